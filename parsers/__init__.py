@@ -1,0 +1,1 @@
+"""Bytes in, events out. Nothing here judges a session or imports from the rest of replay."""

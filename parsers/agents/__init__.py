@@ -1,0 +1,1 @@
+"""One module or package per agent: recognise its logs, find them, translate them."""

@@ -1,0 +1,54 @@
+"""Recorded paths, handled as text: they belong to the machine that wrote the log, not to this one."""
+
+import posixpath
+import re
+
+_DRIVE = re.compile(r"[A-Za-z]:(?:[\\/]|$)")
+_MSYS_DRIVE = re.compile(r"/(?:cygdrive/)?([A-Za-z])(?:/|$)")
+_HOME = re.compile(r"(?:/home|/Users|/var/home|[A-Z]:/Users)/[^/]+|/root(?=/|$)")
+
+
+def is_windows(path: str) -> bool:
+    return _DRIVE.match(path) is not None
+
+
+def is_absolute(path: str) -> bool:
+    return path.startswith(("/", "~")) or is_windows(path)
+
+
+def home_of(cwd: str) -> str:
+    """The home folder of the session that ran in `cwd`, or `~` when that does not show it."""
+    match = _HOME.match(cwd)
+    return match[0] if match else "~"
+
+
+def resolve(path: str, cwd: str, home: str = "~") -> str:
+    """One spelling for `path` as seen from `cwd`: forward slashes, no dot segments, a capital drive letter."""
+    if is_windows(cwd) or is_windows(path):
+        path = path.replace("\\", "/")
+        if mounted := _MSYS_DRIVE.match(path):
+            path = f"{mounted[1]}:/{path[mounted.end() :]}"
+        if is_windows(path):
+            path = path[0].upper() + path[1:]
+    if path == "~" or path.startswith("~/"):
+        path = home + path[1:]
+    elif not is_absolute(path):
+        path = posixpath.join(cwd, path)
+    return posixpath.normpath(path)
+
+
+def relative(path: str, root: str) -> str:
+    """A resolved path relative to `root` when it is inside, otherwise unchanged."""
+    if not root:
+        return path
+    prefix = root.rstrip("/") + "/"
+    candidate = path + "/"
+    if candidate.startswith(prefix) or (is_windows(root) and candidate.lower().startswith(prefix.lower())):
+        return path[len(prefix) :] or "."
+    return path
+
+
+def is_within(path: str, folder: str) -> bool:
+    if folder == ".":
+        return not is_absolute(path)
+    return path == folder or path.startswith(folder.rstrip("/") + "/")

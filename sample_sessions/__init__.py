@@ -1,0 +1,1 @@
+"""Recorded sessions that ship with replay."""

@@ -1,0 +1,24 @@
+import os
+
+import pytest
+
+AGENT_VARIABLES = (
+    "AI_AGENT", "CLAUDE", "CLINE", "CODEX", "COPILOT", "CURSOR", "GEMINI", "MSWEA", "OPENCODE", "OPENHANDS", "PI_", "QWEN",
+)  # fmt: skip
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    """A scratch home folder, so that no test sees the real one's logs, drafts, keys or git settings."""
+    folder = tmp_path_factory.mktemp("home")
+    for name in list(os.environ):
+        if name.startswith((*AGENT_VARIABLES, "XDG_", "GIT_", "SSH_", "TEXTUAL", "REPLAY_")) or name.endswith("_COLOR"):
+            monkeypatch.delenv(name)
+    (folder / ".gitconfig").write_text(
+        "[user]\nname = Reviewer\nemail = reviewer@example.com\n[init]\ndefaultBranch = main\n"
+    )
+    monkeypatch.setenv("HOME", str(folder))
+    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    monkeypatch.setenv("TZ", "UTC")
+    monkeypatch.chdir(folder)
+    return folder
