@@ -1,0 +1,105 @@
+"""How a call ended: Claude Code marks failures, refusals and interruptions all as errors, and words tell them apart."""
+
+import re
+
+from replay.parsers.events import Call, Json, Kind, Result, Status
+from replay.parsers.fields import between, prose, table, text
+from replay.parsers.tools import chosen
+
+_EXIT_CODE = re.compile(r"Exit code (\d{1,5})\b")
+_REPORTED_EXIT_CODE = re.compile(r"exit code (\d{1,5})\b")
+_CUT_OUTPUT = re.compile(r"\n\.\.\. \[\d{1,12} (?:lines|characters) truncated\] \.\.\.")
+_INTERRUPTED = "[Request interrupted by user"
+_STOPPED = (_INTERRUPTED, "Interrupted by user", "Cancelled: parallel tool call", "Sibling tool call errored")
+# The start of a refusal, a phrase that its text must also have, and who refused.
+_REFUSALS = (
+    ("The user doesn't want to", "", "user"),
+    ("User rejected", "", "user"),
+    ("Permission for this action", "denied", "mode"),
+    ("Permission for this tool use", "denied", "user"),
+    ("Permission to ", "denied", "rule"),
+    ("File is ", "denied by your permission settings", "rule"),
+    ("Claude requested permissions", "", "mode"),
+    ("This command requires approval", "", "mode"),
+    ("This Bash command contains multiple operations", "approval", "mode"),
+    ("PreToolUse:", "", "hook"),
+    ("Hook PreToolUse:", "", "hook"),
+)
+_BEFORE_THE_REASON = ("the user said:\n", "reason for the rejection:")
+# From this version on, a command that ran and failed always says so in one of these ways.
+_EXIT_CODES_SINCE = (2, 0, 77)
+_RAN = ("Exit code", "Command ", "Error", "<tool_use_error>")
+_TASK_STATES = {"completed": Status.OK, "failed": Status.FAILED}
+
+
+def outcome(call: Call, block: Json, record: Json) -> Result:
+    output = prose(block.get("content"))
+    details = table(record.get("toolUseResult"))
+    is_shell = call.kind is Kind.SHELL
+    result = Result(id=call.id, status=Status.OK, output=output, thread=call.thread)
+    if "permissionDecision" in record:
+        result.decided_by = _decider(table(record["permissionDecision"]))
+    if record.get("toolCallEnded") == "stopped_during_run" or details.get("interrupted") is True:
+        result.status = Status.UNKNOWN
+    elif block.get("is_error"):
+        _explain_error(result, record, is_shell)
+    elif is_shell:
+        result.exit_code = None if "returnCodeInterpretation" in details else 0
+    elif call.kind is Kind.PLAN:
+        answers = [prose(answer) for answer in table(details.get("answers")).values()]
+        result.answer = chosen(call.arguments, answers) or (output if call.tool == "AskUserQuestion" else "")
+        result.proposal = text(details.get("plan"))
+    if is_shell:
+        result.truncated = output.startswith("<persisted-output>") or _CUT_OUTPUT.search(output) is not None
+    return result
+
+
+def _explain_error(result: Result, record: Json, is_shell: bool) -> None:
+    words = result.output.removeprefix("<tool_use_error>")
+    if is_shell and (code := _EXIT_CODE.match(words)):
+        result.exit_code = int(code[1])
+        result.status = Status.UNKNOWN if _INTERRUPTED in words[:80] else Status.FAILED
+        return
+    if words.startswith(_STOPPED):
+        result.status = Status.UNKNOWN
+        return
+    refuser = next((who for start, phrase, who in _REFUSALS if words.startswith(start) and phrase in words), "")
+    if not refuser and _is_from_hook(result.output, text(record.get("version")), is_shell):
+        refuser = "hook"
+    if table(record.get("permissionDecision")).get("decision") == "reject" or record.get("toolDenialKind") or refuser:
+        result.status, result.decided_by = Status.DENIED, result.decided_by or refuser
+        reasons = (between(words, lead, "\n\nNote: The user's next message").strip() for lead in _BEFORE_THE_REASON)
+        result.answer = next(filter(None, reasons), "")
+    else:
+        result.status = Status.FAILED
+
+
+def _is_from_hook(output: str, version: str, is_shell: bool) -> bool:
+    if "operation blocked by hook" in output[:120].partition("\n")[0]:
+        return True
+    # 2.0 logs only the hook's own words, which show by not being those of a command that ran.
+    numbers = tuple(int(part[:9]) for part in version.split(".") if part.isdecimal())
+    return is_shell and _EXIT_CODES_SINCE <= numbers < (2, 1) and not output.startswith(_RAN)
+
+
+def _decider(decision: Json) -> str:
+    source, reason = text(decision.get("source")), text(decision.get("reasonType"))
+    if "hook" in (source, reason):
+        return "hook"
+    if reason in ("rule", "subcommandResults"):
+        return "rule"
+    if source.startswith("user"):
+        return "user"
+    return "mode" if reason in ("mode", "classifier") else ""
+
+
+def reported_exit_code(summary: str) -> int | None:
+    codes = _REPORTED_EXIT_CODE.findall(summary)
+    return int(codes[-1]) if codes else None
+
+
+def task_outcome(call_id: str, state: str, output: str, exit_code: int | None) -> Result:
+    status = _TASK_STATES.get(state, Status.UNKNOWN)
+    if status is Status.OK and exit_code:
+        status = Status.FAILED
+    return Result(id=call_id, status=status, output=output, exit_code=exit_code)

@@ -1,0 +1,57 @@
+"""The shape of a conversation: which call started each subagent, and which steps a rewind abandoned."""
+
+from collections.abc import Iterator
+
+from replay.parsers.events import Call, Mark, Milestone, Spawn
+from replay.parsers.fields import text
+
+
+class Subagents:
+    def __init__(self) -> None:
+        # Threads whose steps are in some file that is being read, and those that results name.
+        self.present: set[str] = set()
+        self.named: dict[str, None] = {}
+        self.with_file: set[str] = set()
+        self.started = 0
+        self._labels: dict[str, str] = {}
+        self._linked: dict[str, str] = {}
+        # Before 2.1, only the wording of its task ties a running subagent to its call.
+        self._calls_by_task: dict[int, list[str]] = {}
+
+    def expect(self, call: Call) -> None:
+        self.started += 1
+        self._labels[call.id] = call.subject
+        self._calls_by_task.setdefault(hash(text(call.arguments.get("prompt")).strip()), []).append(call.id)
+
+    def link(self, thread: str, call_id: str) -> Iterator[Spawn]:
+        if thread and call_id and thread not in self._linked:
+            self._linked[thread] = call_id
+            yield Spawn(id=f"{thread}:spawn", thread=thread, action_id=call_id, label=self._labels.get(call_id, ""))
+
+    def link_by_task(self, thread: str, task: str) -> Iterator[Spawn]:
+        taken = set(self._linked.values())
+        free = (call for call in self._calls_by_task.get(hash(task.strip()), ()) if call not in taken)
+        return self.link(thread, next(free, ""))
+
+    def abandon(self, call_id: str) -> None:
+        """A call that has ended can no longer be the one behind a new thread with the same task."""
+        for calls in self._calls_by_task.values():
+            if call_id in calls:
+                calls.remove(call_id)
+
+
+class Timeline:
+    """Parallel calls fork the chain of records too, so only a second prompt under one parent counts as a rewind."""
+
+    def __init__(self) -> None:
+        self.steps: list[str] = []
+        self._prompts: dict[str, int] = {}
+
+    def prompt_under(self, parent: str) -> Iterator[Mark]:
+        if not parent:
+            return
+        if (start := self._prompts.get(parent)) is not None:
+            yield Mark(milestone=Milestone.REWIND, abandoned=tuple(self.steps[start:]))
+            del self.steps[start:]
+            self._prompts = {other: at for other, at in self._prompts.items() if at < start}
+        self._prompts[parent] = len(self.steps)

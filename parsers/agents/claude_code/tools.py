@@ -1,0 +1,46 @@
+"""Claude Code's tools."""
+
+from replay.parsers.events import Kind
+from replay.parsers.fields import text
+from replay.parsers.file_ops import Transform
+from replay.parsers.tools import Tool, questions, reads, replaces, todos, writes
+
+_SHELL = Tool(Kind.SHELL, command="command", background="run_in_background")
+_SUBAGENT = Tool(Kind.SUBAGENT, "description subagent_type", background="run_in_background")
+_EDIT_ARGUMENTS = ("file_path", "old_string", "new_string", "replace_all")
+# These steer the harness and touch nothing in the project.
+_HOUSEKEEPING = (
+    "AgentOutputTool", "BashOutput", "CronCreate", "CronDelete", "CronList", "EnterWorktree", "ExitWorktree",
+    "KillBash", "KillShell", "ListAgents", "ListMcpResourcesTool", "MCPSearch", "PushNotification",
+    "ReadMcpResourceTool", "ReportFindings", "ScheduleWakeup", "SendMessage", "Skill", "SlashCommand",
+    "StructuredOutput", "TaskOutput", "TaskStop", "TeamCreate", "TeamDelete", "ToolSearch",
+)  # fmt: skip
+
+TOOLS = {
+    "Bash": _SHELL,
+    "PowerShell": _SHELL,
+    "Monitor": _SHELL,
+    "Read": Tool(Kind.READ, ops=reads("file_path", "offset", "limit")),
+    "NotebookRead": Tool(Kind.READ, ops=reads("notebook_path")),
+    "Write": Tool(Kind.WRITE, ops=writes("file_path", "content")),
+    "Edit": Tool(Kind.WRITE, ops=replaces(*_EDIT_ARGUMENTS)),
+    "MultiEdit": Tool(Kind.WRITE, ops=replaces(*_EDIT_ARGUMENTS, several="edits")),
+    "NotebookEdit": Tool(Kind.WRITE, ops=lambda arguments: (Transform(text(arguments.get("notebook_path"))),)),
+    "Grep": Tool(Kind.SEARCH, "pattern"),
+    "Glob": Tool(Kind.SEARCH, "pattern"),
+    "LS": Tool(Kind.SEARCH, "path"),
+    "LSP": Tool(Kind.SEARCH, "filePath operation"),
+    "WebFetch": Tool(Kind.WEB, "url"),
+    "WebSearch": Tool(Kind.WEB, "query"),
+    "Task": _SUBAGENT,
+    "Agent": _SUBAGENT,
+    "Workflow": Tool(Kind.SUBAGENT, "name description"),
+    "TodoWrite": Tool(Kind.PLAN, plan=todos("todos", "content")),
+    "ExitPlanMode": Tool(Kind.PLAN, proposal=lambda arguments: text(arguments.get("plan"))),
+    "exit_plan_mode": Tool(Kind.PLAN, proposal=lambda arguments: text(arguments.get("plan"))),
+    "AskUserQuestion": Tool(Kind.PLAN, proposal=questions),
+    **dict.fromkeys(
+        ("TaskCreate", "TaskUpdate", "TaskGet", "TaskList", "TodoRead", "EnterPlanMode"), Tool(Kind.PLAN, "subject")
+    ),
+    **dict.fromkeys(_HOUSEKEEPING, Tool(Kind.OTHER, "skill command query to name uri task_id bash_id shell_id")),
+}

@@ -1,0 +1,25 @@
+"""How much a log may ask of this machine. Each limit is far above real use."""
+
+from replay.parsers.errors import UnusableLog
+
+MIB = 1 << 20
+LINE_BYTES = 128 * MIB
+# A compressed or piped log is unpacked into a temporary file.
+UNPACKED_BYTES = 2048 * MIB
+# Of an output that the agent saved beside its log.
+SIDE_FILE_BYTES = 4 * MIB
+# Of a call's arguments, which reports write out again. The JSON decoder has its own limit for whole records.
+NESTING = 100
+
+
+class TooDeep(UnusableLog):
+    def __init__(self) -> None:
+        super().__init__(f"The log has a record nested more than {NESTING} levels deep, which no agent writes.")
+
+
+def check_nesting(value: object, room: int = NESTING) -> None:
+    if not room:
+        raise TooDeep
+    for child in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
+        if type(child) in (dict, list):
+            check_nesting(child, room - 1)

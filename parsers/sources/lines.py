@@ -1,0 +1,149 @@
+"""A log of JSON records, one to a line, that is only ever appended to."""
+
+import codecs
+from collections import deque
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple, Self
+
+import orjson
+
+from replay.parsers.decoding import salvage
+from replay.parsers.errors import UnusableLog
+from replay.parsers.events import Json, Notice
+from replay.parsers.limits import LINE_BYTES, MIB
+from replay.parsers.sources.base import Fingerprint, Record, Source
+from replay.parsers.sources.files import Content, open_content, pieces
+
+_CHUNK = 1 << 16
+_SAMPLE_RECORDS = 24
+_SAMPLE_LINES = 200
+_DAMAGE_NOTICES = 20
+
+
+class Span(NamedTuple):
+    content: Content
+    offset: int
+    size: int
+
+    def read(self) -> bytes:
+        return self.content.peek(self.offset, self.size)
+
+
+class LineSource(Source):
+    def __init__(self, path: Path, end: int | None = None) -> None:
+        """`end` is where the log stops counting, as when another session forked from it there."""
+        self.path = path
+        self._end = end
+        self._content = open_content(path)
+        self._chunk = b""
+        self._at = 0
+        # The start of a line that runs past the chunk.
+        self._held = bytearray()
+        self._offset = self._fetched = self._line = self._damaged = 0
+        self._salvaged: deque[Record | Notice] = deque()
+        self._reported: set[str] = set()
+
+    @classmethod
+    def open(cls, path: Path, session: str | None = None) -> Self | None:
+        return cls(path) if path.is_file() else None
+
+    def sample(self, limit: int = _SAMPLE_RECORDS) -> list[Json]:
+        reader = LineSource(self.path)
+        records = []
+        for line in islice(filter(bytes.strip, reader._lines_to_the_end()), _SAMPLE_LINES):
+            records += salvage(line)[0]
+            if len(records) >= limit:
+                break
+        return records
+
+    def refresh(self) -> None:
+        self._content.refresh()
+
+    def read(self, final: bool) -> Iterator[Record | Notice]:
+        content, salvaged = self._content, self._salvaged
+        while True:
+            while salvaged:
+                yield salvaged.popleft()
+            if (line := self._next_line()) is None:
+                break
+            start, size = self._offset, len(line)
+            self._offset = start + size + 1
+            self._line += 1
+            try:
+                record = orjson.loads(line)
+            except orjson.JSONDecodeError:
+                record = None
+            if type(record) is dict:
+                yield record, Span(content, start, size)
+            elif line.removeprefix(codecs.BOM_UTF8).strip():
+                self._keep(*salvage(line), Span(content, start, size), self._line)
+        if final:
+            self._read_unterminated()
+            while salvaged:
+                yield salvaged.popleft()
+
+    @property
+    def progress(self) -> tuple[int, int]:
+        done, total = self._content.progress(self._offset + len(self._held))
+        return done, done if self._fetched == self._end and not self._chunk else total
+
+    def fingerprint(self, size: int | None = None) -> Fingerprint:
+        import hashlib
+
+        digest, hashed = hashlib.sha256(), 0
+        for piece in pieces(self._content, self._offset if size is None else size):
+            digest.update(piece)
+            hashed += len(piece)
+        if size is None:
+            self._content.refresh(thorough=True)
+        return Fingerprint(self.path.name.removesuffix(".zst"), "prefix", hashed, digest.hexdigest())
+
+    def _next_line(self) -> bytes | None:
+        while (end := self._chunk.find(b"\n", self._at)) < 0:
+            self._held += self._chunk[self._at :]
+            if len(self._held) > LINE_BYTES:
+                raise UnusableLog(f"{self.path} has a line longer than the limit of {LINE_BYTES // MIB} MiB.")
+            wanted = _CHUNK if self._end is None else min(_CHUNK, self._end - self._fetched)
+            self._chunk, self._at = self._content.take(wanted), 0
+            self._fetched += len(self._chunk)
+            if not self._chunk:
+                return None
+        line = self._chunk[self._at : end]
+        self._at = end + 1
+        if self._held:
+            line = b"".join((self._held, line))
+            self._held.clear()
+        return line
+
+    def _lines_to_the_end(self) -> Iterator[bytes]:
+        yield from iter(self._next_line, None)
+        yield bytes(self._held)
+
+    def _read_unterminated(self) -> None:
+        line = bytes(self._held)
+        if line.removeprefix(codecs.BOM_UTF8).strip():
+            records, damaged = salvage(line)
+            if (records and (not damaged or line.startswith(b"{"))) or b"\0" in line:
+                self._keep(records, damaged, Span(self._content, self._offset, len(line)), self._line + 1)
+                self._offset += len(line)
+                self._held.clear()
+            else:
+                self._report("incomplete", f"Line {self._line + 1} of {self.path.name} stops in mid-record.")
+        if self._end is None and self._content.is_cut():
+            self._report("damaged", f"{self.path.name} is cut short or corrupt, so its end could not be unpacked.")
+
+    def _keep(self, records: list[Json], damaged: bool, span: Span, line: int) -> None:
+        self._damaged += damaged
+        if damaged and self._damaged > _DAMAGE_NOTICES:
+            self._report("damaged", f"More than {_DAMAGE_NOTICES} lines of {self.path.name} are damaged.")
+        elif damaged:
+            outcome = "Its whole records were read, but some may be lost." if records else "It could not be read."
+            self._report("damaged", f"Line {line} of {self.path.name} is damaged. {outcome}")
+        self._salvaged.extend((record, span) for record in records)
+
+    def _report(self, kind: str, message: str) -> None:
+        if message not in self._reported:
+            self._reported.add(message)
+            self._salvaged.append(Notice(id=message, kind=kind, message=message))
