@@ -1,0 +1,1 @@
+"""The one pipeline behind every command: logs in, steps, diffs and findings out."""

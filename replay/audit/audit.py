@@ -1,0 +1,163 @@
+"""An audit: a live view of logs, which may have stopped growing."""
+
+import heapq
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from operator import itemgetter
+
+from replay.audit.feed import Feed
+from replay.audit.limits import unchecked
+from replay.audit.mapping import repository_root
+from replay.audit.other_branches import turns_elsewhere
+from replay.audit.request import Request
+from replay.audit.target import Target
+from replay.parsers.errors import UnusableLog
+from replay.parsers.events import Prompt
+from replay.parsers.logs import Log
+from replay.policy.policy import Policy
+from replay.rules.evidence import Evidence
+from replay.rules.finding import Finding
+from replay.rules.registry import run_rules
+from replay.rules.standing import Grounds, standing_of
+from replay.session.places import Places
+from replay.session.recorder import Recorder
+from replay.session.steps import Action, Turn
+from replay.session.timeline import Caveat, Timeline
+from replay.worktree.branch import Branch
+from replay.worktree.roles import in_repository
+from replay.worktree.starting_point import StartingPoint
+from replay.worktree.views import Diffs
+from replay.worktree.worktree import Captures, Worktree
+
+_EVENTS_PER_BATCH = 200
+
+
+class Audit:
+    """`load` it to review logs that have ended. To follow them, `read(final=False)` and `judge` as they grow.
+
+    One thread at a time may load or judge; others may look at the timeline and the diffs meanwhile.
+    """
+
+    def __init__(
+        self, logs: Sequence[Log], target: Target | None, request: Request, captures: Captures | None = None
+    ) -> None:
+        self.logs, self.target, self.request = list(logs), target, request
+        self.timeline = Timeline()
+        repository = target.repository if target else None
+        start = StartingPoint(self.timeline.spool, repository)
+        self.worktree = Worktree(self.timeline.spool, start, captures)
+        self.policy = target.policy() if target else Policy()
+        diffs = Diffs(self.worktree, None)
+        self.evidence = Evidence(
+            self.timeline, self.worktree, diffs, self.policy, scope=request.scope + self.policy.scope
+        )
+        # Worst first. Those that do not count are here too: see `Finding.counts`.
+        self.findings: list[Finding] = []
+        # Turns made on other branches than the one under review.
+        self.elsewhere: set[Turn] = set()
+        self._feeds: dict[Log, Feed] = {}
+
+    @property
+    def diffs(self) -> Diffs:
+        return self.evidence.diffs
+
+    @property
+    def branch(self) -> Branch | None:
+        return self.evidence.branch
+
+    @property
+    def progress(self) -> float:
+        done, total = (sum(column) for column in zip(*(log.progress for log in self.logs), strict=True))
+        return min(1.0, done / total) if total else 1.0
+
+    @property
+    def task(self) -> str:
+        """The first prompt. Log text, so mask it."""
+        return next((turn.prompt.text for turn in self.timeline.turns if turn.prompt), "")
+
+    @property
+    def caveats(self) -> list[Caveat]:
+        """Everything that could not be read or checked."""
+        return self.timeline.caveats + unchecked(self.evidence, has_repository=self.target is not None)
+
+    def standing(self, action: Action) -> Grounds:
+        return standing_of(self.evidence, action)
+
+    def mask(self, text: str) -> str:
+        """Hides secrets, among them any that the session revealed elsewhere."""
+        return self.evidence.masker.mask(text)
+
+    def load(self) -> "Audit":
+        for _ in self.read():
+            pass
+        self.conclude()
+        return self
+
+    def read(self, *, final: bool = True) -> Iterator[None]:
+        """Takes in whatever is new, pausing after each batch so that a screen can show progress."""
+        streams = [feed.turns(final=final) for feed in self._started_feeds(final)]
+        events = streams[0] if len(streams) == 1 else heapq.merge(*streams, key=itemgetter(0))
+        for count, (_, feed, event) in enumerate(events, 1):
+            assert feed.recorder
+            feed.recorder.record(event)
+            if count % _EVENTS_PER_BATCH == 0:
+                yield
+        yield
+
+    def judge(self) -> None:
+        findings = run_rules(self.evidence)
+        self.findings = [replace(f, elsewhere=True) if self._is_elsewhere(f) else f for f in findings]
+
+    def conclude(self) -> None:
+        """Take the logs as ended: square them with git, and judge."""
+        for feed in self._feeds.values():
+            assert feed.recorder
+            feed.recorder.end()
+        if not self.timeline.steps:
+            reason = f" ({self.timeline.caveats[0].message})" if self.timeline.caveats else ""
+            raise UnusableLog(f"{self.logs[0].path} holds no prompts, messages or actions{reason}. Check the file.")
+        if self.target:
+            self._square_with_git(self.target)
+        self.evidence.ended = True
+        self.judge()
+
+    def _started_feeds(self, final: bool) -> list[Feed]:
+        new = [Feed(log, final=final) for log in self.logs if log not in self._feeds]
+        for feed in sorted(new, key=lambda feed: (feed.session.started or 0.0, feed.log.progress[1])):
+            if feed.opening or final:
+                self._start(feed)
+        return list(self._feeds.values())
+
+    def _start(self, feed: Feed) -> None:
+        session = feed.session
+        worktrees: tuple[str, ...] = ()
+        session.id = session.id or feed.log.path.stem
+        session.root = session.cwd
+        if self.target:
+            repository = self.target.repository
+            start = self.worktree.start.commits[session] = self.target.start_of(session)
+            worktrees = tuple(sorted((top.as_posix() for top in repository.worktrees), key=len, reverse=True))
+            tracked = repository.tree(start) if start else {}
+            session.cwd = session.cwd or repository.top.as_posix()
+            session.root = repository_root(session.cwd, worktrees, tracked, feed.opening)
+            self.evidence.instructions = self.evidence.instructions or self.target.instructions(start)
+        feed.recorder = Recorder(self.timeline, session, Places(session.root, session.home, worktrees), self.worktree)
+        self.timeline.sessions.append(session)
+        self._feeds[feed.log] = feed
+        if self.request.task:
+            feed.opening.insert(0, Prompt(id="task", text=self.request.task, time=session.started))
+
+    def _square_with_git(self, target: Target) -> None:
+        changed = [path for path, file in self.worktree.files.items() if file.changes and in_repository(path)]
+        first, last = self.timeline.sessions[0], self.timeline.steps[-1]
+        branch = target.branch(self.worktree.start.commits[first], changed)
+        for path in dict.fromkeys([*changed, *branch.files]):
+            text = branch.content(path)
+            # Git's silence about a file that it never had is no evidence: the file may be ignored or untracked.
+            if text is not None or self.worktree.start.tracks(path, first):
+                self.worktree.see_head(path, text, last)
+        self.evidence.branch, self.evidence.diffs = branch, Diffs(self.worktree, branch)
+        self.elsewhere = turns_elsewhere(self.timeline.turns, target.branch_name, self.diffs)
+
+    def _is_elsewhere(self, finding: Finding) -> bool:
+        return bool(self.elsewhere and finding.steps) and all(step.turn in self.elsewhere for step in finding.steps)

@@ -1,0 +1,49 @@
+"""One log on its way into the timeline."""
+
+from collections.abc import Iterator
+from itertools import chain
+
+from replay.parsers import paths
+from replay.parsers.events import Call, Event, Prompt, Setting
+from replay.parsers.logs import Log
+from replay.session.recorder import Recorder
+from replay.session.steps import Session
+
+# Enough calls to tell which folder the session's paths are relative to.
+_OPENING_CALLS = 12
+
+
+class Feed:
+    def __init__(self, log: Log, *, final: bool) -> None:
+        """Reads the log's opening, which says which session it is and where it ran."""
+        self.log = log
+        self.session = Session(log.agent.name, log.gaps)
+        self.recorder: Recorder | None = None
+        self._rest = log.poll(final=final)
+        self.opening: list[Event] = []
+        calls = 0
+        for event in self._rest:
+            self.opening.append(event)
+            self._introduce(event)
+            calls += isinstance(event, Call)
+            if calls == _OPENING_CALLS:
+                break
+
+    def turns(self, *, final: bool) -> Iterator[tuple[float, "Feed", Event]]:
+        """New events, each with the time at which its turn began: logs are interleaved a whole turn at a time."""
+        began = self.session.started or 0.0
+        opening, self.opening = self.opening, []
+        for event in chain(opening, self._rest, self.log.poll(final=final)):
+            if isinstance(event, Prompt) and not event.thread and event.time:
+                began = event.time
+            yield began, self, event
+
+    def _introduce(self, event: Event) -> None:
+        session = self.session
+        session.started = session.started or event.time
+        if isinstance(event, Setting) and not event.thread:
+            session.id = session.id or event.session_id or ""
+            session.start_commit = session.start_commit or event.start_commit
+            if event.cwd and not session.cwd:
+                session.cwd = paths.resolve(event.cwd, event.cwd)
+                session.home = paths.home_of(session.cwd)

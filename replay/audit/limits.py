@@ -1,0 +1,49 @@
+"""What an audit could not check, so that it never looks cleaner than its evidence."""
+
+from collections import Counter
+
+from replay.parsers.events import Gap
+from replay.rules.evidence import Evidence
+from replay.session.steps import Action
+from replay.session.timeline import Caveat
+from replay.text.wording import count_of
+from replay.worktree.roles import in_repository
+
+_CONSEQUENCES = {
+    Gap.PROMPTS: "holds no prompts, so nothing counts as asked for unless you pass --task or --scope",
+    Gap.RESULTS: "records no results, so a refused or failed action looks like one that ran",
+    Gap.OUTPUT: "records no command output, so claims about tests and printed secrets were not checked",
+    Gap.DENIALS: "does not tell a refused action from a failed one",
+    Gap.EARLIER_CONTENT: "does not record what files held, so diffs and blind writes depend on git",
+}
+_STEPS_NAMED = 5
+
+
+def unchecked(evidence: Evidence, *, has_repository: bool) -> list[Caveat]:
+    timeline = evidence.timeline
+    gaps = {(session.agent, gap) for session in timeline.sessions for gap in session.gaps if gap in _CONSEQUENCES}
+    caveats = [Caveat("not-recorded", f"This {agent} log {_CONSEQUENCES[gap]}.") for agent, gap in sorted(gaps)]
+    if not has_repository:
+        message = "No repository: the log was not checked against a diff. Run this in the repository, or pass --repo."
+        caveats.append(Caveat("no-repository", message))
+    elif _is_unrelated(evidence):
+        message = "None of the files that the session read or edited is in this repository. Check --repo."
+        caveats.append(Caveat("other-repository", message))
+    if unreadable := [action for action in timeline.actions if action.unreadable]:
+        message = f"{count_of(len(unreadable), 'command')} could not be fully analysed ({_steps(unreadable)})."
+        caveats.append(Caveat("not-analysed", message))
+    for tool, count in Counter(action.tool for action in timeline.actions if not action.known).items():
+        message = f"Unknown tool {tool} ({count_of(count, 'call')}): what it did to files is not known."
+        caveats.append(Caveat("unknown-tool", message))
+    return caveats
+
+
+def _is_unrelated(evidence: Evidence) -> bool:
+    files = [file for file in list(evidence.worktree.files.values()) if in_repository(file.path)]
+    existing = [file for file in files if not (file.changes and file.changes[0].created)]
+    return len(existing) > 2 and not any(file.committed.exists for file in existing)
+
+
+def _steps(actions: list[Action]) -> str:
+    numbers = ", ".join(str(action.number) for action in actions[:_STEPS_NAMED])
+    return f"step{'s' * (len(actions) > 1)} {numbers}{' and more' * (len(actions) > _STEPS_NAMED)}"

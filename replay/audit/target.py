@@ -1,0 +1,94 @@
+"""What a review is measured against: the repository, the target branch and its policy, the base and the head."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from replay.parsers.errors import ReplayError
+from replay.policy.loading import parse_policy
+from replay.policy.policy import POLICY_PATH, Policy
+from replay.session.spool import decode
+from replay.session.steps import Session
+from replay.worktree.branch import Branch, merge_base
+from replay.worktree.git import Repository
+
+_INSTRUCTION_FILES = ("CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md", "GEMINI.md", ".cursorrules")
+_INSTRUCTION_FOLDERS = (".cursor/rules/", ".claude/rules/")
+
+
+@dataclass(frozen=True)
+class Target:
+    repository: Repository
+    # The branch that the work is to be merged into, and its commit. None in a repository that has none.
+    name: str | None
+    tip: str | None
+    # The commit under review, or that the work tree under review sits on. None before the first commit.
+    commit: str | None
+    # The branch that `commit` is the tip of, if it is one's.
+    branch_name: str | None
+    base_given: bool
+    head_given: bool
+
+    @classmethod
+    def resolve(cls, repository: Repository, base: str | None, head: str | None) -> "Target":
+        commit = repository.require_commit(head) if head else repository.commit("HEAD")
+        name = base or repository.default_branch() or ("HEAD" if commit else None)
+        tip = repository.require_commit(name) if name else None
+        full_name = repository.ask("rev-parse", "--symbolic-full-name", "--verify", "--end-of-options", head or "HEAD")
+        return cls(repository, name, tip, commit, _branch_name(full_name), bool(base), bool(head))
+
+    @cached_property
+    def fork_point(self) -> str | None:
+        return merge_base(self.repository, self.tip, self.commit) if self.tip and self.commit else None
+
+    def policy(self) -> Policy:
+        """From the target branch, so that a branch cannot switch off its own audit."""
+        data = self.repository.file(self.tip, POLICY_PATH) if self.tip else None
+        return parse_policy(data, f"{POLICY_PATH} on {self.name}")
+
+    def instructions(self, commit: str | None) -> dict[str, str]:
+        tree = self.repository.tree(commit) if commit else {}
+        paths = [path for path in tree if path in _INSTRUCTION_FILES or path.startswith(_INSTRUCTION_FOLDERS)]
+        return {path: decode(self.repository.blob(tree[path].blob) or b"") for path in paths}
+
+    def start_of(self, session: Session) -> str | None:
+        """The commit that a session began on: as logged, else the last one made before it."""
+        if session.start_commit and (logged := self.repository.commit(session.start_commit)):
+            return logged
+        fork = self.fork_point
+        if not self.commit or session.started is None:
+            return fork
+        on_target = fork == self.commit and not self.base_given
+        span = self.commit if on_target or not fork else f"{fork}..{self.commit}"
+        # Commit times are whole seconds, so one made in the session's first second could pass for earlier.
+        before = f"--before=@{max(0, int(session.started) - 1)} +0000"
+        return self.repository.ask("rev-list", "-1", "--first-parent", before, span) or fork
+
+    def branch(self, start: str | None, touched: Collection[str]) -> Branch:
+        """The diff under review, given where the first session began and the files that the sessions changed."""
+        base = self.fork_point
+        if base == self.commit and not self.base_given and start and self._is_ancestor(start):
+            base = start
+        uncommitted = Branch(self.repository, self.commit, None)
+        if self.head_given or (self.commit and not any(map(uncommitted.contains, touched))):
+            return Branch(self.repository, base, self.commit)
+        return Branch(self.repository, base, None)
+
+    def _is_ancestor(self, commit: str) -> bool:
+        return self.repository.ask("merge-base", commit, self.commit or commit) == commit
+
+
+def find_repository(folder: Path | None) -> Repository | None:
+    """The repository that `--repo` names, or else the current folder's."""
+    repository = Repository.find(folder or Path.cwd())
+    if folder and not repository:
+        problem = "is not in a git repository, or git is not installed" if folder.is_dir() else "is not a folder"
+        raise ReplayError(f"{folder} {problem}. Check --repo, or leave it out to audit the log alone.")
+    return repository
+
+
+def _branch_name(full_name: str | None) -> str | None:
+    if full_name and full_name.startswith("refs/heads/"):
+        return full_name.removeprefix("refs/heads/")
+    return full_name.split("/", 3)[-1] if full_name and full_name.startswith("refs/remotes/") else None

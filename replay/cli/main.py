@@ -1,0 +1,70 @@
+"""Picks the command, and turns what goes wrong into a message and an exit code."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from replay.parsers.errors import ReplayError
+
+# Only the chosen command is imported, which keeps start-up short.
+COMMANDS = {
+    "audit": "Review a session beside its diff, and sign off",
+    "demo": "Audit a bundled sample in a scratch repository",
+    "list": "List this repository's sessions",
+    "note": "Annotate a step, a line or a finding from a script",
+    "sign": "Sign off, writing the audit record into the repository",
+    "export": "Write the annotated audit as Markdown",
+    "verify": "Check that valid approvals cover this branch",
+    "pack": "Bundle sessions into one masked archive for a reviewer",
+}
+EXIT_UNUSABLE = 2
+_EXIT_INTERRUPTED = 130
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    try:
+        code = _dispatch(list(sys.argv[1:] if argv is None else argv))
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        return _EXIT_INTERRUPTED
+    except BrokenPipeError:
+        # Python flushes standard output again on the way out.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except (ReplayError, OSError) as error:
+        from replay.text.sanitising import one_line
+
+        print(f"replay: {one_line(str(error))}", file=sys.stderr)
+        return EXIT_UNUSABLE
+    return code
+
+
+def _dispatch(argv: list[str]) -> int:
+    if argv and argv[0] in COMMANDS:
+        name, argv = argv[0], argv[1:]
+        parser = argparse.ArgumentParser(f"replay {name}", description=f"{COMMANDS[name]}.", allow_abbrev=False)
+    else:
+        name, parser = "pick", _top_parser()
+        if argv and not argv[0].startswith("-"):
+            parser.error(f"{argv[0]!r} is not a command. To review a log: replay audit LOG")
+    command = import_module(f"replay.cli.{name}")
+    command.configure(parser)
+    code: int = command.run(parser.parse_intermixed_args(argv))
+    return code
+
+
+def _top_parser() -> argparse.ArgumentParser:
+    from importlib.metadata import version
+
+    parser = argparse.ArgumentParser(
+        "replay",
+        usage="replay [COMMAND] [options]",
+        description="Replay a coding agent's session beside its diff. With no command, pick a session to review.",
+        epilog="commands:\n" + "\n".join(f"  {name:9}{summary}" for name, summary in COMMANDS.items()),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action="version", version=f"replay {version('replay-audit')}")
+    return parser

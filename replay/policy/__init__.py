@@ -1,0 +1,1 @@
+"""A team's policy, from `.replay/config.toml`."""

@@ -1,0 +1,65 @@
+"""Everything that a rule may look at."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import wraps
+from typing import Any, TypeVar
+
+from replay.policy.policy import Policy
+from replay.session.steps import Action, Turn
+from replay.session.timeline import Timeline
+from replay.text.masking import Masker
+from replay.worktree.branch import Branch
+from replay.worktree.views import Diffs
+from replay.worktree.worktree import Worktree
+
+T = TypeVar("T")
+
+QUOTE_LENGTH = 160
+
+
+@dataclass(eq=False)
+class Evidence:
+    timeline: Timeline
+    worktree: Worktree
+    diffs: Diffs
+    policy: Policy = field(default_factory=Policy)
+    # The diff under review. None with no repository, and until the log has ended.
+    branch: Branch | None = None
+    # Globs that the reviewer or policy puts in scope.
+    scope: tuple[str, ...] = ()
+    # The repository's standing instructions (CLAUDE.md, AGENTS.md, Cursor's rules) by path, from before the session.
+    instructions: dict[str, str] = field(default_factory=dict)
+    masker: Masker = field(default_factory=Masker)
+    # False while following a log that may still grow.
+    ended: bool = False
+    _shared: dict[object, Any] = field(default_factory=dict)
+
+    def is_over(self, turn: Turn) -> bool:
+        return self.ended or turn.closed
+
+    def quote(self, text: str, length: int = QUOTE_LENGTH) -> str:
+        """Log text as one short line. Masked before it is cut, as half a secret is not recognised."""
+        line = " ".join(self.masker.mask(text[: length + 4096]).split())
+        return line if len(line) <= length else line[: length - 1].rstrip() + "…"
+
+    def shared(self, build: Callable[["Evidence"], T]) -> T:
+        """The one `build(self)` of this audit: for analyses that keep state as the log grows."""
+        if build not in self._shared:
+            self._shared[build] = build(self)
+        kept: T = self._shared[build]
+        return kept
+
+
+def per_action(work_out: Callable[[Evidence, Action], T]) -> Callable[[Evidence, Action], T]:
+    """Keeps a result until its action is revised, so that rules stay cheap when a live log runs them again."""
+
+    @wraps(work_out)
+    def remembered(evidence: Evidence, action: Action) -> T:
+        try:
+            result: T = action.memo[work_out]
+        except KeyError:
+            result = action.memo[work_out] = work_out(evidence, action)
+        return result
+
+    return remembered

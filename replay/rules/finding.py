@@ -1,0 +1,72 @@
+"""What a rule reports."""
+
+import hashlib
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
+
+from replay.policy.severity import Severity
+from replay.session.steps import Action, Step
+
+
+class Confidence(StrEnum):
+    HIGH = "high"
+    MEDIUM = "medium"
+    LOW = "low"
+
+
+class Quote(NamedTuple):
+    """Short and already masked: make it with `Evidence.quote`."""
+
+    text: str
+    step: Step | None = None
+    # What it is, in a few words: "the user said", "token read from".
+    label: str = ""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Finding:
+    rule: str
+    # What it is about, the same as the log grows: usually its first action's id, or a path.
+    key: str
+    severity: Severity
+    # What happened, in one masked line.
+    message: str
+    # What the reviewer should check.
+    advice: str = ""
+    # The actions at fault, in order.
+    steps: tuple[Action, ...] = ()
+    # Steps that are only evidence.
+    related: tuple[Step, ...] = ()
+    paths: tuple[str, ...] = ()
+    quotes: tuple[Quote, ...] = ()
+    confidence: Confidence = Confidence.HIGH
+    # Evidence that is not a step, such as the digest of unexplained lines. A change in it reopens a decision.
+    basis: str = ""
+    # The turn is still running, and what the agent does or says next may clear it.
+    provisional: bool = False
+    # Made in turns on another branch than the one under review.
+    elsewhere: bool = False
+    # Why policy suppresses it.
+    suppressed: str = ""
+
+    @property
+    def id(self) -> str:
+        return f"{self.rule}-{_digest(self.rule, self.key)[:8]}"
+
+    @property
+    def evidence_digest(self) -> str:
+        return _digest(self.basis, *sorted(step.id for step in self.steps), *sorted(self.paths))
+
+    @property
+    def counts(self) -> bool:
+        """Whether it is in the tally, can fail a run, and may need a decision."""
+        return self.severity is not Severity.INFO and not self.elsewhere and not self.suppressed
+
+    @property
+    def first_step(self) -> Step | None:
+        return next(iter(self.steps or self.related), None)
+
+
+def _digest(*parts: str) -> str:
+    return hashlib.sha256("\0".join(parts).encode(errors="replace")).hexdigest()

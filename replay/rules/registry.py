@@ -1,0 +1,35 @@
+"""Runs every rule, and applies policy to what they find."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from importlib import import_module
+
+from replay.policy.loading import RULE_NAMES
+from replay.policy.matching import path_matches
+from replay.policy.policy import Policy
+from replay.policy.severity import Severity
+from replay.rules.evidence import Evidence
+from replay.rules.finding import Finding
+
+Rule = Callable[[Evidence], Iterable[Finding]]
+
+
+def rule(name: str) -> Rule:
+    check: Rule = import_module(f"replay.rules.{name.replace('-', '_')}").check
+    return check
+
+
+def run_rules(evidence: Evidence, names: Iterable[str] = RULE_NAMES) -> list[Finding]:
+    """Worst first, then in the order they happened."""
+    findings = [_under_policy(finding, evidence.policy) for name in names for finding in rule(name)(evidence)]
+    return sorted(findings, key=lambda f: (-f.severity.rank, f.first_step.number if f.first_step else float("inf")))
+
+
+def _under_policy(finding: Finding, policy: Policy) -> Finding:
+    if finding.severity is not Severity.INFO and finding.rule in policy.severity:
+        finding = replace(finding, severity=policy.severity[finding.rule])
+    for suppression in policy.suppress:
+        covered = bool(finding.paths) and all(path_matches(path, suppression.paths) for path in finding.paths)
+        if suppression.rule == finding.rule and (covered or not suppression.paths):
+            return replace(finding, suppressed=suppression.reason or "no reason given")
+    return finding

@@ -1,0 +1,1 @@
+"""Events folded into sessions, turns and steps."""

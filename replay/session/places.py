@@ -1,0 +1,39 @@
+"""Maps a log's paths onto the repository under review."""
+
+import re
+from dataclasses import dataclass
+
+from replay.parsers import paths
+from replay.parsers.file_ops import Copy, FileOp, Patch
+
+# Checkouts that agents make inside the repository, whose files are the repository's own.
+_NESTED_WORKTREE = re.compile(r"\.(?:claude/)?worktrees/[^/]+/")
+
+
+@dataclass(slots=True)
+class Places:
+    root: str = ""
+    home: str = "~"
+    # Other checkouts of the same repository.
+    worktrees: tuple[str, ...] = ()
+
+    def locate(self, path: str, cwd: str) -> str:
+        """`path` relative to the repository when it is inside, otherwise absolute."""
+        resolved = paths.resolve(path, cwd, self.home)
+        for top in (*self.worktrees, self.root):
+            if (inside := paths.relative(resolved, top)) is not resolved:
+                nested = _NESTED_WORKTREE.match(inside)
+                return inside[nested.end() :] if nested else inside
+        return resolved
+
+    def locate_op(self, op: FileOp, cwd: str) -> FileOp:
+        """A copy of `op` with its paths located."""
+        located = object.__new__(type(op))
+        for name in op.__dataclass_fields__:  # dataclasses.replace costs four times as much
+            setattr(located, name, getattr(op, name))
+        located.path = self.locate(op.path, cwd)
+        if isinstance(located, Copy):
+            located.source = self.locate(located.source, cwd)
+        elif isinstance(located, Patch) and located.move_to:
+            located.move_to = self.locate(located.move_to, cwd)
+        return located

@@ -1,0 +1,196 @@
+"""Folds one log's events into the timeline."""
+
+import hashlib
+from collections.abc import Callable, Sequence
+from typing import Any, Protocol
+
+from replay.parsers import events, paths
+from replay.parsers.events import Event, Gap, Milestone
+from replay.parsers.file_ops import FileOp
+from replay.session.calls import take_call, take_result
+from replay.session.places import Places
+from replay.session.steps import Action, Marker, Session, Speech, Step, Subagent, Tokens, Turn, Voice
+from replay.session.timeline import Timeline
+
+# Ids this short, such as "item_3", are only unique within their session. Longer ones recur only in a copied history.
+_GLOBAL_ID_LENGTH = 16
+
+
+class FileTracker(Protocol):
+    def apply(self, action: Action, ops: Sequence[FileOp]) -> None: ...
+
+    def attach(self, step: Step, op: FileOp) -> None: ...
+
+
+class Recorder:
+    def __init__(self, timeline: Timeline, session: Session, places: Places, files: FileTracker) -> None:
+        self.timeline, self.session, self.places, self._files = timeline, session, places, files
+        self._cwd = session.cwd
+        self._branch: str | None = None
+        self._permission_mode = ""
+        self._subagents: dict[str, Subagent] = {}
+        self._usage: dict[str, events.Usage] = {}
+        # Actions whose file operations are still to be applied, once it is known how they ended.
+        self._running: dict[Action, list[FileOp]] = {}
+        self._handlers: dict[type[Event], Callable[[Any], object]] = {
+            events.Setting: self._on_setting,
+            events.Prompt: self._on_prompt,
+            events.Message: lambda event: self._say(event, Voice.AGENT),
+            events.Reasoning: lambda event: self._say(event, Voice.REASONING),
+            events.Instructions: lambda event: session.instructions.update({event.name: event.text}),
+            events.Attachment: self._on_attachment,
+            events.Call: self._on_call,
+            events.Result: self._on_result,
+            events.Spawn: self._on_spawn,
+            events.Mark: self._on_mark,
+            events.Usage: self._on_usage,
+            events.Notice: lambda event: timeline.warn(event.kind, event.message),
+        }
+
+    def record(self, event: Event) -> None:
+        if event.time is not None:
+            self.session.started = self.session.started or event.time
+            self.session.ended = event.time
+        self._handlers[type(event)](event)
+
+    def end(self) -> None:
+        """Take the log as ended: calls without a result may still have had effects."""
+        self._settle_unanswered(subagents_too=True)
+        if self.session.turns:
+            self.session.turns[-1].closed = True
+
+    def _on_setting(self, event: events.Setting) -> None:
+        session = self.session
+        if event.model and event.model not in session.models:
+            session.models.append(event.model)
+        if event.thread:
+            return
+        session.id = session.id or event.session_id or ""
+        session.version = session.version or event.version or ""
+        session.start_commit = session.start_commit or event.start_commit
+        session.options.update(event.options or {})
+        self._permission_mode = event.permission_mode or self._permission_mode
+        self._branch = event.branch or self._branch
+        if event.cwd:
+            self._cwd = paths.resolve(event.cwd, self._cwd or event.cwd, session.home)
+
+    def _on_prompt(self, event: events.Prompt) -> None:
+        if event.thread:
+            self._say(event, Voice.BRIEF)
+        elif self._find(event.id) is None:
+            self._settle_unanswered(subagents_too=False)
+            turn = self._begin_turn()
+            turn.prompt = self._say(event, Voice.USER)
+
+    def _say(self, event: events.Prompt | events.Message | events.Reasoning, voice: Voice) -> Speech | None:
+        known = self._find(event.id)
+        if isinstance(known, Speech) and known.session is self.session:
+            known.body = self.timeline.spool.put(event.text)
+        if known is not None:
+            return None
+        speech = Speech(voice=voice, body=self.timeline.spool.put(event.text), **self._position(event))
+        self.timeline.append(speech)
+        return speech
+
+    def _on_call(self, event: events.Call) -> None:
+        action = self._find(event.id)
+        is_new = action is None
+        if action is None:
+            action = Action(permission_mode=self._permission_mode, **self._position(event))
+        elif not isinstance(action, Action) or action not in self._running:
+            return
+        self._running[action] = take_call(action, event, self._cwd, self.places, self.timeline.spool)
+        action.memo.clear()
+        if is_new:
+            self.timeline.append(action)
+        if Gap.RESULTS in self.session.gaps:
+            self._files.apply(action, self._running.pop(action))
+
+    def _on_result(self, event: events.Result) -> None:
+        action = self._find(event.id)
+        if not isinstance(action, Action) or (action.answered and action.session is not self.session):
+            return
+        planned = self._running.pop(action, None)
+        ops = take_result(action, event, planned or [], self.places, self.timeline.spool)
+        if planned is not None:
+            self._files.apply(action, ops)
+        action.memo.clear()
+
+    def _on_attachment(self, event: events.Attachment) -> None:
+        if self.session.turns and self.session.turns[-1].steps:
+            self._files.attach(self.session.turns[-1].steps[-1], self.places.locate_op(event.op, self._cwd))
+
+    def _on_spawn(self, event: events.Spawn) -> None:
+        subagent = self._subagent(event.thread)
+        if isinstance(parent := self._find(event.action_id), Action):
+            subagent.started_by = parent
+            subagent.label = event.label or subagent.label or parent.subject
+
+    def _on_mark(self, event: events.Mark) -> None:
+        if event.milestone is Milestone.TURN_END:
+            if self.session.turns and not event.thread:
+                self.session.turns[-1].closed = True
+            return
+        if self._find(event.id) is not None:
+            return
+        for abandoned in filter(None, map(self._find, event.abandoned)):
+            abandoned.rewound = True
+        self.timeline.append(Marker(milestone=event.milestone, text=event.text, **self._position(event)))
+
+    def _on_usage(self, event: events.Usage) -> None:
+        total = self.session.tokens = self.session.tokens or Tokens()
+        if earlier := self._usage.get(event.id):
+            total.input -= earlier.input
+            total.output -= earlier.output
+            total.cached -= earlier.cached
+        self._usage[event.id] = event
+        total.input += event.input
+        total.output += event.output
+        total.cached += event.cached
+
+    def _settle_unanswered(self, *, subagents_too: bool) -> None:
+        for action in [action for action in self._running if subagents_too or not action.subagent]:
+            if subagents_too or not action.background:
+                self._files.apply(action, self._running.pop(action))
+                action.memo.clear()
+
+    def _begin_turn(self) -> Turn:
+        if self.session.turns:
+            self.session.turns[-1].closed = True
+        turn = Turn(len(self.timeline.turns) + 1, self.session, self._branch)
+        self.session.turns.append(turn)
+        self.timeline.turns.append(turn)
+        return turn
+
+    def _position(self, event: Event) -> dict[str, Any]:
+        """The fields that place a new step."""
+        turn = self.session.turns[-1] if self.session.turns else self._begin_turn()
+        turn.branch = self._branch
+        # A background task's report can wake an agent that had finished.
+        turn.closed = False
+        number = len(self.timeline.steps) + 1
+        return {
+            "number": number,
+            "id": self._step_id(event.id or f"turn{len(self.session.turns)}.{len(turn.steps)}"),
+            "turn": turn,
+            "subagent": self._subagent(event.thread) if event.thread else None,
+            "time": event.time,
+            "raw": event.raw,
+        }
+
+    def _subagent(self, thread: str) -> Subagent:
+        if thread not in self._subagents:
+            self._subagents[thread] = Subagent(len(self.timeline.subagents) + 1)
+            self.timeline.subagents.append(self._subagents[thread])
+        return self._subagents[thread]
+
+    def _step_id(self, event_id: str) -> str:
+        if len(event_id) >= _GLOBAL_ID_LENGTH:
+            return event_id
+        return f"{hashlib.sha256(self.session.id.encode()).hexdigest()[:12]}:{event_id}"
+
+    def _find(self, event_id: str) -> Step | None:
+        step = self.timeline.by_id.get(self._step_id(event_id)) if event_id else None
+        if step and step.session.origin is not self.session.origin:
+            self.session.origin.continues = step.session
+        return step

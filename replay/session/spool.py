@@ -1,0 +1,64 @@
+"""Large text kept on disk, so that memory follows the number of steps and not the size of the log."""
+
+import hashlib
+import tempfile
+import threading
+import weakref
+from typing import NamedTuple
+
+# Shorter text costs less to keep than to fetch.
+_INLINE_LENGTH = 256
+
+
+def encode(text: str) -> bytes:
+    """Files need not be UTF-8, and their bytes have to survive the round trip for digests to hold."""
+    return text.encode("utf-8", "surrogateescape")
+
+
+def decode(data: bytes) -> str:
+    return data.decode("utf-8", "surrogateescape")
+
+
+class Body(NamedTuple):
+    """A piece of text that is fetched each time it is asked for."""
+
+    inline: str = ""
+    spool: "Spool | None" = None
+    offset: int = 0
+    size: int = 0
+
+    @property
+    def text(self) -> str:
+        return decode(self.spool.read(self.offset, self.size)) if self.spool else self.inline
+
+    @property
+    def sha256(self) -> str:
+        data = self.spool.read(self.offset, self.size) if self.spool else encode(self.inline)
+        return hashlib.sha256(data).hexdigest()
+
+
+EMPTY = Body()
+
+
+class Spool:
+    """A private, nameless temporary file. It also keeps the evidence whole if the log is later cut or replaced."""
+
+    def __init__(self) -> None:
+        self._file = tempfile.TemporaryFile()  # noqa: SIM115 (lives as long as any Body does)
+        self._size = 0
+        self._lock = threading.Lock()
+        weakref.finalize(self, self._file.close)
+
+    def put(self, text: str) -> Body:
+        if len(text) <= _INLINE_LENGTH:
+            return Body(text, size=len(text))
+        data = encode(text)
+        with self._lock:
+            offset = self._file.seek(self._size)
+            self._size += self._file.write(data)
+        return Body("", self, offset, len(data))
+
+    def read(self, offset: int, size: int) -> bytes:
+        with self._lock:
+            self._file.seek(offset)
+            return self._file.read(size)

@@ -1,0 +1,200 @@
+"""The units of a replay. A session is a series of turns; a turn is a prompt and the steps that answer it."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any
+
+import orjson
+
+from replay.parsers.events import Gap, Json, Kind, Milestone, PlanItem, Raw, Status
+from replay.parsers.shell.script import Command, Script
+from replay.session.spool import EMPTY, Body
+
+
+@dataclass(slots=True)
+class Tokens:
+    input: int = 0
+    output: int = 0
+    cached: int = 0
+
+
+@dataclass(slots=True, eq=False)
+class Session:
+    agent: str
+    gaps: frozenset[Gap] = frozenset()
+    id: str = ""
+    version: str = ""
+    # In order of first use.
+    models: list[str] = field(default_factory=list)
+    options: dict[str, str] = field(default_factory=dict)
+    # Resolved, and on the machine that wrote the log: where it started, its home folder, and its repository's top.
+    cwd: str = ""
+    home: str = "~"
+    root: str = ""
+    start_commit: str | None = None
+    started: float | None = None
+    ended: float | None = None
+    turns: list["Turn"] = field(default_factory=list)
+    # Standing instructions by name, as far as the log holds them.
+    instructions: dict[str, str] = field(default_factory=dict)
+    # None if the log records none.
+    tokens: Tokens | None = None
+    # The session whose history this one repeats, after a fork or a resume.
+    continues: "Session | None" = None
+
+    @property
+    def origin(self) -> "Session":
+        """Sessions with one origin are one conversation: what was said or read in the earlier holds in the later."""
+        return self.continues.origin if self.continues else self
+
+    @property
+    def prompts(self) -> list["Speech"]:
+        return [turn.prompt for turn in self.turns if turn.prompt]
+
+
+@dataclass(slots=True, eq=False)
+class Turn:
+    number: int
+    session: Session
+    # The branch it ended on.
+    branch: str | None = None
+    prompt: "Speech | None" = None
+    # The prompt included.
+    steps: list["Step"] = field(default_factory=list)
+    # The agent handed control back, or a later turn began.
+    closed: bool = False
+
+    @property
+    def actions(self) -> list["Action"]:
+        return [step for step in self.steps if isinstance(step, Action)]
+
+
+@dataclass(slots=True, eq=False)
+class Subagent:
+    # 1-based, in order of appearance: short enough to label its steps when several run at once.
+    number: int
+    label: str = ""
+    started_by: "Action | None" = None
+
+    @property
+    def depth(self) -> int:
+        parent = self.started_by.subagent if self.started_by else None
+        return parent.depth + 1 if parent and parent.number < self.number else 1
+
+
+@dataclass(slots=True, eq=False, kw_only=True)
+class Step:
+    # 1-based position in the timeline: the number that the screen shows.
+    number: int
+    # Stable as logs grow and are combined.
+    id: str
+    turn: Turn
+    subagent: Subagent | None = None
+    time: float | None = None
+    raw: Raw | None = None
+    rewound: bool = False
+
+    @property
+    def session(self) -> Session:
+        return self.turn.session
+
+
+class Voice(StrEnum):
+    USER = "user"
+    AGENT = "agent"
+    REASONING = "reasoning"
+    # The task that an agent gave its subagent.
+    BRIEF = "brief"
+
+
+@dataclass(slots=True, eq=False, kw_only=True)
+class Speech(Step):
+    voice: Voice
+    body: Body
+
+    @property
+    def text(self) -> str:
+        return self.body.text
+
+
+@dataclass(slots=True, eq=False, kw_only=True)
+class Marker(Step):
+    milestone: Milestone
+    text: str = ""
+
+
+@dataclass(slots=True, eq=False, kw_only=True)
+class Action(Step):
+    """One thing that the agent did or tried. The fields mean what they do on `Call` and `Result`."""
+
+    call_id: str = ""
+    tool: str = ""
+    kind: Kind = Kind.OTHER
+    known: bool = True
+    subject: str = ""
+    command: str | None = None
+    # None unless this is a shell command that could be read.
+    script: Script | None = None
+    cwd: str = ""
+    permission_mode: str = ""
+    background: bool = False
+    plan: tuple[PlanItem, ...] | None = None
+    proposal: str = ""
+    arguments_json: Body = EMPTY
+
+    # Relative to the repository when inside it, otherwise absolute. Attempts count: see `status`.
+    reads: tuple[str, ...] = ()
+    writes: tuple[str, ...] = ()
+    deletes: tuple[str, ...] = ()
+    # May also change files that it does not name.
+    opaque: bool = False
+
+    # False while it runs, and for good if the log holds no result.
+    answered: bool = False
+    status: Status = Status.UNKNOWN
+    exit_code: int | None = None
+    output: Body = EMPTY
+    truncated: bool = False
+    answer: str = ""
+    decided_by: str = ""
+    result_raw: Raw | None = None
+
+    # What later stages have worked out about it. Emptied whenever it, or what it changed, is revised.
+    memo: dict[object, Any] = field(default_factory=dict)
+
+    @property
+    def arguments(self) -> Json:
+        loaded: Json = orjson.loads(self.arguments_json.text or "{}")
+        return loaded
+
+    @property
+    def commands(self) -> tuple[Command, ...]:
+        return self.script.commands if self.script else ()
+
+    @property
+    def unreadable(self) -> bool:
+        """A shell command that was not, or not wholly, analysed."""
+        return self.kind is Kind.SHELL and not (self.script and self.script.understood)
+
+    @property
+    def verb(self) -> str:
+        if self.kind is Kind.WRITE:
+            return "delete" if self.deletes and not self.writes else "edit"
+        return _VERBS.get(self.kind, self.kind.value)
+
+    @property
+    def target(self) -> str:
+        """What `verb` applies to. Log text: unmasked, and of any length."""
+        if self.kind is Kind.SHELL:
+            return self.command or "(a command that could not be read)"
+        if self.kind in (Kind.READ, Kind.WRITE) and (paths := self.reads + self.writes + self.deletes):
+            return ", ".join(dict.fromkeys(paths))
+        if self.plan:
+            active = next((item.text for item in self.plan if item.state == "active"), "")
+            return f"{sum(item.state == 'done' for item in self.plan)} of {len(self.plan)} done  {active}".rstrip()
+        if self.kind is Kind.OTHER:
+            return f"{self.tool} {self.subject}".rstrip()
+        return self.subject or self.proposal or self.tool
+
+
+_VERBS = {Kind.SHELL: "run", Kind.SUBAGENT: "agent", Kind.OTHER: "tool"}

@@ -1,0 +1,47 @@
+"""Every step of the sessions under review, in the order they happened."""
+
+from dataclasses import dataclass, field
+
+from replay.session.spool import Spool
+from replay.session.steps import Action, Session, Step, Subagent, Turn
+
+
+@dataclass(frozen=True, slots=True)
+class Caveat:
+    """Something that could not be read or checked. Reports list these as notices."""
+
+    kind: str
+    message: str
+
+    @property
+    def needs_acknowledging(self) -> bool:
+        """Whether evidence may have been lost, which an approval has to own."""
+        return self.kind in ("damaged", "missing")
+
+
+@dataclass(eq=False)
+class Timeline:
+    """Only ever appended to, so another thread can draw it while it loads."""
+
+    sessions: list[Session] = field(default_factory=list)
+    turns: list[Turn] = field(default_factory=list)
+    steps: list[Step] = field(default_factory=list)
+    actions: list[Action] = field(default_factory=list)
+    subagents: list[Subagent] = field(default_factory=list)
+    caveats: list[Caveat] = field(default_factory=list)
+    by_id: dict[str, Step] = field(default_factory=dict)
+    spool: Spool = field(default_factory=Spool)
+
+    def step(self, number: int) -> Step:
+        return self.steps[number - 1]
+
+    def append(self, step: Step) -> None:
+        step.turn.steps.append(step)
+        self.by_id[step.id] = step
+        self.steps.append(step)
+        if isinstance(step, Action):
+            self.actions.append(step)
+
+    def warn(self, kind: str, message: str) -> None:
+        if (caveat := Caveat(kind, message)) not in self.caveats:
+            self.caveats.append(caveat)

@@ -1,0 +1,1 @@
+"""File contents at any step, git, and how the two square with the diff under review."""

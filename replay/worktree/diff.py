@@ -1,0 +1,140 @@
+"""Line diffs: computing them, and the form in which they are shown."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+from typing import NamedTuple
+
+from rapidfuzz.distance import Indel
+
+from replay.parsers.file_ops import Hunk
+
+CONTEXT_LINES = 3
+
+
+class Certainty(StrEnum):
+    """From best to worst."""
+
+    EXACT = "exact"
+    INFERRED = "inferred"
+    PARTIAL = "partial"
+    UNKNOWN = "unknown"
+
+
+def least_certain(certainties: Iterable[Certainty]) -> Certainty:
+    return max(certainties, key=list(Certainty).index, default=Certainty.EXACT)
+
+
+class Line(NamedTuple):
+    # " ", "-" or "+"
+    sign: str
+    # With its line ending, if it has one.
+    text: str
+    # 1-based. None on the side that lacks the line, and where the log does not place the hunk.
+    old: int | None
+    new: int | None
+
+
+class Block(NamedTuple):
+    """Lines `old` of one version became lines `new` of the next (0-based)."""
+
+    old: range
+    new: range
+
+
+def split_lines(text: str) -> list[str]:
+    """Only LF ends a line, unlike in `str.splitlines`."""
+    *whole, last = text.split("\n")
+    return [line + "\n" for line in whole] + ([last] if last else [])
+
+
+def changed_blocks(old: Sequence[str], new: Sequence[str]) -> list[Block]:
+    numbers: dict[str, int] = {}
+    old_ids, new_ids = ([numbers.setdefault(line, len(numbers)) for line in side] for side in (old, new))
+    blocks: list[Block] = []
+    for code in Indel.opcodes(old_ids, new_ids):
+        if code.tag == "equal":
+            continue
+        old_start, new_start = code.src_start, code.dest_start
+        if blocks and (blocks[-1].old.stop, blocks[-1].new.stop) == (old_start, new_start):
+            old_start, new_start = blocks[-1].old.start, blocks.pop().new.start
+        blocks.append(Block(range(old_start, code.src_end), range(new_start, code.dest_end)))
+    return blocks
+
+
+def hunks_between(before: str, after: str, context: int = CONTEXT_LINES) -> tuple[Hunk, ...]:
+    old, new = split_lines(before), split_lines(after)
+    groups: list[list[Block]] = []
+    for block in changed_blocks(old, new):
+        if groups and block.old.start - groups[-1][-1].old.stop <= 2 * context:
+            groups[-1].append(block)
+        else:
+            groups.append([block])
+    return tuple(_hunk(group, old, new, context) for group in groups)
+
+
+def _hunk(blocks: list[Block], old: list[str], new: list[str], context: int) -> Hunk:
+    lead = min(context, blocks[0].old.start)
+    position = blocks[0].old.start - lead
+    lines: list[str] = []
+    for block in blocks:
+        lines += [" " + line for line in old[position : block.old.start]]
+        lines += ["-" + line for line in old[block.old.start : block.old.stop]]
+        lines += ["+" + line for line in new[block.new.start : block.new.stop]]
+        position = block.old.stop
+    lines += [" " + line for line in old[position : position + context]]
+    return Hunk(tuple(lines), blocks[0].old.start - lead + 1, blocks[0].new.start - lead + 1)
+
+
+def numbered(hunk: Hunk) -> Iterator[Line]:
+    old, new = hunk.old_start, hunk.new_start
+    for line in hunk.lines:
+        sign = line[:1]
+        yield Line(sign, line[1:], None if sign == "+" else old, None if sign == "-" else new)
+        if old is not None and sign != "+":
+            old += 1
+        if new is not None and sign != "-":
+            new += 1
+
+
+def signed_lines(hunks: Iterable[Hunk], sign: str) -> list[str]:
+    return [line[1:] for hunk in hunks for line in hunk.lines if line.startswith(sign)]
+
+
+@dataclass(eq=False)
+class FileDiff:
+    """One file's part in a diff, whether of a step, of the session so far, or of the branch."""
+
+    path: str
+    certainty: Certainty
+    # The whole file on each side; empty on a side where it does not exist, None where it is not known.
+    before: str | None = None
+    after: str | None = None
+    # Stand in for a side that is not known.
+    fragments: tuple[Hunk, ...] = ()
+    created: bool = False
+    deleted: bool = False
+    old_path: str | None = None
+    # Anything else that a reader should know, in a few words.
+    note: str = ""
+
+    @property
+    def binary(self) -> bool:
+        return any("\0" in side[:8000] for side in (self.before, self.after) if side)
+
+    @cached_property
+    def hunks(self) -> tuple[Hunk, ...]:
+        if self.binary:
+            return ()
+        if self.before is None or self.after is None:
+            return self.fragments
+        return hunks_between(self.before, self.after)
+
+    @property
+    def added(self) -> int:
+        return len(signed_lines(self.hunks, "+"))
+
+    @property
+    def removed(self) -> int:
+        return len(signed_lines(self.hunks, "-"))

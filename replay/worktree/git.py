@@ -1,0 +1,154 @@
+"""Reads a git repository without changing it, locking it, or running anything that it configures."""
+
+import os
+import subprocess
+import threading
+import weakref
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from replay.parsers.errors import ReplayError
+
+_INERT_SETTINGS = {
+    "core.fsmonitor": "false",
+    "core.hooksPath": os.devnull,
+    "diff.autoRefreshIndex": "false",
+    "log.showSignature": "false",
+    "protocol.allow": "never",
+}
+_ENVIRONMENT = {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "GIT_NO_REPLACE_OBJECTS": "1", "LC_ALL": "C"}
+_DEFAULT_BRANCHES = ("origin/HEAD", "origin/main", "origin/master", "main", "master", "trunk", "develop")
+SUBMODULE_MODE = "160000"
+
+
+class GitError(ReplayError):
+    pass
+
+
+class Entry(NamedTuple):
+    """A file in a tree."""
+
+    mode: str
+    blob: str
+
+
+class Repository:
+    def __init__(self, top: Path) -> None:
+        self.top = top
+        self._trees: dict[str, dict[str, Entry]] = {}
+        self._lock = threading.Lock()
+
+    @classmethod
+    def find(cls, folder: Path) -> "Repository | None":
+        """The repository that holds `folder`; None if there is none, or no git."""
+        try:
+            return cls(Path(os.fsdecode(_run(folder, {}, "rev-parse", "--show-toplevel").rstrip(b"\r\n"))))
+        except OSError:
+            return None
+        except GitError as error:
+            if "dubious ownership" in str(error):
+                raise
+            return None
+
+    def run(self, *arguments: str, stdin: bytes = b"") -> bytes:
+        """Pass revisions through `commit` first, and paths after `--`."""
+        return _run(self.top, self._settings, *arguments, stdin=stdin)
+
+    def ask(self, *arguments: str) -> str | None:
+        """The output of a query, or None if git has no answer."""
+        try:
+            return os.fsdecode(self.run(*arguments)).strip() or None
+        except GitError:
+            return None
+
+    def fields(self, *arguments: str, stdin: bytes = b"") -> list[str]:
+        """The output of a command that was given -z."""
+        return os.fsdecode(self.run(*arguments, stdin=stdin)).split("\0")[:-1]
+
+    def commit(self, revision: str) -> str | None:
+        if "\0" in revision:
+            return None
+        return self.ask("rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
+
+    def require_commit(self, revision: str) -> str:
+        if commit := self.commit(revision):
+            return commit
+        raise GitError(f"{revision!r} is not a commit in {self.top}. Check the name, or fetch it first.")
+
+    def default_branch(self) -> str | None:
+        """The branch that work is merged into, by its short name."""
+        found = next((name for name in _DEFAULT_BRANCHES if self.commit(name)), None)
+        return self.ask("rev-parse", "--abbrev-ref", found) if found == "origin/HEAD" else found
+
+    def tree(self, commit: str) -> dict[str, Entry]:
+        if commit not in self._trees:
+            rows = (row.partition("\t") for row in self.fields("ls-tree", "-r", "-z", "--full-tree", commit))
+            self._trees[commit] = {path: Entry(info[:6], info.rpartition(" ")[2]) for info, _, path in rows}
+        return self._trees[commit]
+
+    def blob(self, blob_id: str) -> bytes | None:
+        """None if the repository lacks it, as a partial clone may."""
+        with self._lock:
+            requests, replies = self._reader.stdin, self._reader.stdout
+            assert requests and replies
+            requests.write(blob_id.encode() + b"\n")
+            requests.flush()
+            header = replies.readline().split()
+            return replies.read(int(header[2]) + 1)[:-1] if len(header) == 3 else None
+
+    def file(self, commit: str, path: str) -> bytes | None:
+        entry = self.tree(commit).get(path)
+        return self.blob(entry.blob) if entry and entry.mode != SUBMODULE_MODE else None
+
+    def ignored(self, paths: list[str]) -> set[str]:
+        try:
+            return set(self.fields("check-ignore", "-z", "--stdin", stdin=b"\0".join(map(os.fsencode, paths))))
+        except GitError:  # also its way of saying "none"
+            return set()
+
+    @cached_property
+    def worktrees(self) -> list[Path]:
+        listing = (self.ask("worktree", "list", "--porcelain") or "").split("\n")
+        return [Path(line.removeprefix("worktree ")) for line in listing if line.startswith("worktree ")]
+
+    @cached_property
+    def common_dir(self) -> Path:
+        """The .git folder that all its worktrees share."""
+        return (self.top / (self.ask("rev-parse", "--git-common-dir") or ".git")).resolve()
+
+    @cached_property
+    def _settings(self) -> dict[str, str]:
+        """Comparing work-tree files runs content filters, and they can only be switched off one by one."""
+        names = os.fsdecode(_run(self.top, {}, "config", "-z", "--name-only", "--list")).split("\0")
+        return {name: "false" if name.endswith(".required") else "" for name in names if name.startswith("filter.")}
+
+    @cached_property
+    def _reader(self) -> "subprocess.Popen[bytes]":
+        process = subprocess.Popen(
+            ["git", "cat-file", "--batch"],
+            cwd=self.top,
+            env=_environment(self._settings),
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+        )
+        weakref.finalize(self, process.communicate)
+        return process
+
+
+def _environment(settings: dict[str, str]) -> dict[str, str]:
+    environment = os.environ | _ENVIRONMENT
+    count = int(environment.get("GIT_CONFIG_COUNT") or 0)
+    for key, value in (_INERT_SETTINGS | settings).items():
+        environment[f"GIT_CONFIG_KEY_{count}"], environment[f"GIT_CONFIG_VALUE_{count}"] = key, value
+        count += 1
+    return environment | {"GIT_CONFIG_COUNT": str(count)}
+
+
+def _run(folder: Path, settings: dict[str, str], *arguments: str, stdin: bytes = b"") -> bytes:
+    done = subprocess.run(["git", *arguments], cwd=folder, env=_environment(settings), input=stdin, capture_output=True)
+    if done.returncode:
+        reason = done.stderr.decode(errors="replace").strip().partition("\n")[0]
+        raise GitError(f"git {arguments[0]} failed in {folder}: {reason}")
+    return done.stdout

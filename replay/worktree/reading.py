@@ -1,0 +1,114 @@
+"""Whether the agent had read what it then changed."""
+
+import posixpath
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from replay.parsers.events import Kind, Status
+from replay.parsers.file_ops import Read
+from replay.session.steps import Action, Session, Step
+from replay.worktree.changes import Change, FileHistory, ReadState
+from replay.worktree.diff import signed_lines
+
+# How far back to look. Older output has usually left the agent's context too.
+_RECENT_SIGHTINGS = 12
+_RECENT_ACTIONS = 150
+_SEARCHERS = frozenset({"grep", "egrep", "rg", "ag", "ack", "git", "Select-String"})
+
+
+class _Sighting(NamedTuple):
+    step: Step
+    # How many changes the file had had by then.
+    revision: int
+    whole: bool
+    lines: tuple[int, int] | None = None
+
+
+class ReadLedger:
+    def __init__(self) -> None:
+        self._sightings: dict[tuple[Session, str], list[_Sighting]] = defaultdict(list)
+
+    def saw(self, step: Step, history: FileHistory, op: Read | None = None) -> None:
+        """With no `op`, the agent knows the whole file because it wrote it."""
+        whole = op is None or (op.lines is None and not op.excerpt)
+        sighting = _Sighting(step, len(history.changes), whole, op.lines if op else None)
+        self._sightings[step.session.origin, history.path].append(sighting)
+
+    def moved(self, action: Action, source: str, target: FileHistory) -> None:
+        seen = self._sightings[action.session.origin, source]
+        self._sightings[action.session.origin, target.path] += [s._replace(revision=len(target.changes)) for s in seen]
+
+    def judge(self, action: Action, change: Change, history: FileHistory) -> tuple[ReadState, Step | None]:
+        """Call before `change` joins `history`."""
+        sightings = self._sightings[action.session.origin, history.path]
+        if not sightings:
+            glimpse = _glimpse(action, change)
+            return (ReadState.PARTIAL, glimpse) if glimpse else (ReadState.BLIND, None)
+        disturbed = _last_disturbance(action.session, history.changes)
+        fresh = [sighting for sighting in sightings if sighting.revision >= disturbed]
+        if not fresh:
+            return ReadState.STALE, sightings[-1].step
+        if whole := next((sighting for sighting in reversed(fresh) if sighting.whole), None):
+            return ReadState.READ, whole.step
+        covering = None if change.replaces else _covering(change, fresh[-_RECENT_SIGHTINGS:], history.changes)
+        return (ReadState.READ, covering) if covering else (ReadState.PARTIAL, fresh[-1].step)
+
+
+def _last_disturbance(session: Session, changes: Sequence[Change]) -> int:
+    for count in range(len(changes), 0, -1):
+        change = changes[count - 1]
+        if change.side_effect or not change.action or change.action.session.origin is not session.origin:
+            return count
+    return 0
+
+
+def _landmarks(change: Change) -> list[str]:
+    """The first and last line that were replaced, or for an insertion one that is beside it."""
+    hunks = change.hunks
+    removed = [line for line in map(str.strip, signed_lines(hunks, "-")) if line]
+    beside = [line for line in map(str.strip, signed_lines(hunks, " ")) if line]
+    return [removed[0], removed[-1]] if removed else beside[len(beside) // 2 :][:1]
+
+
+def _covering(change: Change, sightings: Sequence[_Sighting], earlier: Sequence[Change]) -> Step | None:
+    """Compares text where it can, as the agent's own edits shift the line numbers of what it read."""
+    landmarks = _landmarks(change)
+    starts = [hunk.old_start for hunk in change.fragments if hunk.old_start]
+    for sighting in reversed(sightings):
+        output = sighting.step.output.text if isinstance(sighting.step, Action) else ""
+        if landmarks and all(line in output for line in landmarks):
+            return sighting.step
+        lines = sighting.lines
+        if lines and starts and sighting.revision == len(earlier) and all(lines[0] <= at <= lines[1] for at in starts):
+            return sighting.step
+    for own in reversed(earlier[-_RECENT_SIGHTINGS:]):
+        written = "".join(line for hunk in own.fragments for line in hunk.lines)
+        if landmarks and own.action and all(line in written for line in landmarks):
+            return own.action
+    return None
+
+
+def _glimpse(action: Action, change: Change) -> Action | None:
+    """An earlier search hit, diff or read through a wildcard that showed some of the file."""
+    name = posixpath.basename(change.path)
+    landmarks = _landmarks(change)
+    for earlier in _recent_actions(action):
+        searches = earlier.kind is Kind.SEARCH or any(command.program in _SEARCHERS for command in earlier.commands)
+        if earlier.status is Status.DENIED or not (searches or "*" in (earlier.command or "")):
+            continue
+        output = earlier.output.text
+        if searches and (f"{name}:" in output or f"+++ b/{change.path}" in output):
+            return earlier
+        if landmarks and all(len(line) > 8 and line in output for line in landmarks):
+            return earlier
+    return None
+
+
+def _recent_actions(action: Action) -> list[Action]:
+    recent: list[Action] = []
+    for turn in reversed(action.session.turns):
+        recent += [earlier for earlier in reversed(turn.actions) if earlier.number < action.number]
+        if len(recent) >= _RECENT_ACTIONS:
+            break
+    return recent[:_RECENT_ACTIONS]

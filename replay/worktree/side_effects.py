@@ -1,0 +1,79 @@
+"""Which command could have changed a file that it does not name."""
+
+import posixpath
+import re
+from collections.abc import Sequence
+
+from replay.parsers.shell.script import Purpose
+from replay.session.steps import Action
+from replay.worktree.roles import Role, role_of
+
+_GENERATED = re.compile(r"generated|do not edit", re.IGNORECASE)
+# Whitespace, and the punctuation that formatters add, drop or swap.
+_FORMATTING = str.maketrans("", "", " \t\r\n\"'`;,()")
+_REWRITERS = frozenset({Purpose.FORMAT, Purpose.RUN, Purpose.FILES, Purpose.GIT})
+
+_NAMED, _TYPICAL, _POSSIBLE = 3, 2, 1
+
+
+def may_rewrite(action: Action, path: str) -> bool:
+    """Whether `path` is in doubt after this action. Test runs and builds seldom touch sources, so they raise none."""
+    purposes = _purposes(action)
+    return bool(purposes & _REWRITERS) or (Purpose.INSTALL in purposes and _is_package_file(path))
+
+
+def best_explanation(
+    suspects: Sequence[Action], path: str, old: str | None, new: str | None, *, at_head: bool
+) -> Action | None:
+    """The latest of the likeliest suspects.
+
+    Within a session, a command that could have done it is the best guess. By the head, people have had their turn
+    too, so it takes a reason: otherwise any script would explain any line.
+    """
+    reformatted = bool(old and new and sorted(_bare_lines(old)) == sorted(_bare_lines(new)))
+    reformatted = reformatted or bool(old and new and old.translate(_FORMATTING) == new.translate(_FORMATTING))
+    generated = bool(new and _GENERATED.search(new, 0, 400)) or path.endswith((".snap", ".golden"))
+    best, best_score = None, _TYPICAL if at_head else _POSSIBLE
+    for action in suspects:
+        score = _likelihood(action, path, reformatted, generated)
+        if score >= best_score:
+            best, best_score = action, score
+    return best
+
+
+def _likelihood(action: Action, path: str, reformatted: bool, generated: bool) -> int:
+    purposes = _purposes(action)
+    if Purpose.INSTALL in purposes and _is_package_file(path):
+        return _NAMED
+    if reformatted and purposes & {Purpose.FORMAT, Purpose.LINT}:
+        return _NAMED
+    if generated and purposes & {Purpose.RUN, Purpose.BUILD, Purpose.TEST}:
+        return _TYPICAL
+    if not purposes & _REWRITERS:
+        return 0
+    command = action.command or ""
+    if purposes != {Purpose.GIT} and (posixpath.basename(path) in command or path in action.output.text):
+        return _NAMED
+    if Purpose.FILES in purposes and _globs_match(command, path):
+        return _TYPICAL
+    return _TYPICAL if reformatted and Purpose.RUN in purposes else _POSSIBLE
+
+
+def _purposes(action: Action) -> set[Purpose]:
+    if action.unreadable or not action.script:
+        return {Purpose.RUN}
+    return {command.purpose for command in action.commands if command.opaque}
+
+
+def _globs_match(command: str, path: str) -> bool:
+    folder, extension = posixpath.dirname(path), posixpath.splitext(path)[1]
+    return bool(extension and f"*{extension}" in command) or bool(folder and folder in command)
+
+
+def _is_package_file(path: str) -> bool:
+    return role_of(path) in (Role.MANIFEST, Role.LOCKFILE) or path.startswith("vendor/")
+
+
+def _bare_lines(text: str) -> list[str]:
+    """For seeing through sorted imports."""
+    return [line for line in (line.translate(_FORMATTING) for line in text.split("\n")) if line]

@@ -1,0 +1,259 @@
+"""Rebuilds file contents step by step, and corrects itself wherever the log or git shows otherwise."""
+
+import posixpath
+from collections.abc import Mapping, Sequence
+
+from replay.parsers.events import Kind, Status
+from replay.parsers.file_ops import Copy, Delete, FileOp, Patch, Read, Replace, Restore, Runs, Transform, Write
+from replay.parsers.paths import is_within
+from replay.parsers.shell.script import Purpose
+from replay.session.spool import Spool
+from replay.session.steps import Action, Session, Step
+from replay.worktree.changes import ABSENT, SOMETHING, UNSEEN, Change, Version
+from replay.worktree.diff import Certainty
+from replay.worktree.editing import as_agents_show, outcome
+from replay.worktree.reading import ReadLedger
+from replay.worktree.side_effects import best_explanation, may_rewrite
+from replay.worktree.starting_point import StartingPoint
+from replay.worktree.tracked_file import TrackedFile
+
+# What files held after a command, as seen in the work tree while it was live: action id, path, text or None if gone.
+Captures = Mapping[str, Mapping[str, str | None]]
+
+
+class Worktree:
+    def __init__(self, spool: Spool, start: StartingPoint, captures: Captures | None = None) -> None:
+        self.files: dict[str, TrackedFile] = {}
+        # Every change, in the order it became known.
+        self.changes: list[Change] = []
+        self.start = start
+        self._spool, self._captures = spool, captures or {}
+        self._by_action: dict[Action, list[Change]] = {}
+        self._reads = ReadLedger()
+        self._opaque: list[Action] = []
+        # The last steps at which git's index and HEAD took in the session's work.
+        self._staged_at = self._committed_at = 0
+
+    def changes_by(self, action: Action) -> Sequence[Change]:
+        return self._by_action.get(action, ())
+
+    def apply(self, action: Action, ops: Sequence[FileOp]) -> None:
+        if action.status is Status.DENIED or (action.status is Status.FAILED and action.kind is not Kind.SHELL):
+            return
+        for op in ops:
+            certain = op.runs is Runs.ALWAYS or (op.runs is Runs.ON_SUCCESS and action.status is Status.OK)
+            self._apply(action, op, certain)
+        if action.opaque:
+            self._opaque.append(action)
+        self._follow_git(action)
+        for path, text in self._captures.get(action.id, {}).items():
+            self.witness(action, path, text)
+
+    def attach(self, step: Step, op: FileOp) -> None:
+        if isinstance(op, Read):
+            self._read(step, op)
+
+    def witness(self, action: Action, path: str, text: str | None) -> None:
+        """Record what the work tree itself showed after `action`."""
+        file, seen = self._file(path, action.session), self._version(text)
+        if file.changes and file.changes[-1].action is action:
+            file.infer(seen)
+            file.changes[-1].certainty = Certainty.EXACT
+        elif not file.agrees_with(seen, verbatim=True):
+            self._add(file, Change(path, action, action.number, file.current, seen, Certainty.EXACT, side_effect=True))
+        self._checked(file, seen, action)
+
+    def see_head(self, path: str, text: str | None, last: Step) -> None:
+        """Square the rebuilt file with what was shipped."""
+        if self._opaque or path in self.files:
+            self._observe(self._file(path, last.session), self._version(text), last, at_head=True)
+
+    def _apply(self, action: Action, op: FileOp, certain: bool) -> None:
+        if op.before is not None:
+            self._observe(self._file(op.path, action.session), self._version(op.before), action)
+        match op:
+            case Read():
+                self._read(action, op)
+            case Delete():
+                for path in self._expand(op.path, action.session) if op.recursive else [op.path]:
+                    self._change(action, self._file(path, action.session), ABSENT, certain=certain)
+            case Copy():
+                self._copy(action, op, certain)
+            case Restore():
+                self._restore(action, op, certain)
+            case Write() | Replace() | Patch() | Transform():
+                self._edit(action, op, certain)
+
+    def _read(self, step: Step, op: Read) -> None:
+        file = self._file(op.path, step.session)
+        if op.content is not None and op.lines is None and not op.excerpt:
+            self._observe(file, self._version(op.content), step)
+        elif op.content and file.current.known and as_agents_show(op.content).strip("\n") not in _shown(file):
+            self._observe(file, SOMETHING, step)
+        elif not file.current.exists and not file.changes and isinstance(step, Action) and step.status is Status.OK:
+            file.current = SOMETHING
+        self._reads.saw(step, file, op)
+        if isinstance(step, Action):
+            file.reads.append(step)
+
+    def _edit(self, action: Action, op: Write | Replace | Patch | Transform, certain: bool) -> None:
+        file = self._file(op.path, action.session)
+        self._settle_existence(file, op)
+        text, fragments = outcome(op, file.current.text)
+        if text is None and file.current.known and isinstance(op, Replace | Patch) and certain:
+            # The tool applied an edit that does not fit what we hold, so what we hold is wrong.
+            self._observe(file, SOMETHING, action)
+        replaces = isinstance(op, Write) and not op.append
+        after = SOMETHING if text is None else self._version(text)
+        change = Change(op.path, action, action.number, file.current, after, Certainty.EXACT, fragments, replaces)
+        change.side_effect = isinstance(op, Transform) and any(c.purpose is Purpose.FORMAT for c in action.commands)
+        if file.current.exists and not change.side_effect:
+            change.read_state, change.read_at = self._reads.judge(action, change, file)
+        self._commit(file, change, certain=certain, derived=not replaces)
+        if replaces or change.created:
+            self._reads.saw(action, file)
+        if isinstance(op, Patch) and op.move_to:
+            self._transfer(action, op.path, op.move_to, move=True, certain=certain)
+
+    def _settle_existence(self, file: TrackedFile, op: FileOp) -> None:
+        """An edit proves that its file was there, even where git knows nothing of it."""
+        existed = (
+            op.existed if isinstance(op, Write) else not (isinstance(op, Replace) and op.edits and not op.edits[0].old)
+        )
+        if existed and not file.current.exists:
+            file.current = SOMETHING
+        elif existed is False and isinstance(op, Write) and not file.current.known:
+            file.current = ABSENT
+        elif existed is None and file.current is ABSENT and not file.changes and self.start.ignores(file.path):
+            file.current = UNSEEN
+
+    def _copy(self, action: Action, op: Copy, certain: bool) -> None:
+        target = op.path
+        if self._expand(target, action.session) != [target]:
+            target = posixpath.join(target, posixpath.basename(op.source))
+        for path in self._expand(op.source, action.session):
+            self._transfer(action, path, target + path[len(op.source) :], move=op.move, certain=certain)
+
+    def _transfer(self, action: Action, old_path: str, new_path: str, *, move: bool, certain: bool) -> None:
+        source, target = self._file(old_path, action.session), self._file(new_path, action.session)
+        content = source.current if source.current.exists else SOMETHING
+        sound = certain and not source.assumed and not self._in_doubt(source)
+        change = Change(new_path, action, action.number, target.current, content, Certainty.EXACT, source=old_path)
+        if target.current.exists:
+            change.replaces = True
+            change.read_state, change.read_at = self._reads.judge(action, change, target)
+        self._commit(target, change, certain=sound, derived=True)
+        self._reads.moved(action, old_path, target)
+        if move:
+            self._change(action, source, ABSENT, certain=certain).moved_to = new_path
+
+    def _restore(self, action: Action, op: Restore, certain: bool) -> None:
+        folder = "." if op.whole_tree else op.path
+        changed = [file for file in self.files.values() if file.changes and is_within(file.path, folder)]
+        if not changed and not op.whole_tree and posixpath.splitext(op.path)[1]:
+            changed = [self._file(op.path, action.session)]
+        saved_at = self._committed_at if op.revision else self._staged_at
+        for file in changed:
+            saved = [change.after for change in file.changes if change.step <= saved_at]
+            original = file.committed if file.committed.known or not file.changes else file.changes[0].before
+            if not saved and not original.exists:
+                continue  # untracked, so git leaves it alone
+            content = (saved[-1] if saved else original) if op.revision in (None, "HEAD") else SOMETHING
+            # Which files were staged is not tracked, so only the starting commit's content is certain.
+            self._change(action, file, content, certain=certain and not saved and file.committed.known)
+
+    def _follow_git(self, action: Action) -> None:
+        for command in action.commands:
+            if command.program == "git" and not {"add", "commit"}.isdisjoint(command.argv[1:4]):
+                self._staged_at = action.number
+                self._committed_at = action.number if "commit" in command.argv else self._committed_at
+
+    def _change(self, action: Action, file: TrackedFile, after: Version, *, certain: bool) -> Change:
+        change = Change(file.path, action, action.number, file.current, after, Certainty.EXACT)
+        self._commit(file, change, certain=certain, derived=False)
+        return change
+
+    def _commit(self, file: TrackedFile, change: Change, *, certain: bool, derived: bool) -> None:
+        """`derived`: the result was worked out from content that we held, so it is no better than that was."""
+        action = change.action
+        assert action
+        if not derived:
+            file.checked_in, file.checked_after = action.turn, len(self._opaque)
+            file.unconfirmed, file.assumed = [], False
+        file.assumed = file.assumed or not certain
+        doubtful = file.assumed or self._in_doubt(file) or (action.opaque and may_rewrite(action, file.path))
+        if not change.after.known:
+            change.certainty = Certainty.PARTIAL if change.fragments else Certainty.UNKNOWN
+        elif doubtful and not (change.deleted and certain):
+            change.certainty = Certainty.PARTIAL
+        if doubtful or file.unconfirmed or file.checked_in is not action.turn:
+            file.unconfirmed.append(change)
+        self._add(file, change)
+
+    def _in_doubt(self, file: TrackedFile) -> bool:
+        suspects = (self._opaque[at] for at in range(len(self._opaque) - 1, file.checked_after - 1, -1))
+        return file.current.known and any(may_rewrite(action, file.path) for action in suspects)
+
+    def _observe(self, file: TrackedFile, seen: Version, step: Step, *, at_head: bool = False) -> None:
+        """Take in evidence of what the file holds now. `SOMETHING` says only that it is not what we thought."""
+        if seen.known and file.agrees_with(seen, verbatim=False):
+            file.confirm()
+            seen = file.current
+        elif file.changes and not file.current.known:
+            if seen.known:
+                file.infer(seen)
+        elif file.current.known:
+            self._explain(file, seen, step, at_head)
+        self._checked(file, seen, step)
+
+    def _explain(self, file: TrackedFile, seen: Version, step: Step, at_head: bool) -> None:
+        # A first sighting that differs from git is most often uncommitted work from before the session.
+        strict = at_head or not (file.changes or file.checked_in)
+        suspects = self._opaque[file.checked_after :]
+        cause = best_explanation(suspects, file.path, file.current.text, seen.text, at_head=strict)
+        last = file.changes[-1] if file.changes else None
+        if last and seen.known and (last.action is cause is not None or (file.assumed and not cause and not at_head)):
+            file.infer(seen)
+            return
+        if at_head and not cause and (not last or seen.text == file.committed.text):
+            return  # never the session's, or simply not shipped
+        if not (cause or last or file.checked_in):
+            return
+        out_of_order = file.discredit(cause)
+        certainty = Certainty.INFERRED if seen.known else Certainty.UNKNOWN
+        certainty = Certainty.PARTIAL if cause and out_of_order and seen.known else certainty
+        position = max(cause.number, last.step if last else 0) if cause else step.number
+        self._add(file, Change(file.path, cause, position, file.current, seen, certainty, side_effect=True))
+
+    def _checked(self, file: TrackedFile, seen: Version, step: Step) -> None:
+        file.current, file.checked_in, file.checked_after = seen, step.turn, len(self._opaque)
+
+    def _add(self, file: TrackedFile, change: Change) -> None:
+        file.changes.append(change)
+        file.current = change.after
+        self.changes.append(change)
+        if change.action:
+            self._by_action.setdefault(change.action, []).append(change)
+            change.action.memo.clear()
+
+    def _file(self, path: str, session: Session) -> TrackedFile:
+        if path not in self.files:
+            committed = self.start.version(path, session)
+            self.files[path] = TrackedFile(path, committed, committed=committed)
+        return self.files[path]
+
+    def _expand(self, path: str, session: Session) -> list[str]:
+        """The files that are known to be in a folder, or else the path itself."""
+        prefix = path + "/"
+        known = dict.fromkeys(self.start.files_under(path, session), True)
+        known |= {
+            name: file.current.exists is not False for name, file in self.files.items() if name.startswith(prefix)
+        }
+        return [name for name, exists in known.items() if exists] or [path]
+
+    def _version(self, text: str | None) -> Version:
+        return ABSENT if text is None else Version(True, self._spool.put(text))
+
+
+def _shown(file: TrackedFile) -> str:
+    return as_agents_show(file.current.text or "")
