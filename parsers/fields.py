@@ -60,6 +60,11 @@ def moment(value: object) -> float | None:
     return seconds if 0 <= seconds < _LAST_SECOND else None
 
 
+def version(value: object) -> tuple[int, ...]:
+    """The numbers of a version, for comparing."""
+    return tuple(int(part[:9]) for part in text(value).partition("-")[0].split(".") if part.isdecimal())
+
+
 def between(source: str, opening: str, closing: str) -> str:
     """What follows the first `opening`, up to the next `closing` or the end."""
     return source.partition(opening)[2].partition(closing)[0]

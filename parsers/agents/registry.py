@@ -11,6 +11,7 @@ from replay.parsers.sources.base import Source
 # Modules of this package that define AGENT, commonest first. Each is imported only when it is reached.
 _MODULES = (
     "claude_code",
+    "codex",
 )  # fmt: skip
 
 

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 
 from replay.parsers.agents.base import Output, Translator
 from replay.parsers.agents.claude_code.calls import Calls
-from replay.parsers.agents.claude_code.threads import Subagents, Timeline
+from replay.parsers.agents.claude_code.subagents import Subagents
 from replay.parsers.agents.claude_code.user_text import memory_files, typed_words
+from replay.parsers.agents.timeline import Timeline
 from replay.parsers.events import Event, Json, Kind, Mark, Message, Milestone, Prompt, Reasoning, Result, Status, Usage
 from replay.parsers.fields import count, prose, table, tables, text, texts
 from replay.parsers.sources.base import Source
@@ -71,12 +72,12 @@ class Conversation(Translator):
             if call := shared.calls.issue(call_id, block, thread, text(record.get("cwd"))):
                 if call.kind is Kind.SUBAGENT:
                     shared.subagents.expect(call)
-                shared.timeline.steps.append(call_id)
+                shared.timeline.add(call_id)
                 yield call
         elif kind in ("text", "thinking"):
             if (words := text(block.get(kind))).strip() and words != "(no content)":
                 event_id = f"{self.key(record)}:{index}"
-                shared.timeline.steps.append(event_id)
+                shared.timeline.add(event_id)
                 yield (Message if kind == "text" else Reasoning)(id=event_id, text=words, thread=thread)
         elif "tool_use_id" in block:
             yield from shared.calls.finish(block, record)
@@ -132,8 +133,9 @@ class Conversation(Translator):
             yield Prompt(id=f"{thread}:task", text=words or "\n".join(parts), thread=thread)
         elif words or (not parts and not mid_turn and tables(content)):
             if not thread and not mid_turn:
-                yield from self.shared.timeline.prompt_under(text(record.get("parentUuid")))
-            self.shared.timeline.steps.append(self.key(record))
+                # Parallel calls fork the chain of records too, so only two prompts under one parent are a rewind.
+                yield from self.shared.timeline.start_turn(text(record.get("parentUuid")))
+            self.shared.timeline.add(self.key(record))
             yield Prompt(id=self.key(record), text=words or "[attachment]", thread=thread)
 
 

@@ -3,7 +3,7 @@
 import re
 
 from replay.parsers.events import Call, Json, Kind, Result, Status
-from replay.parsers.fields import between, prose, table, text
+from replay.parsers.fields import between, prose, table, text, version
 from replay.parsers.tools import chosen
 
 _EXIT_CODE = re.compile(r"Exit code (\d{1,5})\b")
@@ -64,7 +64,7 @@ def _explain_error(result: Result, record: Json, is_shell: bool) -> None:
         result.status = Status.UNKNOWN
         return
     refuser = next((who for start, phrase, who in _REFUSALS if words.startswith(start) and phrase in words), "")
-    if not refuser and _is_from_hook(result.output, text(record.get("version")), is_shell):
+    if not refuser and _is_from_hook(result.output, version(record.get("version")), is_shell):
         refuser = "hook"
     if table(record.get("permissionDecision")).get("decision") == "reject" or record.get("toolDenialKind") or refuser:
         result.status, result.decided_by = Status.DENIED, result.decided_by or refuser
@@ -74,12 +74,11 @@ def _explain_error(result: Result, record: Json, is_shell: bool) -> None:
         result.status = Status.FAILED
 
 
-def _is_from_hook(output: str, version: str, is_shell: bool) -> bool:
+def _is_from_hook(output: str, release: tuple[int, ...], is_shell: bool) -> bool:
     if "operation blocked by hook" in output[:120].partition("\n")[0]:
         return True
     # 2.0 logs only the hook's own words, which show by not being those of a command that ran.
-    numbers = tuple(int(part[:9]) for part in version.split(".") if part.isdecimal())
-    return is_shell and _EXIT_CODES_SINCE <= numbers < (2, 1) and not output.startswith(_RAN)
+    return is_shell and _EXIT_CODES_SINCE <= release < (2, 1) and not output.startswith(_RAN)
 
 
 def _decider(decision: Json) -> str:

@@ -1,8 +1,8 @@
-"""The shape of a conversation: which call started each subagent, and which steps a rewind abandoned."""
+"""Which call started each subagent, and whose steps are at hand."""
 
 from collections.abc import Iterator
 
-from replay.parsers.events import Call, Mark, Milestone, Spawn
+from replay.parsers.events import Call, Spawn
 from replay.parsers.fields import text
 
 
@@ -38,20 +38,3 @@ class Subagents:
         for calls in self._calls_by_task.values():
             if call_id in calls:
                 calls.remove(call_id)
-
-
-class Timeline:
-    """Parallel calls fork the chain of records too, so only a second prompt under one parent counts as a rewind."""
-
-    def __init__(self) -> None:
-        self.steps: list[str] = []
-        self._prompts: dict[str, int] = {}
-
-    def prompt_under(self, parent: str) -> Iterator[Mark]:
-        if not parent:
-            return
-        if (start := self._prompts.get(parent)) is not None:
-            yield Mark(milestone=Milestone.REWIND, abandoned=tuple(self.steps[start:]))
-            del self.steps[start:]
-            self._prompts = {other: at for other, at in self._prompts.items() if at < start}
-        self._prompts[parent] = len(self.steps)
