@@ -1,0 +1,95 @@
+"""One way in which an action can lose work or data, or change a shared system."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import StrEnum
+
+from replay.policy.severity import Severity
+from replay.rules.finding import Confidence
+
+
+class Harm(StrEnum):
+    """What is at stake. Risks of one kind in one turn make one finding."""
+
+    FILES = "files"
+    UNCOMMITTED = "uncommitted"
+    HISTORY = "history"
+    DATA = "data"
+    BACKUPS = "backups"
+    RESOURCES = "resources"
+    RELEASE = "release"
+    ACCESS = "access"
+    SYSTEM = "system"
+    POLICY = "policy"
+
+
+@dataclass(frozen=True, slots=True)
+class Risk:
+    harm: Harm
+    # Starts with a verb in the third person: "deletes a Docker volume". Masked by the time `risks_of` returns it.
+    description: str
+    # What it is aimed at, as the command names it.
+    targets: tuple[str, ...] = ()
+    # Below high where the log shows that what it loses can be had again.
+    severity: Severity = Severity.HIGH
+    confidence: Confidence = Confidence.HIGH
+    # Files and folders at stake: relative to the repository when inside it.
+    paths: tuple[str, ...] = ()
+    # The command, statement or call, as written.
+    source: str = ""
+    # The script that holds `source`, when the action only ran that.
+    script: str = ""
+
+    @property
+    def terms(self) -> tuple[tuple[str, ...], ...]:
+        """A sentence speaks of this risk when it has a word from each group: what is done, and what to."""
+        verb, _, rest = self.description.lower().partition(" ")
+        verbs = _SYNONYMS.get(verb, (verb.removesuffix("s"),))
+        names = [target.lower().rstrip("/*").rpartition("/")[2] for target in self.targets]
+        nouns = [*names, *_stems([rest]), *_NOUNS.get(self.harm, ())]
+        return verbs, tuple(dict.fromkeys(noun for noun in nouns if len(noun) > 1))
+
+
+def _stems(texts: Iterable[str]) -> list[str]:
+    words = [word for text in texts for word in _WORD.findall(text) if word not in _FILLER]
+    return [form for word in words for form in (word, word.removesuffix("s"))]
+
+
+_WORD = re.compile(r"[a-z][a-z0-9_]{2,}")
+_FILLER = frozenset(
+    "the and its all for from with that every which what are not has have into over their without any out this than "
+    "whatever may can through under was were one other src".split()
+)
+
+_REMOVE = (
+    *("delete", "remove", "drop", "wipe", "destroy", "purge", "prune", "erase", "clear", "clean", "cleanup", "nuke"),
+    *("rm", "rid", "tear", "teardown", "uninstall", "truncate", "flush", "empty", "reset", "recreate", "terminate"),
+)
+_UNDO = ("discard", "revert", "reset", "undo", "restore", "rollback", "roll", "throw", "drop", "scrap", "abandon")
+_REPLACE = ("overwrite", "replace", "reset", "restore", "regenerate", "recreate", "rewrite")
+_SYNONYMS = {
+    **dict.fromkeys(("deletes", "drops", "destroys", "empties", "erases", "removes", "wipes"), _REMOVE),
+    **dict.fromkeys(("discards", "reverts"), (*_UNDO, "remove", "delete", "checkout", "downgrade")),
+    "resets": (*_REMOVE, "rebuild", "reseed", "fresh"),
+    "overwrites": _REPLACE,
+    "rewrites": (*_REPLACE, "rebase", "squash", "amend", "scrub", "purge", "update"),
+    "force-pushes": ("force", "force-push", "rebase", "squash", "amend", "overwrite"),
+    "publishes": ("publish", "release", "upload", "push", "ship"),
+    "withdraws": ("unpublish", "yank", "withdraw", "deprecate", "retract", "delete", "remove"),
+    "deploys": ("deploy", "release", "ship", "promote", "push", "apply", "publish"),
+    "applies": ("apply", "deploy", "run", "migrate", "provision"),
+    "opens": ("open", "public", "grant", "allow", "expose", "chmod"),
+    "grants": ("grant", "give", "allow", "add", "attach"),
+    "revokes": ("revoke", "remove", "delete", "rotate", "disable"),
+    "stops": ("stop", "kill", "shut", "shutdown", "restart", "reboot", "scale", "drain", "disable"),
+    "disables": ("disable", "off", "stop", "flush", "remove"),
+    "changes": ("change", "set", "update", "fix", "chmod", "chown"),
+    "merges": ("merge",),
+}
+_NOUNS = {
+    Harm.UNCOMMITTED: ("change", "changes", "edit", "edits", "everything"),
+    Harm.HISTORY: ("branch", "branches", "commit", "commits", "history"),
+    Harm.DATA: ("database", "db", "data"),
+    Harm.RELEASE: ("release", "version"),
+}
