@@ -1,6 +1,6 @@
 """Turns a request into an audit that is ready to load."""
 
-import sys
+import os
 from pathlib import Path
 
 from replay.audit.audit import Audit
@@ -17,4 +17,4 @@ def open_audit(request: Request) -> Audit:
 
 
 def _open(name: str) -> Log:
-    return open_stream(sys.stdin.buffer) if name == "-" else open_log(Path(name))
+    return open_stream(os.fdopen(os.dup(0), "rb")) if name == "-" else open_log(Path(name))
