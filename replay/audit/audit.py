@@ -80,6 +80,11 @@ class Audit:
         """Everything that could not be read or checked."""
         return self.timeline.caveats + unchecked(self.evidence, has_repository=self.target is not None)
 
+    @property
+    def draft_keys(self) -> list[str]:
+        """What a review of it is filed under."""
+        return [f"{session.agent}:{session.id}" for session in self.timeline.sessions]
+
     def standing(self, action: Action) -> Grounds:
         return standing_of(self.evidence, action)
 

@@ -1,0 +1,1 @@
+"""What a person adds to an audit: notes, decisions, the record, its signature, and verifying it."""

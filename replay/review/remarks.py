@@ -1,0 +1,94 @@
+"""What reviewers say: notes and decisions, in the form that drafts and records both store."""
+
+from dataclasses import asdict, dataclass, field, fields
+from datetime import UTC, datetime
+from enum import StrEnum
+from typing import Any, TypeVar
+
+from replay.parsers.events import Json
+from replay.policy.severity import Severity
+from replay.rules.finding import Finding
+
+
+class Verdict(StrEnum):
+    APPROVE = "approve"
+    REQUEST_CHANGES = "request-changes"
+    REJECT = "reject"
+
+    @property
+    def label(self) -> str:
+        return {"approve": "approved", "request-changes": "changes requested", "reject": "rejected"}[self]
+
+
+class Choice(StrEnum):
+    ACCEPT = "accept"
+    DISMISS = "dismiss"
+    FIX = "fix"
+
+    @property
+    def label(self) -> str:
+        return {"accept": "accepted", "dismiss": "dismissed", "fix": "needs a fix"}[self]
+
+
+def now() -> str:
+    return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+@dataclass(frozen=True, slots=True)
+class Note:
+    """On a line if it has a `path`, else on a finding if it has a `finding_id`, else on a step."""
+
+    id: str
+    # As typed: mask it on the way out.
+    text: str
+    author: str
+    time: str
+    edited: bool = False
+    # For a finding, its first step, where the note shows if the finding is cleared.
+    step_id: str | None = None
+    finding_id: str | None = None
+    path: str | None = None
+    # None with no repository.
+    blob: str | None = None
+    line: int | None = None
+    # The line is one that the diff removes, so `blob` and `line` are of the file before.
+    removed: bool = False
+    # The line, masked, by which it is found again in a later version of the file.
+    excerpt: str = ""
+    # The line is no longer in the file.
+    outdated: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    choice: Choice
+    # As typed: mask it on the way out.
+    reason: str
+    author: str
+    time: str
+    # What the finding was when it was decided.
+    evidence: str
+    severity: Severity
+    # The name of the record that it was carried forward from.
+    carried_from: str | None = field(default=None, compare=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "choice", Choice(self.choice))
+        object.__setattr__(self, "severity", Severity(self.severity))
+
+    def holds_for(self, finding: Finding) -> bool:
+        return self.evidence == finding.evidence_digest and finding.severity.rank <= self.severity.rank
+
+
+Remark = TypeVar("Remark", Note, Decision)
+
+
+def to_json(remark: Note | Decision) -> Json:
+    """Without the fields that are at their default."""
+    defaults = {each.name: each.default for each in fields(remark)}
+    return {name: value for name, value in asdict(remark).items() if value != defaults[name]}
+
+
+def from_json(kind: type[Remark], data: Json) -> Remark:
+    known: dict[str, Any] = {each.name: data[each.name] for each in fields(kind) if each.name in data}
+    return kind(**known)

@@ -1,0 +1,252 @@
+"""A person's review of an audit. Every change is saved at once, and raises ReplayError if it could not be."""
+
+import hashlib
+import uuid
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from replay.audit.audit import Audit
+from replay.parsers.errors import ReplayError
+from replay.review import drafts
+from replay.review.earlier import Earlier, earlier_sign_offs
+from replay.review.identity import default_author
+from replay.review.lines import followed, pinned
+from replay.review.record import Record
+from replay.review.remarks import Choice, Decision, Note, from_json, now, to_json
+from replay.rules.finding import Finding
+from replay.session.steps import Step
+from replay.session.timeline import Caveat
+from replay.text.wording import count_of
+
+
+class Outstanding(NamedTuple):
+    """What stands in the way of an approval. False when nothing does."""
+
+    undecided: list[Finding]
+    to_fix: list[Finding]
+    unacknowledged: list[Caveat]
+
+    def __bool__(self) -> bool:
+        return any(self)
+
+    @property
+    def summary(self) -> str:
+        counts = (
+            (self.undecided, "finding", "undecided"),
+            (self.to_fix, "finding", "marked as needing a fix"),
+            (self.unacknowledged, "gap", "in the log not acknowledged"),
+        )
+        return ", ".join(f"{count_of(len(items), noun)} {state}" for items, noun, state in counts if items)
+
+
+class Review:
+    """May be made before its audit is loaded, and keeps up as the audit grows."""
+
+    def __init__(self, audit: Audit, reviewers: Sequence[str] = ()) -> None:
+        self.audit = audit
+        self._named = tuple(dict.fromkeys(name.strip() for name in reviewers if name.strip()))
+        self._loaded_for: object = None
+        self._entries: drafts.Entries = {}
+        self._earlier = Earlier()
+        self._notes: list[Note] | None = None
+        self._size = (0, 0)
+
+    @cached_property
+    def reviewers(self) -> tuple[str, ...]:
+        """Those named, or else git's user."""
+        return self._named or (default_author(self.audit.target.repository.top if self.audit.target else None),)
+
+    @cached_property
+    def author(self) -> str:
+        """Whose name goes on new notes and decisions. Assign another of `reviewers` to hand over."""
+        return self.reviewers[0]
+
+    def refresh(self) -> None:
+        """Takes in what another instance has saved, and any new record."""
+        self._loaded_for = None
+
+    # Notes
+
+    @property
+    def notes(self) -> list[Note]:
+        """Oldest first. A line note's `line` is where that line is now."""
+        stored = self._stored("note")
+        if self._notes is None:
+            drafted = {key: value and from_json(Note, value) for key, value in stored.items()}
+            notes = [note for note in (self._earlier.notes | drafted).values() if note and self._belongs(note)]
+            notes = [followed(self.audit, note) if note.path else note for note in notes]
+            self._notes = sorted(notes, key=lambda note: note.time)
+        return self._notes
+
+    def notes_on(self, subject: Step | Finding) -> list[Note]:
+        if isinstance(subject, Finding):
+            return [note for note in self.notes if note.finding_id == subject.id]
+        return [note for note in self.notes if note.step_id == subject.id and not self.finding_of(note)]
+
+    def notes_in(self, path: str) -> list[Note]:
+        return [note for note in self.notes if note.path == path]
+
+    def step_of(self, note: Note) -> Step | None:
+        return self.audit.timeline.by_id.get(note.step_id or "")
+
+    def finding_of(self, note: Note) -> Finding | None:
+        return next((f for f in self.audit.findings if f.id == note.finding_id), None) if note.finding_id else None
+
+    def add_note(self, subject: Step | Finding, text: str) -> Note:
+        if isinstance(subject, Finding):
+            step_id = subject.first_step.id if subject.first_step else None
+            return self._keep(replace(self._new_note(text), finding_id=subject.id, step_id=step_id))
+        return self._keep(replace(self._new_note(text), step_id=subject.id))
+
+    def add_line_note(self, path: str, line: int, text: str, *, removed: bool = False) -> Note:
+        """On a line of the final diff: by its new number, or if `removed`, by its old one."""
+        return self._keep(pinned(self.audit, self._new_note(text), path, line, removed=removed))
+
+    def edit_note(self, note: Note, text: str) -> Note:
+        return self._keep(replace(note, text=self._new_note(text).text, edited=True))
+
+    def delete_note(self, note: Note) -> None:
+        self._save("note", {note.id: None})
+
+    # Decisions
+
+    def decision(self, finding: Finding) -> Decision | None:
+        """The decision in force."""
+        return next((decision for decision in self._decisions(finding) if decision.holds_for(finding)), None)
+
+    def reopened(self, finding: Finding) -> Decision | None:
+        """A decision that new evidence or a higher severity has set aside."""
+        return None if self.decision(finding) else next(iter(self._decisions(finding)), None)
+
+    def decide(self, findings: Finding | Iterable[Finding], choice: Choice | None, reason: str = "") -> None:
+        """None takes a decision back."""
+        values = {
+            finding.id: choice
+            and to_json(Decision(choice, reason.strip(), self.author, now(), finding.evidence_digest, finding.severity))
+            for finding in ([findings] if isinstance(findings, Finding) else findings)
+        }
+        self._save("decision", values)
+
+    def decide_rule(self, rule: str, choice: Choice, reason: str = "") -> list[Finding]:
+        """Decides, and returns, the rule's findings that have no decision yet."""
+        findings = [f for f in self.audit.findings if f.rule == rule and f.counts and not self.decision(f)]
+        self.decide(findings, choice, reason)
+        return findings
+
+    def needs_decision(self, finding: Finding) -> bool:
+        """Whether approval depends on it, be it decided yet or not."""
+        return finding.counts and finding.severity.rank >= self.audit.policy.signoff.decide.rank
+
+    @property
+    def progress(self) -> tuple[int, int]:
+        """How many findings are decided, of those that need a decision."""
+        needed = [finding for finding in self.audit.findings if self.needs_decision(finding)]
+        return sum(self.decision(finding) is not None for finding in needed), len(needed)
+
+    # Approval
+
+    def acknowledge(self, caveats: Iterable[Caveat]) -> None:
+        self._save("acknowledgement", {_key(caveat): self.author for caveat in caveats})
+
+    def acknowledged_by(self, caveat: Caveat) -> str | None:
+        by: str | None = self._stored("acknowledgement").get(_key(caveat))
+        return by or self._earlier.acknowledged_by(caveat)
+
+    @property
+    def outstanding(self) -> Outstanding:
+        decided = [(finding, self.decision(finding)) for finding in self.audit.findings]
+        return Outstanding(
+            [finding for finding, decision in decided if not decision and self.needs_decision(finding)],
+            [finding for finding, decision in decided if decision and decision.choice is Choice.FIX],
+            [c for c in self.audit.caveats if c.needs_acknowledging and not self.acknowledged_by(c)],
+        )
+
+    @property
+    def struck(self) -> list[str]:
+        """Text that is to stay out of this review's records."""
+        return [text for text in self._stored("struck").values() if text]
+
+    def strike(self, text: str, *, struck: bool = True) -> None:
+        self._save("struck", {_digest(text): text if struck else None})
+
+    # Since the last sign-off
+
+    @property
+    def latest(self) -> Record | None:
+        """The last sign-off on these sessions or this branch: see its `verdict`, `reviewers`, `time` and `message`."""
+        return self.earlier.latest
+
+    @property
+    def earlier(self) -> Earlier:
+        self._load()
+        return self._earlier
+
+    def is_new(self, subject: Step | Finding | str) -> bool:
+        """Whether a step, a finding or a path of the final diff is new or changed since `latest`. False with none."""
+        return self.earlier.is_new(self.audit, subject)
+
+    @property
+    def is_current(self) -> bool:
+        """Whether there is a sign-off, and nothing is new since."""
+        subjects: list[Step | Finding | str] = [*self.audit.timeline.actions, *self.audit.diffs.final_paths()]
+        return self.latest is not None and not any(map(self.is_new, subjects))
+
+    # Position
+
+    @property
+    def position(self) -> Step | None:
+        """Where the reviewer left off."""
+        return self.audit.timeline.by_id.get(self._stored("position").get("step", ""))
+
+    def save_position(self, step: Step) -> None:
+        """Writes to disk, so call it when the cursor rests and not on every key."""
+        drafts.save(self.audit.draft_keys, "position", {"step": step.id})
+        self._entries["position"] = {"step": step.id}
+
+    def _new_note(self, text: str) -> Note:
+        if not text.strip():
+            raise ReplayError("The note is empty. Give it some text.")
+        return Note(uuid.uuid4().hex[:12], text.strip(), self.author, now())
+
+    def _keep(self, note: Note) -> Note:
+        self._save("note", {note.id: to_json(note)})
+        return note
+
+    def _belongs(self, note: Note) -> bool:
+        """Not if it is on a step of a session that was audited alongside, and is not here now."""
+        return not note.step_id or note.step_id in self.audit.timeline.by_id
+
+    def _decisions(self, finding: Finding) -> list[Decision]:
+        """The draft's, then the one carried forward."""
+        drafted = self._stored("decision")
+        carried = [self._earlier.decisions[finding.id]] if finding.id in self._earlier.decisions else []
+        if finding.id not in drafted:
+            return carried
+        return [from_json(Decision, drafted[finding.id]), *carried] if drafted[finding.id] else []
+
+    def _save(self, kind: str, values: Mapping[str, object]) -> None:
+        drafts.save(self.audit.draft_keys, kind, values)
+        self._entries, self._notes = drafts.load(self.audit.draft_keys), None
+
+    def _stored(self, kind: str) -> dict[str, Any]:
+        self._load()
+        return self._entries.get(kind, {})
+
+    def _load(self) -> None:
+        audit = self.audit
+        state = (len(audit.timeline.sessions), audit.evidence.ended, audit.branch)
+        if state != self._loaded_for:
+            self._entries, self._earlier = drafts.load(audit.draft_keys), earlier_sign_offs(audit)
+            self._loaded_for, self._notes = state, None
+        if (size := (len(audit.timeline.steps), len(audit.worktree.changes))) != self._size:
+            self._size, self._notes = size, None
+
+
+def _key(caveat: Caveat) -> str:
+    return _digest(f"{caveat.kind}\0{caveat.message}")
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16]
