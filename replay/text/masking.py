@@ -1,40 +1,44 @@
 """Hides credentials."""
 
-import re
-
+from replay.text.literals import Literals
 from replay.text.secrets import find_secrets
 
 MASK = "[masked]"
 
 # Anything shorter would turn up by chance in ordinary text.
 _SHORTEST_LEARNED = 6
-_LINE = re.compile(r"[^\r\n]+")
 
 
 class Masker:
     """Hides what looks like a credential, and every value that it has been taught."""
 
     def __init__(self) -> None:
-        # Replaced, never changed in place: a screen masks while another thread learns.
-        self._known: frozenset[str] = frozenset()
+        self._known: dict[str, None] = {}
+        # With how many values it was built from: a screen masks while another thread learns.
+        self._search = 0, Literals(())
 
     def learn(self, value: str) -> None:
-        """Line by line, as a diff shows a private key."""
-        lines = {line for line in map(str.strip, value.splitlines()) if len(line) >= _SHORTEST_LEARNED}
-        if not lines <= self._known:
-            self._known |= lines
+        """Line by line, as a diff would show it."""
+        for line in map(str.strip, value.splitlines()):
+            if len(line) >= _SHORTEST_LEARNED:
+                self._known[line] = None
+
+    def recognise(self, text: str) -> list[tuple[str, int]]:
+        """The learned values in `text`, with their offsets."""
+        if not self._known:
+            return []
+        if self._search[0] != len(self._known):
+            values = list(self._known)
+            self._search = len(values), Literals(values)
+        return self._search[1].find(text)
 
     def mask(self, text: str) -> str:
-        """The result has as many lines as `text`."""
+        """No secret spans lines, so the result has as many as `text`."""
         spans = [(secret.start, secret.end) for secret in find_secrets(text)]
-        for value in self._known:
-            start = text.find(value)
-            while start >= 0:
-                spans.append((start, start + len(value)))
-                start = text.find(value, start + len(value))
+        spans += [(start, start + len(value)) for value, start in self.recognise(text)]
         pieces, done = [], 0
-        for start, end in sorted(spans, key=lambda span: (span[0], -span[1])):
+        for start, end in sorted(spans):
             if start >= done:
-                pieces += [text[done:start], _LINE.sub(MASK, text[start:end])]
+                pieces += [text[done:start], MASK]
             done = max(done, end)
         return "".join([*pieces, text[done:]])

@@ -1,8 +1,15 @@
-"""Finds credentials in text."""
+"""Finds credentials in text, and knows the files that hold them."""
 
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from functools import cache, lru_cache, partial
 from typing import NamedTuple
+
+from replay.text import secret_shapes as shapes
+from replay.text.literals import Literals
+from replay.text.secret_shapes import QUOTE, Shape
+from replay.text.secret_values import is_placeholder, looks_generated, looks_like_code
 
 
 class Secret(NamedTuple):
@@ -10,39 +17,170 @@ class Secret(NamedTuple):
     kind: str
     value: str
     start: int
+    # Its own form shows what it is, so it is a credential wherever it stands.
+    unmistakable: bool = False
 
     @property
     def end(self) -> int:
         return self.start + len(self.value)
 
 
-_SHAPES = [
-    ("GitHub token", ("ghp_", "gho_", "ghs_", "ghu_", "github_pat_"), r"\b((?:gh[pousr]|github_pat)_\w{20,255})"),
-    ("API key", ("sk-",), r"\b(sk-[\w-]{20,255})"),
-    ("Stripe key", ("_live_",), r"\b([sr]k_live_\w{10,255})"),
-    ("AWS access key", ("akia", "asia"), r"\b(A[KS]IA[A-Z0-9]{16})\b"),
-    ("password in a URL", ("://",), r"://[^\s:/@]{0,64}:([^\s/@$<{]{3,200})@"),
-    ("bearer token", ("bearer ",), r"Bearer ([\w.~+/=-]{16,2000})"),
-    ("private key", ("private key",), r"PRIVATE KEY-----\s{1,4}([A-Za-z0-9+/=\s]{40,8000})"),
-    (
-        "secret",
-        ("token", "secret", "passw", "key"),
-        r"(?i:token|secret|password|api_?key)[\"']? ?[=:] ?[\"']?((?=[\w+/-]{0,40}\d)[\w+/=-]{8,255})",
-    ),
-]
+_Finder = Callable[[str, int], Iterator[Secret]]
+
+_CREDENTIAL_FILE = re.compile(
+    r"""(?x)(?:^|/)(?:
+        \.env(?:[.-][\w.-]+)? | [\w.-]+\.env | \.dev\.vars | [._]netrc | \.pgpass | \.my\.cnf | \.pypirc | \.htpasswd
+        | \.git-credentials | \.vault-token | \.s3cfg | \.?credentials(?:\.(?:json|toml|ya?ml|db|tfrc\.json))?
+        | \.?secrets?\.(?:json|toml|ya?ml|ini|txt|properties|tfvars) | (?:client_secret|service[_-]?account)[\w.-]*\.json
+        | application_default_credentials\.json | id_(?:rsa|dsa|ecdsa|ed25519)[\w-]* | kubeconfig | \.kube/config
+        | \.docker/config\.json | gh/hosts\.yml | \.\w+/(?:\w+/){0,2}(?:auth|tokens?|oauth_creds)\.json
+        | [\w.-]+\.(?:key|p12|pfx|jks|keystore|ppk|kdbx|tfstate) | [\w.-]*(?:key|private)[\w.-]*\.pem
+    )$ | ^/etc/shadow$ | ^/run/secrets/. | ^/proc/\w+/environ$ | ^(?:~|/).*/\.npmrc$ | ^~/\.npmrc$"""
+)
+_TEMPLATE = re.compile(r"(?i)[._-](?:example|sample|template|tmpl|dist|defaults?|schema|test|enc|pub|public)\b")
+_CODE_FOLDER = re.compile(r"(?:^|/)(?:src|internal|pkg|lib|app|cmd)/(?:.*/)?credentials$")
+_MAX_PATH = 300
+
+# Escapes and colour codes end in a letter, and still leave a token at the start of a word.
+_WORD_START = r"(?:(?<![a-zA-Z0-9_-])|(?<=\\[nrt])|(?<=[\d\[]m)|(?<=^-)|(?<=\n-)|(?<=:-))"
+_KEY_HEADER = re.compile(r"PRIVATE KEY(?: BLOCK)?-----")
+_KEY_LINE = re.compile(r"(?:(?<=\\n)|(?<![a-zA-Z0-9/\\]))[a-zA-Z0-9/][a-zA-Z0-9+/]{3,}+={0,2}")
+_LONGEST_KEY = 16384
+
+_ASSIGNMENT = re.compile(
+    rf"""(?x) (?P<tail> (?i:token|secret|pass(?:word|wd|phrase)?|pwd|key|credentials?|auth)
+                        (?i:[_-]?(?:base|data|value|prod|production|live|staging|dev|v?\d))? )
+    (?P<sign> {QUOTE}?\]?(?::[ ]?(?:str|string|String|&str))?[ \t]{{0,24}}+(?::=|=>|=(?!=)|:(?!:))[ \t]{{0,24}}+ | [ >] )
+    (?: {QUOTE}(?P<quoted>[^\s"'`\\]{{4,4096}}+){QUOTE} | (?P<bare>[^\s"'`\\,;&<]{{4,4096}}+) )"""
+)
+_NAME_START = re.compile(r"[\w.-]{0,64}+")
+_NAME_WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_PASSWORD_NAME = re.compile(r"(?:password|passwd|passphrase|\w (?:pass|pwd)|^pwd)(?: \w+)?$")
+_KEY_NAME = re.compile(
+    r"(?:api|access|secret|private|signing|encryption|master|auth|licen[cs]e|account|client|app|service|admin|deploy"
+    r"|subscription|role|hmac|jwt|shared) ?key"
+)
+_HARMLESS_NAME = re.compile(r"\b(?:page|next|continuation|cancel\w*|sync|public|publishable|cache|idempotency|gpg)\b")
 
 
 def find_secrets(text: str) -> list[Secret]:
-    """In order, and never overlapping."""
+    """In order, and never overlapping. A private key gives one for each of its lines."""
+    anchors, finders = _finders()
+    candidates: list[Secret] = []
+    for anchor, start in anchors.find(text):
+        # Skipping what is already covered keeps a token that is full of anchors cheap.
+        if not candidates or not (candidates[-1].start <= start < candidates[-1].end) or anchor not in _NAME_ANCHORS:
+            candidates += [secret for finder in finders[anchor] for secret in finder(text, start)]
     found: list[Secret] = []
-    for secret in sorted(_candidates(text), key=lambda secret: (secret.start, -secret.end)):
+    for secret in sorted(candidates, key=lambda secret: (secret.start, -secret.end, not secret.unmistakable)):
         if not found or secret.start >= found[-1].end:
             found.append(secret)
     return found
 
 
-def _candidates(text: str) -> Iterator[Secret]:
-    lowered = text.lower()
-    for kind, anchors, pattern in _SHAPES:
-        if any(anchor in lowered for anchor in anchors):
-            yield from (Secret(kind, match[1], match.start(1)) for match in re.finditer(pattern, text))
+@lru_cache(maxsize=4096)
+def is_credential_file(path: str) -> bool:
+    """By its name alone. Templates such as `.env.example` are not."""
+    if len(path) > _MAX_PATH or not _CREDENTIAL_FILE.search(path):
+        return False
+    return not _TEMPLATE.search(path.rpartition("/")[2]) and not _CODE_FOLDER.search(path)
+
+
+_NAME_ANCHORS = shapes.NAME_ANCHORS.split("|")
+
+
+@cache
+def _finders() -> tuple[Literals, dict[str, list[_Finder]]]:
+    finders: dict[str, list[_Finder]] = defaultdict(list, {"private key": [_private_key]})
+    for anchor in _NAME_ANCHORS:
+        finders[anchor].append(_assigned)
+    tables = [
+        (shapes.VENDOR_TOKENS, _vendor_token),
+        (shapes.TOKENS_IN_CONTEXT, _token_in_context),
+        (shapes.PASSWORDS_IN_CONTEXT, _password_in_context),
+    ]
+    for table, finder in tables:
+        for shape in table:
+            for anchor in shape.anchors.split("|"):
+                finders[anchor].append(partial(finder, shape))
+    return Literals(finders, ignore_case=True), finders
+
+
+@cache
+def _compiled(pattern: str) -> re.Pattern[str]:
+    """On first need: most anchors never turn up, and the hook has to start quickly."""
+    return re.compile(pattern, re.ASCII)
+
+
+def _vendor_token(shape: Shape, text: str, start: int) -> Iterator[Secret]:
+    if (match := _compiled(_WORD_START + shape.pattern).match(text, start)) and looks_generated(match[0]):
+        yield Secret(shape.kind, match[0], start, unmistakable=True)
+
+
+def _token_in_context(shape: Shape, text: str, start: int) -> Iterator[Secret]:
+    if (match := _compiled(shape.pattern).match(text, start)) and looks_generated(value := match[1].rstrip(".")):
+        yield Secret(shape.kind, value, match.start(1))
+
+
+def _password_in_context(shape: Shape, text: str, start: int) -> Iterator[Secret]:
+    if (match := _compiled(shape.pattern).match(text, start)) and not is_placeholder(match[1]):
+        yield Secret(shape.kind, match[1], match.start(1))
+
+
+def _private_key(text: str, start: int) -> Iterator[Secret]:
+    """Lines may carry line numbers, diff signs or escapes, and the output may stop before the key does."""
+    header = _KEY_HEADER.match(text, start)
+    if not header or "BEGIN " not in text[max(0, start - 20) : start]:
+        return
+    footer = text.find("-----", header.end(), start + _LONGEST_KEY)
+    last_end, begun = header.end(), False
+    for line in _KEY_LINE.finditer(text, header.end(), footer if footer >= 0 else start + _LONGEST_KEY):
+        if line.start() - last_end > 160:
+            return
+        is_last = begun and 0 <= footer - line.end() < 24 and not line[0].isdigit()
+        if is_last or (len(line[0]) >= 40 and not line[0].islower()):
+            last_end, begun = line.end(), True
+            yield Secret("private key", line[0], line.start(), unmistakable=True)
+
+
+def _assigned(text: str, start: int) -> Iterator[Secret]:
+    match = _ASSIGNMENT.match(text, start)
+    if not match:
+        return
+    sign = match["sign"]
+    behind = _NAME_START.match(text[max(0, start - 64) : start][::-1])
+    assert behind
+    name = behind[0][::-1] + match["tail"]
+    before = text[max(0, start - len(behind[0]) - 1) : start - len(behind[0])]
+    if before == "\\":
+        name = name[1:]
+    if (sign == " " and not name.startswith("--")) or (sign == ">" and before != "<"):
+        return
+    group = "quoted" if match["quoted"] else "bare"
+    value = match[group] if match["quoted"] else match[group].rstrip(".:)}]")
+    if value and _is_secret(name, sign, value, quoted=group == "quoted"):
+        yield Secret(name.lstrip("-.") or name, value, match.start(group))
+
+
+def _is_secret(name: str, sign: str, value: str, *, quoted: bool) -> bool:
+    words = " ".join(_NAME_WORDS.findall(name.rpartition(".")[2] if name.isupper() else name)).lower()
+    # An environment variable, a flag or an XML element: what follows is a value, never an expression.
+    literal = (name.isupper() and sign == "=") or name.startswith("--") or sign == ">"
+    if _HARMLESS_NAME.search(words) or (not quoted and not literal and looks_like_code(value)):
+        return False
+    if _PASSWORD_NAME.search(words):
+        plain = re.fullmatch(r"[a-zA-Z_.-]+|\d{1,5}", value)
+        return not is_placeholder(value) and "(" not in value[-2:] and (not plain or (literal and sign != " "))
+    if "token" in words or "secret" in words or _KEY_NAME.search(words):
+        return looks_generated(value) or (literal and sign == "=" and _is_phrase(value))
+    # STRIPE_KEY, "auth" and "credentials" name many things that are not secret.
+    suggestive = (name.isupper() and "_KEY" in name) or words.endswith(("auth", "credential", "credentials"))
+    return suggestive and len(value) >= 16 and looks_generated(value)
+
+
+def _is_phrase(value: str) -> bool:
+    return len(value) >= 16 and not is_placeholder(value) and not _is_expression(value)
+
+
+def _is_expression(value: str) -> bool:
+    return "(" in value or "[" in value or ("." in value and looks_like_code(value))

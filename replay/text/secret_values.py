@@ -1,0 +1,46 @@
+"""Tells a credential from a placeholder, a reference or ordinary code."""
+
+import re
+
+_PLACEHOLDER = re.compile(
+    r"""(?ix) ^[$%<{\[(@#*~/-] | ^\.\.?/ | \$[{(] | \{\{ | \.\.\. | … | \*\*\* | xxxx | :// | \[masked
+    | your | example | change[_-]?(?:me|this|it) | placeholder | redacted | replace[_-]?(?:me|with) | dummy | [_-]here$
+    | ^sha\d{1,3}[:-] | ^arn: | \.(?:json|ya?ml|txt|pem|key|env|toml)$"""
+)
+# Stock passwords of development set-ups, and words that stand where a value would.
+_STOCK = re.compile(
+    r"""(?ix) (?:(?:my|test|dev|local|super|top|new|old|wrong|bad|the|some|app|db|user|admin|root|pass(?:w[o0]r?d)?
+    |p@ssw[o0]rd|pwd?|secret|token|key|foo|bar|guest|postgres|mysql|redis|minio|true|false|null|none|nil|string
+    |undefined|required|optional|hidden|value|default|x-oauth-basic)[_.-]?){1,4}+ (?:1|12|123|1234|12345|123456)?!? """
+)
+_CONSTANT = re.compile(r"[A-Z][A-Z0-9]{0,15}+(?:_[A-Z][A-Z0-9]{0,15}+){1,8}")
+_WORD = re.compile(r"[A-Z]?[a-z]{3,}+|[A-Z]{3,}(?![a-z])")
+_DIGIT = re.compile(r"\d")
+_MEMBER = re.compile(r"[a-zA-Z_]\w{0,30}+(?:(?:\??\.|::|->)[a-zA-Z_]\w{0,30}+){1,8}!?")
+
+
+def is_placeholder(value: str) -> bool:
+    return bool(
+        len(set(value)) < 4 or _PLACEHOLDER.search(value) or _STOCK.fullmatch(value) or _CONSTANT.fullmatch(value)
+    )
+
+
+def looks_generated(value: str) -> bool:
+    """Whether a machine might have issued it: tokens are not a few words with a number on the end."""
+    if len(value) < 8 or is_placeholder(value) or (value.isdigit() and len(value) < 20):
+        return False
+    digits = len(_DIGIT.findall(value))
+    return digits >= 4 or (_share_of_words(value) < 0.7 and (digits > 0 or len(value) >= 20))
+
+
+def looks_like_code(value: str) -> bool:
+    """For a value without quotes: a variable, a member, a call or a type."""
+    if any(mark in value for mark in "()[]{}<>") or value[0] in "&!":
+        return True
+    if _MEMBER.fullmatch(value):
+        return _share_of_words(value) >= 0.4
+    return value.isidentifier() and _share_of_words(value) >= 0.6 and len(_DIGIT.findall(value)) < 4
+
+
+def _share_of_words(value: str) -> float:
+    return sum(map(len, _WORD.findall(value))) / (sum(map(str.isalnum, value)) or 1)
