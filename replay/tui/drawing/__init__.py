@@ -1,0 +1,1 @@
+"""Text, code and diffs as rows of spans, for any width and theme."""

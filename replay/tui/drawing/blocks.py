@@ -1,0 +1,84 @@
+"""A page is a list of blocks, and a block is a list of items that are only laid out when they come into view."""
+
+from collections.abc import Callable, Sequence
+from typing import Generic, NamedTuple, TypeVar
+
+from replay.tui.drawing.spans import Row, Span, hang
+
+T = TypeVar("T")
+
+
+class Item(NamedTuple):
+    """What the cursor rests on: one line of a diff, one step, one finding. It may wrap over several rows."""
+
+    rows: Sequence[Row]
+    # What choosing it leads to.
+    target: object = None
+
+
+class Block:
+    def __len__(self) -> int:
+        raise NotImplementedError
+
+    def item(self, index: int, width: int) -> Item:
+        raise NotImplementedError
+
+    @property
+    def weight(self) -> int:
+        """Its length, or a guess while that would take work. Only the scrollbar goes by it."""
+        return len(self)
+
+
+class Each(Block, Generic[T]):
+    """An item for each of `things`, which may grow."""
+
+    def __init__(self, things: Sequence[T], draw: Callable[[T, int], Sequence[Row]]) -> None:
+        self.things, self._draw = things, draw
+
+    def __len__(self) -> int:
+        return len(self.things)
+
+    def item(self, index: int, width: int) -> Item:
+        thing = self.things[index]
+        return Item(self._draw(thing, width), thing)
+
+
+class One(Block):
+    def __init__(self, draw: Callable[[int], Sequence[Row]], target: object = None) -> None:
+        self._draw, self._target = draw, target
+
+    def __len__(self) -> int:
+        return 1
+
+    def item(self, index: int, width: int) -> Item:
+        return Item(self._draw(width), self._target)
+
+
+class Framed(Block):
+    """Another block with `edge` down its left side."""
+
+    def __init__(self, inner: Block, edge: Span) -> None:
+        self._inner, self._edge = inner, edge
+
+    def __len__(self) -> int:
+        return len(self._inner)
+
+    def item(self, index: int, width: int) -> Item:
+        rows, target = self._inner.item(index, width - len(self._edge.text))
+        return Item([[self._edge, *row] for row in rows], target)
+
+
+def paragraph(*spans: Span, lead: Sequence[Span] = (), target: object = None) -> Block:
+    return One(lambda width: hang(lead, spans, width), target)
+
+
+def heading(title: str, remark: str = "") -> Block:
+    def draw(width: int) -> list[Row]:
+        text = f" {remark} " if remark else " "
+        rule = "─" * max(0, width - len(title) - len(text))
+        return [[Span(title, "muted strong"), Span(text, "muted"), Span(rule, "faint")]]
+
+    return One(draw)
+
+
+GAP = paragraph()

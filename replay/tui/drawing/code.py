@@ -1,0 +1,128 @@
+"""Long text, masked and coloured a few lines at a time as it comes into view."""
+
+import posixpath
+from collections.abc import Sequence
+from functools import cache, cached_property, lru_cache
+from typing import TYPE_CHECKING
+
+from replay.tui.drawing.blocks import Block, Item
+from replay.tui.drawing.spans import Row, Span, under, wrap
+from replay.tui.drawing.veil import Veil
+
+if TYPE_CHECKING:
+    from pygments.lexer import Lexer
+
+_CHUNK = 32
+# Lines on each side of a chunk that the masker sees too: a private key is only recognised whole.
+_MARGIN = 56
+# Lexers are slow on long lines, and some backtrack.
+_LONGEST_COLOURED = 400
+_TAB = 4
+_ROLES = {
+    "Comment": "comment",
+    "Keyword": "keyword",
+    "Keyword.Type": "type",
+    "Keyword.Constant": "number",
+    "Operator.Word": "keyword",
+    "Literal.String": "string",
+    "Literal.String.Backtick": "type",
+    "Literal.Number": "number",
+    "Name.Function": "name",
+    "Name.Tag": "name",
+    "Name.Attribute": "name",
+    "Name.Decorator": "name",
+    "Name.Class": "type",
+    "Name.Builtin": "type",
+    "Generic.Heading": "strong",
+    "Generic.Subheading": "strong",
+    "Generic.Strong": "strong",
+}
+_NAMED_IN_FULL = frozenset({"CMakeLists.txt"})
+
+
+def lexer_for(path: str) -> "Lexer | None":
+    name = posixpath.basename(path)
+    extension = posixpath.splitext(name)[1]
+    return _lexer(f"file{extension}" if extension and name not in _NAMED_IN_FULL else name)
+
+
+@cache
+def _lexer(name: str) -> "Lexer | None":
+    from pygments.lexers import find_lexer_class_for_filename
+
+    found = find_lexer_class_for_filename(name)
+    return found() if found else None
+
+
+@lru_cache(512)
+def _role(token: tuple[str, ...]) -> str:
+    names = (".".join(token[:length]) for length in range(len(token), 0, -1))
+    return next((_ROLES[name] for name in names if name in _ROLES), "")
+
+
+class Source:
+    """`lines` have no line endings. `language` is a file name."""
+
+    def __init__(self, lines: Sequence[str], veil: Veil, language: str = "") -> None:
+        self.lines, self._veil, self._language = lines, veil, language
+        self._chunks: dict[int, list[Row]] = {}
+
+    def row(self, index: int) -> Row:
+        chunk, offset = divmod(index, _CHUNK)
+        if chunk not in self._chunks:
+            self._chunks[chunk] = self._draw(chunk * _CHUNK)
+        return self._chunks[chunk][offset]
+
+    def _draw(self, start: int) -> list[Row]:
+        lead = min(start, _MARGIN)
+        shown = self._veil("\n".join(self.lines[start - lead : start + _CHUNK + _MARGIN])).expandtabs(_TAB).split("\n")
+        lexer = lexer_for(self._language) if self._language else None
+        if not lexer:
+            return [[Span(line)] for line in shown[lead : lead + _CHUNK]]
+        first = _top_level(shown, lead)
+        return _coloured(shown[first : lead + _CHUNK], lexer)[lead - first :]
+
+
+def _top_level(lines: Sequence[str], index: int) -> int:
+    """Lexing from the last unindented paragraph seldom starts inside a string or a comment."""
+    starts = (at for at in range(index, 0, -1) if lines[at][:1].strip() and not lines[at - 1].strip())
+    return next(starts, 0)
+
+
+def _coloured(lines: Sequence[str], lexer: "Lexer") -> list[Row]:
+    text = "".join(line + "\n" if len(line) <= _LONGEST_COLOURED else "\n" for line in lines)
+    rows: list[Row] = [[]]
+    for _, token, value in lexer.get_tokens_unprocessed(text):
+        role = _role(token)
+        for count, piece in enumerate(value.split("\n")):
+            if count:
+                rows.append([])
+            if rows[-1] and (rows[-1][-1].role == role or piece.isspace()):
+                rows[-1][-1] = Span(rows[-1][-1].text + piece, rows[-1][-1].role)
+            elif piece:
+                rows[-1].append(Span(piece, role))
+    rows += [[] for _ in range(len(lines) - len(rows))]
+    # Whatever a lexer drops or alters is shown uncoloured instead.
+    return [
+        row if "".join(span.text for span in row) == line else [Span(line)]
+        for row, line in zip(rows, lines, strict=False)
+    ]
+
+
+class Text(Block):
+    """Log text of any length, wrapped, with an item for each line."""
+
+    def __init__(self, text: str, veil: Veil, language: str = "", role: str = "") -> None:
+        self._text, self._veil, self._language, self._role = text, veil, language, role
+
+    @cached_property
+    def source(self) -> Source:
+        lines = self._text.replace("\r\n", "\n").rstrip("\r\n").split("\n")
+        return Source(lines, self._veil, self._language)
+
+    def __len__(self) -> int:
+        return len(self.source.lines)
+
+    def item(self, index: int, width: int) -> Item:
+        row = self.source.row(index)
+        return Item(wrap(under(row, self._role) if self._role else row, width))

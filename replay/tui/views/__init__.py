@@ -1,0 +1,1 @@
+"""What each pane says about an audit."""

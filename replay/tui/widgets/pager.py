@@ -1,0 +1,233 @@
+"""The one scrolling widget: lists, diffs and long output are all pages of blocks."""
+
+from collections.abc import Callable, Sequence
+from math import ceil
+
+from textual import events
+from textual.binding import Binding
+from textual.geometry import Region
+from textual.strip import Strip
+from textual.widget import Widget
+
+from replay.tui.drawing.blocks import Block
+from replay.tui.drawing.spans import Row, Span, emphasise, fill, text_of
+from replay.tui.widgets.painting import paint
+from replay.tui.widgets.viewport import Place, Spot, Viewport
+
+_WHEEL_ROWS = 3
+# The cursor's mark on the left, and the scrollbar on the right.
+_EDGES = 2
+
+Listener = Callable[[object], object]
+
+
+class Pager(Widget, can_focus=True):
+    """Draws only the rows in view. As a `menu`, its cursor always shows and skips items that have no target.
+
+    Listeners are called at once and not through messages, so that a key typed right after a move acts on the new item.
+    """
+
+    ALLOW_SELECT = False
+    BINDINGS = [
+        Binding("down,j", "move(1)", priority=True),
+        Binding("up,k", "move(-1)", priority=True),
+        Binding("pagedown,ctrl+d", "page(1)", priority=True),
+        Binding("pageup,ctrl+u", "page(-1)", priority=True),
+        Binding("home", "edge(-1)", priority=True),
+        Binding("end,G", "edge(1)", priority=True),
+        Binding("enter", "choose", priority=True),
+    ]
+
+    def __init__(
+        self,
+        blocks: Sequence[Block] = (),
+        *,
+        menu: bool = False,
+        moved: Listener | None = None,
+        chosen: Listener | None = None,
+        id: str | None = None,
+    ) -> None:
+        super().__init__(id=id)
+        self.viewport = Viewport()
+        self.cursor = Place()
+        # Lower-case words to mark wherever they show.
+        self.marked: Sequence[str] = ()
+        self._menu, self._moved, self._chosen = menu, moved, chosen
+        self._spots: list[Spot] = []
+        self._thumb = range(0)
+        self._strips: dict[object, Strip] = {}
+        self._to_reveal = self._dragging = False
+        self.show(blocks)
+
+    @property
+    def target(self) -> object:
+        """Of the item under the cursor."""
+        place = self.viewport.nearest(self.cursor)
+        return self.viewport.item(place).target if place else None
+
+    def show(self, blocks: Sequence[Block], top: Place | None = None) -> None:
+        """A new page."""
+        self.cursor = top or Place()
+        self.viewport.top = Spot(self.cursor)
+        self._to_reveal = False
+        self.update(blocks)
+        if self._menu and self.target is None:
+            self.cursor = self._stop(self.cursor, 1) or self.cursor
+
+    def update(self, blocks: Sequence[Block] | None = None) -> None:
+        """The same page with other content. It stays where it was scrolled to."""
+        self.viewport.load(self.viewport.blocks if blocks is None else blocks)
+        self._strips.clear()
+        self.refresh()
+
+    def point_at(self, place: Place) -> None:
+        """Moves the cursor without telling the listener."""
+        self.cursor, self._to_reveal = place, True
+        self.refresh()
+
+    def scroll_rows(self, rows: int) -> None:
+        self._settle()
+        self.viewport.scroll(rows)
+        self.refresh()
+
+    def action_move(self, direction: int) -> None:
+        spots = self._settle()
+        if not spots:
+            return
+        if not self._menu and all(spot.place != self.cursor for spot in spots):
+            self.cursor = spots[0].place
+        edge = spots[-1] if direction > 0 else spots[0]
+        last_row = len(self.viewport.item(edge.place).rows) - 1 if direction > 0 else 0
+        cut_off = edge.place == self.cursor and edge.row != last_row
+        if not cut_off and (place := self._stop(self.cursor, direction)):
+            self._move_to(place)
+        else:
+            self.scroll_rows(direction)
+
+    def action_page(self, direction: int) -> None:
+        before = self._settle()
+        self.scroll_rows(direction * max(1, self.viewport.height - 2))
+        after = self.viewport.visible()
+        if after == before:
+            self.action_edge(direction)
+            return
+        row = next((row for row, spot in enumerate(before) if spot.place == self.cursor), 0)
+        self._move_to(self._usable(after[row].place, direction), reveal=False)
+
+    def action_edge(self, direction: int) -> None:
+        self._settle()
+        if place := self.viewport.last() if direction > 0 else self.viewport.nearest(Place()):
+            self.viewport.top = Spot(place, len(self.viewport.item(place).rows) if direction > 0 else 0)
+            self._move_to(self._usable(place, -direction), reveal=False)
+
+    def action_choose(self) -> None:
+        if self._chosen and self.target is not None:
+            self._chosen(self.target)
+
+    def on_mount(self) -> None:
+        self.app.theme_changed_signal.subscribe(self, lambda _: self.update())
+
+    def on_resize(self) -> None:
+        self._to_reveal = self._to_reveal or self._menu
+
+    def on_mouse_scroll_down(self) -> None:
+        self.scroll_rows(_WHEEL_ROWS)
+
+    def on_mouse_scroll_up(self) -> None:
+        self.scroll_rows(-_WHEEL_ROWS)
+
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        if self._on_scrollbar(event):
+            self._dragging = True
+            self.capture_mouse()
+            self._drag(event)
+
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        if self._dragging:
+            self._drag(event)
+
+    def on_mouse_up(self) -> None:
+        self._dragging = False
+        self.release_mouse()
+
+    def on_click(self, event: events.Click) -> None:
+        """A click moves the cursor, and a click on the cursor chooses."""
+        offset = event.get_content_offset(self)
+        if offset is None or offset.y >= len(self._spots) or self._on_scrollbar(event):
+            return
+        place = self._spots[offset.y].place
+        if place == self.cursor:
+            self.action_choose()
+        elif self._is_stop(place):
+            self._move_to(place, reveal=False)
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        self._spots = self._settle()
+        self._thumb = range(0)
+        if self._spots:
+            start, end = self.viewport.extent(self._spots)
+            height = self.viewport.height
+            first = min(ceil(start * height), height - 1)
+            self._thumb = range(first, max(first + 1, int(end * height))) if start > 0 or end < 1 else range(0)
+        return super().render_lines(crop)
+
+    def render_line(self, y: int) -> Strip:
+        if y >= len(self._spots):
+            return paint(self, [], self.size.width)
+        spot, cursor = self._spots[y], ""
+        if spot.place == self.cursor and (self.has_focus or self._menu):
+            cursor = "cursor" if self.has_focus else "resting-cursor"
+        key = (spot, cursor, y in self._thumb, self.size.width)
+        if key not in self._strips:
+            if len(self._strips) > 4 * self.viewport.height:
+                self._strips.clear()
+            self._strips[key] = self._paint(spot, cursor, y in self._thumb)
+        return self._strips[key]
+
+    def _paint(self, spot: Spot, cursor: str, thumb: bool) -> Strip:
+        row = fill(self._with_marks(self.viewport.item(spot.place).rows[spot.row]), self.viewport.width)
+        body = [Span("▌" if cursor else " ", "link"), *row]
+        scrollbar = paint(self, [Span("▐" if thumb else " ", "faint")], 1)
+        return Strip.join([paint(self, body, self.size.width - 1, above=cursor), scrollbar])
+
+    def _with_marks(self, row: Row) -> Row:
+        for word in self.marked:
+            text, ranges, end = text_of(row).lower(), [], 0
+            while (start := text.find(word, end)) >= 0:
+                end = start + len(word)
+                ranges.append((start, end))
+            row = emphasise(row, ranges, "match")
+        return row
+
+    def _settle(self) -> list[Spot]:
+        """Layout waits until it is needed, so that moves made between two frames cost nothing."""
+        if not self.size:
+            return []
+        self.viewport.resize(self.size.width - _EDGES, self.size.height)
+        self.cursor = self.viewport.nearest(self.cursor) or Place()
+        if self._to_reveal:
+            self._to_reveal = False
+            self.viewport.reveal(self.cursor)
+        return self.viewport.visible()
+
+    def _is_stop(self, place: Place) -> bool:
+        return not self._menu or self.viewport.item(place).target is not None
+
+    def _stop(self, start: Place, direction: int) -> Place | None:
+        return next(filter(self._is_stop, self.viewport.places(start, direction)), None)
+
+    def _usable(self, place: Place, direction: int) -> Place:
+        return place if self._is_stop(place) else self._stop(place, direction) or self._stop(place, -direction) or place
+
+    def _move_to(self, place: Place, *, reveal: bool = True) -> None:
+        self.cursor, self._to_reveal = place, reveal
+        self.refresh()
+        if self._moved:
+            self._moved(self.target)
+
+    def _on_scrollbar(self, event: events.MouseEvent) -> bool:
+        return bool(self._thumb) and event.x >= self.size.width - 1
+
+    def _drag(self, event: events.MouseEvent) -> None:
+        self.viewport.scroll_to_share(min(1.0, max(0.0, event.y / max(1, self.size.height - 1))))
+        self.refresh()
