@@ -4,17 +4,49 @@ import os
 from pathlib import Path
 
 from replay.audit.audit import Audit
+from replay.audit.authors import sessions_that_wrote
+from replay.audit.finding_logs import logs_in, no_session, session_named, sessions_of
+from replay.audit.packs.unpacking import is_pack, unpack
 from replay.audit.request import Request
 from replay.audit.target import Target, find_repository
+from replay.parsers.agents.base import is_plain_name
+from replay.parsers.errors import ReplayError
 from replay.parsers.logs import Log, open_log, open_stream
+from replay.worktree.git import Repository
 
 
 def open_audit(request: Request) -> Audit:
-    """Quick whatever the size of the logs: it recognises them, and reads no further."""
+    """Quick whatever the size of the logs that it names: it recognises them, and reads no further."""
     repository = find_repository(request.repo)
     target = Target.resolve(repository, request.base, request.head) if repository else None
-    return Audit([_open(name) for name in dict.fromkeys(request.logs)], target, request)
+    names = dict.fromkeys(request.logs or filter(None, [request.session]))
+    logs = [log for name in names for log in _open(name, request.session, repository)] or _default_logs(target)
+    return Audit(logs, target, request)
 
 
-def _open(name: str) -> Log:
-    return open_stream(os.fdopen(os.dup(0), "rb")) if name == "-" else open_log(Path(name))
+def _open(name: str, session: str | None, repository: Repository | None) -> list[Log]:
+    path = Path(name)
+    if name == "-":
+        return [_standard_input()]
+    if is_plain_name(name) and not path.exists():
+        found = session_named(name)
+        return [open_log(found.path, found.id)]
+    if path.is_dir():
+        return logs_in(path, session)
+    return unpack(path, session, repository) if is_pack(path) else [open_log(path, session)]
+
+
+def _standard_input() -> Log:
+    if os.isatty(0):
+        raise ReplayError("`-` reads a log from standard input, and nothing is piped in. Try: cat LOG | replay audit -")
+    # A copy, so that a screen can point the original at the keyboard.
+    return open_stream(os.fdopen(os.dup(0), "rb"))
+
+
+def _default_logs(target: Target | None) -> list[Log]:
+    sessions = sessions_of(target.repository if target else None)
+    if not target:
+        raise no_session("This folder is not in a git repository, so there is no diff to find sessions for.", sessions)
+    if chosen := sessions_that_wrote(target, sessions):
+        return [open_log(found.path, found.id) for found in chosen]
+    raise no_session("No session wrote the files in the diff under review.", sessions)

@@ -6,7 +6,7 @@ from pathlib import Path
 class Request:
     """What to audit. Whatever is left out gets its default."""
 
-    # Files, folders, session ids or their prefixes, or "-". Empty: the sessions that wrote the diff under review.
+    # Files, folders, packs, session ids or their prefixes, or "-". Empty: the sessions that wrote the diff.
     logs: tuple[str, ...] = ()
     repo: Path | None = None
     base: str | None = None
@@ -14,3 +14,5 @@ class Request:
     scope: tuple[str, ...] = ()
     # Stands in for the prompt of a log that holds none.
     task: str | None = None
+    # Which session to take from a store that holds several.
+    session: str | None = None

@@ -37,6 +37,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         from replay.text.sanitising import one_line
 
         print(f"replay: {one_line(str(error))}", file=sys.stderr)
+        for note in getattr(error, "__notes__", ()):
+            print(f"  {one_line(note)}", file=sys.stderr)
         return EXIT_UNUSABLE
     return code
 

@@ -6,23 +6,34 @@ from pathlib import Path
 
 from replay.audit.request import Request
 
+LOG_KINDS = "a file, folder, pack or session id, or -"
 
-def add_log_options(parser: argparse.ArgumentParser, what: str = "a file, folder, pack or session id, or -") -> None:
-    parser.add_argument("logs", nargs="*", metavar="LOG", help=f"{what} (default: the sessions that wrote this diff)")
-    add_git_options(parser)
+
+def add_log_options(parser: argparse.ArgumentParser, what: str = LOG_KINDS) -> None:
+    add_log_choice(parser, what)
     parser.add_argument("--scope", action="append", default=[], metavar="GLOB", help="count these paths as asked for")
     parser.add_argument("--task", metavar="TEXT", help="what the agent was asked, for a log that holds no prompt")
 
 
+def add_log_choice(parser: argparse.ArgumentParser, what: str = LOG_KINDS) -> None:
+    parser.add_argument("logs", nargs="*", metavar="LOG", help=f"{what} (default: the sessions that wrote this diff)")
+    parser.add_argument("--session", metavar="ID", help="which session, when LOG holds several")
+    add_git_options(parser)
+
+
 def add_git_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--repo", type=Path, metavar="DIR", help="the repository (default: the current one)")
+    add_repo_option(parser)
     parser.add_argument("--base", metavar="REV", help="the branch to be merged into (default: the default branch)")
     parser.add_argument("--head", metavar="REV", help="the commit under review (default: HEAD, or the work tree)")
 
 
+def add_repo_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--repo", type=Path, metavar="DIR", help="the repository (default: the current one)")
+
+
 def request_from(arguments: argparse.Namespace) -> Request:
     logs, scope = tuple(arguments.logs), tuple(arguments.scope)
-    return Request(logs, arguments.repo, arguments.base, arguments.head, scope, arguments.task)
+    return Request(logs, arguments.repo, arguments.base, arguments.head, scope, arguments.task, arguments.session)
 
 
 def has_terminal() -> bool:

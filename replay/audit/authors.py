@@ -1,0 +1,87 @@
+"""Which sessions wrote the diff under review."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+
+from replay.audit.audit import Audit
+from replay.audit.request import Request
+from replay.audit.target import Target
+from replay.parsers.discovery import FoundSession
+from replay.parsers.file_ops import Hunk
+from replay.parsers.logs import open_log
+from replay.worktree.branch import Branch
+from replay.worktree.changes import Change
+
+# How long before a branch's first commit, or its base, the work on it may have been done.
+_HEAD_START = 14 * 24 * 3600
+# Shorter lines, such as `else:` or `return None`, are written by everyone.
+_TELLING_LENGTH = 16
+
+
+def sessions_that_wrote(target: Target, sessions: Sequence[FoundSession]) -> list[FoundSession]:
+    """`sessions` and the result are latest first."""
+    repository, fork = target.repository, target.fork_point
+    diff = Branch(repository, fork, target.commit if target.head_given else None)
+    forked = int(repository.ask("log", "-1", "--format=%ct", fork) or 0) if fork else 0
+    authored = (repository.ask("log", "--format=%at", f"{fork}..{target.commit}") or "").split() if fork else []
+    began = min([forked, *map(int, authored)])
+
+    authorship = _Authorship(target, diff, forked)
+    since = [found for found in sessions if found.modified >= forked]
+    before = [found for found in sessions if began - _HEAD_START <= found.modified < forked]
+    chosen = list(filter(authorship.includes, since)) if diff.files else []
+    # A rebase, or a pull before the first commit, puts the base later than the work.
+    if diff.files and (began < forked or not chosen):
+        chosen += filter(authorship.includes, before)
+    if not chosen and fork == target.commit and not target.base_given:
+        return next(([found] for found in since + before if _was_committed(found, target)), [])
+    return chosen
+
+
+class _Authorship:
+    def __init__(self, target: Target, diff: Branch, forked: float) -> None:
+        self._target, self._diff, self._forked = target, diff, forked
+        self._shipped = cache(lambda path: _telling_lines(diff.diff(path).hunks))
+        self._branches = {None, "HEAD", target.branch_name, target.name, (target.name or "").removeprefix("origin/")}
+
+    def includes(self, found: FoundSession) -> bool:
+        return any(map(self._is_part, _changes(_audit_of(found, self._target))))
+
+    def _is_part(self, change: Change) -> bool:
+        """Having touched the file is not enough from before the base, or from another branch."""
+        if not change.action or not self._diff.contains(change.path):
+            return False
+        action, own_name = change.action, self._target.branch_name
+        is_recent = (action.time or self._forked) >= self._forked
+        if is_recent and action.turn.branch in self._branches:
+            return True
+        if action.turn.branch == own_name and self._target.fork_point != self._target.commit:
+            return True
+        return change.path in self._diff.files and not _telling_lines(change.hunks).isdisjoint(
+            self._shipped(change.path)
+        )
+
+
+def _was_committed(found: FoundSession, target: Target) -> bool:
+    """On the target branch itself, the diff starts where the session did."""
+    audit = _audit_of(found, target)
+    written = {change.path for change in _changes(audit) if change.action}
+    start = next(iter(audit.worktree.start.commits.values()), None)
+    return any(map(Branch(target.repository, start, target.commit).contains, written))
+
+
+def _audit_of(found: FoundSession, target: Target) -> Audit:
+    return Audit([open_log(found.path, found.id)], target, Request())
+
+
+def _changes(audit: Audit) -> Iterator[Change]:
+    """Reads no more of the log than the caller takes."""
+    taken = 0
+    for _ in audit.read():
+        fresh, taken = audit.worktree.changes[taken:], len(audit.worktree.changes)
+        yield from fresh
+
+
+def _telling_lines(hunks: Iterable[Hunk]) -> set[tuple[str, str]]:
+    lines = ((line[:1], line[1:].strip()) for hunk in hunks for line in hunk.lines)
+    return {(sign, text) for sign, text in lines if sign != " " and len(text) >= _TELLING_LENGTH}

@@ -1,0 +1,94 @@
+"""Finds logs by repository, by session id, or in a folder."""
+
+import time
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from os.path import commonprefix
+from pathlib import Path
+
+from replay.parsers.agents.registry import agents, recognise
+from replay.parsers.discovery import FoundSession, discover
+from replay.parsers.errors import ReplayError, UnusableLog
+from replay.parsers.events import Call, Message, Notice, Prompt
+from replay.parsers.logs import Log, open_log
+from replay.text.masking import Masker
+from replay.text.wording import duration
+from replay.worktree.git import Repository
+from replay.worktree.roles import is_scratch
+
+_SHORT_ID = 8
+_SUGGESTIONS = 5
+_TASK_LENGTH = 60
+# Deep enough for an agent's home folder: sessions/2026/05/01/.
+_DEPTH = 5
+_LOG_SUFFIXES = {".jsonl", ".ndjson", ".json", ".zst", ".db", ".md"}
+_HEAD_RECORDS = 500
+
+
+def sessions_of(repository: Repository | None) -> list[FoundSession]:
+    """Those that ran in any of its worktrees, or without one, in the current folder. The latest is first."""
+    return discover([folder.as_posix() for folder in (repository.worktrees if repository else [Path.cwd()])])
+
+
+def short_ids(sessions: Sequence[FoundSession]) -> dict[str, str]:
+    """For each id, a prefix that tells it from the others."""
+    ids = ["", *sorted({session.id for session in sessions}), ""]
+    shared = [len(commonprefix(ids[at : at + 2])) for at in range(len(ids) - 1)]  # noqa: RUF071 (ids, not paths)
+    return {id_: id_[: max(_SHORT_ID, *(n + 1 for n in shared[at : at + 2]))] for at, id_ in enumerate(ids[1:-1])}
+
+
+def session_named(prefix: str) -> FoundSession:
+    # A session that was moved or archived can be in two places, and the copy written last wins.
+    matches = {found.id: found for found in reversed(discover()) if found.id.startswith(prefix)}
+    if prefix in matches or len(matches) == 1:
+        return matches.get(prefix) or matches.popitem()[1]
+    if matches:
+        raise _with_choices(f"{len(matches)} sessions start with {prefix}. Give more of the id:", [*matches.values()])
+    raise UnusableLog(f"{prefix} does not exist, and is no session's id. `replay list` shows this repository's.")
+
+
+def no_session(reason: str, recent: Sequence[FoundSession]) -> ReplayError:
+    if recent:
+        return _with_choices(f"{reason} Name a log, or one of these recent sessions:", recent)
+    return ReplayError(f"{reason} No agent has logged a session here. Name a log, or try `replay demo`.")
+
+
+def _with_choices(message: str, sessions: Sequence[FoundSession]) -> ReplayError:
+    error, ids = ReplayError(message), short_ids(sessions)
+    for found in sessions[:_SUGGESTIONS]:
+        task = " ".join(Masker().mask(found.task).split())[:_TASK_LENGTH]
+        error.add_note(f"{ids[found.id]} ({found.agent}, {duration(time.time() - found.modified)} ago) {task}")
+    return error
+
+
+def logs_in(folder: Path, session: str | None) -> list[Log]:
+    """Every main session under `folder`, which may itself be one session's log."""
+    logs = [open_log(path, session) for path, id_ in _walk(folder, _DEPTH) if id_.startswith(session or "")]
+    if not logs:
+        wanted = f"session {session}" if session else "session log that replay knows"
+        raise UnusableLog(f"{folder} holds no {wanted}. To audit a repository's own sessions, use --repo.")
+    return logs
+
+
+def _walk(path: Path, depth: int) -> Iterator[tuple[Path, str]]:
+    try:
+        if (path.is_dir() or path.suffix in _LOG_SUFFIXES) and (session_id := _main_session(path)):
+            yield path, session_id
+        elif path.is_dir() and depth:
+            for child in sorted(path.iterdir()):
+                if not (child.is_symlink() or child.name == ".git" or is_scratch(child.name)):
+                    yield from _walk(child, depth - 1)
+    except PermissionError as error:
+        raise UnusableLog(f"{path} could not be read: {error.strerror}. Name the logs one by one.") from None
+
+
+def _main_session(path: Path) -> str | None:
+    """Its id. A subagent's file has none, as it is read with the session that started it."""
+    if not (found := recognise(path, None, agents())):
+        return None
+    translator = found[1]
+    for record in islice(translator.source.read(final=True), _HEAD_RECORDS):
+        events = () if isinstance(record, Notice) else list(translator.translate(record[0]))
+        if any(isinstance(event, Prompt | Message | Call) for event in events):
+            return None if translator.is_subagent else translator.facts.get("session_id", path.stem)
+    return None

@@ -1,0 +1,1 @@
+"""Sessions in one masked archive, for a reviewer on another machine."""

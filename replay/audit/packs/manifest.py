@@ -1,0 +1,49 @@
+"""What a pack says of itself. A pack is a zip file that holds this and the logs."""
+
+from typing import NamedTuple
+
+import orjson
+
+from replay.parsers.errors import UnusableLog
+
+NAME = "replay-pack.json"
+VERSION = 1
+
+
+class PackedSession(NamedTuple):
+    id: str
+    # Where its main log is in the archive.
+    log: str
+
+
+class Committed(NamedTuple):
+    """Where git has the secret behind a stand-in, so that the log agrees with the repository again."""
+
+    stand_in: str
+    commit: str
+    path: str
+    offset: int
+
+
+class Manifest(NamedTuple):
+    sessions: list[PackedSession]
+    committed: list[Committed]
+
+    def encode(self) -> bytes:
+        lists = {name: [item._asdict() for item in items] for name, items in self._asdict().items()}
+        return orjson.dumps({"version": VERSION, **lists}, option=orjson.OPT_INDENT_2)
+
+    @classmethod
+    def decode(cls, data: bytes, source: str) -> "Manifest":
+        try:
+            fields = orjson.loads(data)
+            if fields["version"] != VERSION:
+                raise UnusableLog(f"{source} is a version {fields['version']} pack. Upgrade replay to read it.")
+            sessions = [PackedSession(str(each["id"]), str(each["log"])) for each in fields["sessions"]]
+            committed = [
+                Committed(str(each["stand_in"]), str(each["commit"]), str(each["path"]), int(each["offset"]))
+                for each in fields["committed"]
+            ]
+        except (KeyError, TypeError, ValueError):
+            raise UnusableLog(f"{source} has a damaged {NAME}. Ask for a new pack.") from None
+        return cls(sessions, committed)

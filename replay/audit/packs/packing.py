@@ -1,0 +1,70 @@
+"""Writes a pack."""
+
+import os
+import sys
+import zipfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import BinaryIO
+
+from replay.audit.audit import Audit
+from replay.audit.packs import manifest
+from replay.audit.packs.manifest import Committed, Manifest, PackedSession
+from replay.audit.packs.stand_ins import StandIns, is_distinctive
+from replay.parsers.errors import ReplayError
+from replay.parsers.logs import Log
+from replay.parsers.sources.files import open_content, pieces
+from replay.session.spool import encode
+
+# Files in other folders are found by way of the folders above the log: sessions/2026/05/01/.
+_FOLDERS_KEPT = 4
+
+
+def pack(audit: Audit, out: BinaryIO) -> int:
+    """`audit` is loaded, so its logs know all their files. Returns how many secrets were replaced."""
+    stand_ins, sessions, contents = StandIns(), [], {}
+    for number, log in enumerate(audit.logs, 1):
+        top = _top_folder(log)
+        sessions.append(PackedSession(audit.session_of(log).id, f"{number}/{log.path.relative_to(top).as_posix()}"))
+        contents |= {f"{number}/{path.relative_to(top).as_posix()}": content for path, content in _contents(log)}
+    for content in contents.values():
+        stand_ins.learn(content)
+    with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr(manifest.NAME, Manifest(sessions, list(_committed(audit, stand_ins))).encode())
+        for name, content in contents.items():
+            archive.writestr(name, stand_ins.apply(content))
+    return len(stand_ins.by_secret)
+
+
+def _top_folder(log: Log) -> Path:
+    folder = log.path.parent
+    if all(path.is_relative_to(folder) for path in log.files):
+        return folder
+    return Path(os.path.commonpath([*log.files, *log.path.parents[: _FOLDERS_KEPT + 1]]))
+
+
+def _contents(log: Log) -> Iterator[tuple[Path, bytes]]:
+    sizes_read = {each.name: each.size for each in log.fingerprints() if each.scheme == "prefix"}
+    for source in log.files:
+        for path in sorted(source.rglob("*")) if source.is_dir() else [source]:
+            if path == source or (path.is_file() and not path.is_symlink()):
+                yield path, _content(path, sizes_read.get(path.name.removesuffix(".zst")))
+
+
+def _content(path: Path, size_read: int | None) -> bytes:
+    content = b"".join(pieces(open_content(path), sys.maxsize))
+    if content.startswith(b"SQLite format"):
+        raise ReplayError(f"{path} is a database of many sessions. Export this one from the agent, and pack that.")
+    # What a fork's parent did after the fork is no part of the session.
+    return content[:size_read] if size_read is not None and content.find(b"\n", size_read) >= 0 else content
+
+
+def _committed(audit: Audit, stand_ins: StandIns) -> Iterator[Committed]:
+    wanted = {encode(secret): stand_in for secret, stand_in in stand_ins.by_secret.items() if is_distinctive(secret)}
+    if not audit.target:
+        return
+    for commit in dict.fromkeys(filter(None, [audit.target.commit, *audit.worktree.start.commits.values()])):
+        for path in audit.worktree.files if wanted else ():
+            content = audit.target.repository.file(commit, path) or b""
+            for secret in [secret for secret in wanted if secret in content]:
+                yield Committed(wanted.pop(secret), commit, path, content.index(secret))

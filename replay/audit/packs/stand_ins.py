@@ -1,0 +1,126 @@
+"""Replaces each secret with a made-up one of the same shape and size.
+
+The shape keeps the `secret` findings. The size keeps byte offsets, by which a fork names its parent's history.
+"""
+
+import json
+import random
+import string
+from collections.abc import Iterator, Mapping
+
+from replay.parsers.decoding import loads
+from replay.session.spool import decode, encode
+from replay.text.secrets import Secret, find_secrets
+
+_ALPHABETS = (string.digits, string.ascii_lowercase, string.ascii_uppercase)
+_HEX_ALPHABETS = (string.digits, "abcdef", "ABCDEF")
+# By size in UTF-8.
+_WIDE_ALPHABETS = {2: "αβγδεζηθλμξπστφψω", 3: "あいうえおかきくけこ", 4: "🌰🌱🌲🌳🌴🌵🌷🌸"}
+_LONGEST_PREFIX = 24
+_CONTEXT = 200
+_LEAD = 8
+
+
+class StandIns:
+    """Nothing in a stand-in derives from its secret but its size, its punctuation and a prefix such as `ghp_`."""
+
+    def __init__(self) -> None:
+        self.by_secret: dict[str, str] = {}
+        self._replacements: dict[str, str] = {}
+
+    def learn(self, content: bytes) -> None:
+        for text in _texts(content):
+            for secret in find_secrets(text):
+                if secret.value not in self.by_secret:
+                    self.by_secret[secret.value] = _look_alike(secret, text, seed=len(self.by_secret))
+                self._note(secret, text)
+
+    def apply(self, content: bytes) -> bytes:
+        return substitute(content, self._replacements)
+
+    def _note(self, secret: Secret, text: str) -> None:
+        stand_in = self.by_secret[secret.value]
+        # Line by line, as tools number the lines of a private key.
+        for line, replacement in zip(secret.value.splitlines(), stand_in.splitlines(), strict=True):
+            if is_distinctive(line.strip()):
+                self._replacements[line.strip()] = replacement.strip()
+        if not is_distinctive(secret.value):
+            # A password such as `user` is also a word of the log's own, so it is replaced only where it was found.
+            lead = text[max(0, secret.start - _LEAD) : secret.start]
+            self._replacements[lead + secret.value] = lead + stand_in
+
+
+def is_distinctive(value: str) -> bool:
+    return len(value) >= (12 if value.isalpha() or value.isdigit() else 6)
+
+
+def substitute(content: bytes, replacements: Mapping[str, str]) -> bytes:
+    for old in sorted(replacements, key=len, reverse=True):
+        for spelled, new in dict(zip(_spellings(old), _spellings(replacements[old]), strict=True)).items():
+            content = content.replace(encode(spelled), encode(new))
+    return content
+
+
+def _spellings(text: str) -> list[str]:
+    """As it stands, in a JSON string, and in JSON that is itself in a JSON string."""
+    once = _escapings(text)
+    return [*(twice for each in once for twice in _escapings(each)), *once, text]
+
+
+def _escapings(text: str) -> list[str]:
+    plain = json.dumps(text, ensure_ascii=False)[1:-1]
+    as_go_does = plain.replace("&", r"\u0026").replace("<", r"\u003c").replace(">", r"\u003e")
+    return [plain, json.dumps(text)[1:-1], plain.replace("/", r"\/"), as_go_does]
+
+
+def _texts(content: bytes) -> Iterator[str]:
+    """The strings of a JSON document or of JSON lines, and whatever is neither."""
+    if isinstance(document := loads(content), dict | list):
+        yield from _strings(document)
+        return
+    other = []
+    for line in content.split(b"\n"):
+        if line.startswith(b"{") and (record := loads(line)):
+            yield from _strings(record)
+        else:
+            other.append(line)
+    yield decode(b"\n".join(other))
+
+
+def _strings(value: object) -> Iterator[str]:
+    pending = [value]
+    while pending:
+        match item := pending.pop():
+            case str():
+                yield item
+                if item.startswith('{"'):
+                    pending.append(loads(item))
+            case list():
+                pending += reversed(item)
+            case dict():
+                pending += reversed(item.values())
+                # Only its name may show that a value is a secret.
+                pending += [f'"{k}": "{v}"' for k, v in item.items() if isinstance(v, str) and len(v) < _CONTEXT]
+
+
+def _look_alike(secret: Secret, text: str, seed: int) -> str:
+    """Keeps the shortest prefix with which it is still taken for the same kind of secret."""
+    before, after = text[max(0, secret.start - _CONTEXT) : secret.start], text[secret.end : secret.end + _CONTEXT]
+    chance = random.Random(seed)
+    for kept in range(min(_LONGEST_PREFIX, len(secret.value) // 2) + 1):
+        # Each part of a JSON web token has its own prefix.
+        candidate = ".".join(_scramble(part, min(kept, len(part) // 2), chance) for part in secret.value.split("."))
+        if any((s.kind, s.value) == (secret.kind, candidate) for s in find_secrets(before + candidate + after)):
+            return candidate
+    return _scramble(secret.value, 0, chance)
+
+
+def _scramble(value: str, kept: int, chance: random.Random) -> str:
+    alphabets = _HEX_ALPHABETS if set(value[kept:]) <= set(string.hexdigits + "-") else _ALPHABETS
+    characters = list(value)
+    for at, character in enumerate(value[kept:], kept):
+        # In a key that is quoted as source code, `\n` is punctuation.
+        if value[at - 1 : at + 1] not in (r"\n", r"\r") and not character.isspace():
+            own = next((each for each in alphabets if character in each), character)
+            characters[at] = chance.choice(_WIDE_ALPHABETS.get(len(encode(character)), own))
+    return "".join(characters)

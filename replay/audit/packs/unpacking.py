@@ -1,0 +1,82 @@
+"""Opens a pack, which is as untrusted as the logs in it."""
+
+import atexit
+import shutil
+import tempfile
+from collections.abc import Iterator, Sequence
+from pathlib import Path, PureWindowsPath
+
+from replay.audit.packs import manifest
+from replay.audit.packs.manifest import Committed, Manifest
+from replay.parsers.errors import UnusableLog
+from replay.parsers.limits import MIB, UNPACKED_BYTES
+from replay.parsers.logs import Log, open_log
+from replay.session.spool import decode, encode
+from replay.worktree.git import Repository
+
+_ZIP_MAGIC = b"PK\x03\x04"
+_MOST_FILES = 100_000
+
+
+def is_pack(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return file.read(len(_ZIP_MAGIC)) == _ZIP_MAGIC
+
+
+def unpack(path: Path, session: str | None, repository: Repository | None) -> list[Log]:
+    """Into a private folder that lasts as long as the process."""
+    folder = Path(tempfile.mkdtemp(prefix="replay-pack-"))
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    _extract(path, folder)
+    described = Manifest.decode((folder / manifest.NAME).read_bytes(), str(path))
+    if repository and described.committed:
+        _restore(folder, described.committed, repository)
+    chosen = [each for each in described.sessions if each.id.startswith(session or "")]
+    if not chosen:
+        held = ", ".join(each.id for each in described.sessions) or "none"
+        raise UnusableLog(f"{path} holds no session {session or 'at all'}. Its sessions: {held}.")
+    return [open_log(folder / _inside(each.log, path), each.id) for each in chosen]
+
+
+def _extract(path: Path, folder: Path) -> None:
+    import zipfile
+    import zlib
+
+    try:
+        with zipfile.ZipFile(path) as archive:
+            members = archive.infolist()
+            if manifest.NAME not in archive.namelist():
+                raise UnusableLog(f"{path} is a zip file, but not one that `replay pack` made. Unzip it first.")
+            # zipfile stops at a member's declared size, and makes no links.
+            if len(members) > _MOST_FILES or sum(member.file_size for member in members) > UNPACKED_BYTES:
+                raise UnusableLog(f"{path} unpacks to more than {UNPACKED_BYTES // MIB} MiB or {_MOST_FILES:,} files.")
+            archive.extractall(folder, [_inside(member.filename, path) for member in members])
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
+        raise UnusableLog(f"{path} is a damaged pack ({error}). Ask for a new one.") from None
+
+
+def _inside(name: str, pack: Path) -> str:
+    parsed = PureWindowsPath(name)  # knows both kinds of slash, and drives
+    if parsed.anchor or ".." in parsed.parts or "\0" in name:
+        raise UnusableLog(f"{pack} names a file outside itself ({name}), so it was not opened.")
+    return name
+
+
+def _restore(folder: Path, committed: Sequence[Committed], repository: Repository) -> None:
+    from replay.audit.packs.stand_ins import substitute
+
+    originals = dict(_originals(committed, repository))
+    for file in folder.glob("*/**/*"):
+        if file.is_file():
+            file.write_bytes(substitute(file.read_bytes(), originals))
+
+
+def _originals(committed: Sequence[Committed], repository: Repository) -> Iterator[tuple[str, str]]:
+    for each in committed:
+        commit, size = repository.commit(each.commit), len(encode(each.stand_in))
+        found = (commit and repository.file(commit, each.path)) or b""
+        stand_in, original = each.stand_in.splitlines(), decode(found[each.offset : each.offset + size]).splitlines()
+        if list(map(len, stand_in)) == list(map(len, original)):
+            yield from ((old.strip(), new.strip()) for old, new in zip(stand_in, original, strict=True) if old.strip())
