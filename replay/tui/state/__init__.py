@@ -1,0 +1,1 @@
+"""Where the reviewer is and what they have chosen to see. Nothing here imports Textual."""

@@ -1,0 +1,207 @@
+"""Everything that the review screen shows follows from a Desk."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from replay.review.review import Review
+from replay.rules.decisions import Decision, decisions_of
+from replay.rules.finding import Finding
+from replay.rules.ledger import Ledger, ledger_of
+from replay.rules.ledger import Row as LedgerRow
+from replay.session.steps import Step
+from replay.session.timeline import Caveat
+from replay.tui.drawing.veil import Veil
+from replay.tui.state.marks import Marks
+from replay.tui.state.outline import Outline
+from replay.tui.state.query import Query
+
+
+class Tab(StrEnum):
+    STEPS = "Steps"
+    FINDINGS = "Findings"
+    FILES = "Files"
+    LEDGER = "Ledger"
+    DECISIONS = "Decisions"
+    SUMMARY = "Summary"
+    TOUR = "Tour"
+
+
+class Scope(StrEnum):
+    """What the detail pane shows: the selected thing, or one of two diffs."""
+
+    OWN = "own"
+    SO_FAR = "So far"
+    FINAL = "Final"
+
+
+class Stop(StrEnum):
+    """The ends of the tour. Findings come between."""
+
+    TASK = "The task"
+    VERDICT = "The verdict"
+
+
+@dataclass(frozen=True)
+class File:
+    path: str
+
+
+class _Whereabouts(NamedTuple):
+    tab: Tab
+    scope: Scope
+    step: Step | None
+    subject: object
+    in_detail: bool
+    query: Query
+
+
+class Desk:
+    def __init__(self, review: Review, key: Path | None = None) -> None:
+        self.review, self.audit, self.key = review, review.audit, key
+        self.veil = Veil(self.audit.mask)
+        # Until the audit has loaded, only its timeline and diffs may be looked at.
+        self.ready = False
+        self.marks = Marks()
+        self.caveats: list[Caveat] = []
+        self.outline = Outline(self.audit.timeline)
+        self.query = Query()
+        self.tab, self.scope = Tab.STEPS, Scope.OWN
+        self.step: Step | None = None
+        # The last finding visited, from which the next is counted.
+        self.finding: Finding | None = None
+        # What the cursor is on in the detail pane, while that has the focus.
+        self.pointed: object = None
+        self.in_detail = self.zoomed = self.split = self.uncounted = self.presenting = self.playing = False
+        # Steps a second.
+        self.speed = 2.0
+        # Goes up whenever the same things have to be drawn anew.
+        self.revision = 0
+        # Lines to print once the screen has closed.
+        self.parting: list[str] = []
+        self._selected: dict[Tab, object] = {}
+        self._trail: list[_Whereabouts] = []
+
+    @cached_property
+    def ledger(self) -> Ledger:
+        return ledger_of(self.audit.evidence)
+
+    @cached_property
+    def decisions(self) -> list[Decision]:
+        return decisions_of(self.audit.evidence)
+
+    @cached_property
+    def files(self) -> dict[str, list[File]]:
+        """Under their headings."""
+        shipped = self.audit.diffs.final_paths()
+        others = [self.audit.worktree.files[path] for path in sorted(self.audit.worktree.files.keys() - shipped)]
+        return {
+            "In the diff" if self.audit.branch else "Changed": [File(path) for path in shipped],
+            "Changed, not in the diff": [File(file.path) for file in others if file.changes],
+            "Only read": [File(file.path) for file in others if file.reads and not file.changes],
+        }
+
+    @property
+    def stops(self) -> list[object]:
+        return [Stop.TASK, *self.marks.findings, Stop.VERDICT]
+
+    @property
+    def subject(self) -> object:
+        """What is selected in the list."""
+        return self.step if self.tab is Tab.STEPS else self._selected.get(self.tab)
+
+    @property
+    def finding_in_hand(self) -> Finding | None:
+        """The one that a decision would be on."""
+        for candidate in (self.pointed, self.subject):
+            if isinstance(candidate, Finding):
+                return candidate
+        findings = self.findings_on(self.subject)
+        return self.finding if self.finding in findings else self.marks.foremost(findings)
+
+    def findings_on(self, subject: object) -> list[Finding]:
+        if isinstance(subject, File):
+            return self.marks.by_path.get(subject.path, [])
+        if isinstance(subject, LedgerRow) and subject.is_file:
+            return self.marks.by_path.get(subject.subject, [])
+        steps = subject.steps if isinstance(subject, Decision | LedgerRow) else [subject]
+        return list(dict.fromkeys(f for step in steps if isinstance(step, Step) for f in self.marks.on(step)))
+
+    def begin(self, at: Step | None = None) -> None:
+        """The audit has loaded. A reviewer who has begun to look around is left where they are."""
+        self.ready, self.caveats = True, self.audit.caveats
+        self.revise()
+        self.outline.fold(self.audit.elsewhere)
+        self.search(self.query.text)
+        undisturbed = self.tab is Tab.STEPS and not self.query and (not self.step or self.step.number == 1)
+        if at or (undisturbed and (at := self.review.position)):
+            self.show_step(at)
+        elif undisturbed and (worst := self.marks.foremost(self.marks.findings)):
+            self.show_finding(worst)
+        elif undisturbed:
+            self.tab = Tab.SUMMARY
+        if self.step:
+            self.outline.unfold_to(self.step)
+        if self.presenting:
+            self.tab = Tab.TOUR
+            self.select(Stop.TASK)
+
+    def revise(self) -> None:
+        self.marks = Marks(self.review if self.ready else None, uncounted=self.uncounted)
+        self.revision += 1
+
+    def select(self, subject: object) -> None:
+        """The cursor has moved in the list."""
+        self._selected[self.tab] = subject
+        if isinstance(subject, Step) and self.tab is Tab.STEPS:
+            self.step = subject
+        elif isinstance(subject, Finding):
+            self.finding, self.step = subject, subject.first_step or self.step
+        elif isinstance(subject, Decision | LedgerRow) and subject.steps:
+            self.step = subject.steps[0]
+
+    def open_tab(self, tab: Tab) -> None:
+        if tab is Tab.FINDINGS and (finding := self.finding_in_hand):
+            self._selected[tab] = finding
+        if tab is Tab.STEPS and self.step:
+            self.outline.unfold_to(self.step)
+        self.tab, self.scope, self.in_detail = tab, Scope.OWN, False
+
+    def show_step(self, step: Step) -> None:
+        if self.query and not self.outline.lists(step):
+            self.search("")
+        self.outline.unfold_to(step)
+        self.tab, self.step = Tab.STEPS, step
+
+    def show_finding(self, finding: Finding) -> None:
+        """At its first step when among the steps, if it has one."""
+        if self.tab is Tab.STEPS and finding.steps:
+            self.show_step(finding.steps[0])
+        elif self.tab is not Tab.TOUR:
+            self.tab = Tab.FINDINGS
+        self.select(finding)
+        self.scope = Scope.OWN
+
+    def search(self, text: str) -> None:
+        query = self.query = Query(text)
+        # Terms need the findings, so they wait for the audit to load.
+        usable = query and (self.ready or not query.terms)
+        self.outline.search((lambda step: query.matches(step, self.review, self.marks)) if usable else None)
+        self.revision += 1
+
+    def leave_trail(self) -> None:
+        """Before a jump, so that `go_back` can undo it."""
+        self._trail.append(_Whereabouts(self.tab, self.scope, self.step, self.subject, self.in_detail, self.query))
+
+    def go_back(self) -> bool:
+        if not self._trail:
+            return False
+        self.tab, self.scope, self.step, subject, self.in_detail, query = self._trail.pop()
+        self._selected[self.tab] = subject
+        if query.text != self.query.text:
+            self.search(query.text)
+        if self.step:
+            self.outline.unfold_to(self.step)
+        return True

@@ -1,0 +1,51 @@
+"""Loads an audit on a thread of its own."""
+
+import threading
+from collections.abc import Callable
+
+from replay.review.review import Review
+
+# How long the first steps may take to be drawn before loading goes on regardless.
+_FIRST_FRAME_SECONDS = 1.0
+
+
+class Loader:
+    """`changed` is called from the thread: after the first steps, and at the end."""
+
+    def __init__(self, review: Review, changed: Callable[[], object]) -> None:
+        self._review, self._changed = review, changed
+        self.reading, self.done = True, False
+        self.error: Exception | None = None
+        # Set it once the first steps are drawn: until then loading waits, as it would slow the drawing down.
+        self.drawn = threading.Event()
+        self._stopped = False
+
+    def start(self) -> None:
+        # A daemon, so that quitting never waits for a rule.
+        threading.Thread(target=self._run, name="loader", daemon=True).start()
+
+    def stop(self) -> None:
+        self._stopped = True
+        self.drawn.set()
+
+    def _run(self) -> None:
+        try:
+            self._load()
+        except Exception as error:  # raised again on the screen's thread
+            self.error = error
+        self.done = True
+        self._changed()
+
+    def _load(self) -> None:
+        audit = self._review.audit
+        if not audit.evidence.ended:
+            for batch, _ in enumerate(audit.read()):
+                if not batch:
+                    self._changed()
+                    self.drawn.wait(_FIRST_FRAME_SECONDS)
+                if self._stopped:
+                    return
+            self.reading = False
+            audit.conclude()
+        # Reads the draft and earlier records here, where waiting does no harm.
+        _ = self._review.notes, self._review.author

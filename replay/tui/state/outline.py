@@ -1,0 +1,89 @@
+"""Which steps are listed, given what is folded and what is searched for."""
+
+import time
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Sequence
+
+from replay.session.steps import Step, Turn
+from replay.session.timeline import Timeline
+
+_SLICE_SECONDS = 0.015
+
+
+def _number(step: Step) -> int:
+    return step.number
+
+
+class Outline:
+    def __init__(self, timeline: Timeline) -> None:
+        self._timeline = timeline
+        # The first steps of turns, and the actions that started subagents.
+        self.folded: set[Step] = set()
+        self.rows: Sequence[Step] = timeline.steps
+        self._wanted: Callable[[Step], bool] | None = None
+        self._found: list[Step] = []
+        self._searched = 0
+
+    @property
+    def searching(self) -> bool:
+        return self._wanted is not None and self._searched < len(self._timeline.steps)
+
+    def search(self, wanted: Callable[[Step], bool] | None) -> None:
+        self._wanted, self._found, self._searched = wanted, [], 0
+        self.rebuild()
+        self.search_on()
+
+    def search_on(self) -> None:
+        """Takes only a moment, so that keys work while a long log is searched."""
+        until = time.monotonic() + _SLICE_SECONDS
+        while self._wanted and self.searching and time.monotonic() < until:
+            step = self._timeline.steps[self._searched]
+            self._searched += 1
+            if self._wanted(step):
+                self._found.append(step)
+
+    def rebuild(self) -> None:
+        steps = self._timeline.steps
+        if self._wanted:
+            self.rows = self._found
+        else:
+            self.rows = [step for step in steps if self.folded.isdisjoint(_heads(step))] if self.folded else steps
+
+    def fold(self, turns: Iterable[Turn]) -> None:
+        self.folded |= {turn.steps[0] for turn in turns if turn.steps}
+        self.rebuild()
+
+    def toggle(self, step: Step) -> Step:
+        """Folds or unfolds what `step` heads, or else is part of. Returns the head."""
+        starts_subagent = any(subagent.started_by is step for subagent in self._timeline.subagents)
+        head = step if starts_subagent else next(iter(_heads(step)), step)
+        self.folded ^= {head}
+        self.rebuild()
+        return head
+
+    def unfold_to(self, step: Step) -> None:
+        if hiding := self.folded.intersection(_heads(step)):
+            self.folded -= hiding
+            self.rebuild()
+
+    def index(self, step: Step) -> int:
+        """Of the step, or else of the next that is listed."""
+        return bisect_left(self.rows, step.number, key=_number)
+
+    def lists(self, step: Step) -> bool:
+        index = self.index(step)
+        return index < len(self.rows) and self.rows[index] is step
+
+    def beside(self, step: Step, direction: int) -> Step | None:
+        index = self.index(step) + (-1 if direction < 0 else self.lists(step))
+        return self.rows[index] if 0 <= index < len(self.rows) else None
+
+
+def _heads(step: Step) -> list[Step]:
+    """The steps that hide this one when folded, innermost first."""
+    heads: list[Step] = []
+    subagent = step.subagent
+    while subagent and (parent := subagent.started_by) and parent not in heads:
+        heads.append(parent)
+        subagent = parent.subagent
+    return [head for head in (*heads, step.turn.steps[0]) if head is not step]
