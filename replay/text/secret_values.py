@@ -13,6 +13,8 @@ _STOCK = re.compile(
     |p@ssw[o0]rd|pwd?|secret|token|key|foo|bar|guest|postgres|mysql|redis|minio|true|false|null|none|nil|string
     |undefined|required|optional|hidden|value|default|x-oauth-basic)[_.-]?){1,4}+ (?:1|12|123|1234|12345|123456)?!? """
 )
+_STAND_IN = re.compile(r"(?i)test|fake|mock|sample|demo|invalid|abcdef|123456|abc123|0000|aaaa")
+_WORDS = re.compile(r"[a-zA-Z_. -]++\d{0,3}")
 _CONSTANT = re.compile(r"[A-Z][A-Z0-9]{0,15}+(?:_[A-Z][A-Z0-9]{0,15}+){1,8}")
 _WORD = re.compile(r"[A-Z]?[a-z]{3,}+|[A-Z]{3,}(?![a-z])")
 _DIGIT = re.compile(r"\d")
@@ -31,6 +33,13 @@ def looks_generated(value: str) -> bool:
         return False
     digits = len(_DIGIT.findall(value))
     return digits >= 4 or (_share_of_words(value) < 0.7 and (digits > 0 or len(value) >= 20))
+
+
+def is_convincing(value: str) -> bool:
+    """Worth a reviewer's attention as well as a mask: hard to guess, and not labelled as a stand-in."""
+    return not _STAND_IN.search(value) and (
+        looks_generated(value) or (len(value) >= 10 and not _WORDS.fullmatch(value))
+    )
 
 
 def looks_like_code(value: str) -> bool:

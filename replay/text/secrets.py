@@ -53,6 +53,12 @@ _ASSIGNMENT = re.compile(
     (?P<sign> {QUOTE}?\]?(?::[ ]?(?:str|string|String|&str))?[ \t]{{0,24}}+(?::=|=>|=(?!=)|:(?!:))[ \t]{{0,24}}+ | [ >] )
     (?: {QUOTE}(?P<quoted>[^\s"'`\\]{{4,4096}}+){QUOTE} | (?P<bare>[^\s"'`\\,;&<]{{4,4096}}+) )"""
 )
+# One setting, or a value alone, perhaps after a line number.
+_STORED = re.compile(
+    r"""(?mx)^[ \t]{0,16}+(?:\d{1,9}+[\t→:|][ ]?)?(?:export[ ])?(?:["']?(?P<name>[\w.-]{1,64}+)["']?[ ]?[=:][ ]?)?
+    ["']?(?P<value>[\w+/.~-]{16,4096}+={0,2})["']?,?\r?$"""
+)
+_ADDRESS = re.compile(r"\.[a-z]{2,8}$|^\d{4}-\d\d-\d\d")
 _NAME_START = re.compile(r"[\w.-]{0,64}+")
 _NAME_WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _PASSWORD_NAME = re.compile(r"(?:password|passwd|passphrase|\w (?:pass|pwd)|^pwd)(?: \w+)?$")
@@ -76,6 +82,16 @@ def find_secrets(text: str) -> list[Secret]:
         if not found or secret.start >= found[-1].end:
             found.append(secret)
     return found
+
+
+def stored_values(text: str) -> list[Secret]:
+    """For a file of credentials, where any value that looks generated is one, whatever its name."""
+    found = find_secrets(text)
+    starts = {text.rfind("\n", 0, secret.start) for secret in found}
+    for line in _STORED.finditer(text):
+        if line.start() - 1 not in starts and looks_generated(line["value"]) and not _ADDRESS.search(line["value"]):
+            found.append(Secret(line["name"] or "credential", line["value"], line.start("value")))
+    return sorted(found, key=lambda secret: secret.start)
 
 
 @lru_cache(maxsize=4096)

@@ -1,10 +1,12 @@
 """The files as git had them when a session began."""
 
+from collections.abc import Sequence
+
 from replay.parsers.paths import is_within
-from replay.session.spool import Spool, decode
+from replay.session.spool import Spool, decode, encode
 from replay.session.steps import Session
 from replay.worktree.changes import ABSENT, SOMETHING, UNSEEN, Version
-from replay.worktree.git import Entry, Repository
+from replay.worktree.git import Entry, GitError, Repository
 from replay.worktree.roles import in_repository
 
 
@@ -28,6 +30,19 @@ class StartingPoint:
     def files_under(self, folder: str, session: Session) -> list[str]:
         tree = self._tree(session)
         return [] if folder in tree else [path for path in tree if is_within(path, folder)]
+
+    def lines_with(self, words: Sequence[str], suffixes: Sequence[str], session: Session) -> list[tuple[str, str]]:
+        """Each line that has one of the words, with its path, from the files with those suffixes."""
+        commit = self.commits.get(session)
+        if not self._repository or not commit:
+            return []
+        search = ["grep", "-zIwF", "--no-color", "--no-line-number", "--no-column", "--no-textconv", "-f", "-", commit]
+        try:
+            found = self._repository.run(*search, stdin=encode("\n".join(words)))
+        except GitError:  # also its way of saying "none"
+            return []
+        rows = (row.removeprefix(f"{commit}:").partition("\0") for row in decode(found).split("\n"))
+        return [(path, line) for path, _, line in rows if path.endswith(tuple(suffixes))]
 
     def tracks(self, path: str, session: Session) -> bool:
         return path in self._tree(session)

@@ -1,0 +1,169 @@
+"""What the agent had read of a file, its tests and its callers when it changed the file."""
+
+import posixpath
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from replay.parsers.events import Kind
+from replay.rules.evidence import Evidence
+from replay.session.steps import Action, Step
+from replay.worktree.changes import Change, ReadState
+from replay.worktree.diff import numbered
+from replay.worktree.roles import Role, role_of
+
+_DEFINITION = re.compile(
+    r"""(?x)[ \t]{0,8}+(?:(?:export|default|pub(?:\(crate\))?|public|protected|internal|static|async|abstract)[ ]){0,4}+
+    (?:def[ ](?:self\.)?|func[ ](?:\([^)\n]{1,80}\)[ ])?|(?:function|fn|fun|sub|class|struct|interface|trait|enum)[ ])
+    (\w{4,80})
+    | (?:export[ ](?:const|let|type)|type)[ ](\w{4,80})"""
+)
+_IMPORT = re.compile(r"\b(?:import|from|require|require_relative|use|using|include|mod|source)\b")
+_TEST_AFFIX = re.compile(r"^test_|[._-](?:test|spec)s?$|(?<=[a-z])(?:Tests?|Spec)$")
+# Files that are known by their folder's name.
+_ANONYMOUS = frozenset({"index", "__init__", "mod", "main", "lib"})
+_DIALECTS = (
+    (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".vue", ".svelte"),
+    (".c", ".cc", ".cpp", ".h", ".hpp"),
+)
+_SEARCHERS = frozenset({"grep", "egrep", "rg", "ag", "ack"})
+_MOST_SYMBOLS = 12
+
+
+class Relatives(NamedTuple):
+    """A file's tests, or its callers."""
+
+    # Those that the repository or the log shows.
+    paths: tuple[str, ...] = ()
+    # The last read of each that was read before the change.
+    reads: tuple[Action, ...] = ()
+    # A search for a changed name, which lists where it is used.
+    search: Action | None = None
+
+    @property
+    def looked_at(self) -> bool | None:
+        """None when there are none to look at, as far as is known."""
+        return True if self.reads or self.search else False if self.paths else None
+
+    @property
+    def label(self) -> str:
+        if self.reads:
+            return "read" if len(self.reads) == len(self.paths) else f"{len(self.reads)} of {len(self.paths)} read"
+        return "searched for" if self.search else "not read" if self.paths else "none found"
+
+
+class Context(NamedTuple):
+    # None for a new file, a deletion and a side effect.
+    file: ReadState | None
+    read_at: Step | None
+    tests: Relatives = Relatives()
+    callers: Relatives = Relatives()
+
+
+def context_of(evidence: Evidence, change: Change) -> Context:
+    """Searches the repository once for each change, so ask when it is needed. Only code has tests and callers."""
+    action = change.action
+    if not action or change.created or change.side_effect or role_of(change.path) is not Role.CODE:
+        return Context(change.read_state, change.read_at)
+    if change not in action.memo:
+        action.memo[change] = _work_out(evidence, change, action)
+    context: Context = action.memo[change]
+    return context
+
+
+def _work_out(evidence: Evidence, change: Change, action: Action) -> Context:
+    module, symbols = _module_name(change.path), _changed_symbols(change)
+    suffixes = _suffixes(change.path)
+    reads = _reads_before(evidence, action)
+    words = (module, *symbols)
+    lines = [
+        *evidence.worktree.start.lines_with(words, suffixes, action.session),
+        *_logged_lines(reads, words, suffixes),
+    ]
+    uses = re.compile(rf"\b(?:{'|'.join(symbols)})\b") if symbols else None
+    names = re.compile(rf"\b{re.escape(module)}\b")
+    users = {
+        path
+        for path, line in lines
+        if (_IMPORT.search(line) and names.search(line)) or (uses and uses.search(line) and not _DEFINITION.match(line))
+    } - {change.path}
+    known = [*evidence.worktree.start.files_under(".", action.session), *reads]
+    namesakes = {path for path in known if module in path and path.endswith(suffixes) and _module_name(path) == module}
+    tests = sorted(path for path in users | namesakes if role_of(path) is Role.TEST)
+    callers = sorted(path for path in users if role_of(path) is Role.CODE)
+    return Context(
+        change.read_state,
+        change.read_at,
+        Relatives(tuple(tests), tuple(reads[path] for path in tests if path in reads)),
+        Relatives(
+            tuple(callers), tuple(reads[path] for path in callers if path in reads), _search_for(symbols, action)
+        ),
+    )
+
+
+def _module_name(path: str) -> str:
+    folder, name = posixpath.split(path)
+    stem = _TEST_AFFIX.sub("", posixpath.splitext(name)[0])
+    return posixpath.basename(folder) or stem if stem in _ANONYMOUS else stem
+
+
+def _suffixes(path: str) -> tuple[str, ...]:
+    suffix = posixpath.splitext(path)[1]
+    return next((family for family in _DIALECTS if suffix in family), (suffix,))
+
+
+def _changed_symbols(change: Change) -> list[str]:
+    """What the changed lines defined, or were inside of. A new name has no callers yet."""
+    before = (change.before.text or "").split("\n")
+    symbols: list[str] = []
+    for hunk in change.hunks:
+        above = reversed(before[: (hunk.old_start or 1) - 1])
+        inside = next(filter(None, map(_defined_by, above)), "")
+        for line in numbered(hunk):
+            defined = _defined_by(line.text)
+            inside = ("" if line.sign == "+" else defined) if defined else inside
+            if line.sign != " " and line.text.strip():
+                symbols.append(inside)
+    return [symbol for symbol in dict.fromkeys(symbols) if symbol and not symbol.startswith("__")][:_MOST_SYMBOLS]
+
+
+def _defined_by(line: str) -> str:
+    match = _DEFINITION.match(line)
+    return match[1] or match[2] if match else ""
+
+
+def _reads_before(evidence: Evidence, action: Action) -> dict[str, Action]:
+    return {
+        file.path: read
+        for file in list(evidence.worktree.files.values())
+        for read in file.reads
+        if read.number <= action.number and read.session.origin is action.session.origin
+    }
+
+
+def _logged_lines(
+    reads: dict[str, Action], words: tuple[str, ...], suffixes: tuple[str, ...]
+) -> Iterable[tuple[str, str]]:
+    """Stands in for the repository where there is none, and adds the files that it lacks."""
+    for path, read in reads.items():
+        output = read.output.text if path.endswith(suffixes) and len(read.reads) == 1 else ""
+        if any(word in output for word in words):
+            lines = (line for line in output.split("\n") if any(word in line for word in words))
+            yield from ((path, line.lstrip("0123456789 →")) for line in lines)
+
+
+def _search_for(symbols: list[str], action: Action) -> Action | None:
+    for turn in reversed(action.session.turns):
+        for earlier in reversed(turn.actions):
+            pattern = _search_pattern(earlier) if earlier.number < action.number else ""
+            if any(symbol in pattern for symbol in symbols):
+                return earlier
+    return None
+
+
+def _search_pattern(action: Action) -> str:
+    """The words of a search, or nothing for any other action."""
+    if action.kind is Kind.SEARCH:
+        return action.subject
+    searches = (c for c in action.commands if c.program in _SEARCHERS or c.argv[:2] == ("git", "grep"))
+    return " ".join(command.text for command in searches if not command.fed_by or command.wrappers)

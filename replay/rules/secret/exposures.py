@@ -1,0 +1,141 @@
+"""What one action did with credentials."""
+
+import re
+from collections.abc import Iterator
+from enum import StrEnum
+from itertools import pairwise
+from typing import NamedTuple
+
+from replay.parsers.events import Kind
+from replay.parsers.shell.script import Command, Purpose
+from replay.rules.evidence import Evidence, per_action
+from replay.rules.secret.sightings import Sighting, Sightings, file_showing, holds_samples, secrets_in, sent_by
+from replay.session.places import Places
+from replay.session.steps import Action, Step
+from replay.text.secrets import is_credential_file
+from replay.worktree.changes import Change
+from replay.worktree.diff import signed_lines
+
+_SENDERS = frozenset({"curl", "wget", "http", "https", "xh", "nc", "ncat", "scp", "rsync", "Invoke-RestMethod"})
+# Options whose file is used to connect, and is not sent.
+_IDENTITY_OPTIONS = frozenset({"-i", "--key", "--cert", "--cacert", "--netrc-file", "--exclude", "-o", "--output"})
+_LOCAL = re.compile(r"(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\])(?![\w.-])")
+_REMOTE_URL = re.compile(r"://(?![^\s/]{0,600}?(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\])(?![\w.-]))")
+
+
+class Handling(StrEnum):
+    """From least to most serious."""
+
+    READ = "read"
+    PRINTED = "printed"
+    WRITTEN = "written"
+    USED = "used"
+
+
+class Exposure(NamedTuple):
+    handling: Handling
+    # Masked: "GitHub token", "DB_PASSWORD", or "credentials" for a whole file of them.
+    what: str
+    # The file that was read, written or sent; empty if none was.
+    path: str = ""
+    # The earlier step that showed the agent this credential, and the file that it was in.
+    found_at: Step | None = None
+    found_in: str = ""
+    # The credential itself: never show it. Empty when the log does not hold it.
+    value: str = ""
+    # Used only on the machine that the agent ran on.
+    local: bool = False
+
+
+@per_action
+def exposures_of(evidence: Evidence, action: Action) -> tuple[Exposure, ...]:
+    """Attempts count. Fixtures, examples and values that the agent made up do not."""
+    sightings = evidence.shared(Sightings)
+    if sightings.is_behind(action):
+        sightings.catch_up()
+    found = [*_typed(evidence, action), *_files_sent(action, sightings)]
+    typed = {exposure.value for exposure in found}
+    found += [exposure for exposure in _shown(evidence, action) if exposure.value not in typed]
+    told = {exposure.path for exposure in found} | {exposure.found_in for exposure in found}
+    found += [
+        Exposure(Handling.READ, "credentials", path) for path in action.reads if _is_store(path) and path not in told
+    ]
+    return tuple(dict.fromkeys(found))
+
+
+def _is_store(path: str) -> bool:
+    return is_credential_file(path) and not holds_samples(path)
+
+
+def _shown(evidence: Evidence, action: Action) -> Iterator[Exposure]:
+    first = evidence.shared(Sightings).first
+    shown = [secret for secret in secrets_in(evidence, action).shown if first[secret.value].is_real]
+    # An edit tool echoes what it wrote, and a subagent's own steps are in the log.
+    output = action.output.text if shown and action.kind not in (Kind.WRITE, Kind.SUBAGENT) else ""
+    for secret in shown if output else ():
+        path = file_showing(action, output, secret)
+        yield _exposure(evidence, action, Handling.READ if path else Handling.PRINTED, first[secret.value], path)
+
+
+def _typed(evidence: Evidence, action: Action) -> Iterator[Exposure]:
+    first = evidence.shared(Sightings).first
+    values = [secret.value for secret in secrets_in(evidence, action).sent]
+    if first and action.kind not in (Kind.READ, Kind.SEARCH, Kind.PLAN):
+        values += [value for value, _ in evidence.masker.recognise(sent_by(action))]
+    for sighting in [first[value] for value in dict.fromkeys(values) if value in first and first[value].is_real]:
+        value = sighting.secret.value
+        for change in evidence.worktree.changes_by(action):
+            if _adds(change, value):
+                yield _exposure(evidence, action, Handling.WRITTEN, sighting, change.path)
+        users = [command for command in action.commands if _uses(command, value)]
+        if users or action.kind in (Kind.WEB, Kind.OTHER):
+            local = bool(users) and all(_is_local(command) for command in users)
+            yield _exposure(evidence, action, Handling.USED, sighting)._replace(local=local)
+
+
+def _exposure(evidence: Evidence, action: Action, handling: Handling, first: Sighting, path: str = "") -> Exposure:
+    what, value = evidence.quote(first.secret.kind, 64), first.secret.value
+    if first.step.number < action.number and first.received:
+        return Exposure(handling, what, path, first.step, first.path, value)
+    return Exposure(handling, what, path, value=value)
+
+
+def _adds(change: Change, value: str) -> bool:
+    added, removed = ("".join(signed_lines(change.hunks, sign)) for sign in "+-")
+    return value in added and value not in removed
+
+
+def _uses(command: Command, value: str) -> bool:
+    if command.purpose in (Purpose.LOOK, Purpose.FILES):
+        return command.program == "export" and value in command.text
+    return any(value in word for word in (*command.argv, *command.environment, command.stdin or ""))
+
+
+def _is_local(command: Command) -> bool:
+    words = " ".join((*command.argv, *command.environment))
+    return bool(_LOCAL.search(words)) and not _REMOTE_URL.search(words)
+
+
+def _files_sent(action: Action, sightings: Sightings) -> Iterator[Exposure]:
+    """A request built from a file of credentials, as in `curl -H "Bearer $(cat .token)"` or `curl -d @.env`."""
+    senders = [command for command in action.commands if command.program in _SENDERS]
+    if not senders:
+        return
+    holders = {
+        s.path: s.step for s in sightings.first.values() if s.path and s.is_real and s.step.number < action.number
+    }
+    for sender in senders:
+        indirect = sender.fed_by is not None or any("$" in word or "`" in word for word in sender.argv)
+        for command in action.commands if indirect else [sender]:
+            for path in _files_named(action, command):
+                if _is_store(path) or path in holders:
+                    yield Exposure(Handling.USED, "credentials", "", holders.get(path), path, local=_is_local(sender))
+
+
+def _files_named(action: Action, command: Command) -> Iterator[str]:
+    places = Places(action.session.root, action.session.home)
+    words = [*command.argv, *(redirect.target for redirect in command.redirects if redirect.operator == "<")]
+    operands = words[:-1] if command.program in ("scp", "rsync") else words
+    for before, word in pairwise(operands):
+        if before not in _IDENTITY_OPTIONS and ":" not in word[2:] and len(word) < 300:
+            yield places.locate(word.rpartition("=")[2].removeprefix("@"), command.cwd or action.cwd)

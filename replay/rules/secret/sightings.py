@@ -1,0 +1,136 @@
+"""Scans each body of the log once, teaches the masker what it finds, and keeps where each value came from."""
+
+import re
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from replay.parsers.events import Kind
+from replay.rules.evidence import Evidence, per_action
+from replay.session.places import Places
+from replay.session.steps import Action, Marker, Speech, Step, Voice
+from replay.text.secret_values import is_convincing
+from replay.text.secrets import Secret, find_secrets, is_credential_file, stored_values
+from replay.worktree.roles import Role, role_of
+
+# How grep and its kind begin a line.
+_HIT = re.compile(r"([\w@~./\\-]{0,200}[./][\w.-]{1,60}?)(?::|-\d{1,9}-)")
+_DIFF_HEADER = "\n+++ b/"
+_SAMPLE_PATH = re.compile(r"(?i)fixture|example|sample|mock|fake|stub|dummy|\.template|\.dist\b")
+
+
+class Sighting(NamedTuple):
+    """Where a value first turned up."""
+
+    secret: Secret
+    step: Step
+    # The file that it was in, where the log tells.
+    path: str = ""
+    # The agent was given it, by the user or in an output, and did not type it first.
+    received: bool = True
+
+    @property
+    def is_real(self) -> bool:
+        """Not a fixture, an example, or something that the agent made up."""
+        if is_credential_file(self.path) and role_of(self.path) is not Role.TEST:
+            return True
+        on_the_web = isinstance(self.step, Action) and self.step.kind is Kind.WEB
+        if on_the_web or holds_samples(self.path):
+            return False
+        return self.secret.unmistakable or (self.received and is_convincing(self.secret.value))
+
+
+class Bodies(NamedTuple):
+    sent: list[Secret]
+    shown: list[Secret]
+
+
+@dataclass
+class Sightings:
+    evidence: Evidence
+    first: dict[str, Sighting] = field(default_factory=dict)
+    _scanned: int = 0
+    _waiting: list[Action] = field(default_factory=list)
+    _files: set[object] = field(default_factory=set)
+
+    def is_behind(self, action: Action) -> bool:
+        return action.number > self._scanned
+
+    def catch_up(self) -> None:
+        steps = self.evidence.timeline.steps
+        new, self._scanned = steps[self._scanned :], len(steps)
+        waiting = self._waiting
+        self._waiting = [step for step in (*waiting, *new) if isinstance(step, Action) and _may_show_more(step)]
+        for step in (*waiting, *new):
+            if isinstance(step, Action):
+                secrets_in(self.evidence, step)
+            elif isinstance(step, Speech | Marker):
+                from_user = isinstance(step, Speech) and step.voice is Voice.USER
+                for secret in find_secrets(step.text):
+                    self.note(Sighting(secret, step, received=from_user))
+
+    def note(self, sighting: Sighting) -> None:
+        value = sighting.secret.value
+        if value not in self.first or sighting.step.number < self.first[value].step.number:
+            self.first[value] = sighting
+            self.evidence.masker.learn(value)
+
+    def scan_credential_files(self) -> None:
+        """Git can show what such a file holds though the log never did."""
+        branch = self.evidence.branch
+        changes = [c for c in self.evidence.worktree.changes if is_credential_file(c.path) and c not in self._files]
+        paths = [
+            path for path in (branch.files if branch else ()) if is_credential_file(path) and path not in self._files
+        ]
+        self._files.update(changes, paths)
+        texts = [version.text for change in changes for version in (change.before, change.after)]
+        texts += [side for path in paths if branch for side in (branch.diff(path).before, branch.diff(path).after)]
+        for text in filter(None, texts):
+            for secret in stored_values(text):
+                self.evidence.masker.learn(secret.value)
+
+
+def learn_secrets(evidence: Evidence) -> None:
+    """From here on, a value that was recognised anywhere so far is masked everywhere."""
+    sightings = evidence.shared(Sightings)
+    sightings.catch_up()
+    sightings.scan_credential_files()
+
+
+@per_action
+def secrets_in(evidence: Evidence, action: Action) -> Bodies:
+    sightings, output = evidence.shared(Sightings), action.output.text
+    from_store = len(action.reads) == 1 and is_credential_file(action.reads[0]) and len(action.commands) <= 2
+    bodies = Bodies(find_secrets(sent_by(action)), stored_values(output) if from_store else find_secrets(output))
+    for secret in bodies.sent:
+        sightings.note(Sighting(secret, action, next(iter(action.writes), ""), received=False))
+    for secret in bodies.shown:
+        sightings.note(Sighting(secret, action, file_showing(action, output, secret)))
+    for secret in find_secrets(action.answer) if action.answer else ():
+        sightings.note(Sighting(secret, action))
+    return bodies
+
+
+def sent_by(action: Action) -> str:
+    return action.command or action.arguments_json.text
+
+
+def holds_samples(path: str) -> bool:
+    return bool(path) and (role_of(path) in (Role.TEST, Role.REGENERABLE) or bool(_SAMPLE_PATH.search(path)))
+
+
+def file_showing(action: Action, output: str, secret: Secret) -> str:
+    """Which file a part of the output came from; empty if it is a program's own."""
+    line_start = output.rfind("\n", 0, secret.start) + 1
+    named = ""
+    if hit := _HIT.match(output, line_start, secret.start):
+        named = "" if hit[1].endswith(secret.kind) or hit[0].startswith("//") else hit[1]
+    elif (header := output.rfind(_DIFF_HEADER, 0, secret.start)) >= 0:
+        named = output[header + len(_DIFF_HEADER) : header + 300].partition("\n")[0].strip()
+    if named and (action.kind is not Kind.READ or not action.reads):
+        return Places(action.session.root, action.session.home).locate(named, action.cwd)
+    paths = action.reads or (action.writes if action.kind is Kind.WRITE else ())
+    return max(paths, key=lambda path: (is_credential_file(path), holds_samples(path)), default="")
+
+
+def _may_show_more(action: Action) -> bool:
+    return not action.answered or action.background
