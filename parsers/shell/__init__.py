@@ -1,0 +1,27 @@
+"""Command text to simple commands, and their reads, writes and deletes. Nothing here runs anything."""
+
+from functools import lru_cache
+
+from replay.parsers.file_ops import Read, Runs
+from replay.parsers.shell.script import Script
+from replay.parsers.shell.state import Shell, Trace
+from replay.parsers.shell.walking import run_text
+
+__all__ = ["analyse"]
+
+
+@lru_cache(maxsize=256)
+def analyse(text: str, cwd: str, home: str = "~") -> Script:
+    """What `text` would do if run in `cwd`. Equal calls may share a result, so do not change it."""
+    trace = Trace()
+    shell = Shell(trace, cwd, home)
+    output = run_text(text, shell)
+    shown = {id(read) for read in output.reads}
+    ops = tuple(op for op in trace.ops if not isinstance(op, Read) or id(op) in shown)
+    if not trace.understood or len(trace.commands) == 1:
+        # A lone command's failure is its own, so it may have done nothing.
+        for op in ops:
+            op.runs = Runs.MAYBE if not trace.understood else Runs.ON_SUCCESS if op.runs is Runs.ALWAYS else op.runs
+    opaque = not trace.understood or any(command.opaque for command in trace.commands)
+    prints = output.reads[0] if output.verbatim and trace.understood and ops[-1:] == output.reads == ops else None
+    return Script(tuple(trace.commands), ops, opaque, trace.understood, prints, shell.cwd)

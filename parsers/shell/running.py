@@ -1,0 +1,130 @@
+"""Records one simple command: takes off its wrappers, asks what the program does, applies its redirections."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from replay.parsers.file_ops import Read, Runs
+from replay.parsers.shell.argv import program_of
+from replay.parsers.shell.invocation import Invocation
+from replay.parsers.shell.programs import describe
+from replay.parsers.shell.script import Command, Purpose, Redirect
+from replay.parsers.shell.state import SILENCE, Shell, Stream
+from replay.parsers.shell.wrappers import WRAPPERS, Inner
+
+RunText = Callable[[str, Shell, Stream | None], Stream]
+
+_STDOUT = frozenset({">", ">>", ">|", "1>", "1>>", "&>", "&>>", ">&", "1>&"})
+_MOST_WRAPPERS = 16
+
+
+@dataclass(slots=True)
+class Simple:
+    words: list[str]
+    text: str
+    environment: list[str] = field(default_factory=list)
+    redirects: list[Redirect] = field(default_factory=list)
+    # A here-document or here-string.
+    document: str | None = None
+    substituted: tuple[Read, ...] = ()
+
+
+def run_simple(simple: Simple, shell: Shell, stdin: Stream | None, run_text: RunText) -> Stream:
+    if simple.redirects or simple.document is not None:
+        stdin = redirect_input(simple, shell) or stdin
+    commands = shell.trace.commands
+    start = len(commands)
+    printed = _run(simple.words, simple, shell, stdin, run_text) if simple.words else SILENCE
+    if not simple.redirects:
+        return printed
+    return redirect_output(simple, shell, printed, commands[-1] if len(commands) > start else None)
+
+
+def redirect_input(simple: Simple, shell: Shell) -> Stream | None:
+    if simple.document is not None:
+        return Stream(simple.document)
+    files = [target for operator, target in simple.redirects if operator in ("<", "0<")]
+    return Invocation(Command((), "", shell.cwd), shell, None, simple.substituted).inputs(files[-1:]) if files else None
+
+
+def redirect_output(simple: Simple, shell: Shell, printed: Stream, command: Command | None = None) -> Stream:
+    """Returns what is left for the next stage or the agent to see."""
+    if command is None:
+        if not simple.redirects:
+            return printed
+        command = Command((), "", shell.cwd, Purpose.LOOK, simple.text, shell.wrappers, shell.remote)
+        shell.trace.commands.append(command)
+    command.redirects += tuple(simple.redirects)
+    call = Invocation(command, shell, None, ())
+    written = len(shell.trace.ops)
+    for operator, target in simple.redirects:
+        if ">" not in operator or target in ("/dev/stdout", "/dev/stderr", "/dev/tty"):
+            continue
+        if operator.endswith("&") and (target.isdigit() or target == "-"):
+            printed = Stream(None, printed.reads) if operator in _STDOUT else printed
+        elif operator in _STDOUT:
+            call.save(target, printed, append=operator.endswith(">>"))
+            printed = Stream("", producer=command)
+        elif target != "/dev/null":
+            call.write(target, append=operator.endswith(">>"))
+    if command.purpose is Purpose.LOOK and (len(shell.trace.ops) > written or command.opaque):
+        command.purpose = Purpose.FILES
+    return printed
+
+
+def _run(words: list[str], simple: Simple, shell: Shell, stdin: Stream | None, run_text: RunText) -> Stream:
+    program = program_of(words[0])
+    unwrap = WRAPPERS.get(program)
+    if unwrap and len(shell.wrappers) >= _MOST_WRAPPERS:
+        shell.trace.understood = False
+    elif unwrap and (inner := unwrap(words, stdin)):
+        return _run_inner(inner, words, simple, shell, stdin, run_text)
+    return _record(words, program, simple, shell, stdin)
+
+
+def _run_inner(
+    inners: list[Inner], words: list[str], simple: Simple, shell: Shell, stdin: Stream | None, run_text: RunText
+) -> Stream:
+    program, output = program_of(words[0]), SILENCE
+    if inners[0].alongside:
+        stdin = _record(inners[0].alongside, program, simple, shell, stdin)
+    for inner in inners:
+        within = shell if program in ("eval", "builtin", "command") else shell.fork()
+        if within is not shell:
+            within.wrappers += (program,)
+            within.exported += (*simple.environment, *inner.environment)
+        if inner.remote:
+            within.remote, within.cwd, within.variables, within.exported = inner.remote, None, {}, inner.environment
+        if inner.folder is not None:
+            within.enter(inner.folder)
+        if inner.perhaps:
+            within.runs = Runs.MAYBE
+        given = stdin if inner.keeps_input else Stream(producer=stdin.producer) if stdin else None
+        if inner.script is None:
+            bare = Simple(inner.words, simple.text, substituted=simple.substituted)
+            output = output.then(_run(inner.words, bare, within, given, run_text))
+            continue
+        for setting in within.exported:
+            name, _, value = setting.partition("=")
+            within.assign(name, [type(setting)(value)])
+        if inner.words:
+            within.pass_arguments(inner.words[1:])
+        output = output.then((inner.dialect or run_text)(inner.script, within, given))
+    return output
+
+
+def _record(words: list[str], program: str, simple: Simple, shell: Shell, stdin: Stream | None) -> Stream:
+    command = Command(
+        tuple(words), program, shell.cwd, Purpose.RUN, simple.text, shell.wrappers, shell.remote,
+        (*shell.exported, *simple.environment), (), stdin.text if stdin else None, stdin.producer if stdin else None,
+        shell.status_hidden,
+    )  # fmt: skip
+    trace = shell.trace
+    trace.commands.append(command)
+    call = Invocation(command, shell, stdin, simple.substituted)
+    describe(call)
+    if shell.remote and command.purpose in (Purpose.FILES, Purpose.GIT, Purpose.RUN, Purpose.INSTALL):
+        command.purpose = Purpose.OUTSIDE
+    if command.purpose not in (Purpose.LOOK, Purpose.FILES) or program in ("sleep", "exit", "wait"):
+        trace.steady = False
+    printed = call.stdout
+    return Stream(printed.text, printed.reads, printed.linewise, printed.verbatim, command)

@@ -1,0 +1,102 @@
+"""Shell text as a tree, with guards for where tree-sitter-bash goes wrong."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+
+import tree_sitter_bash
+from tree_sitter import Language, Node, Parser
+
+from replay.parsers.shell import heredocs
+
+# Here-documents aside. Recovering from an error takes time and memory that grow with the square of the stages.
+_LONGEST = 200_000
+_MOST_PIPES = 1_000
+_MOST_REPAIRS = 4
+_LINE_BREAK = re.compile(rb"(?<!\\)\n")
+_SEQUENCES = frozenset({"program", "list", "pipeline"})
+_OPERATORS = {"&&": "&&", "||": "||", "|": "|", "|&": "|", "&": "&", ";": ";"}
+
+
+@dataclass(slots=True)
+class Source:
+    root: Node
+    data: bytes
+    documents: list[heredocs.Heredoc]
+    # All of the text is in the tree, and without errors.
+    sound: bool
+
+    def text(self, node: Node) -> str:
+        return self.between(node.start_byte, node.end_byte)
+
+    def between(self, start: int, end: int) -> str:
+        return self.data[start:end].decode(errors="replace")
+
+
+@dataclass(slots=True)
+class Stage:
+    """A simple or compound command, and the operator after it."""
+
+    node: Node
+    redirects: tuple[Node, ...] = ()
+    then: str = ";"
+
+
+def parse(text: str) -> Source:
+    lifted, documents = heredocs.lift(text)
+    kept = lifted[:_LONGEST]
+    if kept.count("|") > _MOST_PIPES:
+        kept = "|".join(kept.split("|", _MOST_PIPES)[:-1])
+    data = kept.encode(errors="replace")
+    root = _parser().parse(data).root_node
+    repairs = 0
+    while b"\n" in data and (breaks := sorted(_swallowed_breaks(root, data))) and repairs < _MOST_REPAIRS:
+        data = b";".join(data[start:end] for start, end in zip([0, *breaks], [*breaks, len(data)], strict=True))
+        root = _parser().parse(data).root_node
+        repairs += 1
+    return Source(root, data, documents, len(kept) == len(lifted) and not root.has_error and repairs < _MOST_REPAIRS)
+
+
+def stages(nodes: list[Node]) -> list[Stage]:
+    """Statements as one flat run. The grammar's own nesting is not bash's: it gives `a && b > f` one redirection."""
+    flat: list[Stage] = []
+    pending: list[Node | tuple[Node, ...]] = [*reversed(nodes)]
+    while pending:
+        node = pending.pop()
+        if isinstance(node, tuple):
+            if flat:
+                flat[-1].redirects += node
+        elif (kind := node.type) in _SEQUENCES:
+            pending += reversed(node.children)
+        elif kind in _OPERATORS:
+            if flat:
+                flat[-1].then = _OPERATORS[kind]
+        elif kind == "redirected_statement":
+            body, *redirects = node.children
+            if body.type == "file_redirect":
+                flat.append(Stage(node))
+            else:
+                pending += [tuple(redirects), body]
+        elif kind != "comment" and node.is_named:
+            flat.append(Stage(node))
+    return flat
+
+
+@cache
+def _parser() -> Parser:
+    return Parser(Language(tree_sitter_bash.language()))
+
+
+def _swallowed_breaks(root: Node, data: bytes) -> Iterator[int]:
+    """Line ends that the grammar ran over, which would make the next command an argument of this one."""
+    pending = [root]
+    while pending:
+        node = pending.pop()
+        children = node.children
+        if node.type in ("command", "file_redirect", "redirected_statement"):
+            words = [child for child in children if child.type != "comment"]
+            for left, right in zip(words, words[1:], strict=False):  # noqa: RUF007
+                if _LINE_BREAK.search(data, left.end_byte, right.start_byte + 1):
+                    yield left.end_byte
+        pending += [child for child in children if data.find(b"\n", child.start_byte, child.end_byte) >= 0]

@@ -1,0 +1,247 @@
+"""Follows a script's control flow without running any of it."""
+
+import re
+
+from tree_sitter import Node
+
+from replay.parsers.file_ops import Runs
+from replay.parsers.shell import heredocs
+from replay.parsers.shell.argv import Unknown, like
+from replay.parsers.shell.running import Simple, redirect_input, redirect_output, run_simple
+from replay.parsers.shell.script import Purpose, Redirect
+from replay.parsers.shell.state import SILENCE, Shell, Stream
+from replay.parsers.shell.syntax import Source, Stage, parse, stages
+from replay.parsers.shell.words import Expander
+
+_MOST_STEPS = 3_000
+_DEEPEST = 40
+_MOST_ROUNDS = 64
+_SIMPLE = frozenset({"command", "declaration_command", "unset_command", "redirected_statement", "test_command"})
+_BRANCHES = frozenset({"do_group", "elif_clause", "else_clause", "case_item"})
+_BLOCKS = _BRANCHES | {"if_statement", "while_statement", "case_statement", "c_style_for_statement", "ERROR"}
+_LIVE = re.compile(r"[$`\\]")
+_DOCUMENT_QUOTE = re.compile(r'\\.|\$\([^()]*+\)|"', re.S)
+
+
+def run_text(text: str, shell: Shell, stdin: Stream | None = None) -> Stream:
+    """Follow `text` in `shell`, and return what it prints."""
+    source = parse(text)
+    shell.trace.understood &= source.sound
+    return _Walker(source, shell).block([source.root], stdin)
+
+
+class _Walker:
+    def __init__(self, source: Source, shell: Shell) -> None:
+        self.source, self.shell = source, shell
+
+    def block(self, nodes: list[Node], stdin: Stream | None = None) -> Stream:
+        trace = self.shell.trace
+        if trace.depth >= _DEEPEST:
+            trace.understood = False
+            return Stream()
+        trace.depth += 1
+        output, chain, flat = SILENCE, [], stages(nodes)
+        for stage in flat:
+            chain.append(stage)
+            if stage.then in (";", "&") or stage is flat[-1]:
+                output = output.then(self._chain(chain, stdin, last=stage is flat[-1]))
+                chain = []
+        trace.depth -= 1
+        return output
+
+    def _chain(self, chain: list[Stage], stdin: Stream | None, *, last: bool) -> Stream:
+        """Pipelines joined by `&&` and `||`."""
+        shell, trace = self.shell, self.shell.trace
+        runs, hidden = shell.runs, shell.status_hidden
+        detached = chain[-1].then == "&"
+        fallback = max((at for at, stage in enumerate(chain) if stage.then == "||"), default=-1)
+        lost = hidden or detached or not (last or shell.errexit)
+        output, piped, start = SILENCE, stdin, len(trace.commands)
+        for at, stage in enumerate(chain):
+            in_pipe = stage.then == "|" and stage is not chain[-1]
+            shell.status_hidden = lost or at <= fallback or (in_pipe and not shell.pipefail)
+            forks = in_pipe or detached or (at and chain[at - 1].then == "|")
+            printed = (self._fork() if forks and stage.node.type != "command" else self)._stage(stage, piped)
+            piped = printed if in_pipe else stdin
+            if in_pipe:
+                continue
+            output = output.then(printed if shell.runs is runs or printed.text == "" else Stream(None, printed.reads))
+            unsure = stage.then == "&&" and (hidden or not last or at < fallback) and self._may_fail(start)
+            if stage.then == "||" or unsure:
+                shell.runs = Runs.MAYBE
+            elif stage.then == "&&" and self._may_fail(start) and shell.runs is Runs.ALWAYS:
+                shell.runs = Runs.ON_SUCCESS
+        shell.runs, shell.status_hidden = runs, hidden
+        return output
+
+    def _may_fail(self, start: int) -> bool:
+        """Whether any command since `start` is one that is run to find something out."""
+        return any(
+            command.purpose is not Purpose.FILES and command.program not in ("cd", "echo", "printf", "export", "cat")
+            for command in self.shell.trace.commands[start:]
+        )
+
+    def _stage(self, stage: Stage, stdin: Stream | None) -> Stream:
+        trace, node = self.shell.trace, stage.node
+        trace.steps += 1
+        if trace.steps > _MOST_STEPS:
+            trace.understood = False
+            return Stream()
+        kind = node.type
+        if kind in _SIMPLE:
+            return self._simple(stage, kind, stdin)
+        if not stage.redirects:
+            return self._compound(node, kind, stdin)
+        bare, expander = Simple([], self._written(stage)), self._expander()
+        for redirect in stage.redirects:
+            self._redirect(redirect, bare, expander)
+        printed = self._compound(node, kind, redirect_input(bare, self.shell) or stdin)
+        return redirect_output(bare, self.shell, printed)
+
+    def _compound(self, node: Node, kind: str, stdin: Stream | None) -> Stream:
+        if kind in ("compound_statement", "variable_assignments", "negated_command"):
+            return self.block(node.children, stdin)
+        if kind == "subshell":
+            return self._fork().block(node.children, stdin)
+        if kind == "for_statement":
+            return self._loop(node, stdin)
+        if kind in _BLOCKS:
+            return self._perhaps(node, stdin)
+        if kind == "variable_assignment":
+            self.shell.assign(*self._assignment(node, self._expander()))
+        elif kind == "function_definition":
+            name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
+            if name and body:
+                self.shell.functions[self.source.text(name)] = (self.source, body)
+        else:
+            self._expander().run_substitutions(node)
+        return SILENCE
+
+    def _perhaps(self, node: Node, stdin: Stream | None) -> Stream:
+        """Code that may run once, often or never. What it sets is not known afterwards."""
+        branch, shell = self._fork(), self.shell
+        branch.shell.runs = Runs.MAYBE
+        printed = branch.block(node.children, stdin)
+        for name, values in branch.shell.variables.items():
+            if shell.variables.get(name) is not values:
+                shell.assign(name, [Unknown(f"${name}")])
+        shell.functions = branch.shell.functions
+        shell.cwd = shell.cwd if branch.shell.cwd == shell.cwd else None
+        return printed if printed.text == "" else Stream(None, printed.reads)
+
+    def _loop(self, node: Node, stdin: Stream | None) -> Stream:
+        variable, body = node.child_by_field_name("variable"), node.child_by_field_name("body")
+        if not (variable and body):
+            return self._perhaps(node, stdin)
+        name, expander = self.source.text(variable), self._expander()
+        values = [field for word in node.children_by_field_name("value") for field in expander.fields(word)]
+        if not 0 < len(values) <= _MOST_ROUNDS:
+            values = [Unknown(f"${name}")]
+        skips = re.search(r"\b(?:break|continue|exit|return)\b", self.source.text(body))
+        output = SILENCE
+        for value in values:
+            self.shell.assign(name, [value])
+            unsure = skips or isinstance(value, Unknown)
+            output = output.then(self._perhaps(body, stdin) if unsure else self.block(body.children, stdin))
+        return output
+
+    def _simple(self, stage: Stage, kind: str, stdin: Stream | None) -> Stream:
+        simple, expander = Simple([], self._written(stage)), self._expander()
+        if kind == "test_command":
+            expander.run_substitutions(stage.node)
+            simple.words = ["test", *self.source.text(stage.node).split()[1:-1]]
+        for child in (*(() if kind == "test_command" else stage.node.children), *stage.redirects):
+            part = child.type
+            if part == "file_redirect":
+                self._redirect(child, simple, expander)
+            elif part == "variable_assignment":
+                name, values = self._assignment(child, expander)
+                setting = like(f"{name}={' '.join(values)}", *values)
+                (simple.environment if kind == "command" else simple.words).append(setting)
+                if kind != "command":
+                    self.shell.assign(name, values)
+            elif part in ("subshell", "ERROR"):
+                self._fork().block(child.children)
+            elif part != "comment":
+                simple.words += expander.fields(child)
+        simple.substituted = expander.reads
+        if self.shell.functions and simple.words and simple.words[0] in self.shell.functions:
+            return redirect_output(simple, self.shell, self._call(simple.words, stdin))
+        return run_simple(simple, self.shell, stdin, run_text)
+
+    def _call(self, words: list[str], stdin: Stream | None) -> Stream:
+        source, body = self.shell.functions[words[0]]
+        inner = self.shell.fork()
+        del inner.functions[words[0]]
+        inner.pass_arguments(words[1:])
+        printed = _Walker(source, inner).block([body], stdin)
+        self.shell.cwd = inner.cwd
+        for name, values in inner.variables.items():
+            if name.isidentifier() and self.shell.variables.get(name) is not values:
+                self.shell.assign(name, [Unknown(f"${name}")])
+        return printed
+
+    def _assignment(self, node: Node, expander: Expander) -> tuple[str, list[str]]:
+        target, operator, *rest = (*node.children, node)
+        name = self.source.text(target)
+        if len(rest) < 2:
+            values = [""]
+        elif rest[0].type == "array":
+            words = [word for word in rest[0].named_children if word.type != "comment"]
+            values = [field for word in words for field in expander.fields(word)]
+        else:
+            values = [expander.value(rest[0])]
+        if operator.type == "+=" or "[" in name:
+            name = name.partition("[")[0]
+            values = [Unknown(f"${name}")]
+        return name, values
+
+    def _redirect(self, node: Node, simple: Simple, expander: Expander) -> None:
+        operator, targets = "", []
+        for child in node.children:
+            if child.is_named and child.type != "file_descriptor":
+                targets.append(child)
+            else:
+                operator += self.source.text(child)
+        if not targets or operator.endswith("-"):
+            simple.words += [field for extra in targets for field in expander.fields(extra)]
+            return
+        target = expander.value(targets[0])
+        if target.startswith(heredocs.STRING):
+            simple.document = like(target[1:] + "\n", target)
+        elif target.startswith(heredocs.DOCUMENT):
+            simple.document = self._document(target[1:], expander)
+        else:
+            simple.redirects.append(Redirect(operator, target))
+        # The grammar takes the words after a redirection for more targets.
+        simple.words += [field for extra in targets[1:] for field in expander.fields(extra)]
+
+    def _document(self, number: str, expander: Expander) -> str:
+        documents = self.source.documents
+        if not (number.isdecimal() and len(number) < 7 and int(number) < len(documents)):
+            return Unknown("")
+        body = documents[int(number)].body
+        if not documents[int(number)].expands or not _LIVE.search(body):
+            return body
+        # It expands as a double-quoted string does, except that a quotation mark is plain text.
+        quoted = _DOCUMENT_QUOTE.sub(lambda found: {'"': '\\"', '\\"': '\\\\\\"'}.get(found[0], found[0]), body)
+        source = parse(f': "{quoted}"')
+        if not source.sound:
+            self.shell.trace.understood &= "$(" not in body and "`" not in body
+            return Unknown(body)
+        return _Walker(source, self.shell)._expander().value(source.root.children[0].children[-1])
+
+    def _written(self, stage: Stage) -> str:
+        end = (stage.redirects[-1] if stage.redirects else stage.node).end_byte
+        return heredocs.as_written(self.source.between(stage.node.start_byte, end), self.source.documents)
+
+    def _expander(self) -> Expander:
+        return Expander(self.source, self.shell, self._substitute)
+
+    def _substitute(self, node: Node) -> Stream:
+        inner = self._fork()
+        inner.shell.status_hidden = True
+        return inner.block(node.children)
+
+    def _fork(self) -> "_Walker":
+        return _Walker(self.source, self.shell.fork())

@@ -1,0 +1,153 @@
+"""Expands words: quotes, variables, substitutions, braces and wildcards."""
+
+import re
+from collections.abc import Callable
+
+from tree_sitter import Node
+
+from replay.parsers.file_ops import Read
+from replay.parsers.shell.argv import Pattern, Unknown, like
+from replay.parsers.shell.escapes import unescape
+from replay.parsers.shell.parameters import parameter
+from replay.parsers.shell.state import LONGEST_VALUE, Shell, Stream
+from replay.parsers.shell.syntax import Source
+
+_SPECIAL = re.compile(r"""[\\'"$`*?\[{~(]""")
+_ESCAPE = re.compile(r"\\(?:\n|(.))", re.S)
+_QUOTED_ESCAPE = re.compile(r'\\(?:\n|([$`"\\]))')
+# A bracket alone is left out: far more often than a wildcard it is a route, as in `app/[id]/page.tsx`.
+_WILDCARD = re.compile(r"(?<!\\)[*?]|\[\w-\w\]")
+# Unquoted braces and commas, and gaps between fields, are marked until the word is whole.
+_OPEN, _COMMA, _CLOSE, _GAP = "\ue002", "\ue003", "\ue004", "\ue005"
+_MARK = str.maketrans("{,}", _OPEN + _COMMA + _CLOSE)
+_UNMARK = str.maketrans(_OPEN + _COMMA + _CLOSE, "{,}")
+_BRACES = re.compile(f"{_OPEN}([^{_OPEN}{_CLOSE}]*+){_CLOSE}")
+_RANGE = re.compile(r"(0|[1-9]\d{0,5})\.\.([1-9]\d{0,5})")
+_MOST_FIELDS = 256
+_SUBSTITUTIONS = ("command_substitution", "process_substitution")
+
+
+class Expander:
+    def __init__(self, source: Source, shell: Shell, substitute: Callable[[Node], Stream]) -> None:
+        self._source, self._shell, self._substitute = source, shell, substitute
+        # Files whose content substitutions have put into words.
+        self.reads: tuple[Read, ...] = ()
+
+    def fields(self, node: Node) -> list[str]:
+        text = self._source.text(node)
+        if not _SPECIAL.search(text):
+            return [text]
+        kind = node.type
+        if kind == "raw_string":
+            return [text[1:-1]]
+        if kind == "command_name":
+            return self.fields(node.children[0])
+        parts = node.children if kind == "concatenation" else [node]
+        word = self._join([self._piece(part, split=True) for part in parts])
+        if word.isascii():
+            return [word] if word or '"' in text or "'" in text else []
+        found = [field for braced in _braces(word) for field in braced.split(_GAP) if field]
+        return [like(field, word) if type(word) is not Pattern or _WILDCARD.search(field) else field for field in found]
+
+    def value(self, node: Node) -> str:
+        """One word, unsplit, as on the right of an assignment."""
+        parts = node.children if node.type == "concatenation" else [node]
+        word = self._join([self._piece(part, split=False) for part in parts])
+        return word if word.isascii() else like(word.translate(_UNMARK).replace(_GAP, " "), word)
+
+    def run_substitutions(self, node: Node) -> None:
+        pending = [node]
+        while pending:
+            inner = pending.pop()
+            if inner.type in _SUBSTITUTIONS:
+                self._substitute(inner)
+            else:
+                pending += reversed(inner.children)
+
+    def _join(self, pieces: list[str]) -> str:
+        if len(pieces) == 1:
+            word = pieces[0]
+        elif sum(map(len, pieces)) > LONGEST_VALUE:
+            self._shell.trace.understood = False
+            return Unknown("$…")
+        else:
+            word = like("".join(pieces), *pieces)
+        return word
+
+    def _piece(self, node: Node, *, split: bool) -> str:
+        kind, text = node.type, self._source.text(node)
+        if kind in ("word", "number", "brace_expression", "variable_name", "$"):
+            return self._bare(text, node)
+        if kind == "raw_string":
+            return text[1:-1]
+        if kind == "string":
+            return self._quoted(node, text)
+        if kind == "ansi_c_string":
+            return unescape(text[2:-1], quotes=True)
+        value = self._expansion(node, text)
+        if not split or type(value) is Unknown:
+            return value
+        fields = _GAP.join(value.split())
+        return Pattern(fields) if _WILDCARD.search(fields) else like(fields, value)
+
+    def _bare(self, text: str, node: Node) -> str:
+        word = text.translate(_MARK) if "{" in text or "}" in text or "," in text else text
+        if "\\" in word:
+            word = _ESCAPE.sub(lambda escape: (escape[1] or "").translate(_UNMARK), word)
+        if text[:2] in ("~", "~/") and not self._shell.remote:
+            before = self._source.data[node.start_byte - 1 : node.start_byte]
+            word = self._shell.home + word[1:] if before not in (b'"', b"'", b"}") else word
+        return Pattern(word) if _WILDCARD.search(text) else word
+
+    def _quoted(self, node: Node, text: str) -> str:
+        if "$" not in text and "`" not in text:
+            return _unquote(text[1:-1])
+        pieces, at = [], node.start_byte + 1
+        for child in node.named_children:
+            if child.type != "string_content":
+                # The grammar counts the blanks before an expansion as part of it.
+                written = self._source.text(child)
+                bare = written.lstrip()
+                pieces += [_unquote(self._source.between(at, child.start_byte)), written[: len(written) - len(bare)]]
+                pieces.append(self._expansion(child, bare))
+                at = child.end_byte
+        return self._join([*pieces, _unquote(self._source.between(at, node.end_byte - 1))])
+
+    def _expansion(self, node: Node, text: str) -> str:
+        kind = node.type
+        if kind in _SUBSTITUTIONS:
+            output = self._substitute(node)
+            self.reads += output.reads
+            known = type(output.text) is str and kind == "command_substitution"
+            return (output.text or "").rstrip("\n") if known else Unknown(text)
+        if "$(" in text or "`" in text:
+            self.run_substitutions(node)
+        values = parameter(text, self._shell) if kind in ("simple_expansion", "expansion") else None
+        if values is None:
+            return Unknown(text)
+        return values[0] if len(values) == 1 else like(_GAP.join(values), *values)
+
+
+def _unquote(text: str) -> str:
+    return _QUOTED_ESCAPE.sub(r"\1", text) if "\\" in text else text
+
+
+def _braces(word: str) -> list[str]:
+    done: list[str] = []
+    pending = [str(word)]
+    for _ in range(_MOST_FIELDS * 4):
+        if not pending:
+            break
+        text = pending.pop()
+        if not (found := _BRACES.search(text)):
+            done.append(text.translate(_UNMARK))
+            continue
+        choices = found[1].split(_COMMA)
+        if (span := _RANGE.fullmatch(found[1])) and 0 <= int(span[2]) - int(span[1]) < _MOST_FIELDS:
+            choices = [str(number) for number in range(int(span[1]), int(span[2]) + 1)]
+        elif len(choices) == 1:
+            choices = [f"{{{found[1]}}}"]
+        if len(choices) * len(text) > LONGEST_VALUE // _MOST_FIELDS:
+            return [word.translate(_UNMARK)]
+        pending += [text[: found.start()] + choice + text[found.end() :] for choice in reversed(choices)]
+    return [word.translate(_UNMARK)] if pending else list(dict.fromkeys(done))
