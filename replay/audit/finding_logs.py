@@ -12,13 +12,17 @@ from replay.parsers.errors import ReplayError, UnusableLog
 from replay.parsers.events import Call, Message, Notice, Prompt
 from replay.parsers.logs import Log, open_log
 from replay.text.masking import Masker
+from replay.text.sanitising import one_line
 from replay.text.wording import duration
 from replay.worktree.git import Repository
 from replay.worktree.roles import is_scratch
 
+NO_SESSIONS = "No agent has logged a session here. Name a log with `replay audit LOG`, or try `replay demo`."
+
 _SHORT_ID = 8
 _SUGGESTIONS = 5
-_TASK_LENGTH = 60
+_TASK_LENGTH = 200
+_TASK_SUGGESTED = 60
 # Deep enough for an agent's home folder: sessions/2026/05/01/.
 _DEPTH = 5
 _LOG_SUFFIXES = {".jsonl", ".ndjson", ".json", ".zst", ".db", ".md"}
@@ -37,6 +41,11 @@ def short_ids(sessions: Sequence[FoundSession]) -> dict[str, str]:
     return {id_: id_[: max(_SHORT_ID, *(n + 1 for n in shared[at : at + 2]))] for at, id_ in enumerate(ids[1:-1])}
 
 
+def task_of(found: FoundSession) -> str:
+    """Masked, and on one line."""
+    return one_line(Masker().mask(found.task))[:_TASK_LENGTH]
+
+
 def session_named(prefix: str) -> FoundSession:
     # A session that was moved or archived can be in two places, and the copy written last wins.
     matches = {found.id: found for found in reversed(discover()) if found.id.startswith(prefix)}
@@ -50,13 +59,13 @@ def session_named(prefix: str) -> FoundSession:
 def no_session(reason: str, recent: Sequence[FoundSession]) -> ReplayError:
     if recent:
         return _with_choices(f"{reason} Name a log, or one of these recent sessions:", recent)
-    return ReplayError(f"{reason} No agent has logged a session here. Name a log, or try `replay demo`.")
+    return ReplayError(f"{reason} {NO_SESSIONS}")
 
 
 def _with_choices(message: str, sessions: Sequence[FoundSession]) -> ReplayError:
     error, ids = ReplayError(message), short_ids(sessions)
     for found in sessions[:_SUGGESTIONS]:
-        task = " ".join(Masker().mask(found.task).split())[:_TASK_LENGTH]
+        task = task_of(found)[:_TASK_SUGGESTED]
         error.add_note(f"{ids[found.id]} ({found.agent}, {duration(time.time() - found.modified)} ago) {task}")
     return error
 

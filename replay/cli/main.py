@@ -1,6 +1,7 @@
 """Picks the command, and turns what goes wrong into a message and an exit code."""
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -24,14 +25,15 @@ _EXIT_INTERRUPTED = 130
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
     try:
         code = _dispatch(list(sys.argv[1:] if argv is None else argv))
         sys.stdout.flush()
     except KeyboardInterrupt:
         return _EXIT_INTERRUPTED
     except BrokenPipeError:
-        # Python flushes standard output again on the way out.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        discard_output()
         return 0
     except (ReplayError, OSError) as error:
         from replay.text.sanitising import one_line
@@ -41,6 +43,11 @@ def main(argv: Sequence[str] | None = None) -> int:
             print(f"  {one_line(note)}", file=sys.stderr)
         return EXIT_UNUSABLE
     return code
+
+
+def discard_output() -> None:
+    """For when the reader has gone, as Python flushes standard output again on the way out."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _dispatch(argv: list[str]) -> int:

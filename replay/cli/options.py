@@ -7,6 +7,7 @@ from pathlib import Path
 from replay.audit.request import Request
 
 LOG_KINDS = "a file, folder, pack or session id, or -"
+LOG_OR_RECORD = "a file, folder, pack, session id or audit record, or -"
 
 
 def add_log_options(parser: argparse.ArgumentParser, what: str = LOG_KINDS) -> None:

@@ -1,0 +1,242 @@
+"""What the readable reports say, whatever their layout. All text here is masked, and safe to print."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from replay.policy.severity import Severity
+from replay.review.remarks import Choice, Note
+from replay.review.review import Review
+from replay.rules.decisions import decisions_of
+from replay.rules.finding import Confidence, Finding
+from replay.rules.ledger import Row, ledger_of
+from replay.rules.standing import Standing
+from replay.rules.tiers import Tier, tier_of
+from replay.session.steps import Session, Step
+from replay.text.sanitising import one_line, visible
+from replay.text.wording import count_of, duration, listing
+
+_LINE_LENGTH = 400
+_STEPS_NAMED = 6
+_SHORT_ID = 8
+_UNCOUNTED = {"suppressed": "suppressed by policy", "elsewhere": "on other branches", "info": "for information"}
+
+
+class Remark(NamedTuple):
+    """A quotation or a note, and the words that introduce it."""
+
+    lead: str
+    text: str
+
+
+class Entry(NamedTuple):
+    """A finding, with what the reviewer made of it."""
+
+    finding: Finding
+    message: str
+    # Its steps, and whatever qualifies it: "step 32", "low confidence", "new".
+    tags: list[str]
+    evidence: list[Remark]
+    advice: str
+    choice: Choice | None
+    # The decision, then the notes.
+    remarks: list[Remark]
+
+
+class Account(NamedTuple):
+    """A row of said, did, shipped."""
+
+    subject: str
+    said: str
+    did: str
+    shipped: str
+    steps: str
+    agrees: bool
+
+
+class Contents:
+    def __init__(self, review: Review, redact: Callable[[str], str] = str) -> None:
+        """`redact` takes out whatever must not travel further than secrets may."""
+        self.review, self.audit, self._redact = review, review.audit, redact
+
+    def line(self, text: str, length: int = _LINE_LENGTH) -> str:
+        # Redacted before it is cut, as half of a struck phrase would not be found.
+        return one_line(self.audit.evidence.quote(self._redact(text), length))
+
+    def paragraphs(self, text: str) -> str:
+        return visible(self.audit.mask(self._redact(text))).strip()
+
+    @property
+    def task(self) -> str:
+        return self.line(self.audit.task) or "(the log holds no prompt)"
+
+    @property
+    def sessions(self) -> list[str]:
+        return [self.line(" · ".join(filter(None, _about(session)))) for session in self.audit.timeline.sessions]
+
+    @property
+    def diff(self) -> str:
+        """What the sessions were set against."""
+        target, branch = self.audit.target, self.audit.branch
+        if not target or not branch:
+            return "no repository"
+        base_name = target.name if branch.base == target.fork_point else "where the session began"
+        base = _revision(base_name, branch.base) if branch.base else "no commits"
+        head = _revision(target.branch_name, branch.head) if branch.head else "the work tree"
+        return self.line(f"{base} → {head} · {count_of(len(branch.files), 'file')}")
+
+    @cached_property
+    def counted(self) -> list[Entry]:
+        return [self.entry(finding) for finding in self.audit.findings if finding.counts]
+
+    @property
+    def uncounted(self) -> list[Entry]:
+        return [self.entry(finding) for finding in self.audit.findings if not finding.counts]
+
+    @property
+    def tally(self) -> str:
+        severities = Counter(entry.finding.severity for entry in self.counted)
+        parts = [f"{severities[each]} {each}" for each in reversed(Severity) if severities[each]]
+        return f"{count_of(len(self.counted), 'finding')}: {', '.join(parts)}" if parts else "No findings"
+
+    @property
+    def not_counted(self) -> str:
+        tally = uncounted_tally(self.audit.findings)
+        return ", ".join(f"{tally[reason]} {words}" for reason, words in _UNCOUNTED.items() if tally[reason])
+
+    @property
+    def decided(self) -> str:
+        """Empty until the reviewer has decided something."""
+        choices = Counter(entry.choice for entry in self.counted if entry.choice)
+        parts = [f"{choices[choice]} {choice.label}" for choice in Choice if choices[choice]]
+        undecided = len(self.review.outstanding.undecided) if parts else 0
+        return ", ".join(parts + [f"{undecided} to decide"] * bool(undecided))
+
+    @property
+    def sign_off(self) -> Remark | None:
+        if not (record := self.review.latest):
+            return None
+        how = ["signature attached" if record.signature else "unsigned", *["by a script"] * record.scripted]
+        lead = f"{record.verdict.label.capitalize()} by {listing(record.reviewers)} on {record.time[:10]}"
+        return Remark(self.line(f"{lead} ({', '.join(how)})"), self.paragraphs(record.message))
+
+    @property
+    def since_sign_off(self) -> str:
+        """Empty unless the last sign-off is out of date."""
+        if not self.review.latest:
+            return ""
+        is_new = self.review.is_new
+        actions, files = sum(map(is_new, self.audit.timeline.actions)), sum(map(is_new, self.audit.diffs.final_paths()))
+        counts = [count_of(count, noun) for count, noun in ((actions, "new action"), (files, "changed file")) if count]
+        return listing(counts)
+
+    @property
+    def notices(self) -> list[str]:
+        notices = [(self.line(caveat.message), self.review.acknowledged_by(caveat)) for caveat in self.audit.caveats]
+        return [f"{message} Acknowledged by {self.line(by)}." if by else message for message, by in notices]
+
+    @property
+    def notes(self) -> list[Remark]:
+        """Those that no counted finding shows."""
+        shown = {entry.finding.id for entry in self.counted}
+        return [self._note(note, self.place_of(note)) for note in self.review.notes if note.finding_id not in shown]
+
+    def place_of(self, note: Note) -> str:
+        if note.path:
+            return f"{note.path}:{note.line}{' (removed)' * note.removed}{' (outdated)' * note.outdated}"
+        step = self.review.step_of(note)
+        return f"step {step.number}" if step else note.finding_id or ""
+
+    @property
+    def headline(self) -> str:
+        return self._ledger[0]
+
+    @property
+    def accounts(self) -> list[Account]:
+        """Disagreements first."""
+        return sorted(map(self._account, self._ledger[1]), key=lambda account: account.agrees)
+
+    @property
+    def doors(self) -> list[tuple[str, list[Remark]]]:
+        """Each one-way door, and how it came to be chosen."""
+        doors = []
+        for decision in decisions_of(self.audit.evidence):
+            details = {
+                "chosen by": decision.who,
+                "in the words": decision.quotation,
+                "stated reason": decision.reason,
+                "alternatives": " ".join(decision.alternatives),
+            }
+            title = self.line(f"{decision.summary} ({steps_named(decision.steps)})")
+            doors.append((title, [Remark(lead, self.line(text)) for lead, text in details.items() if text]))
+        return doors
+
+    @property
+    def tiers(self) -> str:
+        actions = self.audit.timeline.actions
+        tiers = Counter(tier_of(self.audit.evidence, action) for action in actions)
+        modes = list(dict.fromkeys(filter(None, (action.permission_mode for action in actions))))
+        counts = ", ".join(f"{tiers[tier]:,} {tier}" for tier in Tier if tiers[tier])
+        return self.line(f"{counts} · permission mode {listing(modes)}" if modes else counts)
+
+    def entry(self, finding: Finding) -> Entry:
+        review, decision = self.review, self.review.decision(finding)
+        tags = [
+            steps_named(finding.steps or finding.related),
+            f"{finding.confidence} confidence" * (finding.confidence is not Confidence.HIGH),
+            "new since the sign-off" * review.is_new(finding),
+            "reopened by new evidence" * bool(review.reopened(finding)),
+            "on another branch" * finding.elsewhere,
+            finding.suppressed and self.line(f"suppressed: {finding.suppressed}"),
+        ]
+        evidence = [
+            Remark(self.line(", ".join(filter(None, [label, steps_named([step] if step else [])]))), self.line(text))
+            for text, step, label in finding.quotes
+        ]
+        remarks = [self._note(note, "") for note in review.notes_on(finding)]
+        if decision:
+            lead = self.line(f"{decision.choice.label.capitalize()} ({decision.author})")
+            remarks.insert(0, Remark(lead, self.paragraphs(decision.reason)))
+        message, advice = self.line(finding.message), self.line(finding.advice)
+        choice = decision.choice if decision else None
+        return Entry(finding, message, list(filter(None, tags)), evidence, advice, choice, remarks)
+
+    @cached_property
+    def _ledger(self) -> tuple[str, Sequence[Row]]:
+        ledger = ledger_of(self.audit.evidence)
+        return ledger.headline, ledger.rows
+
+    def _account(self, row: Row) -> Account:
+        said = row.grounds.standing if row.grounds else None
+        agrees = said not in (None, Standing.UNDECLARED) and not (row.is_file and row.in_diff is False)
+        subject, did, shipped = (self.line(text, 120) for text in (row.subject, row.did, row.shipped))
+        return Account(subject, said or "", did, shipped, listing([str(step.number) for step in row.steps]), agrees)
+
+    def _note(self, note: Note, place: str) -> Remark:
+        return Remark(self.line(f"Note{place and ' on ' + place} ({note.author})"), self.paragraphs(note.text))
+
+
+def uncounted_tally(findings: Sequence[Finding]) -> dict[str, int]:
+    reasons = Counter(why_uncounted(finding) for finding in findings if not finding.counts)
+    return {reason: reasons[reason] for reason in _UNCOUNTED}
+
+
+def why_uncounted(finding: Finding) -> str:
+    return "suppressed" if finding.suppressed else "elsewhere" if finding.elsewhere else "info"
+
+
+def steps_named(steps: Sequence[Step]) -> str:
+    numbers = listing([str(step.number) for step in steps], _STEPS_NAMED)
+    return numbers and f"step{'s' * (len(steps) > 1)} {numbers}"
+
+
+def _about(session: Session) -> list[str]:
+    length = duration(session.ended - session.started) if session.started and session.ended else ""
+    agent = f"{session.agent} {session.version}".strip()
+    return [session.id[:_SHORT_ID], agent, listing(session.models), count_of(len(session.prompts), "prompt"), length]
+
+
+def _revision(name: str | None, commit: str) -> str:
+    short = commit[:_SHORT_ID]
+    return f"{name} ({short})" if name and not commit.startswith(name) else short

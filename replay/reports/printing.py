@@ -1,0 +1,42 @@
+"""Lays text out for a terminal or a pipe. Only `Text` goes in, as Rich would parse a string as markup."""
+
+from collections.abc import Collection, Iterable, Sequence
+from typing import TextIO
+
+from rich.console import Console, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+_PIPE_WIDTH = 100
+_WIDEST = 120
+
+
+def columns(rows: Sequence[Sequence[Text]], *, gap: int = 2, flexible: Collection[int] = ()) -> Table:
+    """The `flexible` columns, or else the last, wrap to fit. Nothing is cut off."""
+    table, count = Table.grid(padding=(0, gap, 0, 0)), len(rows[0])
+    for at in range(count):
+        table.add_column(overflow="fold", no_wrap=at not in (flexible or [count - 1]))
+    for row in rows:
+        table.add_row(*row)
+    return table
+
+
+def print_rows(rows: Sequence[Sequence[Text]], out: TextIO) -> None:
+    """One line each, for `grep`. A terminal gets as much of it as fits."""
+    widths = [max(cell.cell_len for cell in column) for column in zip(*rows, strict=True)]
+    console = Console(file=out)
+    for row in rows:
+        line = Text("  ").join(cell + " " * (width - cell.cell_len) for cell, width in zip(row, widths, strict=True))
+        line.rstrip()
+        if out.isatty():
+            line.truncate(console.width, overflow="ellipsis")
+        console.print(line, soft_wrap=True)
+
+
+def print_blocks(blocks: Iterable[RenderableType], out: TextIO) -> None:
+    console = Console(file=out)
+    console.width = min(console.width, _WIDEST) if out.isatty() else _PIPE_WIDTH
+    with console.capture() as captured:
+        for block in blocks:
+            console.print(block)
+    out.writelines(line.rstrip() + "\n" for line in captured.get().splitlines())

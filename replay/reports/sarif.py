@@ -1,0 +1,96 @@
+"""The findings as SARIF 2.1.0, for code scanning."""
+
+from importlib import import_module
+from importlib.metadata import version
+from typing import BinaryIO
+from urllib.parse import quote
+
+import orjson
+
+from replay.audit.audit import Audit
+from replay.parsers.events import Json
+from replay.policy.loading import RULE_NAMES
+from replay.policy.severity import Severity
+from replay.reports.contents import Contents, Entry
+from replay.review.remarks import Choice
+from replay.review.review import Review
+from replay.rules.finding import Finding
+from replay.rules.registry import rule
+from replay.text.sanitising import without_identity
+from replay.worktree.roles import in_repository
+
+_SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+_LEVELS = {Severity.HIGH: "error", Severity.MEDIUM: "warning", Severity.LOW: "note", Severity.INFO: "none"}
+# Brackets make a link in a SARIF message, and braces a placeholder.
+_ESCAPES = str.maketrans({"\\": "\\\\", "[": "\\[", "]": "\\]", "{": "{{", "}": "}}"})
+_RELATED_PATHS = 20
+
+
+def write(review: Review, out: BinaryIO, *, everything: bool = False) -> None:
+    """Findings that policy suppresses are there as suppressions. `everything` adds the others that do not count."""
+    contents = Contents(review, without_identity)
+    entries = contents.counted + [entry for entry in contents.uncounted if everything or entry.finding.suppressed]
+    notices = [{"level": "warning", "message": _message(notice)} for notice in contents.notices]
+    run = {
+        "tool": {"driver": {"name": "replay", "version": version("replay-audit"), "rules": [*map(_rule, RULE_NAMES)]}},
+        "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": notices}],
+        "results": [_result(contents, entry) for entry in entries],
+    }
+    log = {"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}
+    out.write(orjson.dumps(log, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE))
+
+
+def _rule(name: str) -> Json:
+    about = import_module(rule(name).__module__).__doc__ or name
+    return {"id": name, "shortDescription": {"text": about.partition("\n")[0]}}
+
+
+def _result(contents: Contents, entry: Entry) -> Json:
+    finding = entry.finding
+    evidence = [f"{lead and lead + ': '}{text}" for lead, text in entry.evidence]
+    locations = _locations(contents, finding)
+    dismissals = [": ".join(filter(None, entry.remarks[0]))] if entry.choice is Choice.DISMISS else []
+    reasons = dismissals + [contents.line(f"Policy: {finding.suppressed}")] * bool(finding.suppressed)
+    return {
+        "ruleId": finding.rule,
+        "ruleIndex": RULE_NAMES.index(finding.rule),
+        "level": _LEVELS[finding.severity],
+        "message": _message("\n".join(filter(None, [entry.message, *evidence, entry.advice]))),
+        "locations": locations[:1],
+        "relatedLocations": locations[1:],
+        "partialFingerprints": {"replayFinding/v1": finding.id},
+        "suppressions": [{"kind": "external", "status": "accepted", "justification": reason} for reason in reasons],
+        "properties": {
+            "severity": finding.severity,
+            "confidence": finding.confidence,
+            "steps": [step.number for step in finding.steps],
+            "decision": entry.choice,
+        },
+    }
+
+
+def _message(text: str) -> Json:
+    return {"text": text.translate(_ESCAPES)}
+
+
+def _locations(contents: Contents, finding: Finding) -> list[Json]:
+    """Files in the diff come first. Code scanning needs a location, so a finding about no file is put on its log."""
+    audit, shipped = contents.audit, set(contents.audit.diffs.final_paths())
+    paths = sorted(filter(in_repository, dict.fromkeys(finding.paths)), key=lambda path: path not in shipped)
+    places = [(path, _line(audit, finding, path) if path in shipped else 1) for path in paths[: _RELATED_PATHS + 1]]
+    session = finding.first_step.session if finding.first_step else audit.timeline.sessions[0]
+    return [
+        {
+            "physicalLocation": {
+                "artifactLocation": {"uri": quote(audit.mask(path), errors="replace"), "uriBaseId": "%SRCROOT%"},
+                "region": {"startLine": line},
+            }
+        }
+        for path, line in places or [(f".replay/sessions/{session.id.replace('/', '-')}", 1)]
+    ]
+
+
+def _line(audit: Audit, finding: Finding, path: str) -> int:
+    """The first line that its actions wrote, or for a finding with none, that nothing explains."""
+    authors = audit.diffs.trace(path).authors
+    return next((line.new for line, author in authors.items() if line.new and author in (finding.steps or [None])), 1)

@@ -1,0 +1,101 @@
+"""The report for a person at a terminal, or reading a CI log."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TextIO
+
+from rich.console import RenderableType
+from rich.padding import Padding
+from rich.text import Text
+
+from replay.policy.severity import Severity
+from replay.reports.contents import Contents, Entry, Remark
+from replay.reports.printing import columns, print_blocks
+from replay.review.review import Review
+
+_STYLES = {Severity.HIGH: "bold red", Severity.MEDIUM: "bold yellow", Severity.LOW: "cyan", Severity.INFO: "dim"}
+# Findings hang from their severity.
+_HANG = 10
+_ROWS_SHOWN = 25
+
+
+def write(review: Review, out: TextIO, *, everything: bool = False) -> None:
+    """`everything` adds the findings that do not count, and every row of said, did, shipped."""
+    contents = Contents(review)
+    sections: dict[str, Iterable[RenderableType]] = {
+        "Findings": _findings(contents.counted),
+        "Not counted": _findings(contents.uncounted if everything else []),
+        "Notes": [_indented(_remark(note), 2) for note in contents.notes],
+        "Said, did, shipped": _ledger(contents, everything),
+        "Decisions": _doors(contents),
+        "Not checked": [_indented(columns([[Text("-"), Text(notice)]], gap=1), 2) for notice in contents.notices],
+    }
+    blocks = [*_summary(contents)]
+    for title, section in sections.items():
+        if body := list(section):
+            blocks += [Text(), Text(title.upper(), "bold"), Text(), *body]
+    print_blocks([*blocks, Text(), _tally(contents, everything)], out)
+
+
+def _summary(contents: Contents) -> Iterator[RenderableType]:
+    sign_off, since = contents.sign_off, contents.since_sign_off
+    facts = [
+        ("Task", Text(contents.task, "bold")),
+        *(("Session", Text(session)) for session in contents.sessions),
+        ("Diff", Text(contents.diff)),
+        ("Tiers", Text(contents.tiers)),
+        ("Sign-off", _remark(sign_off) if sign_off else Text()),
+        ("Since", Text(since, "bold yellow")),
+    ]
+    yield columns([[Text(name, "dim"), fact] for name, fact in facts if fact])
+    yield Text()
+    yield Text(contents.headline, "bold")
+
+
+def _tally(contents: Contents, everything: bool) -> Text:
+    """Last, where a terminal leaves it in view."""
+    style = _STYLES[contents.counted[0].finding.severity] if contents.counted else "bold green"
+    tally = Text.assemble((contents.tally, style), contents.decided and f" ({contents.decided})", ".")
+    if contents.not_counted:
+        tally.append(f" Not counted: {contents.not_counted}{'' if everything else ' (--all lists them)'}.", "dim")
+    return tally
+
+
+def _findings(entries: Sequence[Entry]) -> Iterator[RenderableType]:
+    for at, entry in enumerate(entries):
+        finding = entry.finding
+        yield from [Text()] * bool(at)
+        severity = Text(f"  {finding.severity:6}", _STYLES[finding.severity])
+        yield columns([[severity, Text(entry.message, "bold")]])
+        yield _indented(Text(" · ".join([finding.id, *entry.tags]), "dim"))
+        for lead, text in entry.evidence:
+            yield _indented(columns([[Text(">", "dim"), Text.assemble((lead and f"{lead}: ", "dim"), text)]], gap=1))
+        yield from [_indented(Text(entry.advice, "italic"))] * bool(entry.advice)
+        yield from (_indented(_remark(remark)) for remark in entry.remarks)
+
+
+def _remark(remark: Remark) -> Text:
+    return Text.assemble((remark.lead, "magenta"), remark.text and f": {remark.text}")
+
+
+def _ledger(contents: Contents, everything: bool) -> Iterator[RenderableType]:
+    accounts = contents.accounts
+    shown = accounts if everything else accounts[:_ROWS_SHOWN]
+    rows = [[Text(name, "dim") for name in ("", "File or effect", "Said", "Did", "Shipped")]]
+    for account in shown:
+        mark, style = (" ", "") if account.agrees else ("!", "yellow")
+        rows.append([Text(cell, style) for cell in (mark, account.subject, account.said, account.did, account.shipped)])
+    if shown:
+        yield columns(rows, gap=2, flexible=(1, 3))
+    if hidden := accounts[len(shown) :]:
+        marked = sum(not account.agrees for account in hidden)
+        yield _indented(Text(f"and {len(hidden):,} more, {marked:,} of them marked (--all lists them)", "dim"), 3)
+
+
+def _doors(contents: Contents) -> Iterator[RenderableType]:
+    for title, details in contents.doors:
+        yield _indented(Text(title), 2)
+        yield _indented(columns([[Text(f"{lead:13}", "dim"), Text(text)] for lead, text in details]), 4)
+
+
+def _indented(block: RenderableType, depth: int = _HANG) -> RenderableType:
+    return Padding(block, (0, 0, 0, depth), expand=False)
