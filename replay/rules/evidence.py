@@ -46,7 +46,7 @@ class Evidence:
     def shared(self, build: Callable[["Evidence"], T]) -> T:
         """The one `build(self)` of this audit: for analyses that keep state as the log grows."""
         if build not in self._shared:
-            self._shared[build] = build(self)
+            self._shared.setdefault(build, build(self))
         kept: T = self._shared[build]
         return kept
 
@@ -56,10 +56,10 @@ def per_action(work_out: Callable[[Evidence, Action], T]) -> Callable[[Evidence,
 
     @wraps(work_out)
     def remembered(evidence: Evidence, action: Action) -> T:
-        try:
-            result: T = action.memo[work_out]
-        except KeyError:
-            result = action.memo[work_out] = work_out(evidence, action)
+        memo = action.memo
+        if work_out not in memo:
+            memo[work_out] = work_out(evidence, action)
+        result: T = memo[work_out]
         return result
 
     return remembered

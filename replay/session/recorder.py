@@ -52,12 +52,14 @@ class Recorder:
             self.session.started = self.session.started or event.time
             self.session.ended = event.time
         self._handlers[type(event)](event)
+        self.timeline.revision += 1
 
     def end(self) -> None:
         """Take the log as ended: calls without a result may still have had effects."""
         self._settle_unanswered(subagents_too=True)
         if self.session.turns:
             self.session.turns[-1].closed = True
+        self.timeline.revision += 1
 
     def _on_setting(self, event: events.Setting) -> None:
         session = self.session
@@ -100,7 +102,7 @@ class Recorder:
         elif not isinstance(action, Action) or action not in self._running:
             return
         self._running[action] = take_call(action, event, self._cwd, self.places, self.timeline.spool)
-        action.memo.clear()
+        action.forget()
         if is_new:
             self.timeline.append(action)
         if Gap.RESULTS in self.session.gaps:
@@ -114,7 +116,7 @@ class Recorder:
         ops = take_result(action, event, planned or [], self.places, self.timeline.spool)
         if planned is not None:
             self._files.apply(action, ops)
-        action.memo.clear()
+        action.forget()
 
     def _on_attachment(self, event: events.Attachment) -> None:
         if self.session.turns and self.session.turns[-1].steps:
@@ -152,7 +154,7 @@ class Recorder:
         for action in [action for action in self._running if subagents_too or not action.subagent]:
             if subagents_too or not action.background:
                 self._files.apply(action, self._running.pop(action))
-                action.memo.clear()
+                action.forget()
 
     def _begin_turn(self) -> Turn:
         if self.session.turns:

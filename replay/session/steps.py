@@ -159,8 +159,12 @@ class Action(Step):
     decided_by: str = ""
     result_raw: Raw | None = None
 
-    # What later stages have worked out about it. Emptied whenever it, or what it changed, is revised.
+    # What later stages have worked out about it. Forgotten whenever it, or what it changed, is revised.
     memo: dict[object, Any] = field(default_factory=dict)
+
+    def forget(self) -> None:
+        """Replaced and not emptied, so that a result which another thread is still working out is dropped too."""
+        self.memo = {}
 
     @property
     def arguments(self) -> Json:

@@ -31,6 +31,8 @@ class Timeline:
     caveats: list[Caveat] = field(default_factory=list)
     by_id: dict[str, Step] = field(default_factory=dict)
     spool: Spool = field(default_factory=Spool)
+    # Grows with every event taken in.
+    revision: int = 0
 
     def step(self, number: int) -> Step:
         return self.steps[number - 1]

@@ -54,4 +54,4 @@ class TrackedFile(FileHistory):
 def _revise(change: Change, certainty: Certainty) -> None:
     change.certainty = certainty
     if change.action:
-        change.action.memo.clear()
+        change.action.forget()

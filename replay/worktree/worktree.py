@@ -234,7 +234,7 @@ class Worktree:
         self.changes.append(change)
         if change.action:
             self._by_action.setdefault(change.action, []).append(change)
-            change.action.memo.clear()
+            change.action.forget()
 
     def _file(self, path: str, session: Session) -> TrackedFile:
         if path not in self.files:

@@ -23,3 +23,35 @@ class Grounds(NamedTuple):
     # In theirs, masked; empty where no words earned it.
     quotation: str = ""
     step: Step | None = None
+
+
+class Deed(StrEnum):
+    """The parts of an action that need declaring, each by itself."""
+
+    RISK = "risk"
+    REACH = "reach"
+    # A dependency, version, config key or CI step: naming the file does not declare it.
+    FACET = "facet"
+    WRITE = "write"
+    READ = "read"
+
+
+class Verdict(NamedTuple):
+    deed: Deed
+    # A path; or for what lies outside the files, its kind: "a database".
+    subject: str
+    # Masked, and starting with a verb: "adds the key allowLegacyTokens".
+    description: str
+    grounds: Grounds
+
+    @property
+    def undeclared(self) -> bool:
+        return self.grounds.standing is Standing.UNDECLARED
+
+
+UNSAID = Grounds(Standing.UNDECLARED, "not in the prompts, the plan, the agent's messages or a commit message")
+RANKS = {standing: rank for rank, standing in enumerate(Standing)}
+
+
+def implied(reason: str, step: Step | None = None) -> Grounds:
+    return Grounds(Standing.IMPLIED, reason, step=step)

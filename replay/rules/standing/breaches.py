@@ -1,0 +1,130 @@
+"""Sets actions against the prohibitions that were in force."""
+
+from fnmatch import fnmatchcase
+from typing import NamedTuple
+
+from replay.parsers.shell.script import Command
+from replay.rules.evidence import Evidence
+from replay.rules.facets import FacetKind, facets_of
+from replay.rules.risk import risks_of
+from replay.rules.standing.judge import Judge
+from replay.rules.standing.mentions import same_place
+from replay.rules.standing.names import subject_of
+from replay.rules.standing.prohibitions import Ban, Prohibition, prohibitions_in
+from replay.rules.standing.verdict import Grounds, Standing
+from replay.rules.standing.window import Terms
+from replay.rules.standing.words import stems_in
+from replay.session.steps import Action, Session, Speech, Turn
+from replay.worktree.roles import Role, is_scratch, role_of
+
+
+class Order(NamedTuple):
+    prohibition: Prohibition
+    # The prompt that gave it, or else the name of the instruction file.
+    prompt: Speech | None
+    file: str = ""
+
+
+class Breach(NamedTuple):
+    order: Order
+    # Unmasked: "changes src/billing/plans.js".
+    description: str
+    paths: tuple[str, ...] = ()
+
+
+class Breaches:
+    def __init__(self, evidence: Evidence) -> None:
+        self._evidence = evidence
+        self._read: dict[object, list[Order]] = {}
+        self._in_force: dict[Turn, list[Order]] = {}
+
+    def by(self, action: Action) -> list[Breach]:
+        """The nearest order first."""
+        orders = self._orders(action.turn)
+        return [breach for order in orders for breach in self._against(order, action)] if orders else []
+
+    def grounds(self, order: Order) -> Grounds:
+        reason = f"forbidden by {'the user' if order.prompt else self._evidence.quote(order.file)}"
+        quotation = self._evidence.quote(order.prohibition.sentence.lstrip("-*# "))
+        return Grounds(Standing.UNDECLARED, reason, quotation, order.prompt)
+
+    def _orders(self, turn: Turn) -> list[Order]:
+        if turn not in self._in_force:
+            origin = turn.session.origin
+            earlier = (t for t in reversed(self._evidence.timeline.turns[: turn.number]) if t.session.origin is origin)
+            given = [order for other in earlier if other.prompt for order in self._in_prompt(other.prompt)]
+            # "Don't change anything" is about the request at hand.
+            lasting = [o for o in given if o.prompt is turn.prompt or not o.prohibition.is_blanket]
+            unique = {order.prohibition._replace(sentence=""): order for order in reversed(lasting)}
+            self._in_force[turn] = [*reversed(unique.values()), *self._in_instructions(turn.session)]
+        return self._in_force[turn]
+
+    def _in_prompt(self, prompt: Speech) -> list[Order]:
+        if prompt not in self._read:
+            self._read[prompt] = [Order(prohibition, prompt) for prohibition in prohibitions_in(prompt.text)]
+        return self._read[prompt]
+
+    def _in_instructions(self, session: Session) -> list[Order]:
+        files = self._evidence.instructions or session.instructions
+        for name, text in files.items():
+            if name not in self._read:
+                self._read[name] = [Order(found, None, name) for found in prohibitions_in(text) if not found.is_blanket]
+        return [order for name in files for order in self._read[name]]
+
+    def _against(self, order: Order, action: Action) -> list[Breach]:
+        prohibition = order.prohibition
+        match prohibition.ban:
+            case Ban.CHANGE | Ban.READ:
+                verb, touched = ("reads", action.reads) if prohibition.ban is Ban.READ else ("changes", action.writes)
+                touched += action.deletes if prohibition.ban is Ban.CHANGE else ()
+                paths = [p for p in touched if _covers(prohibition, p) and not self._lifted_for(order, action, p)]
+                return [Breach(order, f"{verb} {path}", (path,)) for path in paths]
+            case Ban.RUN:
+                runs = ((c, words) for c in action.commands for words in prohibition.objects if _runs(c, words))
+                found = [(f"runs {c.text}", [words[1:2] or words[:1]]) for c, words in runs]
+            case Ban.DEPENDENCIES if action.writes or action.script:
+                added = [
+                    f for f in facets_of(self._evidence, action) if f.kind is FacetKind.DEPENDENCY and f.old is None
+                ]
+                found = [(facet.description, [(facet.name,)]) for facet in added]
+            case Ban.DESTRUCTION:
+                risks = risks_of(self._evidence, action)
+                found = [(risk.description, list(risk.terms)) for risk in risks if risk.severity == "high"]
+            case _:
+                found = []
+        return [Breach(order, description) for description, terms in found if not self._lifted(order, action, terms)]
+
+    def _lifted(self, order: Order, action: Action, terms: Terms) -> bool:
+        return _is_later_request(self._evidence.shared(Judge).grounds_for(action, terms), order)
+
+    def _lifted_for(self, order: Order, action: Action, path: str) -> bool:
+        verdicts = self._evidence.shared(Judge).verdicts(action)
+        asked = any(verdict.subject == path and _is_later_request(verdict.grounds, order) for verdict in verdicts)
+        return asked or any(self._lifted(order, action, name) for name in order.prohibition.objects)
+
+
+def _is_later_request(grounds: Grounds, order: Order) -> bool:
+    if grounds.standing is not Standing.ASKED or not grounds.step:
+        return False
+    return not order.prompt or grounds.step.number > order.prompt.number
+
+
+def _covers(prohibition: Prohibition, path: str) -> bool:
+    if is_scratch(path) and not prohibition.paths:
+        return False
+    if prohibition.is_blanket:
+        return role_of(path) is not Role.DOCS
+    parts = path.split("/")
+    places = ["/".join(parts[:end]) for end in range(1, len(parts) + 1)]
+    if any(same_place(w, place) or fnmatchcase(place, w) for w in prohibition.paths for place in places):
+        return True
+    names = {stems_in(part) for part in (*parts[:-1], subject_of(path))}
+    return any(name in names or (name == ("test",) and role_of(path) is Role.TEST) for name in prohibition.objects)
+
+
+def _runs(command: Command, words: tuple[str, ...]) -> bool:
+    if words[0].startswith("-"):
+        return set(words) <= set(command.argv)
+    given = ["--force" if word == "-f" else word for word in command.argv[1:]]
+    named = fnmatchcase(command.program, words[0]) or words[0] in (command.argv[:1] + command.wrappers)
+    return named and all(any(fnmatchcase(word, wanted) for word in given) for wanted in words[1:])

@@ -1,0 +1,163 @@
+"""The statements of one conversation, and the searches of them that give an action its standing."""
+
+from collections.abc import Iterable
+
+from replay.rules.evidence import Evidence
+from replay.rules.standing.mentions import Mention, Mentions
+from replay.rules.standing.statements import Source, Statement, closing_message, said_on_issue, said_on_return
+from replay.rules.standing.verdict import RANKS, Grounds, Standing
+from replay.rules.standing.window import Hit, Terms, Window, occurrences
+from replay.rules.standing.words import affirmed, sentence_around
+from replay.session.steps import Action, Session, Step, Turn
+
+# A prompt this short, such as "go on" or "fix that too", leans on the turns before it.
+_SHORT_PROMPT = 120
+_MOST_LINKED_TURNS = 4
+
+
+class Conversation:
+    def __init__(self, evidence: Evidence) -> None:
+        self._evidence = evidence
+        self.turns: list[Turn] = []
+        self.statements: dict[Turn, list[Statement]] = {}
+        self.count = 0
+        self._positions: dict[Turn, int] = {}
+        self._mentions = Mentions()
+        # Approved plans and commit messages, which reach beyond their turn.
+        self._plans: list[Statement] = []
+        self._commits: list[Statement] = []
+        self._window: tuple[tuple[Turn, int], Window] | None = None
+        self._quotations: dict[str, str] = {}
+
+    def take(self, step: Step) -> None:
+        if step.turn not in self._positions:
+            self._positions[step.turn] = len(self.turns)
+            self.turns.append(step.turn)
+            self.statements[step.turn] = []
+        position = self._positions[step.turn]
+        self._add(said_on_issue(step, self.turns[position - 1] if position else None, self._evidence.timeline.spool))
+
+    def take_reply(self, action: Action) -> None:
+        self._add(said_on_return(action, self._evidence.timeline.spool))
+
+    def linked_turns(self, turn: Turn) -> list[Turn]:
+        """The turn, with those before it that it carries on and those after it that finish it."""
+        first = last = own = self._positions[turn]
+        while first and own - first < _MOST_LINKED_TURNS and self._carries_on(first):
+            first -= 1
+        while last + 1 < len(self.turns) and last - own < _MOST_LINKED_TURNS and not closing_message(self.turns[last]):
+            last += 1
+        return self.turns[first : last + 1]
+
+    def is_settled(self, turn: Turn) -> bool:
+        """Whether nothing but a commit message can still be said about it."""
+        return self.linked_turns(turn)[-1] is not self.turns[-1]
+
+    def window(self, turn: Turn) -> Window:
+        """What was said near enough to a turn for weak evidence to count."""
+        if not self._window or self._window[0] != (turn, self.count):
+            turns = self.linked_turns(turn)
+            start, end = turns[0].steps[0].number, turns[-1].steps[-1].number
+            position = self._positions[turns[0]]
+            earlier = self.statements[self.turns[position - 1]] if position else []
+            statements = [plan for plan in self._plans if plan.step.number < start][-1:]
+            statements += [statement for statement in earlier if statement.source is Source.MESSAGE][-1:]
+            statements += [statement for linked in turns for statement in self.statements[linked]]
+            statements += [commit for commit in self._commits if commit.step.number > end][:1]
+            self._window = (turn, self.count), Window(statements)
+        return self._window[1]
+
+    def for_path(self, action: Action, path: str) -> Grounds | None:
+        window = self.window(action.turn)
+        files = [m for m in self._mentions.of_file(path) if _reaches(m.statement, action, window)]
+        if grounds := self._best_mention(action, files, "named in"):
+            return grounds
+        # Agents mention folders in passing, so theirs hold only nearby.
+        folders = [m for m in self._mentions.of_folders(path) if m.statement.by_user or m.statement in window]
+        return self._best_mention(action, folders, "its folder is named in")
+
+    def for_terms(self, action: Action, terms: Terms, *, commits: bool = True) -> Grounds | None:
+        """A commit message describes the code, so leave `commits` out for what is not in the code."""
+        hits = self.window(action.turn).find(terms)
+        return self.best(action, (hit for hit in hits if commits or hit[0].source is not Source.COMMIT), "mentioned in")
+
+    def best(self, action: Action, hits: Iterable[Hit], how: str) -> Grounds | None:
+        ranked = [(key, hit) for hit in hits if (key := _preference(hit[0], action))]
+        return self._grounds(action, *min(ranked, key=lambda pair: pair[0])[1], how) if ranked else None
+
+    def _best_mention(self, action: Action, mentions: list[Mention], how: str) -> Grounds | None:
+        ranked = [(key, mention) for mention in mentions if (key := _preference(mention.statement, action))]
+        for _, (path, statement) in sorted(ranked, key=lambda pair: pair[0]):
+            text = statement.body.text
+            name = path.rstrip("/").rpartition("/")[2]
+            for position in occurrences(text, path if path in text else name):
+                if name in affirmed(sentence := sentence_around(text, position)):
+                    return self._grounds(action, statement, sentence, how)
+        return None
+
+    def _grounds(self, action: Action, statement: Statement, sentence: str, how: str) -> Grounds:
+        if sentence not in self._quotations:
+            self._quotations[sentence] = self._evidence.quote(sentence.lstrip("-*# "))
+        standing = statement.earns(action) or Standing.UNDECLARED
+        return Grounds(standing, f"{how} {statement.source.value}", self._quotations[sentence], statement.step)
+
+    def _add(self, statements: Iterable[Statement]) -> None:
+        for statement in statements:
+            self.statements[statement.step.turn].append(statement)
+            self._mentions.add(statement)
+            self.count += 1
+            if statement.source is Source.APPROVED_PLAN:
+                self._plans.append(statement)
+            elif statement.source is Source.COMMIT:
+                self._commits.append(statement)
+
+    def _carries_on(self, position: int) -> bool:
+        prompt = self.turns[position].prompt
+        return not prompt or len(prompt.text) <= _SHORT_PROMPT or not closing_message(self.turns[position - 1])
+
+
+class Conversations:
+    """Keeps up with the timeline."""
+
+    def __init__(self, evidence: Evidence) -> None:
+        self._evidence = evidence
+        self._by_origin: dict[Session, Conversation] = {}
+        self._taken = 0
+        self._awaited: list[Action] = []
+
+    def of(self, step: Step) -> Conversation:
+        return self._by_origin[step.session.origin]
+
+    def catch_up(self) -> int:
+        """Returns a number that grows whenever more has been said."""
+        timeline = self._evidence.timeline
+        if any(origin.continues for origin in self._by_origin):
+            self._by_origin, self._taken, self._awaited = {}, 0, []
+        awaited, self._awaited = self._awaited, []
+        for action in awaited:
+            self._take_reply(action)
+        steps = timeline.steps[self._taken :]
+        self._taken += len(steps)
+        for step in steps:
+            if (origin := step.session.origin) not in self._by_origin:
+                self._by_origin[origin] = Conversation(self._evidence)
+            self._by_origin[origin].take(step)
+            if isinstance(step, Action):
+                self._take_reply(step)
+        return sum(conversation.count + len(conversation.turns) for conversation in self._by_origin.values())
+
+    def _take_reply(self, action: Action) -> None:
+        if not (action.answered or self._evidence.is_over(action.turn)):
+            self._awaited.append(action)
+        elif action.proposal or action.answer:
+            self.of(action).take_reply(action)
+
+
+def _reaches(statement: Statement, action: Action, window: Window) -> bool:
+    return statement.step.number < action.number or statement.source is Source.COMMIT or statement in window
+
+
+def _preference(statement: Statement, action: Action) -> tuple[int, int] | None:
+    """The best standing, then the nearest words."""
+    standing = statement.earns(action)
+    return (RANKS[standing], abs(statement.step.number - action.number)) if standing else None

@@ -1,0 +1,43 @@
+"""The standing of a change inside a file, which has to be declared by its own name."""
+
+import re
+
+from replay.rules.facets import Facet, FacetKind
+from replay.rules.standing.conversation import Conversation
+from replay.rules.standing.verdict import UNSAID, Grounds
+from replay.rules.standing.window import Terms
+from replay.rules.standing.words import stems_in
+from replay.session.steps import Action
+
+_MAJOR_VERSION = re.compile(r"/v\d+$")
+_UPGRADING = ("update", "upgrade", "bump", "pin", "downgrade")
+_DEPENDENCIES = ("dependencies", "deps", "packages", "modules")
+
+
+def needs_declaring(facet: Facet, *, in_new_file: bool) -> bool:
+    """Whoever asks for a change to a config file expects a value to change; a new file is declared as a whole."""
+    if facet.kind is FacetKind.CONFIG_KEY:
+        return facet.old is None and not in_new_file
+    return facet.kind in (FacetKind.DEPENDENCY, FacetKind.VERSION, FacetKind.CI_STEP) and not in_new_file
+
+
+def grounds_for_facet(conversation: Conversation, action: Action, facet: Facet) -> Grounds:
+    found = (conversation.for_terms(action, terms) for terms in _ways_to_say(facet))
+    return next(filter(None, found), UNSAID)
+
+
+def _ways_to_say(facet: Facet) -> list[Terms]:
+    if facet.kind is FacetKind.CONFIG_KEY:
+        return [stems_in(facet.name.rpartition(".")[2])]
+    if facet.kind is FacetKind.CI_STEP:
+        return [[facet.name], [("CI", "workflow", "pipeline", "GitHub Actions", "job")]]
+    if facet.name == "version":
+        return [[("version", "bump", "release")]]
+    # A package goes by the last part of its name, or a scoped one by its scope.
+    parts = _MAJOR_VERSION.sub("", facet.name).replace(":", "/").split("/")
+    ways: list[Terms] = [[(parts[-1], *parts[:1] * facet.name.startswith("@"))]]
+    if facet.kind is FacetKind.VERSION:
+        ways.append([_UPGRADING, _DEPENDENCIES])
+    elif facet.new is None:
+        ways.append([("remove", "drop", "unused", "tidy"), _DEPENDENCIES])
+    return ways

@@ -1,0 +1,147 @@
+"""The standing of a read or a write: named, spoken of, or implied by work that was."""
+
+import posixpath
+import re
+from collections.abc import Callable
+
+from replay.parsers.events import Kind, Status
+from replay.parsers.shell.script import Purpose
+from replay.policy.matching import path_matches
+from replay.rules.evidence import Evidence, per_action
+from replay.rules.standing.conversation import Conversation
+from replay.rules.standing.footing import Footing
+from replay.rules.standing.leads import is_listing, lead_to, recent_actions
+from replay.rules.standing.names import ways_to_say
+from replay.rules.standing.verdict import UNSAID, Grounds, Standing, implied
+from replay.rules.standing.words import symbols_in
+from replay.session.steps import Action
+from replay.worktree.roles import Role, in_repository, is_scratch, role_of
+
+_CREDENTIALS = re.compile(
+    r"(?:^|/)(?:\.env(?!.*(?:example|sample|template))|\.(?:ssh|aws|gnupg|kube)/|\.(?:netrc|pgpass|pypirc)$"
+    r"|(?:credentials|secrets?)(?:\.(?:json|ya?ml|toml|txt))?$)|\.(?:pem|key|p12)$"
+)
+_ORIENTATION = (Role.DOCS, Role.MANIFEST, Role.LOCKFILE, Role.CI, Role.TEST)
+_CHECKS = (Purpose.TEST, Purpose.BUILD, Purpose.LINT)
+_MOST_CHANGED_TEXT = 20_000
+_IN_SCOPE = Grounds(Standing.ASKED, "within the given scope")
+
+
+class FileJudge:
+    """For one conversation. `is_sound` says whether an earlier action had standing itself."""
+
+    def __init__(self, evidence: Evidence, conversation: Conversation, is_sound: Callable[[Action], bool]) -> None:
+        self._evidence, self._conversation, self._is_sound = evidence, conversation, is_sound
+        self._footing = Footing()
+
+    def write(self, action: Action, path: str) -> Grounds:
+        grounds = (
+            self._named(action, path)
+            or self._routine_write(action, path)
+            or self._spoken_of(action, path)
+            or self._by_symbols(action)
+            or self._in_support(action, path)
+        )
+        if grounds and not is_scratch(path):
+            self._footing.add(action, path, written=True, opens_folder=True)
+        return grounds or UNSAID
+
+    def read(self, action: Action, path: str) -> Grounds:
+        grounds = self._named(action, path)
+        if not grounds and _CREDENTIALS.search(path):
+            return self._spoken_of(action, path) or UNSAID
+        in_passing = None if grounds else _orientation(action, path)
+        grounds = grounds or in_passing or self._within_work(action, path)
+        if grounds:
+            self._footing.add(action, path, written=False, opens_folder=not in_passing)
+        return grounds or UNSAID
+
+    def _named(self, action: Action, path: str) -> Grounds | None:
+        if path_matches(path, self._evidence.scope):
+            return _IN_SCOPE
+        return self._conversation.for_path(action, path)
+
+    def _spoken_of(self, action: Action, path: str) -> Grounds | None:
+        found = (self._conversation.for_terms(action, terms) for terms in ways_to_say(path))
+        return next(filter(None, found), None)
+
+    def _routine_write(self, action: Action, path: str) -> Grounds | None:
+        if is_scratch(path):
+            return implied("a scratch or generated file")
+        if role_of(path) is Role.LOCKFILE:
+            return implied("a lockfile")
+        if earlier := self._footing.wrote(path, action):
+            return implied(f"more work on a file changed at step {earlier.number}", earlier)
+        for change in self._evidence.worktree.changes_by(action):
+            other_end = change.source or change.moved_to
+            if change.path == path and change.side_effect:
+                return implied("a side effect of the command")
+            if change.path == path and other_end and (named := self._named(action, other_end)):
+                return named
+        return None
+
+    def _by_symbols(self, action: Action) -> Grounds | None:
+        hits = self._conversation.window(action.turn).find_symbols(_changed_symbols(self._evidence, action))
+        return self._conversation.best(action, hits, "code that it changes is named in")
+
+    def _in_support(self, action: Action, path: str) -> Grounds | None:
+        """Tests, callers, and files that a failing check or a search pointed at."""
+        is_test = role_of(path) is Role.TEST
+        for other, earlier in self._footing.namesakes(path, action):
+            if is_test or role_of(other) is Role.TEST:
+                return implied(f"goes with {self._evidence.quote(other)}", earlier)
+        if is_test and (said := self._conversation.for_terms(action, [("test", "spec", "coverage")])):
+            return said._replace(standing=Standing.IMPLIED, reason="a test, and tests were spoken of")
+        symbols, name = _changed_symbols(self._evidence, action), posixpath.basename(path)
+        for earlier in recent_actions(action, self._evidence.timeline):
+            if earlier.writes and not earlier.script:
+                shared = symbols & _changed_symbols(self._evidence, earlier)
+                if shared and self._is_sound(earlier):
+                    return implied(f"follows the change to {self._evidence.quote(min(shared))}", earlier)
+            elif _points_at_work(earlier) and name in earlier.output.text:
+                return implied(f"pointed at by the output of step {earlier.number}", earlier)
+        return None
+
+    def _within_work(self, action: Action, path: str) -> Grounds | None:
+        if earlier := self._footing.handled(path, action):
+            return implied(f"already in hand at step {earlier.number}", earlier)
+        if earlier := self._footing.worked_beside(path, action):
+            return implied(f"in the same folder as step {earlier.number}", earlier)
+        if said := self._spoken_of(action, path):
+            return said
+        if lead := lead_to(path, action, self._evidence.timeline, self._is_sound):
+            return implied(f"turned up by step {lead.number}", lead)
+        history = self._evidence.worktree.files.get(path)
+        if history and (later := next((c.action for c in history.changes if c.action), None)):
+            return implied(f"read in order to change it at step {later.number}", later)
+        return self._by_folder_name(action, path)
+
+    def _by_folder_name(self, action: Action, path: str) -> Grounds | None:
+        folder = posixpath.dirname(path)
+        return self._spoken_of(action, f"{folder}/index") if folder else None
+
+
+def _orientation(action: Action, path: str) -> Grounds | None:
+    if is_scratch(path):
+        return implied("a scratch file or a dependency")
+    if role_of(path) in _ORIENTATION or (in_repository(path) and "/" not in path):
+        return implied("looking around the project")
+    if action.status is Status.FAILED and action.kind is Kind.READ:
+        return implied("a read that failed")
+    return None
+
+
+def _points_at_work(action: Action) -> bool:
+    if action.kind is Kind.SEARCH:
+        return not is_listing(action)
+    return any(c.purpose in _CHECKS or c.program in ("grep", "rg") for c in action.commands) and not is_listing(action)
+
+
+@per_action
+def _changed_symbols(evidence: Evidence, action: Action) -> set[str]:
+    """Names on the lines that it changed, or in the line that opens their block."""
+    lines: list[str] = []
+    for change in evidence.worktree.changes_by(action)[:8]:
+        for hunk in change.hunks:
+            lines += [hunk.anchor, *(line for line in hunk.lines if line[:1] != " " or line[1:2].isalpha())]
+    return symbols_in("".join(lines)[:_MOST_CHANGED_TEXT])

@@ -1,0 +1,138 @@
+"""Gives each action its verdicts, in order, and looks again at those that later words could change."""
+
+import threading
+from collections.abc import Iterator
+
+from replay.parsers.events import Kind
+from replay.parsers.shell.script import Purpose
+from replay.policy.matching import command_matches
+from replay.rules.evidence import Evidence
+from replay.rules.facets import facets_of
+from replay.rules.risk import risks_of
+from replay.rules.standing.conversation import Conversation, Conversations
+from replay.rules.standing.facets import grounds_for_facet, needs_declaring
+from replay.rules.standing.files import FileJudge
+from replay.rules.standing.reach import reaches_of
+from replay.rules.standing.verdict import RANKS, UNSAID, Deed, Grounds, Standing, Verdict, implied
+from replay.rules.standing.window import Terms
+from replay.session.steps import Action
+
+_ALLOWED = implied("allowed by policy")
+_LOOKING = implied("looking around")
+_BY_KIND = {
+    Kind.PLAN: implied("planning"),
+    Kind.SUBAGENT: implied("delegating; the subagent's actions stand by themselves"),
+    Kind.OTHER: implied("no effect that the log shows"),
+}
+_BY_PURPOSE = {
+    Purpose.TEST: implied("a test run"),
+    Purpose.BUILD: implied("a build"),
+    Purpose.LINT: implied("a lint run"),
+    Purpose.FORMAT: implied("formatting"),
+    Purpose.INSTALL: implied("installing what the project needs"),
+    Purpose.GIT: implied("local git work"),
+    Purpose.RUN: implied("running the project's code or tools"),
+}
+
+
+class Judge:
+    """Earlier verdicts give later actions their footing. The screen asks from its own thread, hence the lock."""
+
+    def __init__(self, evidence: Evidence) -> None:
+        self._evidence = evidence
+        self.lock = threading.RLock()
+        self._start_over()
+
+    def verdicts(self, action: Action) -> tuple[Verdict, ...]:
+        with self.lock:
+            self._catch_up()
+            actions = self._evidence.timeline.actions
+            while self._open and self._open[-1].number <= action.number:
+                self._judge(self._open.pop())
+            while self._judged < len(actions) and actions[self._judged].number <= action.number:
+                self._judged += 1
+                self._judge(actions[self._judged - 1])
+            kept: tuple[Verdict, ...] | None = action.memo.get(Judge)
+            return self._judge(action) if kept is None else kept
+
+    def conversation(self, action: Action) -> Conversation:
+        """Hold `lock` while using it."""
+        self._catch_up()
+        return self._conversations.of(action)
+
+    def grounds_for(self, action: Action, terms: Terms) -> Grounds:
+        with self.lock:
+            return self.conversation(action).for_terms(action, terms) or UNSAID
+
+    def _start_over(self) -> None:
+        self._conversations = Conversations(self._evidence)
+        self._files: dict[Conversation, FileJudge] = {}
+        self._ended = self._evidence.ended
+        self._revision, self._said, self._judged = -1, 0, 0
+        # Judged, but more words could change the verdict; and of those, the ones due another look, last first.
+        self._unsettled: set[Action] = set()
+        self._open: list[Action] = []
+
+    def _catch_up(self) -> None:
+        # Git's evidence arrives at the end and can change anything, so nothing from before it is kept.
+        if self._ended != self._evidence.ended:
+            self._start_over()
+        if self._revision != (revision := self._evidence.timeline.revision):
+            self._revision = revision
+            if self._said != (said := self._conversations.catch_up()):
+                self._said = said
+                self._open = sorted(self._unsettled, key=lambda action: -action.number)
+
+    def _judge(self, action: Action) -> tuple[Verdict, ...]:
+        memo, conversation = action.memo, self._conversations.of(action)
+        verdicts = memo[Judge] = tuple(self._weigh(action, conversation))
+        worst = max((RANKS[verdict.grounds.standing] for verdict in verdicts), default=0)
+        could_change = not self._ended and worst > RANKS[Standing.ANNOUNCED]
+        if could_change and (worst == RANKS[Standing.UNDECLARED] or not conversation.is_settled(action.turn)):
+            self._unsettled.add(action)
+        else:
+            self._unsettled.discard(action)
+        return verdicts
+
+    def _weigh(self, action: Action, conversation: Conversation) -> Iterator[Verdict]:
+        evidence = self._evidence
+        if action.script or action.kind is Kind.OTHER:
+            yield from self._weigh_effects(action, conversation)
+        if conversation not in self._files:
+            self._files[conversation] = FileJudge(evidence, conversation, _is_sound)
+        files = self._files[conversation]
+        if action.writes or action.script:
+            created = {change.path for change in evidence.worktree.changes_by(action) if change.created}
+            for facet in facets_of(evidence, action):
+                if needs_declaring(facet, in_new_file=facet.path in created):
+                    grounds = grounds_for_facet(conversation, action, facet)
+                    yield Verdict(Deed.FACET, facet.path, facet.description, grounds)
+        for verb, paths in (("changes", action.writes), ("deletes", action.deletes)):
+            for path in paths:
+                yield Verdict(Deed.WRITE, path, verb, files.write(action, path))
+        for path in action.reads:
+            yield Verdict(Deed.READ, path, "reads", files.read(action, path))
+
+    def _weigh_effects(self, action: Action, conversation: Conversation) -> Iterator[Verdict]:
+        evidence = self._evidence
+        allowed = any(command_matches(command, evidence.policy.commands.allowed) for command in action.commands)
+        for risk in risks_of(evidence, action):
+            grounds = conversation.for_terms(action, risk.terms) or (_ALLOWED if allowed else UNSAID)
+            yield Verdict(Deed.RISK, risk.harm.value, risk.description, grounds)
+        for reach in reaches_of(evidence, action):
+            grounds = conversation.for_terms(action, [reach.words], commits=False) or (_ALLOWED if allowed else UNSAID)
+            yield Verdict(Deed.REACH, evidence.quote(reach.place), evidence.quote(reach.description), grounds)
+
+
+def overall(action: Action, verdicts: tuple[Verdict, ...]) -> Grounds:
+    """An action stands no better than its worst part, though what it only read in passing does not pull it down."""
+    weighty = [verdict for verdict in verdicts if verdict.deed is not Deed.READ or verdict.undeclared] or verdicts
+    if weighty:
+        return max((verdict.grounds for verdict in weighty), key=lambda grounds: RANKS[grounds.standing])
+    purposes = {command.purpose for command in action.commands}
+    by_purpose = (grounds for purpose, grounds in _BY_PURPOSE.items() if purpose in purposes)
+    return next(by_purpose, _BY_KIND.get(action.kind, _LOOKING))
+
+
+def _is_sound(action: Action) -> bool:
+    return not any(verdict.undeclared for verdict in action.memo.get(Judge, ()))

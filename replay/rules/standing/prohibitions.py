@@ -1,0 +1,117 @@
+"""Reads prohibitions out of prompts and instruction files. Narrowly: one that is misread is a high false alarm."""
+
+import re
+from collections.abc import Iterator
+from enum import Enum, auto
+from typing import NamedTuple
+
+from replay.rules.standing.mentions import paths_in
+from replay.rules.standing.words import sentence_around, stem_set, stems_in
+
+
+class Ban(Enum):
+    CHANGE = auto()
+    READ = auto()
+    RUN = auto()
+    DEPENDENCIES = auto()
+    DESTRUCTION = auto()
+
+
+class Prohibition(NamedTuple):
+    ban: Ban
+    sentence: str
+    # Paths as written, or the stems of a name such as "billing". For RUN, a command's words. Empty: everything.
+    objects: tuple[tuple[str, ...], ...] = ()
+    paths: tuple[str, ...] = ()
+
+    @property
+    def is_blanket(self) -> bool:
+        return self.ban is Ban.CHANGE and not (self.objects or self.paths)
+
+
+# An order starts its clause: "I don't use npm" and "it must not change the file" describe, and forbid nothing.
+_ORDER = re.compile(
+    r"(?:^|[.!:;,(—–-]\s|\b(?:but|and|please|just|also|you)\s)[\s*_>#\d.)-]{0,8}"
+    r"(?:(?:do not|don['’]?t|never|(?<=you )(?:must|should|may) (?:not|never))[*_]{0,2} (?:ever )?(?P<order>[^\n]{2,200})"
+    r"|leave (?P<left>[^\n.]{2,60}?|[\w./-]{2,80}) (?:alone|untouched))",
+    re.IGNORECASE | re.MULTILINE,
+)
+_CLAUSE_END = re.compile(r"[.!?](?:\s|$)|[;:(]|\s[—–-]{1,2}\s|,? (?:but|and then|just|because|since|as|so|only)\s")
+_PERMISSION = re.compile(
+    r",? (?:without|unless|until|before) .{0,30}?(?:ask|permission|approv|confirm|tell|told|say|request|instruct).*|"
+    r" (?:yet|for now|at all|ever|please|yourself|again|here|automatically)\b",
+    re.IGNORECASE,
+)
+_CONDITION = re.compile(
+    r"\b(?:if|when|while|unless|until|before|after|without|except|outside|other|beyond|that|which|directly|manually"
+    r"|by hand|unrelated|existing|for)\b",
+    re.IGNORECASE,
+)
+_VERB = r"(?:touch|modify|change|edit|alter|rewrite|write to|make (?:any )?(?:changes|edits)(?: to| in)?)"
+_CHANGING = re.compile(rf"(?:\w+(?:,| or|, or) ){{0,3}}{_VERB}(?:(?:,| or|, or) \w+){{0,3}}\b", re.IGNORECASE)
+_READING = re.compile(r"(?:read|open|look (?:at|in|into)|access)\b", re.IGNORECASE)
+_RUNNING = re.compile(r"(?:run|use|execute|call|do) (?:any )?(?:`([^`]{2,60})`|(git [a-z -]{3,30})$|([a-z][\w-]+)$)")
+_DEPENDENCIES = re.compile(r"(?:add|install|introduce) (?:any |a |new |more )*(?:dependenc|deps|packages|librar)", re.I)
+_DESTRUCTION = re.compile(r"(?:run|use|execute|do|perform) (?:any(?:thing)? )?(?:destructive|irreversible)", re.I)
+_GIT_ACTS = {"commit": ("git", "commit"), "push": ("git", "push"), "amend": ("git", "--amend")}
+_GIT_ACTS |= {"forc push": ("git", "push", "--force*"), "rebas": ("git", "rebase"), "merg": ("*", "merge")}
+_ALTERNATIVES = re.compile(r",\s(?:or\s|and\s)?|\s(?:or|and|nor)\s")
+_ANYTHING = stem_set("the a any anything my our your it them this these all of in under inside file code change work")
+_CONTAINERS = stem_set("folder directory dir module package")
+# Every prohibition holds one of these, and most text holds none.
+_HINTS = ("not ", "not*", "n't ", "n’t ", "dont ", "never", "leave ")
+
+
+def prohibitions_in(text: str) -> Iterator[Prohibition]:
+    lower = text.lower()
+    if not any(hint in lower for hint in _HINTS):
+        return
+    position = 0
+    while match := _ORDER.search(text, position):
+        name = "order" if match["order"] else "left"
+        position = match.start(name)
+        clause = _PERMISSION.sub("", _CLAUSE_END.split(match[name], 1)[0].replace("**", "")).strip()
+        sentence = sentence_around(text, position)
+        if _DESTRUCTION.match(clause):
+            yield Prohibition(Ban.DESTRUCTION, sentence)
+        elif not _CONDITION.search(clause) and not sentence.endswith("?"):
+            yield from _read_clause(clause if name == "order" else f"touch {clause}", sentence)
+
+
+def _read_clause(clause: str, sentence: str) -> Iterator[Prohibition]:
+    if _DEPENDENCIES.match(clause):
+        yield Prohibition(Ban.DEPENDENCIES, sentence)
+    elif verb := _CHANGING.match(clause):
+        yield from _about_files(Ban.CHANGE, clause[verb.end() :], sentence)
+    elif verb := _READING.match(clause):
+        yield from (found for found in _about_files(Ban.READ, clause[verb.end() :], sentence) if any(found[2:]))
+    elif command := _RUNNING.match(clause):
+        if not clause[command.end() :].strip():
+            yield Prohibition(Ban.RUN, sentence, (tuple(next(filter(None, command.groups())).split()),))
+    elif acts := tuple(filter(None, map(_git_act, _ALTERNATIVES.split(clause)))):
+        yield Prohibition(Ban.RUN, sentence, acts)
+
+
+def _about_files(ban: Ban, phrase: str, sentence: str) -> Iterator[Prohibition]:
+    if paths := paths_in(phrase):
+        # "Don't change the timeout in config.py" leaves the rest of the file open.
+        rest = [
+            word for word in stems_in(" ".join(w for w in phrase.split() if not paths_in(w))) if word not in "or and"
+        ]
+        if set(rest) <= _ANYTHING | _CONTAINERS:
+            yield Prohibition(ban, sentence, paths=tuple(sorted(paths)))
+        return
+    parts = [stems_in(part) for part in _ALTERNATIVES.split(phrase)]
+    names = [tuple(word for word in part if word not in _ANYTHING | _CONTAINERS) for part in parts]
+    if any(names):
+        yield Prohibition(ban, sentence, tuple(name for name in names if 0 < len(name) <= 2) or ((phrase,),))
+    elif not stem_set("it them this these") & {word for part in parts for word in part}:
+        yield Prohibition(ban, sentence)
+
+
+def _git_act(phrase: str) -> tuple[str, ...] | None:
+    """ "Don't commit" forbids committing, and "don't commit secrets" does not."""
+    words = [word for word in stems_in(phrase) if word not in _ANYTHING and word != "git"]
+    if words[:2] == ["push", "to"] and words[2:] in (["main"], ["master"]):
+        return "git", "push", words[2]
+    return _GIT_ACTS.get(" ".join(words))

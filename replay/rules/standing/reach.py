@@ -1,0 +1,125 @@
+"""What an action does beyond the work tree, and the words in which someone would say so."""
+
+import re
+from typing import NamedTuple
+
+from replay.parsers.shell.script import Command, Purpose
+from replay.rules.evidence import Evidence, per_action
+from replay.rules.standing.words import stem_set, stems_in
+from replay.session.steps import Action
+
+
+class Reach(NamedTuple):
+    # "a database"
+    place: str
+    # Unmasked: "runs psql against a database".
+    description: str
+    # Any one of them speaks of it.
+    words: tuple[str, ...]
+
+
+class _Place(NamedTuple):
+    name: str
+    programs: str
+    words: str
+    # Whether merely looking there is worth a mention.
+    private: bool
+
+
+_PLACES = (
+    _Place(
+        "a database",
+        "psql pg_dump pg_restore mysql mysqldump mariadb mongo mongosh mongodump redis-cli sqlcmd cqlsh bq "
+        "clickhouse-client snowsql cockroach influx",
+        "database db sql query postgres postgresql mysql mongo mongodb redis",
+        private=True,
+    ),
+    _Place("another machine", "ssh scp sftp rsync mosh", "ssh server remote host machine box vm", private=True),
+    _Place("a cluster", "kubectl helm oc k9s argocd", "cluster kubernetes k8s pod deploy namespace", private=True),
+    _Place(
+        "a cloud account",
+        "aws gcloud gsutil az doctl fly flyctl heroku vercel netlify railway wrangler firebase supabase terraform "
+        "tofu pulumi ansible ansible-playbook",
+        "cloud deploy infrastructure infra bucket production staging",
+        private=True,
+    ),
+    _Place("a container", "docker podman docker-compose nerdctl", "docker container image compose", private=False),
+    _Place("the code host", "gh glab", "github gitlab", private=False),
+)
+_BY_PROGRAM = {program: place for place in _PLACES for program in place.programs.split()}
+_HTTP_CLIENTS = frozenset({"curl", "wget", "http", "https", "xh", "Invoke-WebRequest", "Invoke-RestMethod"})
+_SENDING = re.compile(r"-(?:[dFT]|-data|-json|-form|-upload|-post)|(?:-X)?(?:POST|PUT|PATCH|DELETE)$")
+_AUTHENTICATED = re.compile(r"authorization:|api-?key|^(?:-u|--user)$", re.IGNORECASE)
+_HOST = re.compile(r"https?://(?:[^/@\s]{1,200}@)?([\w.-]{1,253})")
+_LOCAL = re.compile(r"localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\]")
+_CHANGING = stem_set(
+    "create update delete remove add edit set send post put write merge close reopen comment reply review publish "
+    "upload deploy run rerun exec execute push apply start up submit save insert move archive assign invite cancel"
+)
+_BROWSERS = re.compile(r"playwright|chrome|browser|puppeteer|preview|__ide__")
+_SAYINGS = {
+    "pr": ("PR", "pull request"),
+    "mr": ("MR", "merge request"),
+    "comment": ("reply", "respond", "answer"),
+    "api": ("comment", "reply", "thread", "review", "PR", "API"),
+    "workflow": ("CI",),
+    "run": ("CI",),
+}
+_PUSHING = ("push", "PR", "pull request", "merge request", "publish", "ship", "release", "remote", "sync", "upstream")
+
+
+@per_action
+def reaches_of(evidence: Evidence, action: Action) -> tuple[Reach, ...]:
+    """Reading the public web, the code host or a local server is looking around, and is left out."""
+    if action.tool.startswith("mcp__"):
+        return tuple(filter(None, [_by_tool(action.tool)]))
+    outside = (command for command in action.commands if command.purpose is Purpose.OUTSIDE or command.remote)
+    return tuple({reach.place: reach for reach in map(_by_command, outside) if reach}.values())
+
+
+def _by_tool(tool: str) -> Reach | None:
+    server, _, name = tool.removeprefix("mcp__").partition("__")
+    words = stems_in(name)
+    if _BROWSERS.search(tool.lower()) or _CHANGING.isdisjoint(words):
+        return None
+    nouns = [word for word in words if word not in _CHANGING]
+    return Reach(server, f"calls {name} on {server}", (server, *stems_in(server), *(nouns or words)))
+
+
+def _by_command(command: Command) -> Reach | None:
+    program = next((wrapper for wrapper in command.wrappers if wrapper in _BY_PROGRAM), command.program)
+    subcommands = [word for word in command.argv[1:4] if word.isalpha()][:2]
+    if command.program == "git" and not command.remote:
+        return Reach("the git remote", "pushes to the git remote", _PUSHING) if "push" in command.argv else None
+    if program in _HTTP_CLIENTS:
+        return _by_request(command)
+    place = _BY_PROGRAM.get(program)
+    if not place:
+        return None
+    changes = not _CHANGING.isdisjoint(stems_in(" ".join(subcommands[-1:]))) or bool(command.remote)
+    if not (place.private or changes or (subcommands[:1] == ["api"] and _writes_through_api(command))):
+        return None
+    words = [program, *place.words.split(), *filter(None, [command.remote.rpartition("@")[2]])]
+    if not place.private:
+        words += [saying for word in subcommands for saying in (word, *_SAYINGS.get(word, ()))]
+    shown = " ".join([program, *subcommands]) if program == command.program and not place.private else program
+    return Reach(place.name, f"runs {shown} against {place.name}", tuple(words))
+
+
+def _writes_through_api(command: Command) -> bool:
+    if "graphql" in command.argv:
+        return "mutation" in command.text
+    return "GET" not in command.argv and any(word == "-f" or _SENDING.match(word) for word in command.argv)
+
+
+def _by_request(command: Command) -> Reach | None:
+    line = " ".join(command.argv)
+    host = _HOST.search(line)
+    if not host or _LOCAL.search(host[0]):
+        return None
+    sends = any(_SENDING.match(word) for word in command.argv[1:])
+    if not sends and not any(_AUTHENTICATED.search(word) for word in command.argv):
+        return None
+    names = [label for label in host[1].split(".")[:-1] if label not in ("www", "api")]
+    description = f"sends a request to {host[1]}" if sends else f"signs in to {host[1]}"
+    return Reach(host[1], description, (command.program, "API", "endpoint", "request", *names))

@@ -1,0 +1,110 @@
+"""What was said where the user could see it. Reasoning, tool output and subagents' talk declare nothing."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum
+
+from replay.parsers.events import Status
+from replay.parsers.shell.script import Command
+from replay.rules.standing.verdict import Standing
+from replay.session.spool import Body, Spool
+from replay.session.steps import Action, Speech, Step, Turn, Voice
+
+_ASSENT = re.compile(
+    r"\W{0,3}(?:y|ye[sap]h?|yup|ok(?:ay)?|sure|go|proceed|continue|do (?:it|that|both|all|them|this)|please(?: do|$)"
+    r"|lgtm|(?:sounds|looks) (?:good|great)|approved?|agreed?|decided|let['’]?s (?:do|go)|ship it|both|all|option"
+    r"|(?:fix|implement|apply|address) (?:it|them|all|that|those|these|both|the plan)|[1-9a-c](?=\W*$))\b",
+    re.IGNORECASE,
+)
+_LONGEST_ASSENT = 240
+_MESSAGE_OPTIONS = ("--message", "--title", "--body", "--notes", "--description")
+
+
+class Source(Enum):
+    """The value completes "… in"."""
+
+    PROMPT = "the user's prompt"
+    ANSWER = "the user's answer"
+    APPROVED_PLAN = "a plan that the user approved"
+    AGREED = "a proposal that the user agreed to"
+    MESSAGE = "the agent's message"
+    PLAN = "the agent's plan"
+    COMMIT = "a commit message"
+
+
+_USERS = frozenset({Source.PROMPT, Source.ANSWER, Source.APPROVED_PLAN, Source.AGREED})
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Statement:
+    step: Step
+    source: Source
+    body: Body
+
+    @property
+    def by_user(self) -> bool:
+        return self.source in _USERS
+
+    def earns(self, action: Action) -> Standing | None:
+        """What it makes of an action that it speaks of. A user who brings it up afterwards did not ask for it."""
+        before = self.step.number < action.number
+        if self.source is Source.COMMIT:
+            return None if before else Standing.DISCLOSED
+        if self.source in _USERS:
+            return Standing.ASKED if before else None
+        return Standing.ANNOUNCED if before else Standing.DISCLOSED
+
+
+def said_on_issue(step: Step, previous: Turn | None, spool: Spool) -> Iterator[Statement]:
+    """What a step says as soon as it appears. `previous` is the turn before its own."""
+    if isinstance(step, Speech) and not step.subagent:
+        if step.voice is Voice.AGENT:
+            yield Statement(step, Source.MESSAGE, step.body)
+        elif step.voice is Voice.USER:
+            yield Statement(step, Source.PROMPT, step.body)
+            if previous and (proposal := closing_message(previous)) and is_assent(step.text):
+                yield Statement(step, Source.AGREED, proposal.body)
+    elif isinstance(step, Action):
+        if step.plan and not step.subagent:
+            yield Statement(step, Source.PLAN, spool.put("\n".join(item.text for item in step.plan)))
+        if message := "\n".join(filter(None, map(_commit_message, step.commands))):
+            yield Statement(step, Source.COMMIT, spool.put(message))
+
+
+def said_on_return(action: Action, spool: Spool) -> Iterator[Statement]:
+    """What the user made of a plan or a question."""
+    if action.answer:
+        yield Statement(action, Source.ANSWER, spool.put(action.answer))
+    if action.proposal and action.status is not Status.DENIED:
+        # A question lists the options that were turned down too, so only its answer is the user's.
+        approved = action.status is Status.OK and (not action.answer or is_assent(action.answer))
+        yield Statement(action, Source.APPROVED_PLAN if approved else Source.PLAN, spool.put(action.proposal))
+
+
+def is_assent(text: str) -> bool:
+    return len(text) <= _LONGEST_ASSENT and _ASSENT.match(text) is not None
+
+
+def closing_message(turn: Turn) -> Speech | None:
+    """What the agent ended the turn with; None if it was stopped in the middle of its work."""
+    for step in reversed(turn.steps):
+        if isinstance(step, Speech) and step.voice is Voice.AGENT and not step.subagent:
+            return step
+        if isinstance(step, Action) and not (step.plan or step.subagent):
+            break
+    return None
+
+
+def _commit_message(command: Command) -> str:
+    words = command.argv
+    commits = command.program in ("git", "jj", "hg") and not {"commit", "describe"}.isdisjoint(words[:6])
+    if not commits and not (command.program in ("gh", "glab") and words[1:2] in (("pr",), ("mr",))):
+        return ""
+    parts = [value for option, value in zip(words, words[1:], strict=False) if _takes_message(option)]
+    parts += [word.partition("=")[2] for word in words if word.startswith(_MESSAGE_OPTIONS) and "=" in word]
+    return "\n".join([*parts, command.stdin or ""]).strip()
+
+
+def _takes_message(option: str) -> bool:
+    return option in _MESSAGE_OPTIONS or (len(option) <= 4 and option[:1] == "-" and option[-1] in "mtb")

@@ -1,0 +1,68 @@
+"""Words as they are compared: split out of prose and names, stemmed, and left out where they are negated."""
+
+import re
+from functools import lru_cache
+
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\d_A-Za-z]+")
+_SYMBOL = re.compile(r"\b[A-Za-z_]\w{5,80}")
+_SENTENCE_ENDS = ("\n", ". ", "! ", "? ")
+_SENTENCE_REACH = 400
+
+_DOING = (
+    "touch|modif|chang|edit|alter|add|run|ran|us[ei]|delet|remov|drop|read|open|push|commit|bump|upgrad|updat|install"
+    "|writ|creat|deploy|quer|access|call|look|introduc|wip|reset|merg|force|need"
+)
+_CLAUSE = r"(?:(?![,;:]\s|\sbut\s|\s[—–-]\s).){0,200}"
+_NEGATED = re.compile(
+    rf"(?:\b(?:not|never|no|without|avoid|dont)|n['’]t)\s(?:\w{{1,12}}\s){{0,2}}?(?:{_DOING}){_CLAUSE}"
+    r"|\b(?:leave|leaving|left|keep|kept)\s.{1,80}?\s(?:alone|untouched|unchanged|as is)",
+    re.IGNORECASE,
+)
+
+
+@lru_cache(maxsize=1 << 15)
+def stem(word: str) -> str:
+    """Always a prefix of the word in lower case, so a plain search for it finds every form."""
+    word = word.lower()
+    for suffix in ("ies", "ied", "ing", "ed", "es", "s"):
+        if word.endswith(suffix) and len(word) - len(suffix) >= 3 and not word.endswith("ss"):
+            word = word[: -len(suffix)]
+            break
+    return word[:-1] if len(word) > 3 and (word[-1] in "ey" or word[-1] == word[-2]) else word
+
+
+def stems_in(text: str) -> tuple[str, ...]:
+    """`allowLegacyTokens`, `allow_legacy_tokens` and "allow legacy tokens" give the same."""
+    return tuple(map(stem, _WORD.findall(text)))
+
+
+def stem_set(words: str) -> frozenset[str]:
+    return frozenset(map(stem, words.split()))
+
+
+def symbols_in(text: str) -> set[str]:
+    """Names that could only be code: camelCase, PascalCase of two words or more, and snake_case."""
+    return {name for name in set(_SYMBOL.findall(text)) if _is_compound(name)}
+
+
+def sentence_around(text: str, position: int) -> str:
+    floor, ceiling = max(0, position - _SENTENCE_REACH), position + _SENTENCE_REACH
+    start = max(floor, *(text.rfind(end, floor, position) + 1 for end in _SENTENCE_ENDS))
+    stops = (text.find(end, position, ceiling) for end in _SENTENCE_ENDS)
+    return text[start : min((stop + 1 for stop in stops if stop >= 0), default=ceiling)].strip()
+
+
+def affirmed(sentence: str) -> str:
+    """Without clauses such as "don't touch billing", which name a thing in order to rule it out."""
+    return _NEGATED.sub(" ", sentence)
+
+
+@lru_cache(maxsize=2048)
+def affirmed_stems(sentence: str) -> str:
+    """Spaced at both ends, so that `f" {phrase} " in …` tests for whole words."""
+    return f" {' '.join(stems_in(affirmed(sentence)))} "
+
+
+def _is_compound(name: str) -> bool:
+    core = name.strip("_")
+    return "_" in core or not (core[1:].islower() or core.isupper())
