@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from replay.policy.policy import AUDITS_FOLDER
 from replay.session.spool import decode
+from replay.worktree.bookkeeping import is_bookkeeping
 from replay.worktree.diff import Certainty, FileDiff
 from replay.worktree.git import SUBMODULE_MODE, Entry, GitError, Repository
 
@@ -23,6 +25,13 @@ class ShippedFile:
     old_path: str | None = None
     untracked: bool = False
 
+    @property
+    def unpaired(self) -> list["ShippedFile"]:
+        """A rename as the deletion and the addition that it is made of."""
+        if not self.old_path:
+            return [self]
+        return [ShippedFile(self.old_path, self.old, None), ShippedFile(self.path, None, self.new)]
+
 
 class Branch:
     """`base` is None in a repository with no commits; `head` is None for the work tree."""
@@ -33,6 +42,12 @@ class Branch:
 
     @cached_property
     def files(self) -> dict[str, ShippedFile]:
+        """Those to review: `every_file` but the records and signatures that sign-offs have added."""
+        every = self.every_file
+        return {path: file for path, file in every.items() if file.old or not is_bookkeeping(path, self.data)}
+
+    @cached_property
+    def every_file(self) -> dict[str, ShippedFile]:
         """In path order. For the work tree, untracked files that git does not ignore are included."""
         base = self.base or self.repository.run("hash-object", "-t", "tree", "--stdin").decode().strip()
         command = ["diff-tree", "-r", base, self.head] if self.head else ["diff-index", base]
@@ -40,6 +55,7 @@ class Branch:
         files = _parse_raw(self.repository.fields(command[0], *options, *command[1:], "--"))
         if not self.head:
             files = self._with_work_tree(files)
+        files = [part for file in files for part in (file.unpaired if _touches_records(file) else [file])]
         return {file.path: file for file in sorted(files, key=lambda file: file.path)}
 
     def contains(self, path: str) -> bool:
@@ -54,6 +70,11 @@ class Branch:
         else:
             data = self.repository.file(self.base, path) if self.base and path not in self._renamed else None
         return None if data is None else decode(data)
+
+    def data(self, path: str) -> bytes:
+        """What the head holds for a path of `every_file`; empty if nothing."""
+        entry = self.every_file[path].new if path in self.every_file else None
+        return (entry and (self.repository.blob(entry.blob) if self.head else self._read_work_tree(path, entry))) or b""
 
     def diff(self, path: str) -> FileDiff:
         if path not in self._diffs:
@@ -136,6 +157,11 @@ def merge_base(repository: Repository, target: str, head: str) -> str:
     if repository.ask("rev-parse", "--is-shallow-repository") == "true":
         raise GitError("This shallow clone does not reach the branch's base. Run `git fetch --unshallow`.")
     return target
+
+
+def _touches_records(file: ShippedFile) -> bool:
+    """Records resemble each other, so git would take a deleted one and a new one for a rename."""
+    return any(path.startswith(AUDITS_FOLDER) for path in (file.path, file.old_path or ""))
 
 
 def _mode(location: Path) -> str:
