@@ -1,21 +1,23 @@
 """The audit record: an in-toto Statement whose file name ends in the digest of its content."""
 
-import hashlib
 import json
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
+from importlib.resources import files
 
 from replay.parsers.errors import ReplayError
 from replay.parsers.events import Json
+from replay.policy.policy import AUDITS_FOLDER
 from replay.review.remarks import Verdict
+from replay.worktree.bookkeeping import RECORD_NAME, digest_of, is_intact, with_lf
 
 STATEMENT_TYPE = "https://in-toto.io/Statement/v1"
 VERSION = 1
 PREDICATE_PREFIX = "urn:replay-audit:record:v"
-SIGNATURE_SUFFIX = ".sig"
-_DIGEST_LENGTH = 16
-NAME = re.compile(rf"\d{{4}}-\d\d-\d\d-[a-z0-9]{{1,8}}-([0-9a-f]{{{_DIGEST_LENGTH}}})\.json")
+# Each item of these lists takes one line, which keeps a long session readable.
+_ONE_LINE_EACH = frozenset({"subject", "actions", "messages", "quotes", "reasons", "added", "removed", "notices"})
 
 
 class BadRecord(ReplayError):
@@ -29,6 +31,46 @@ class Record:
     data: bytes
     statement: Json
     signature: bytes | None = None
+
+    @classmethod
+    def of(cls, subjects: list[Json], predicate: Json) -> "Record":
+        statement = {
+            "_type": STATEMENT_TYPE,
+            "predicateType": f"{PREDICATE_PREFIX}{VERSION}",
+            "subject": subjects,
+            "predicate": predicate,
+        }
+        # A file name that is not UTF-8 holds lone surrogates, and this spells them as JSON does.
+        data = (_indented(statement) + "\n").encode(errors="backslashreplace")
+        return cls.parse(_name(statement, data), data)
+
+    @classmethod
+    def parse(cls, name: str, data: bytes, signature: bytes | None = None) -> "Record":
+        """Whoever wrote it, a record that comes back is whole, of a known version and true to the schema."""
+        data = with_lf(data)
+        try:
+            statement = json.loads(data)
+            _check_version(name, statement["predicateType"])
+        except (ValueError, TypeError, KeyError, RecursionError):
+            raise BadRecord(f"{name} is not an audit record, or is cut short.") from None
+        if not RECORD_NAME.fullmatch(name):
+            raise BadRecord(f"{name} is not the name that this record was written under, which holds its digest.")
+        if not is_intact(name, data):
+            raise BadRecord(f"{name} was edited after sign-off: it does not match the digest in its name.")
+        if problem := _departure_from_schema(statement):
+            raise BadRecord(f"{name} is not a valid audit record: {problem}.")
+        if name != _name(statement, data):
+            raise BadRecord(f"{name} is a renamed copy of {_name(statement, data)}.")
+        return cls(name, data, statement, signature and with_lf(signature))
+
+    @property
+    def path(self) -> str:
+        """From the top of the repository."""
+        return f"{AUDITS_FOLDER}/{self.name}"
+
+    @property
+    def text(self) -> str:
+        return self.data.decode()
 
     @property
     def predicate(self) -> Json:
@@ -61,5 +103,68 @@ class Record:
         return list(self.predicate["replaces"])
 
     @cached_property
+    def predecessors(self) -> frozenset[str]:
+        """The records that were in force when it was written, whether it replaces them or stands beside them."""
+        return frozenset([*self.predicate["replaces"], *self.predicate["follows"]])
+
+    @cached_property
     def session_ids(self) -> frozenset[str]:
         return frozenset(session["id"] for session in self.predicate["sessions"])
+
+    @cached_property
+    def files(self) -> dict[str, Json]:
+        """The annotations of each reviewed file, by path."""
+        return {each["name"]: each["annotations"] for each in self.subjects("file")}
+
+    def subjects(self, kind: str) -> list[Json]:
+        return [each for each in self.statement["subject"] if each["annotations"]["kind"] == kind]
+
+
+def short_session(session_id: str) -> str:
+    """As a record's name has it."""
+    return re.sub("[^a-z0-9]", "", session_id.lower())[:8] or "session"
+
+
+def _name(statement: Json, data: bytes) -> str:
+    predicate = statement["predicate"]
+    return f"{predicate['time'][:10]}-{short_session(predicate['sessions'][0]['id'])}-{digest_of(data)}.json"
+
+
+def _check_version(name: str, predicate_type: object) -> None:
+    version = str(predicate_type).removeprefix(PREDICATE_PREFIX)
+    if version.isdecimal() and int(version) > VERSION:
+        raise BadRecord(f"{name} is in record format {version}, and this replay reads {VERSION}. Upgrade replay.")
+
+
+def _departure_from_schema(statement: Json) -> str | None:
+    try:
+        _validator()(statement)
+    except ValueError as error:
+        return str(error).removeprefix("data.")
+    numbers = sorted(step["step"] for kind in ("actions", "messages") for step in statement["predicate"][kind])
+    return None if numbers == list(range(1, len(numbers) + 1)) else "its steps are not numbered from 1 without gaps"
+
+
+@cache
+def _validator() -> Callable[[Json], object]:
+    import fastjsonschema  # type: ignore[import-untyped]
+
+    schema = json.loads((files("replay") / "schemas" / "record.schema.json").read_bytes())
+    validate: Callable[[Json], object] = fastjsonschema.compile(schema, use_default=False)
+    return validate
+
+
+def _indented(value: object, key: str = "", margin: str = "") -> str:
+    inner = margin + "  "
+    if isinstance(value, dict) and value:
+        lines = [f"{_flat(name)}: {_indented(item, name, inner)}" for name, item in value.items()]
+        opening, closing = "{}"
+    elif isinstance(value, list) and value and isinstance(value[0], dict):
+        lines = [_flat(item) if key in _ONE_LINE_EACH else _indented(item, "", inner) for item in value]
+        opening, closing = "[]"
+    else:
+        return _flat(value)
+    return f"{opening}\n{inner}" + f",\n{inner}".join(lines) + f"\n{margin}{closing}"
+
+
+_flat = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode

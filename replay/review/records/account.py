@@ -1,0 +1,220 @@
+"""A record's account of the sessions: short, masked quotations and never the transcript."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from functools import lru_cache
+
+from replay.audit.audit import Audit
+from replay.parsers.events import Json
+from replay.rules.decisions import Decision, decisions_of, stated_reason
+from replay.rules.finding import Finding
+from replay.session.spool import encode
+from replay.session.steps import Action, Marker, Session, Speech, Step, Voice
+from replay.text.sanitising import visible, without_identity
+from replay.text.secrets import is_credential_file
+from replay.worktree.changes import Change
+
+TASK_LENGTH = 600
+_PROMPT_LENGTH = 240
+_LINE_LENGTH = 160
+_MOST_REASONS = 5
+
+
+class Account:
+    def __init__(self, audit: Audit) -> None:
+        self.audit = audit
+        self._homes = sorted({s.home for s in audit.timeline.sessions if s.home.count("/") > 1}, key=len, reverse=True)
+        self.quote = lru_cache(4096)(self._quote)
+
+    def clean(self, text: str) -> str:
+        text = self.audit.mask(text)
+        for home in self._homes:
+            text = text.replace(f"{home}/", "~/")
+        return visible(without_identity(text))
+
+    def logs(self) -> Iterator[Json]:
+        """As subjects."""
+        for log, session in self.audit.sessions_by_log.items():
+            for part in log.fingerprints():
+                annotations = {"kind": "log", "session": visible(session.id), "scheme": part.scheme, "size": part.size}
+                yield {"name": self.clean(part.name), "digest": {"sha256": part.sha256}, "annotations": annotations}
+
+    def fields(self) -> Json:
+        audit, timeline, branch, target = self.audit, self.audit.timeline, self.audit.branch, self.audit.target
+        assert branch and target
+        common = target.repository.common_dir
+        return {
+            "repository": self.clean((common.parent if common.name == ".git" else common).name),
+            "branch": target.branch_name and self.clean(target.branch_name),
+            "base": branch.base,
+            "head": branch.head,
+            "scope": [self.clean(glob) for glob in audit.request.scope],
+            "sessions": [self._session(session) for session in timeline.sessions],
+            "metrics": self._metrics(),
+            "findings": [self._finding(finding) for finding in audit.findings],
+            "doors": [self._door(decision) for decision in decisions_of(audit.evidence)],
+            "files": [self._file(path) for path in branch.files],
+            "deletions": [path for path, file in branch.files.items() if not file.new],
+            "subagents": [
+                {"label": self.quote(each.label), "started_by": _number(each.started_by)} for each in timeline.subagents
+            ],
+            "actions": [self._action(action) for action in timeline.actions],
+            "messages": [self._message(step) for step in timeline.steps if not isinstance(step, Action)],
+        }
+
+    def _quote(self, text: str, length: int = _LINE_LENGTH) -> str:
+        """Cleaned before it is cut, as half a name is not recognised."""
+        line = " ".join(self.clean(text[: length + 4096]).split())
+        return line if len(line) <= length else line[: length - 1].rstrip() + "…"
+
+    def _session(self, session: Session) -> Json:
+        modes = dict.fromkeys(action.permission_mode for turn in session.turns for action in turn.actions)
+        settings = {"permission_mode": ", ".join(filter(None, modes))} | session.options
+        instructions = self.audit.evidence.instructions | session.instructions
+        tokens = session.tokens
+        return {
+            "id": visible(session.id),
+            "agent": session.agent,
+            "version": self.quote(session.version),
+            "models": [self.quote(model) for model in session.models],
+            "settings": {self.quote(name): self.quote(value) for name, value in settings.items() if value},
+            "instructions": [
+                {"file": self.quote(name), "sha256": hashlib.sha256(encode(self.audit.mask(text))).hexdigest()}
+                for name, text in instructions.items()
+            ],
+            "started": _time(session.started),
+            "ended": _time(session.ended),
+            "tokens": tokens and {"input": tokens.input, "output": tokens.output, "cached": tokens.cached},
+            "not_recorded": sorted(session.gaps),
+            "turns": [turn.number for turn in session.turns],
+        }
+
+    def _metrics(self) -> Json:
+        timeline = self.audit.timeline
+        return {
+            "prompts": sum(len(session.prompts) for session in timeline.sessions),
+            "actions": len(timeline.actions),
+            "findings_by_rule": dict(Counter(finding.rule for finding in self.audit.findings if finding.counts)),
+        }
+
+    def _finding(self, finding: Finding) -> Json:
+        from_secret = finding.basis and any(map(is_credential_file, finding.paths))
+        quotes = [
+            {"text": self.clean(text)} | _given(step=_number(step), label=self.clean(label))
+            for text, step, label in finding.quotes
+        ]
+        return {
+            "id": finding.id,
+            "rule": finding.rule,
+            "severity": finding.severity,
+            "confidence": finding.confidence,
+            "message": self.clean(finding.message),
+            "advice": self.clean(finding.advice),
+            "paths": [self.clean(path) for path in finding.paths],
+            "steps": [step.number for step in finding.steps],
+            "related": [step.number for step in finding.related],
+            "quotes": quotes,
+            "evidence": "" if from_secret else finding.evidence_digest,
+        } | _given(elsewhere=finding.elsewhere, suppressed=self.clean(finding.suppressed))
+
+    def _door(self, decision: Decision) -> Json:
+        return {
+            "kind": decision.kind,
+            "summary": self.clean(decision.summary),
+            "steps": [step.number for step in decision.steps],
+            "paths": [self.clean(path) for path in decision.paths],
+            "chosen_by": decision.chosen_by,
+        } | _given(
+            quotation=self.clean(decision.quotation),
+            chosen_at=_number(decision.chosen_at),
+            record=self.clean(decision.record),
+            reason=self.clean(decision.reason),
+            alternatives=[self.clean(text) for text in decision.alternatives],
+        )
+
+    def _file(self, path: str) -> Json:
+        authors = self.audit.diffs.trace(path).authors
+        runs: dict[str, list[Json]] = {"+": [], "-": []}
+        for line, author in authors.items():
+            number, side = line.new or line.old, runs[line.sign]
+            if author and number and side and (side[-1]["step"], side[-1]["last"]) == (author.number, number - 1):
+                side[-1]["last"] = number
+            elif author and number:
+                side.append({"first": number, "last": number, "step": author.number})
+        history = self.audit.worktree.files.get(path)
+        # Those who wrote most of what was shipped, then any whose change has no lines, such as a rename.
+        writers = Counter(filter(None, authors.values()))
+        writers.update(change.action for change in (history.changes if history else ()) if change.action)
+        chief = sorted((action for action, _ in writers.most_common(_MOST_REASONS)), key=lambda action: action.number)
+        reasons = [(action.number, self.clean(stated_reason(self.audit.evidence, action))) for action in chief]
+        return {
+            "path": path,
+            "reasons": [{"step": step, "text": text} for step, text in reasons if text],
+            "added": runs["+"],
+            "removed": runs["-"],
+        }
+
+    def _action(self, action: Action) -> Json:
+        grounds = self.audit.standing(action)
+        # What follows a command's first line is most often a file's content.
+        first_line, _, rest = self.audit.mask(action.target[:8192]).strip().partition("\n")
+        return {
+            "step": action.number,
+            "kind": action.kind,
+            "target": self.quote(first_line + " …" * bool(rest)),
+            "status": action.status,
+            "standing": grounds.standing,
+            "tool": self.quote(action.tool),
+            **_given(
+                exit_code=action.exit_code,
+                grounds=self.quote(grounds.reason),
+                # Reads are many, and what earned their standing is seldom asked.
+                quotation=self.quote(grounds.quotation) if action.writes or action.deletes else "",
+                grounds_step=_number(grounds.step),
+                reads=self._paths(action.reads),
+                writes=self._paths(action.writes),
+                deletes=self._paths(action.deletes),
+                opaque=action.opaque,
+                unanswered=not action.answered,
+                changes=[self._change(change) for change in self.audit.worktree.changes_by(action)],
+            ),
+            **_place(action),
+        }
+
+    def _change(self, change: Change) -> Json:
+        return {"file": self.clean(change.path), "certainty": change.certainty} | _given(
+            created=change.created, deleted=change.deleted, read_state=change.read_state, read_at=_number(change.read_at)
+        )
+
+    def _message(self, step: Step) -> Json:
+        if isinstance(step, Marker):
+            said = {"kind": step.milestone.value} | _given(text=self.quote(step.text))
+        else:
+            assert isinstance(step, Speech)
+            prompt = self.quote(step.text, _PROMPT_LENGTH) if step.voice is Voice.USER else ""
+            said = {"kind": step.voice.value} | _given(text=prompt)
+        return {"step": step.number, **said, **_place(step)}
+
+    def _paths(self, paths: tuple[str, ...]) -> list[str]:
+        return [self.quote(path, 1024) for path in paths]
+
+
+def _place(step: Step) -> Json:
+    subagent = step.subagent.number if step.subagent else None
+    optional = _given(subagent=subagent, rewound=step.rewound, time=_time(step.time))
+    return {"turn": step.turn.number, **optional, "id": step.id}
+
+
+def _given(**fields: object) -> Json:
+    """Without those that are empty, which keeps an action to one short line."""
+    return {name: value for name, value in fields.items() if value}
+
+
+def _number(step: Step | None) -> int | None:
+    return step.number if step else None
+
+
+def _time(seconds: float | None) -> str | None:
+    return None if seconds is None else datetime.fromtimestamp(seconds, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")

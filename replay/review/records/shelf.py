@@ -1,0 +1,80 @@
+"""Reads and writes the records in a repository's audit folder."""
+
+import os
+import tempfile
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from replay.parsers.errors import ReplayError
+from replay.policy.policy import AUDITS_FOLDER
+from replay.review.record import BadRecord, Record
+from replay.worktree.bookkeeping import ATTRIBUTES, ATTRIBUTES_PATH, RECORD_NAME, SIGNATURE_SUFFIX, record_name
+from replay.worktree.git import Repository
+
+
+def read_record(path: Path) -> Record:
+    signature = path.with_name(path.name + SIGNATURE_SUFFIX)
+    return Record.parse(path.name, path.read_bytes(), signature.read_bytes() if signature.is_file() else None)
+
+
+def names_at(repository: Repository, commit: str | None) -> set[str]:
+    paths = repository.tree(commit) if commit else ()
+    return {name for path in paths if path.startswith(AUDITS_FOLDER) and (name := record_name(path))}
+
+
+def records_in(
+    repository: Repository, commit: str | None = None, wanted: Callable[[str], bool] = bool
+) -> Iterator[Record]:
+    """The valid records in the work tree and at `commit`, of those whose name is `wanted`. `verify` reports the rest."""
+    folder = repository.top / AUDITS_FOLDER
+    on_disk = {file.name for file in folder.glob("*.json") if RECORD_NAME.fullmatch(file.name) and file.is_file()}
+    committed = names_at(repository, commit)
+    for name in filter(wanted, sorted(on_disk | committed)):
+        with suppress(BadRecord):
+            if commit and name in committed:
+                data, signature = (repository.file(commit, f"{AUDITS_FOLDER}/{name}{end}") for end in ("", ".sig"))
+                yield Record.parse(name, data or b"", signature)
+            else:
+                yield read_record(folder / name)
+
+
+def shelve(repository: Repository, record: Record) -> list[str]:
+    """Writes a record and its signature whole or not at all, and returns the paths to commit."""
+    top = repository.top
+    contents = {record.path: record.data}
+    if record.signature:
+        contents[record.path + SIGNATURE_SUFFIX] = record.signature
+    folder = top / AUDITS_FOLDER
+    if folder.resolve() != top.resolve() / AUDITS_FOLDER:
+        raise ReplayError(f"{folder} leads elsewhere through a symbolic link, so no record was written. Remove the link.")
+    attribute = repository.fields("check-attr", "-z", "text", "--", record.path)[-1]
+    if attribute != "unset" and not os.path.lexists(top / ATTRIBUTES_PATH):
+        contents[ATTRIBUTES_PATH] = ATTRIBUTES
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        _place({top / path: data for path, data in contents.items()}, beside=folder)
+    except OSError as error:
+        advice = "The draft is kept: free some space or check the folder's permissions, then sign off again."
+        raise ReplayError(f"The record could not be written to {folder}: {error.strerror}. {advice}") from None
+    return list(contents)
+
+
+def _place(contents: Mapping[Path, bytes], beside: Path) -> None:
+    """All is on disk before anything gets its name, in a folder that git will not see should a kill leave it behind."""
+    with tempfile.TemporaryDirectory(prefix=".writing-", dir=beside.parent) as name:
+        staging = Path(name)
+        (staging / ".gitignore").write_text("*\n")
+        for target, data in contents.items():
+            with (staging / f"{target.name}.part").open("wb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+        placed: list[Path] = []
+        try:
+            for target in contents:
+                placed.append((staging / f"{target.name}.part").replace(target))
+        except BaseException:
+            for target in placed:
+                target.unlink()
+            raise

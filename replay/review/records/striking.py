@@ -1,0 +1,49 @@
+"""Keeps text that the reviewer has struck out of a record."""
+
+import json
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+STRUCK = "[struck]"
+# The fields that hold words from a log or a reviewer. The others identify things, and have to stay as they are.
+_WORDED = frozenset({
+    "advice", "alternatives", "branch", "deletes", "excerpt", "file", "grounds", "label", "message", "paths",
+    "quotation", "reads", "reason", "record", "repository", "settings", "summary", "target", "text", "tool", "writes",
+})  # fmt: skip
+# A quotation that was cut short may end in the start of struck text. Fewer characters give nothing away.
+_TELLING_START = 4
+
+
+class Striker:
+    def __init__(self, texts: Sequence[str]) -> None:
+        spellings = {" ".join(spelling.split()) for text in texts for spelling in _spellings(text)} - {""}
+        self._texts = sorted(spellings, key=len, reverse=True)
+        choices = (r"\s+".join(map(re.escape, text.split())) for text in self._texts)
+        self._pattern = re.compile("|".join(choices), re.IGNORECASE)
+
+    def apply(self, value: Any, *, worded: bool = False) -> Any:
+        if not self._texts:
+            return value
+        if isinstance(value, dict):
+            return {key: self.apply(item, worded=worded or key in _WORDED) for key, item in value.items()}
+        if isinstance(value, list):
+            return [self.apply(item, worded=worded) for item in value]
+        return self._strike(value) if worded and isinstance(value, str) else value
+
+    def _strike(self, text: str) -> str:
+        text = self._pattern.sub(STRUCK, text)
+        if text.endswith("…"):
+            for struck in self._texts:
+                for length in range(min(len(struck), len(text) - 1), _TELLING_START - 1, -1):
+                    if text[-length - 1 : -1].lower() == struck[:length].lower():
+                        return text[: -length - 1] + STRUCK
+        return text
+
+
+def _spellings(text: str) -> list[str]:
+    """Text copied from the preview is escaped as JSON."""
+    with suppress(ValueError):
+        return [text, json.loads(f'"{text}"')]
+    return [text]

@@ -1,0 +1,72 @@
+"""Which of a branch's records are in force. Order comes from the names that they hold, never from a clock."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from replay.audit.target import Target
+from replay.policy.policy import SignOff
+from replay.review.record import Record
+from replay.review.remarks import Verdict
+from replay.review.signatures import ALLOWED_SIGNERS_PATH, AllowedSigners, Signer
+
+
+@dataclass(frozen=True, eq=False)
+class Attestation:
+    """A record, with who signed it."""
+
+    record: Record
+    signer: Signer | None
+
+    @property
+    def approves(self) -> bool:
+        return self.record.verdict is Verdict.APPROVE
+
+    @property
+    def listed(self) -> bool:
+        return bool(self.signer and self.signer.principals)
+
+    def objection(self, policy: SignOff) -> str | None:
+        """Why policy does not count it. A rejection always counts."""
+        if not self.approves:
+            return None
+        if self.record.scripted and not policy.allow_scripted:
+            return "it was made by a script, and policy wants approvals made on the screen"
+        if (policy.require_signature or policy.reviewers > 1) and not self.listed:
+            state = f"its key is not in {ALLOWED_SIGNERS_PATH}" if self.signer else "it is unsigned"
+            return f"{state}, and policy wants signatures"
+        return None
+
+    def is_replaceable_by(self, signer: Signer | None) -> bool:
+        return self.approves or self.signer is None or self.signer.is_same_person(signer)
+
+
+def allowed_signers(target: Target) -> AllowedSigners:
+    """From the target branch, so that a branch cannot list its own key."""
+    return AllowedSigners(target.repository.file(target.tip, ALLOWED_SIGNERS_PATH) if target.tip else None)
+
+
+def replacements(attestations: Sequence[Attestation], policy: SignOff) -> dict[str, str]:
+    """For each record that is no longer in force, the one that replaced it."""
+    by_name = {each.record.name: each for each in attestations}
+    return {
+        name: later.record.name
+        for later in attestations
+        if not later.objection(policy)
+        for name in later.record.replaces
+        if name in by_name and by_name[name].is_replaceable_by(later.signer)
+    }
+
+
+def in_order(records: Sequence[Record]) -> list[Record]:
+    """Each after those that it names. Time only orders records that know nothing of each other."""
+    from graphlib import TopologicalSorter
+
+    by_name = {record.name: record for record in records}
+    # A name holds the digest of its record, so records cannot name each other in a circle.
+    graph = TopologicalSorter({name: record.predecessors & by_name.keys() for name, record in by_name.items()})
+    graph.prepare()
+    ordered: list[Record] = []
+    while ready := graph.get_ready():
+        ordered += sorted((by_name[name] for name in ready), key=lambda record: (record.time, record.name))
+        graph.done(*ready)
+    return ordered

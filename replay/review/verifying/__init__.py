@@ -1,0 +1,1 @@
+"""Whether valid approvals cover a branch."""
