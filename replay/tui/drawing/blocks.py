@@ -7,6 +7,8 @@ from replay.tui.drawing.spans import Row, Span, hang
 
 T = TypeVar("T")
 
+_LABEL_WIDTH = 10
+
 
 class Item(NamedTuple):
     """What the cursor rests on: one line of a diff, one step, one finding. It may wrap over several rows."""
@@ -14,6 +16,11 @@ class Item(NamedTuple):
     rows: Sequence[Row]
     # What choosing it leads to.
     target: object = None
+
+
+class Place(NamedTuple):
+    block: int = 0
+    item: int = 0
 
 
 class Block:
@@ -72,9 +79,17 @@ def paragraph(*spans: Span, lead: Sequence[Span] = (), target: object = None) ->
     return One(lambda width: hang(lead, spans, width), target)
 
 
-def heading(title: str, remark: str = "") -> Block:
+def fact(label: str, *spans: Span, target: object = None) -> Block:
+    return paragraph(*spans, lead=[Span(label.ljust(_LABEL_WIDTH), "muted")], target=target)
+
+
+def remark(text: str) -> Block:
+    return paragraph(Span(text, "muted quiet"))
+
+
+def heading(title: str, aside: str = "") -> Block:
     def draw(width: int) -> list[Row]:
-        text = f" {remark} " if remark else " "
+        text = f" {aside} " if aside else " "
         rule = "─" * max(0, width - len(title) - len(text))
         return [[Span(title, "muted strong"), Span(text, "muted"), Span(rule, "faint")]]
 

@@ -1,13 +1,16 @@
 """Long text, masked and coloured a few lines at a time as it comes into view."""
 
 import posixpath
+from bisect import bisect_right
 from collections.abc import Sequence
 from functools import cache, cached_property, lru_cache
+from itertools import accumulate
+from math import ceil
 from typing import TYPE_CHECKING
 
 from replay.tui.drawing.blocks import Block, Item
 from replay.tui.drawing.spans import Row, Span, under, wrap
-from replay.tui.drawing.veil import Veil
+from replay.tui.drawing.veil import PIECE, Veil
 
 if TYPE_CHECKING:
     from pygments.lexer import Lexer
@@ -68,14 +71,18 @@ class Source:
         self._chunks: dict[int, list[Row]] = {}
 
     def row(self, index: int) -> Row:
+        """Only the first piece of a long line."""
         chunk, offset = divmod(index, _CHUNK)
         if chunk not in self._chunks:
             self._chunks[chunk] = self._draw(chunk * _CHUNK)
+        if len(line := self.lines[index]) > PIECE:
+            return [Span(self._veil.piece(line, 0).expandtabs(_TAB))]
         return self._chunks[chunk][offset]
 
     def _draw(self, start: int) -> list[Row]:
         lead = min(start, _MARGIN)
-        shown = self._veil("\n".join(self.lines[start - lead : start + _CHUNK + _MARGIN])).expandtabs(_TAB).split("\n")
+        lines = (line if len(line) <= PIECE else "" for line in self.lines[start - lead : start + _CHUNK + _MARGIN])
+        shown = self._veil("\n".join(lines)).expandtabs(_TAB).split("\n")
         lexer = lexer_for(self._language) if self._language else None
         if not lexer:
             return [[Span(line)] for line in shown[lead : lead + _CHUNK]]
@@ -110,19 +117,34 @@ def _coloured(lines: Sequence[str], lexer: "Lexer") -> list[Row]:
 
 
 class Text(Block):
-    """Log text of any length, wrapped, with an item for each line."""
+    """Log text of any length, wrapped, with an item for each line, or for each piece of a long one."""
 
     def __init__(self, text: str, veil: Veil, language: str = "", role: str = "") -> None:
         self._text, self._veil, self._language, self._role = text, veil, language, role
 
+    def __len__(self) -> int:
+        return self._starts[-1]
+
+    def item(self, index: int, width: int) -> Item:
+        number = bisect_right(self._starts, index) - 1
+        if piece := index - self._starts[number]:
+            row = [Span(self._veil.piece(self._source.lines[number], piece).expandtabs(_TAB))]
+        else:
+            row = self._source.row(number)
+        return Item(wrap(under(row, self._role) if self._role else row, width))
+
+    def find(self, word: str) -> int | None:
+        """The first item that holds `word`, which is in lower case."""
+        for start, line in zip(self._starts, self._source.lines, strict=False):
+            if (offset := line.lower().find(word)) >= 0:
+                return start + min(offset, len(line) - 1) // PIECE
+        return None
+
     @cached_property
-    def source(self) -> Source:
+    def _source(self) -> Source:
         lines = self._text.replace("\r\n", "\n").rstrip("\r\n").split("\n")
         return Source(lines, self._veil, self._language)
 
-    def __len__(self) -> int:
-        return len(self.source.lines)
-
-    def item(self, index: int, width: int) -> Item:
-        row = self.source.row(index)
-        return Item(wrap(under(row, self._role) if self._role else row, width))
+    @cached_property
+    def _starts(self) -> list[int]:
+        return list(accumulate((ceil(len(line) / PIECE) or 1 for line in self._source.lines), initial=0))

@@ -25,13 +25,12 @@ from replay.tui.drawing.spans import (
     width_of,
     wrap,
 )
-from replay.tui.drawing.veil import Veil
+from replay.tui.drawing.veil import PIECE, Veil
 from replay.worktree.diff import Certainty, FileDiff, Line, changed_blocks, numbered
 from replay.worktree.tracing import Trace
 
 SIDE_BY_SIDE_WIDTH = 70
 _WORD = re.compile(r"\w+|\s+|.")
-_LONGEST_COMPARED = 2000
 # Lines that have less than this in common are different lines, and emphasis would only be noise.
 _ALIKE = 0.4
 _GUESSED_LENGTH = 20
@@ -103,6 +102,8 @@ class _Hunk:
 
     def code(self, index: int) -> Row:
         row, line = self._plain(index), self.lines[index]
+        if len(line.text) > PIECE + 1:
+            return [*row, Span(f" … {len(line.text):,} characters in all: r shows the whole line", "medium")]
         if (partner := self._partners.get(index)) is None:
             return row
         role = f"{_SIGNS[line.sign][0]}-word"
@@ -121,8 +122,6 @@ def _ending(text: str) -> str:
 
 
 def _changed_words(text: str, other: str) -> list[tuple[int, int]]:
-    if max(len(text), len(other)) > _LONGEST_COMPARED:
-        return []
     words = _WORD.findall(text)
     offsets = [0, *accumulate(map(len, words))]
     blocks = changed_blocks(words, _WORD.findall(other))

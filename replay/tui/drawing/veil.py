@@ -8,6 +8,9 @@ from replay.text.sanitising import visible, without_identity
 _LINE_LENGTH = 300
 # Text is masked before it is cut, with this much to spare, as half a secret is not recognised.
 _MARGIN = 1024
+# A line longer than this is handled a piece at a time.
+PIECE = 2000
+_CUT_STRIDE = 125
 
 
 @dataclass(eq=False)
@@ -31,3 +34,16 @@ class Veil:
         text = text.lstrip()
         line = " ".join(self(text[: length + _MARGIN]).split())
         return line if len(line) <= length and len(text) <= length + _MARGIN else line[:length] + "…"
+
+    def piece(self, line: str, index: int) -> str:
+        """About `PIECE` characters of a long line. The pieces add up to the whole, and no secret spans two."""
+        return self(line[self._cut(line, index) : self._cut(line, index + 1)])
+
+    def _cut(self, line: str, index: int) -> int:
+        ideal = index * PIECE
+        if not 0 < ideal < len(line):
+            return ideal
+        start, end = ideal - _MARGIN, ideal + PIECE + _MARGIN
+        whole = self(line[start:end])
+        cuts = range(ideal, ideal + PIECE, _CUT_STRIDE)
+        return next((at for at in cuts if self(line[start:at]) + self(line[at:end]) == whole), ideal + PIECE)

@@ -7,16 +7,21 @@ from pathlib import Path
 from typing import NamedTuple
 
 from replay.review.review import Review
+from replay.rules.checks import Context, context_of
 from replay.rules.decisions import Decision, decisions_of
 from replay.rules.finding import Finding
 from replay.rules.ledger import Ledger, ledger_of
 from replay.rules.ledger import Row as LedgerRow
-from replay.session.steps import Step
+from replay.session.steps import Action, Step
 from replay.session.timeline import Caveat
 from replay.tui.drawing.veil import Veil
 from replay.tui.state.marks import Marks
 from replay.tui.state.outline import Outline
 from replay.tui.state.query import Query
+from replay.worktree.changes import Change
+
+# How many of one step's files get a line of their own.
+FILES_NAMED = 8
 
 
 class Tab(StrEnum):
@@ -79,6 +84,8 @@ class Desk:
         self.speed = 2.0
         # Goes up whenever the same things have to be drawn anew.
         self.revision = 0
+        # Filled in when the cursor rests, as each one searches the repository.
+        self.contexts: dict[Change, Context] = {}
         # Lines to print once the screen has closed.
         self.parting: list[str] = []
         self._selected: dict[Tab, object] = {}
@@ -190,6 +197,13 @@ class Desk:
         usable = query and (self.ready or not query.terms)
         self.outline.search((lambda step: query.matches(step, self.review, self.marks)) if usable else None)
         self.revision += 1
+
+    def look_into(self, step: Step) -> bool:
+        """Slow, so not for the screen's thread. Returns whether there is more to show."""
+        changes = self.audit.worktree.changes_by(step) if isinstance(step, Action) else ()
+        found = {c: context_of(self.audit.evidence, c) for c in changes[:FILES_NAMED] if c not in self.contexts}
+        self.contexts |= found
+        return bool(found)
 
     def leave_trail(self) -> None:
         """Before a jump, so that `go_back` can undo it."""

@@ -9,10 +9,10 @@ from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
-from replay.tui.drawing.blocks import Block
+from replay.tui.drawing.blocks import Block, Place
 from replay.tui.drawing.spans import Row, Span, emphasise, fill, text_of
 from replay.tui.widgets.painting import paint
-from replay.tui.widgets.viewport import Place, Spot, Viewport
+from replay.tui.widgets.viewport import Spot, Viewport
 
 _WHEEL_ROWS = 3
 # The cursor's mark on the left, and the scrollbar on the right.

@@ -7,15 +7,10 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from replay.tui.drawing.blocks import Block, Item
+from replay.tui.drawing.blocks import Block, Item, Place
 
 _KEPT_ITEMS = 2000
 _ROWS_AROUND_CURSOR = 2
-
-
-class Place(NamedTuple):
-    block: int = 0
-    item: int = 0
 
 
 class Spot(NamedTuple):

@@ -1,0 +1,103 @@
+"""What is known about an action: its standing, what was read first, and what it was allowed."""
+
+from collections.abc import Iterator
+
+from replay.parsers.events import Kind, Status
+from replay.rules.checks import Relatives, runs_of
+from replay.rules.facets import facets_of
+from replay.rules.risk import risks_of
+from replay.rules.standing import Grounds
+from replay.rules.tiers import Tier, tier_of
+from replay.session.steps import Action
+from replay.text.wording import listing
+from replay.tui.drawing.blocks import Block, fact
+from replay.tui.drawing.spans import Row, Span, joined
+from replay.tui.state.desk import FILES_NAMED, Desk, File
+from replay.tui.views import words
+from replay.tui.views.steps import OUTCOME_ROLES
+from replay.worktree.changes import Change, ReadState
+from replay.worktree.roles import Role, role_of
+
+_READ_STATES = {
+    ReadState.READ: " at",
+    ReadState.PARTIAL: ": not the lines it changed, at",
+    ReadState.STALE: ": changed by something else since",
+    ReadState.BLIND: ": the file was not read first",
+}
+
+
+def action_facts(desk: Desk, action: Action) -> Iterator[Block]:
+    veil = desk.veil
+    if desk.ready:
+        yield from standing_facts(desk, desk.audit.standing(action))
+    changes = [change for change in desk.audit.worktree.changes_by(action)[:FILES_NAMED] if change.read_state]
+    for change in changes:
+        yield from _read_facts(desk, change, named=len(changes) > 1)
+    if action.kind is Kind.SHELL:
+        for label, paths in (("Reads", action.reads), ("Writes", action.writes), ("Deletes", action.deletes)):
+            if paths:
+                yield fact(label, Span(veil.line(listing(paths, FILES_NAMED))), target=File(paths[0]))
+    if desk.ready:
+        yield from _judged_facts(desk, action)
+    if action.answer:
+        yield fact("Reply", words.quoted(action.answer, veil))
+    doubts = [
+        "The command could not be fully analysed." * action.unreadable,
+        "This tool is unknown, and so is what it did to files." * (not action.known),
+        "The log holds no result." * (desk.ready and not action.answered),
+    ]
+    if any(doubts):
+        yield fact("Unchecked", Span(" ".join(filter(None, doubts)), "medium"))
+
+
+def standing_facts(desk: Desk, grounds: Grounds, label: str = "Standing") -> Iterator[Block]:
+    source = [words.link(grounds.step, " step")] if grounds.step else []
+    reason = Span(grounds.reason and f": {desk.veil.line(grounds.reason)}")
+    yield fact(label, words.standing(grounds.standing), reason, *source * (not grounds.quotation), target=grounds.step)
+    if grounds.quotation:
+        yield fact("", words.quoted(grounds.quotation, desk.veil), *source, target=grounds.step)
+
+
+def _read_facts(desk: Desk, change: Change, *, named: bool) -> Iterator[Block]:
+    assert change.read_state
+    row = [Span(f"{desk.veil.line(change.path)} ")] * named + [words.READ_STATES[change.read_state]]
+    if change.read_at or change.read_state is ReadState.BLIND:
+        row += [Span(_READ_STATES[change.read_state]), *([words.link(change.read_at, " step")] if change.read_at else [])]
+    yield fact("File", *row, target=change.read_at)
+    if not desk.ready or role_of(change.path) is not Role.CODE:
+        return
+    context = desk.contexts.get(change)
+    for label, relatives in (("Tests", context and context.tests), ("Callers", context and context.callers)):
+        if relatives is None:
+            yield fact(label, Span("…", "muted"))
+        else:
+            look = relatives.reads[-1] if relatives.reads else relatives.search
+            yield fact(label, *_relatives(desk, relatives, look), target=look)
+
+
+def _relatives(desk: Desk, relatives: Relatives, look: Action | None) -> Row:
+    role = {True: "good", False: "medium", None: "muted"}[relatives.looked_at]
+    row = [Span(relatives.label, role), *([Span(" at"), words.link(look, " step")] if look else [])]
+    return joined([row, [Span(desk.veil.line(listing(relatives.paths, 2)), "muted")] * bool(relatives.paths)])
+
+
+def _judged_facts(desk: Desk, action: Action) -> Iterator[Block]:
+    evidence, veil = desk.audit.evidence, desk.veil
+    if facets := [facet.description for facet in facets_of(evidence, action)]:
+        yield fact("Changes", Span(veil.line(listing(facets, 6))))
+    if risks := [risk.description for risk in risks_of(evidence, action)]:
+        yield fact("Risk", Span(veil.line(listing(risks, 6)), "bad"))
+    for run in runs_of(evidence, action):
+        hidden = Span(", though the command reported success" * run.failure_hidden)
+        proof = [Span(" "), words.quoted(run.proof, veil)] * bool(run.proof)
+        yield fact("Result", Span(run.label, OUTCOME_ROLES[run.outcome]), hidden, *proof)
+    tier = tier_of(evidence, action)
+    verb = "denied" if action.status is Status.DENIED else "allowed"
+    parts = [
+        [Span(tier, "bad" if tier is Tier.HIGH_RISK else "")],
+        [Span(f"{veil.line(action.permission_mode)} mode", "muted")] * bool(action.permission_mode),
+        [Span(f"{verb} by {veil.line(action.decided_by)}", "muted")] * bool(action.decided_by),
+        [Span("in the background", "muted")] * action.background,
+        [Span("may change files it does not name", "muted")] * action.opaque,
+    ]
+    yield fact("Tier", *joined(parts))

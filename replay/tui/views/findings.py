@@ -1,0 +1,77 @@
+"""The list of findings, and one finding with its whole chain of evidence."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import partial
+
+from replay.rules.finding import Finding, Quote
+from replay.session.steps import Step
+from replay.text.wording import count_of
+from replay.tui.drawing.blocks import GAP, Block, Each, heading, paragraph, remark
+from replay.tui.drawing.page import Page, pointing_at
+from replay.tui.drawing.spans import Row, Span, clip, hang, wrap
+from replay.tui.state.desk import Desk
+from replay.tui.views import words
+from replay.tui.views.cards import finding_card, finding_title
+from replay.tui.views.changes import Changes
+from replay.tui.views.step_detail import what_it_did
+from replay.tui.views.steps import step_row
+
+_SHOWN_IN_FULL = 12
+
+
+def findings_page(desk: Desk) -> Page:
+    counted = [finding for finding in desk.marks.findings if finding.counts]
+    others = [finding for finding in desk.audit.findings if not finding.counts]
+    row = partial(_finding_rows, desk)
+    blocks: list[Block] = [Each(counted, row)] if counted else [paragraph(Span("✓ No findings.", "good"))]
+    if desk.caveats:
+        blocks += [GAP, remark(f"{count_of(len(desk.caveats), 'notice')} of what could not be checked: see Summary.")]
+    if others and desk.uncounted:
+        blocks += [GAP, heading("Not counted"), Each(others, row)]
+    elif others:
+        blocks += [GAP, remark(f"Not counted: {_uncounted(others)}. Press i to list them.")]
+    return pointing_at(desk.subject, blocks)
+
+
+def finding_page(desk: Desk, finding: Finding, changes: Changes) -> Page:
+    blocks = [*finding_card(desk, finding), GAP, *_chain(desk, finding)]
+    for action in finding.steps[:_SHOWN_IN_FULL]:
+        blocks += what_it_did(desk, action, changes) if len(finding.steps) == 1 else changes.of_step(action)
+    if not finding.steps:
+        blocks += [block for path in finding.paths for block in changes.of_file(path)]
+    return Page(blocks)
+
+
+def _finding_rows(desk: Desk, finding: Finding, width: int) -> list[Row]:
+    message = Span(desk.veil.line(finding.message), "muted" if desk.marks.decisions[finding] else "")
+    first, *rest = wrap([message], width - 2)
+    rows = [first, clip([span for row in rest for span in row], width - 2)] if rest else [first]
+    return [finding_title(desk, finding, width), *([Span("  "), *row] for row in rows)]
+
+
+def _uncounted(findings: list[Finding]) -> str:
+    kinds = ["suppressed" if f.suppressed else "on other branches" if f.elsewhere else "info" for f in findings]
+    return ", ".join(f"{kinds.count(kind)} {kind}" for kind in dict.fromkeys(kinds))
+
+
+def _chain(desk: Desk, finding: Finding) -> Iterator[Block]:
+    """In the order that it happened, each quotation under the step that it is from."""
+    quotes: dict[Step | None, list[Quote]] = defaultdict(list)
+    for quote in finding.quotes:
+        quotes[quote.step].append(quote)
+    steps = sorted({*finding.steps, *finding.related, *filter(None, quotes)}, key=lambda step: step.number)
+
+    def link(step: Step, width: int) -> list[Row]:
+        return [*step_row(desk, step, width), *(row for quote in quotes[step] for row in _quote(desk, quote, width))]
+
+    if steps or quotes:
+        yield heading("Evidence")
+        yield Each(quotes[None], partial(_quote, desk))
+        yield from (Each(steps, link), GAP)
+
+
+def _quote(desk: Desk, quote: Quote, width: int) -> list[Row]:
+    label = [Span(f"{desk.veil.line(quote.label)} ", "muted")] * bool(quote.label)
+    lead = [Span("      └ " if quote.step else "", "faint")]
+    return hang(lead, [*label, words.quoted(quote.text, desk.veil)], width)

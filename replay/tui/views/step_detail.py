@@ -1,0 +1,125 @@
+"""One step in full."""
+
+import json
+from collections.abc import Iterator
+
+from replay.parsers.events import Kind
+from replay.session.steps import Action, Marker, Speech, Step, Voice
+from replay.text.wording import count_of
+from replay.tui.drawing.blocks import GAP, Block, Place, fact, heading, paragraph, remark
+from replay.tui.drawing.code import Text
+from replay.tui.drawing.page import Page
+from replay.tui.drawing.spans import Span
+from replay.tui.state.desk import Desk
+from replay.tui.views import words
+from replay.tui.views.action_facts import action_facts
+from replay.tui.views.cards import finding_cards, note_block
+from replay.tui.views.changes import Changes
+
+_SPEAKERS = {
+    Voice.USER: "The user",
+    Voice.AGENT: "The agent",
+    Voice.REASONING: "Reasoning, which declares nothing",
+    Voice.BRIEF: "The subagent's task",
+}
+_PLAN_SIGNS = {"done": Span("[x] ", "good"), "active": Span("[>] ", "link strong")}
+_CITATIONS = 3
+
+
+def step_page(desk: Desk, step: Step, changes: Changes) -> Page:
+    blocks = finding_cards(desk, desk.marks.on(step), quotes=True)
+    notes = [note_block(note, desk.veil) for note in desk.review.notes_on(step)] if step in desk.marks.notes else []
+    facts = [*(action_facts(desk, step) if isinstance(step, Action) else ()), *_setting(desk, step)]
+    for section in (notes, facts):
+        blocks += [*section, GAP] if section else []
+    if isinstance(step, Action):
+        blocks += [*what_it_did(desk, step, changes), *_output(desk, step), *_arguments(desk, step)]
+    elif isinstance(step, Speech):
+        blocks += [heading(_SPEAKERS[step.voice]), Text(step.text, desk.veil, "text.md")]
+    elif isinstance(step, Marker):
+        blocks += [heading(step.milestone.capitalize()), Text(step.text, desk.veil)]
+    return Page(blocks, _first_match(desk, blocks))
+
+
+def what_it_did(desk: Desk, action: Action, changes: Changes) -> Iterator[Block]:
+    veil = desk.veil
+    if action.command:
+        elsewhere = action.cwd not in ("", action.session.cwd)
+        where = f"in {veil.line(action.cwd, 60)}" * elsewhere
+        yield from (heading("Command", where), Text(action.command, veil, "command.sh"), GAP)
+    if action.plan:
+        yield heading("Plan")
+        for item in action.plan:
+            yield paragraph(Span(veil.line(item.text)), lead=[_PLAN_SIGNS.get(item.state, Span("[ ] ", "muted"))])
+        yield GAP
+    if action.proposal:
+        yield from (heading("Put to the user"), Text(action.proposal, veil, "text.md"), GAP)
+    yield from changes.of_step(action)
+
+
+def _setting(desk: Desk, step: Step) -> Iterator[Block]:
+    if subagent := step.subagent:
+        parent = subagent.started_by
+        name = Span(desk.veil.line(f"{subagent.number}: {subagent.label}".rstrip(": ")))
+        yield fact("Subagent", name, *([Span(", from"), words.link(parent, " step")] if parent else []), target=parent)
+    if step.rewound:
+        yield fact("Rewound", Span("The conversation went back to before this. What it did still happened.", "medium"))
+    if len(desk.audit.timeline.sessions) > 1:
+        yield fact("Session", Span(desk.veil.line(f"{step.session.agent} {step.session.id[:8]}"), "muted"))
+    for finding in desk.marks.cited.get(step, [])[:_CITATIONS]:
+        rule = Span(finding.rule, finding.severity)
+        yield fact("Cited by", rule, Span(f" {desk.veil.line(finding.message, 100)}", "muted"), target=finding)
+
+
+def _output(desk: Desk, action: Action) -> Iterator[Block]:
+    if output := action.output.text:
+        exit_code = f"exit {action.exit_code}" * (action.exit_code is not None)
+        lines = count_of(output.rstrip("\n").count("\n") + 1, "line")
+        aside = ", ".join(filter(None, [exit_code, lines, "cut short in the log" * action.truncated]))
+        language = action.reads[0] if len(action.reads) == 1 else "text.md" * (action.kind is Kind.SUBAGENT)
+        yield from (heading("Output", aside), Text(output, desk.veil, language), GAP)
+    elif action.kind is Kind.SHELL and action.answered:
+        yield from (remark("No output in the log."), GAP)
+
+
+def _arguments(desk: Desk, action: Action) -> Iterator[Block]:
+    """Without what is shown above in a better form."""
+    shown = (action.command, action.proposal)
+    arguments = {} if action.plan else {k: v for k, v in action.arguments.items() if not v or v not in shown}
+    if desk.audit.worktree.changes_by(action):
+        arguments = {name: value for name, value in arguments.items() if "\n" not in str(value)}
+    if arguments:
+        yield heading("Arguments", desk.veil.line(action.tool))
+        yield Text("\n".join(_argument(name, value) for name, value in arguments.items()), desk.veil)
+
+
+def _argument(name: str, value: object) -> str:
+    text = value if isinstance(value, str) else json.dumps(value, indent=2, ensure_ascii=False)
+    return f"{name}:\n{text}" if "\n" in text else f"{name}: {text}"
+
+
+def _first_match(desk: Desk, blocks: list[Block]) -> Place | None:
+    """A match far down in the output would otherwise be out of sight."""
+    for word in desk.query.words[:1]:
+        for index, block in enumerate(blocks):
+            if isinstance(block, Text) and (item := block.find(word)) is not None:
+                return Place(index, item - 2) if item > 4 else None
+    return None
+
+
+def raw_blocks(desk: Desk, step: Step) -> list[Block]:
+    records = {"Record": step.raw, "Result": step.result_raw if isinstance(step, Action) else None}
+    return [
+        block
+        for title, raw in records.items()
+        if raw
+        for block in (heading(title), Text(_indented(raw.read()), desk.veil, "record.json"), GAP)
+    ] or [remark("This step has no record of its own in the log.")]
+
+
+def _indented(data: bytes) -> str:
+    text = data.decode("utf-8-sig", "replace")
+    try:
+        return json.dumps(json.loads(text), indent=2, ensure_ascii=False)
+    except (ValueError, RecursionError):
+        return text

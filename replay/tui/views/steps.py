@@ -1,0 +1,85 @@
+"""The list of steps."""
+
+from functools import partial
+
+from replay.parsers.events import Kind, Status
+from replay.rules.checks import Outcome, runs_of
+from replay.session.steps import Action, Step
+from replay.tui.drawing.blocks import Each, Place, remark
+from replay.tui.drawing.page import Page
+from replay.tui.drawing.spans import Row, Span, clip_start, joined, spread, width_of
+from replay.tui.state.desk import Desk
+from replay.tui.views import words
+from replay.worktree.changes import ReadState
+
+# From this width, a row has room for its standing.
+_ROOMY = 76
+_KIND_WIDTH = 7
+# Worst first.
+OUTCOME_ROLES = {Outcome.FAILED: "bad", Outcome.UNKNOWN: "medium", Outcome.PASSED: "good"}
+
+
+def steps_page(desk: Desk) -> Page:
+    if desk.query and not desk.outline.rows and not desk.outline.searching:
+        return Page([remark("No step matches. Esc shows them all again.")])
+    place = Place(0, desk.outline.index(desk.step)) if desk.step else None
+    return Page([Each(desk.outline.rows, partial(step_row, desk))], place)
+
+
+def step_row(desk: Desk, step: Step, width: int) -> list[Row]:
+    digits = max(3, len(str(len(desk.audit.timeline.steps))))
+    kind = words.kind(step)
+    lead = [
+        Span(f"{step.number:>{digits}} ", "strong" if desk.presenting else "muted"),
+        words.flag(desk.marks.on(step), desk.marks),
+        *_nesting(desk, step),
+        kind._replace(text=kind.text.ljust(_KIND_WIDTH)),
+    ]
+    right = joined(_remarks(desk, step), " ")
+    if width >= _ROOMY and desk.ready and isinstance(step, Action):
+        standing = words.standing(desk.audit.standing(step).standing)
+        right.append(standing._replace(text=f"  {standing.text:<10}"))
+    gist = words.gist(step, desk.veil)
+    if isinstance(step, Action) and step.kind in (Kind.READ, Kind.WRITE):
+        gist = gist._replace(text=clip_start(gist.text, width - width_of([*lead, *right]) - bool(right)))
+    return [spread([*lead, gist], right, width)]
+
+
+def outcome(desk: Desk, action: Action) -> Row:
+    """Empty when it simply worked."""
+    if action.status is Status.DENIED:
+        return [Span("denied", "medium")]
+    if runs := runs_of(desk.audit.evidence, action) if desk.ready else ():
+        run = min(runs, key=lambda run: list(OUTCOME_ROLES).index(run.outcome))
+        if run.outcome is Outcome.FAILED or (run.outcome is Outcome.PASSED and action.status is Status.OK):
+            return [Span(run.label, OUTCOME_ROLES[run.outcome])]
+    if action.status is Status.FAILED:
+        return [Span(f"exit {action.exit_code}" if action.exit_code else "failed", "bad")]
+    if not action.answered and desk.ready:
+        return [Span("no result", "medium")]
+    return [Span("outcome unknown", "medium")] if action.answered and action.status is Status.UNKNOWN else []
+
+
+def _nesting(desk: Desk, step: Step) -> Row:
+    row = []
+    if subagent := step.subagent:
+        row.append(Span("│" * min(subagent.depth, 4), "faint"))
+        row.append(Span(f"{subagent.number} " if len(desk.audit.timeline.subagents) > 1 else " ", "muted"))
+    return [*row, Span("▸ ", "link")] if step in desk.outline.folded else row
+
+
+def _remarks(desk: Desk, step: Step) -> list[Row]:
+    remarks = [[words.NOTE] * (step in desk.marks.notes), [Span("rewound", "muted")] * step.rewound]
+    if step is step.turn.steps[0] and step.turn in desk.audit.elsewhere:
+        remarks.append([Span(f"on {desk.veil.line(step.turn.branch or '', 20)}", "muted")])
+    if step in desk.outline.folded and step is step.turn.steps[0]:
+        hidden = [finding for each in step.turn.steps for finding in desk.marks.on(each)]
+        remarks.append([words.flag(hidden, desk.marks)] * bool(hidden) + [Span(f"+{len(step.turn.steps) - 1}", "muted")])
+    if isinstance(step, Action):
+        states = [change.read_state for change in desk.audit.worktree.changes_by(step) if change.read_state]
+        remarks += [
+            [words.NEW] * (desk.ready and desk.review.is_new(step)),
+            [Span("not analysed", "medium")] * step.unreadable,
+            outcome(desk, step) or [words.READ_STATES[max(states, key=list(ReadState).index)] for _ in states[:1]],
+        ]
+    return remarks

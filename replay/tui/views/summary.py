@@ -1,0 +1,143 @@
+"""The audit as a whole: what it covers, what could not be checked, and where the review stands."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+
+from replay.policy.severity import Severity
+from replay.review.record import Record
+from replay.review.remarks import Note
+from replay.rules.tiers import Tier, tier_of
+from replay.session.steps import Session
+from replay.text.wording import count_of, duration, listing
+from replay.tui.drawing.blocks import GAP, Block, Each, fact, heading, paragraph
+from replay.tui.drawing.page import Page
+from replay.tui.drawing.spans import Row, Span, joined
+from replay.tui.drawing.veil import Veil
+from replay.tui.state.desk import Desk, Tab
+from replay.tui.state.query import Query, term
+from replay.tui.views import words
+from replay.tui.views.cards import note_rows
+
+_TASK_LENGTH = 600
+_BAR_WIDTH = 20
+
+
+def summary_page(desk: Desk) -> Page:
+    sections = [task(desk), standing(desk), notices(desk), _tiers(desk), _notes(desk)]
+    sections += [_session(desk, session) for session in desk.audit.timeline.sessions]
+    return Page([block for section in map(list, sections) if section for block in (*section, GAP)])
+
+
+def task(desk: Desk) -> Iterator[Block]:
+    prompts = [turn.prompt for turn in desk.audit.timeline.turns if turn.prompt]
+    yield heading("Task", f"the first of {len(prompts)} prompts" * (len(prompts) > 1))
+    text = desk.veil.line(desk.audit.task, _TASK_LENGTH) or "The log holds no prompt."
+    yield paragraph(Span(text), target=next(iter(prompts), None))
+
+
+def standing(desk: Desk) -> Iterator[Block]:
+    audit, review, veil = desk.audit, desk.review, desk.veil
+    yield heading("Review")
+    yield fact("Actions", Span(veil.line(desk.ledger.headline)), target=Tab.LEDGER)
+    yield fact("Findings", *tally(desk), target=Tab.FINDINGS)
+    yield fact("Diff", Span(veil.line(_range(desk))), target=Tab.FILES)
+    if audit.evidence.scope:
+        yield fact("Scope", Span(veil.line(", ".join(audit.evidence.scope))))
+    yield fact("Reviewers" if len(review.reviewers) > 1 else "Reviewer", Span(veil.line(listing(review.reviewers, 8))))
+    if review.latest:
+        yield fact("Sign-off", *signed_off(review.latest, veil))
+        yield _since(desk)
+    if open_items := review.outstanding:
+        yield fact("Open", Span(open_items.summary, "medium"), target=Tab.FINDINGS)
+    elif not review.is_current:
+        yield fact("Open", Span("Nothing stands in the way of an approval. S signs off.", "good"))
+
+
+def tally(desk: Desk) -> Row:
+    counts = Counter(finding.severity for finding in desk.audit.findings if finding.counts)
+    parts = [[Span(f"{counts[level]} {level}", level)] for level in reversed(Severity) if counts[level]]
+    uncounted = len(desk.audit.findings) - counts.total()
+    return joined([*(parts or [[Span("none", "good")]]), [Span(f"{uncounted} not counted", "muted")] * bool(uncounted)])
+
+
+def signed_off(record: Record, veil: Veil) -> Row:
+    how = ["signed" if record.signature else "unsigned", *["by a script"] * record.scripted]
+    about = f" by {listing(record.reviewers, 8)}, {record.time[:10]} ({', '.join(how)})"
+    return [Span(record.verdict.label, f"{words.VERDICT_ROLES[record.verdict]} strong"), Span(f" {veil.line(about)}")]
+
+
+def notices(desk: Desk) -> Iterator[Block]:
+    if desk.caveats:
+        yield heading("Could not be checked")
+    for caveat in desk.caveats:
+        row = [Span(desk.veil.line(caveat.message, _TASK_LENGTH))]
+        if caveat.needs_acknowledging and (by := desk.review.acknowledged_by(caveat)):
+            row.append(Span(f" Acknowledged by {desk.veil.line(by)}.", "good"))
+        yield paragraph(*row, lead=[Span("? ", "medium strong")])
+
+
+def _since(desk: Desk) -> Block:
+    audit = desk.audit
+    kinds = {"action": audit.timeline.actions, "finding": desk.marks.findings, "file": audit.diffs.final_paths()}
+    counts = {noun: sum(map(desk.review.is_new, subjects)) for noun, subjects in kinds.items()}
+    if new := [count_of(number, noun) for noun, number in counts.items() if number]:
+        return fact("New since", Span(listing(new), "link"), target=Query("is:new"))
+    return fact("New since", Span("nothing", "good"))
+
+
+def _range(desk: Desk) -> str:
+    branch, target = desk.audit.branch, desk.audit.target
+    files = count_of(len(desk.audit.diffs.final_paths()), "file")
+    if not branch or not target:
+        return f"{files}, as far as the log shows: there is no repository"
+    base = f"{target.name} at {branch.base[:8]}" if branch.base else "nothing"
+    head = f"{target.branch_name or 'the commit'} at {branch.head[:8]}" if branch.head else "the work tree"
+    return f"{files}, from {base} to {head}"
+
+
+def _tiers(desk: Desk) -> Iterator[Block]:
+    modes: dict[Tier, Counter[str]] = {tier: Counter() for tier in Tier}
+    for action in desk.audit.timeline.actions:
+        modes[tier_of(desk.audit.evidence, action)][action.permission_mode] += 1
+    most = max(counts.total() for counts in modes.values())
+    if most:
+        yield heading("Permission tiers")
+    for tier, counts in modes.items():
+        if total := counts.total():
+            bar = "■" * max(1, round(_BAR_WIDTH * total / most))
+            named = ", ".join(f"{mode} {number}" if len(counts) > 1 else mode for mode, number in counts.items() if mode)
+            yield fact(
+                tier,
+                Span(f"{total:>{len(str(most))}} "),
+                Span(bar, "bad" if tier is Tier.HIGH_RISK else "faint"),
+                Span(f" {desk.veil.line(named)}", "muted"),
+                target=Query(term("tier", tier)),
+            )
+
+
+def _notes(desk: Desk) -> Iterator[Block]:
+    if desk.review.notes:
+        yield from (heading("Notes"), Each(desk.review.notes, partial(_note, desk)))
+
+
+def _note(desk: Desk, note: Note, width: int) -> list[Row]:
+    finding, step = desk.review.finding_of(note), desk.review.step_of(note)
+    where = f"{note.path}:{note.line}" if note.path else finding.rule if finding else f"step {step and step.number}"
+    return [[Span(desk.veil.line(where), "link")], *note_rows(note, desk.veil, width)]
+
+
+def _session(desk: Desk, session: Session) -> Iterator[Block]:
+    tokens = session.tokens
+    length = duration(session.ended - session.started) if session.started and session.ended else ""
+    facts = {
+        "Id": session.id,
+        "Agent": f"{session.agent} {session.version}",
+        "Models": ", ".join(session.models),
+        "Settings": ", ".join(f"{name} {value}" for name, value in session.options.items()),
+        "Time": ", ".join(filter(None, [words.clock(session.started), length, count_of(len(session.turns), "turn")])),
+        "Folder": session.cwd,
+        "Tokens": f"{tokens.input:,} in, {tokens.cached:,} cached, {tokens.output:,} out" if tokens else "",
+    }
+    yield heading("Session")
+    yield from (fact(label, Span(desk.veil.line(value))) for label, value in facts.items() if value)

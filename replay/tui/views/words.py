@@ -1,0 +1,90 @@
+"""The signs and short phrases that views share. Each carries its meaning without colour."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from replay.parsers.events import Milestone
+from replay.policy.severity import Severity
+from replay.review.remarks import Choice, Verdict
+from replay.rules.finding import Finding
+from replay.rules.standing import Standing
+from replay.session.steps import Action, Marker, Speech, Step, Voice
+from replay.tui.drawing.spans import Row, Span
+from replay.tui.drawing.veil import Veil
+from replay.tui.state.marks import Marks
+from replay.tui.state.query import kind_of
+from replay.worktree.changes import ReadState
+
+SEVERITY_SIGNS = {Severity.HIGH: "!!", Severity.MEDIUM: "!", Severity.LOW: "•", Severity.INFO: "i"}
+CHOICES = {Choice.ACCEPT: Span("✓", "good"), Choice.DISMISS: Span("–", "muted"), Choice.FIX: Span("✗", "bad")}
+VERDICT_ROLES = {Verdict.APPROVE: "good", Verdict.REQUEST_CHANGES: "medium", Verdict.REJECT: "bad"}
+READ_STATES = {
+    ReadState.READ: Span("✓ read", "good"),
+    ReadState.PARTIAL: Span("~ partial", "medium"),
+    ReadState.STALE: Span("~ stale", "medium"),
+    ReadState.BLIND: Span("✗ blind", "bad"),
+}
+NOTE = Span("✎", "note")
+NEW = Span("new", "link strong")
+_STANDING_ROLES = {Standing.ASKED: "good", Standing.IMPLIED: "muted", Standing.UNDECLARED: "medium strong"}
+_VERB_ROLES = {"edit": "edit", "delete": "edit", "run": "run", "tool": "run", "web": "run", "agent": "link"}
+_VOICE_ROLES = {Voice.USER: "user strong", Voice.AGENT: "muted", Voice.REASONING: "muted quiet", Voice.BRIEF: "muted"}
+_MILESTONES = {
+    Milestone.COMPACTION: "Context compacted",
+    Milestone.REWIND: "Rewound",
+    Milestone.INTERRUPT: "Interrupted by the user",
+    Milestone.CUT_OFF: "Cut off",
+}
+
+
+def flag(findings: Sequence[Finding], marks: Marks) -> Span:
+    """Two cells: the worst open finding's severity, or else how the findings were decided."""
+    finding = marks.foremost(findings)
+    if not finding:
+        return Span("  ")
+    if decisions := [decision for each in findings if marks.decisions[finding] and (decision := marks.decisions[each])]:
+        text, role, _ = CHOICES[max(decisions, key=lambda decision: decision.choice is Choice.FIX).choice]
+        return Span(text.ljust(2), role)
+    return Span(SEVERITY_SIGNS[finding.severity].ljust(2), f"{finding.severity if finding.counts else 'muted'} strong")
+
+
+def standing(value: Standing) -> Span:
+    return Span(value, _STANDING_ROLES.get(value, ""))
+
+
+def kind(step: Step) -> Span:
+    if isinstance(step, Speech) and step.voice is Voice.USER:
+        return Span("user", "user strong")
+    return Span(kind_of(step), _VERB_ROLES.get(kind_of(step), "muted"))
+
+
+def gist(step: Step, veil: Veil) -> Span:
+    """What a step was, in one line."""
+    if isinstance(step, Speech):
+        text, role = step.text, _VOICE_ROLES[step.voice]
+    elif isinstance(step, Marker):
+        text, role = ": ".join(filter(None, [_MILESTONES.get(step.milestone, step.milestone), step.text])), "medium"
+    else:
+        assert isinstance(step, Action)
+        text, role = step.target, ""
+    return Span(veil.line(text), f"{role} struck" if step.rewound else role)
+
+
+def link(step: Step, words: str = "step") -> Span:
+    return Span(f"{words} {step.number}", "link")
+
+
+def quoted(text: str, veil: Veil) -> Span:
+    return Span(f"“{veil.line(text)}”", "quiet")
+
+
+def line_counts(added: int, removed: int) -> Row:
+    return [Span(f" +{added}", "good")] * bool(added) + [Span(f" -{removed}", "bad")] * bool(removed)
+
+
+def clock(seconds: float | None, form: str = "%Y-%m-%d %H:%M") -> str:
+    """Local time. Empty for a time that no calendar holds, as a damaged log may give."""
+    try:
+        return datetime.fromtimestamp(seconds).strftime(form) if seconds else ""
+    except (OverflowError, OSError, ValueError):
+        return ""
