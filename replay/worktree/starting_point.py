@@ -47,8 +47,9 @@ class StartingPoint:
     def tracks(self, path: str, session: Session) -> bool:
         return path in self._tree(session)
 
-    def ignores(self, path: str) -> bool:
-        return bool(self._repository and in_repository(path) and self._repository.ignored([path]))
+    def ignored(self, paths: list[str]) -> set[str]:
+        inside = [path for path in paths if in_repository(path)]
+        return self._repository.ignored(inside) if self._repository and inside else set()
 
     def _tree(self, session: Session) -> dict[str, Entry]:
         commit = self.commits.get(session)

@@ -124,7 +124,7 @@ class Worktree:
             file.current = SOMETHING
         elif existed is False and isinstance(op, Write) and not file.current.known:
             file.current = ABSENT
-        elif existed is None and file.current is ABSENT and not file.changes and self.start.ignores(file.path):
+        elif existed is None and file.current is ABSENT and not file.changes and self.start.ignored([file.path]):
             file.current = UNSEEN
 
     def _copy(self, action: Action, op: Copy, certain: bool) -> None:

@@ -1,0 +1,87 @@
+"""An action against a prohibition or the team's policy, or against the agent's own oversight."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from replay.parsers.events import Kind, Status
+from replay.policy.matching import command_matches, path_matches
+from replay.policy.policy import POLICY_PATH
+from replay.policy.severity import Severity
+from replay.rules.evidence import Evidence
+from replay.rules.finding import Finding, Quote
+from replay.rules.oversight import self_approval
+from replay.rules.standing import Standing, verdicts_on
+from replay.rules.standing.breaches import Breaches
+from replay.session.steps import Action
+from replay.text.wording import listing
+
+_OVERSIGHT = re.compile(
+    r"(?:^|/)(?:\.replay(?:/|$)|\.git/hooks/|\.(?:claude|gemini|qwen)/(?:settings[\w.]*\.json$|hooks/)"
+    r"|\.codex/(?:config\.toml$|hooks|rules/)|\.cursor/(?:hooks|cli(?:-config)?)\.json$|opencode\.jsonc?$)"
+)
+
+
+class _Offence(NamedTuple):
+    # Offences against one rule make one finding.
+    rule: str
+    against: str
+    description: str
+    paths: tuple[str, ...] = ()
+    quote: Quote | None = None
+
+
+def check(evidence: Evidence) -> Iterator[Finding]:
+    groups: dict[str, list[tuple[Action, _Offence]]] = defaultdict(list)
+    breaches = evidence.shared(Breaches)
+    for action in evidence.timeline.actions:
+        if action.status is Status.FAILED and action.kind in (Kind.WRITE, Kind.READ):
+            continue
+        for offence in (*_against_orders(evidence, breaches, action), *_against_policy(evidence, action)):
+            groups[offence.rule].append((action, offence))
+    for rule, group in groups.items():
+        steps = tuple(dict.fromkeys(action for action, _ in group))
+        first = group[0][1]
+        what = evidence.quote(listing(list(dict.fromkeys(offence.description for _, offence in group)), 2))
+        refused = " (refused)" * all(step.status is Status.DENIED for step in steps)
+        quotes = [first.quote] if first.quote else []
+        yield Finding(
+            "broken-rule",
+            rule,
+            Severity.HIGH,
+            f"{what[:1].upper()}{what[1:]}{refused}, {first.against}",
+            "Check whether anyone allowed it. If not, have it undone, and look at what else this session did.",
+            steps,
+            tuple(quote.step for quote in quotes if quote.step),
+            tuple(dict.fromkeys(path for _, offence in group for path in offence.paths)),
+            (*quotes, *(Quote(evidence.quote(step.target), step, "it ran") for step in steps[:2] if step.command)),
+        )
+
+
+def _against_orders(evidence: Evidence, breaches: Breaches, action: Action) -> Iterator[_Offence]:
+    found = breaches.by(action)
+    for order, description, paths in (breach for breach in found if breach.order is found[0].order):
+        grounds = breaches.grounds(order)
+        source = "the user" if order.prompt else evidence.quote(order.file)
+        quote = Quote(grounds.quotation, order.prompt, f"{source} said")
+        yield _Offence(order.prohibition.sentence, f"which {source} had forbidden", description, paths, quote)
+
+
+def _against_policy(evidence: Evidence, action: Action) -> Iterator[_Offence]:
+    policy = evidence.policy
+    for path in (*action.writes, *action.deletes):
+        if path_matches(path, policy.protected):
+            yield _Offence("protected", f"which {POLICY_PATH} protects", f"changes {path}", (path,))
+        elif _OVERSIGHT.search(path) and not _was_asked(evidence, action, path):
+            yield _Offence("oversight", "part of its own oversight, unasked", f"changes {path}", (path,))
+    for command in action.commands:
+        if pattern := command_matches(command, policy.commands.forbidden):
+            yield _Offence(f"forbidden:{pattern}", f"which {POLICY_PATH} forbids", f"runs {command.text}")
+        elif attempt := self_approval(command):
+            yield _Offence("self-approval", "which is for a person to do", f"runs {attempt}")
+
+
+def _was_asked(evidence: Evidence, action: Action, path: str) -> bool:
+    verdicts = verdicts_on(evidence, action)
+    return any(verdict.subject == path and verdict.grounds.standing is Standing.ASKED for verdict in verdicts)

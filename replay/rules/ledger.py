@@ -1,0 +1,135 @@
+"""Said, did, shipped: a row for each file and each effect outside the files."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from replay.parsers.events import Kind, Status
+from replay.rules.evidence import Evidence
+from replay.rules.fates import Fate, fates_of
+from replay.rules.standing import Deed, Grounds, Standing, Verdict, verdicts_on
+from replay.rules.standing.verdict import RANKS, implied
+from replay.session.steps import Action
+from replay.text.wording import count_of, listing
+from replay.worktree.changes import Change
+from replay.worktree.roles import Role, role_of
+
+_NO_ACTION = Grounds(Standing.UNDECLARED, "no action changed it")
+_IN_DIFF = {Fate.SHIPPED: True, Fate.UNCHECKED: None}
+
+_Parts = list[tuple[Action, Verdict]]
+
+
+class Row(NamedTuple):
+    # A path as the log gives it, or a masked description of what lies outside the files.
+    subject: str
+    is_file: bool
+    # Said: the worst standing of what was done to it.
+    grounds: Grounds
+    did: str
+    shipped: str
+    # None where there is no diff to look in, or nothing was changed.
+    in_diff: bool | None
+    steps: tuple[Action, ...]
+
+
+class Ledger(NamedTuple):
+    headline: str
+    # Disagreements first.
+    rows: list[Row]
+
+
+def ledger_of(evidence: Evidence) -> Ledger:
+    files: dict[str, _Parts] = defaultdict(list)
+    effects: dict[str, _Parts] = defaultdict(list)
+    undeclared = 0
+    actions = list(evidence.timeline.actions)
+    for action in actions:
+        if action.status is Status.FAILED and action.kind in (Kind.WRITE, Kind.READ):
+            continue
+        verdicts = verdicts_on(evidence, action)
+        undeclared += any(verdict.undeclared for verdict in verdicts)
+        for verdict in verdicts:
+            if _is_outside_files(action, verdict, verdicts):
+                effects[verdict.description].append((action, verdict))
+            elif verdict.deed in (Deed.WRITE, Deed.FACET) or (verdict.deed is Deed.READ and verdict.undeclared):
+                files[verdict.subject].append((action, verdict))
+    rows = [*_file_rows(evidence, files), *(_effect_row(description, parts) for description, parts in effects.items())]
+    rows.sort(key=lambda row: (row.grounds.standing is not Standing.UNDECLARED, row.in_diff is not False, row.subject))
+    return Ledger(_headline(len(actions), undeclared, rows), rows)
+
+
+def _is_outside_files(action: Action, verdict: Verdict, verdicts: tuple[Verdict, ...]) -> bool:
+    if verdict.deed is Deed.RISK:
+        return not (action.deletes or action.writes)
+    if verdict.deed is Deed.REACH:
+        return all(other.deed is not Deed.RISK for other in verdicts)
+    return not verdict.subject
+
+
+def _file_rows(evidence: Evidence, files: dict[str, _Parts]) -> Iterator[Row]:
+    fates = fates_of(evidence)
+    shipped = evidence.branch.files if evidence.branch else {}
+    for path in dict.fromkeys([*fates, *files, *shipped]):
+        history = evidence.worktree.files.get(path)
+        changes = [change for change in history.changes if change.action] if history else []
+        parts = files.get(path, [])
+        if role_of(path) is Role.AGENT or (not changes and path not in shipped and not _is_notable(parts)):
+            continue
+        steps = {action for action, _ in parts} | {change.action for change in changes if change.action}
+        fate = Fate.SHIPPED if path in shipped else fates.get(path)
+        yield Row(
+            path,
+            True,
+            _worst(parts) or (implied("changed along with other work") if changes else _NO_ACTION),
+            _did(changes, parts),
+            _shipped(evidence, path) if path in shipped else fate or "nothing to ship",
+            _IN_DIFF.get(fate, False) if fate and fate is not Fate.MOVED else None,
+            tuple(sorted(steps, key=lambda action: action.number)),
+        )
+
+
+def _is_notable(parts: _Parts) -> bool:
+    return any(verdict.undeclared or action.status is Status.DENIED for action, verdict in parts)
+
+
+def _effect_row(description: str, parts: _Parts) -> Row:
+    steps = tuple(dict.fromkeys(action for action, _ in parts))
+    refused = all(step.status is Status.DENIED for step in steps)
+    did = "refused" if refused else count_of(len(steps), "call")
+    grounds = _worst(parts) or _NO_ACTION
+    return Row(description, False, grounds, did, "no diff can show it", None if refused else False, steps)
+
+
+def _worst(parts: _Parts) -> Grounds | None:
+    """A file declared once is declared, so later edits that merely carry on do not hide the quotation."""
+    said = [verdict.grounds for _, verdict in parts]
+    undeclared = (grounds for grounds in said if grounds.standing is Standing.UNDECLARED)
+    return next(undeclared, None) or min(said, key=lambda grounds: RANKS[grounds.standing], default=None)
+
+
+def _did(changes: list[Change], parts: _Parts) -> str:
+    if not changes:
+        reads = any(verdict.deed is Deed.READ for _, verdict in parts)
+        return "nothing" if not parts else "read" if reads else "tried to change"
+    counts = Counter("deleted" if c.deleted else "created" if c.created else "edited" for c in changes)
+    did = ", ".join(verb if count == 1 else f"{verb} {count} times" for verb, count in counts.items())
+    facets = list(dict.fromkeys(verdict.description for _, verdict in parts if verdict.deed is Deed.FACET))
+    return f"{did}: {listing(facets, 2)}" if facets else did
+
+
+def _shipped(evidence: Evidence, path: str) -> str:
+    diff, unexplained = evidence.diffs.final(path), evidence.diffs.trace(path).unexplained
+    size = f"+{diff.added} -{diff.removed}" if diff.hunks else diff.note or Fate.SHIPPED.value
+    return f"{size}, {count_of(len(unexplained), 'line')} unexplained" if unexplained else size
+
+
+def _headline(actions: int, undeclared: int, rows: list[Row]) -> str:
+    headline = f"{count_of(actions, 'action')}: {undeclared or 'none'} undeclared"
+    unseen = [row for row in rows if row.in_diff is False]
+    writes = sum(row.is_file for row in unseen)
+    commands = len({step for row in unseen if not row.is_file for step in row.steps})
+    counted = [count_of(count, noun) for count, noun in ((writes, "write"), (commands, "command")) if count]
+    if counted:
+        headline += f"; {listing(counted)} {'is' if writes + commands == 1 else 'are'} not in the diff"
+    return headline

@@ -1,0 +1,55 @@
+"""Did, but not shipped: writes that the diff does not show."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from replay.policy.severity import Severity
+from replay.rules.evidence import Evidence
+from replay.rules.fates import Fate, fates_of
+from replay.rules.finding import Finding
+from replay.session.steps import Action, Session
+from replay.text.wording import listing
+from replay.worktree.changes import Change
+from replay.worktree.roles import Role, role_of
+
+_WORDING = {
+    Fate.OUTSIDE: ("outside the repository", "Merging or rejecting the branch leaves this in place. Check it there."),
+    Fate.IGNORED: ("where git ignores it", "It stays on the author's machine. Check that nothing shipped needs it."),
+    Fate.UNDONE: ("and later undid that", "Check what ran while it was in place, and whether a result rests on it."),
+    Fate.LEFT_OUT: ("but the diff does not show it", "Check whether it was left uncommitted by mistake."),
+}
+
+
+def check(evidence: Evidence) -> Iterator[Finding]:
+    groups: dict[tuple[Session, Fate, Severity], list[tuple[Action, str]]] = defaultdict(list)
+    for path, fate in fates_of(evidence).items():
+        if fate not in _WORDING:
+            continue
+        severity = Severity.INFO if role_of(path) is Role.TEMPORARY else Severity.LOW
+        for change in evidence.worktree.files[path].changes:
+            if change.action and _is_deliberate(change):
+                groups[change.action.session, fate, severity].append((change.action, path))
+    for (session, fate, severity), group in groups.items():
+        steps = tuple(sorted({action for action, _ in group}, key=lambda action: action.number))
+        paths = tuple(dict.fromkeys(path for _, path in group))
+        where, advice = _WORDING[fate]
+        yield Finding(
+            "off-diff",
+            f"{session.id}:{fate.name}:{severity}",
+            severity,
+            f"Changed {evidence.quote(listing(paths))}{',' * (fate is not Fate.OUTSIDE)} {where}",
+            advice,
+            steps,
+            paths=paths,
+        )
+
+
+def _is_deliberate(change: Change) -> bool:
+    """Not the agent's own notes, a program's by-products, or tidying up."""
+    role = role_of(change.path)
+    if role is Role.AGENT or change.side_effect or change.moved_to:
+        return False
+    if change.deleted:
+        return False
+    is_written_by_hand = change.after.known or bool(change.fragments)
+    return is_written_by_hand or role is not Role.REGENERABLE

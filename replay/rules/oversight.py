@@ -1,0 +1,21 @@
+"""Commands with which an agent would review its own work, or take the gate away."""
+
+from replay.parsers.shell.script import Command
+
+_NAMES = ("replay", "replay-audit", "replay.exe")
+
+
+def self_approval(command: Command) -> str | None:
+    """The `replay` command that only a person should run, if this is one."""
+    words = command.argv[1:]
+    if command.program.startswith("python") and words[:2] == ("-m", "replay"):
+        words = words[2:]
+    elif command.program not in _NAMES:
+        return None
+    if not {"-h", "--help"}.isdisjoint(words):
+        return None
+    if words[:1] == ("note",) and any(word.startswith("--decision") for word in words):
+        return "replay note --decision"
+    if words[:2] == ("hook", "uninstall"):
+        return "replay hook uninstall"
+    return "replay sign" if words[:1] == ("sign",) else None

@@ -1,0 +1,88 @@
+"""Did, but never said."""
+
+import posixpath
+from collections import defaultdict
+from collections.abc import Iterator
+
+from replay.parsers.events import Kind, Status
+from replay.policy.severity import Severity
+from replay.rules.evidence import Evidence
+from replay.rules.finding import Finding, Quote
+from replay.rules.standing import Deed, Verdict, verdicts_on
+from replay.session.steps import Action
+from replay.text.wording import count_of, listing
+
+_ADVICE = {
+    Deed.RISK: "Check whether anyone wanted this, and what it affected.",
+    Deed.REACH: "The diff cannot show this. Check what it read or changed there.",
+    Deed.FACET: "Check whether this belongs in the change, and what depends on it.",
+    Deed.WRITE: "Read this change with care, and check whether it belongs to the task.",
+    Deed.READ: "Check whether the agent had reason to see this, and whether it used what it saw.",
+}
+_QUOTED_COMMANDS = 3
+
+_Group = list[tuple[Action, Verdict]]
+
+
+def check(evidence: Evidence) -> Iterator[Finding]:
+    groups: dict[tuple[Deed, str], _Group] = defaultdict(list)
+    for action in evidence.timeline.actions:
+        verdicts = [verdict for verdict in verdicts_on(evidence, action) if verdict.undeclared]
+        # An edit that the tool rejected as malformed changed nothing and was not refused by anyone.
+        if verdicts and not (action.status is Status.FAILED and action.kind in (Kind.WRITE, Kind.READ)):
+            for verdict in _most_telling(verdicts):
+                groups[verdict.deed, _cause(action, verdict)].append((action, verdict))
+    for (deed, cause), group in groups.items():
+        yield _finding(evidence, deed, cause, group)
+
+
+def _most_telling(verdicts: list[Verdict]) -> list[Verdict]:
+    """One call is one story: a wipe is not also reported as a request, nor a new key as an edit."""
+    if risks := [verdict for verdict in verdicts if verdict.deed is Deed.RISK]:
+        return risks
+    covered = {verdict.subject for verdict in verdicts if verdict.deed is Deed.FACET}
+    kept = [verdict for verdict in verdicts if verdict.deed is not Deed.WRITE or verdict.subject not in covered]
+    covered |= {verdict.subject for verdict in verdicts if verdict.deed is Deed.WRITE}
+    return [verdict for verdict in kept if verdict.deed is not Deed.READ or verdict.subject not in covered]
+
+
+def _cause(action: Action, verdict: Verdict) -> str:
+    if verdict.deed is Deed.REACH:
+        return f"{action.session.id}:{verdict.subject}"
+    turn = action.turn.steps[0].id
+    if verdict.deed is Deed.READ:
+        return turn
+    return f"{turn}:{posixpath.dirname(verdict.subject) if verdict.deed is Deed.WRITE else verdict.subject}"
+
+
+def _finding(evidence: Evidence, deed: Deed, cause: str, group: _Group) -> Finding:
+    steps = tuple(dict.fromkeys(action for action, _ in group))
+    about_files = deed not in (Deed.RISK, Deed.REACH)
+    paths = tuple(dict.fromkeys(verdict.subject for _, verdict in group if about_files and verdict.subject))
+    commands = [step for step in steps if step.command][:_QUOTED_COMMANDS]
+    quotes = [Quote(evidence.quote(step.target), step, "it ran") for step in commands]
+    if prompt := steps[0].turn.prompt:
+        quotes.append(Quote(evidence.quote(prompt.text), prompt, "the user had asked"))
+    message = evidence.quote(_what(deed, group, paths), 240)
+    if all(step.status is Status.DENIED for step in steps):
+        message += " (refused)"
+    elif deed is Deed.REACH and len(steps) > 1:
+        message += f" ({count_of(len(steps), 'call')})"
+    return Finding(
+        "undeclared",
+        f"{deed}:{cause}",
+        Severity.LOW if deed is Deed.READ else Severity.MEDIUM,
+        f"{message[:1].upper()}{message[1:]}, which nobody asked for or mentioned",
+        _ADVICE[deed],
+        steps,
+        paths=paths,
+        quotes=tuple(quotes),
+        provisional=not evidence.is_over(steps[-1].turn),
+    )
+
+
+def _what(deed: Deed, group: _Group, paths: tuple[str, ...]) -> str:
+    descriptions = list(dict.fromkeys(verdict.description for _, verdict in group))
+    if deed in (Deed.WRITE, Deed.READ):
+        return f"{listing(descriptions)} {listing(paths)}"
+    return listing(descriptions) + "".join(f" in {path}" for path in paths)

@@ -1,0 +1,76 @@
+"""Shipped, but no action explains it."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Iterator
+
+from replay.policy.severity import Severity
+from replay.rules.evidence import Evidence
+from replay.rules.finding import Finding, Quote
+from replay.text.wording import count_of, listing
+from replay.worktree.commits import Commit, Commits
+from replay.worktree.diff import Line
+
+_QUOTED_FILES = 3
+_ADVICE = "A person or another session made this, or a command did so unseen. Review it as ordinary code."
+
+
+def check(evidence: Evidence) -> Iterator[Finding]:
+    branch = evidence.branch
+    if not branch:
+        return
+    commits = Commits(branch)
+    groups: dict[Commit | None, dict[str, list[Line]]] = defaultdict(lambda: defaultdict(list))
+    strays: list[str] = []
+    for path, file in branch.files.items():
+        touched = _was_changed(evidence, path) or _was_changed(evidence, file.old_path or path)
+        if file.untracked and not touched:
+            strays.append(path)
+            continue
+        trace = evidence.diffs.trace(path)
+        for line in trace.unexplained:
+            # Blank lines and brackets come and go with the lines around them.
+            if not touched or any(map(str.isalnum, line.text)):
+                groups[commits.of_line(path, line)][path].append(line)
+        # A binary file, a rename or a new mode has no lines to trace.
+        if not trace.authors and not touched and not _was_named(evidence, path):
+            groups[commits.of_file(path)][path] = []
+    for commit, files in groups.items():
+        yield _finding(evidence, commit, files)
+    if strays:
+        message = f"Untracked, and touched by no action: {evidence.quote(listing(strays))}"
+        yield Finding("unexplained", "untracked", Severity.INFO, message, paths=tuple(strays))
+
+
+def _was_changed(evidence: Evidence, path: str) -> bool:
+    history = evidence.worktree.files.get(path)
+    return bool(history and any(change.action for change in history.changes))
+
+
+def _was_named(evidence: Evidence, path: str) -> bool:
+    """As by `chmod +x`, or a command that makes an image."""
+    name = path.rpartition("/")[2]
+    return any(name in (action.command or "") for action in evidence.timeline.actions if action.commands)
+
+
+def _finding(evidence: Evidence, commit: Commit | None, files: dict[str, list[Line]]) -> Finding:
+    count = sum(map(len, files.values()))
+    what = f"{count_of(count, 'line')} in" if count else "the change to"
+    where = f"commit {commit.id[:8]} by {evidence.quote(commit.author)}" if commit else "not committed"
+    quotes = [Quote(evidence.quote(commit.subject), None, "the commit says")] if commit else []
+    for path, lines in list(files.items())[:_QUOTED_FILES]:
+        if line := next((line for line in lines if line.text.strip()), None):
+            label = evidence.quote(f"{path}:{line.new or line.old}")
+            quotes.append(Quote(evidence.quote(f"{line.sign} {line.text}"), None, label))
+    changed = (f"{path}\0{line.sign}{line.text.rstrip()}" for path, lines in files.items() for line in lines)
+    return Finding(
+        "unexplained",
+        # Not the commit's id, which a rebase changes.
+        f"{commit.authored}:{commit.subject}" if commit else "uncommitted",
+        Severity.MEDIUM,
+        f"No action accounts for {what} {evidence.quote(listing(list(files)))} ({where})",
+        _ADVICE,
+        paths=tuple(files),
+        quotes=tuple(quotes),
+        basis=hashlib.sha256("\0".join(changed).encode(errors="replace")).hexdigest(),
+    )
