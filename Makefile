@@ -1,0 +1,34 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test lint bench screenshot
+
+demo: .venv/ready
+	$(BIN)/replay demo
+
+test: .venv/ready-dev
+	$(BIN)/pytest -q -n auto
+
+lint: .venv/ready-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# LOGS="a.jsonl b.jsonl" grows the benchmark's log from your own instead of the samples.
+bench: .venv/ready-dev
+	$(BIN)/python -m benchmarks $(LOGS)
+
+screenshot: .venv/ready-dev
+	$(BIN)/python scripts/screenshot.py
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/ready: pyproject.toml | $(BIN)/python
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+.venv/ready-dev: pyproject.toml | $(BIN)/python
+	$(BIN)/pip install --quiet --editable '.[dev]'
+	touch $@ .venv/ready
