@@ -21,7 +21,7 @@ from replay.rules.registry import run_rules
 from replay.rules.standing import Grounds, standing_of
 from replay.session.places import Places
 from replay.session.recorder import Recorder
-from replay.session.steps import Action, Turn
+from replay.session.steps import Action, Session, Turn
 from replay.session.timeline import Caveat, Timeline
 from replay.worktree.branch import Branch
 from replay.worktree.roles import in_repository
@@ -84,6 +84,9 @@ class Audit:
     def draft_keys(self) -> list[str]:
         """What a review of it is filed under."""
         return [f"{session.agent}:{session.id}" for session in self.timeline.sessions]
+
+    def session_of(self, log: Log) -> Session:
+        return self._feeds[log].session
 
     def standing(self, action: Action) -> Grounds:
         return standing_of(self.evidence, action)

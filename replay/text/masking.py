@@ -23,6 +23,10 @@ class Masker:
             if len(line) >= _SHORTEST_LEARNED:
                 self._known[line] = None
 
+    @property
+    def learned(self) -> list[str]:
+        return list(self._known)
+
     def recognise(self, text: str) -> list[tuple[str, int]]:
         """The learned values in `text`, with their offsets."""
         if not self._known:
