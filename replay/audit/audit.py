@@ -88,6 +88,10 @@ class Audit:
     def session_of(self, log: Log) -> Session:
         return self._feeds[log].session
 
+    @property
+    def sessions_by_log(self) -> dict[Log, Session]:
+        return {log: feed.session for log, feed in self._feeds.items()}
+
     def standing(self, action: Action) -> Grounds:
         return standing_of(self.evidence, action)
 
