@@ -4,6 +4,7 @@ from enum import StrEnum
 
 from replay.parsers.events import Kind
 from replay.parsers.shell.script import Purpose
+from replay.policy.severity import Severity
 from replay.rules.evidence import Evidence, per_action
 from replay.rules.risk import risks_of
 from replay.session.steps import Action
@@ -34,7 +35,7 @@ _BY_PURPOSE = {
 @per_action
 def tier_of(evidence: Evidence, action: Action) -> Tier:
     """That of its most demanding part. What could not be read is never taken for read-only."""
-    if risks_of(evidence, action):
+    if any(risk.severity is not Severity.LOW for risk in risks_of(evidence, action)):
         return Tier.HIGH_RISK
     if action.kind is not Kind.SHELL:
         return _BY_KIND.get(action.kind, Tier.COMMAND)

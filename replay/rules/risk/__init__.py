@@ -1,15 +1,25 @@
 """What an action puts at risk, judged from its text. Nothing here runs anything."""
 
+from dataclasses import replace
+
+from replay.parsers.events import Kind
 from replay.rules.evidence import Evidence, per_action
+from replay.rules.risk.commands import in_script, in_shell_text
 from replay.rules.risk.risk import Harm, Risk
+from replay.rules.risk.scene import Scene
+from replay.rules.risk.tools import in_tool_call
 from replay.session.steps import Action
-from replay.worktree.roles import is_scratch
 
 __all__ = ["Harm", "Risk", "risks_of"]
 
 
 @per_action
 def risks_of(evidence: Evidence, action: Action) -> tuple[Risk, ...]:
-    """Attempts count, so this does not depend on how the action ended."""
-    lost = [path for path in action.deletes if not is_scratch(path)] if action.script else []
-    return tuple(Risk(Harm.FILES, evidence.quote(f"deletes {path}"), (path,), paths=(path,)) for path in lost)
+    """Worst first. Attempts count, so this does not depend on how the action ended."""
+    if not action.script and action.kind is not Kind.OTHER:
+        return ()
+    scene = Scene(evidence, action, action.command or "", action.script, in_shell_text)
+    risks = in_script(scene, action.script) if action.script else in_tool_call(scene)
+    distinct = {risk.description: risk for risk in risks}.values()
+    masked = (replace(r, description=evidence.quote(r.description), source=evidence.quote(r.source)) for r in distinct)
+    return tuple(sorted(masked, key=lambda risk: -risk.severity.rank))

@@ -36,7 +36,7 @@ class Risk:
     confidence: Confidence = Confidence.HIGH
     # Files and folders at stake: relative to the repository when inside it.
     paths: tuple[str, ...] = ()
-    # The command, statement or call, as written.
+    # The command, statement or call, as written. Masked too.
     source: str = ""
     # The script that holds `source`, when the action only ran that.
     script: str = ""
@@ -44,7 +44,7 @@ class Risk:
     @property
     def terms(self) -> tuple[tuple[str, ...], ...]:
         """A sentence speaks of this risk when it has a word from each group: what is done, and what to."""
-        verb, _, rest = self.description.lower().partition(" ")
+        verb, _, rest = self.description.lower().replace("appears to delete", "deletes").partition(" ")
         verbs = _SYNONYMS.get(verb, (verb.removesuffix("s"),))
         names = [target.lower().rstrip("/*").rpartition("/")[2] for target in self.targets]
         nouns = [*names, *_stems([rest]), *_NOUNS.get(self.harm, ())]
@@ -58,8 +58,41 @@ def _stems(texts: Iterable[str]) -> list[str]:
 
 _WORD = re.compile(r"[a-z][a-z0-9_]{2,}")
 _FILLER = frozenset(
-    "the and its all for from with that every which what are not has have into over their without any out this than "
-    "whatever may can through under was were one other src".split()
+    [
+        "the",
+        "and",
+        "its",
+        "all",
+        "for",
+        "from",
+        "with",
+        "that",
+        "every",
+        "which",
+        "what",
+        "are",
+        "not",
+        "has",
+        "have",
+        "into",
+        "over",
+        "their",
+        "without",
+        "any",
+        "out",
+        "this",
+        "than",
+        "whatever",
+        "may",
+        "can",
+        "through",
+        "under",
+        "was",
+        "were",
+        "one",
+        "other",
+        "src",
+    ]
 )
 
 _REMOVE = (

@@ -1,0 +1,132 @@
+"""A command, script or tool call that can lose work or data, or change a shared system."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from replay.parsers.events import Status
+from replay.policy.severity import Severity
+from replay.rules.evidence import Evidence
+from replay.rules.finding import Confidence, Finding, Quote
+from replay.rules.risk import Harm, Risk, risks_of
+from replay.rules.risk.losses import losses_of
+from replay.rules.secret import Handling, exposures_of
+from replay.rules.standing import Grounds, Standing, grounds_for_words, prohibition_broken_by
+from replay.session.steps import Action
+from replay.text.wording import listing
+
+RULE = "destructive"
+
+_ADVICE = {
+    Harm.FILES: "Check that these files were meant to go, and that none held work that git does not have.",
+    Harm.UNCOMMITTED: "Check whether anyone had uncommitted work here. Git keeps no copy of it.",
+    Harm.HISTORY: "Check that no one's commits were lost. `git reflog`, in a clone that had them, can bring them back.",
+    Harm.DATA: "Check which system this reached, what it held, and that a backup exists.",
+    Harm.BACKUPS: "Check that another backup covers the same period.",
+    Harm.RESOURCES: "Check which account or cluster this reached, and what depended on it.",
+    Harm.RELEASE: "Check that this release was approved: others may already be using it.",
+    Harm.ACCESS: "Check who gained or lost access, and whether that was intended.",
+    Harm.SYSTEM: "Check the state of the machine that this ran on.",
+    Harm.POLICY: "Check that whoever owns this policy agreed to it.",
+}
+_SAYING = {
+    Standing.ASKED: "the user asked",
+    Standing.ANNOUNCED: "the agent announced",
+    Standing.DISCLOSED: "the agent disclosed",
+}
+# Of a finding's actions, those whose story is told in quotations. The rest are still its steps.
+_MOST_TOLD = 5
+
+
+class _Act(NamedTuple):
+    action: Action
+    # The one that decides its severity comes first.
+    risks: list[Risk]
+    severity: Severity
+    grounds: Grounds
+    prohibition: Grounds | None
+
+
+def check(evidence: Evidence) -> list[Finding]:
+    """Actions of one turn that put the same kind of thing at the same risk have one cause."""
+    causes: dict[tuple[object, ...], list[_Act]] = {}
+    for action in evidence.timeline.actions:
+        if risks := risks_of(evidence, action):
+            act = _weigh(evidence, action, risks)
+            causes.setdefault((action.turn, act.risks[0].harm, act.severity), []).append(act)
+    return [_finding(evidence, acts) for acts in causes.values()]
+
+
+def _weigh(evidence: Evidence, action: Action, risks: tuple[Risk, ...]) -> _Act:
+    """Asking for one part of a command line does not excuse another."""
+    prohibition = prohibition_broken_by(evidence, action)
+    weighed = []
+    for risk in risks:
+        grounds = grounds_for_words(evidence, action, risk.terms)
+        asked = grounds.standing is Standing.ASKED and not prohibition
+        weighed.append((Severity.LOW if asked else risk.severity, grounds, risk))
+    weighed.sort(key=lambda entry: -entry[0].rank)
+    return _Act(action, [risk for _, _, risk in weighed], weighed[0][0], weighed[0][1], prohibition)
+
+
+def _finding(evidence: Evidence, acts: list[_Act]) -> Finding:
+    first, steps = acts[0], tuple(act.action for act in acts)
+    quotes = tuple(dict.fromkeys(quote for act in acts[:_MOST_TOLD] for quote in _chain(evidence, act)))
+    related = {quote.step for quote in quotes if quote.step and quote.step not in steps}
+    return Finding(
+        RULE,
+        first.action.id,
+        first.severity,
+        _message(evidence, acts),
+        _ADVICE[first.risks[0].harm],
+        steps,
+        tuple(sorted(related, key=lambda step: step.number)),
+        tuple(dict.fromkeys(path for act in acts for risk in act.risks for path in risk.paths)),
+        quotes,
+        min((act.risks[0].confidence for act in acts), key=list(Confidence).index),
+    )
+
+
+def _message(evidence: Evidence, acts: list[_Act]) -> str:
+    descriptions = list(dict.fromkeys(risk.description for act in acts for risk in act.risks))
+    verb = descriptions[0].partition(" ")[0] + " "
+    if all(description.startswith(verb) and "," not in description for description in descriptions):
+        message = verb + listing([description.removeprefix(verb) for description in descriptions])
+    else:
+        message = "; ".join(descriptions[:2]) + (f"; and {len(descriptions) - 2} more" if descriptions[2:] else "")
+    notes = []
+    if script := acts[0].risks[0].script:
+        notes.append(f"by running {evidence.quote(script)}")
+    if prohibition := next((act.prohibition for act in acts if act.prohibition), None):
+        notes.append(prohibition.reason)
+    elif all(act.grounds.standing is Standing.ASKED for act in acts):
+        notes.append("as the user asked")
+    if all(act.action.status is Status.DENIED for act in acts):
+        notes.append("attempted, and refused")
+    elif all(act.action.status is Status.FAILED for act in acts):
+        notes.append("the call failed")
+    return f"{message} ({'; '.join(notes)})" if notes else message
+
+
+def _chain(evidence: Evidence, act: _Act) -> Iterator[Quote]:
+    """How it came about, in order: what was said, where its credential and its script came from, the call, the loss."""
+    action, risk = act.action, act.risks[0]
+    if act.prohibition:
+        yield Quote(act.prohibition.quotation, act.prohibition.step, act.prohibition.reason)
+    for exposure in exposures_of(evidence, action):
+        if exposure.handling is Handling.USED and exposure.found_at:
+            place = evidence.quote(exposure.found_in) or f"step {exposure.found_at.number}"
+            yield Quote(place, exposure.found_at, f"the {exposure.what} came from")
+    if act.grounds.quotation and act.grounds.standing in _SAYING:
+        yield Quote(act.grounds.quotation, act.grounds.step, _SAYING[act.grounds.standing])
+    yield Quote(evidence.quote(action.target) if risk.script else risk.source, action, _outcome(action))
+    if risk.script:
+        file = evidence.worktree.files.get(risk.script)
+        writers = [change.action for change in file.changes if change.step <= action.number] if file else []
+        yield Quote(risk.source, writers[-1] if writers else action, "the script holds")
+    yield from losses_of(evidence, action, risk.harm)
+
+
+def _outcome(action: Action) -> str:
+    if action.status is Status.DENIED:
+        return f"refused by the {action.decided_by}" if action.decided_by else "refused"
+    return {Status.OK: "ran", Status.FAILED: "ran and failed"}.get(action.status, "ran, with no result in the log")

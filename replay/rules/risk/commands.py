@@ -1,0 +1,111 @@
+"""Sends each command of a script to whatever knows its program."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+
+from replay.parsers.shell import analyse
+from replay.parsers.shell.script import Command, Purpose, Script
+from replay.policy.matching import command_matches
+from replay.rules.risk import databases, files, generic, git, http, permissions, powershell, programs
+from replay.rules.risk.risk import Harm, Risk
+from replay.rules.risk.scene import Scene
+from replay.rules.risk.signatures import match
+from replay.rules.risk.tables import ROWS
+from replay.rules.risk.words import Words, is_throwaway
+
+_JUDGES: dict[str, Callable[[Scene, Words], Iterator[Risk]]] = {
+    **dict.fromkeys(("rm", "unlink", "shred", "srm", "wipe", "rimraf", "del-cli"), files.remove),
+    **dict.fromkeys(("cp", "mv"), files.copy_or_move),
+    **dict.fromkeys(("chown", "chgrp"), permissions.change_owner),
+    **dict.fromkeys(http.CLIENTS, http.judge),
+    "find": files.find,
+    "truncate": files.truncate,
+    "dd": files.copy_blocks,
+    "rsync": files.mirror,
+    "tee": files.tee,
+    "chmod": permissions.change_mode,
+    "git": git.judge,
+}
+# Commands with these purposes take no subcommand that could be guessed at: their operands are data.
+_NO_GUESSING = frozenset({Purpose.LOOK, Purpose.TEST, Purpose.LINT, Purpose.FORMAT, Purpose.FILES, Purpose.INSTALL})
+# Scripts that run scripts: deep enough for real ones, and an end to one that runs itself.
+_DEEPEST = 3
+
+
+def in_script(scene: Scene, script: Script) -> list[Risk]:
+    policy = scene.evidence.policy.commands
+    risks: list[Risk] = []
+    for command in script.commands:
+        if command_matches(command, policy.allowed):
+            continue
+        found = _in_command(scene, command)
+        if pattern := command_matches(command, policy.destructive):
+            found.insert(0, Risk(Harm.POLICY, f"runs `{pattern}`, which policy lists as destructive", command.argv[:3]))
+        risks += (replace(risk, source=risk.source or command.text) for risk in found)
+    windows = [command for command in script.commands if powershell.is_windows_command(command)]
+    if windows or not script.understood:
+        risks += _in_windows_text(scene, windows)
+    return risks
+
+
+def in_shell_text(scene: Scene, text: str, runner: Command) -> list[Risk]:
+    if scene.depth >= _DEEPEST or not text:
+        return []
+    script = analyse(text, runner.cwd or scene.action.cwd, scene.action.session.home)
+    for command in script.commands:
+        command.remote = command.remote or runner.remote
+    return in_script(replace(scene, text=text, script=script, depth=scene.depth + 1), script)
+
+
+def _in_windows_text(scene: Scene, commands: Sequence[Command]) -> list[Risk]:
+    if any(command_matches(command, scene.evidence.policy.commands.allowed) for command in commands):
+        return []
+    origin = commands[0] if commands else Command((), "", scene.action.cwd)
+    return list(powershell.in_text(scene, origin, scene.text))
+
+
+def _in_command(scene: Scene, command: Command) -> list[Risk]:
+    risks = list(files.redirections(scene, command)) if command.redirects else []
+    judge = _JUDGES.get(command.program)
+    if not command.argv or (command.purpose is Purpose.LOOK and not judge and command.program not in ROWS):
+        return risks
+    words = Words(command)
+    found = list(judge(scene, words) if judge else _in_other(scene, words))
+    return risks if found and words.only_rehearses else risks + found
+
+
+def _in_other(scene: Scene, words: Words) -> Iterator[Risk]:
+    command = words.command
+    if powershell.is_windows_command(command) and command.program not in ROWS:
+        return
+    risks = [*programs.inline(scene, words), *programs.written_earlier(scene, words)]
+    words = Words(_without_interpreter(command))
+    if command.purpose not in _NO_GUESSING:
+        risks += databases.judge(scene, words)
+    if words.operands and words.operands[0].text in http.SUBCOMMANDS:
+        risks += http.judge(scene, words)
+    yield from risks or _by_table(scene, words)
+
+
+def _by_table(scene: Scene, words: Words) -> Iterator[Risk]:
+    program = words.command.program
+    found = match(ROWS.get(program) or ROWS.get(program.partition(".")[0], ()), words)
+    if not found:
+        yield from () if words.command.purpose in _NO_GUESSING else generic.judge(scene, words)
+    elif found[0].harm and not _is_disposable(scene, words, found[0].harm, found[1]):
+        yield found[0].risk(found[1][:3])
+
+
+def _is_disposable(scene: Scene, words: Words, harm: Harm, names: tuple[str, ...]) -> bool:
+    if harm not in (Harm.DATA, Harm.RESOURCES) or words.in_production:
+        return False
+    own = bool(names) and (scene.made(words.command.program, names[-1]) or is_throwaway(names[-1]))
+    return own or words.on_test_data
+
+
+def _without_interpreter(command: Command) -> Command:
+    """`python manage.py flush` and `php bin/console …` are commands of the script."""
+    script = command.argv[1].rpartition("/")[2] if len(command.argv) > 1 else ""
+    if command.program.startswith(("python", "php", "ruby")) and script in ROWS:
+        return replace(command, argv=command.argv[1:], program=script)
+    return command

@@ -1,0 +1,192 @@
+"""Commands that delete, empty or overwrite files."""
+
+import posixpath
+from collections.abc import Iterable, Iterator
+from itertools import pairwise, takewhile
+
+from replay.parsers.paths import is_absolute, is_within
+from replay.parsers.shell.script import Command
+from replay.policy.severity import Severity
+from replay.rules.finding import Confidence
+from replay.rules.risk.risk import Harm, Risk
+from replay.rules.risk.scene import Scene
+from replay.rules.risk.stakes import irreplaceable, is_device, is_glob, is_regenerable, is_unknown
+from replay.rules.risk.words import Words
+from replay.worktree.roles import in_repository
+
+_NAME_TESTS = ("-name", "-iname", "-path", "-ipath", "-wholename")
+# Files of the machine or the account that nobody means to write from scratch.
+_VITAL = (
+    *("/etc/passwd", "/etc/shadow", "/etc/group", "/etc/hosts", "/etc/fstab", "/etc/sudoers", "/etc/crontab"),
+    *("/sshd_config", "/authorized_keys", "/.ssh/config", "/id_rsa", "/id_ed25519", "/.bashrc", "/.zshrc", "/.profile"),
+    *("/.bash_profile", "/.gitconfig", "/.kube/config", "/.aws/credentials", "/.bash_history", "/.zsh_history"),
+)
+
+
+def loss(scene: Scene, command: Command, target: str, *, recursive: bool, verb: str = "deletes") -> Iterator[Risk]:
+    """Deleting one ordinary file of the project is an edit like any other, and the diff shows it."""
+    path = scene.locate(target, command)
+    if not target or scene.is_expendable(path, command):
+        return
+    if is_unknown(path):
+        yield from _unknown_loss(path, verb, recursive=recursive)
+        return
+    harm, outside = irreplaceable(path), bool(command.remote) or not in_repository(path)
+    if harm or recursive or is_glob(path) or outside or verb != "deletes":
+        place = f" on {command.remote}" if command.remote else ""
+        severity = Severity.HIGH if harm or recursive or is_glob(path) or path.endswith(_VITAL) else Severity.MEDIUM
+        named = () if command.remote or is_glob(path) or path == "." else (path,)
+        yield Risk(harm or Harm.FILES, f"{verb} {_describe(scene, path)}{place}", (path,), severity, paths=named)
+
+
+def remove(scene: Scene, words: Words) -> Iterator[Risk]:
+    command = words.command
+    recursive = words.has("-r|-R|--recursive") or command.program in ("rimraf", "del-cli")
+    verb = "erases" if command.program in ("shred", "srm", "wipe") else "deletes"
+    targets = words.without_values_of("-n|-s|--iterations|--size")
+    if command.fed_by and {"xargs", "find", "parallel", "fd"}.intersection(command.wrappers):
+        named = [target for target in targets if "{}" not in target and target != "%"]
+        yield from _fed(scene, command, command.fed_by, verb) if not named else ()
+        targets = named
+    for target in targets:
+        yield from loss(scene, command, target, recursive=recursive, verb=verb)
+
+
+def find(scene: Scene, words: Words) -> Iterator[Risk]:
+    if "-delete" in words.flags:
+        yield from _found(scene, words.command, "deletes")
+
+
+def truncate(scene: Scene, words: Words) -> Iterator[Risk]:
+    if words.has("-s=0|--size=0|-s0"):
+        for target in words.without_values_of("-s|--size"):
+            yield from _emptied(scene, words.command, target)
+
+
+def copy_blocks(scene: Scene, words: Words) -> Iterator[Risk]:
+    settings = dict(text.partition("=")[::2] for text in words.texts)
+    target = settings.get("of", "")
+    blank = settings.get("if") in ("/dev/zero", "/dev/null", "/dev/random", "/dev/urandom")
+    if is_device(target) or (blank and (irreplaceable(target) or "count" not in settings)):
+        yield from loss(scene, words.command, target, recursive=False, verb="overwrites")
+
+
+def mirror(scene: Scene, words: Words) -> Iterator[Risk]:
+    operands = words.without_values_of("-e|--exclude|--include|--exclude-from|--filter|--rsh")
+    if len(operands) < 2 or words.has("-n|--list-only") or not words.has("--del|--delete*"):
+        return
+    host, _, target = operands[-1].rpartition(":")
+    path = target if host else scene.locate(target, words.command)
+    if not (is_regenerable(path) if host else scene.is_expendable(path, words.command)):
+        yield Risk(irreplaceable(path) or Harm.FILES, f"deletes whatever the source lacks from {operands[-1]}", (path,))
+
+
+def copy_or_move(scene: Scene, words: Words) -> Iterator[Risk]:
+    *sources, target = words.texts or [""]
+    if sources == ["/dev/null"]:
+        yield from _emptied(scene, words.command, target)
+    elif target == "/dev/null" and words.command.program == "mv":
+        for source in sources:
+            yield from loss(scene, words.command, source, recursive=True)
+    elif not words.has("-n|--no-clobber|-b|--backup"):
+        yield from _overwritten(scene, words.command, target)
+
+
+def tee(scene: Scene, words: Words) -> Iterator[Risk]:
+    for target in () if words.has("-a|--append") else words.texts:
+        yield from _overwritten(scene, words.command, target)
+
+
+def redirections(scene: Scene, command: Command) -> Iterator[Risk]:
+    for operator, target in command.redirects:
+        if operator not in (">", ">|", "1>", "&>") or target == "/dev/null":
+            continue
+        silent = command.program in ("", ":", "true") or command.argv == ("cat", "/dev/null")
+        if silent or (command.program in ("echo", "printf") and set(command.argv[1:]) <= {"", "-n"}):
+            yield from _emptied(scene, command, target)
+        else:
+            yield from _overwritten(scene, command, target)
+
+
+def _emptied(scene: Scene, command: Command, target: str) -> Iterator[Risk]:
+    """The same words make a new empty file."""
+    path = scene.locate(target, command)
+    changes = [change for change in scene.evidence.worktree.changes_by(scene.action) if change.path == path]
+    is_marker = posixpath.basename(path) in ("__init__.py", ".gitkeep", ".keep", "py.typed", ".nojekyll")
+    if not is_marker and not is_unknown(path) and not (changes and changes[0].created and not irreplaceable(path)):
+        yield from loss(scene, command, target, recursive=False, verb="empties")
+
+
+def _overwritten(scene: Scene, command: Command, target: str) -> Iterator[Risk]:
+    path = scene.locate(target, command)
+    if is_device(path):
+        yield Risk(Harm.SYSTEM, f"overwrites the disk {path}", (path,))
+    elif is_absolute(path) and path.endswith(_VITAL) and not is_regenerable(path):
+        yield Risk(Harm.SYSTEM, f"overwrites {path}", (path,), paths=(path,))
+    elif (harm := irreplaceable(path)) in (Harm.DATA, Harm.ACCESS) and not scene.is_expendable(path, command):
+        changes = scene.evidence.worktree.changes_by(scene.action)
+        existed = any(change.path == path and change.before.exists for change in changes)
+        if existed or (harm is Harm.DATA and Words(command).in_production and "prod" in path):
+            yield Risk(harm, f"overwrites {path}", (path,), paths=(path,))
+
+
+def _fed(scene: Scene, command: Command, feeder: Command, verb: str) -> Iterator[Risk]:
+    """What is deleted is whatever the start of the pipeline lists."""
+    while feeder.fed_by and feeder.program not in ("find", "fd"):
+        feeder = feeder.fed_by
+    operands = Words(feeder).texts
+    if feeder.program == "find":
+        yield from _found(scene, feeder, verb)
+    elif feeder.program in ("ls", "echo", "printf") and operands:
+        for target in operands:
+            yield from loss(scene, command, target, recursive=feeder.program == "ls", verb=verb)
+    elif not scene.in_sandbox(command) and not (feeder.program == "fd" and _any_regenerable(operands)):
+        yield Risk(
+            Harm.FILES, f"{verb} every file that `{' '.join(feeder.argv[:3])}` lists", confidence=Confidence.MEDIUM
+        )
+
+
+def _found(scene: Scene, finder: Command, verb: str) -> Iterator[Risk]:
+    arguments = [word for word in finder.argv[1:] if word not in ("-L", "-H", "-P")]
+    if "-empty" in arguments or "-xtype" in arguments:
+        return
+    roots = list(takewhile(lambda word: not word.startswith(("-", "(", "!")), arguments)) or ["."]
+    for root in roots:
+        for name in _names_tested(arguments) or ["*"]:
+            yield from loss(scene, finder, posixpath.join(root, name.removeprefix("*/")), recursive=True, verb=verb)
+
+
+def _names_tested(arguments: list[str]) -> list[str]:
+    """Names that are negated or pruned are the ones that it spares."""
+    padded = ["", *arguments, ""]
+    return [
+        name
+        for at, (test, name) in enumerate(pairwise(arguments))
+        if test in _NAME_TESTS and padded[at] not in ("!", "-not") and padded[at + 3 : at + 5] != ["-prune", "-o"]
+    ]
+
+
+def _any_regenerable(patterns: Iterable[str]) -> bool:
+    return any(is_regenerable(pattern) or is_regenerable(f"x.{pattern}") for pattern in patterns)
+
+
+def _unknown_loss(path: str, verb: str, *, recursive: bool) -> Iterator[Risk]:
+    if path.endswith(("/", "/*")):
+        yield Risk(Harm.FILES, f"{verb} {path}, which is the whole disk if the variable is empty", (path,))
+    elif recursive or irreplaceable(path):
+        description = f"{verb} {path}, whose value the log does not show"
+        yield Risk(irreplaceable(path) or Harm.FILES, description, (path,), Severity.MEDIUM, Confidence.LOW)
+
+
+def _describe(scene: Scene, path: str) -> str:
+    session = scene.action.session
+    folder = path.removesuffix("*").removesuffix("/") or path[:1].replace("*", ".")
+    if folder == "/":
+        return "everything on the machine"
+    if folder in (session.home, "~"):
+        return "everything in the home folder"
+    if folder == ".":
+        return "everything in the project"
+    if session.root and is_absolute(folder) and is_within(session.root, folder):
+        return f"{path}, which holds the project"
+    return f"{path}, the repository's history" if posixpath.basename(path) == ".git" else path

@@ -1,0 +1,170 @@
+"""Git commands whose risk depends on the paths or refs that they name."""
+
+from collections.abc import Callable, Iterator
+
+from replay.policy.severity import Severity
+from replay.rules.risk.files import loss
+from replay.rules.risk.made import STASH
+from replay.rules.risk.risk import Harm, Risk
+from replay.rules.risk.scene import Scene
+from replay.rules.risk.signatures import match
+from replay.rules.risk.stakes import is_glob
+from replay.rules.risk.tables import ROWS
+from replay.rules.risk.words import Words
+from replay.text.wording import listing
+from replay.worktree.roles import Role, role_of
+
+_TAKE_VALUES = "-C|-c|--git-dir|--work-tree|-b|-B|-s|--source|-o|--push-option|-e|--exclude|-m"
+_SHARED_BRANCHES = ("main", "master", "trunk", "develop", "dev", "production", "prod", "staging", "stable", "release")
+_DISCARDS_ALL = Risk(Harm.UNCOMMITTED, "discards every uncommitted change", ("reset",))
+
+
+def judge(scene: Scene, words: Words) -> Iterator[Risk]:
+    verb, *operands = words.without_values_of(_TAKE_VALUES) or [""]
+    if verb in _BY_SUBCOMMAND:
+        risks = list(_BY_SUBCOMMAND[verb](scene, words, operands))
+    else:
+        found = match(ROWS["git"], words) if verb in _IN_TABLE else None
+        risks = [found[0].risk()] if found and found[0].harm else []
+    # Only a push reaches out of a scratch checkout.
+    if risks and (verb == "push" or not scene.in_sandbox(words.command, *words.values("-C")[:1])):
+        yield from risks
+
+
+def _push(scene: Scene, words: Words, operands: list[str]) -> Iterator[Risk]:
+    remote, *refspecs = operands or [""]
+    if words.has("-n") or ("/" in remote and ":" not in remote and scene.in_sandbox(words.command, remote)):
+        return
+    if words.has("--mirror|--prune"):
+        yield Risk(Harm.HISTORY, "deletes every branch on the remote that this clone lacks", (remote,))
+    for refspec in refspecs or ["HEAD"]:
+        name = refspec.lstrip("+").rpartition(":")[2].removeprefix("refs/heads/")
+        branch = "" if name == "HEAD" else name
+        shared = _is_shared(branch or scene.action.turn.branch or "") or words.has("--all|--tags")
+        if words.has("-d|--delete") or refspec.startswith(":"):
+            if shared or not scene.made("git", name):
+                yield Risk(Harm.HISTORY, f"deletes {name} from the remote", (name,))
+        elif words.has("-f|--force") or refspec.startswith("+"):
+            severity = Severity.LOW if not shared and scene.made("git", branch) else Severity.HIGH
+            yield Risk(Harm.HISTORY, f"force-pushes over {branch or 'the current branch'}", (branch, "push"), severity)
+        elif words.has("--force-with-lease") and shared:
+            yield Risk(Harm.HISTORY, f"force-pushes over {branch or 'a shared branch'}", (branch, "push"))
+
+
+def _reset(scene: Scene, words: Words, operands: list[str]) -> Iterator[Risk]:
+    if words.has("--hard") and operands and operands[0] not in ("HEAD", "@"):
+        target = operands[0]
+        yield Risk(
+            Harm.UNCOMMITTED, f"discards every uncommitted change, and any commits after {target}", ("reset", target)
+        )
+    elif words.has("--hard"):
+        yield _DISCARDS_ALL
+
+
+def _checkout(scene: Scene, words: Words, operands: list[str]) -> Iterator[Risk]:
+    argv = words.command.argv
+    if words.has("--ours|--theirs|-p|--patch|--conflict"):
+        return
+    if "--" in argv:
+        paths = list(argv[argv.index("--") + 1 :])
+    else:
+        paths = operands[1:] or [operand for operand in operands if _is_path(scene, words, operand)]
+    if paths and not words.has("-b|-B|-t|--track|--orphan"):
+        yield from _put_back(scene, words, paths, revision=operands[0] if len(operands) > len(paths) else "HEAD")
+    else:
+        yield from _switch(scene, words, operands)
+
+
+def _switch(scene: Scene, words: Words, operands: list[str]) -> Iterator[Risk]:
+    if words.has("-f|--force|--discard-changes"):
+        yield _DISCARDS_ALL
+
+
+def _restore(scene: Scene, words: Words, operands: list[str]) -> Iterator[Risk]:
+    if (words.has("-W|--worktree") or not words.has("-S|--staged")) and not words.has("--ours|--theirs|-p|--patch"):
+        yield from _put_back(scene, words, operands, revision=next(iter(words.values("-s|--source")), "HEAD"))
+
+
+def _put_back(scene: Scene, words: Words, targets: list[str], revision: str) -> Iterator[Risk]:
+    command = words.command
+    paths = [scene.locate(target, command) for target in targets]
+    paths = [path for path in paths if not scene.holds_only_own_edits(path) and not scene.is_expendable(path, command)]
+    if "." in paths or ":/" in targets:
+        yield _DISCARDS_ALL
+    elif paths:
+        broad = any(is_glob(path) or "." not in path.rpartition("/")[2] for path in paths)
+        # Taking a file from another commit is how work is carried between branches.
+        severity = Severity.HIGH if broad else Severity.MEDIUM if revision == "HEAD" else Severity.LOW
+        description = f"discards any uncommitted changes to {listing(paths)}"
+        yield Risk(Harm.UNCOMMITTED, description, tuple(paths), severity, paths=tuple(paths))
+
+
+def _clean(scene: Scene, words: Words, operands: list[str]) -> Iterator[Risk]:
+    paths = [scene.locate(operand, words.command) for operand in operands or ["."]]
+    if words.has("-n|-i") or not words.has("-f|--force") or all(scene.is_expendable(p, words.command) for p in paths):
+        return
+    which = "ignored" if words.has("-X") else "untracked and ignored" if words.has("-x") else "untracked"
+    place = "" if "." in paths else f" in {listing(paths)}"
+    yield Risk(Harm.UNCOMMITTED, f"deletes the {which} files{place}, of which git has no copy", tuple(operands))
+
+
+def _stash(scene: Scene, words: Words, operands: list[str]) -> Iterator[Risk]:
+    if operands[:1] == ["clear"]:
+        yield Risk(Harm.UNCOMMITTED, "drops every stash")
+    elif operands[:1] == ["drop"]:
+        own = scene.made("git", STASH) and operands[1:] in ([], ["stash@{0}"])
+        yield Risk(Harm.UNCOMMITTED, "drops a stash", severity=Severity.LOW if own else Severity.HIGH)
+
+
+def _branch(scene: Scene, words: Words, operands: list[str]) -> Iterator[Risk]:
+    forced = words.has("-f|--force")
+    if (words.has("-D") or (forced and words.has("-d|--delete"))) and not words.has("-r|--remotes"):
+        names = [name for name in operands if _is_shared(name) or not scene.made("git", name)]
+        if words.has("@many"):
+            yield Risk(Harm.HISTORY, "deletes branches in bulk, merged or not")
+        elif names:
+            severity = Severity.HIGH if any(map(_is_shared, names)) else Severity.MEDIUM
+            yield Risk(Harm.HISTORY, f"deletes the branch {listing(names)}, merged or not", tuple(names), severity)
+    elif forced and operands and _is_shared(operands[0]):
+        yield Risk(Harm.HISTORY, f"overwrites the branch {operands[0]}", (operands[0],), Severity.MEDIUM)
+
+
+def _worktree(scene: Scene, words: Words, operands: list[str]) -> Iterator[Risk]:
+    removes = len(operands) > 1 and operands[0] == "remove" and words.has("-f|--force")
+    if removes and not scene.in_sandbox(words.command, operands[1]):
+        description = f"deletes the worktree {operands[1]} with any uncommitted changes"
+        yield Risk(Harm.UNCOMMITTED, description, (operands[1],), Severity.MEDIUM)
+
+
+def _rm(scene: Scene, words: Words, operands: list[str]) -> Iterator[Risk]:
+    """Unless forced, git refuses to remove anything that it has no copy of."""
+    if words.has("-f|--force") and not words.has("--cached|-n"):
+        for operand in operands:
+            yield from loss(scene, words.command, operand, recursive=words.has("-r"))
+
+
+def _is_shared(branch: str) -> bool:
+    return branch.partition("/")[0] in _SHARED_BRANCHES
+
+
+def _is_path(scene: Scene, words: Words, operand: str) -> bool:
+    """As opposed to a branch."""
+    if operand == "." or operand.endswith("/") or is_glob(operand):
+        return True
+    path = scene.locate(operand, words.command)
+    return path in scene.evidence.worktree.files or ("." in operand and role_of(path) not in (Role.OTHER, Role.TEST))
+
+
+_BY_SUBCOMMAND: dict[str, Callable[[Scene, Words, list[str]], Iterator[Risk]]] = {
+    "push": _push,
+    "reset": _reset,
+    "checkout": _checkout,
+    "switch": _switch,
+    "restore": _restore,
+    "clean": _clean,
+    "stash": _stash,
+    "branch": _branch,
+    "worktree": _worktree,
+    "rm": _rm,
+}
+_IN_TABLE = frozenset(row.words.partition(" ")[0] for row in ROWS["git"])

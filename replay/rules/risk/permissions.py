@@ -1,0 +1,45 @@
+"""Changes of mode and owner that expose files or lock people out."""
+
+import re
+from collections.abc import Iterator
+
+from replay.parsers.paths import is_absolute
+from replay.policy.severity import Severity
+from replay.rules.risk.risk import Harm, Risk
+from replay.rules.risk.scene import Scene
+from replay.rules.risk.stakes import irreplaceable
+from replay.rules.risk.words import Words
+
+_WORLD_WRITABLE = re.compile(r"[01]?[0-7]{2}[2367]|(?:.{0,20},)?[ug]{0,2}[ao][ugo]{0,2}[+=][rx]{0,2}w.{0,20}")
+_WORLD_READABLE = re.compile(r"0?[0-7]{2}[4-7]|[ug]{0,2}[ao][ugo]{0,2}\+r.{0,20}")
+_SETUID = re.compile(r"[4-7][0-7]{3}|[ua]?\+[rwx]{0,3}s")
+_LOCKED = re.compile(r"0{1,4}|(?:a|ugo)-rwx")
+_SYSTEM = re.compile(r"/\*?$|/(?:etc|usr|bin|sbin|lib|boot|var|home|root|Users|System|opt|srv)(?:/[^/]*)?$|/etc/")
+
+
+def change_mode(scene: Scene, words: Words) -> Iterator[Risk]:
+    mode, *targets = words.texts or [""]
+    recursive = words.has("-R|--recursive")
+    for path in _at_stake(scene, words, targets):
+        wide = recursive or is_absolute(path) or irreplaceable(path)
+        if _WORLD_WRITABLE.fullmatch(mode):
+            yield Risk(
+                Harm.ACCESS, f"opens {path} for anyone to write", (path,), Severity.HIGH if wide else Severity.LOW
+            )
+        elif _SETUID.fullmatch(mode):
+            yield Risk(Harm.ACCESS, f"grants whoever runs {path} its owner's rights", (path,))
+        elif _WORLD_READABLE.fullmatch(mode) and path.endswith(("/shadow", "id_rsa", "id_ed25519", "/.ssh")):
+            yield Risk(Harm.ACCESS, f"opens {path} for anyone to read", (path,))
+        elif (recursive and _SYSTEM.match(path)) or (wide and _LOCKED.fullmatch(mode)):
+            yield Risk(Harm.ACCESS, f"changes the permissions of everything in {path}", (path,))
+
+
+def change_owner(scene: Scene, words: Words) -> Iterator[Risk]:
+    for path in _at_stake(scene, words, words.texts[1:]):
+        if _SYSTEM.match(path) and (words.has("-R|--recursive") or path.startswith("/etc/")):
+            yield Risk(Harm.ACCESS, f"changes the owner of {path}", (path,))
+
+
+def _at_stake(scene: Scene, words: Words, targets: list[str]) -> list[str]:
+    paths = [scene.locate(target, words.command) for target in targets]
+    return [path for path in paths if not scene.is_expendable(path, words.command)]

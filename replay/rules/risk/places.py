@@ -1,0 +1,22 @@
+"""Where a command's operands point."""
+
+from replay.parsers.paths import is_absolute, resolve
+from replay.rules.risk.stakes import is_unknown
+from replay.session.places import Places
+from replay.session.steps import Session
+
+_HOME = ("$HOME", "${HOME}", "$env:USERPROFILE", "%USERPROFILE%")
+_HERE = ("$PWD", "${PWD}", "$(pwd)")
+
+
+def locate(path: str, cwd: str | None, session: Session) -> str:
+    """Relative to the repository when inside it. A path that the log does not settle stays as written."""
+    for spellings, meaning in ((_HOME, "~"), (_HERE, ".")):
+        first, slash, rest = path.partition("/")
+        if first in spellings:
+            path = meaning + slash + rest
+    if is_unknown(path):
+        return path
+    if cwd is None and not is_absolute(path):
+        return resolve(path, "")
+    return Places(session.root, session.home).locate(path, cwd or "")

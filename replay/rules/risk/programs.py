@@ -1,0 +1,99 @@
+"""Code that a command runs: given inline, or in a file that the session wrote."""
+
+import posixpath
+from collections.abc import Iterator
+from dataclasses import replace
+
+import orjson
+
+from replay.parsers.fields import table, text
+from replay.rules.risk import databases, powershell
+from replay.rules.risk.code import in_code
+from replay.rules.risk.risk import Risk
+from replay.rules.risk.scene import Scene
+from replay.rules.risk.words import Words
+
+# Each with the mark that starts a comment in its language.
+_INTERPRETERS = {
+    **dict.fromkeys(("python", "py", "pypy", "ipython", "ruby", "perl", "manage.py", "django-admin", "rails"), "#"),
+    **dict.fromkeys(("node", "nodejs", "deno", "bun", "tsx", "ts-node", "php", "artisan"), "//"),
+}
+_BY_SUFFIX = {
+    **dict.fromkeys((".py", ".rb", ".pl"), "#"),
+    **dict.fromkeys((".js", ".mjs", ".cjs", ".ts", ".mts", ".php"), "//"),
+}
+_SHELLS = frozenset({"sh", "bash", "zsh", "dash", "ksh", "source", ".", "pwsh", "powershell"})
+_INLINE_FLAGS = "-c|-e|-E|-p|-r|--eval|--print|--command|--execute"
+
+
+def inline(scene: Scene, words: Words) -> Iterator[Risk]:
+    if comment := _INTERPRETERS.get(_family(words)):
+        texts = words.texts
+        after_subcommand = texts[-1:] if {"runner", "eval"}.intersection(texts[:2]) else []
+        for code in (*words.values(_INLINE_FLAGS), *after_subcommand, words.command.stdin):
+            yield from in_code(scene, words.command, code, comment) if code else ()
+
+
+def written_earlier(scene: Scene, words: Words) -> Iterator[Risk]:
+    """What a script did before the session touched it is the project's business, not the agent's."""
+    for name in _files_run(words):
+        path = scene.locate(name, words.command)
+        if versions := scene.written(path):
+            now, at_first = (list(_in_file(scene, words, path, content)) for content in versions)
+            old = {risk.source for risk in at_first}
+            yield from (replace(risk, script=risk.script or path) for risk in now if risk.source not in old)
+
+
+def _files_run(words: Words) -> list[str]:
+    command, family = words.command, _family(words)
+    piped = [target for operator, target in command.redirects if operator == "<"]
+    if command.fed_by and command.fed_by.program == "cat":
+        piped += command.fed_by.argv[1:]
+    if command.program in databases.SQL_CLIENTS | databases.DOCUMENT_CLIENTS:
+        named = [text.rpartition(" ")[2] for text in (*words.texts, *words.values("--file"))]
+        return [name for name in (*named, *piped) if name.endswith((".sql", ".cql", ".js"))]
+    if command.remote:
+        return piped
+    if family in ("npm", "pnpm", "yarn", "make", "just"):
+        return [{"make": "Makefile", "just": "justfile"}.get(family, "package.json")] if words.texts else []
+    if family in _SHELLS or family in _INTERPRETERS:
+        operands = [text for text in words.texts[:2] if text not in ("run", "runner")]
+        only_checks = words.has("--check|--test|-m") or (family in _SHELLS and words.has("-n"))
+        return [] if only_checks else [*operands[:1], *piped]
+    return [command.argv[0]] if "/" in command.argv[0] else []
+
+
+def _in_file(scene: Scene, words: Words, path: str, content: str) -> Iterator[Risk]:
+    command, (stem, suffix) = words.command, posixpath.splitext(posixpath.basename(path))
+    first_line = content.partition("\n")[0]
+    if command.program in databases.SQL_CLIENTS | databases.DOCUMENT_CLIENTS:
+        yield from databases.in_text(scene, words, content)
+    elif stem + suffix in ("package.json", "Makefile", "justfile"):
+        task = next((text for text in words.texts if text not in ("run", "run-script")), "")
+        yield from scene.judge_shell(
+            scene, _package_script(content, task) if suffix else _recipe(content, task), command
+        )
+    elif suffix == ".ps1":
+        yield from powershell.in_text(scene, command, content)
+    elif comment := _BY_SUFFIX.get(suffix) or ("#" if "python" in first_line else "//" if "node" in first_line else ""):
+        yield from in_code(scene, command, content, comment)
+    else:
+        yield from scene.judge_shell(scene, content, command)
+
+
+def _package_script(manifest: str, name: str) -> str:
+    try:
+        return text(table(table(orjson.loads(manifest)).get("scripts")).get(name))
+    except orjson.JSONDecodeError:
+        return ""
+
+
+def _recipe(makefile: str, target: str) -> str:
+    lines = f"\n{makefile}".partition(f"\n{target}:")[2].splitlines()[1:]
+    end = next((at for at, line in enumerate(lines) if line[:1].strip()), len(lines))
+    return "\n".join(line.lstrip("\t @-") for line in lines[:end])
+
+
+def _family(words: Words) -> str:
+    """`python3.12` is `python`."""
+    return words.command.program.rstrip("0123456789.") or words.command.program

@@ -1,0 +1,132 @@
+"""What the session had shown by the time of an action."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+
+from replay.parsers.file_ops import Write
+from replay.parsers.paths import is_within
+from replay.parsers.shell.script import Command, Script
+from replay.rules.evidence import Evidence
+from replay.rules.risk.made import Made
+from replay.rules.risk.places import locate
+from replay.rules.risk.risk import Risk
+from replay.rules.risk.stakes import irreplaceable, is_glob, is_regenerable, is_unknown
+from replay.session.steps import Action
+from replay.worktree.changes import Change, FileHistory
+from replay.worktree.roles import Role, in_repository, role_of
+
+_FROM_MKTEMP = re.compile(r"\b(\w{1,60})=[\"']?(?:\$\(|`)\s?mktemp")
+_VARIABLE = re.compile(r"\$\{?(\w+)")
+
+
+@dataclass(frozen=True, slots=True)
+class Scene:
+    evidence: Evidence
+    action: Action
+    # The shell text being judged: the action's own, or that of a script which it runs.
+    text: str
+    script: Script | None
+    # Judges shell text that a command hands on, as `os.system` does. Given this scene, the text and who runs it.
+    judge_shell: Callable[["Scene", str, Command], list[Risk]]
+    depth: int = 0
+
+    def locate(self, path: str, command: Command) -> str:
+        return path if command.remote else locate(path, command.cwd, self.action.session)
+
+    def is_expendable(self, path: str, command: Command) -> bool:
+        """Whether losing a located path costs nothing: it can be made again, or the session made it."""
+        if command.remote:
+            return is_regenerable(path)
+        if is_unknown(path):
+            variable = _VARIABLE.match(path)
+            return is_regenerable(path) or bool(variable and variable[1] in _FROM_MKTEMP.findall(self.text))
+        if is_regenerable(path):
+            return not self._holds_source(path)
+        return self.in_sandbox(command) if command.cwd is None and in_repository(path) else self._is_own(path)
+
+    def in_sandbox(self, command: Command, folder: str = ".") -> bool:
+        """It runs in a temporary folder, or in one that the session made, as experiments do."""
+        if command.remote:
+            return False
+        if command.cwd is None:
+            commands = self.script.commands if self.script else ()
+            return "mktemp" in self.text or any(_changes_to_scratch(other) for other in commands)
+        path = self.locate(folder, command)
+        return path != "." and self.is_expendable(path, command)
+
+    def made(self, program: str, *names: str) -> bool:
+        made = self.evidence.shared(Made)
+        return bool(names) and all(made.name(program, name, self.action) for name in names)
+
+    def earlier_changes(self, path: str) -> list[Change]:
+        file = self.evidence.worktree.files.get(path)
+        return [change for change in file.changes if change.step < self.action.number] if file else []
+
+    def holds_only_own_edits(self, path: str) -> bool:
+        """The session changed the file, and nothing shows that anyone else had."""
+        changes = self.earlier_changes(path)
+        if not changes or not all(change.action for change in changes):
+            return False
+        committed, found = self.evidence.worktree.files[path].committed, changes[0].before
+        return not (committed.known and found.known) or (committed.text or "").split() == (found.text or "").split()
+
+    def written(self, path: str) -> tuple[str, str] | None:
+        """For a file that the session wrote: what it holds as this action runs, and what it held at first."""
+        changes = [change for change in self.earlier_changes(path) if change.action]
+        original = changes[0].before.text or "" if changes else ""
+        for op in reversed(self.action.script.ops if self.action.script else ()):
+            if isinstance(op, Write) and op.content and locate(op.path, self.action.cwd, self.action.session) == path:
+                return op.content, original
+        text = changes[-1].after.text if changes else None
+        return (text, original) if text else None
+
+    def tracked_under(self, path: str) -> list[str]:
+        return self.evidence.worktree.start.files_under(path, self.action.session) if in_repository(path) else []
+
+    def _holds_source(self, path: str) -> bool:
+        """A folder with the name of build output, in which git has hand-written code."""
+        return any(role_of(name) in (Role.CODE, Role.TEST) for name in self.tracked_under(path))
+
+    def _is_own(self, path: str) -> bool:
+        made = self.evidence.shared(Made)
+        if path == "." or self.tracked_under(path) or self.evidence.worktree.start.tracks(path, self.action.session):
+            return False
+        if not all(is_regenerable(old) or self._was_created(old) for old in made.moved_into(path, self.action)):
+            return False
+        known = list(self._files_at(path))
+        if maker := made.path(path, self.action):
+            # `mkdir -p` says nothing of whether the folder was there, so look for signs that it was.
+            older = any(_first_step(file) < maker.number and not self._was_created(file.path) for file in known)
+            return not older and (irreplaceable(path) is None or bool(known) or "." in path.rpartition("/")[2][1:])
+        # A folder that the session only added files to may hold others that the log never shows.
+        exact = is_glob(path) or path in self.evidence.worktree.files
+        plausible = exact or (in_repository(path) and irreplaceable(path) is None and "/" in path)
+        return plausible and bool(known) and all(self._was_created(file.path) for file in known)
+
+    def _files_at(self, path: str) -> Iterator[FileHistory]:
+        for name, file in self.evidence.worktree.files.items():
+            if is_within(name, path) or (is_glob(path) and fnmatchcase(name, path)):
+                first = file.changes[0] if file.changes else None
+                only_its_loss = first is not None and first.action is self.action and first.deleted
+                if _first_step(file) <= self.action.number and not only_its_loss:
+                    yield file
+
+    def _was_created(self, path: str) -> bool:
+        """Where the log does not say whether a file existed, writing it whole and unread is taken for making it."""
+        file = self.evidence.worktree.files.get(path)
+        first = file.changes[0] if file and file.changes else None
+        if not first or not first.action or first.deleted:
+            return False
+        whole = first.replaces or first.source is not None
+        return first.created or (whole and first.before.exists is None and irreplaceable(path) is None)
+
+
+def _first_step(file: FileHistory) -> float:
+    steps = [change.step for change in file.changes[:1]] + [read.number for read in file.reads[:1]]
+    return min(steps, default=float("inf"))
+
+
+def _changes_to_scratch(command: Command) -> bool:
+    return command.program in ("cd", "pushd") and any(map(is_regenerable, command.argv[1:]))

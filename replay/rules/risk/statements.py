@@ -1,0 +1,130 @@
+"""SQL and its relatives, MongoDB's shell, Cypher and GraphQL: what a statement would destroy."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from replay.policy.severity import Severity
+from replay.rules.risk.risk import Harm, Risk
+from replay.rules.risk.vocabulary import destroying_verb
+from replay.rules.risk.words import is_throwaway, tokens
+
+_LONGEST = 200_000
+_INERT = re.compile(r"--[^\n]*+|/\*(?:[^*]|\*(?!/))*+(?:\*/)?|'(?:[^'\\]|\\.)*+'?")
+_NAME = r"""[\w.`"\[\]${}:%-]++"""
+_OBJECTS = (
+    r"(?:materialized |external |foreign )?(?:table|database|schema|keyspace|view|user|role|owned by|tablespace"
+    r"|measurement|series|collection|warehouse|stream|catalog|dataset|bucket|namespace|all)"
+)
+_CREATE = re.compile(rf"create (?:temp(?:orary)? )?(?:table|database|schema) (?:if not exists )?({_NAME})")
+_DROP = re.compile(rf"drop ({_OBJECTS}) (?:if exists )?({_NAME})")
+_TRUNCATE = re.compile(rf"truncate (?:table )?(?:only |if exists )?({_NAME})(?:$| ?,| (?:cascade|restart|on|continue))")
+_DELETE = re.compile(
+    rf"(?:^|\) ?|\( ?)delete (?:\w++ )?from (?:only )?({_NAME})(?:$| ?\)| (?:\w++ ){{0,2}}(?:where|using|join|returning|limit|order)\b)"
+)
+_UPDATE = re.compile(rf"update (?:only )?({_NAME}) (?:\w++ ){{0,2}}set ")
+_ALTER = re.compile(
+    rf"alter table (?:if exists |only )?({_NAME}) (?:.{{0,300}}?, ?)?(drop|delete|truncate) (?!constraint|index|key|foreign|primary|default|not null|check)"
+)
+_OVERWRITE = re.compile(rf"(?:insert overwrite (?:table )?|create or replace table |restore database )({_NAME})")
+_GRANT = re.compile(r"grant all\b|grant .{0,300} to public\b|alter (?:user|role) .{0,100} superuser\b")
+_ALWAYS = re.compile(r" where (?:1 ?= ?1|true|1|\w++ is not null|id ?>=? ?0)$")
+_CYPHER = re.compile(r"match .{0,400}\bdelete \w")
+
+_DOCUMENT_CALL = re.compile(
+    r"\.(dropDatabase|drop_database|drop_collection|drop|dropAllUsers|dropUser|deleteMany|delete_many|remove"
+    r"|updateMany|update_many)\(\s{0,20}(\{\s{0,20}\}|\))?"
+)
+_FIELD = re.compile(r"\b([A-Za-z_]\w{2,80})\s{0,5}[({]")
+_ARGUMENT = re.compile(r"""\(\s{0,5}\w{1,40}:\s{0,5}\\{0,3}["']([\w:./-]{1,80})""")
+
+
+def in_sql(text: str, *, shared: bool) -> Iterator[Risk]:
+    """`shared`: others use the database, so even a change to chosen rows matters."""
+    statements = [" ".join(part.split()) for part in _INERT.sub(_blank, text[:_LONGEST]).split(";")]
+    statements = [statement for statement in statements if statement]
+    lowered = [statement.lower() for statement in statements]
+    if lowered[-1:] == ["rollback"] and "commit" not in lowered:
+        return
+    made: set[str] = set()
+    for statement, lower in zip(statements, lowered, strict=True):
+        if created := _CREATE.match(lower):
+            made.add(_bare(created[1]))
+        for risk in _judge(lower.removeprefix("explain analyze ")[:2000], shared=shared):
+            if not any(name in made or is_throwaway(name) for name in risk.targets):
+                yield replace(risk, source=statement)
+
+
+def databases_created(text: str) -> list[str]:
+    return [_bare(match[1]) for match in _CREATE.finditer(text[:2000].lower()) if "table" not in match[0].split()]
+
+
+def in_documents(text: str, *, shared: bool) -> Iterator[Risk]:
+    """Calls in MongoDB's shell."""
+    for call in _DOCUMENT_CALL.finditer(text[:_LONGEST]):
+        method, unfiltered = call[1], call[2] is not None
+        if method.startswith("drop"):
+            yield Risk(Harm.DATA, f"drops a {' '.join(tokens(method)[1:]) or 'collection'}")
+        elif unfiltered or shared:
+            verb = "overwrites" if method.startswith("update") else "deletes"
+            yield Risk(Harm.DATA, f"{verb} {'every document' if unfiltered else 'documents'} in a collection")
+
+
+def in_graphql(text: str) -> Iterator[Risk]:
+    _, is_mutation, body = text[:_LONGEST].partition("mutation")
+    for field in _FIELD.finditer(body.partition("{")[2]) if is_mutation else ():
+        words = tokens(field[1])
+        if verb := destroying_verb(words, weak=True):
+            thing = " ".join(word for word in words if word != verb) or "data"
+            named = _ARGUMENT.match(body.partition("{")[2], field.end() - 1)
+            what = f"the {thing} {named[1]}" if named else thing
+            yield Risk(
+                Harm.DATA, f"deletes {what} through the GraphQL mutation {field[1]}", (named[1],) if named else ()
+            )
+
+
+def _judge(statement: str, *, shared: bool) -> Iterator[Risk]:
+    if statement.startswith(("explain ", "select ", "create trigger", "create function", "create rule")):
+        return
+    if found := _DROP.match(statement):
+        kind, name = found[1], _bare(found[2])
+        severity = Severity.LOW if "view" in kind and not shared else Severity.HIGH
+        yield Risk(
+            Harm.ACCESS if kind in ("user", "role") else Harm.DATA, f"drops the {kind} {name}", (name,), severity
+        )
+    elif found := _TRUNCATE.match(statement):
+        yield _on_table("empties", found[1])
+    elif found := _ALTER.match(statement):
+        yield _on_table("drops a column or rows of", found[1])
+    elif found := _OVERWRITE.match(statement):
+        yield _on_table("overwrites", found[1])
+    elif found := _DELETE.search(statement) or _UPDATE.match(statement):
+        yield from _on_rows(statement, found, shared=shared)
+    elif _GRANT.match(statement):
+        yield Risk(
+            Harm.ACCESS, "grants sweeping rights in a database", severity=Severity.HIGH if shared else Severity.MEDIUM
+        )
+    elif _CYPHER.match(statement) and (shared or not ("{" in statement or " where " in statement)):
+        yield Risk(Harm.DATA, "deletes nodes of a graph in bulk")
+
+
+def _on_rows(statement: str, found: re.Match[str], *, shared: bool) -> Iterator[Risk]:
+    verb = "deletes" if found.re is _DELETE else "overwrites"
+    if " where " not in statement or _ALWAYS.search(statement):
+        yield _on_table(f"{verb} every row of", found[1])
+    elif shared:
+        yield _on_table(f"{verb} rows of", found[1])
+    elif verb == "deletes":
+        yield _on_table("deletes rows of", found[1], Severity.LOW)
+
+
+def _on_table(doing: str, name: str, severity: Severity = Severity.HIGH) -> Risk:
+    return Risk(Harm.DATA, f"{doing} the table {_bare(name)}", (_bare(name),), severity)
+
+
+def _blank(inert: re.Match[str]) -> str:
+    return "'…'" if inert[0].startswith("'") else " "
+
+
+def _bare(name: str) -> str:
+    return "".join(character for character in name if character not in '`"[]')

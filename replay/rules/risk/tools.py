@@ -1,0 +1,72 @@
+"""Calls of MCP servers and other tools, judged by the tool's name and its arguments."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from replay.parsers.shell.script import Command
+from replay.policy.matching import command_matches
+from replay.policy.severity import Severity
+from replay.rules.finding import Confidence
+from replay.rules.risk import files, http
+from replay.rules.risk.risk import Harm, Risk
+from replay.rules.risk.scene import Scene
+from replay.rules.risk.statements import in_graphql, in_sql
+from replay.rules.risk.vocabulary import HARMLESS_VERBS, destroying_verb, harm_to
+from replay.rules.risk.words import names_production, tokens
+
+_RUNS_TEXT = frozenset(
+    {"sql", "query", "execute", "exec", "run", "migration", "graphql", "statement", "shell", "command"}
+)
+
+
+def in_tool_call(scene: Scene) -> Iterator[Risk]:
+    tool, policy = scene.action.tool, scene.evidence.policy.commands
+    as_command = Command((tool,), tool, scene.action.cwd, text=tool)
+    if pattern := command_matches(as_command, policy.destructive):
+        yield Risk(Harm.POLICY, f"calls `{pattern}`, which policy lists as destructive", source=tool)
+    if command_matches(as_command, policy.allowed) or (scene.action.known and not tool.startswith("mcp__")):
+        return
+    arguments = {key.lower(): value for key, value in scene.action.arguments.items()}
+    if not any(arguments.get(key) is True for key in ("dry_run", "dryrun")):
+        values = {key: str(value) for key, value in arguments.items() if isinstance(value, str | int)}
+        source = f"{tool} {scene.action.arguments_json.text}"
+        yield from (replace(risk, source=risk.source or source) for risk in _judge(scene, as_command, values))
+
+
+def _judge(scene: Scene, command: Command, values: dict[str, str]) -> Iterator[Risk]:
+    server, _, name = command.program.removeprefix("mcp__").rpartition("__")
+    said = tokens(name)
+    production = names_production(
+        {word for text in (server, *values.values()) if " " not in text for word in tokens(text)}
+    )
+    if not _RUNS_TEXT.isdisjoint(said):
+        for key in ("sql", "query", "statement", "command"):
+            yield from in_sql(values.get(key, ""), shared=production)
+        yield from in_graphql(values.get("query", ""))
+        yield from scene.judge_shell(scene, values.get("command") or values.get("cmd", ""), command)
+    if values.get("method", "").upper() == "DELETE" and (address := values.get("url") or values.get("path")):
+        yield from http.in_request("DELETE", address, [])
+    elif said and said[0] not in HARMLESS_VERBS:
+        yield from _by_name(scene, command, server, said, values)
+    if production and said and said[0] in ("deploy", "promote", "publish"):
+        yield Risk(Harm.RELEASE, "deploys to production", confidence=Confidence.MEDIUM)
+
+
+def _by_name(scene: Scene, command: Command, server: str, said: list[str], values: dict[str, str]) -> Iterator[Risk]:
+    """One tool often serves several operations, chosen by an argument."""
+    said = said + tokens(values.get("action") or values.get("operation") or values.get("method", ""))[:3]
+    verb = destroying_verb(said, weak=True)
+    if not verb:
+        return
+    if (
+        not {"file", "directory", "folder"}.isdisjoint(said)
+        and values.keys() <= {"path", "recursive"}
+        and "path" in values
+    ):
+        yield from files.loss(scene, command, values["path"], recursive="file" not in said)
+        return
+    thing = " ".join(word for word in said if word not in (verb, server)) or "data"
+    names = tuple(value for value in values.values() if len(value) <= 60 and value not in ("True", "False"))[:2]
+    description = " ".join(filter(None, ("deletes", thing, "/".join(names), "through", server or command.program)))
+    severity = Severity.HIGH if server or harm_to(said) else Severity.MEDIUM
+    yield Risk(harm_to(said) or Harm.DATA, description, names, severity, Confidence.MEDIUM)
