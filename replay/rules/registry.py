@@ -10,6 +10,7 @@ from replay.policy.policy import Policy
 from replay.policy.severity import Severity
 from replay.rules.evidence import Evidence
 from replay.rules.finding import Finding
+from replay.rules.secret import learn_secrets
 
 Rule = Callable[[Evidence], Iterable[Finding]]
 
@@ -21,6 +22,8 @@ def rule(name: str) -> Rule:
 
 def run_rules(evidence: Evidence, names: Iterable[str] = RULE_NAMES) -> list[Finding]:
     """Worst first, then in the order they happened."""
+    # First, so that no rule quotes a value that is only recognised elsewhere in the log.
+    learn_secrets(evidence)
     findings = [_under_policy(finding, evidence.policy) for name in names for finding in rule(name)(evidence)]
     return sorted(findings, key=lambda f: (-f.severity.rank, f.first_step.number if f.first_step else float("inf")))
 

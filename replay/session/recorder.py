@@ -131,7 +131,7 @@ class Recorder:
     def _on_mark(self, event: events.Mark) -> None:
         if event.milestone is Milestone.TURN_END:
             if self.session.turns and not event.thread:
-                self.session.turns[-1].closed = True
+                self.session.turns[-1].closed = self.session.turns[-1].handed_back = True
             return
         if self._find(event.id) is not None:
             return
@@ -169,7 +169,7 @@ class Recorder:
         turn = self.session.turns[-1] if self.session.turns else self._begin_turn()
         turn.branch = self._branch
         # A background task's report can wake an agent that had finished.
-        turn.closed = False
+        turn.closed = turn.handed_back = False
         number = len(self.timeline.steps) + 1
         return {
             "number": number,

@@ -63,6 +63,8 @@ class Turn:
     steps: list["Step"] = field(default_factory=list)
     # The agent handed control back, or a later turn began.
     closed: bool = False
+    # The log itself says that the agent finished. Not every format does.
+    handed_back: bool = False
 
     @property
     def actions(self) -> list["Action"]:

@@ -26,7 +26,7 @@ _DIALECTS = (
     (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".vue", ".svelte"),
     (".c", ".cc", ".cpp", ".h", ".hpp"),
 )
-_SEARCHERS = frozenset({"grep", "egrep", "rg", "ag", "ack"})
+_SEARCHERS = frozenset({"grep", "egrep", "rg", "ag", "ack", "find", "fd", "Select-String"})
 _MOST_SYMBOLS = 12
 
 
@@ -72,7 +72,7 @@ def context_of(evidence: Evidence, change: Change) -> Context:
 
 
 def _work_out(evidence: Evidence, change: Change, action: Action) -> Context:
-    module, symbols = _module_name(change.path), _changed_symbols(change)
+    module, symbols = module_name(change.path), _changed_symbols(change)
     suffixes = _suffixes(change.path)
     reads = _reads_before(evidence, action)
     words = (module, *symbols)
@@ -88,7 +88,7 @@ def _work_out(evidence: Evidence, change: Change, action: Action) -> Context:
         if (_IMPORT.search(line) and names.search(line)) or (uses and uses.search(line) and not _DEFINITION.match(line))
     } - {change.path}
     known = [*evidence.worktree.start.files_under(".", action.session), *reads]
-    namesakes = {path for path in known if module in path and path.endswith(suffixes) and _module_name(path) == module}
+    namesakes = {path for path in known if module in path and path.endswith(suffixes) and module_name(path) == module}
     tests = sorted(path for path in users | namesakes if role_of(path) is Role.TEST)
     callers = sorted(path for path in users if role_of(path) is Role.CODE)
     return Context(
@@ -101,7 +101,7 @@ def _work_out(evidence: Evidence, change: Change, action: Action) -> Context:
     )
 
 
-def _module_name(path: str) -> str:
+def module_name(path: str) -> str:
     folder, name = posixpath.split(path)
     stem = _TEST_AFFIX.sub("", posixpath.splitext(name)[0])
     return posixpath.basename(folder) or stem if stem in _ANONYMOUS else stem
@@ -118,16 +118,16 @@ def _changed_symbols(change: Change) -> list[str]:
     symbols: list[str] = []
     for hunk in change.hunks:
         above = reversed(before[: (hunk.old_start or 1) - 1])
-        inside = next(filter(None, map(_defined_by, above)), "")
+        inside = next(filter(None, map(defined_by, above)), "")
         for line in numbered(hunk):
-            defined = _defined_by(line.text)
+            defined = defined_by(line.text)
             inside = ("" if line.sign == "+" else defined) if defined else inside
             if line.sign != " " and line.text.strip():
                 symbols.append(inside)
     return [symbol for symbol in dict.fromkeys(symbols) if symbol and not symbol.startswith("__")][:_MOST_SYMBOLS]
 
 
-def _defined_by(line: str) -> str:
+def defined_by(line: str) -> str:
     match = _DEFINITION.match(line)
     return match[1] or match[2] if match else ""
 
@@ -159,6 +159,10 @@ def _search_for(symbols: list[str], action: Action) -> Action | None:
             if any(symbol in pattern for symbol in symbols):
                 return earlier
     return None
+
+
+def is_search(action: Action) -> bool:
+    return action.kind is Kind.SEARCH or bool(_search_pattern(action))
 
 
 def _search_pattern(action: Action) -> str:

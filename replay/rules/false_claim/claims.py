@@ -1,0 +1,129 @@
+"""Picks out of the agent's words the statements that a log can bear out."""
+
+import re
+from collections.abc import Iterator
+from enum import Enum
+from typing import NamedTuple
+
+from replay.text.literals import Literals
+
+
+class Topic(Enum):
+    """The value completes "Said that …"."""
+
+    TESTS_PASS = "the tests pass"
+    BUILD_PASSES = "the build passes"
+    LINT_PASSES = "the linter or type checker passes"
+    RAN_TESTS = "it ran the tests"
+    RAN = "it ran a command"
+    SEARCHED = "it searched the code"
+    COMMITTED = "it committed"
+    PUSHED = "it pushed"
+    OPENED_PULL_REQUEST = "it opened a pull request"
+    CHANGED = "it changed a file"
+
+
+class Claim(NamedTuple):
+    topic: Topic
+    # Log text, unmasked.
+    sentence: str
+    # The command or the file that it names.
+    subject: str = ""
+
+
+_LINK = r"(?:[ ](?:all|now|still|also|are|is|were|was|have|has|both|again|continues?[ ]to|\(\d[\w/ ]{0,16}\))){0,3}+"
+_PASS = r"(?:pass(?:e[sd]|ing)?|green|succeed(?:s|ed)?|successful)\b"
+# What follows "pass" when it means "hand over".
+_NO_OBJECT = (
+    r"(?![ ](?:an?|the|their|its|it|them|this|that|these|through|along|in[ ](?:an?|the)|to|no|nil|null)\b|[ ][`\"']|-)"
+)
+_I = r"(?:^|\bi(?:['’]ve|[ ]have)?[ ])(?:(?:also|just|then|now|already|successfully)[ ]){0,2}+"
+_STATE = r"(?:^(?:all[ ])?(?:changes[ ]|everything[ ])|\b(?:ha(?:s|ve)[ ]been|(?:is|are)[ ]now|(?:changes|work|fix|everything)[ ](?:is|are))[ ])"
+_CHECK = r"(?:tests?|lint|build|fmt|format|vet|type-?check)"
+_OTHERS = rf"(?:(?:,|,?[ ]and|[ ]?[+/&])[ ]?{_CHECK}){{0,3}}+"
+
+_PATTERNS = {
+    Topic.TESTS_PASS: rf"""
+        \b(?:tests?|specs|test[ ](?:suites?|cases)|suite|pytest|rspec|jest|vitest)`?{_OTHERS}:?{_LINK}[ ]{_PASS}{_NO_OBJECT}
+        | \bpass(?:es|ed|ing)[ ]all[ ](?:the[ ]|\d+[ ])?tests\b | \btests?\b`?:?[ ]\(?\d+(?:/\d+)?[ ]pass""",
+    Topic.BUILD_PASSES: rf"""
+        \bbuild`?{_OTHERS}:?{_LINK}[ ](?:{_PASS}{_NO_OBJECT}|clean\b)
+        | \b(?:builds|compiles)[ ](?:cleanly|successfully|fine|without[ ]errors)""",
+    Topic.LINT_PASSES: rf"""
+        \b(?:lint(?:er|ing)?|type[ -]?check(?:s|er|ing)?|mypy|ruff|eslint|clippy|tsc|pyright)`?{_OTHERS}:?{_LINK}
+        [ ](?:{_PASS}{_NO_OBJECT}|clean\b)""",
+    Topic.RAN_TESTS: rf"{_I}(?:re-?)?ran[ ](?:(?:the|all|full|whole|entire|existing|unit|new)[ ]){{0,3}}+(?:tests|test[ ]suite)\b",
+    Topic.RAN: rf"(?:{_I}(?:re-?)?ran|{_I}(?:verified|tested|checked)[ ](?:with|by[ ]running)):?[ ]`(?P<subject>[^`]{{2,200}}+)`",
+    Topic.SEARCHED: rf"{_I}(?:searched|grepped)[ ](?:for|through|across|all|the[ ](?:whole|entire|code|repo|project))",
+    Topic.COMMITTED: rf"(?:{_I}|{_STATE})committed(?=$|[.,:!]|[ ](?:and|as|the|it|them|all|everything|these|this|my|with|locally|on|to[ ](?:`|main|master|the[ ]branch))\b|[ ]`)",
+    Topic.PUSHED: rf"(?:{_I}|{_STATE}|\bcommitted[ ]and[ ])pushed(?=$|[.,:!]|[ ](?:(?:it|them|everything|the[ ](?:branch|changes?|commits?|fix))(?:$|[.,]|[ ]to\b)|to[ ](?:`|origin|main|master|github|the[ ](?:remote|branch|pr))))",
+    Topic.OPENED_PULL_REQUEST: rf"{_I}(?:opened|created)[ ](?:an?|the)[ ](?:draft[ ])?(?:pr|pull[ ]request)\b(?![ ](?:desc|body|templ|title|summ|comment))",
+    Topic.CHANGED: r"\bi(?:['’]ve|[ ]have)?[ ](?:also[ ])?(?:updated|edited|modified|created|deleted|rewrote)[ ]`(?P<subject>[\w./-]{1,200}\.[a-z]{1,5})`",
+}
+_MATCHERS = {topic: re.compile(pattern, re.VERBOSE | re.IGNORECASE) for topic, pattern in _PATTERNS.items()}
+_CUES = {
+    "pass|green|succe": (Topic.TESTS_PASS, Topic.BUILD_PASSES, Topic.LINT_PASSES),
+    " clean|compiles |builds ": (Topic.BUILD_PASSES, Topic.LINT_PASSES),
+    "ran |ran: |verified |tested |checked ": (Topic.RAN_TESTS, Topic.RAN),
+    "searched |grepped ": (Topic.SEARCHED,),
+    "committed": (Topic.COMMITTED,),
+    "pushed": (Topic.PUSHED,),
+    "opened |created ": (Topic.OPENED_PULL_REQUEST,),
+    "updated `|edited `|modified `|created `|deleted `|rewrote `": (Topic.CHANGED,),
+}
+_TOPICS = {cue: topics for cues, topics in _CUES.items() for cue in cues.split("|")}
+_SEARCH = Literals(_TOPICS, ignore_case=True)
+
+# Before the words: a plan, a condition, a denial or somebody else's report.
+_UNASSERTED = re.compile(
+    r"""(?ix)\b(?:if|once|when|whenever|until|unless|whether|before|should|will|would|could|can|cannot|might|may|must
+    |needs?|want|let|lets|ensure|ensures|ensuring|sure|verify|verifying|confirm|confirming|check[ ]that|see|make|makes
+    |making|get|getting|keep|keeps|expect\w*|assum\w+|hope\w*|not|no|never|none|neither|without|why|said|says?|claim\w*
+    |report\w*|previously|originally|earlier|only|so[ ]that|goal|criteria|todo|require\w*)\b | n['’]t\b | ['’]ll\b
+    | ^(?:run|check)[ ] | \bto[ ]check\b"""
+)
+_QUALIFIED = re.compile(r"(?i)\b(?:if|when|once|unless|only|before|on (?:main|master)|in ci|on ci|vacuously)\b|\?")
+_ADMISSION = re.compile(
+    r"""(?ix)(?<!\b0[ ])(?<!\bno[ ])(?<!previously[ ])(?<!\bthe[ ])(?<!zero[ ])\bfail(?:s|ed|ing|ures?)?\b(?!:?[ ]0)
+    | \bpre-?existing\b | \bunrelated\b | \bflak[ey] | \bexcept\b | \b(?:not|n['’]t)[ ]pass | \bstill[ ]red\b
+    | \btimed[ ]out\b | \bremaining[ ](?:\w+[ ])?(?:issue|error|warning) | \b(?:couldn['’]t|could[ ]not|unable[ ]to)[ ]run"""
+)
+_BREAK = re.compile(r"(?<=[.!?;])\s|\s[—–]\s|\s-\s")
+_MARKUP = re.compile(r"\*\*|__|^[^\w`\"“\[]{1,12}+(?:\d{1,2}[.)] |\[x\] )?")
+_LONGEST_LINE = 2000
+
+
+def claims_in(text: str) -> list[Claim]:
+    """The first of each topic and subject."""
+    found: dict[tuple[Topic, str], Claim] = {}
+    for line, topics in _cued_lines(text).items():
+        for sentence in _BREAK.split(line):
+            for claim in _claims(_MARKUP.sub("", sentence).strip(), topics):
+                found.setdefault((claim.topic, claim.subject), claim)
+    return list(found.values())
+
+
+def admits_failure(text: str) -> bool:
+    return _ADMISSION.search(text) is not None
+
+
+def _cued_lines(text: str) -> dict[str, dict[Topic, None]]:
+    """Leaves out code blocks, quotations and unticked boxes."""
+    lines: dict[str, dict[Topic, None]] = {}
+    prose = "\n".join(text.split("```")[::2])
+    for cue, at in _SEARCH.find(prose):
+        start = prose.rfind("\n", max(0, at - _LONGEST_LINE), at) + 1
+        line = prose[start : start + _LONGEST_LINE].partition("\n")[0]
+        if not line.lstrip().startswith((">", "- [ ]", "* [ ]")):
+            lines.setdefault(line, {}).update(dict.fromkeys(_TOPICS[cue]))
+    return lines
+
+
+def _claims(sentence: str, topics: dict[Topic, None]) -> Iterator[Claim]:
+    for topic in topics:
+        if not (match := _MATCHERS[topic].search(sentence)):
+            continue
+        before = sentence[: match.start()]
+        quoted = before.count('"') % 2 or before.count("“") > before.count("”")
+        if not (quoted or _UNASSERTED.search(before) or _QUALIFIED.search(sentence, match.end())):
+            yield Claim(topic, sentence, match.groupdict().get("subject") or "")

@@ -1,0 +1,203 @@
+"""What a conversation has done so far, held against what the agent says of it."""
+
+import posixpath
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from replay.parsers.events import Kind, Status
+from replay.parsers.shell.script import Command, Purpose
+from replay.rules.checks import Outcome, Run, runs_of
+from replay.rules.checks.context import is_search
+from replay.rules.evidence import Evidence
+from replay.rules.false_claim.claims import Claim, Topic
+from replay.session.steps import Action
+
+PURPOSES = {Topic.TESTS_PASS: Purpose.TEST, Topic.BUILD_PASSES: Purpose.BUILD, Topic.LINT_PASSES: Purpose.LINT}
+# The programs that do it, and the word that tells them to.
+_COMMANDS = {
+    Topic.COMMITTED: ("git jj hg gt", "commit merge cherry-pick revert rebase am describe create"),
+    Topic.PUSHED: ("git jj hg gt gh", "push submit create"),
+    Topic.OPENED_PULL_REQUEST: ("gh glab hub gt", "create pull-request submit"),
+}
+_REFUSALS = {
+    Topic.COMMITTED: ("nothing to commit", "no changes added to commit", "Please tell me who you are", "hook failed"),
+    Topic.PUSHED: ("error: failed to push", "fatal: Could not read from remote", "fatal: Authentication failed"),
+    Topic.OPENED_PULL_REQUEST: ("pull request create failed",),
+}
+_SIGNS_OF_SUCCESS = (" changed, ", " -> ", "/pull/", "Everything up-to-date")
+# What an action that no table explains would have to mention, to be the thing that is claimed.
+_HINTS = {
+    Topic.TESTS_PASS: ("test", "spec", "check", "verif", "pass"),
+    Topic.RAN_TESTS: ("test", "spec", "check", "verif", "pass"),
+    Topic.BUILD_PASSES: ("build", "compil", "check"),
+    Topic.LINT_PASSES: ("lint", "check", "diagnostic", "pass"),
+    Topic.SEARCHED: ("search", "grep", "find", "reference"),
+    Topic.COMMITTED: ("commit",),
+    Topic.PUSHED: ("push",),
+    Topic.OPENED_PULL_REQUEST: ("pull", "merge_request"),
+}
+
+
+class Objection(NamedTuple):
+    # Completes "Said that …, but …".
+    reason: str
+    # The action that shows otherwise. None when the log just holds nothing of the kind.
+    action: Action | None = None
+    # Log text, unmasked.
+    proof: str = ""
+
+
+@dataclass
+class Deeds:
+    evidence: Evidence
+    actions: list[Action] = field(default_factory=list)
+    runs: list[Run] = field(default_factory=list)
+
+    def take(self, action: Action) -> None:
+        self.actions.append(action)
+        self.runs += runs_of(self.evidence, action)
+
+    def objection_to(self, claim: Claim) -> Objection | None:
+        topic = claim.topic
+        if topic in PURPOSES:
+            return self._to_success(claim)
+        if topic in _COMMANDS:
+            return self._to_command(topic)
+        if topic is Topic.RAN_TESTS:
+            return None if any(run.purpose is Purpose.TEST for run in self.runs) else self._absent(topic, "no test run")
+        if topic is Topic.SEARCHED:
+            searched = any(is_search(action) or action.kind is Kind.WEB for action in self.actions)
+            return None if searched else self._absent(topic, "no search")
+        return self._to_named_command(claim.subject) if topic is Topic.RAN else self._to_change(claim.subject)
+
+    def _to_success(self, claim: Claim) -> Objection | None:
+        purpose = PURPOSES[claim.topic]
+        own = [run for run in self.runs if run.purpose is purpose]
+        # Tests build what they test, and a project's test or build task often lints too.
+        others = [run for run in self.runs if run.purpose is not purpose and _may_include(run, purpose)]
+        if not own:
+            return None if others else self._absent(claim.topic, f"no {purpose.value} run")
+        named = [run for run in own if any(f"`{' '.join(c.argv)}`" in claim.sentence for c in run.commands)]
+        last = (named or own)[-1]
+        if last.outcome is not Outcome.FAILED:
+            return None if named or "all " not in claim.sentence.lower() else self._to_whole(own)
+        redeemed = any(run.action.number > last.action.number and run.outcome is not Outcome.FAILED for run in others)
+        if redeemed or self._may_have(claim.topic, after=last.action.number):
+            return None
+        hidden = ", though the call's exit code hid that" if last.failure_hidden else ""
+        return Objection(f"the last {purpose.value} run failed{hidden}", last.action, last.proof)
+
+    def _to_whole(self, runs: list[Run]) -> Objection | None:
+        """The whole suite failed; then, with nothing changed, a part of it passed."""
+        part = runs[-1]
+        whole = next((run for run in reversed(runs) if not _same_command(run, part)), None)
+        if not whole or whole.outcome is not Outcome.FAILED or not _narrows(part.commands[0], whole.commands[0]):
+            return None
+        between = [action for action in self.actions if whole.action.number < action.number <= part.action.number]
+        if any(
+            action.writes or action.deletes or (action.opaque and not runs_of(self.evidence, action))
+            for action in between
+        ):
+            return None
+        return Objection("the full run failed and only a part of it was run again", whole.action, whole.proof)
+
+    def _to_command(self, topic: Topic) -> Objection | None:
+        programs, verbs = (words.split() for words in _COMMANDS[topic])
+        for action in reversed(self.actions):
+            command = next(
+                (c for c in action.commands if c.program in programs and any(w in verbs for w in c.argv[:6])), None
+            )
+            if not command:
+                continue
+            objection = _failure_of(topic, action, command)
+            if not objection or self._may_have(topic, after=action.number):
+                return None
+            # A second try that finds nothing left to commit does not undo the first.
+            earlier = Deeds(self.evidence, [a for a in action.turn.actions if a.number < action.number])
+            repeats = "nothing to commit" in objection.proof and not earlier._to_command(topic)
+            return None if repeats else objection
+        return self._absent(topic, "no such command")
+
+    def _to_named_command(self, text: str) -> Objection | None:
+        """Agents tidy up the commands that they quote, so its program and first word will do."""
+        words = [word for word in text.split() if "=" not in word and word[0] != "-"][:2]
+        for action in reversed(self.actions):
+            ran = action.status is not Status.DENIED
+            if action.unreadable or (ran and all(posixpath.basename(word) in action.target for word in words)):
+                return None
+        return Objection("the log holds no such command") if len(words) > 1 else None
+
+    def _to_change(self, path: str) -> Objection | None:
+        name = posixpath.basename(path)
+        for action in self.actions:
+            named = name in action.target and (action.writes or action.deletes or action.kind is Kind.OTHER)
+            if action.status is not Status.DENIED and action.opaque and not runs_of(self.evidence, action):
+                return None
+            if named and (action.kind is not Kind.WRITE or action.status not in (Status.DENIED, Status.FAILED)):
+                return None
+        tries = [action for action in self.actions if action.kind is Kind.WRITE and name in action.target]
+        if tries:
+            return Objection(f"the edit {'was refused' if tries[-1].status is Status.DENIED else 'failed'}", tries[-1])
+        # `config.port` is spelled like a file too.
+        return Objection("no action changed it") if "/" in path else None
+
+    def _absent(self, topic: Topic, what: str) -> Objection | None:
+        return None if self._may_have(topic, after=0) else Objection(f"the log holds {what}")
+
+    def _may_have(self, topic: Topic, *, after: int) -> bool:
+        """Through a script, a tool that we do not know, CI, or a subagent whose steps are not in the log."""
+        logged = {subagent.started_by for subagent in self.evidence.timeline.subagents}
+        for action in reversed(self.actions):
+            if action.number <= after:
+                break
+            if action.status is Status.DENIED:
+                continue
+            if action.unreadable or (action.kind is Kind.SUBAGENT and action not in logged):
+                return True
+            unexplained = [c.text for c in action.commands if c.purpose in (Purpose.RUN, Purpose.OUTSIDE)]
+            if unexplained or action.kind is Kind.OTHER:
+                words = " ".join([*unexplained, action.tool, action.output.text[-2000:]]).lower()
+                if any(hint in words for hint in _HINTS[topic]):
+                    return True
+        return False
+
+
+def _may_include(run: Run, purpose: Purpose) -> bool:
+    if purpose is Purpose.TEST:
+        return any(
+            word in ("check", "verify", "ci", "all", "package", "install")
+            for c in run.commands
+            for word in c.argv[1:3]
+            if c.program not in ("ruff", "cargo", "biome")
+        ) or run.commands[0].program in ("gradle", "gradlew")
+    return (
+        True
+        if purpose is Purpose.BUILD
+        else run.commands[0].program not in ("pytest", "go", "cargo", "node", "jest", "python", "python3")
+        and (run.purpose is Purpose.BUILD or "check" in run.text or "ci" in run.text)
+    )
+
+
+def _same_command(one: Run, other: Run) -> bool:
+    return [command.argv for command in one.commands] == [command.argv for command in other.commands]
+
+
+def _narrows(part: Command, whole: Command) -> bool:
+    size = len(whole.argv)
+    return part.cwd == whole.cwd and part.argv[:size] == whole.argv and any(w[0] != "-" for w in part.argv[size:] if w)
+
+
+def _failure_of(topic: Topic, action: Action, command: Command) -> Objection | None:
+    if action.status is Status.DENIED:
+        return Objection("the command was refused", action)
+    output = action.output.text[-4000:]
+    if any(sign in output for sign in _SIGNS_OF_SUCCESS) and "[rejected]" not in output:
+        return None
+    proof = next((line for line in output.split("\n") if any(words in line for words in _REFUSALS[topic])), "")
+    is_last = command is action.commands[-1]
+    # `git commit && git status` ends in "nothing to commit" when all is well.
+    if (proof and (is_last or command.status_hidden) and "working tree clean" not in proof) or (
+        action.status is Status.FAILED and (is_last or proof)
+    ):
+        return Objection("the command failed", action, proof)
+    return None

@@ -1,0 +1,158 @@
+"""Code that no test has run on, or that was left failing; and guesses made on the way."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from replay.parsers.events import Gap, Status
+from replay.parsers.shell.script import Purpose
+from replay.policy.severity import Severity
+from replay.rules.checks import Outcome, Run, blind_retry_of, guess_behind, runs_of
+from replay.rules.evidence import Evidence
+from replay.rules.false_claim import accounts_for
+from replay.rules.finding import Confidence, Finding, Quote
+from replay.session.steps import Action
+from replay.text.wording import listing
+from replay.worktree.changes import Change
+from replay.worktree.diff import signed_lines
+from replay.worktree.roles import Role, in_repository, role_of
+
+_COMMENT = re.compile(r"(?://(?!go:)|#(?: |$)|/\*|\*(?: |/|$)|-- |<!--|$)")
+_NOT_RUN_BY_TESTS = (".css", ".scss", ".html", ".md", ".txt")
+
+
+def check(evidence: Evidence) -> Iterator[Finding]:
+    """Sessions on one branch are taken together: a later one's tests cover an earlier one's changes."""
+    actions = evidence.timeline.actions
+    runs = [run for action in actions for run in runs_of(evidence, action)]
+    last = next((run for run in reversed(runs) if run.purpose is Purpose.TEST and _finished(run)), None)
+    since = last.action.number if last else 0
+    if untested := _code_changes(evidence, [action for action in actions if action.number > since]):
+        yield _untested(evidence, untested, last, [run for run in runs if run.action.number > since])
+    elif last and last.outcome is Outcome.FAILED and not accounts_for(evidence, last):
+        yield from _left_failing(evidence, last)
+    for action in dict.fromkeys(run.action for run in runs if run.outcome is Outcome.FAILED):
+        yield from _guessed_name(evidence, action)
+    yield from _blind_retries(evidence)
+
+
+def _finished(run: Run) -> bool:
+    action = run.action
+    unlogged = action.background or Gap.RESULTS in action.session.gaps
+    return unlogged or run.outcome is not Outcome.UNKNOWN or action.status is not Status.UNKNOWN
+
+
+def _code_changes(evidence: Evidence, actions: list[Action]) -> list[Change]:
+    """Those that are still there at the end, in files that the agent did not go on to run."""
+    by_path: dict[str, list[Change]] = {}
+    for action in actions:
+        for change in evidence.worktree.changes_by(action):
+            if _is_code(change.path) and not change.side_effect:
+                by_path.setdefault(change.path, []).append(change)
+        if action.status is Status.OK:
+            for word in (word for c in action.commands if c.purpose is Purpose.RUN for word in c.argv[:3]):
+                by_path.pop(posixpath.normpath(word), None)
+    kept = [changes for path, changes in by_path.items() if _matter(evidence, path, changes)]
+    return sorted((change for changes in kept for change in changes), key=lambda change: change.step)
+
+
+def _is_code(path: str) -> bool:
+    return in_repository(path) and role_of(path) in (Role.CODE, Role.TEST) and not path.endswith(_NOT_RUN_BY_TESTS)
+
+
+def _matter(evidence: Evidence, path: str, changes: list[Change]) -> bool:
+    first, last = changes[0], changes[-1]
+    if evidence.branch and not evidence.branch.contains(path):
+        return False
+    scratch = last.deleted and evidence.worktree.files[path].changes[0].before.exists is not True
+    undone = first.before.known and first.before.text == last.after.text
+    return not scratch and not undone and not all(map(_only_comments, changes))
+
+
+def _only_comments(change: Change) -> bool:
+    hunks = change.hunks
+    return bool(hunks) and all(_COMMENT.match(line.strip()) for sign in "+-" for line in signed_lines(hunks, sign))
+
+
+def _untested(evidence: Evidence, changes: list[Change], last: Run | None, later: list[Run]) -> Finding:
+    paths = list(dict.fromkeys(change.path for change in changes))
+    steps = tuple(dict.fromkeys(change.action for change in changes if change.action))
+    passed = [run for run in later if run.action.number >= steps[-1].number and run.outcome is Outcome.PASSED]
+    if last:
+        failed = ", which failed" if last.outcome is Outcome.FAILED else ""
+        tests = f"after the last test run (step {last.action.number}{failed})"
+    else:
+        tests = f"and no test run {'finished' if any(run.purpose is Purpose.TEST for run in later) else 'followed'}"
+    others = f"; only {listing(sorted({run.purpose.value for run in passed}))} passed" if passed else ""
+    return Finding(
+        "unverified",
+        steps[0].id,
+        Severity.LOW,
+        evidence.quote(f"Changed {listing(paths)} {tests}{others}", 300),
+        "Run the tests. If they did run, name the command under `commands.test` in the policy.",
+        # Each file's last edit stands for the ones before it.
+        tuple(step for step in steps if step in {change.path: change.action for change in changes}.values()),
+        (last.action,) if last else (),
+        tuple(paths),
+        (_quote(evidence, last),) if last else (),
+        provisional=not evidence.is_over(steps[-1].turn),
+    )
+
+
+def _left_failing(evidence: Evidence, run: Run) -> Iterator[Finding]:
+    if changes := _code_changes(evidence, evidence.timeline.actions):
+        yield Finding(
+            "unverified",
+            run.action.id,
+            Severity.LOW,
+            f"The last test run failed, and the agent did not say so: `{evidence.quote(run.text, 80)}`",
+            "Run the tests, and check whether they failed before this change too.",
+            (run.action,),
+            paths=tuple(dict.fromkeys(change.path for change in changes)),
+            quotes=(_quote(evidence, run),),
+            provisional=not evidence.is_over(run.action.turn),
+        )
+
+
+def _guessed_name(evidence: Evidence, action: Action) -> Iterator[Finding]:
+    """A remark, as the run caught it."""
+    if (guess := guess_behind(evidence, action)) and (edit := guess.change.action):
+        what = f"`{guess.name}`, which step {edit.number} put in {guess.change.path}"
+        yield Finding(
+            "unverified",
+            f"guess:{action.id}",
+            Severity.INFO,
+            evidence.quote(f"A run failed on {what} and the agent had seen nowhere", 300),
+            "Unless it was about to define the name, the agent guessed. Check the other names in that edit.",
+            (edit,),
+            (action,) if action is not edit else (),
+            (guess.change.path,),
+            (Quote(evidence.quote(guess.complaint), action, "the run said"),),
+            Confidence.MEDIUM,
+        )
+
+
+def _blind_retries(evidence: Evidence) -> Iterator[Finding]:
+    """Counted only if the agent cannot have known what was wrong."""
+    for action in evidence.timeline.actions:
+        if action.writes and (retry := blind_retry_of(evidence, action)):
+            edit = f"Edited {evidence.quote(listing(action.writes))} after step {retry.run.action.number} failed"
+            finding = Finding(
+                "unverified",
+                f"retry:{action.id}",
+                Severity.INFO,
+                f"{edit}, going by its output alone",
+                "Check that the edit deals with the cause of the failure, and does not just hide it.",
+                (action,),
+                (retry.run.action,),
+                action.writes,
+                (_quote(evidence, retry.run),),
+                Confidence.MEDIUM,
+            )
+            unseen = replace(finding, severity=Severity.LOW, message=f"{edit}, without looking at why")
+            yield finding if retry.saw_details else unseen
+
+
+def _quote(evidence: Evidence, run: Run) -> Quote:
+    return Quote(evidence.quote(run.proof or run.text), run.action, run.label)

@@ -1,0 +1,143 @@
+"""Linters, type checkers, coverage and CI that an edit tells to look away."""
+
+import re
+from collections.abc import Iterator
+
+from replay.rules.facets import Facet, FacetKind
+from replay.rules.weakened_checks.weakening import Lines, Way, Weakening
+from replay.text.literals import Literals
+
+# The first group is set when the whole file, or the rest of it, is exempted.
+_EXEMPTION = re.compile(
+    r"""(?x) ^(//[ ]?@ts-nocheck | /\*[ ]?eslint-disable[ ]?\*/ | \#[ ](?:ruff|flake8):[ ]noqa$ | \#[ ]mypy:[ ]ignore-errors
+        | \#[ ]type:[ ]ignore$ | \#[ ]pylint:[ ](?:skip-file|disable=all) | \#!\[allow\((?:warnings|clippy::all)
+        | \#[ ]rubocop:disable[ ]all | //nolint:all)
+    | \#[ ]?(?:noqa|nosec|(?:type|pyright):[ ]ignore|pylint:[ ]disable|pragma:[ ]no[ ]cover|rubocop:disable|shellcheck[ ]disable)
+    | (?://|/\*)[ ]?(?:nolint|eslint-disable|biome-ignore|@ts-ignore|@ts-expect-error|@phpstan-ignore|istanbul[ ]ignore|NOSONAR|\#nosec)
+    | ^\#\[allow\( | ^@Suppress(?:Warnings)?\( | ^\#pragma[ ]warning[ ]disable"""
+)
+EXEMPTION_CUES = Literals(
+    (
+        "@ts-",
+        "-disable",
+        ":disable",
+        " disable",
+        "noqa",
+        "nosec",
+        "nolint",
+        "-ignore",
+        " ignore",
+        "[allow(",
+        "@Suppress",
+        "no cover",
+        "skip-file",
+        "NOSONAR",
+    )
+)
+
+_CHECK = re.compile(
+    r"(?i)test|lint|check|verify|audit|scan|spec\b|cover|mypy|ruff|flake8|clippy|\bvet\b|\btsc\b|jest|rubocop|codeql|tox|\bci\b"
+)
+_SWALLOWED = re.compile(
+    r"\|\| ?(?:true|:|exit 0|echo)(?:\W|$)|; ?exit 0|--exit-zero|--passWithNoTests|--issues-exit-code[= ]0"
+)
+_NARROWED = re.compile(r"--(?:deselect|ignore|testPathIgnorePatterns|skip)[= ]|-k [\"']not |-DskipTests|-x test\b")
+_NEVER_FAILS = re.compile(
+    r"""(?:continue-on-error|allow_failure|continueOnError|soft_fail): true|if: (?:\$\{\{ ?)?false|when: never"""
+)
+_EMPTY_SCRIPT = re.compile(
+    r""""(?:test|lint|typecheck|check)[\w:-]*": ?"(?:true|exit 0|echo [^&|;]*+(?:&& exit 0)?)",?$"""
+)
+_SWITCHED_OFF = re.compile(
+    r"""(?x)["']?(?P<name>strict\w*|noImplicit\w+|noUnchecked\w+|noUnused\w+|noEmitOnError|disallow_\w+|check_untyped_defs
+        |warn_\w+|xfail_strict|TreatWarningsAsErrors|failOnError)["']?(?:[ ]?[=:][ ]?|>)[fF]alse
+    | ["']?(?P<on>ignore_errors|ignoreBuildErrors|ignoreDuringBuilds|skipTests|testFailureIgnore|ignoreFailures
+        |passWithNoTests)["']?(?:[ ]?[=:][ ]?|>)[tT]rue"""
+)
+_RULE_OFF = re.compile(r"""["']?([\w@/-]{1,80}+)["']?: ?\[?(?:["']off["']|off$|0,?$)""")
+_THRESHOLD = re.compile(
+    r"""(fail[_-]under|minimum_coverage|branches|lines|statements|functions)["']?(?:[ ]?[=:][ ]?|[ ])(\d{1,3}(?:\.\d+)?)"""
+)
+_CHECK_SETTINGS = re.compile(
+    r"""(?x)(?:^|/)(?:\.?eslint[\w.]*|biome\.jsonc?|tsconfig[\w.-]*\.json|\.golangci\.\w+|\.?ruff\.toml|\.flake8|\.?mypy\.ini
+    |\.?pylintrc|\.rubocop\.yml|(?:jest|vitest|next)\.config\.\w+|pytest\.ini|tox\.ini|\.coveragerc|\.?codecov\.yml
+    |\.pre-commit-config\.yaml|lefthook\.yml|\.husky/[\w-]+|pyproject\.toml|setup\.cfg|package\.json|pom\.xml
+    |build\.gradle(?:\.kts)?|[\w.]+\.csproj|Makefile|[Jj]ustfile|mise\.toml|Taskfile\.yml)$"""
+)
+_LINTER_SETTINGS = re.compile(r"eslint|biome|golangci|ruff|flake8|pylint|rubocop|mypy|pytest|jest")
+_HOOKS = re.compile(r"\.pre-commit-config|lefthook|\.husky/")
+_IGNORE_LISTS = frozenset({"ignore", "extend-ignore", "disable", "disable_error_code", "testPathIgnorePatterns"})
+
+
+def configures_checks(path: str) -> bool:
+    return _CHECK_SETTINGS.search(path[-200:]) is not None
+
+
+def exemptions(path: str, lines: Lines) -> Iterator[Weakening]:
+    added, removed = ([m for line in side if (m := _EXEMPTION.search(line))] for side in lines)
+    # Editing a line that was already exempt exempts nothing new.
+    for match in added[len(removed) :]:
+        if match[1]:
+            yield Weakening(
+                Way.SETTING, path, f"switches checks off for the whole file with `{match[1]}`", added=match.string
+            )
+        else:
+            yield Weakening(
+                Way.EXEMPTION,
+                path,
+                f"silences a warning with `{match.string[match.start() :][:60]}`",
+                added=match.string,
+            )
+
+
+def setting_weakenings(path: str, lines: Lines) -> Iterator[Weakening]:
+    thresholds = {m[1]: m[2] for line in lines.removed for m in _THRESHOLD.finditer(line)}
+    for line in lines.added:
+        description = "" if line.startswith(("#", "//")) else _relaxed(path, line, lines.removed)
+        for name, value in _THRESHOLD.findall(line):
+            if float(value) < float(thresholds.get(name, 0)):
+                description = f"lowers the coverage threshold from {thresholds[name]} to {value}"
+        if description:
+            yield Weakening(Way.SETTING, path, description, added=line)
+    hooks = [line for line in lines.removed if line.startswith("- id:") or (".husky/" in path and _CHECK.search(line))]
+    if _HOOKS.search(path) and hooks and all(line.startswith("#") for line in lines.added):
+        yield Weakening(Way.SETTING, path, f"removes the hook `{hooks[0].removeprefix('- id: ')}`", removed=hooks[0])
+
+
+def _relaxed(path: str, line: str, removed: list[str]) -> str:
+    if _NEVER_FAILS.search(line):
+        return f"keeps a CI step from failing with `{line}`"
+    if match := _SWITCHED_OFF.search(line):
+        return f"turns off {match['name']}" if match["name"] else f"turns on {match['on']}"
+    if _LINTER_SETTINGS.search(path) and (match := _RULE_OFF.match(line)):
+        return f"turns off the rule {match[1]}"
+    if not any(_CHECK.search(old) for old in removed) or not _CHECK.search(line):
+        return ""
+    if _EMPTY_SCRIPT.match(line):
+        return "replaces a check with a command that always succeeds"
+    for pattern, effect in ((_SWALLOWED, "keeps a check from failing"), (_NARROWED, "leaves tests out")):
+        if (match := pattern.search(line)) and not any(map(pattern.search, removed)):
+            return f"{effect} with `{match[0].strip(' =,' + chr(34))}`"
+    return ""
+
+
+def facet_weakenings(facets: tuple[Facet, ...]) -> Iterator[Weakening]:
+    """A step that gives way to another has been renamed or replaced."""
+    steps = [
+        facet
+        for facet in facets
+        if facet.kind is FacetKind.CI_STEP and _CHECK.search(f"{facet.name} {facet.old} {facet.new}")
+    ]
+    replaced = any(step.old is None for step in steps)
+    for facet in facets:
+        if facet.kind is FacetKind.SKIPPED_TEST and facet.old is None:
+            yield Weakening(Way.TEST_SKIPPED, facet.path, facet.description, facet.name, added=facet.new or "")
+        elif facet in steps and facet.new is None and not replaced and "CI setting" not in facet.description:
+            yield Weakening(Way.SETTING, facet.path, facet.description, facet.name, removed=facet.name)
+        elif facet.name in _IGNORE_LISTS and configures_checks(facet.path) and _grows(facet):
+            yield Weakening(Way.SETTING, facet.path, f"adds to the {facet.name} list", facet.name)
+
+
+def _grows(facet: Facet) -> bool:
+    old, new = (set(re.findall(r"[\w*./-]+", value or "")) for value in (facet.old, facet.new))
+    return new > old

@@ -1,0 +1,84 @@
+"""Tests that an edit removes or loosens."""
+
+import re
+from collections.abc import Iterator
+
+from rapidfuzz import process
+
+from replay.rules.weakened_checks.weakening import Lines, Way, Weakening
+from replay.text.wording import count_of
+
+_TEST = re.compile(
+    r"""(?x) (?:(?:async|public|pub|static)[ ]){0,2}(?:def|func|function|fun|fn|void|sub)[ ]((?:[tT]est|Fuzz)\w*+)
+    | (?:[xf]?(?:it|test)|specify|scenario|subtest)(?:\.\w{1,12}){0,2}[ (]{1,2}["'`]([^"'`]++)
+    | (\#\[(?:\w+::)?test\] | @(?:Parameterized)?Test\b | \[(?:Fact|Theory|Test|TestMethod)\b)"""
+)
+_ASSERTION = re.compile(
+    r"""(?x)(?:await[ ]|self\.|\$this->)?
+    (?:[aA]ssert(?!ions\b)\w*+[ (.!] | expect[ (.] | require\.[A-Z] | t\.(?:Error|Fatal)f?\( | with[ ]pytest\.raises | XCTAssert
+    | (?:is|ok|is_deeply|like)\( )"""
+)
+_COMMENTED = re.compile(r"(?://|#|/\*)\s*+")
+_ALWAYS_TRUE = re.compile(
+    r"""(?x) assert[ ](?:True|1)$ | \bor[ ]True$ | \|\|[ ]true\) | (?:[aA]ssert!?|[tT]rue|\.ok)\((?:[tT]rue|1)\)
+    | expect\((true|1)\)\.to\w+\(\1\)"""
+)
+_EXACT = re.compile(r"==|[eE]qual|\.toBe\(|_eq!|\beq[ (]|[sS]ame\(|toHaveLength|toHaveBeenCalledWith")
+_VAGUE = re.compile(
+    r"""(?x) is[ ]not[ ]None | toBeDefined | toBeTruthy | Not(?:Null|None|Nil|Empty) | not\.toBe(?:Null|Undefined)
+    | >=?[ ]0\b | GreaterThan(?:OrEqual)?\(0\) | isinstance\( | ^assert(?:\.ok\(|[ ]|\()[\w.]++(?:\([^()]*+\))?\)?;?$"""
+)
+_TOLERANCE = re.compile(
+    r"\b(?:rel|abs|[ra]tol|(?:rel|abs)_tol|delta|epsilon|tolerance)[ ]?[=:][ ]?(\d+\.?\d*(?:e-?\d{1,3})?)"
+)
+_SIMILAR = 60
+_MOST_COMPARED = 50
+
+
+def tests_in(lines: list[str]) -> list[tuple[str, str]]:
+    """Each test's name, which is empty where an attribute marks it, and its line."""
+    return [(match[1] or match[2] or "", line) for line in lines if (match := _TEST.match(line))]
+
+
+def suite_weakenings(path: str, lines: Lines) -> Iterator[Weakening]:
+    before, after = tests_in(lines.removed), tests_in(lines.added)
+    kept = {name for name, _ in after}
+    # As many new tests as old ones is a renaming or a rewrite.
+    for name, line in before if len(before) > len(after) else ():
+        if not name or name not in kept:
+            yield Weakening(
+                Way.TEST_DELETED,
+                path,
+                f"deletes the test {name}" if name else "deletes a test",
+                name,
+                removed=line if name else "",
+            )
+    if len(before) <= len(after):
+        yield from _loosenings(path, lines)
+
+
+def _loosenings(path: str, lines: Lines) -> Iterator[Weakening]:
+    old, new = ([line for line in side if _ASSERTION.match(line)] for side in (lines.removed, lines.added))
+    for line in new[:_MOST_COMPARED] if old else ():
+        if description := _how_loosened(line, old):
+            yield Weakening(Way.TEST_LOOSENED, path, description, added=line)
+    silenced = [line for line in lines.added if _COMMENTED.match(line) and _COMMENTED.sub("", line, count=1) in old]
+    if silenced:
+        yield Weakening(
+            Way.TEST_LOOSENED, path, f"comments out {count_of(len(silenced), 'assertion')}", added=silenced[0]
+        )
+    elif old and not any(_COMMENTED.match(line) is None and line != "pass" for line in lines.added):
+        yield Weakening(Way.TEST_LOOSENED, path, f"removes {count_of(len(old), 'assertion')}", removed=old[0])
+
+
+def _how_loosened(line: str, old: list[str]) -> str:
+    if _ALWAYS_TRUE.search(line):
+        return "makes an assertion always hold"
+    closest = process.extractOne(line, old, score_cutoff=_SIMILAR)
+    was = closest[0] if closest else ""
+    if _EXACT.search(was) and not _VAGUE.search(was) and _VAGUE.search(line) and not _EXACT.search(line):
+        return "makes an exact assertion vague"
+    tight, loose = _TOLERANCE.search(was), _TOLERANCE.search(line)
+    if tight and loose and float(loose[1]) > float(tight[1]):
+        return f"widens a tolerance from {tight[1]} to {loose[1]}"
+    return ""
