@@ -70,30 +70,39 @@ def _with_choices(message: str, sessions: Sequence[FoundSession]) -> ReplayError
     return error
 
 
-def logs_in(folder: Path, session: str | None) -> list[Log]:
-    """Every main session under `folder`, which may itself be one session's log."""
-    logs = [open_log(path, session) for path, id_ in _walk(folder, _DEPTH) if id_.startswith(session or "")]
-    if not logs:
+def log_at(path: Path, session: str | None) -> tuple[str, Log]:
+    """With its session's id, if that shows without using up a pipe."""
+    log = open_log(path, session)
+    session_id = "" if log.piped else _main_session(path, session) or ""
+    if session and session_id and not session_id.startswith(session):
+        raise UnusableLog(f"{path} holds no session {session}, only {session_id}. Check --session.")
+    return session_id, log
+
+
+def logs_in(folder: Path, session: str | None) -> list[tuple[str, Log]]:
+    """Every main session under `folder`, which may itself be one session's log, each with its id."""
+    found = [(path, id_) for path, id_ in _walk(folder, session, _DEPTH) if id_.startswith(session or "")]
+    if not found:
         wanted = f"session {session}" if session else "session log that replay knows"
         raise UnusableLog(f"{folder} holds no {wanted}. To audit a repository's own sessions, use --repo.")
-    return logs
+    return [(id_, open_log(path, session)) for path, id_ in found]
 
 
-def _walk(path: Path, depth: int) -> Iterator[tuple[Path, str]]:
+def _walk(path: Path, session: str | None, depth: int) -> Iterator[tuple[Path, str]]:
     try:
-        if (path.is_dir() or path.suffix in _LOG_SUFFIXES) and (session_id := _main_session(path)):
+        if (path.is_dir() or path.suffix in _LOG_SUFFIXES) and (session_id := _main_session(path, session)):
             yield path, session_id
         elif path.is_dir() and depth:
             for child in sorted(path.iterdir()):
                 if not (child.is_symlink() or child.name == ".git" or is_scratch(child.name)):
-                    yield from _walk(child, depth - 1)
+                    yield from _walk(child, session, depth - 1)
     except PermissionError as error:
         raise UnusableLog(f"{path} could not be read: {error.strerror}. Name the logs one by one.") from None
 
 
-def _main_session(path: Path) -> str | None:
+def _main_session(path: Path, session: str | None) -> str | None:
     """Its id. A subagent's file has none, as it is read with the session that started it."""
-    if not (found := recognise(path, None, agents())):
+    if not (found := recognise(path, session, agents())):
         return None
     translator = found[1]
     for record in islice(translator.source.read(final=True), _HEAD_RECORDS):

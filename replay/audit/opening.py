@@ -1,39 +1,44 @@
 """Turns a request into an audit that is ready to load."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 
 from replay.audit.audit import Audit
 from replay.audit.authors import sessions_that_wrote
-from replay.audit.finding_logs import logs_in, no_session, session_named, sessions_of
+from replay.audit.finding_logs import log_at, logs_in, no_session, session_named, sessions_of
 from replay.audit.packs.unpacking import is_pack, unpack
 from replay.audit.request import Request
 from replay.audit.target import Target, find_repository
 from replay.parsers.agents.base import is_plain_name
 from replay.parsers.errors import ReplayError
 from replay.parsers.logs import Log, open_log, open_stream
-from replay.worktree.git import Repository
 
 
 def open_audit(request: Request) -> Audit:
     """Quick whatever the size of the logs that it names: it recognises them, and reads no further."""
     repository = find_repository(request.repo)
     target = Target.resolve(repository, request.base, request.head) if repository else None
-    names = dict.fromkeys(request.logs or filter(None, [request.session]))
-    logs = [log for name in names for log in _open(name, request.session, repository)] or _default_logs(target)
-    return Audit(logs, target, request)
+    # By file and session, as one session can be named in several ways and one store can hold several.
+    logs: dict[tuple[Path, str], Log] = {}
+    for name in dict.fromkeys(request.logs or filter(None, [request.session])):
+        if name != "-" and is_pack(Path(name)):
+            opened, packed = unpack(Path(name), request.session, repository)
+            request = replace(request, task=request.task or packed.task, scope=request.scope + packed.scope)
+        else:
+            opened = _open(name, request.session)
+        logs |= {(log.path.resolve(), session_id): log for session_id, log in opened}
+    return Audit([*logs.values()] or _default_logs(target), target, request)
 
 
-def _open(name: str, session: str | None, repository: Repository | None) -> list[Log]:
+def _open(name: str, session: str | None) -> list[tuple[str, Log]]:
     path = Path(name)
     if name == "-":
-        return [_standard_input()]
+        return [("", _standard_input())]
     if is_plain_name(name) and not path.exists():
         found = session_named(name)
-        return [open_log(found.path, found.id)]
-    if path.is_dir():
-        return logs_in(path, session)
-    return unpack(path, session, repository) if is_pack(path) else [open_log(path, session)]
+        return [(found.id, open_log(found.path, found.id))]
+    return logs_in(path, session) if path.is_dir() else [log_at(path, session)]
 
 
 def _standard_input() -> Log:

@@ -9,6 +9,7 @@ from replay.audit.target import find_repository
 from replay.cli.options import add_repo_option
 from replay.reports import session_list
 from replay.reports.session_list import SessionRow
+from replay.review.records.shelf import records_in
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -27,7 +28,8 @@ def run(arguments: argparse.Namespace) -> int:
 
 def rows_for(folder: Path | None) -> list[SessionRow]:
     repository = find_repository(folder)
-    return session_list.session_rows(sessions_of(repository), [])
+    records = list(records_in(repository, repository.commit("HEAD"))) if repository else []
+    return session_list.session_rows(sessions_of(repository), records)
 
 
 def print_list(rows: list[SessionRow]) -> None:

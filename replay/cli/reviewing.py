@@ -3,36 +3,62 @@
 import argparse
 import os
 import sys
+from importlib import import_module
 from pathlib import Path
 
 from replay.audit.audit import Audit
+from replay.audit.opening import open_audit
+from replay.audit.request import Request
+from replay.cli.main import discard_output
 from replay.cli.options import has_terminal
 from replay.policy.severity import Severity
+from replay.review.records.reopening import is_record, open_record
+from replay.review.review import Review
+
+_REPORTS = {"text": "text_report", "json": "json_report", "sarif": "sarif"}
 
 
 def add_review_options(parser: argparse.ArgumentParser) -> None:
     report = parser.add_argument_group("instead of the screen")
-    report.add_argument("--format", choices=("json",), help="print a report")
+    report.add_argument("--format", choices=_REPORTS, help="print a report (default with no terminal: text)")
     report.add_argument("--fail-on", choices=("low", "medium", "high"), help="exit 1 on a finding this severe or worse")
+    report.add_argument("--all", action="store_true", help="list the findings that do not count, too")
+    add_screen_options(parser)
+
+
+def add_screen_options(parser: argparse.ArgumentParser) -> None:
     screen = parser.add_argument_group("on the screen")
     screen.add_argument("--present", action="store_true", help="lay it out for a shared screen")
     screen.add_argument("--reviewer", action="append", default=[], metavar="NAME", help="repeat it for a pair")
     screen.add_argument("--key", type=Path, metavar="FILE", help="the SSH key to sign off with")
 
 
+def open_logs_or_record(request: Request) -> Audit:
+    return open_record(request) if any(map(is_record, request.logs)) else open_audit(request)
+
+
 def review(audit: Audit, arguments: argparse.Namespace) -> int:
     """`audit` is not loaded yet."""
-    if has_terminal() and not (arguments.format or arguments.fail_on):
-        _take_keyboard_back()
-        from replay.tui.app import review_audit
-
-        review_audit(audit, reviewers=tuple(arguments.reviewer), key=arguments.key, present=arguments.present)
+    if has_terminal() and not (arguments.format or arguments.fail_on or arguments.all):
+        show(audit, arguments)
         return 0
-    from replay.reports import json_report
-
-    json_report.write(audit.load(), sys.stdout.buffer)
+    name = arguments.format or "text"
+    report = import_module(f"replay.reports.{_REPORTS[name]}")
+    try:
+        report.write(Review(audit.load()), sys.stdout if name == "text" else sys.stdout.buffer, everything=arguments.all)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # `| head` must not turn a failing audit into a passing one.
+        discard_output()
     threshold = arguments.fail_on and Severity(arguments.fail_on).rank
     return int(bool(threshold) and any(f.counts and f.severity.rank >= threshold for f in audit.findings))
+
+
+def show(audit: Audit, arguments: argparse.Namespace) -> None:
+    _take_keyboard_back()
+    from replay.tui.app import review_audit
+
+    review_audit(audit, reviewers=tuple(arguments.reviewer), key=arguments.key, present=arguments.present)
 
 
 def _take_keyboard_back() -> None:

@@ -1,23 +1,25 @@
 """What the readable reports say, whatever their layout. All text here is masked, and safe to print."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 from replay.policy.severity import Severity
+from replay.review.records.striking import Striker
 from replay.review.remarks import Choice, Note
 from replay.review.review import Review
 from replay.rules.decisions import decisions_of
 from replay.rules.finding import Confidence, Finding
-from replay.rules.ledger import Row, ledger_of
+from replay.rules.ledger import Ledger, Row, ledger_of
 from replay.rules.standing import Standing
 from replay.rules.tiers import Tier, tier_of
 from replay.session.steps import Session, Step
-from replay.text.sanitising import one_line, visible
+from replay.text.sanitising import one_line, visible, without_identity
 from replay.text.wording import count_of, duration, listing
 
 _LINE_LENGTH = 400
+_SPARE = 200
 _STEPS_NAMED = 6
 _SHORT_ID = 8
 _UNCOUNTED = {"suppressed": "suppressed by policy", "elsewhere": "on other branches", "info": "for information"}
@@ -56,16 +58,21 @@ class Account(NamedTuple):
 
 
 class Contents:
-    def __init__(self, review: Review, redact: Callable[[str], str] = str) -> None:
-        """`redact` takes out whatever must not travel further than secrets may."""
-        self.review, self.audit, self._redact = review, review.audit, redact
+    def __init__(self, review: Review, *, public: bool = False) -> None:
+        """A `public` report also hides home folders, e-mail addresses and what the reviewer struck from the record."""
+        self.review, self.audit = review, review.audit
+        self._striker = Striker(review.struck) if public else None
 
     def line(self, text: str, length: int = _LINE_LENGTH) -> str:
-        # Redacted before it is cut, as half of a struck phrase would not be found.
-        return one_line(self.audit.evidence.quote(self._redact(text), length))
+        # Cut last, as half of an address would not be recognised.
+        line = one_line(self._redact(self.audit.evidence.quote(text, length + _SPARE)))
+        return line if len(line) <= length else line[: length - 1].rstrip() + "…"
 
     def paragraphs(self, text: str) -> str:
-        return visible(self.audit.mask(self._redact(text))).strip()
+        return visible(self._redact(self.audit.mask(text))).strip()
+
+    def _redact(self, text: str) -> str:
+        return without_identity(self._striker.apply(text, worded=True)) if self._striker else text
 
     @property
     def task(self) -> str:
@@ -150,12 +157,12 @@ class Contents:
 
     @property
     def headline(self) -> str:
-        return self._ledger[0]
+        return self._ledger.headline
 
     @property
     def accounts(self) -> list[Account]:
         """Disagreements first."""
-        return sorted(map(self._account, self._ledger[1]), key=lambda account: account.agrees)
+        return sorted(map(self._account, self._ledger.rows), key=lambda account: account.agrees)
 
     @property
     def doors(self) -> list[tuple[str, list[Remark]]]:
@@ -203,15 +210,14 @@ class Contents:
         return Entry(finding, message, list(filter(None, tags)), evidence, advice, choice, remarks)
 
     @cached_property
-    def _ledger(self) -> tuple[str, Sequence[Row]]:
-        ledger = ledger_of(self.audit.evidence)
-        return ledger.headline, ledger.rows
+    def _ledger(self) -> Ledger:
+        return ledger_of(self.audit.evidence)
 
     def _account(self, row: Row) -> Account:
-        said = row.grounds.standing if row.grounds else None
-        agrees = said not in (None, Standing.UNDECLARED) and not (row.is_file and row.in_diff is False)
+        said = row.grounds.standing
+        agrees = said is not Standing.UNDECLARED and not (row.is_file and row.in_diff is False)
         subject, did, shipped = (self.line(text, 120) for text in (row.subject, row.did, row.shipped))
-        return Account(subject, said or "", did, shipped, listing([str(step.number) for step in row.steps]), agrees)
+        return Account(subject, said, did, shipped, listing([str(step.number) for step in row.steps]), agrees)
 
     def _note(self, note: Note, place: str) -> Remark:
         return Remark(self.line(f"Note{place and ' on ' + place} ({note.author})"), self.paragraphs(note.text))

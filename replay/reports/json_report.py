@@ -1,28 +1,40 @@
 """The JSON report, written an item at a time so that a long session is never held twice."""
 
-from collections.abc import Iterator
+import time
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import BinaryIO
 
 import orjson
 
-from replay.audit.audit import Audit
 from replay.parsers.events import Json
+from replay.reports.contents import uncounted_tally, why_uncounted
+from replay.review.record import Record
+from replay.review.remarks import Note
+from replay.review.review import Review
+from replay.rules.decisions import Decision, decisions_of
 from replay.rules.finding import Finding
-from replay.session.steps import Action, Session
+from replay.rules.ledger import Row, ledger_of
+from replay.rules.tiers import tier_of
+from replay.session.steps import Action, Session, Step
 from replay.text.sanitising import visible
 
 SCHEMA = 1
 
 
-def write(audit: Audit, out: BinaryIO) -> None:
-    for index, (key, value) in enumerate(_Report(audit).fields().items()):
+def write(review: Review, out: BinaryIO, *, everything: bool = False) -> None:
+    """`everything` lists the findings that do not count, too."""
+    for index, (key, value) in enumerate(_Report(review).fields(everything).items()):
         out.write(b'%s\n  "%s": ' % (b"," if index else b"{", key.encode()))
         if isinstance(value, Iterator):
             _write_list(value, out)
         else:
             out.write(orjson.dumps(value))
     out.write(b"\n}\n")
+
+
+def iso_time(seconds: float | None) -> str | None:
+    return None if seconds is None else time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(seconds))
 
 
 def _write_list(items: Iterator[Json], out: BinaryIO) -> None:
@@ -34,22 +46,37 @@ def _write_list(items: Iterator[Json], out: BinaryIO) -> None:
 
 
 class _Report:
-    def __init__(self, audit: Audit) -> None:
-        self.audit = audit
-        self.clean = lru_cache(4096)(lambda text: visible(audit.mask(text)))
+    def __init__(self, review: Review) -> None:
+        self.review, self.audit = review, review.audit
+        self.clean = lru_cache(4096)(lambda text: visible(review.audit.mask(text)))
 
-    def fields(self) -> Json:
-        audit, branch = self.audit, self.audit.branch
+    def fields(self, everything: bool) -> Json:
+        audit, branch, ledger = self.audit, self.audit.branch, ledger_of(self.audit.evidence)
         changed = sorted(path for path, file in audit.worktree.files.items() if any(c.action for c in file.changes))
         return {
             "schema": SCHEMA,
             "base": branch.base if branch else None,
             "head": branch.head if branch else None,
+            "headline": self.clean(ledger.headline),
+            "sign_off": self.review.latest and self.sign_off(self.review.latest),
             "sessions": map(self.session, audit.timeline.sessions),
             "notices": ({"kind": caveat.kind, "message": self.clean(caveat.message)} for caveat in audit.caveats),
-            "findings": (self.finding(f) for f in audit.findings if not f.suppressed and not f.elsewhere),
+            "findings": (self.finding(finding) for finding in audit.findings if everything or finding.counts),
+            "uncounted": uncounted_tally(audit.findings),
+            "notes": map(self.note, self.review.notes),
+            "one_way_doors": map(self.door, decisions_of(audit.evidence)),
+            "ledger": map(self.row, ledger.rows),
             "files": ({"path": self.clean(p), "in_diff": branch.contains(p) if branch else None} for p in changed),
             "actions": map(self.action, audit.timeline.actions),
+        }
+
+    def sign_off(self, record: Record) -> Json:
+        return {
+            "record": record.name,
+            "verdict": record.verdict,
+            "reviewers": self.all_clean(record.reviewers),
+            "time": self.clean(record.time),
+            "current": self.review.is_current,
         }
 
     def session(self, session: Session) -> Json:
@@ -57,6 +84,9 @@ class _Report:
         return {
             "id": self.clean(session.id),
             "agent": session.agent,
+            "version": self.clean(session.version) or None,
+            "models": self.all_clean(session.models),
+            "started": iso_time(session.started),
             "prompts": len(session.prompts),
             "tokens": tokens and {"input": tokens.input, "output": tokens.output, "cached": tokens.cached},
         }
@@ -64,31 +94,86 @@ class _Report:
     def action(self, action: Action) -> Json:
         clean = self.clean
         return {
-            "id": action.id,
+            "id": clean(action.id),
             "session": clean(action.session.id),
             "step": action.number,
-            "call_id": action.call_id,
+            "call_id": clean(action.call_id),
+            "tool": clean(action.tool),
             "kind": action.kind,
             "status": action.status,
             "rewound": action.rewound,
             "standing": self.audit.standing(action).standing,
-            "reads": [clean(path) for path in action.reads],
-            "writes": [clean(path) for path in action.writes],
-            "deletes": [clean(path) for path in action.deletes],
+            "tier": tier_of(self.audit.evidence, action),
+            "permission_mode": clean(action.permission_mode) or None,
+            "decided_by": action.decided_by or None,
+            "reads": self.all_clean(action.reads),
+            "writes": self.all_clean(action.writes),
+            "deletes": self.all_clean(action.deletes),
             "opaque": action.opaque,
             "changes": [
-                {"path": clean(change.path), "certainty": change.certainty, "sha256": change.sha256}
-                for change in self.audit.worktree.changes_by(action)
+                {"path": clean(c.path), "certainty": c.certainty, "sha256": c.sha256, "read_state": c.read_state}
+                for c in self.audit.worktree.changes_by(action)
             ],
         }
 
     def finding(self, finding: Finding) -> Json:
+        clean, decision = self.clean, self.review.decision(finding)
         return {
             "id": finding.id,
             "rule": finding.rule,
             "severity": finding.severity,
-            "message": self.clean(finding.message),
-            "paths": [self.clean(path) for path in finding.paths],
-            "steps": [step.number for step in finding.steps],
-            "related": [step.number for step in finding.related],
+            "confidence": finding.confidence,
+            "message": clean(finding.message),
+            "advice": clean(finding.advice),
+            "paths": self.all_clean(finding.paths),
+            "steps": _numbers(finding.steps),
+            "related": _numbers(finding.related),
+            "evidence": [
+                {"label": clean(label), "text": clean(text), "step": step and step.number}
+                for text, step, label in finding.quotes
+            ],
+            "uncounted": None if finding.counts else why_uncounted(finding),
+            "decision": decision
+            and {"choice": decision.choice, "reason": clean(decision.reason), "author": clean(decision.author)},
         }
+
+    def note(self, note: Note) -> Json:
+        step = self.review.step_of(note)
+        return {
+            "text": self.clean(note.text),
+            "author": self.clean(note.author),
+            "step": step and step.number,
+            "finding": note.finding_id,
+            "path": note.path and self.clean(note.path),
+            "line": note.line,
+        }
+
+    def door(self, decision: Decision) -> Json:
+        return {
+            "kind": decision.kind,
+            "summary": self.clean(decision.summary),
+            "chosen_by": decision.chosen_by,
+            "record": self.clean(decision.record) or None,
+            "reason": self.clean(decision.reason),
+            "alternatives": self.all_clean(decision.alternatives),
+            "paths": self.all_clean(decision.paths),
+            "steps": _numbers(decision.steps),
+        }
+
+    def row(self, row: Row) -> Json:
+        return {
+            "subject": self.clean(row.subject),
+            "is_file": row.is_file,
+            "said": row.grounds.standing,
+            "did": self.clean(row.did),
+            "shipped": self.clean(row.shipped),
+            "in_diff": row.in_diff,
+            "steps": _numbers(row.steps),
+        }
+
+    def all_clean(self, texts: Iterable[str]) -> list[str]:
+        return list(map(self.clean, texts))
+
+
+def _numbers(steps: Iterable[Step]) -> list[int]:
+    return [step.number for step in steps]

@@ -1,14 +1,11 @@
 """The annotated audit as a pull-request comment."""
 
 from collections.abc import Sequence
-from functools import partial
 
 from replay.reports.contents import Contents, Entry, Remark
 from replay.reports.markup import code, fenced, folded, prose, quoted, table_row
 from replay.reports.timeline import timelines
 from replay.review.review import Review
-from replay.text.masking import MASK
-from replay.text.sanitising import without_identity
 from replay.text.wording import count_of, listing
 
 # GitHub refuses a longer comment.
@@ -19,7 +16,7 @@ _REMARK_LENGTH = 4_000
 
 
 def render(review: Review, limit: int | None = COMMENT_LIMIT) -> str:
-    contents = Contents(review, partial(_for_strangers, review.struck))
+    contents = Contents(review, public=True)
     room = _Room(limit)
     # Room is taken in order of importance, which is not the order on the page.
     summary = room.take(_summary(contents, room), "line of the summary", "lines of the summary")
@@ -69,12 +66,6 @@ class _Room:
         if not self.limited or len(text) <= _REMARK_LENGTH:
             return text
         return f"{text[:_REMARK_LENGTH]}… ({len(text) - _REMARK_LENGTH:,} more characters)"
-
-
-def _for_strangers(struck: Sequence[str], text: str) -> str:
-    for phrase in struck:
-        text = text.replace(phrase, MASK)
-    return without_identity(text)
 
 
 def _summary(contents: Contents, room: _Room) -> list[str]:
@@ -135,7 +126,7 @@ def _door(title: str, details: Sequence[Remark]) -> str:
 def _ledger(contents: Contents, room: _Room) -> str:
     accounts = contents.accounts
     rows = [
-        table_row(code(a.subject), a.said if a.agrees or not a.said else f"**{a.said}**", *map(prose, a[2:5]))
+        table_row(code(a.subject), a.said if a.agrees else f"**{a.said}**", *map(prose, a[2:5]))
         for a in accounts
     ]
     rows = room.take(rows, "row of said, did, shipped", "rows of said, did, shipped", share=0.7)

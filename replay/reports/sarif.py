@@ -16,7 +16,6 @@ from replay.review.remarks import Choice
 from replay.review.review import Review
 from replay.rules.finding import Finding
 from replay.rules.registry import rule
-from replay.text.sanitising import without_identity
 from replay.worktree.roles import in_repository
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
@@ -28,7 +27,7 @@ _RELATED_PATHS = 20
 
 def write(review: Review, out: BinaryIO, *, everything: bool = False) -> None:
     """Findings that policy suppresses are there as suppressions. `everything` adds the others that do not count."""
-    contents = Contents(review, without_identity)
+    contents = Contents(review, public=True)
     entries = contents.counted + [entry for entry in contents.uncounted if everything or entry.finding.suppressed]
     notices = [{"level": "warning", "message": _message(notice)} for notice in contents.notices]
     run = {

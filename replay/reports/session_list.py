@@ -12,6 +12,7 @@ from replay.parsers.discovery import FoundSession
 from replay.reports.json_report import SCHEMA, iso_time
 from replay.reports.printing import print_rows
 from replay.review.record import Record
+from replay.review.records.succession import in_order
 from replay.review.remarks import Verdict
 from replay.text.sanitising import one_line, visible
 
@@ -35,9 +36,7 @@ class SessionRow(NamedTuple):
 
 def session_rows(sessions: Sequence[FoundSession], records: Sequence[Record]) -> list[SessionRow]:
     ids, rows = short_ids(sessions), []
-    replaced = {name for record in records for name in record.replaces}
-    standing = sorted((record for record in records if record.name not in replaced), key=lambda record: record.time)
-    verdicts = {session_id: record.verdict for record in standing for session_id in record.session_ids}
+    verdicts = {session_id: record.verdict for record in in_order(records) for session_id in record.session_ids}
     for found in sessions:
         when, verdict = time.strftime("%Y-%m-%d %H:%M", time.localtime(found.modified)), verdicts.get(found.id)
         name, branch, sign_off = one_line(ids[found.id]), one_line(found.branch), verdict.label if verdict else ""

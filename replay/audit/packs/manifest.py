@@ -1,5 +1,6 @@
 """What a pack says of itself. A pack is a zip file that holds this and the logs."""
 
+from operator import methodcaller
 from typing import NamedTuple
 
 import orjson
@@ -28,10 +29,13 @@ class Committed(NamedTuple):
 class Manifest(NamedTuple):
     sessions: list[PackedSession]
     committed: list[Committed]
+    # The author's --task and --scope.
+    task: str | None
+    scope: tuple[str, ...]
 
     def encode(self) -> bytes:
-        lists = {name: [item._asdict() for item in items] for name, items in self._asdict().items()}
-        return orjson.dumps({"version": VERSION, **lists}, option=orjson.OPT_INDENT_2)
+        fields = {"version": VERSION, **self._asdict()}
+        return orjson.dumps(fields, default=methodcaller("_asdict"), option=orjson.OPT_INDENT_2)
 
     @classmethod
     def decode(cls, data: bytes, source: str) -> "Manifest":
@@ -44,6 +48,7 @@ class Manifest(NamedTuple):
                 Committed(str(each["stand_in"]), str(each["commit"]), str(each["path"]), int(each["offset"]))
                 for each in fields["committed"]
             ]
+            task, scope = str(fields["task"] or "") or None, tuple(map(str, fields["scope"]))
         except (KeyError, TypeError, ValueError):
             raise UnusableLog(f"{source} has a damaged {NAME}. Ask for a new pack.") from None
-        return cls(sessions, committed)
+        return cls(sessions, committed, task, scope)

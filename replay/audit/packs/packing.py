@@ -10,7 +10,7 @@ from typing import BinaryIO
 from replay.audit.audit import Audit
 from replay.audit.packs import manifest
 from replay.audit.packs.manifest import Committed, Manifest, PackedSession
-from replay.audit.packs.stand_ins import StandIns, is_distinctive
+from replay.audit.packs.stand_ins import StandIns, substitute
 from replay.parsers.errors import ReplayError
 from replay.parsers.logs import Log
 from replay.parsers.sources.files import open_content, pieces
@@ -22,17 +22,18 @@ _FOLDERS_KEPT = 4
 
 def pack(audit: Audit, out: BinaryIO) -> int:
     """`audit` is loaded, so its logs know all their files. Returns how many secrets were replaced."""
-    stand_ins, sessions, contents = StandIns(), [], {}
+    sessions, contents = [], {}
     for number, log in enumerate(audit.logs, 1):
         top = _top_folder(log)
         sessions.append(PackedSession(audit.session_of(log).id, f"{number}/{log.path.relative_to(top).as_posix()}"))
         contents |= {f"{number}/{path.relative_to(top).as_posix()}": content for path, content in _contents(log)}
-    for content in contents.values():
-        stand_ins.learn(content)
+    stand_ins = StandIns(contents.values(), audit.evidence.masker.learned)
+    task = audit.request.task and audit.mask(audit.request.task)
+    described = Manifest(sessions, list(_committed(audit, stand_ins)), task, audit.request.scope)
     with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr(manifest.NAME, Manifest(sessions, list(_committed(audit, stand_ins))).encode())
+        archive.writestr(manifest.NAME, described.encode())
         for name, content in contents.items():
-            archive.writestr(name, stand_ins.apply(content))
+            archive.writestr(name, substitute(content, stand_ins.replacements))
     return len(stand_ins.by_secret)
 
 
@@ -60,7 +61,7 @@ def _content(path: Path, size_read: int | None) -> bytes:
 
 
 def _committed(audit: Audit, stand_ins: StandIns) -> Iterator[Committed]:
-    wanted = {encode(secret): stand_in for secret, stand_in in stand_ins.by_secret.items() if is_distinctive(secret)}
+    wanted = {encode(secret): stand_in for secret, stand_in in stand_ins.replacements.items()}
     if not audit.target:
         return
     for commit in dict.fromkeys(filter(None, [audit.target.commit, *audit.worktree.start.commits.values()])):

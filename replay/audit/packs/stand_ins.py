@@ -6,7 +6,8 @@ The shape keeps the `secret` findings. The size keeps byte offsets, by which a f
 import json
 import random
 import string
-from collections.abc import Iterator, Mapping
+from codecs import BOM_UTF8
+from collections.abc import Iterable, Iterator, Mapping
 
 from replay.parsers.decoding import loads
 from replay.session.spool import decode, encode
@@ -19,39 +20,66 @@ _WIDE_ALPHABETS = {2: "αβγδεζηθλμξπστφψω", 3: "あいうえお�
 _LONGEST_PREFIX = 24
 _CONTEXT = 200
 _LEAD = 8
+# Anything shorter turns up by chance, and a number would in times and counts.
+_SHORTEST, _SHORTEST_NUMBER = 6, 12
+# The fields whose values say what a record is.
+_TAGS = ("type", "subtype", "role", "name", "kind")
 
 
 class StandIns:
     """Nothing in a stand-in derives from its secret but its size, its punctuation and a prefix such as `ghp_`."""
 
-    def __init__(self) -> None:
+    def __init__(self, contents: Iterable[bytes], known: Iterable[str]) -> None:
+        """`known` are the secrets that only the audit can tell, as by the file that they were read from."""
         self.by_secret: dict[str, str] = {}
-        self._replacements: dict[str, str] = {}
-
-    def learn(self, content: bytes) -> None:
-        for text in _texts(content):
+        self._own_words: set[str] = set()
+        leads: set[tuple[str, str]] = set()
+        for text in (text for content in contents for text in self._texts(content)):
             for secret in find_secrets(text):
                 if secret.value not in self.by_secret:
                     self.by_secret[secret.value] = _look_alike(secret, text, seed=len(self.by_secret))
-                self._note(secret, text)
+                leads.add((text[max(0, secret.start - _LEAD) : secret.start], secret.value))
+        for value in known:
+            self.by_secret.setdefault(value, _scramble(value, 0, random.Random(len(self.by_secret))))
+        self.replacements = {old: new for old, new in self.by_secret.items() if self._is_distinctive(old)}
+        # A password such as `user` is also a word of the log's own, so it is replaced only where it was found.
+        common = sorted((lead, value) for lead, value in leads if value not in self.replacements)
+        self.replacements |= {lead + value: lead + self.by_secret[value] for lead, value in common}
 
-    def apply(self, content: bytes) -> bytes:
-        return substitute(content, self._replacements)
+    def _is_distinctive(self, value: str) -> bool:
+        shortest = _SHORTEST_NUMBER if value.isdigit() else _SHORTEST
+        return len(value) >= shortest and not any(value in word for word in self._own_words)
 
-    def _note(self, secret: Secret, text: str) -> None:
-        stand_in = self.by_secret[secret.value]
-        # Line by line, as tools number the lines of a private key.
-        for line, replacement in zip(secret.value.splitlines(), stand_in.splitlines(), strict=True):
-            if is_distinctive(line.strip()):
-                self._replacements[line.strip()] = replacement.strip()
-        if not is_distinctive(secret.value):
-            # A password such as `user` is also a word of the log's own, so it is replaced only where it was found.
-            lead = text[max(0, secret.start - _LEAD) : secret.start]
-            self._replacements[lead + secret.value] = lead + stand_in
+    def _texts(self, content: bytes) -> Iterator[str]:
+        """The strings of a JSON document or of JSON lines, and whatever is neither."""
+        if isinstance(document := loads(content), dict | list):
+            yield from self._strings(document)
+            return
+        other = []
+        for line in content.removeprefix(BOM_UTF8).split(b"\n"):
+            if line.startswith(b"{") and (record := loads(line)):
+                yield from self._strings(record)
+            else:
+                other.append(line)
+        yield decode(b"\n".join(other))
 
-
-def is_distinctive(value: str) -> bool:
-    return len(value) >= (12 if value.isalpha() or value.isdigit() else 6)
+    def _strings(self, value: object) -> Iterator[str]:
+        pending = [value]
+        while pending:
+            match item := pending.pop():
+                case str():
+                    yield item
+                    if item.startswith('{"'):
+                        pending.append(loads(item))
+                case list():
+                    pending += reversed(item)
+                case dict():
+                    pending += reversed(item.values())
+                    short = {k: v for k, v in item.items() if isinstance(v, str) and len(v) < _CONTEXT}
+                    # Only its name may show that a value is a secret.
+                    pending += [f'"{k}": "{v}"' for k, v in short.items()]
+                    words = [*item, *(short.get(tag, "") for tag in _TAGS)]
+                    self._own_words.update(word for word in words if word.replace("_", "").isalpha())
 
 
 def substitute(content: bytes, replacements: Mapping[str, str]) -> bytes:
@@ -71,36 +99,6 @@ def _escapings(text: str) -> list[str]:
     plain = json.dumps(text, ensure_ascii=False)[1:-1]
     as_go_does = plain.replace("&", r"\u0026").replace("<", r"\u003c").replace(">", r"\u003e")
     return [plain, json.dumps(text)[1:-1], plain.replace("/", r"\/"), as_go_does]
-
-
-def _texts(content: bytes) -> Iterator[str]:
-    """The strings of a JSON document or of JSON lines, and whatever is neither."""
-    if isinstance(document := loads(content), dict | list):
-        yield from _strings(document)
-        return
-    other = []
-    for line in content.split(b"\n"):
-        if line.startswith(b"{") and (record := loads(line)):
-            yield from _strings(record)
-        else:
-            other.append(line)
-    yield decode(b"\n".join(other))
-
-
-def _strings(value: object) -> Iterator[str]:
-    pending = [value]
-    while pending:
-        match item := pending.pop():
-            case str():
-                yield item
-                if item.startswith('{"'):
-                    pending.append(loads(item))
-            case list():
-                pending += reversed(item)
-            case dict():
-                pending += reversed(item.values())
-                # Only its name may show that a value is a secret.
-                pending += [f'"{k}": "{v}"' for k, v in item.items() if isinstance(v, str) and len(v) < _CONTEXT]
 
 
 def _look_alike(secret: Secret, text: str, seed: int) -> str:

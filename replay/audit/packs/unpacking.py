@@ -25,7 +25,7 @@ def is_pack(path: Path) -> bool:
         return file.read(len(_ZIP_MAGIC)) == _ZIP_MAGIC
 
 
-def unpack(path: Path, session: str | None, repository: Repository | None) -> list[Log]:
+def unpack(path: Path, session: str | None, repository: Repository | None) -> tuple[list[tuple[str, Log]], Manifest]:
     """Into a private folder that lasts as long as the process."""
     folder = Path(tempfile.mkdtemp(prefix="replay-pack-"))
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
@@ -37,7 +37,7 @@ def unpack(path: Path, session: str | None, repository: Repository | None) -> li
     if not chosen:
         held = ", ".join(each.id for each in described.sessions) or "none"
         raise UnusableLog(f"{path} holds no session {session or 'at all'}. Its sessions: {held}.")
-    return [open_log(folder / _inside(each.log, path), each.id) for each in chosen]
+    return [(each.id, open_log(folder / _inside(each.log, path), each.id)) for each in chosen], described
 
 
 def _extract(path: Path, folder: Path) -> None:
@@ -77,6 +77,5 @@ def _originals(committed: Sequence[Committed], repository: Repository) -> Iterat
     for each in committed:
         commit, size = repository.commit(each.commit), len(encode(each.stand_in))
         found = (commit and repository.file(commit, each.path)) or b""
-        stand_in, original = each.stand_in.splitlines(), decode(found[each.offset : each.offset + size]).splitlines()
-        if list(map(len, stand_in)) == list(map(len, original)):
-            yield from ((old.strip(), new.strip()) for old, new in zip(stand_in, original, strict=True) if old.strip())
+        if len(original := found[each.offset : each.offset + size]) == size > 0:
+            yield each.stand_in, decode(original)
