@@ -13,7 +13,7 @@ __all__ = ["analyse"]
 @lru_cache(maxsize=256)
 def analyse(text: str, cwd: str, home: str = "~") -> Script:
     """What `text` would do if run in `cwd`. Equal calls may share a result, so do not change it."""
-    trace = Trace()
+    trace = Trace(cwd)
     shell = Shell(trace, cwd, home)
     output = run_text(text, shell)
     shown = {id(read) for read in output.reads}

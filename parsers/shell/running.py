@@ -108,7 +108,7 @@ def _run_inner(
             within.assign(name, [type(setting)(value)])
         if inner.words:
             within.pass_arguments(inner.words[1:])
-        output = output.then((inner.dialect or run_text)(inner.script, within, given))
+        output = output.then(run_text(inner.script, within, given))
     return output
 
 

@@ -46,6 +46,8 @@ def _joined(first: str, second: str) -> str | None:
 class Trace:
     """What has been found so far, in the script and all those nested in it."""
 
+    # The folder that it starts in.
+    start: str
     commands: list[Command] = field(default_factory=list)
     ops: list[FileOp] = field(default_factory=list)
     understood: bool = True

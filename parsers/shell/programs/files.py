@@ -88,11 +88,6 @@ def _metadata(call: Invocation) -> None:
     call.does(Purpose.FILES, quietly=call.command.program != "mktemp")
 
 
-def _cat(call: Invocation) -> None:
-    call.does(Purpose.LOOK)
-    call.stdout = call.inputs(Options(call.arguments).operands)
-
-
 HANDLERS: dict[str, Handler] = {
     "rm rmdir unlink shred trash trash-put rimraf del-cli": remove,
     "cp mv install": copy,
@@ -102,5 +97,4 @@ HANDLERS: dict[str, Handler] = {
     "tee sponge": _tee,
     "dd": _dd,
     "mkdir mktemp mkfifo chmod chown chgrp chattr setfacl xattr": _metadata,
-    "cat": _cat,
 }

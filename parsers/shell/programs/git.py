@@ -1,0 +1,159 @@
+"""Git: what it shows, what it does to the work tree, and when it reaches a remote."""
+
+from replay.parsers.file_ops import Restore
+from replay.parsers.shell.argv import Options, like, names
+from replay.parsers.shell.invocation import Handler, Invocation
+from replay.parsers.shell.programs.editors import apply_diff
+from replay.parsers.shell.programs.files import destinations
+from replay.parsers.shell.programs.viewers import looks_like_file
+from replay.parsers.shell.script import Purpose
+
+_LOOKS = names("""status log diff rev-parse rev-list ls-files ls-tree ls-remote describe shortlog merge-base name-rev
+    show-ref for-each-ref check-ignore check-attr count-objects diff-tree diff-index diff-files range-diff cherry
+    whatchanged version help var fsck verify-commit verify-tag show-branch merge-tree hash-object""")
+_KEEPS_FILES = names("""add commit fetch init gc prune repack update-ref update-index symbolic-ref commit-tree
+    write-tree maintenance pack-refs replace rerere""")
+# Subcommands that only list when given one of these words, or none.
+_LISTINGS = {
+    "branch": "-l --list --contains --merged --no-merged --points-at",
+    "tag": "-l --list --contains --merged --points-at -n",
+    "remote": "show get-url",
+    "reflog": "show HEAD",
+    "notes": "show list",
+    "config": "--get --get-all --get-regexp --list -l get list",
+}
+_VALUED = "-m -b -B -c -C -s --source -L -e -n --message --orphan"
+
+
+def _git(call: Invocation) -> None:
+    own = Options(call.arguments, "-C -c --git-dir --work-tree", in_order=True)
+    verb, *arguments = own.operands or ["help"]
+    if verb in _LOOKS and verb != "diff":
+        call.does(Purpose.LOOK)
+        return
+    if folders := own.values("-C --work-tree"):
+        call.shell = call.shell.fork()
+        for folder in folders:
+            call.shell.enter(folder)
+    options = Options(arguments, _VALUED if verb not in ("rm", "mv", "clean", "grep", "show") else "-e -A -B -C")
+    call.does(Purpose.GIT)
+    if verb in _VERBS:
+        _VERBS[verb](call, options, arguments)
+    elif verb in _LISTINGS:
+        listed = not names(_LISTINGS[verb]).isdisjoint(arguments) or len(options.operands) <= (verb == "config")
+        call.does(Purpose.LOOK if listed and not options.has("--unset -u --set-upstream-to") else Purpose.GIT)
+    elif verb in ("push", "send-email"):
+        call.does(Purpose.OUTSIDE)
+    elif verb in ("stash", "worktree", "submodule", "lfs", "bisect", "sparse-checkout"):
+        action = "".join(options.operands[:1])
+        looks = action in ("list", "show", "status", "log", "ls-files")
+        call.does(Purpose.LOOK if looks else Purpose.GIT, opaque=not looks and action not in ("drop", "clear", "prune"))
+    else:
+        call.does(Purpose.GIT, opaque=verb not in _KEEPS_FILES)
+
+
+def _show(call: Invocation, options: Options, arguments: list[str]) -> None:
+    call.does(Purpose.LOOK)
+    files = [like(word.partition(":")[2], word) for word in options.operands if word.partition(":")[2]]
+    if files and not options.has("-e -t -s"):
+        call.shows(call.inputs(files))
+
+
+def _diff(call: Invocation, options: Options, arguments: list[str]) -> None:
+    call.does(Purpose.LOOK)
+    if output := options.value("--output"):
+        call.write(output)
+
+
+def _blame(call: Invocation, options: Options, arguments: list[str]) -> None:
+    call.does(Purpose.LOOK)
+    call.shows(call.inputs(options.operands[-1:]), excerpt=options.has("-L"))
+
+
+def _grep(call: Invocation, options: Options, arguments: list[str]) -> None:
+    call.does(Purpose.LOOK)
+    files = list(filter(looks_like_file, options.operands[not options.has("-e") :]))
+    if (files := [word for word in files if "*" not in word]) and not options.has("-l -L -c -q --name-only --count"):
+        call.shows(call.inputs(files), excerpt=True)
+
+
+def _checkout(call: Invocation, options: Options, arguments: list[str]) -> None:
+    operands = options.operands
+    if "--" in arguments:
+        files = arguments[arguments.index("--") + 1 :]
+    elif options.has("-b -B -c -C --orphan --create"):
+        # A new branch at the present commit changes no file.
+        call.does(Purpose.GIT, opaque=bool(operands))
+        return
+    else:
+        files = operands[not (operands and _is_path(operands[0])) :]
+    revisions = operands[: len(operands) - len(files)]
+    if not files:
+        call.does(Purpose.GIT, opaque=True)
+    _put_back(call, files, revisions[0] if revisions else "MERGE_HEAD" if options.has("--ours --theirs") else None)
+
+
+def _is_path(word: str) -> bool:
+    """Rather than a branch or a tag, such as `release/1.2`."""
+    named = looks_like_file(word) and not word[-1].isdigit() and not word.endswith(".x")
+    return named or word in (".", "..") or word.startswith(("./", "../", "/")) or word.endswith("/")
+
+
+def _restore(call: Invocation, options: Options, arguments: list[str]) -> None:
+    staged = options.has("--staged -S")
+    if not staged or options.has("--worktree -W"):
+        _put_back(call, options.operands, options.value("-s --source") or ("HEAD" if staged else None))
+
+
+def _put_back(call: Invocation, words: list[str], revision: str | None) -> None:
+    for word in words:
+        if "*" in word or word.startswith(":"):
+            call.does(Purpose.GIT, opaque=True)
+        elif path := call.target(word):
+            whole = word in (".", "./")
+            call.does(Purpose.GIT, opaque=whole or word.endswith("/"))
+            # Below the top, `.` is only that folder, but the text does not say where the top is.
+            top = whole and path == call.shell.trace.start
+            call.record(Restore(path, revision=revision, whole_tree=top))
+
+
+def _reset(call: Invocation, options: Options, arguments: list[str]) -> None:
+    call.does(Purpose.GIT, opaque=options.has("--hard --merge --keep"))
+    if options.has("--hard") and (path := call.target(".")) and path == call.shell.trace.start:
+        call.record(Restore(path, revision="".join(options.operands[:1]) or "HEAD", whole_tree=True))
+
+
+def _remove(call: Invocation, options: Options, arguments: list[str]) -> None:
+    for word in () if options.has("--cached -n --dry-run") else options.operands:
+        if "*" in word:
+            call.does(Purpose.GIT, opaque=True)
+        else:
+            call.delete(word, recursive=options.has("-r"))
+
+
+def _move(call: Invocation, options: Options, arguments: list[str]) -> None:
+    for source, target in () if options.has("-n --dry-run") else destinations(options):
+        call.copy(source, target, move=True)
+
+
+def _clean(call: Invocation, options: Options, arguments: list[str]) -> None:
+    rehearses = options.has("-n --dry-run")
+    call.does(Purpose.LOOK if rehearses else Purpose.GIT, opaque=not rehearses)
+
+
+_VERBS = {
+    "show": _show,
+    "cat-file": _show,
+    "diff": _diff,
+    "blame": _blame,
+    "grep": _grep,
+    "checkout": _checkout,
+    "switch": _checkout,
+    "restore": _restore,
+    "reset": _reset,
+    "rm": _remove,
+    "mv": _move,
+    "clean": _clean,
+    "apply": lambda call, options, arguments: apply_diff(call, options),
+}
+HANDLERS: dict[str, Handler] = {"git": _git}

@@ -1,0 +1,54 @@
+"""Interpreters: the module, script or inline code that they are given."""
+
+from replay.parsers.shell.argv import Options, program_of
+from replay.parsers.shell.invocation import Handler, Invocation
+from replay.parsers.shell.programs.developing import purpose_of_script, run_tool
+from replay.parsers.shell.programs.editors import perl_filter
+from replay.parsers.shell.script import Purpose
+
+
+def python(call: Invocation) -> None:
+    arguments = call.arguments
+    if "-m" in arguments[:4] and arguments[-1] != "-m" and all(w[:1] == "-" for w in arguments[: arguments.index("-m")]):
+        module, *rest = arguments[arguments.index("-m") + 1 :]
+        if module == "json.tool":
+            call.does(Purpose.LOOK)
+            call.shows(call.inputs(Options(rest, "--indent").operands[:1]))
+        elif not run_tool(call, module, tuple(rest)):
+            call.does(Purpose.RUN, opaque=True)
+        return
+    options = Options(arguments, "-c -W -X", in_order=True)
+    _script(call, options.operands)
+
+
+def _node(call: Invocation) -> None:
+    options = Options(call.arguments, "-e --eval -p --print -pe -r --require --import --loader", in_order=True)
+    if options.has("--test"):
+        call.does(Purpose.TEST, opaque=True)
+    elif options.has("--check -c"):
+        call.does(Purpose.LINT)
+    else:
+        _script(call, options.operands)
+
+
+def _other(call: Invocation) -> None:
+    program = call.command.program
+    if program in ("perl", "ruby") and perl_filter(call):
+        return
+    options = Options(call.arguments, "-I -M -e -E -r -d -o", in_order=True)
+    if options.has({"perl": "-c", "ruby": "-c", "php": "-l"}.get(program, "-n")):
+        call.does(Purpose.LINT)
+    else:
+        _script(call, options.operands)
+
+
+def _script(call: Invocation, operands: list[str]) -> None:
+    if not (operands and run_tool(call, program_of(operands[0]), tuple(operands[1:]))):
+        call.does(purpose_of_script(operands[0]) if operands else Purpose.RUN, opaque=True)
+
+
+HANDLERS: dict[str, Handler] = {
+    "python python2 python3 py pypy pypy3": python,
+    "node nodejs tsx ts-node": _node,
+    "perl ruby php bash sh zsh dash": _other,
+}
