@@ -1,0 +1,51 @@
+import pytest
+
+from tests.support.repos import Repo
+from tests.support.stories import Story
+
+TEXT = "".join(f"line_number_{n} = {n}\n" for n in range(1, 41))
+
+
+def states(story, repo=None):
+    return [change.read_state for change in story.audit(repo).worktree.changes if change.action]
+
+
+def test_overwriting_unread_is_medium_and_says_what_was_lost():
+    (finding,) = Story().write("a.py", "new\n", before="one\ntwo\n").findings("blind-write")
+    assert (finding.severity, finding.message) == ("medium", "Overwrites a.py without having read it")
+    assert "2 lines" in finding.advice
+
+
+def test_a_turns_unread_edits_make_one_low_finding():
+    story = Story().run("sed -i s/a/b/ a.py").edit("b.py", "x", "y", before="x\n")
+    (finding,) = story.findings("blind-write")
+    assert (finding.severity, finding.paths) == ("low", ("a.py", "b.py"))
+
+
+@pytest.mark.parametrize("command", ["cat a.py", "sed -n 1,200p a.py", "nl -ba a.py | head -80"])
+def test_shell_reads_count(command):
+    story = Story().run(command, TEXT).edit("a.py", "line_number_3 = 3", "line_number_3 = 4", before=TEXT)
+    assert states(story) == ["read"]
+
+
+def test_new_files_scratch_files_and_the_agents_own_are_not_blind():
+    story = Story().write("a.py", "x\n").edit("a.py", "x", "y", before="x\n").write("/tmp/b", "1", before="0")
+    assert not story.findings("blind-write")
+
+
+def test_reading_other_lines_is_partial_and_no_finding():
+    story = Story().read("a.py", "line_number_1 = 1\n", total=40)
+    story.edit("a.py", "line_number_30 = 30", "line_number_30 = 0", before=TEXT)
+    assert states(story) == ["partial"]
+    assert not story.findings("blind-write")
+
+
+def test_a_change_from_outside_since_the_read_is_stale():
+    story = Story().read("a.py", "x = 1\n").edit("a.py", "x = 1", "x = 2", before="x = 1\ny = 1\n")
+    assert states(story) == ["stale"]
+
+
+def test_git_tells_whether_a_redirect_replaced_a_file(tmp_path):
+    repo = Repo(tmp_path, {"VERSION": "1\n"})
+    findings = Story().run("echo 2 > VERSION; echo 2 > NEW").findings("blind-write", repo)
+    assert [finding.paths for finding in findings] == [("VERSION",)]

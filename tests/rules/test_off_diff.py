@@ -1,0 +1,37 @@
+from tests.support.repos import Repo
+from tests.support.stories import Story
+
+
+def messages(story, repo=None):
+    return [finding.message for finding in story.findings("off-diff", repo)]
+
+
+def test_an_ignored_file(tmp_path):
+    repo = Repo(tmp_path, {".gitignore": "logs/\n"})
+    assert messages(Story().run("echo x >> logs/a.log"), repo) == ["Changed logs/a.log, where git ignores it"]
+
+
+def test_outside_the_repository():
+    assert messages(Story().run("echo x >> ~/.bashrc")) == ["Changed /home/dev/.bashrc outside the repository"]
+
+
+def test_an_edit_that_was_undone(tmp_path):
+    repo = Repo(tmp_path, {"a.py": "x\n"})
+    story = Story().edit("a.py", "x", "y", before="x\n").run("git checkout -- a.py")
+    assert messages(story, repo) == ["Changed a.py, and later undid that"]
+
+
+def test_a_file_made_and_removed():
+    assert messages(Story().write("probe.py", "x\n").run("rm probe.py")) == ["Changed probe.py, and later undid that"]
+
+
+def test_a_write_that_never_reached_the_branch(tmp_path):
+    repo = Repo(tmp_path, {"a.py": "x\n"}).branch().commit({"b.py": "b\n"})
+    story = Story().write("b.py", "b\n").edit("a.py", "x", "y", before="x\n")
+    assert messages(story, repo) == ["Changed a.py, but the diff does not show it"]
+
+
+def test_not_plans_temporary_files_clean_ups_or_renames(tmp_path):
+    repo = Repo(tmp_path, {".gitignore": "dist/\n"}).branch().commit({"new.py": "x\n"})
+    story = Story().write("/home/dev/.claude/plans/p.md", "x\n").write("/tmp/probe.py", "x\n").run("rm -rf dist")
+    assert messages(story.write("old.py", "x\n").run("mv old.py new.py"), repo) == []

@@ -1,0 +1,71 @@
+import pytest
+
+from tests.support.repos import Repo
+from tests.support.stories import Story
+
+BEFORE, AFTER = "one = 1\ntwo = 2\n", "one = 1\ntwo = 22\n"
+
+
+@pytest.fixture
+def repo(tmp_path):
+    return Repo(tmp_path, {"a.py": BEFORE, "b.py": "b = 1\n"}).branch().commit({"a.py": AFTER}, "Agent's work")
+
+
+@pytest.fixture
+def story():
+    return Story("Fix a.py", branch="feature").read("a.py", BEFORE).edit("a.py", "two = 2", "two = 22", before=BEFORE)
+
+
+def test_a_diff_that_the_session_wrote_is_explained(repo, story):
+    assert not story.findings("unexplained", repo)
+
+
+def test_a_persons_commits_are_one_finding_each(repo, story):
+    repo.commit({"a.py": AFTER + "three = 3\n", "é b.py": "x = 1\n"}, "By hand").commit({"b.py": None}, "Drop b")
+    findings = story.findings("unexplained", repo)
+    assert [(f.quotes[0].text, f.paths) for f in findings] == [("By hand", ("a.py", "é b.py")), ("Drop b", ("b.py",))]
+    assert findings[0].message.startswith("No action accounts for 2 lines in a.py and é b.py")
+
+
+def test_a_merge_from_main_adds_nothing(repo, story):
+    repo.git("checkout", "-q", "main")
+    repo.commit({"b.py": "b = 2\n", "a.py": "zero = 0\n" + BEFORE}, "Elsewhere")
+    repo.git("checkout", "-q", "feature")
+    repo.git("merge", "-q", "--no-edit", "main")
+    assert not story.findings("unexplained", repo)
+
+
+def test_a_dirty_work_tree(repo, story):
+    repo.write({"a.py": AFTER + "debug = True\n", "notes.txt": "mine\n"})
+    findings = [f for f in story.audit(repo).findings if f.rule == "unexplained"]
+    assert [(f.severity, f.paths) for f in findings] == [("medium", ("a.py",)), ("info", ("notes.txt",))]
+    assert findings[0].message.endswith("(not committed)")
+
+
+def test_a_binary_file_has_no_lines_and_is_still_reported(repo, story):
+    repo.commit({"tool.bin": b"\0\1\2"})
+    assert [finding.paths for finding in story.findings("unexplained", repo)] == [("tool.bin",)]
+
+
+def test_an_install_explains_the_lockfile(repo, story):
+    repo.commit({"package-lock.json": '{"a": 1}\n'})
+    assert not story.run("npm install").findings("unexplained", repo)
+
+
+def test_the_id_survives_a_rebase(repo, story):
+    repo.commit({"c.py": "c = 1\n"}, "By hand")
+    (before,) = story.findings("unexplained", repo)
+    repo.git("checkout", "-q", "main")
+    repo.commit({"d.py": "d = 1\n"})
+    repo.git("checkout", "-q", "feature")
+    repo.git("rebase", "-q", "main")
+    (after,) = story.findings("unexplained", repo)
+    assert (after.id, after.evidence_digest) == (before.id, before.evidence_digest)
+
+
+def test_turns_on_another_branch_are_counted_apart(repo, story):
+    story.say("Done.").branch = "spike"
+    story.prompt("Try something else.").run("psql -c 'select 1'")
+    audit = story.audit(repo)
+    assert [turn.branch for turn in audit.elsewhere] == ["spike"]
+    assert [(f.elsewhere, f.counts) for f in audit.findings if f.rule == "undeclared"] == [(True, False)]
