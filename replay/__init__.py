@@ -1,1 +1,35 @@
 """Replay a coding agent's session beside its diff, and sign off on what it did."""
+
+import os
+from collections.abc import Iterable
+from typing import Any
+
+from replay.parsers.errors import ReplayError
+
+__all__ = ["ReplayError", "audit_report"]
+
+
+def audit_report(
+    *logs: str | os.PathLike[str],
+    repo: str | os.PathLike[str] | None = None,
+    base: str | None = None,
+    head: str | None = None,
+    scope: Iterable[str] = (),
+    task: str | None = None,
+) -> dict[str, Any]:
+    """What `replay audit --format json` prints for the same arguments. Raises `ReplayError` on unusable input."""
+    # Imported here, since every command imports this module first.
+    from io import BytesIO
+    from pathlib import Path
+
+    import orjson
+
+    from replay.audit.opening import open_audit
+    from replay.audit.request import Request
+    from replay.reports import json_report
+    from replay.review.review import Review
+
+    request = Request(tuple(map(os.fspath, logs)), Path(repo) if repo else None, base, head, tuple(scope), task)
+    json_report.write(Review(open_audit(request).load()), out := BytesIO())
+    report: dict[str, Any] = orjson.loads(out.getvalue())
+    return report
