@@ -85,9 +85,6 @@ class Audit:
         """What a review of it is filed under."""
         return [f"{session.agent}:{session.id}" for session in self.timeline.sessions]
 
-    def session_of(self, log: Log) -> Session:
-        return self._feeds[log].session
-
     @property
     def sessions_by_log(self) -> dict[Log, Session]:
         return {log: feed.session for log, feed in self._feeds.items()}

@@ -23,9 +23,9 @@ _FOLDERS_KEPT = 4
 def pack(audit: Audit, out: BinaryIO) -> int:
     """`audit` is loaded, so its logs know all their files. Returns how many secrets were replaced."""
     sessions, contents = [], {}
-    for number, log in enumerate(audit.logs, 1):
+    for number, (log, session) in enumerate(audit.sessions_by_log.items(), 1):
         top = _top_folder(log)
-        sessions.append(PackedSession(audit.session_of(log).id, f"{number}/{log.path.relative_to(top).as_posix()}"))
+        sessions.append(PackedSession(session.id, f"{number}/{log.path.relative_to(top).as_posix()}"))
         contents |= {f"{number}/{path.relative_to(top).as_posix()}": content for path, content in _contents(log)}
     stand_ins = StandIns(contents.values(), audit.evidence.masker.learned)
     task = audit.request.task and audit.mask(audit.request.task)
