@@ -5,6 +5,10 @@ class ReplayError(Exception):
     """Bad usage or unusable input. The message is one line: the cause, then the next step."""
 
 
+class Refused(ReplayError):
+    """A sign-off or a decision that is not allowed. Commands exit 1 on it."""
+
+
 class UnusableLog(ReplayError):
     """A log that is missing, empty, binary, foreign or past a limit."""
 

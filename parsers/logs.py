@@ -10,13 +10,13 @@ from replay.parsers.agents.registry import agents, recognise
 from replay.parsers.errors import UnusableLog
 from replay.parsers.events import Event, Gap
 from replay.parsers.merging import Merger
-from replay.parsers.sources.base import Fingerprint
+from replay.parsers.sources.base import Fingerprint, Source
 from replay.parsers.sources.files import open_content
 
 if TYPE_CHECKING:
     from replay.parsers.sources.pipe import Spool
 
-__all__ = ["Fingerprint", "Log", "fingerprint_again", "open_log", "open_stream"]
+__all__ = ["Fingerprint", "Log", "open_log", "open_stream"]
 
 _SNIFF_BYTES = 4096
 # A pipe that has carried this much with nothing recognisable is refused without waiting for its end.
@@ -53,6 +53,11 @@ class Log:
         return list(dict.fromkeys(found))
 
     @property
+    def sources(self) -> list[Source]:
+        """The main one first."""
+        return [translator.source for translator in self._merger.translators]
+
+    @property
     def folders(self) -> list[Path]:
         """The folders to watch, without recursion. They all exist, and the list can grow with each poll."""
         found = dict.fromkeys(folder for each in self._merger.translators for folder in each.folders())
@@ -74,7 +79,7 @@ class Log:
 
     def fingerprints(self) -> list[Fingerprint]:
         """Of each log file as far as it has been read, the main one first."""
-        return [translator.source.fingerprint() for translator in self._merger.translators]
+        return [source.fingerprint() for source in self.sources]
 
 
 def open_log(path: Path, session: str | None = None) -> Log:
@@ -102,11 +107,6 @@ def open_stream(stream: BinaryIO) -> Log:
         if closed or size > _PATIENCE_BYTES:
             raise UnusableLog(f"The piped input {_why_unusable(spool.path)}")
         tried = size
-
-
-def fingerprint_again(path: Path, earlier: Fingerprint, session: str | None = None) -> Fingerprint:
-    """Hash as much of the log at `path` as `earlier` covered. An equal size and hash mean that part is unchanged."""
-    return open_log(path, session)._main.source.fingerprint(earlier.size)
 
 
 def _unreadable(path: Path, error: OSError) -> UnusableLog:

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from replay.parsers.errors import ReplayError
+from replay.parsers.errors import Refused, ReplayError
 
 # Only the chosen command is imported, which keeps start-up short.
 COMMANDS = {
@@ -20,6 +20,7 @@ COMMANDS = {
     "verify": "Check that valid approvals cover this branch",
     "pack": "Bundle sessions into one masked archive for a reviewer",
 }
+EXIT_REFUSED = 1
 EXIT_UNUSABLE = 2
 _EXIT_INTERRUPTED = 130
 
@@ -41,7 +42,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         print(f"replay: {one_line(str(error))}", file=sys.stderr)
         for note in getattr(error, "__notes__", ()):
             print(f"  {one_line(note)}", file=sys.stderr)
-        return EXIT_UNUSABLE
+        return EXIT_REFUSED if isinstance(error, Refused) else EXIT_UNUSABLE
     return code
 
 

@@ -1,10 +1,18 @@
 """What earlier sign-offs hand on to a review."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from replay.audit.audit import Audit
-from replay.review.record import Record
-from replay.review.remarks import Decision, Note
+from replay.audit.target import Target
+from replay.review.record import BadRecord, Record, short_session
+from replay.review.records.account import Account
+from replay.review.records.files import FileChange, changes_in, dropped_from
+from replay.review.records.reopening import RecordedAudit
+from replay.review.records.shelf import names_at, records_in
+from replay.review.records.succession import Attestation, allowed_signers, in_order, replacements, wants_signatures
+from replay.review.remarks import Decision, Note, from_json
 from replay.rules.finding import Finding
 from replay.session.steps import Step
 from replay.session.timeline import Caveat
@@ -12,16 +20,106 @@ from replay.session.timeline import Caveat
 
 @dataclass
 class Earlier:
-    latest: Record | None = None
-    notes: dict[str, Note] = field(default_factory=dict)
-    decisions: dict[str, Decision] = field(default_factory=dict)
+    audit: Audit
+    # The records whose remarks are carried forward, oldest first.
+    records: list[Record] = field(default_factory=list)
+    # Those of this branch that nothing has replaced.
+    in_force: list[Attestation] = field(default_factory=list)
+
+    @property
+    def latest(self) -> Record | None:
+        return self.records[-1] if self.records else None
+
+    @cached_property
+    def notes(self) -> dict[str, Note]:
+        """A record repeats the notes before it on its sessions, so those that it lacks were deleted."""
+        superseded = {
+            earlier.name
+            for earlier in self.records
+            for later in self.records
+            if earlier.name in later.predecessors and earlier.session_ids <= later.session_ids
+        }
+        kept = (record for record in self.records if record.name not in superseded)
+        return {note["id"]: from_json(Note, note) for record in kept for note in record.predicate["notes"]}
+
+    @cached_property
+    def decisions(self) -> dict[str, Decision]:
+        last = {finding["id"]: (record, finding) for record in self.records for finding in record.predicate["findings"]}
+        return {
+            key: from_json(Decision, finding | finding["decision"] | {"carried_from": record.name})
+            for key, (record, finding) in last.items()
+            if finding.get("decision")
+        }
+
+    @property
+    def task_type(self) -> str | None:
+        """As a reviewer of these sessions corrected it."""
+        sessions = {session.id for session in self.audit.timeline.sessions}
+        tasks = (record.predicate["task"] for record in reversed(self.records) if record.session_ids & sessions)
+        return next((task["type"] for task in tasks if task["type_corrected"]), None)
 
     def acknowledged_by(self, caveat: Caveat) -> str | None:
-        return None
+        notices = [notice for record in self.records for notice in record.predicate["notices"]]
+        wanted = notices and (caveat.kind, Account(self.audit).clean(caveat.message))
+        return next((n.get("acknowledged_by") for n in reversed(notices) if (n["kind"], n["message"]) == wanted), None)
 
-    def is_new(self, audit: Audit, subject: Step | Finding | str) -> bool:
-        return False
+    def is_new(self, subject: Step | Finding | str) -> bool:
+        if self.latest is None or isinstance(self.audit, RecordedAudit):
+            return False
+        if isinstance(subject, Step):
+            return subject.id not in self._step_ids
+        if isinstance(subject, Finding):
+            return (subject.id, subject.evidence_digest, subject.severity) not in self._findings
+        return subject in self._changed_paths
+
+    @cached_property
+    def dropped(self) -> list[str]:
+        """Files whose reviewed change has left the diff."""
+        if not (self.latest and self.audit.branch) or isinstance(self.audit, RecordedAudit):
+            return []
+        return dropped_from(self.audit.branch, self.latest)
+
+    @cached_property
+    def _step_ids(self) -> set[str]:
+        return {step["id"] for record in self.records for step in record.steps}
+
+    @cached_property
+    def _findings(self) -> set[tuple[str, str, str]]:
+        return {
+            (f["id"], f["evidence"], f["severity"]) for record in self.records for f in record.predicate["findings"]
+        }
+
+    @cached_property
+    def _changed_paths(self) -> set[str]:
+        changes = changes_in(self.audit.branch).values() if self.audit.branch else ()
+        return {(change.rename or change).file.path for change in changes if not self._was_reviewed(change)}
+
+    def _was_reviewed(self, change: FileChange) -> bool:
+        return self.latest is not None and change.compare(self.latest).holds
 
 
 def earlier_sign_offs(audit: Audit) -> Earlier:
-    return Earlier()
+    """Those on this branch, and those on these sessions."""
+    found, in_force = _attestations(audit, audit.target) if audit.target and audit.branch else ([], [])
+    if isinstance(audit, RecordedAudit):
+        return Earlier(audit, [audit.record], in_force)
+    # Anyone who can commit can write an unsigned record, and dismiss every finding in it.
+    trusted = [each.record for each in found if each.listed or not wants_signatures(audit.policy.signoff)]
+    return Earlier(audit, in_order(trusted), in_force)
+
+
+def _attestations(audit: Audit, target: Target) -> tuple[list[Attestation], list[Attestation]]:
+    assert audit.branch
+    repository, signers = target.repository, allowed_signers(target)
+    sessions = {session.id for session in audit.timeline.sessions}
+    tags = tuple(f"-{short_session(session)}-" for session in sessions)
+    merged = names_at(repository, target.fork_point if isinstance(audit, RecordedAudit) else audit.branch.base)
+    committed, checked_out = names_at(repository, target.commit), target.commit == repository.commit("HEAD")
+    related: list[Attestation] = []
+    for record in records_in(repository, target.commit, lambda name: name not in merged or name[10:].startswith(tags)):
+        on_branch = record.name not in merged and (checked_out or record.name in committed)
+        if on_branch or record.session_ids & sessions:
+            with suppress(BadRecord):
+                related.append(Attestation(record, signers.signer_of(record)))
+    ended = merged | replacements(related, audit.policy.signoff).keys()
+    return related, [each for each in related if each.record.name not in ended]

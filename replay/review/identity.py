@@ -5,7 +5,7 @@ import os
 import subprocess
 from pathlib import Path
 
-from replay.parsers.errors import ReplayError
+from replay.parsers.errors import Refused
 
 # Variables that agents set in the shells they run commands in. Those that people set to configure one do not belong.
 AGENT_MARKS = (
@@ -23,10 +23,6 @@ AGENT_MARKS = (
     "PI_CODING_AGENT",
     "QWEN_CODE",
 )
-
-
-class Refused(ReplayError):
-    """A sign-off or a decision that is not allowed. Commands exit 1 on it."""
 
 
 def refuse_agents(what: str) -> None:

@@ -17,7 +17,9 @@ STATEMENT_TYPE = "https://in-toto.io/Statement/v1"
 VERSION = 1
 PREDICATE_PREFIX = "urn:replay-audit:record:v"
 # Each item of these lists takes one line, which keeps a long session readable.
-_ONE_LINE_EACH = frozenset({"subject", "actions", "messages", "quotes", "reasons", "added", "removed", "notices"})
+_ONE_LINE_EACH = frozenset(
+    {"subject", "actions", "messages", "quotes", "reasons", "added", "removed", "notices", "rows"}
+)
 
 
 class BadRecord(ReplayError):
@@ -116,6 +118,11 @@ class Record:
         """The annotations of each reviewed file, by path."""
         return {each["name"]: each["annotations"] for each in self.subjects("file")}
 
+    @cached_property
+    def steps(self) -> list[Json]:
+        """Actions and messages together, in order."""
+        return sorted([*self.predicate["actions"], *self.predicate["messages"]], key=lambda step: step["step"])
+
     def subjects(self, kind: str) -> list[Json]:
         return [each for each in self.statement["subject"] if each["annotations"]["kind"] == kind]
 
@@ -147,7 +154,7 @@ def _departure_from_schema(statement: Json) -> str | None:
 
 @cache
 def _validator() -> Callable[[Json], object]:
-    import fastjsonschema  # type: ignore[import-untyped]
+    import fastjsonschema
 
     schema = json.loads((files("replay") / "schemas" / "record.schema.json").read_bytes())
     validate: Callable[[Json], object] = fastjsonschema.compile(schema, use_default=False)

@@ -1,5 +1,6 @@
 """What reviewers say: notes and decisions, in the form that drafts and records both store."""
 
+import hashlib
 from dataclasses import asdict, dataclass, field, fields
 from datetime import UTC, datetime
 from enum import StrEnum
@@ -8,6 +9,7 @@ from typing import Any, TypeVar
 from replay.parsers.events import Json
 from replay.policy.severity import Severity
 from replay.rules.finding import Finding
+from replay.session.timeline import Caveat
 
 
 class Verdict(StrEnum):
@@ -28,6 +30,15 @@ class Choice(StrEnum):
     @property
     def label(self) -> str:
         return {"accept": "accepted", "dismiss": "dismissed", "fix": "needs a fix"}[self]
+
+
+def caveat_key(caveat: Caveat) -> str:
+    """What an acknowledgement is filed under."""
+    return short_digest(f"{caveat.kind}\0{caveat.message}")
+
+
+def short_digest(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16]
 
 
 def now() -> str:

@@ -1,6 +1,5 @@
 """A person's review of an audit. Every change is saved at once, and raises ReplayError if it could not be."""
 
-import hashlib
 import uuid
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -14,7 +13,8 @@ from replay.review.earlier import Earlier, earlier_sign_offs
 from replay.review.identity import default_author
 from replay.review.lines import followed, pinned
 from replay.review.record import Record
-from replay.review.remarks import Choice, Decision, Note, from_json, now, to_json
+from replay.review.remarks import Choice, Decision, Note, caveat_key, from_json, now, short_digest, to_json
+from replay.review.task_types import TaskType, infer_task_type
 from replay.rules.finding import Finding
 from replay.session.steps import Step
 from replay.session.timeline import Caveat
@@ -49,7 +49,7 @@ class Review:
         self._named = tuple(dict.fromkeys(name.strip() for name in reviewers if name.strip()))
         self._loaded_for: object = None
         self._entries: drafts.Entries = {}
-        self._earlier = Earlier()
+        self._earlier = Earlier(audit)
         self._notes: list[Note] | None = None
         self._size = (0, 0)
 
@@ -148,10 +148,10 @@ class Review:
     # Approval
 
     def acknowledge(self, caveats: Iterable[Caveat]) -> None:
-        self._save("acknowledgement", {_key(caveat): self.author for caveat in caveats})
+        self._save("acknowledgement", {caveat_key(caveat): self.author for caveat in caveats})
 
     def acknowledged_by(self, caveat: Caveat) -> str | None:
-        by: str | None = self._stored("acknowledgement").get(_key(caveat))
+        by: str | None = self._stored("acknowledgement").get(caveat_key(caveat))
         return by or self._earlier.acknowledged_by(caveat)
 
     @property
@@ -169,7 +169,22 @@ class Review:
         return [text for text in self._stored("struck").values() if text]
 
     def strike(self, text: str, *, struck: bool = True) -> None:
-        self._save("struck", {_digest(text): text if struck else None})
+        """Whatever its case or spacing. `struck=False` takes that back."""
+        if not text.strip():
+            raise ReplayError("There is nothing to strike. Give some text from the record.")
+        self._save("struck", {short_digest(text): text if struck else None})
+
+    @property
+    def corrected_task_type(self) -> TaskType | None:
+        corrected = self._stored("task").get("type") or self._earlier.task_type
+        return TaskType(corrected) if corrected else None
+
+    @property
+    def task_type(self) -> TaskType:
+        return self.corrected_task_type or infer_task_type(self.audit.task, self.audit.diffs.final_paths())
+
+    def correct_task_type(self, task_type: TaskType) -> None:
+        self._save("task", {"type": task_type})
 
     # Since the last sign-off
 
@@ -185,13 +200,13 @@ class Review:
 
     def is_new(self, subject: Step | Finding | str) -> bool:
         """Whether a step, a finding or a path of the final diff is new or changed since `latest`. False with none."""
-        return self.earlier.is_new(self.audit, subject)
+        return self.earlier.is_new(subject)
 
     @property
     def is_current(self) -> bool:
         """Whether there is a sign-off, and nothing is new since."""
         subjects: list[Step | Finding | str] = [*self.audit.timeline.actions, *self.audit.diffs.final_paths()]
-        return self.latest is not None and not any(map(self.is_new, subjects))
+        return self.latest is not None and not any(map(self.is_new, subjects)) and not self.earlier.dropped
 
     # Position
 
@@ -242,11 +257,3 @@ class Review:
             self._loaded_for, self._notes = state, None
         if (size := (len(audit.timeline.steps), len(audit.worktree.changes))) != self._size:
             self._size, self._notes = size, None
-
-
-def _key(caveat: Caveat) -> str:
-    return _digest(f"{caveat.kind}\0{caveat.message}")
-
-
-def _digest(text: str) -> str:
-    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16]

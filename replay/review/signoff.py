@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from replay.audit.target import Target
-from replay.parsers.errors import ReplayError
-from replay.review.identity import Refused, refuse_agents
+from replay.parsers.errors import Refused, ReplayError
+from replay.review.identity import refuse_agents
 from replay.review.record import Record
 from replay.review.records.composing import compose
 from replay.review.records.shelf import shelve
@@ -62,7 +62,9 @@ def preview(
     if objection := Attestation(record, signer).objection(review.audit.policy.signoff):
         warnings.append(f"`replay verify` will not count this approval: {objection}.")
     if verdict is Verdict.APPROVE:
-        warnings += [f"{each.record.name} still stands: only its signer can replace it." for each in kept if not each.approves]
+        warnings += [
+            f"{each.record.name} still stands: only its signer can replace it." for each in kept if not each.approves
+        ]
     return Preview(record, chosen, tuple(warnings))
 
 

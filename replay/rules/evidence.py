@@ -33,6 +33,8 @@ class Evidence:
     masker: Masker = field(default_factory=Masker)
     # False while following a log that may still grow.
     ended: bool = False
+    # For an audit opened from its record: the results of `recordable` analyses, which need the log.
+    recorded: dict[object, Any] = field(default_factory=dict)
     _shared: dict[object, Any] = field(default_factory=dict)
 
     def is_over(self, turn: Turn) -> bool:
@@ -49,6 +51,17 @@ class Evidence:
             self._shared.setdefault(build, build(self))
         kept: T = self._shared[build]
         return kept
+
+
+def recordable(work_out: Callable[[Evidence], T]) -> Callable[[Evidence], T]:
+    """An analysis whose result an audit record keeps."""
+
+    @wraps(work_out)
+    def recalled(evidence: Evidence) -> T:
+        result: T = evidence.recorded[recalled] if recalled in evidence.recorded else work_out(evidence)
+        return result
+
+    return recalled
 
 
 def per_action(work_out: Callable[[Evidence, Action], T]) -> Callable[[Evidence, Action], T]:

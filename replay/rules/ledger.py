@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from replay.parsers.events import Kind, Status
-from replay.rules.evidence import Evidence
+from replay.rules.evidence import Evidence, recordable
 from replay.rules.fates import Fate, fates_of
 from replay.rules.standing import Deed, Grounds, Standing, Verdict, verdicts_on
 from replay.rules.standing.verdict import RANKS, implied
@@ -39,6 +39,7 @@ class Ledger(NamedTuple):
     rows: list[Row]
 
 
+@recordable
 def ledger_of(evidence: Evidence) -> Ledger:
     files: dict[str, _Parts] = defaultdict(list)
     effects: dict[str, _Parts] = defaultdict(list)

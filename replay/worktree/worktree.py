@@ -63,6 +63,10 @@ class Worktree:
             self._add(file, Change(path, action, action.number, file.current, seen, Certainty.EXACT, side_effect=True))
         self._checked(file, seen, action)
 
+    def restore(self, change: Change) -> None:
+        """Take in a change that an audit record describes."""
+        self._add(self.files.setdefault(change.path, TrackedFile(change.path)), change)
+
     def see_head(self, path: str, text: str | None, last: Step) -> None:
         """Square the rebuilt file with what was shipped."""
         if self._opaque or path in self.files:

@@ -7,9 +7,12 @@ from datetime import UTC, datetime
 from functools import lru_cache
 
 from replay.audit.audit import Audit
-from replay.parsers.events import Json
+from replay.parsers.events import Json, Kind
 from replay.rules.decisions import Decision, decisions_of, stated_reason
 from replay.rules.finding import Finding
+from replay.rules.ledger import ledger_of
+from replay.rules.standing import Grounds
+from replay.rules.tiers import tier_of
 from replay.session.spool import encode
 from replay.session.steps import Action, Marker, Session, Speech, Step, Voice
 from replay.text.sanitising import visible, without_identity
@@ -55,6 +58,7 @@ class Account:
             "metrics": self._metrics(),
             "findings": [self._finding(finding) for finding in audit.findings],
             "doors": [self._door(decision) for decision in decisions_of(audit.evidence)],
+            "ledger": self._ledger(),
             "files": [self._file(path) for path in branch.files],
             "deletions": [path for path, file in branch.files.items() if not file.new],
             "subagents": [
@@ -134,6 +138,27 @@ class Account:
             alternatives=[self.clean(text) for text in decision.alternatives],
         )
 
+    def _ledger(self) -> Json:
+        ledger = ledger_of(self.audit.evidence)
+        rows = [
+            {
+                "target": self.clean(row.subject),
+                "is_file": row.is_file,
+                **self._grounds(row.grounds, quoted=True),
+                "did": self.quote(row.did),
+                "shipped": row.shipped,
+                "in_diff": row.in_diff,
+                "steps": [step.number for step in row.steps],
+            }
+            for row in ledger.rows
+        ]
+        return {"headline": ledger.headline, "rows": rows}
+
+    def _grounds(self, grounds: Grounds, *, quoted: bool) -> Json:
+        quotation = self.quote(grounds.quotation) if quoted else ""
+        given = _given(grounds=self.quote(grounds.reason), quotation=quotation, grounds_step=_number(grounds.step))
+        return {"standing": grounds.standing, **given}
+
     def _file(self, path: str) -> Json:
         authors = self.audit.diffs.trace(path).authors
         runs: dict[str, list[Json]] = {"+": [], "-": []}
@@ -157,7 +182,6 @@ class Account:
         }
 
     def _action(self, action: Action) -> Json:
-        grounds = self.audit.standing(action)
         # What follows a command's first line is most often a file's content.
         first_line, _, rest = self.audit.mask(action.target[:8192]).strip().partition("\n")
         return {
@@ -165,14 +189,13 @@ class Account:
             "kind": action.kind,
             "target": self.quote(first_line + " …" * bool(rest)),
             "status": action.status,
-            "standing": grounds.standing,
             "tool": self.quote(action.tool),
+            "tier": tier_of(self.audit.evidence, action),
+            # Reads are many, and what earned their standing is seldom asked.
+            **self._grounds(self.audit.standing(action), quoted=action.kind not in (Kind.READ, Kind.SEARCH)),
             **_given(
                 exit_code=action.exit_code,
-                grounds=self.quote(grounds.reason),
-                # Reads are many, and what earned their standing is seldom asked.
-                quotation=self.quote(grounds.quotation) if action.writes or action.deletes else "",
-                grounds_step=_number(grounds.step),
+                permission_mode=self.quote(action.permission_mode),
                 reads=self._paths(action.reads),
                 writes=self._paths(action.writes),
                 deletes=self._paths(action.deletes),
@@ -185,7 +208,10 @@ class Account:
 
     def _change(self, change: Change) -> Json:
         return {"file": self.clean(change.path), "certainty": change.certainty} | _given(
-            created=change.created, deleted=change.deleted, read_state=change.read_state, read_at=_number(change.read_at)
+            created=change.created,
+            deleted=change.deleted,
+            read_state=change.read_state,
+            read_at=_number(change.read_at),
         )
 
     def _message(self, step: Step) -> Json:

@@ -2,11 +2,12 @@
 
 import hashlib
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 
 from replay.parsers.events import Json
+from replay.review.record import Record
 from replay.session.spool import decode, encode
 from replay.text.secrets import is_credential_file
 from replay.worktree.branch import Branch, ShippedFile
@@ -62,17 +63,16 @@ class FileChange:
                 annotations["rename"] = {"from": whole.old_path, "to": whole.path, "change": self.rename._change_digest}
         return {"name": file.path, "digest": digest, "annotations": annotations | ({"stray": True} if stray else {})}
 
-    def compare(self, files: dict[str, Json], reviewed_head: str | None) -> Match:
-        """With a record's `files`."""
-        reviewed = files.get(self.file.path)
+    def compare(self, record: Record) -> Match:
+        reviewed = record.files.get(self.file.path)
         if reviewed is None:
             return Match.NOT_COVERED
         if reviewed.get("secret"):
-            return self._compare_through_git(reviewed_head)
+            return self._compare_through_git(record.predicate["head"])
         before, after = entry_of(reviewed["before"]), entry_of(reviewed["after"])
         if (before, after) == (self.file.old, self.file.new):
             return Match.IDENTICAL
-        if self._is_same_rename(files):
+        if self._is_same_rename(record.files):
             return Match.REBASED
         if not self._has_modes(before, after):
             return Match.CHANGED
@@ -125,7 +125,9 @@ class FileChange:
         before, after = self._sides()
         if _is_binary(before) or _is_binary(after):
             return self._content_digest
-        return _sha256(encode(line) for hunk in hunks_between(decode(before), decode(after), 1) for line in ("@", *hunk.lines))
+        return _sha256(
+            encode(line) for hunk in hunks_between(decode(before), decode(after), 1) for line in ("@", *hunk.lines)
+        )
 
     def _sides(self) -> list[bytes]:
         old, new = self._entries
@@ -133,7 +135,7 @@ class FileChange:
         if new and new.mode != SUBMODULE_MODE and sides[1] is None and not self.branch.head:
             sides[1] = self.branch.data(self.file.path)
         if None in sides:
-            raise GitError(f"git does not have the content of {self.file.path}. Fetch it: a partial clone leaves it out.")
+            raise GitError(f"This partial clone lacks the content of {self.file.path}. Clone without --filter.")
         return [side if _is_binary(side) else side.replace(b"\r\n", b"\n") for side in sides if side is not None]
 
     def _stored(self, entry: Entry | None) -> bytes | None:
@@ -148,6 +150,30 @@ def changes_in(branch: Branch) -> dict[str, FileChange]:
         rename = FileChange(branch, file) if file.old_path else None
         changes |= {part.path: FileChange(branch, part, rename) for part in file.unpaired}
     return dict(sorted(changes.items()))
+
+
+def dropped_from(branch: Branch, record: Record) -> list[str]:
+    """Reviewed changes that have left the diff, other than by arriving on the base."""
+    present = {part.path for file in branch.files.values() for part in file.unpaired}
+    gone = (path for path, reviewed in record.files.items() if path not in present and not reviewed.get("stray"))
+    return [path for path in gone if not _is_on_base(branch, path, record.files[path])]
+
+
+def _is_on_base(branch: Branch, path: str, reviewed: Json) -> bool:
+    if not branch.base:
+        return False
+    before, after, now = (
+        entry_of(reviewed["before"]),
+        entry_of(reviewed["after"]),
+        branch.repository.tree(branch.base).get(path),
+    )
+    if now == after:
+        return True
+    if not (after and after.blob and now) or now == before:
+        return False
+    # It arrived, and the base has moved on since.
+    search = ("log", "-1", "--format=%H", f"--find-object={after.blob}", branch.base, "--", f":(literal){path}")
+    return (before is None or before.blob != after.blob) and bool(branch.repository.ask(*search))
 
 
 def entry_of(side: Json | None) -> Entry | None:

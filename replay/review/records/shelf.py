@@ -26,7 +26,7 @@ def names_at(repository: Repository, commit: str | None) -> set[str]:
 def records_in(
     repository: Repository, commit: str | None = None, wanted: Callable[[str], bool] = bool
 ) -> Iterator[Record]:
-    """The valid records in the work tree and at `commit`, of those whose name is `wanted`. `verify` reports the rest."""
+    """The valid records in the work tree and at `commit`, whose name is `wanted`. `verify` reports the rest."""
     folder = repository.top / AUDITS_FOLDER
     on_disk = {file.name for file in folder.glob("*.json") if RECORD_NAME.fullmatch(file.name) and file.is_file()}
     committed = names_at(repository, commit)
@@ -47,7 +47,7 @@ def shelve(repository: Repository, record: Record) -> list[str]:
         contents[record.path + SIGNATURE_SUFFIX] = record.signature
     folder = top / AUDITS_FOLDER
     if folder.resolve() != top.resolve() / AUDITS_FOLDER:
-        raise ReplayError(f"{folder} leads elsewhere through a symbolic link, so no record was written. Remove the link.")
+        raise ReplayError(f"{folder} lies behind a symbolic link, so no record was written. Remove the link.")
     attribute = repository.fields("check-attr", "-z", "text", "--", record.path)[-1]
     if attribute != "unset" and not os.path.lexists(top / ATTRIBUTES_PATH):
         contents[ATTRIBUTES_PATH] = ATTRIBUTES

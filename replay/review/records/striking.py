@@ -9,7 +9,7 @@ from typing import Any
 STRUCK = "[struck]"
 # The fields that hold words from a log or a reviewer. The others identify things, and have to stay as they are.
 _WORDED = frozenset({
-    "advice", "alternatives", "branch", "deletes", "excerpt", "file", "grounds", "label", "message", "paths",
+    "advice", "alternatives", "branch", "deletes", "did", "excerpt", "file", "grounds", "label", "message", "paths",
     "quotation", "reads", "reason", "record", "repository", "settings", "summary", "target", "text", "tool", "writes",
 })  # fmt: skip
 # A quotation that was cut short may end in the start of struck text. Fewer characters give nothing away.

@@ -31,13 +31,18 @@ class Attestation:
             return None
         if self.record.scripted and not policy.allow_scripted:
             return "it was made by a script, and policy wants approvals made on the screen"
-        if (policy.require_signature or policy.reviewers > 1) and not self.listed:
+        if wants_signatures(policy) and not self.listed:
             state = f"its key is not in {ALLOWED_SIGNERS_PATH}" if self.signer else "it is unsigned"
             return f"{state}, and policy wants signatures"
         return None
 
     def is_replaceable_by(self, signer: Signer | None) -> bool:
         return self.approves or self.signer is None or self.signer.is_same_person(signer)
+
+
+def wants_signatures(policy: SignOff) -> bool:
+    """Only signatures tell one reviewer from another."""
+    return policy.require_signature or policy.reviewers > 1
 
 
 def allowed_signers(target: Target) -> AllowedSigners:

@@ -1,0 +1,100 @@
+"""Puts a record together from an audit and what its reviewers made of it."""
+
+from importlib.metadata import version
+
+from replay.audit.audit import Audit
+from replay.parsers.errors import Refused
+from replay.parsers.events import Json
+from replay.review.identity import git_email, git_name
+from replay.review.record import Record
+from replay.review.records.account import TASK_LENGTH, Account
+from replay.review.records.files import changes_in
+from replay.review.records.reopening import RecordedAudit
+from replay.review.records.striking import Striker
+from replay.review.remarks import Decision, Note, Verdict, now, to_json
+from replay.review.review import Review
+from replay.text.sanitising import one_line
+from replay.text.secrets import is_credential_file
+from replay.text.wording import listing
+from replay.worktree.branch import Branch
+
+# What a second reviewer's record takes over from the one that they opened.
+_ACCOUNT = (
+    "repository", "branch", "base", "head", "scope", "sessions", "metrics", "findings", "doors", "ledger", "files",
+    "deletions", "subagents", "actions", "messages",
+)  # fmt: skip
+
+
+def compose(
+    review: Review, verdict: Verdict, message: str, *, scripted: bool, replaces: list[str], follows: list[str]
+) -> Record:
+    audit, account = review.audit, Account(review.audit)
+    if isinstance(audit, RecordedAudit):
+        subjects, fields = audit.record.statement["subject"], {key: audit.record.predicate[key] for key in _ACCOUNT}
+    else:
+        subjects, fields = [*_file_subjects(audit), *account.logs()], account.fields()
+    fields["findings"] = [
+        stored | {"decision": _decision(account, review.decision(finding))}
+        for stored, finding in zip(fields["findings"], audit.findings, strict=True)
+    ]
+    predicate = {
+        "verdict": verdict,
+        "message": account.clean(message.strip()),
+        "reviewers": [one_line(name) for name in review.reviewers],
+        "git_identity": _git_identity(audit),
+        "time": now(),
+        "method": "script" if scripted else "screen",
+        "written_by": f"replay {version('replay-audit')}",
+        "replaces": replaces,
+        "follows": follows,
+        "task": {
+            "text": account.quote(audit.task, TASK_LENGTH),
+            "type": review.task_type,
+            "type_corrected": review.corrected_task_type is not None,
+        },
+        "notices": [
+            {"kind": caveat.kind, "message": account.clean(caveat.message)}
+            | ({"acknowledged_by": one_line(by)} if (by := review.acknowledged_by(caveat)) else {})
+            for caveat in audit.caveats
+        ],
+        "notes": [_note(account, note) for note in review.notes],
+        **fields,
+    }
+    return Record.of(subjects, Striker(review.struck).apply(predicate))
+
+
+def _file_subjects(audit: Audit) -> list[Json]:
+    assert audit.branch
+    branch, subjects, overtaken = audit.branch, [], []
+    # The work tree is read when it is needed, and may no longer be what the reviewer was shown.
+    present = branch.files if branch.head else Branch(branch.repository, branch.base, None).files
+    for path, change in changes_in(branch).items():
+        shown, history = (change.rename or change).file, audit.worktree.files.get(path)
+        stray = change.file.untracked and not (history and any(each.action for each in history.changes))
+        if shown.path in present and present[shown.path].new == shown.new:
+            subjects.append(change.subject(stray=stray))
+        elif not stray:
+            overtaken.append(path)
+    if overtaken:
+        raise Refused(f"{listing(overtaken)} changed after this audit was opened. Open it again: the draft is kept.")
+    return subjects
+
+
+def _note(account: Account, note: Note) -> Json:
+    stored = to_json(note) | {"text": account.clean(note.text), "author": one_line(note.author)}
+    if note.path and is_credential_file(note.path):
+        return {key: value for key, value in stored.items() if key not in ("blob", "excerpt")}
+    return stored | ({"excerpt": account.clean(note.excerpt)} if note.excerpt else {})
+
+
+def _decision(account: Account, decision: Decision | None) -> Json | None:
+    if decision is None:
+        return None
+    reason, author = account.clean(decision.reason), one_line(decision.author)
+    return {"choice": decision.choice, "reason": reason, "author": author, "time": decision.time}
+
+
+def _git_identity(audit: Audit) -> str:
+    assert audit.target
+    name, email = git_name(audit.target.repository.top), git_email(audit.target.repository.top)
+    return one_line(f"{name} <{email}>" if email else name)

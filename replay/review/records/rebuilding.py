@@ -1,0 +1,176 @@
+"""Turns a record's account back into the steps, changes and findings that the screen and the reports show."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from replay.parsers.events import Gap, Json, Kind, Milestone, Status
+from replay.parsers.shell.script import Script
+from replay.policy.severity import Severity
+from replay.review.record import Record
+from replay.rules.decisions import Chooser, Decision, DoorKind
+from replay.rules.finding import Confidence, Finding, Quote
+from replay.rules.ledger import Ledger, Row
+from replay.rules.standing import Grounds, Standing
+from replay.session.steps import Action, Marker, Session, Speech, Step, Subagent, Tokens, Turn, Voice
+from replay.session.timeline import Timeline
+
+NOT_KEPT = "(not kept in the record)"
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class RecordedFinding(Finding):
+    """`key` is its id and `basis` its evidence digest, as what they were made from is gone."""
+
+    @property
+    def id(self) -> str:
+        return self.key
+
+    @property
+    def evidence_digest(self) -> str:
+        return self.basis
+
+
+def fill_timeline(timeline: Timeline, record: Record) -> None:
+    """Raises LookupError or ValueError if the record refers to something that it does not hold."""
+    owners: dict[int, Session] = {}
+    for stored in record.predicate["sessions"]:
+        timeline.sessions.append(_session(stored))
+        owners |= dict.fromkeys(stored["turns"], timeline.sessions[-1])
+    turns = {number: Turn(number, owners[number], closed=True) for number in sorted(owners)}
+    for turn in turns.values():
+        timeline.turns.append(turn)
+        turn.session.turns.append(turn)
+    timeline.subagents += (Subagent(n, each["label"]) for n, each in enumerate(record.predicate["subagents"], 1))
+    for stored in record.steps:
+        place: dict[str, Any] = {
+            "number": stored["step"],
+            "id": stored["id"],
+            "turn": turns[stored["turn"]],
+            "subagent": timeline.subagents[stored["subagent"] - 1] if "subagent" in stored else None,
+            "time": _seconds(stored.get("time")),
+            "rewound": stored.get("rewound", False),
+        }
+        timeline.append(_action(stored, place) if "standing" in stored else _message(timeline, stored, place))
+    for subagent, stored in zip(timeline.subagents, record.predicate["subagents"], strict=True):
+        subagent.started_by = action_at(timeline, stored["started_by"]) if stored["started_by"] else None
+
+
+def finding_of(timeline: Timeline, stored: Json) -> Finding:
+    return RecordedFinding(
+        rule=stored["rule"],
+        key=stored["id"],
+        severity=Severity(stored["severity"]),
+        message=stored["message"],
+        advice=stored["advice"],
+        steps=_actions(timeline, stored),
+        related=tuple(map(timeline.step, stored["related"])),
+        paths=tuple(stored["paths"]),
+        quotes=tuple(Quote(q["text"], step_at(timeline, q.get("step")), q.get("label", "")) for q in stored["quotes"]),
+        confidence=Confidence(stored["confidence"]),
+        basis=stored["evidence"],
+        elsewhere=stored.get("elsewhere", False),
+        suppressed=stored.get("suppressed", ""),
+    )
+
+
+def grounds_of(timeline: Timeline, stored: Json) -> Grounds:
+    said = stored.get("grounds", ""), stored.get("quotation", "")
+    return Grounds(Standing(stored["standing"]), *said, step_at(timeline, stored.get("grounds_step")))
+
+
+def ledger_from(timeline: Timeline, stored: Json) -> Ledger:
+    rows = [
+        Row(
+            row["target"],
+            row["is_file"],
+            grounds_of(timeline, row),
+            row["did"],
+            row["shipped"],
+            row["in_diff"],
+            _actions(timeline, row),
+        )
+        for row in stored["rows"]
+    ]
+    return Ledger(stored["headline"], rows)
+
+
+def door_of(timeline: Timeline, stored: Json) -> Decision:
+    return Decision(
+        key=f"{stored['steps']}:{stored['summary']}",
+        kind=DoorKind(stored["kind"]),
+        summary=stored["summary"],
+        steps=_actions(timeline, stored),
+        paths=tuple(stored["paths"]),
+        chosen_by=Chooser(stored["chosen_by"]),
+        quotation=stored.get("quotation", ""),
+        chosen_at=step_at(timeline, stored.get("chosen_at")),
+        record=stored.get("record", ""),
+        reason=stored.get("reason", ""),
+        alternatives=tuple(stored.get("alternatives", ())),
+    )
+
+
+def step_at(timeline: Timeline, number: int | None) -> Step | None:
+    return timeline.step(number) if number else None
+
+
+def action_at(timeline: Timeline, number: int) -> Action:
+    step = timeline.step(number)
+    if not isinstance(step, Action):
+        raise LookupError(f"step {number} is not an action")
+    return step
+
+
+def _actions(timeline: Timeline, stored: Json) -> tuple[Action, ...]:
+    return tuple(action_at(timeline, number) for number in stored["steps"])
+
+
+def _session(stored: Json) -> Session:
+    tokens = stored["tokens"]
+    return Session(
+        stored["agent"],
+        frozenset(gap for gap in Gap if gap in stored["not_recorded"]),
+        id=stored["id"],
+        version=stored["version"],
+        models=stored["models"],
+        options=stored["settings"],
+        started=_seconds(stored["started"]),
+        ended=_seconds(stored["ended"]),
+        tokens=tokens and Tokens(tokens["input"], tokens["output"], tokens["cached"]),
+    )
+
+
+def _action(stored: Json, place: dict[str, Any]) -> Action:
+    kind, tool, target = Kind(stored["kind"]), stored["tool"], stored["target"]
+    return Action(
+        **place,
+        call_id=stored["id"],
+        tool=tool,
+        kind=kind,
+        subject=target.removeprefix(tool).lstrip() if kind is Kind.OTHER else target,
+        command=target if kind is Kind.SHELL else None,
+        # Only its first line was kept, and that is not analysed again.
+        script=Script() if kind is Kind.SHELL else None,
+        reads=tuple(stored.get("reads", ())),
+        writes=tuple(stored.get("writes", ())),
+        deletes=tuple(stored.get("deletes", ())),
+        permission_mode=stored.get("permission_mode", ""),
+        opaque=stored.get("opaque", False),
+        answered=not stored.get("unanswered"),
+        status=Status(stored["status"]),
+        exit_code=stored.get("exit_code"),
+    )
+
+
+def _message(timeline: Timeline, stored: Json, place: dict[str, Any]) -> Step:
+    if stored["kind"] in list(Milestone):
+        return Marker(**place, milestone=Milestone(stored["kind"]), text=stored.get("text", ""))
+    speech = Speech(**place, voice=Voice(stored["kind"]), body=timeline.spool.put(stored.get("text", NOT_KEPT)))
+    if speech.voice is Voice.USER:
+        speech.turn.prompt = speech.turn.prompt or speech
+    return speech
+
+
+def _seconds(time: str | None) -> float | None:
+    return datetime.fromisoformat(time).timestamp() if time else None

@@ -1,0 +1,139 @@
+"""Opens a record as an audit, with no log."""
+
+import re
+from collections.abc import Iterator
+from inspect import unwrap
+from pathlib import Path
+
+from replay.audit.audit import Audit
+from replay.audit.request import Request
+from replay.audit.target import Target, find_repository
+from replay.parsers.errors import ReplayError
+from replay.parsers.events import Json
+from replay.review.record import BadRecord, Record
+from replay.review.records.rebuilding import (
+    action_at,
+    door_of,
+    fill_timeline,
+    finding_of,
+    grounds_of,
+    ledger_from,
+    step_at,
+)
+from replay.review.records.recorded_diffs import RecordedBranch, RecordedDiffs
+from replay.review.records.shelf import read_record
+from replay.review.records.succession import allowed_signers
+from replay.review.signatures import AllowedSigners
+from replay.rules.decisions import decisions_of
+from replay.rules.ledger import ledger_of
+from replay.rules.standing import Grounds
+from replay.rules.tiers import Tier, tier_of
+from replay.session.steps import Action
+from replay.session.timeline import Caveat
+from replay.text.wording import listing
+from replay.worktree.bookkeeping import RECORD_NAME
+from replay.worktree.changes import ABSENT, SOMETHING, Change, ReadState
+from replay.worktree.diff import Certainty
+from replay.worktree.git import Repository
+from replay.worktree.tracked_file import TrackedFile
+
+_OPENING = re.compile(rb'\s*\{\s*"_type"\s*:\s*"https://in-toto\.io/Statement/')
+
+
+class RecordedAudit(Audit):
+    """No rule runs again: findings and standings are the record's, and so are a `Review`'s notes and decisions."""
+
+    def __init__(self, record: Record, target: Target | None, request: Request) -> None:
+        super().__init__([], target, request)
+        self.record = record
+        # None if the record is unsigned.
+        self.signer = (allowed_signers(target) if target else AllowedSigners(None)).signer_of(record)
+        self._grounds: dict[Action, Grounds] = {}
+        try:
+            self._rebuild()
+        except (LookupError, ValueError) as error:
+            raise BadRecord(f"{record.name} refers to something that it does not hold ({error}).") from None
+
+    @property
+    def progress(self) -> float:
+        return 1.0
+
+    @property
+    def task(self) -> str:
+        return str(self.record.predicate["task"]["text"])
+
+    @property
+    def caveats(self) -> list[Caveat]:
+        return self.timeline.caveats
+
+    @property
+    def draft_keys(self) -> list[str]:
+        """Apart from the sessions' own, so that the record shows as it was signed."""
+        return [f"record:{self.record.name}"]
+
+    def standing(self, action: Action) -> Grounds:
+        return self._grounds[action]
+
+    def read(self, *, final: bool = True) -> Iterator[None]:
+        yield
+
+    def judge(self) -> None:
+        self.findings = [finding_of(self.timeline, stored) for stored in self.record.predicate["findings"]]
+
+    def conclude(self) -> None:
+        files = self.branch.files if self.branch else {}
+        if not self.target:
+            self.timeline.warn("no-repository", "No repository, so there is no diff. Run this in it, or pass --repo.")
+        elif lost := [path for path in files if self.diffs.final(path).certainty is Certainty.UNKNOWN]:
+            self.timeline.warn("missing", f"git no longer has the reviewed content of {listing(lost)}.")
+
+    def _rebuild(self) -> None:
+        record, timeline, evidence = self.record, self.timeline, self.evidence
+        fill_timeline(timeline, record)
+        for notice in record.predicate["notices"]:
+            timeline.warn(notice["kind"], notice["message"])
+        for stored in record.steps:
+            if "standing" in stored:
+                self._restore(action_at(timeline, stored["step"]), stored)
+        evidence.branch = RecordedBranch(self.target, record) if self.target else None
+        evidence.diffs = RecordedDiffs(self.worktree, evidence.branch, timeline, record)
+        evidence.recorded[ledger_of] = ledger_from(timeline, record.predicate["ledger"])
+        evidence.recorded[decisions_of] = [door_of(timeline, stored) for stored in record.predicate["doors"]]
+        evidence.scope = tuple(record.predicate["scope"])
+        evidence.ended = True
+        self.judge()
+
+    def _restore(self, action: Action, stored: Json) -> None:
+        self._grounds[action] = grounds_of(self.timeline, stored)
+        for path in action.reads:
+            self.worktree.files.setdefault(path, TrackedFile(path)).reads.append(action)
+        for each in stored.get("changes", ()):
+            before, after = (ABSENT if each.get(side) else SOMETHING for side in ("created", "deleted"))
+            change = Change(each["file"], action, action.number, before, after, Certainty.UNKNOWN)
+            change.read_state = ReadState(each["read_state"]) if "read_state" in each else None
+            change.read_at = step_at(self.timeline, each.get("read_at"))
+            self.worktree.restore(change)
+        action.memo[unwrap(tier_of)] = Tier(stored["tier"])
+
+
+def is_record(name: str | Path) -> bool:
+    """Whether a LOG argument is meant as a record, be it a valid one or not."""
+    path = Path(name)
+    if RECORD_NAME.fullmatch(path.name):
+        return True
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return _OPENING.match(file.read(256)) is not None
+
+
+def open_record(request: Request) -> RecordedAudit:
+    """For a request whose one log is a record. The repository is `--repo`, the record's own, or the current one."""
+    if len(request.logs) > 1:
+        raise ReplayError("A record is opened on its own. Name one record, or only logs.")
+    path = Path(request.logs[0])
+    if not path.is_file():
+        raise ReplayError(f"{path} does not exist. Records are kept in .replay/audits/.")
+    repository = (not request.repo and Repository.find(path.absolute().parent)) or find_repository(request.repo)
+    target = Target.resolve(repository, request.base, request.head) if repository else None
+    return RecordedAudit(read_record(path), target, request)

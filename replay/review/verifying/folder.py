@@ -1,0 +1,104 @@
+"""Checks what a branch has done to the audit folder, which must not be a hiding place."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from replay.audit.target import Target
+from replay.policy.policy import AUDITS_FOLDER
+from replay.review.record import BadRecord, Record
+from replay.review.records.shelf import names_at
+from replay.review.records.succession import Attestation, allowed_signers
+from replay.worktree.bookkeeping import SIGNATURE_SUFFIX, record_name, with_lf
+from replay.worktree.branch import Branch, ShippedFile
+from replay.worktree.git import Repository
+
+_REGULAR_MODES = ("100644", "100755")
+
+
+@dataclass
+class Folder:
+    # The valid records that the branch adds.
+    attestations: list[Attestation] = field(default_factory=list)
+    # Records that it adds and the target branch has already.
+    merged: list[str] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+
+
+def is_in_folder(path: str) -> bool:
+    return path == AUDITS_FOLDER or path.startswith(f"{AUDITS_FOLDER}/")
+
+
+def inspect(target: Target, branch: Branch) -> Folder:
+    folder, signers = Folder(), allowed_signers(target)
+    merged = names_at(target.repository, target.tip)
+    tampered = dict(_tampering(target, branch))
+    for path, file in branch.every_file.items():
+        name = record_name(path)
+        if not is_in_folder(path) or (file.old and name) or not file.new:
+            continue
+        if not name or file.new.mode not in _REGULAR_MODES:
+            folder.problems.append(f"{path} is not an audit record or a signature, and nothing else belongs there.")
+        elif path.endswith(SIGNATURE_SUFFIX):
+            if not _is_added(branch.every_file.get(path.removesuffix(SIGNATURE_SUFFIX))):
+                folder.problems.append(f"{path} is the signature of no record that this branch adds.")
+        else:
+            signed = _is_added(branch.every_file.get(path + SIGNATURE_SUFFIX))
+            try:
+                record = Record.parse(name, branch.data(path), branch.data(path + SIGNATURE_SUFFIX) if signed else None)
+                attestation = Attestation(record, signers.signer_of(record))
+            except BadRecord as error:
+                folder.problems.append(str(error))
+                continue
+            if name in merged:
+                folder.merged.append(name)
+            else:
+                folder.attestations.append(attestation)
+    folder.problems += (f"{path} was {how}. Sign off again to replace a record." for path, how in tampered.items())
+    return folder
+
+
+def _is_added(file: ShippedFile | None) -> bool:
+    return bool(file and file.new and not file.old)
+
+
+def _tampering(target: Target, branch: Branch) -> Iterator[tuple[str, str]]:
+    """Records and signatures that were edited or deleted. Of several accounts of one path, the last says most."""
+    repository = target.repository
+    for path, file in branch.every_file.items():
+        if (
+            file.old
+            and record_name(path)
+            and not (file.new and _text(repository, file.old.blob) == with_lf(branch.data(path)))
+        ):
+            yield path, "edited" if file.new else "deleted"
+    on_base = repository.tree(branch.base) if branch.base else {}
+    for commit, path, before, after in _history(target):
+        earlier = {_text(repository, blob) for blob in before if blob}
+        if not after:
+            yield path, f"deleted by commit {commit[:8]}"
+        elif earlier and _text(repository, after) not in earlier:
+            yield path, f"edited by commit {commit[:8]}"
+        elif not earlier and path not in on_base and _text(repository, after) != with_lf(branch.data(path)):
+            # As a merge that takes one side whole would do it, with no commit that shows the change.
+            yield path, f"added by commit {commit[:8]}, then {'edited' if branch.data(path) else 'deleted'}"
+
+
+def _history(target: Target) -> Iterator[tuple[str, str, list[str | None], str | None]]:
+    """Oldest first, each change to a record: commit, path, and blobs before and after. A merge has its own only."""
+    if not (target.tip and target.commit):
+        return
+    commits = target.repository.run("rev-list", "--reverse", "--topo-order", f"{target.tip}..{target.commit}")
+    options = ("--stdin", "-z", "-r", "-c", "--root", "--raw", "--no-abbrev", "--no-renames")
+    fields = iter(target.repository.fields("diff-tree", *options, "--", AUDITS_FOLDER, stdin=commits))
+    commit = ""
+    for header in fields:
+        if not header.startswith(":"):
+            commit = header
+        elif record_name(path := next(fields)):
+            words = header.split()
+            *before, after = (blob if blob.strip("0") else None for blob in words[len(words) // 2 : -1])
+            yield commit, path, before, after
+
+
+def _text(repository: Repository, blob: str) -> bytes:
+    return with_lf(repository.blob(blob) or b"")

@@ -1,0 +1,94 @@
+"""`verify`: needs the repository and nothing else."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from replay.audit.audit import Audit
+from replay.audit.target import Target
+from replay.parsers.errors import ReplayError
+from replay.policy.policy import SignOff
+from replay.review.records.succession import Attestation, in_order, replacements
+from replay.review.verifying.coverage import FileStatus, coverage
+from replay.review.verifying.folder import inspect, is_in_folder
+from replay.review.verifying.logs import LogStatus, check_logs
+from replay.text.wording import listing
+from replay.worktree.branch import Branch
+
+
+class RecordState(StrEnum):
+    IN_FORCE = "in-force"
+    REPLACED = "replaced"
+    NOT_COUNTED = "not-counted"
+
+
+@dataclass(frozen=True)
+class RecordStatus:
+    attestation: Attestation
+    state: RecordState
+    detail: str = ""
+
+
+@dataclass
+class Verification:
+    target: Target
+    branch: Branch
+    policy: SignOff
+    files: list[FileStatus] = field(default_factory=list)
+    # Oldest first.
+    records: list[RecordStatus] = field(default_factory=list)
+    logs: list[LogStatus] = field(default_factory=list)
+    # Reasons to fail other than a file or a log.
+    problems: list[str] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
+
+    @property
+    def passed(self) -> bool:
+        return not self.problems and all(f.covered for f in self.files) and all(log.sound for log in self.logs)
+
+
+def verify(target: Target, logs: Audit | None = None) -> Verification:
+    result = Verification(target, _branch(target), target.policy().signoff)
+    folder = inspect(target, result.branch)
+    result.problems += folder.problems
+    result.notices += (f"{name} is already on {target.name}, so it covers nothing." for name in folder.merged)
+    if not result.branch.head:
+        result.notices.append("The audit folder has uncommitted changes, so this is the work tree. CI sees commits.")
+
+    by_record = {each.record: each for each in folder.attestations}
+    records, replaced = in_order(list(by_record)), replacements(folder.attestations, result.policy)
+    result.records = [_status(by_record[record], replaced, result.policy) for record in records]
+    in_force = [each.attestation for each in result.records if each.state is RecordState.IN_FORCE]
+    result.problems += (_refusal(each) for each in in_force if not each.approves)
+    result.files = coverage(result.branch, [each for each in in_force if each.approves], result.policy)
+    if logs:
+        vouching = [each.attestation.record for each in result.records if each.state is RecordState.IN_FORCE]
+        result.logs = list(check_logs(logs, [record for record in records if record not in vouching] + vouching))
+    return result
+
+
+def _branch(target: Target) -> Branch:
+    if not target.commit:
+        raise ReplayError("This repository has no commits, so there is no branch to verify.")
+    if target.name == "HEAD" and not target.base_given:
+        raise ReplayError("There is no main or master branch to compare with. Fetch it, or name one with --base.")
+    if not target.head_given and _has_uncommitted_records(target):
+        return Branch(target.repository, target.fork_point, None)
+    return Branch(target.repository, target.fork_point, target.commit)
+
+
+def _has_uncommitted_records(target: Target) -> bool:
+    return any(map(is_in_folder, Branch(target.repository, target.commit, None).every_file))
+
+
+def _status(attestation: Attestation, replaced: dict[str, str], policy: SignOff) -> RecordStatus:
+    if later := replaced.get(attestation.record.name):
+        return RecordStatus(attestation, RecordState.REPLACED, f"by {later}")
+    if objection := attestation.objection(policy):
+        return RecordStatus(attestation, RecordState.NOT_COUNTED, objection)
+    return RecordStatus(attestation, RecordState.IN_FORCE)
+
+
+def _refusal(attestation: Attestation) -> str:
+    record = attestation.record
+    remedy = "Only its signer can replace it." if attestation.signer else "A later approval has to replace it."
+    return f"{record.verdict.label.capitalize()} by {listing(record.reviewers)} in {record.name}. {remedy}"
