@@ -45,7 +45,9 @@ def review(audit: Audit, arguments: argparse.Namespace) -> int:
     name = arguments.format or "text"
     report = import_module(f"replay.reports.{_REPORTS[name]}")
     try:
-        report.write(Review(audit.load()), sys.stdout if name == "text" else sys.stdout.buffer, everything=arguments.all)
+        report.write(
+            Review(audit.load()), sys.stdout if name == "text" else sys.stdout.buffer, everything=arguments.all
+        )
         sys.stdout.flush()
     except BrokenPipeError:
         # `| head` must not turn a failing audit into a passing one.

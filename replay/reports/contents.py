@@ -200,6 +200,7 @@ class Contents:
         evidence = [
             Remark(self.line(", ".join(filter(None, [label, steps_named([step] if step else [])]))), self.line(text))
             for text, step, label in finding.quotes
+            if not (text.endswith("…") and self._opening.startswith(text[:-1]))
         ]
         remarks = [self._note(note, "") for note in review.notes_on(finding)]
         if decision:
@@ -208,6 +209,11 @@ class Contents:
         message, advice = self.line(finding.message), self.line(finding.advice)
         choice = decision.choice if decision else None
         return Entry(finding, message, list(filter(None, tags)), evidence, advice, choice, remarks)
+
+    @cached_property
+    def _opening(self) -> str:
+        """Reports open with the task, so a finding's shortened copy of it adds nothing."""
+        return self.audit.evidence.quote(self.audit.task, _LINE_LENGTH)
 
     @cached_property
     def _ledger(self) -> Ledger:

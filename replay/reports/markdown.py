@@ -35,7 +35,8 @@ def render(review: Review, limit: int | None = COMMENT_LIMIT) -> str:
         *_section("Not checked", notices, "\n"),
         ledger,
         timeline,
-        room.left_out and f"*Left out to fit a comment: {listing(room.left_out, 9)}. `replay export --full` has it all.*",
+        room.left_out
+        and f"*Left out to fit a comment: {listing(room.left_out, 9)}. `replay export --full` has it all.*",
     ]
     return "\n\n".join(block for block in blocks if block) + "\n"
 
@@ -125,10 +126,7 @@ def _door(title: str, details: Sequence[Remark]) -> str:
 
 def _ledger(contents: Contents, room: _Room) -> str:
     accounts = contents.accounts
-    rows = [
-        table_row(code(a.subject), a.said if a.agrees else f"**{a.said}**", *map(prose, a[2:5]))
-        for a in accounts
-    ]
+    rows = [table_row(code(a.subject), a.said if a.agrees else f"**{a.said}**", *map(prose, a[2:5])) for a in accounts]
     rows = room.take(rows, "row of said, did, shipped", "rows of said, did, shipped", share=0.7)
     table = [table_row("File or effect", "Said", "Did", "Shipped", "Steps"), table_row(*["---"] * 5), *rows]
     return folded(f"Said, did, shipped ({count_of(len(accounts), 'row')})", "\n".join(table)) if rows else ""

@@ -15,6 +15,8 @@ from replay.review.review import Review
 _STYLES = {Severity.HIGH: "bold red", Severity.MEDIUM: "bold yellow", Severity.LOW: "cyan", Severity.INFO: "dim"}
 # Findings hang from their severity.
 _HANG = 10
+# Words that the report has already shown are cut to this.
+_REMINDER_LENGTH = 88
 _ROWS_SHOWN = 25
 
 
@@ -61,6 +63,7 @@ def _tally(contents: Contents, everything: bool) -> Text:
 
 
 def _findings(entries: Sequence[Entry]) -> Iterator[RenderableType]:
+    seen = set()
     for at, entry in enumerate(entries):
         finding = entry.finding
         yield from [Text()] * bool(at)
@@ -68,7 +71,11 @@ def _findings(entries: Sequence[Entry]) -> Iterator[RenderableType]:
         yield columns([[severity, Text(entry.message, "bold")]])
         yield _indented(Text(" · ".join([finding.id, *entry.tags]), "dim"))
         for lead, text in entry.evidence:
-            yield _indented(columns([[Text(">", "dim"), Text.assemble((lead and f"{lead}: ", "dim"), text)]], gap=1))
+            quote = Text.assemble((lead and f"{lead}: ", "dim"), text)
+            if text in seen:
+                quote.truncate(_REMINDER_LENGTH, overflow="ellipsis")
+            seen.add(text)
+            yield _indented(columns([[Text(">", "dim"), quote]], gap=1))
         yield from [_indented(Text(entry.advice, "italic"))] * bool(entry.advice)
         yield from (_indented(_remark(remark)) for remark in entry.remarks)
 

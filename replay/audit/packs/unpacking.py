@@ -16,6 +16,7 @@ from replay.worktree.git import Repository
 
 _ZIP_MAGIC = b"PK\x03\x04"
 _MOST_FILES = 100_000
+_CLASHING_NAMES = (FileExistsError, IsADirectoryError, NotADirectoryError)
 
 
 def is_pack(path: Path) -> bool:
@@ -37,7 +38,9 @@ def unpack(path: Path, session: str | None, repository: Repository | None) -> tu
     if not chosen:
         held = ", ".join(each.id for each in described.sessions) or "none"
         raise UnusableLog(f"{path} holds no session {session or 'at all'}. Its sessions: {held}.")
-    return [(each.id, open_log(folder / _inside(each.log, path), each.id)) for each in chosen], described
+    if lost := [each.log for each in chosen if not (folder / _inside(each.log, path)).exists()]:
+        raise UnusableLog(f"{path} is a damaged pack (it lacks {lost[0]}). Ask for a new one.")
+    return [(each.id, open_log(folder / each.log, each.id)) for each in chosen], described
 
 
 def _extract(path: Path, folder: Path) -> None:
@@ -53,7 +56,7 @@ def _extract(path: Path, folder: Path) -> None:
             if len(members) > _MOST_FILES or sum(member.file_size for member in members) > UNPACKED_BYTES:
                 raise UnusableLog(f"{path} unpacks to more than {UNPACKED_BYTES // MIB} MiB or {_MOST_FILES:,} files.")
             archive.extractall(folder, [_inside(member.filename, path) for member in members])
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, *_CLASHING_NAMES) as error:
         raise UnusableLog(f"{path} is a damaged pack ({error}). Ask for a new one.") from None
 
 
