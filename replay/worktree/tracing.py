@@ -22,10 +22,13 @@ class Trace:
 def trace(diff: FileDiff, files: Mapping[str, FileHistory]) -> Trace:
     changes = _lineage(diff.path, files)
     by_position = _authors_by_position(changes, diff) if diff.after is not None else []
+    # Git pairs renames by likeness, so its old file need not be the one that was moved here.
+    related = [*_lineage(diff.old_path, files), *changes] if diff.old_path else changes
     by_text = {
         (line[:1], line[1:].strip()): change.action
-        for change in changes
-        if change.action and not (change.source or change.moved_to)
+        # A move or copy accounts only for lines that nothing else does.
+        for change in sorted(related, key=lambda change: not (change.source or change.moved_to))
+        if change.action
         for hunk in change.hunks
         for line in hunk.lines
     }
@@ -51,7 +54,7 @@ def _lineage(path: str, files: Mapping[str, FileHistory], until: float = float("
 
 
 def _hides_removals(change: Change) -> bool:
-    return not change.moved_to and not change.fragments and not (change.before.known and change.after.known)
+    return not change.fragments and not (change.before.known and change.after.known)
 
 
 def _authors_by_position(changes: Sequence[Change], diff: FileDiff) -> list[Change | None]:
