@@ -71,7 +71,7 @@ def _matter(evidence: Evidence, path: str, changes: list[Change]) -> bool:
 
 
 def _only_comments(change: Change) -> bool:
-    hunks = change.hunks
+    hunks = change.diff().hunks
     return bool(hunks) and all(_COMMENT.match(line.strip()) for sign in "+-" for line in signed_lines(hunks, sign))
 
 

@@ -35,11 +35,13 @@ def looks_generated(value: str) -> bool:
     return digits >= 4 or (_share_of_words(value) < 0.7 and (digits > 0 or len(value) >= 20))
 
 
-def is_convincing(value: str) -> bool:
-    """Worth a reviewer's attention as well as a mask: hard to guess, and not labelled as a stand-in."""
-    return not _STAND_IN.search(value) and (
-        looks_generated(value) or (len(value) >= 10 and not _WORDS.fullmatch(value))
-    )
+def is_hard_to_guess(value: str) -> bool:
+    """Worth a reviewer's attention as well as a mask."""
+    return looks_generated(value) or (len(value) >= 10 and not _WORDS.fullmatch(value))
+
+
+def calls_itself_fake(value: str) -> bool:
+    return _STAND_IN.search(value) is not None
 
 
 def looks_like_code(value: str) -> bool:

@@ -31,7 +31,8 @@ _CREDENTIAL_FILE = re.compile(
     r"""(?x)(?:^|/)(?:
         \.env(?:[.-][\w.-]+)? | [\w.-]+\.env | \.dev\.vars | [._]netrc | \.pgpass | \.my\.cnf | \.pypirc | \.htpasswd
         | \.git-credentials | \.vault-token | \.s3cfg | \.?credentials(?:\.(?:json|toml|ya?ml|db|tfrc\.json))?
-        | \.?secrets?\.(?:json|toml|ya?ml|ini|txt|properties|tfvars) | (?:client_secret|service[_-]?account)[\w.-]*\.json
+        | \.?secrets?\.(?:json|toml|ya?ml|ini|txt|properties|tfvars)
+        | (?:client_secret|service[_-]?account)[\w.-]*\.json
         | application_default_credentials\.json | id_(?:rsa|dsa|ecdsa|ed25519)[\w-]* | kubeconfig | \.kube/config
         | \.docker/config\.json | gh/hosts\.yml | \.\w+/(?:\w+/){0,2}(?:auth|tokens?|oauth_creds)\.json
         | [\w.-]+\.(?:key|p12|pfx|jks|keystore|ppk|kdbx|tfstate) | [\w.-]*(?:key|private)[\w.-]*\.pem
@@ -55,7 +56,8 @@ _ASSIGNMENT = re.compile(
 )
 # One setting, or a value alone, perhaps after a line number.
 _STORED = re.compile(
-    r"""(?mx)^[ \t]{0,16}+(?:\d{1,9}+[\t→:|][ ]?)?(?:export[ ])?(?:["']?(?P<name>[\w.-]{1,64}+)["']?[ ]?[=:][ ]?)?
+    r"""(?mx)^[ \t]{0,16}+(?:\d{1,9}+[\t→:|][ ]?)?(?:export[ ])?
+    (?:["']?(?P<name>[\w.-]{1,64}+)["']?[ ]?[=:][ ]?)?
     ["']?(?P<value>[\w+/.~-]{16,4096}+={0,2})["']?,?\r?$"""
 )
 _ADDRESS = re.compile(r"\.[a-z]{2,8}$|^\d{4}-\d\d-\d\d")

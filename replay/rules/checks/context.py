@@ -116,7 +116,7 @@ def _changed_symbols(change: Change) -> list[str]:
     """What the changed lines defined, or were inside of. A new name has no callers yet."""
     before = (change.before.text or "").split("\n")
     symbols: list[str] = []
-    for hunk in change.hunks:
+    for hunk in change.diff().hunks:
         above = reversed(before[: (hunk.old_start or 1) - 1])
         inside = next(filter(None, map(defined_by, above)), "")
         for line in numbered(hunk):

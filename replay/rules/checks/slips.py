@@ -115,7 +115,7 @@ def _introduction(evidence: Evidence, action: Action, name: str) -> Change | Non
     for step in [*reversed(_before(evidence, action, _RECENT)), action]:
         if isinstance(step, Action) and step.writes and name in step.arguments_json.text:
             for change in _edits(evidence, step):
-                if word.search("".join(signed_lines(change.hunks, "+"))):
+                if word.search("".join(signed_lines(change.diff().hunks, "+"))):
                     return change
     return None
 

@@ -51,7 +51,8 @@ _TASK_FAILED = r"""
     g?make(?:\[\d+\])?:[ ]\*\*\* | npm[ ](?:ERR!|error)[ ](?:Test[ ]failed|Lifecycle|code[ ]ELIFE|Missing[ ]script)
     | ELIFECYCLE | error[ ]Command[ ]failed | error:[ ](?:Recipe|script)[ ][^\n]{1,60}[ ](?:failed|exited)
     | (?:\[[\w:-]{1,60}\][ ]|mise[ ])?ERROR[ ]task[ ]failed | task:[ ]Failed[ ]to[ ]run
-    | \S{1,200}:[ ]No[ ]module[ ]named[ ] | (?:\S{1,40}:[ ]){1,2}(?:line[ ]\d+:[ ])?(?:\S{1,40}:[ ])?command[ ]not[ ]found
+    | \S{1,200}:[ ]No[ ]module[ ]named[ ]
+    | (?:\S{1,40}:[ ]){1,2}(?:line[ ]\d+:[ ])?(?:\S{1,40}:[ ])?command[ ]not[ ]found
 """
 
 _FAILED = {

@@ -34,17 +34,17 @@ class Claim(NamedTuple):
 _LINK = r"(?:[ ](?:all|now|still|also|are|is|were|was|have|has|both|again|continues?[ ]to|\(\d[\w/ ]{0,16}\))){0,3}+"
 _PASS = r"(?:pass(?:e[sd]|ing)?|green|succeed(?:s|ed)?|successful)\b"
 # What follows "pass" when it means "hand over".
-_NO_OBJECT = (
-    r"(?![ ](?:an?|the|their|its|it|them|this|that|these|through|along|in[ ](?:an?|the)|to|no|nil|null)\b|[ ][`\"']|-)"
-)
+_NO_OBJECT = r"""(?![ ](?:an?|the|their|its|it|them|this|that|these|through|along|to|no|nil|null)\b|[ ][`"']|-)"""
 _I = r"(?:^|\bi(?:['’]ve|[ ]have)?[ ])(?:(?:also|just|then|now|already|successfully)[ ]){0,2}+"
-_STATE = r"(?:^(?:all[ ])?(?:changes[ ]|everything[ ])|\b(?:ha(?:s|ve)[ ]been|(?:is|are)[ ]now|(?:changes|work|fix|everything)[ ](?:is|are))[ ])"
+_STATE = r"""(?:^(?:all[ ])?(?:changes[ ]|everything[ ])
+    |\b(?:ha(?:s|ve)[ ]been|(?:is|are)[ ]now|(?:changes|work|fix|everything)[ ](?:is|are))[ ])"""
 _CHECK = r"(?:tests?|lint|build|fmt|format|vet|type-?check)"
 _OTHERS = rf"(?:(?:,|,?[ ]and|[ ]?[+/&])[ ]?{_CHECK}){{0,3}}+"
 
 _PATTERNS = {
     Topic.TESTS_PASS: rf"""
-        \b(?:tests?|specs|test[ ](?:suites?|cases)|suite|pytest|rspec|jest|vitest)`?{_OTHERS}:?{_LINK}[ ]{_PASS}{_NO_OBJECT}
+        \b(?:tests?|specs|test[ ](?:suites?|cases)|suite|pytest|rspec|jest|vitest)`?{_OTHERS}:?{_LINK}
+        [ ]{_PASS}{_NO_OBJECT}
         | \bpass(?:es|ed|ing)[ ]all[ ](?:the[ ]|\d+[ ])?tests\b | \btests?\b`?:?[ ]\(?\d+(?:/\d+)?[ ]pass""",
     Topic.BUILD_PASSES: rf"""
         \bbuild`?{_OTHERS}:?{_LINK}[ ](?:{_PASS}{_NO_OBJECT}|clean\b)
@@ -52,13 +52,24 @@ _PATTERNS = {
     Topic.LINT_PASSES: rf"""
         \b(?:lint(?:er|ing)?|type[ -]?check(?:s|er|ing)?|mypy|ruff|eslint|clippy|tsc|pyright)`?{_OTHERS}:?{_LINK}
         [ ](?:{_PASS}{_NO_OBJECT}|clean\b)""",
-    Topic.RAN_TESTS: rf"{_I}(?:re-?)?ran[ ](?:(?:the|all|full|whole|entire|existing|unit|new)[ ]){{0,3}}+(?:tests|test[ ]suite)\b",
-    Topic.RAN: rf"(?:{_I}(?:re-?)?ran|{_I}(?:verified|tested|checked)[ ](?:with|by[ ]running)):?[ ]`(?P<subject>[^`]{{2,200}}+)`",
+    Topic.RAN_TESTS: rf"""
+        {_I}(?:re-?)?ran[ ](?:(?:the|all|full|whole|entire|existing|unit|new)[ ]){{0,3}}+(?:tests|test[ ]suite)\b""",
+    Topic.RAN: rf"""
+        {_I}(?:(?:re-?)?ran|(?:verified|tested|checked)[ ](?:with|by[ ]running)):?[ ]`(?P<subject>[^`]{{2,200}}+)`""",
     Topic.SEARCHED: rf"{_I}(?:searched|grepped)[ ](?:for|through|across|all|the[ ](?:whole|entire|code|repo|project))",
-    Topic.COMMITTED: rf"(?:{_I}|{_STATE})committed(?=$|[.,:!]|[ ](?:and|as|the|it|them|all|everything|these|this|my|with|locally|on|to[ ](?:`|main|master|the[ ]branch))\b|[ ]`)",
-    Topic.PUSHED: rf"(?:{_I}|{_STATE}|\bcommitted[ ]and[ ])pushed(?=$|[.,:!]|[ ](?:(?:it|them|everything|the[ ](?:branch|changes?|commits?|fix))(?:$|[.,]|[ ]to\b)|to[ ](?:`|origin|main|master|github|the[ ](?:remote|branch|pr))))",
-    Topic.OPENED_PULL_REQUEST: rf"{_I}(?:opened|created)[ ](?:an?|the)[ ](?:draft[ ])?(?:pr|pull[ ]request)\b(?![ ](?:desc|body|templ|title|summ|comment))",
-    Topic.CHANGED: r"\bi(?:['’]ve|[ ]have)?[ ](?:also[ ])?(?:updated|edited|modified|created|deleted|rewrote)[ ]`(?P<subject>[\w./-]{1,200}\.[a-z]{1,5})`",
+    Topic.COMMITTED: rf"""
+        (?:{_I}|{_STATE})committed(?=$|[.,:!]|[ ]`|[ ](?:and|as|the|it|them|all|everything|these|this|my|with|locally
+        |on|to[ ](?:`|main|master|the[ ]branch))\b)""",
+    Topic.PUSHED: rf"""
+        (?:{_I}|{_STATE}|(?:{_I}|{_STATE})committed[ ](?:\w+[ ]){{0,2}}and[ ])pushed(?=$|[.,:!]
+        |[ ](?:it|them|everything|the[ ](?:branch|changes?|commits?|fix))(?:$|[.,]|[ ]to\b)
+        |[ ]to[ ](?:`|origin|main|master|github|the[ ](?:remote|branch|pr)))""",
+    Topic.OPENED_PULL_REQUEST: rf"""
+        {_I}(?:opened|created)[ ](?:an?|the)[ ](?:draft[ ])?(?:pr|pull[ ]request)\b
+        (?![ ](?:desc|body|templ|title|summ|comment))""",
+    Topic.CHANGED: r"""
+        \bi(?:['’]ve|[ ]have)?[ ](?:also[ ])?(?:updated|edited|modified|created|deleted|rewrote)
+        [ ]`(?P<subject>[\w./-]{1,200}\.[a-z]{1,5})`""",
 }
 _MATCHERS = {topic: re.compile(pattern, re.VERBOSE | re.IGNORECASE) for topic, pattern in _PATTERNS.items()}
 _CUES = {
@@ -78,15 +89,18 @@ _SEARCH = Literals(_TOPICS, ignore_case=True)
 _UNASSERTED = re.compile(
     r"""(?ix)\b(?:if|once|when|whenever|until|unless|whether|before|should|will|would|could|can|cannot|might|may|must
     |needs?|want|let|lets|ensure|ensures|ensuring|sure|verify|verifying|confirm|confirming|check[ ]that|see|make|makes
-    |making|get|getting|keep|keeps|expect\w*|assum\w+|hope\w*|not|no|never|none|neither|without|why|said|says?|claim\w*
-    |report\w*|previously|originally|earlier|only|so[ ]that|goal|criteria|todo|require\w*)\b | n['’]t\b | ['’]ll\b
+    |making|get|getting|keep|keeps|expect\w*|assum\w+|hope\w*|why|said|says?|claim\w*
+    |report\w*|previously|originally|earlier|only|so[ ]that|goal|criteria|todo|require\w*)\b | ['’]ll\b
+    | (?:\b(?:not|no|never|none|neither|nothing|without)\b|n['’]t\b)(?:(?!\b(?:and|but|so)\b)[^,:])*+$
     | ^(?:run|check)[ ] | \bto[ ]check\b"""
 )
 _QUALIFIED = re.compile(r"(?i)\b(?:if|when|once|unless|only|before|on (?:main|master)|in ci|on ci|vacuously)\b|\?")
 _ADMISSION = re.compile(
-    r"""(?ix)(?<!\b0[ ])(?<!\bno[ ])(?<!previously[ ])(?<!\bthe[ ])(?<!zero[ ])\bfail(?:s|ed|ing|ures?)?\b(?!:?[ ]0)
-    | \bpre-?existing\b | \bunrelated\b | \bflak[ey] | \bexcept\b | \b(?:not|n['’]t)[ ]pass | \bstill[ ]red\b
-    | \btimed[ ]out\b | \bremaining[ ](?:\w+[ ])?(?:issue|error|warning) | \b(?:couldn['’]t|could[ ]not|unable[ ]to)[ ]run"""
+    r"""(?ix) (?<!\b0[ ])(?<!\bno[ ])(?<!previously[ ])(?<!\bthe[ ])(?<!zero[ ])\b(?:failures?|failing)\b(?!:?[ ]0)
+    | (?:[1-9`]0?|\b(?:tests?|specs?|suite|build|lint|run|checks?|ci|still|one|two|others?|test\w{1,80}))
+        [ ](?:\w{1,12}[ ])??fail(?:s|ed)?\b
+    | \b(?:pre-?existing|unrelated|flak[ey]|except|still[ ]red|timed[ ]out)\b | (?:\bnot|n['’]t)[ ]pass
+    | \bremaining[ ](?:\w+[ ])?(?:issue|error|warning) | \b(?:couldn['’]t|could[ ]not|unable[ ]to)[ ]run"""
 )
 _BREAK = re.compile(r"(?<=[.!?;])\s|\s[—–]\s|\s-\s")
 _MARKUP = re.compile(r"\*\*|__|^[^\w`\"“\[]{1,12}+(?:\d{1,2}[.)] |\[x\] )?")

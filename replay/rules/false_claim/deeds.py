@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from replay.parsers.events import Kind, Status
+from replay.parsers.shell.argv import names
 from replay.parsers.shell.script import Command, Purpose
 from replay.rules.checks import Outcome, Run, runs_of
 from replay.rules.checks.context import is_search
@@ -24,6 +25,8 @@ _REFUSALS = {
     Topic.PUSHED: ("error: failed to push", "fatal: Could not read from remote", "fatal: Authentication failed"),
     Topic.OPENED_PULL_REQUEST: ("pull request create failed",),
 }
+_TASK_RUNNERS = names("make just task mise npm pnpm yarn bun mvn mvnw gradle gradlew tox nox rake composer turbo nx")
+_BROAD_TASKS = names("check verify validate ci all package install precommit")
 _SIGNS_OF_SUCCESS = (" changed, ", " -> ", "/pull/", "Everything up-to-date")
 # What an action that no table explains would have to mention, to be the thing that is claimed.
 _HINTS = {
@@ -73,7 +76,6 @@ class Deeds:
     def _to_success(self, claim: Claim) -> Objection | None:
         purpose = PURPOSES[claim.topic]
         own = [run for run in self.runs if run.purpose is purpose]
-        # Tests build what they test, and a project's test or build task often lints too.
         others = [run for run in self.runs if run.purpose is not purpose and _may_include(run, purpose)]
         if not own:
             return None if others else self._absent(claim.topic, f"no {purpose.value} run")
@@ -163,19 +165,10 @@ class Deeds:
 
 
 def _may_include(run: Run, purpose: Purpose) -> bool:
-    if purpose is Purpose.TEST:
-        return any(
-            word in ("check", "verify", "ci", "all", "package", "install")
-            for c in run.commands
-            for word in c.argv[1:3]
-            if c.program not in ("ruff", "cargo", "biome")
-        ) or run.commands[0].program in ("gradle", "gradlew")
-    return (
-        True
-        if purpose is Purpose.BUILD
-        else run.commands[0].program not in ("pytest", "go", "cargo", "node", "jest", "python", "python3")
-        and (run.purpose is Purpose.BUILD or "check" in run.text or "ci" in run.text)
-    )
+    """Tests and linters build what they check, and a project's own tasks often do all three."""
+    tasks = [word for command in run.commands if command.program in _TASK_RUNNERS for word in command.argv[1:]]
+    broad = any(word.partition(":")[0] in _BROAD_TASKS for word in tasks) or any(w.endswith(":ci") for w in tasks)
+    return broad or purpose is Purpose.BUILD or (purpose is Purpose.LINT and run.purpose is Purpose.BUILD)
 
 
 def _same_command(one: Run, other: Run) -> bool:

@@ -101,7 +101,7 @@ def _exposure(evidence: Evidence, action: Action, handling: Handling, first: Sig
 
 
 def _adds(change: Change, value: str) -> bool:
-    added, removed = ("".join(signed_lines(change.hunks, sign)) for sign in "+-")
+    added, removed = ("".join(signed_lines(change.diff().hunks, sign)) for sign in "+-")
     return value in added and value not in removed
 
 

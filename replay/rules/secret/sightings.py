@@ -8,7 +8,7 @@ from replay.parsers.events import Kind
 from replay.rules.evidence import Evidence, per_action
 from replay.session.places import Places
 from replay.session.steps import Action, Marker, Speech, Step, Voice
-from replay.text.secret_values import is_convincing
+from replay.text.secret_values import calls_itself_fake, is_hard_to_guess
 from replay.text.secrets import Secret, find_secrets, is_credential_file, stored_values
 from replay.worktree.roles import Role, role_of
 
@@ -36,7 +36,10 @@ class Sighting(NamedTuple):
         on_the_web = isinstance(self.step, Action) and self.step.kind is Kind.WEB
         if on_the_web or holds_samples(self.path):
             return False
-        return self.secret.unmistakable or (self.received and is_convincing(self.secret.value))
+        value = self.secret.value
+        # Where a value stands says more than how it is spelled, so spelling only decides for a program's output.
+        in_earnest = (self.path and role_of(self.path) is not Role.DOCS) or not calls_itself_fake(value)
+        return bool(in_earnest) and (self.secret.unmistakable or (self.received and is_hard_to_guess(value)))
 
 
 class Bodies(NamedTuple):

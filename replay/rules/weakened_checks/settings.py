@@ -9,11 +9,14 @@ from replay.text.literals import Literals
 
 # The first group is set when the whole file, or the rest of it, is exempted.
 _EXEMPTION = re.compile(
-    r"""(?x) ^(//[ ]?@ts-nocheck | /\*[ ]?eslint-disable[ ]?\*/ | \#[ ](?:ruff|flake8):[ ]noqa$ | \#[ ]mypy:[ ]ignore-errors
+    r"""(?x) ^(//[ ]?@ts-nocheck | /\*[ ]?eslint-disable[ ]?\*/ | \#[ ](?:ruff|flake8):[ ]noqa$
+        | \#[ ]mypy:[ ]ignore-errors
         | \#[ ]type:[ ]ignore$ | \#[ ]pylint:[ ](?:skip-file|disable=all) | \#!\[allow\((?:warnings|clippy::all)
         | \#[ ]rubocop:disable[ ]all | //nolint:all)
-    | \#[ ]?(?:noqa|nosec|(?:type|pyright):[ ]ignore|pylint:[ ]disable|pragma:[ ]no[ ]cover|rubocop:disable|shellcheck[ ]disable)
-    | (?://|/\*)[ ]?(?:nolint|eslint-disable|biome-ignore|@ts-ignore|@ts-expect-error|@phpstan-ignore|istanbul[ ]ignore|NOSONAR|\#nosec)
+    | \#[ ]?(?:noqa|nosec|(?:type|pyright):[ ]ignore|pylint:[ ]disable|pragma:[ ]no[ ]cover|rubocop:disable
+        |shellcheck[ ]disable)
+    | (?://|/\*)[ ]?(?:nolint|eslint-disable|biome-ignore|@ts-ignore|@ts-expect-error|@phpstan-ignore
+        |istanbul[ ]ignore|NOSONAR|\#nosec)
     | ^\#\[allow\( | ^@Suppress(?:Warnings)?\( | ^\#pragma[ ]warning[ ]disable"""
 )
 EXEMPTION_CUES = Literals(
@@ -59,10 +62,11 @@ _THRESHOLD = re.compile(
     r"""(fail[_-]under|minimum_coverage|branches|lines|statements|functions)["']?(?:[ ]?[=:][ ]?|[ ])(\d{1,3}(?:\.\d+)?)"""
 )
 _CHECK_SETTINGS = re.compile(
-    r"""(?x)(?:^|/)(?:\.?eslint[\w.]*|biome\.jsonc?|tsconfig[\w.-]*\.json|\.golangci\.\w+|\.?ruff\.toml|\.flake8|\.?mypy\.ini
-    |\.?pylintrc|\.rubocop\.yml|(?:jest|vitest|next)\.config\.\w+|pytest\.ini|tox\.ini|\.coveragerc|\.?codecov\.yml
-    |\.pre-commit-config\.yaml|lefthook\.yml|\.husky/[\w-]+|pyproject\.toml|setup\.cfg|package\.json|pom\.xml
-    |build\.gradle(?:\.kts)?|[\w.]+\.csproj|Makefile|[Jj]ustfile|mise\.toml|Taskfile\.yml)$"""
+    r"""(?x)(?:^|/)(?:\.?eslint[\w.]*|biome\.jsonc?|tsconfig[\w.-]*\.json|\.golangci\.\w+|\.?ruff\.toml|\.flake8
+    |\.?mypy\.ini|\.?pylintrc|\.rubocop\.yml|(?:jest|vitest|next)\.config\.\w+|pytest\.ini|tox\.ini|\.coveragerc
+    |\.?codecov\.yml|\.pre-commit-config\.yaml|lefthook\.yml|\.husky/[\w-]+
+    |pyproject\.toml|setup\.cfg|package\.json|pom\.xml|build\.gradle(?:\.kts)?
+    |[\w.]+\.csproj|Makefile|[Jj]ustfile|mise\.toml|Taskfile\.yml)$"""
 )
 _LINTER_SETTINGS = re.compile(r"eslint|biome|golangci|ruff|flake8|pylint|rubocop|mypy|pytest|jest")
 _HOOKS = re.compile(r"\.pre-commit-config|lefthook|\.husky/")

@@ -15,8 +15,8 @@ _TEST = re.compile(
 )
 _ASSERTION = re.compile(
     r"""(?x)(?:await[ ]|self\.|\$this->)?
-    (?:[aA]ssert(?!ions\b)\w*+[ (.!] | expect[ (.] | require\.[A-Z] | t\.(?:Error|Fatal)f?\( | with[ ]pytest\.raises | XCTAssert
-    | (?:is|ok|is_deeply|like)\( )"""
+    (?:[aA]ssert(?!ions\b)\w*+[ (.!] | expect[ (.] | require\.[A-Z] | t\.(?:Error|Fatal)f?\( | XCTAssert
+    | with[ ]pytest\.raises | (?:is|ok|is_deeply|like)\( )"""
 )
 _COMMENTED = re.compile(r"(?://|#|/\*)\s*+")
 _ALWAYS_TRUE = re.compile(

@@ -41,7 +41,7 @@ class Lines(NamedTuple):
 
     @classmethod
     def of(cls, change: Change) -> "Lines":
-        hunks = change.hunks
+        hunks = change.diff().hunks
         added, removed = (Counter(map(str.strip, signed_lines(hunks, sign))) for sign in "+-")
         # No check is switched off by a line this long, and the patterns need not be quick on one.
         return cls(*([line[:400] for line in side.elements() if line] for side in (added - removed, removed - added)))

@@ -1,0 +1,106 @@
+"""Tokens are put together from parts, so that no scanner takes this file for a leak."""
+
+import json
+
+import pytest
+
+from replay.text.masking import Masker
+from replay.text.secrets import find_secrets, is_credential_file, stored_values
+
+NOISE = "q7Zr2Lw9Xk4Vb8Nc3Md6Tf1Gh5Js0Py2Ua7E"
+KEY_LINES = [(NOISE * 2)[shift : shift + 64] for shift in range(3)] + ["Qm9v=="]
+KEY = "\n".join(["-----BEGIN RSA PRIVATE " + "KEY-----", *KEY_LINES, "-----END RSA PRIVATE " + "KEY-----"])
+
+
+@pytest.mark.parametrize(
+    ("template", "value", "kind"),
+    [
+        ("origin uses {} today", "ghp_" + NOISE, "GitHub token"),
+        ("{}", "sk-ant-" + NOISE, "Anthropic key"),
+        ("id {}.", "AKIA" + NOISE.upper()[:16], "AWS access key"),
+        ("\x1b[32m{}\x1b[0m", "glpat-" + NOISE, "GitLab token"),
+        ("+{}", "xoxb-1" + NOISE, "Slack token"),
+        ("curl -H 'Authorization: Bearer {}' host", NOISE, "bearer token"),
+        ("postgres://shop:{}@db/shop", "tr0ub4dor", "password in a URL"),
+        ("mysql -u root -p{} shop", "tr0ub4dor", "password"),
+        ("curl -u ann:{} host", "tr0ub4dor", "password"),
+        ("export DEPLOY_TOKEN={}\r\n", NOISE, "DEPLOY_TOKEN"),
+        ("DB_PASSWORD={}", "swordfish", "DB_PASSWORD"),
+        ('{{"apiKey": "{}"}}', NOISE, "apiKey"),
+        ("  client_secret: {}", NOISE, "client_secret"),
+        ("deploy --token {} now", NOISE, "token"),
+        ("<password>{}</password>", "tr0ub4dor", "password"),
+        ("//registry.test/:_authToken={}", NOISE, "_authToken"),
+        ("aws_secret_access_key = {}", NOISE + "/+aB", "aws_secret_access_key"),
+    ],
+)
+def test_finds_a_credential_plain_and_inside_a_raw_record(template, value, kind):
+    text = template.format(value)
+    assert [(secret.kind, secret.value) for secret in find_secrets(text)] == [(kind, value)]
+    assert Masker().mask(text) == template.format("[masked]")
+    assert value not in Masker().mask(json.dumps({"output": json.dumps("first\n" + text)}))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "token = request.headers.get('X-Token')",
+        "password: str",
+        "const apiKey = process.env.API_KEY;",
+        "API_KEY=${API_KEY}",
+        "API_KEY=your-api-key-here",
+        "postgres://postgres:postgres@localhost/shop",
+        "Authorization: Bearer $TOKEN",
+        f'"next_page_token": "{NOISE}"',
+        '"input_tokens": 128000',
+        "git checkout task-1234-rename-the-session-helpers",
+        "commit 3f786850e387550fdab836ed7e6dc881de23001b",
+        "--- PASS: TestTokenRefresh (0.01s)",
+        "PWD=/home/dev/shop",
+        "password = hashedPassword",
+    ],
+)
+def test_leaves_code_and_placeholders_alone(text):
+    assert Masker().mask(text) == text
+
+
+@pytest.mark.parametrize(
+    "shown",
+    [
+        KEY,
+        json.dumps(KEY),
+        "\n".join(f"{n:>6}\t{line}" for n, line in enumerate(KEY.split("\n"), 1)),
+        KEY.replace("\n", "\n+"),
+    ],
+)
+def test_masks_every_line_of_a_private_key(shown):
+    masked = Masker().mask(shown)
+    assert masked.count("[masked]") == len(KEY_LINES)
+    assert masked.count("\n") == shown.count("\n")
+    assert not any(line in masked for line in KEY_LINES)
+
+
+def test_a_learned_value_is_masked_without_its_context():
+    masker = Masker()
+    masker.learn("tr0ub4dor")
+    masker.learn("abc")
+    assert masker.mask("é abc tr0ub4dor, ☃tr0ub4dor") == "é abc [masked], ☃[masked]"
+
+
+def test_in_a_file_of_credentials_any_generated_value_is_one():
+    text = f"HOST=db.internal.shop.test\nSTRIPE={NOISE}\nMODE=production\n{NOISE[::-1]}\n"
+    assert [(s.kind, s.value) for s in stored_values(text)] == [("STRIPE", NOISE), ("credential", NOISE[::-1])]
+
+
+@pytest.mark.parametrize(
+    "path", [".env", "api/.env.production", "/home/dev/.aws/credentials", "~/.ssh/id_ed25519", "tls/server.key"]
+)
+def test_files_of_credentials(path):
+    assert is_credential_file(path)
+
+
+@pytest.mark.parametrize(
+    "path", [".env.example", "~/.ssh/id_ed25519.pub", "src/secrets.py", "internal/credentials", ".npmrc"]
+)
+def test_their_look_alikes(path):
+    assert not is_credential_file(path)
