@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cache, cached_property, lru_cache
 from itertools import accumulate
 from math import ceil
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from replay.tui.drawing.blocks import Block, Item
 from replay.tui.drawing.spans import Row, Span, under, wrap
@@ -116,6 +116,11 @@ def _coloured(lines: Sequence[str], lexer: "Lexer") -> list[Row]:
     ]
 
 
+class TextLine(NamedTuple):
+    # As in the log: unmasked.
+    text: str
+
+
 class Text(Block):
     """Log text of any length, wrapped, with an item for each line, or for each piece of a long one."""
 
@@ -131,7 +136,7 @@ class Text(Block):
             row = [Span(self._veil.piece(self._source.lines[number], piece).expandtabs(_TAB))]
         else:
             row = self._source.row(number)
-        return Item(wrap(under(row, self._role) if self._role else row, width))
+        return Item(wrap(under(row, self._role) if self._role else row, width), TextLine(self._source.lines[number]))
 
     def find(self, word: str) -> int | None:
         """The first item that holds `word`, which is in lower case."""

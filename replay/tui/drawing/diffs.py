@@ -47,7 +47,9 @@ class DiffLine(NamedTuple):
     path: str
     # None on the file's heading.
     line: Line | None = None
+    # In the final diff, the step that wrote the line.
     author: Action | None = None
+    final: bool = False
 
 
 @dataclass(frozen=True)
@@ -177,7 +179,8 @@ class DiffBlock(Block):
         line = hunk.line(next(at for at in reversed(indexes) if at is not None))
         rows = self._pair(hunk, indexes, width) if self._side_by_side else self._side(hunk, offset, width)
         notes = self._margins.notes(line, width) if self._margins.notes else []
-        return Item([*rows, *notes], DiffLine(self.path, line, self._trace.authors.get(line) if self._trace else None))
+        author = self._trace.authors.get(line) if self._trace else None
+        return Item([*rows, *notes], DiffLine(self.path, line, author, self._trace is not None))
 
     def index_of(self, wanted: Callable[[Line, Action | None], bool]) -> int:
         """The first item whose line and author are `wanted`, or else the heading."""

@@ -64,28 +64,31 @@ class _Whereabouts(NamedTuple):
 
 
 class Desk:
-    def __init__(self, review: Review, key: Path | None = None) -> None:
+    def __init__(self, review: Review, key: Path | None = None, *, presenting: bool = False) -> None:
         self.review, self.audit, self.key = review, review.audit, key
-        self.veil = Veil(self.audit.mask)
+        self.veil = Veil(self.audit.mask, anonymous=presenting)
+        self.presenting = presenting
         # Until the audit has loaded, only its timeline and diffs may be looked at.
         self.ready = False
         self.marks = Marks()
         self.caveats: list[Caveat] = []
         self.outline = Outline(self.audit.timeline)
         self.query = Query()
-        self.tab, self.scope = Tab.STEPS, Scope.OWN
+        self.tab, self.scope = Tab.TOUR if presenting else Tab.STEPS, Scope.OWN
         self.step: Step | None = None
         # The last finding visited, from which the next is counted.
         self.finding: Finding | None = None
         # What the cursor is on in the detail pane, while that has the focus.
         self.pointed: object = None
-        self.in_detail = self.zoomed = self.split = self.uncounted = self.presenting = self.playing = False
+        self.in_detail = self.zoomed = self.split = self.uncounted = self.playing = False
         # Steps a second.
         self.speed = 2.0
         # Goes up whenever the same things have to be drawn anew.
         self.revision = 0
         # Filled in when the cursor rests, as each one searches the repository.
         self.contexts: dict[Change, Context] = {}
+        # The sign-off's message, kept in case the reviewer backs out of the preview.
+        self.message = ""
         # Lines to print once the screen has closed.
         self.parting: list[str] = []
         self._selected: dict[Tab, object] = {}
@@ -118,6 +121,10 @@ class Desk:
     def subject(self) -> object:
         """What is selected in the list."""
         return self.step if self.tab is Tab.STEPS else self._selected.get(self.tab)
+
+    @property
+    def has_list(self) -> bool:
+        return self.tab not in (Tab.SUMMARY, Tab.TOUR)
 
     @property
     def finding_in_hand(self) -> Finding | None:

@@ -62,7 +62,10 @@ def _read_facts(desk: Desk, change: Change, *, named: bool) -> Iterator[Block]:
     assert change.read_state
     row = [Span(f"{desk.veil.line(change.path)} ")] * named + [words.READ_STATES[change.read_state]]
     if change.read_at or change.read_state is ReadState.BLIND:
-        row += [Span(_READ_STATES[change.read_state]), *([words.link(change.read_at, " step")] if change.read_at else [])]
+        row += [
+            Span(_READ_STATES[change.read_state]),
+            *([words.link(change.read_at, " step")] if change.read_at else []),
+        ]
     yield fact("File", *row, target=change.read_at)
     if not desk.ready or role_of(change.path) is not Role.CODE:
         return

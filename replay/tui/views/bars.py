@@ -11,7 +11,13 @@ from replay.tui.views.scrubber import Scrubber
 from replay.tui.views.steps import outcome
 
 TABS = [tab for tab in Tab if tab is not Tab.TOUR]
-_OWN = {Tab.STEPS: "This step", Tab.FINDINGS: "Finding", Tab.FILES: "File", Tab.LEDGER: "Row", Tab.DECISIONS: "Decision"}
+_OWN = {
+    Tab.STEPS: "This step",
+    Tab.FINDINGS: "Finding",
+    Tab.FILES: "File",
+    Tab.LEDGER: "Row",
+    Tab.DECISIONS: "Decision",
+}
 _SHORTEST_TASK = 24
 _PROGRESS_WIDTH = 12
 
@@ -111,7 +117,9 @@ def _titles(desk: Desk, step: Step) -> list[Row]:
 def _tour_row(desk: Desk, width: int) -> Row:
     subject, findings = desk.subject, desk.marks.findings
     title = f"Finding {findings.index(subject) + 1} of {len(findings)}" if subject in findings else str(subject or "")
-    dots = [Span("●" if stop is subject else _dot(desk, stop), "strong" if stop is subject else "") for stop in desk.stops]
+    dots = [
+        Span("●" if stop is subject else _dot(desk, stop), "strong" if stop is subject else "") for stop in desk.stops
+    ]
     right = [*joined([[dot] for dot in dots], " "), Span(" ")]
     return spread([Span(f" {title}", "strong")], right * (width_of(right) < width // 2), width)
 

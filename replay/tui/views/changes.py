@@ -26,7 +26,9 @@ class Changes:
 
     def of_step(self, step: Step) -> list[Block]:
         desk = self._desk
-        return [DiffBlock(d.path, partial(_itself, d), desk.veil, split=desk.split) for d in desk.audit.diffs.of_step(step)]
+        return [
+            DiffBlock(d.path, partial(_itself, d), desk.veil, split=desk.split) for d in desk.audit.diffs.of_step(step)
+        ]
 
     def so_far(self, path: str, number: int) -> DiffBlock:
         diffs = self._desk.audit.diffs
@@ -77,7 +79,9 @@ class Changes:
             return Page(page, Place(1 + index, first - 3 if first > 12 else 0))
         return Page(page)
 
-    def _kept(self, key: tuple[str, str, int], load: Callable[[], FileDiff], margins: Margins | None = None) -> DiffBlock:
+    def _kept(
+        self, key: tuple[str, str, int], load: Callable[[], FileDiff], margins: Margins | None = None
+    ) -> DiffBlock:
         desk = self._desk
         style = (desk.ready, desk.split, desk.veil.lifted, desk.veil.anonymous)
         if style != self._style or len(self._blocks) > _KEPT_DIFFS + 2 * len(desk.audit.worktree.files):

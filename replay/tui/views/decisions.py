@@ -26,7 +26,9 @@ def decision_page(desk: Desk, decision: Decision, changes: Changes) -> Page:
     if decision.quotation:
         source = [words.link(chosen_at, " step")] if chosen_at else []
         blocks.append(fact("", words.quoted(decision.quotation, veil), *source, target=chosen_at))
-    blocks.append(fact("Reason", words.quoted(decision.reason, veil) if decision.reason else Span("none given", "muted")))
+    blocks.append(
+        fact("Reason", words.quoted(decision.reason, veil) if decision.reason else Span("none given", "muted"))
+    )
     alternatives = [words.quoted(text, veil) for text in decision.alternatives] or [Span("none named", "muted")]
     blocks += [fact("" if index else "Options", span) for index, span in enumerate(alternatives)]
     blocks += [GAP, *finding_cards(desk, desk.findings_on(decision)), *steps_section(desk, list(decision.steps))]

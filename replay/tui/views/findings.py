@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
 
+from replay.reports.contents import Contents
 from replay.rules.finding import Finding, Quote
 from replay.session.steps import Step
 from replay.text.wording import count_of
@@ -30,7 +31,7 @@ def findings_page(desk: Desk) -> Page:
     if others and desk.uncounted:
         blocks += [GAP, heading("Not counted"), Each(others, row)]
     elif others:
-        blocks += [GAP, remark(f"Not counted: {_uncounted(others)}. Press i to list them.")]
+        blocks += [GAP, remark(f"Not counted: {Contents(desk.review).not_counted}. Press i to list them.")]
     return pointing_at(desk.subject, blocks)
 
 
@@ -48,11 +49,6 @@ def _finding_rows(desk: Desk, finding: Finding, width: int) -> list[Row]:
     first, *rest = wrap([message], width - 2)
     rows = [first, clip([span for row in rest for span in row], width - 2)] if rest else [first]
     return [finding_title(desk, finding, width), *([Span("  "), *row] for row in rows)]
-
-
-def _uncounted(findings: list[Finding]) -> str:
-    kinds = ["suppressed" if f.suppressed else "on other branches" if f.elsewhere else "info" for f in findings]
-    return ", ".join(f"{kinds.count(kind)} {kind}" for kind in dict.fromkeys(kinds))
 
 
 def _chain(desk: Desk, finding: Finding) -> Iterator[Block]:

@@ -31,7 +31,9 @@ def ledger_row_page(desk: Desk, row: LedgerRow, changes: Changes) -> Page:
         fact("Shipped", _shipped(desk, row)),
         GAP,
     ]
-    return Page([*blocks, *(changes.of_file(row.subject) if row.is_file else []), *steps_section(desk, list(row.steps))])
+    return Page(
+        [*blocks, *(changes.of_file(row.subject) if row.is_file else []), *steps_section(desk, list(row.steps))]
+    )
 
 
 def _widths(width: int) -> tuple[int, int, int, int]:
@@ -41,7 +43,9 @@ def _widths(width: int) -> tuple[int, int, int, int]:
 
 
 def _columns(cells: list[Span], width: int) -> Row:
-    return [span for cell, size in zip(cells, _widths(width), strict=True) for span in (*fill([cell], size - 1), Span(" "))]
+    return [
+        span for cell, size in zip(cells, _widths(width), strict=True) for span in (*fill([cell], size - 1), Span(" "))
+    ]
 
 
 def _titles(width: int) -> list[Row]:

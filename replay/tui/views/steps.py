@@ -74,7 +74,9 @@ def _remarks(desk: Desk, step: Step) -> list[Row]:
         remarks.append([Span(f"on {desk.veil.line(step.turn.branch or '', 20)}", "muted")])
     if step in desk.outline.folded and step is step.turn.steps[0]:
         hidden = [finding for each in step.turn.steps for finding in desk.marks.on(each)]
-        remarks.append([words.flag(hidden, desk.marks)] * bool(hidden) + [Span(f"+{len(step.turn.steps) - 1}", "muted")])
+        remarks.append(
+            [words.flag(hidden, desk.marks)] * bool(hidden) + [Span(f"+{len(step.turn.steps) - 1}", "muted")]
+        )
     if isinstance(step, Action):
         states = [change.read_state for change in desk.audit.worktree.changes_by(step) if change.read_state]
         remarks += [

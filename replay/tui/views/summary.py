@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from replay.policy.severity import Severity
+from replay.reports.contents import Contents
 from replay.review.record import Record
 from replay.review.remarks import Note
 from replay.rules.tiers import Tier, tier_of
@@ -41,7 +42,7 @@ def standing(desk: Desk) -> Iterator[Block]:
     yield heading("Review")
     yield fact("Actions", Span(veil.line(desk.ledger.headline)), target=Tab.LEDGER)
     yield fact("Findings", *tally(desk), target=Tab.FINDINGS)
-    yield fact("Diff", Span(veil.line(_range(desk))), target=Tab.FILES)
+    yield fact("Diff", Span(veil.line(Contents(review).diff)), target=Tab.FILES)
     if audit.evidence.scope:
         yield fact("Scope", Span(veil.line(", ".join(audit.evidence.scope))))
     yield fact("Reviewers" if len(review.reviewers) > 1 else "Reviewer", Span(veil.line(listing(review.reviewers, 8))))
@@ -86,16 +87,6 @@ def _since(desk: Desk) -> Block:
     return fact("New since", Span("nothing", "good"))
 
 
-def _range(desk: Desk) -> str:
-    branch, target = desk.audit.branch, desk.audit.target
-    files = count_of(len(desk.audit.diffs.final_paths()), "file")
-    if not branch or not target:
-        return f"{files}, as far as the log shows: there is no repository"
-    base = f"{target.name} at {branch.base[:8]}" if branch.base else "nothing"
-    head = f"{target.branch_name or 'the commit'} at {branch.head[:8]}" if branch.head else "the work tree"
-    return f"{files}, from {base} to {head}"
-
-
 def _tiers(desk: Desk) -> Iterator[Block]:
     modes: dict[Tier, Counter[str]] = {tier: Counter() for tier in Tier}
     for action in desk.audit.timeline.actions:
@@ -106,7 +97,9 @@ def _tiers(desk: Desk) -> Iterator[Block]:
     for tier, counts in modes.items():
         if total := counts.total():
             bar = "■" * max(1, round(_BAR_WIDTH * total / most))
-            named = ", ".join(f"{mode} {number}" if len(counts) > 1 else mode for mode, number in counts.items() if mode)
+            named = ", ".join(
+                f"{mode} {number}" if len(counts) > 1 else mode for mode, number in counts.items() if mode
+            )
             yield fact(
                 tier,
                 Span(f"{total:>{len(str(most))}} "),

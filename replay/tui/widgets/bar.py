@@ -12,29 +12,43 @@ from replay.tui.widgets.painting import paint
 
 
 class Bar(Widget):
-    """Calls `draw` with its width whenever it is refreshed."""
+    """Calls `draw` with its width. With `drag`, moving the mouse with a button held counts as clicking."""
 
     ALLOW_SELECT = False
     DEFAULT_CSS = "Bar { height: 1; }"
 
-    def __init__(self, draw: Callable[[int], Row], role: str = "", *, id: str | None = None) -> None:
+    def __init__(
+        self, draw: Callable[[int], Row], role: str = "", *, drag: bool = False, id: str | None = None
+    ) -> None:
         super().__init__(id=id)
-        self._draw, self._role = draw, role
+        self._draw, self._role, self._drag = draw, role, drag
+        self._shown: Row = []
 
-    @property
-    def row(self) -> Row:
-        return clip(self._draw(self.size.width), self.size.width)
+    def redraw(self) -> None:
+        """Costs little if nothing has changed."""
+        if self._row() != self._shown:
+            self.refresh()
 
     def render_line(self, y: int) -> Strip:
-        return paint(self, self.row, self.size.width, below=self._role)
+        self._shown = self._row()
+        return paint(self, self._shown, self.size.width, below=self._role)
 
-    async def on_click(self, event: events.Click) -> None:
-        edge = 0
-        for span in self.row:
-            edge += cells(span.text)
-            if event.x < edge:
+    def on_click(self, event: events.Click) -> None:
+        self._act(event.x)
+
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        if self._drag and event.button:
+            self._act(event.x)
+
+    def _row(self) -> Row:
+        return clip(self._draw(self.size.width), self.size.width)
+
+    def _act(self, x: int) -> None:
+        for span in self._shown:
+            if (x := x - cells(span.text)) < 0:
                 if span.action:
-                    await self.screen.run_action(span.action)
+                    # In the app's task, as keys are: the action may close this bar's screen.
+                    self.app.call_later(self.screen.run_action, span.action)
                 return
 
 

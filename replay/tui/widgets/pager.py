@@ -1,11 +1,12 @@
 """The one scrolling widget: lists, diffs and long output are all pages of blocks."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
+from itertools import islice
 from math import ceil
 
 from textual import events
 from textual.binding import Binding
-from textual.geometry import Region
+from textual.geometry import Region, Size
 from textual.strip import Strip
 from textual.widget import Widget
 
@@ -17,8 +18,8 @@ from replay.tui.widgets.viewport import Spot, Viewport
 _WHEEL_ROWS = 3
 # The cursor's mark on the left, and the scrollbar on the right.
 _EDGES = 2
-
-Listener = Callable[[object], object]
+# A dialog's border, title and keys.
+_DIALOG_FRAME = 6
 
 
 class Pager(Widget, can_focus=True):
@@ -43,8 +44,8 @@ class Pager(Widget, can_focus=True):
         blocks: Sequence[Block] = (),
         *,
         menu: bool = False,
-        moved: Listener | None = None,
-        chosen: Listener | None = None,
+        moved: Callable[[object], object] | None = None,
+        chosen: Callable[[object], Awaitable[None]] | None = None,
         id: str | None = None,
     ) -> None:
         super().__init__(id=id)
@@ -120,9 +121,15 @@ class Pager(Widget, can_focus=True):
             self.viewport.top = Spot(place, len(self.viewport.item(place).rows) if direction > 0 else 0)
             self._move_to(self._usable(place, -direction), reveal=False)
 
-    def action_choose(self) -> None:
+    async def action_choose(self) -> None:
         if self._chosen and self.target is not None:
-            self._chosen(self.target)
+            await self._chosen(self.target)
+
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        """For a dialog, which is as tall as its page up to the screen's height."""
+        self.viewport.resize(width - _EDGES, self.viewport.height)
+        places = islice(self.viewport.places(Place(0, -1), 1), viewport.height)
+        return min(viewport.height - _DIALOG_FRAME, sum(len(self.viewport.item(place).rows) for place in places))
 
     def on_mount(self) -> None:
         self.app.theme_changed_signal.subscribe(self, lambda _: self.update())
@@ -150,14 +157,14 @@ class Pager(Widget, can_focus=True):
         self._dragging = False
         self.release_mouse()
 
-    def on_click(self, event: events.Click) -> None:
+    async def on_click(self, event: events.Click) -> None:
         """A click moves the cursor, and a click on the cursor chooses."""
         offset = event.get_content_offset(self)
         if offset is None or offset.y >= len(self._spots) or self._on_scrollbar(event):
             return
         place = self._spots[offset.y].place
         if place == self.cursor:
-            self.action_choose()
+            await self.action_choose()
         elif self._is_stop(place):
             self._move_to(place, reveal=False)
 

@@ -1,0 +1,106 @@
+"""The application, and the two ways in: `review_audit` and `pick_session`."""
+
+import traceback
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+from textual import events
+from textual.app import App, SystemCommand
+from textual.binding import Binding
+from textual.screen import Screen
+
+from replay.audit.audit import Audit
+from replay.parsers.errors import ReplayError
+from replay.review.review import Review
+from replay.text.masking import Masker
+from replay.text.sanitising import visible
+from replay.themes.catalogue import STYLESHEET
+from replay.themes.switching import install_themes, wants_no_colour
+from replay.tui.screens.review import ReviewScreen
+from replay.tui.state.desk import Desk
+
+if TYPE_CHECKING:
+    from replay.reports.session_list import SessionRow
+
+T = TypeVar("T")
+
+
+class ReplayApp(App[T], Generic[T]):
+    """Shows one screen, and ends with its result. That screen may push others, such as a `ReviewScreen`."""
+
+    TITLE = "replay"
+    CSS_PATH = STYLESHEET
+    ALLOW_SELECT = False
+    BINDINGS = [Binding("ctrl+c", "quit", priority=True)]
+
+    def __init__(self, first: Screen[T]) -> None:
+        super().__init__(ansi_color=wants_no_colour() or None)
+        self._first = first
+        self._failure: BaseException | None = None
+        install_themes(self)
+
+    def show(self) -> T | None:
+        """Runs it, and raises any ReplayError that ended it."""
+        result = self.run()
+        if isinstance(self._failure, ReplayError | OSError):
+            raise self._failure
+        if self._failure:
+            # Textual's own report prints local variables, which hold the log's text.
+            report = visible(Masker().mask("".join(traceback.format_exception(self._failure))))
+            raise SystemExit(f"{report}replay crashed. Your notes and decisions are saved.")
+        return result
+
+    async def on_mount(self) -> None:
+        await self.push_screen(self._first, self.exit)
+
+    async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.Key) and not event.is_forwarded and isinstance(self.screen, ReviewScreen):
+            printed = event.is_printable and event.key != "space"
+            self.screen.key_shown(str(event.character) if printed else event.key)
+        await super().on_event(event)
+
+    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
+        return screen.palette() if isinstance(screen, ReviewScreen) else ()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "command_palette" or isinstance(self.screen, ReviewScreen)
+
+    def _handle_exception(self, error: Exception) -> None:
+        # A worker's failure holds the real one.
+        self._failure = self._failure or getattr(error, "error", error)
+        super()._handle_exception(error)
+        self._exit_renderables.clear()
+
+
+def review_screen(
+    audit: Audit,
+    *,
+    reviewers: Sequence[str] = (),
+    key: Path | None = None,
+    present: bool = False,
+    at: str | None = None,
+) -> ReviewScreen:
+    """`at` is the id of the step to open on."""
+    return ReviewScreen(Desk(Review(audit, reviewers), key, presenting=present), at)
+
+
+def review_audit(
+    audit: Audit,
+    *,
+    reviewers: Sequence[str] = (),
+    key: Path | None = None,
+    present: bool = False,
+    at: str | None = None,
+) -> None:
+    """Loads `audit` while it shows."""
+    screen = review_screen(audit, reviewers=reviewers, key=key, present=present, at=at)
+    ReplayApp(screen).show()
+    for line in screen.desk.parting:
+        print(visible(line))
+
+
+def pick_session(rows: Sequence["SessionRow"]) -> "SessionRow | None":
+    from replay.tui.screens.picker import PickerScreen
+
+    return ReplayApp(PickerScreen(rows)).show()

@@ -1,0 +1,63 @@
+"""Taking things out of the review: Markdown, a prompt for the agent, a draft decision record."""
+
+from functools import partial
+from pathlib import Path
+
+from replay.parsers.errors import ReplayError
+from replay.reports import fix_prompt
+from replay.review.record import short_session
+from replay.rules.decisions import Decision, draft_adr
+from replay.tui.commands.replies import Ask, Copy, Option, Reply, Sheet
+from replay.tui.drawing.code import Text
+from replay.tui.state.desk import Desk, Tab
+
+_NO_FIXES = "Nothing needs a fix yet. f marks a finding, and notes on steps and lines count too."
+
+
+def copy_markdown(desk: Desk) -> Reply:
+    return Copy(_markdown(desk), "the Markdown")
+
+
+def copy_fixes(desk: Desk) -> Reply:
+    text = fix_prompt.render(desk.review)
+    return Copy(text, "the prompt for the agent") if text else _NO_FIXES
+
+
+def export(desk: Desk) -> Reply:
+    return _sheet(desk, "The audit as Markdown", _markdown(desk), "the Markdown", "audit")
+
+
+def adr(desk: Desk) -> Reply:
+    here = desk.subject
+    decision = here if isinstance(here, Decision) else next((d for d in desk.decisions if here in d.steps), None)
+    if not decision:
+        desk.open_tab(Tab.DECISIONS)
+        return "Choose a decision, then press A." if desk.decisions else None
+    return _sheet(desk, "Draft decision record", draft_adr(decision), "the draft", "decision")
+
+
+def _markdown(desk: Desk) -> str:
+    from replay.reports import markdown
+
+    return markdown.render(desk.review)
+
+
+def _sheet(desk: Desk, title: str, text: str, what: str, stem: str) -> Sheet:
+    # Outside the work tree, where a new file would join the diff under review.
+    name = f"~/{stem}-{short_session(desk.audit.timeline.sessions[0].id)}.md"
+    options = [
+        Option("c", "copy", lambda: Copy(text, what)),
+        Option("w", "write to a file", lambda: Ask("Write to", partial(_write, text), name)),
+    ]
+    return Sheet(title, [Text(text, desk.veil, "text.md")], options)
+
+
+def _write(text: str, name: str) -> Reply:
+    try:
+        with Path(name.strip()).expanduser().open("x", encoding="utf-8") as file:
+            file.write(text)
+    except FileExistsError:
+        raise ReplayError(f"{name} exists already. Give another name.") from None
+    except (OSError, RuntimeError, ValueError) as error:
+        raise ReplayError(f"{name} could not be written: {getattr(error, 'strerror', error)}.") from None
+    return f"Wrote {name}."

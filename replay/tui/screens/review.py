@@ -1,0 +1,203 @@
+"""The review screen. It runs commands and keeps time; what it shows is decided by the Desk and the views."""
+
+import asyncio
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from textual import events
+from textual.app import ComposeResult, SystemCommand
+from textual.binding import Binding
+from textual.message import Message
+from textual.timer import Timer
+
+from replay.parsers.errors import ReplayError
+from replay.session.steps import Step
+from replay.themes.switching import Themes
+from replay.tui.commands import moving
+from replay.tui.commands.keymap import COMMANDS, Command, key_label
+from replay.tui.commands.replies import explain
+from replay.tui.drawing.spans import Row, Span, spread
+from replay.tui.screens.answering import AnsweringScreen
+from replay.tui.screens.panes import Panes
+from replay.tui.state.desk import Desk, Scope, Tab
+from replay.tui.state.loading import Loader
+from replay.tui.views.bars import Header, position_row
+from replay.tui.views.footer import footer_row
+from replay.tui.views.scrubber import Scrubber
+from replay.tui.widgets.bar import Bar
+
+_BY_KEY = {key: command for command in COMMANDS for key in command.keys.split()}
+_PROGRESS_SECONDS = 0.1
+_REST_SECONDS = 0.15
+_KEYS_SHOWN = 3
+
+
+class ReviewScreen(AnsweringScreen[None]):
+    """Loads the desk's audit if that has not ended. `at` is the id of a step to open on. Quitting dismisses it."""
+
+    AUTO_FOCUS = None
+    BINDINGS = [Binding(key, f"command({key!r})", priority=True) for key in _BY_KEY if key != "ctrl+p"]
+
+    class Progressed(Message):
+        """From the loader's thread."""
+
+    def __init__(self, desk: Desk, at: str | None = None) -> None:
+        super().__init__(desk.veil)
+        self.desk, self._at = desk, at
+        self._loader = Loader(desk.review, lambda: self.post_message(self.Progressed()))
+        self._panes = Panes(desk, self._moved, self._chosen)
+        self._header, self._scrubber = Header(desk), Scrubber(desk)
+        self._bars: list[Bar] = []
+        self._alarms: dict[str, Timer] = {}
+        self._saved: Step | None = None
+        self._pressed: list[str] = []
+
+    def compose(self) -> ComposeResult:
+        yield Bar(self._header.row, "band", id="header")
+        yield Bar(self._position, id="position", drag=True)
+        yield self._panes
+        yield Bar(self._footer, "card", id="footer")
+
+    def on_mount(self) -> None:
+        self._bars = list(self.query(Bar))
+        self._themes = Themes(self.app)
+        self._loader.start()
+        self.redraw()
+
+    def on_unmount(self) -> None:
+        self._loader.stop()
+
+    def on_resize(self) -> None:
+        self._panes.lay_out(self.app.size.width)
+
+    def on_descendant_focus(self, event: events.DescendantFocus) -> None:
+        """A click moves the focus before the desk knows."""
+        if self.desk.has_list and self.desk.in_detail != (in_detail := self.focused is self._panes.detail):
+            self.desk.in_detail = in_detail
+            self.redraw()
+
+    def on_review_screen_progressed(self) -> None:
+        if self._loader.error:
+            raise self._loader.error
+        if not self._loader.done:
+            self._after("progress", _PROGRESS_SECONDS, self.on_review_screen_progressed)
+            self.call_after_refresh(self._loader.drawn.set)
+        elif not self.desk.ready:
+            self.desk.begin(self.desk.audit.timeline.by_id.get(self._at or ""))
+            self._saved = self.desk.step
+        self.redraw()
+
+    def redraw(self) -> None:
+        desk, panes = self.desk, self._panes
+        self._themes.present(desk.presenting)
+        panes.lay_out(self.app.size.width)
+        in_detail = desk.in_detail or not desk.has_list
+        desk.pointed = None
+        panes.redraw()
+        desk.pointed = panes.detail.target if in_detail and desk.tab is not Tab.TOUR else None
+        self.set_focus(panes.detail if in_detail else panes.list, scroll_visible=False)
+        for bar in self._bars:
+            bar.redraw()
+        self._after("rest", _REST_SECONDS, self._rest)
+        if desk.outline.searching and desk.ready:
+            self._after("search", 0.001, self._search_on)
+        if desk.playing and "play" not in self._alarms:
+            self._after("play", 1 / desk.speed, self._play_on)
+
+    def palette(self) -> Iterator[SystemCommand]:
+        for command in COMMANDS:
+            key = command.keys.split()[0]
+            if key not in ("ctrl+p", "escape"):
+                yield SystemCommand(f"{command.title}  ({key_label(key)})", "", partial(self._run, command))
+
+    def key_shown(self, key: str) -> None:
+        """For those who watch a shared screen."""
+        if self.desk.presenting:
+            self._pressed = [*self._pressed, key_label(key)][-_KEYS_SHOWN:]
+            self._bars[-1].redraw()
+
+    async def action_command(self, key: str) -> None:
+        await self._run(_BY_KEY[key])
+
+    async def action_tab(self, tab: str) -> None:
+        await self.attempt(partial(self.desk.open_tab, Tab(tab)))
+
+    async def action_scope(self, scope: str) -> None:
+        self.desk.scope = Scope(scope)
+        await self.answer(None)
+
+    async def action_go_to(self, number: int) -> None:
+        await self.attempt(partial(self.desk.show_step, self.desk.audit.timeline.step(number)))
+
+    def action_scroll_detail(self, direction: int) -> None:
+        self._panes.detail.scroll_rows(direction * max(1, self._panes.detail.size.height // 3))
+
+    async def action_next_theme(self) -> None:
+        await self.answer(f"Theme: {self._themes.next()}.")
+
+    async def action_leave(self) -> None:
+        await self.attempt(self._save_position)
+        self.dismiss()
+
+    async def _run(self, command: Command) -> None:
+        if isinstance(command.run, str):
+            await self.run_action(command.run)
+        elif command.early or self.desk.ready:
+            await self.attempt(partial(command.run, self.desk))
+        else:
+            await self.answer("That has to wait until the log has loaded.")
+
+    def _moved(self) -> None:
+        self.status = Span("")
+        self.redraw()
+
+    async def _chosen(self, target: object) -> None:
+        if self.focused is self._panes.list:
+            self.desk.in_detail = True
+            await self.answer(None)
+        elif self.desk.ready or isinstance(target, Step):
+            await self.attempt(partial(moving.follow, self.desk, target))
+
+    def _after(self, name: str, seconds: float, callback: Callable[[], object]) -> None:
+        """Replaces any timer of that name."""
+        if name in self._alarms:
+            self._alarms[name].stop()
+        self._alarms[name] = self.set_timer(seconds, callback)
+
+    async def _play_on(self) -> None:
+        del self._alarms["play"]
+        self.desk.playing = self.desk.playing and self.is_active
+        if self.desk.playing:
+            await self.attempt(partial(moving.play_on, self.desk))
+
+    def _search_on(self) -> None:
+        self.desk.outline.search_on()
+        self.redraw()
+
+    def _rest(self) -> None:
+        """What is too slow for every key."""
+        if self.desk.ready and self.desk.step:
+            self.run_worker(self._settle(self.desk.step), exclusive=True)
+
+    async def _settle(self, step: Step) -> None:
+        try:
+            self._save_position()
+            if await asyncio.to_thread(self.desk.look_into, step):
+                self.redraw()
+        except ReplayError as error:
+            self.status = Span(self.veil.line(explain(error)), "bad")
+            self._bars[-1].redraw()
+
+    def _save_position(self) -> None:
+        if self.desk.ready and self.desk.step and self.desk.step is not self._saved:
+            self._saved = self.desk.step
+            self.desk.review.save_position(self.desk.step)
+
+    def _position(self, width: int) -> Row:
+        loading = None if self.desk.ready else self.desk.audit.progress if self._loader.reading else 1.0
+        return position_row(self.desk, self._scrubber, loading, width)
+
+    def _footer(self, width: int) -> Row:
+        keys = [span for key in self._pressed * self.desk.presenting for span in (Span(f" {key} ", "badge"), Span(" "))]
+        room = width - sum(len(span.text) for span in keys) - bool(keys)
+        return spread([Span(" "), self.status] if self.status.text else footer_row(self.desk, room), keys, width)

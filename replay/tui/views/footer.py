@@ -1,0 +1,60 @@
+"""The last row: the keys that matter most where the reviewer is."""
+
+from collections.abc import Iterator
+
+from replay.tui.drawing.diffs import DiffLine
+from replay.tui.drawing.spans import Row, Span
+from replay.tui.state.desk import Desk, Scope, Stop, Tab
+from replay.tui.widgets.bar import Hint, hints
+
+
+def footer_row(desk: Desk, width: int) -> Row:
+    state = []
+    if desk.playing:
+        state.append(Span(f" ▶ {desk.speed:g}/s ", "link badge"))
+    if desk.query:
+        found = f"{len(desk.outline.rows)}{'…' * desk.outline.searching}"
+        state.append(Span(f" {desk.veil.line(desk.query.text, width // 3)}: {found} ", "medium badge", _key("/")))
+    if desk.ready and len(desk.review.reviewers) > 1:
+        state.append(Span(f" {desk.veil.line(desk.review.author, 16)} ", "note badge", _key("w")))
+    return [*state, *hints(_wanted(desk), width - sum(len(span.text) for span in state), [_hint("?", "help")])]
+
+
+def _wanted(desk: Desk) -> Iterator[Hint]:
+    """The most pressing first."""
+    if desk.playing:
+        yield from (_hint("space", "pause"), Hint("+/-", "speed"))
+    if desk.tab is Tab.TOUR:
+        yield from (_hint("space", "next"), *[_hint("S", "sign off")] * (desk.subject is Stop.VERDICT))
+    if desk.query and not desk.in_detail:
+        yield Hint("esc", "show all", _key("escape"))
+    if isinstance(desk.pointed, DiffLine) and desk.pointed.author:
+        yield Hint("enter", f"step {desk.pointed.author.number}")
+    if desk.finding_in_hand:
+        yield from (_hint("y", "accept"), _hint("x", "dismiss"), _hint("f", "fix"))
+    if desk.tab is Tab.TOUR:
+        yield from (_hint("a", "note"), Hint("←", "back", _key("left")), _hint("1", "steps"))
+    else:
+        yield from _usual(desk)
+
+
+def _usual(desk: Desk) -> Iterator[Hint]:
+    decided, needed = desk.review.progress if desk.ready else (0, 1)
+    sign = [_hint("S", "sign off")] * desk.ready
+    yield from sign * (decided == needed)
+    yield from [_hint("n", "next finding")] * bool(desk.marks.findings)
+    yield from [_hint("A", "draft ADR")] * (desk.tab is Tab.DECISIONS and bool(desk.subject))
+    yield from [_hint("t", "tour")] * desk.presenting
+    yield from [_hint("tab", "list" if desk.in_detail else "detail")] * desk.has_list
+    yield from (_hint("d", "diff"), _hint("a", "note"), *sign * (decided != needed))
+    yield from [_hint("s", "side by side")] * (desk.scope is not Scope.OWN)
+    yield from [_hint("space", "play")] * (not desk.playing)
+    yield from (_hint("/", "search"), _hint("o", "filter"), _hint("q", "quit"))
+
+
+def _hint(key: str, label: str) -> Hint:
+    return Hint(key, label, _key(key))
+
+
+def _key(key: str) -> str:
+    return f"command({key!r})"
