@@ -34,8 +34,9 @@ def timelines(contents: Contents) -> Iterator[tuple[str, list[str]]]:
     }
     for omitted, is_shown in levels.items():
         lines: list[str] = []
-        for shown, run in groupby(steps, is_shown):
-            lines += map(describe, run) if shown else [f"{'':7}… {count_of(len(list(run)), 'step')}"]
+        for shown, group in groupby(steps, is_shown):
+            run = list(group)
+            lines += map(describe, run) if shown else [f"{'':7}… {count_of(len(run), 'step')}"]
         yield omitted, lines
 
 

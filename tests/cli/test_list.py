@@ -1,0 +1,51 @@
+import os
+
+import pytest
+
+from tests.support.cli import replay
+from tests.support.repos import Repo
+from tests.support.stories import Story
+
+TOKEN = "ghp_" + "Zq8Kx3Vb7Nm2Lp9Rt4Wy6Hc1Jd5Fg0Sa8Ue3"
+
+
+@pytest.fixture
+def repo(tmp_path, monkeypatch):
+    repo = Repo(tmp_path / "shop").branch()
+    monkeypatch.chdir(repo.path)
+    return repo
+
+
+def session(folder, task, name, modified):
+    story = Story(None, cwd=str(folder), branch="feature")
+    story.id = name
+    os.utime(story.prompt(task).write("a.md", "A\n").say("Added a.md.").save(), (modified, modified))
+    return story
+
+
+def test_latest_first_with_ids_that_tell_them_apart(repo, tmp_path):
+    session(repo.path, "Add a.md.", "0123456789-first", 1_780_000_000)
+    session(repo.path / "docs", f"Use {TOKEN}\nfor [bold]this\x07.", "0123456789-second", 1_780_003_600)
+    session(tmp_path / "shop-two", "Not ours.", "elsewhere", 1_780_007_200)
+    assert replay("list").out.splitlines() == [
+        "Id            Agent        Last active       Branch   Sign-off  Task",
+        "0123456789-s  claude-code  2026-05-28 21:26  feature  -         Use [masked] for [bold]this␇.",
+        "0123456789-f  claude-code  2026-05-28 20:26  feature  -         Add a.md.",
+    ]
+    assert replay().out == replay("list").out
+
+
+def test_the_last_verdict_shows(repo):
+    story = session(repo.path, "Add a.md.", "0123456789", 1_780_000_000)
+    repo.commit({"a.md": "A\n"})
+    for verdict in ("reject", "approve"):
+        assert replay("sign", story.id, "--verdict", verdict).code == 0
+        assert [row["verdict"] for row in replay("list", "--format", "json").json["sessions"]] == [verdict]
+    assert "  approved  " in replay("list").out
+
+
+@pytest.mark.parametrize("command", [["list"], []])
+def test_with_no_sessions_it_says_what_to_try(repo, command):
+    code, out, err = replay(*command)
+    assert (code, out) == (0, "")
+    assert "replay demo" in err
