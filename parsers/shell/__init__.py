@@ -3,9 +3,11 @@
 from functools import lru_cache
 
 from replay.parsers.file_ops import Read, Runs
+from replay.parsers.shell.running import run_windows_text
 from replay.parsers.shell.script import Script
 from replay.parsers.shell.state import Shell, Trace
 from replay.parsers.shell.walking import run_text
+from replay.parsers.shell.windows.scripts import is_windows_script
 
 __all__ = ["analyse"]
 
@@ -15,7 +17,7 @@ def analyse(text: str, cwd: str, home: str = "~") -> Script:
     """What `text` would do if run in `cwd`. Equal calls may share a result, so do not change it."""
     trace = Trace(cwd)
     shell = Shell(trace, cwd, home)
-    output = run_text(text, shell)
+    output = run_windows_text(text, shell, run_text) if is_windows_script(text, cwd) else run_text(text, shell)
     shown = {id(read) for read in output.reads}
     ops = tuple(op for op in trace.ops if not isinstance(op, Read) or id(op) in shown)
     if not trace.understood or len(trace.commands) == 1:

@@ -11,7 +11,7 @@ _DEVICES = ("/dev/", "/proc/", "/sys/")
 
 
 class Invocation:
-    __slots__ = ("arguments", "command", "shell", "stdin", "stdout", "substituted")
+    __slots__ = ("arguments", "command", "shell", "spawned", "stdin", "stdout", "substituted")
 
     def __init__(self, command: Command, shell: Shell, stdin: Stream | None, substituted: tuple[Read, ...]) -> None:
         self.command, self.shell, self.stdin = command, shell, stdin
@@ -19,6 +19,8 @@ class Invocation:
         # Files whose content is among the arguments.
         self.substituted = substituted
         self.stdout = Stream()
+        # Shell scripts that it starts, each with the shell that it starts in.
+        self.spawned: tuple[tuple[str, Shell], ...] = ()
 
     def does(self, purpose: Purpose, *, opaque: bool = False, quietly: bool = False) -> None:
         self.command.purpose = purpose

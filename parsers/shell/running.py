@@ -1,31 +1,22 @@
 """Records one simple command: takes off its wrappers, asks what the program does, applies its redirections."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from functools import partial
 
-from replay.parsers.file_ops import Read, Runs
-from replay.parsers.shell.argv import program_of
+from replay.parsers.file_ops import Runs
+from replay.parsers.shell.argv import like, program_of
 from replay.parsers.shell.invocation import Invocation
 from replay.parsers.shell.programs import describe
-from replay.parsers.shell.script import Command, Purpose, Redirect
-from replay.parsers.shell.state import SILENCE, Shell, Stream
+from replay.parsers.shell.script import Command, Purpose
+from replay.parsers.shell.state import SILENCE, Shell, Simple, Stream
+from replay.parsers.shell.windows.cmdlets import cmdlet_named
+from replay.parsers.shell.windows.scripts import as_path, run_windows
 from replay.parsers.shell.wrappers import WRAPPERS, Inner
 
 RunText = Callable[[str, Shell, Stream | None], Stream]
 
 _STDOUT = frozenset({">", ">>", ">|", "1>", "1>>", "&>", "&>>", ">&", "1>&"})
 _MOST_WRAPPERS = 16
-
-
-@dataclass(slots=True)
-class Simple:
-    words: list[str]
-    text: str
-    environment: list[str] = field(default_factory=list)
-    redirects: list[Redirect] = field(default_factory=list)
-    # A here-document or here-string.
-    document: str | None = None
-    substituted: tuple[Read, ...] = ()
 
 
 def run_simple(simple: Simple, shell: Shell, stdin: Stream | None, run_text: RunText) -> Stream:
@@ -37,6 +28,12 @@ def run_simple(simple: Simple, shell: Shell, stdin: Stream | None, run_text: Run
     if not simple.redirects:
         return printed
     return redirect_output(simple, shell, printed, commands[-1] if len(commands) > start else None)
+
+
+def run_windows_text(text: str, shell: Shell, run_text: RunText) -> Stream:
+    # A failed cmdlet does not stop the script or set its exit code.
+    shell.windows, shell.trace.steady = True, False
+    return run_windows(text, shell, partial(run_simple, run_text=run_text))
 
 
 def redirect_input(simple: Simple, shell: Shell) -> Stream | None:
@@ -62,7 +59,7 @@ def redirect_output(simple: Simple, shell: Shell, printed: Stream, command: Comm
         if operator.endswith("&") and (target.isdigit() or target == "-"):
             printed = Stream(None, printed.reads) if operator in _STDOUT else printed
         elif operator in _STDOUT:
-            call.save(target, printed, append=operator.endswith(">>"))
+            call.save(target, Stream() if shell.windows else printed, append=operator.endswith(">>"))
             printed = Stream("", producer=command)
         elif target != "/dev/null":
             call.write(target, append=operator.endswith(">>"))
@@ -72,13 +69,13 @@ def redirect_output(simple: Simple, shell: Shell, printed: Stream, command: Comm
 
 
 def _run(words: list[str], simple: Simple, shell: Shell, stdin: Stream | None, run_text: RunText) -> Stream:
-    program = program_of(words[0])
+    program = program_of(as_path(words[0]) if shell.windows else words[0])
     unwrap = WRAPPERS.get(program)
     if unwrap and len(shell.wrappers) >= _MOST_WRAPPERS:
         shell.trace.understood = False
     elif unwrap and (inner := unwrap(words, stdin)):
         return _run_inner(inner, words, simple, shell, stdin, run_text)
-    return _record(words, program, simple, shell, stdin)
+    return _record(words, program, simple, shell, stdin, run_text)
 
 
 def _run_inner(
@@ -86,7 +83,7 @@ def _run_inner(
 ) -> Stream:
     program, output = program_of(words[0]), SILENCE
     if inners[0].alongside:
-        stdin = _record(inners[0].alongside, program, simple, shell, stdin)
+        stdin = _record(inners[0].alongside, program, simple, shell, stdin, run_text)
     for inner in inners:
         within = shell if program in ("eval", "builtin", "command") else shell.fork()
         if within is not shell:
@@ -103,16 +100,25 @@ def _run_inner(
             bare = Simple(inner.words, simple.text, substituted=simple.substituted)
             output = output.then(_run(inner.words, bare, within, given, run_text))
             continue
-        for setting in within.exported:
-            name, _, value = setting.partition("=")
-            within.assign(name, [type(setting)(value)])
-        if inner.words:
-            within.pass_arguments(inner.words[1:])
-        output = output.then(run_text(inner.script, within, given))
+        output = output.then(_run_script(inner, inner.script, within, given, run_text))
     return output
 
 
-def _record(words: list[str], program: str, simple: Simple, shell: Shell, stdin: Stream | None) -> Stream:
+def _run_script(inner: Inner, script: str, shell: Shell, stdin: Stream | None, run_text: RunText) -> Stream:
+    if inner.windows:
+        return run_windows_text(script, shell, run_text)
+    shell.windows = False
+    for setting in shell.exported:
+        name, _, value = setting.partition("=")
+        shell.assign(name, [like(value, setting)])
+    if inner.words:
+        shell.pass_arguments(inner.words[1:])
+    return run_text(script, shell, stdin)
+
+
+def _record(
+    words: list[str], program: str, simple: Simple, shell: Shell, stdin: Stream | None, run_text: RunText
+) -> Stream:
     command = Command(
         tuple(words), program, shell.cwd, Purpose.RUN, simple.text, shell.wrappers, shell.remote,
         (*shell.exported, *simple.environment), (), stdin.text if stdin else None, stdin.producer if stdin else None,
@@ -121,7 +127,14 @@ def _record(words: list[str], program: str, simple: Simple, shell: Shell, stdin:
     trace = shell.trace
     trace.commands.append(command)
     call = Invocation(command, shell, stdin, simple.substituted)
-    describe(call)
+    if shell.windows and (cmdlet := cmdlet_named(program)):
+        cmdlet(call)
+    else:
+        call.arguments = tuple(map(as_path, call.arguments)) if shell.windows else call.arguments
+        describe(call)
+    for script, within in call.spawned:
+        within.wrappers += (program,)
+        run_text(script, within, None)
     if shell.remote and command.purpose in (Purpose.FILES, Purpose.GIT, Purpose.RUN, Purpose.INSTALL):
         command.purpose = Purpose.OUTSIDE
     if command.purpose not in (Purpose.LOOK, Purpose.FILES) or program in ("sleep", "exit", "wait"):

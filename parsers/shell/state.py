@@ -7,7 +7,7 @@ from tree_sitter import Node
 from replay.parsers import paths
 from replay.parsers.file_ops import FileOp, Read, Runs
 from replay.parsers.shell.argv import Unknown, like
-from replay.parsers.shell.script import Command
+from replay.parsers.shell.script import Command, Redirect
 from replay.parsers.shell.syntax import Source
 
 
@@ -40,6 +40,21 @@ LONGEST_VALUE = 2_000_000
 
 def _joined(first: str, second: str) -> str | None:
     return like(first + second, first, second) if len(first) + len(second) <= LONGEST_VALUE else None
+
+
+@dataclass(slots=True)
+class Simple:
+    """A simple command with its words expanded."""
+
+    words: list[str]
+    text: str
+    environment: list[str] = field(default_factory=list)
+    redirects: list[Redirect] = field(default_factory=list)
+    # A here-document or here-string.
+    document: str | None = None
+    substituted: tuple[Read, ...] = ()
+    # After PowerShell's `&`, which makes a command of a string.
+    called: bool = False
 
 
 @dataclass(slots=True)
@@ -76,11 +91,14 @@ class Shell:
     status_hidden: bool = False
     errexit: bool = False
     pipefail: bool = False
+    # PowerShell or cmd.
+    windows: bool = False
 
     def fork(self) -> "Shell":
         return Shell(
             self.trace, self.cwd, self.home, dict(self.variables), dict(self.functions), self.exported, self.previous,
             self.pushed, self.wrappers, self.remote, self.runs, self.status_hidden, self.errexit, self.pipefail,
+            self.windows,
         )  # fmt: skip
 
     def locate(self, word: str) -> str | None:

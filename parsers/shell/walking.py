@@ -7,9 +7,9 @@ from tree_sitter import Node
 from replay.parsers.file_ops import Runs
 from replay.parsers.shell import heredocs
 from replay.parsers.shell.argv import Unknown, like
-from replay.parsers.shell.running import Simple, redirect_input, redirect_output, run_simple
+from replay.parsers.shell.running import redirect_input, redirect_output, run_simple
 from replay.parsers.shell.script import Purpose, Redirect
-from replay.parsers.shell.state import SILENCE, Shell, Stream
+from replay.parsers.shell.state import SILENCE, Shell, Simple, Stream
 from replay.parsers.shell.syntax import Source, Stage, parse, stages
 from replay.parsers.shell.words import Expander
 

@@ -34,7 +34,12 @@ def purpose_of_script(path: str) -> Purpose:
     """A script's name is weaker evidence than a target's: `check_prices.py` is no linter."""
     folder, _, name = path.rpartition("/")
     stem = name.partition(".")[0].lower().removeprefix("run").strip("_-")
-    if name.endswith(".t") or ".test." in name or ".spec." in name or stem.endswith(("_test", "_spec", "-test", "tests")):
+    if (
+        name.endswith(".t")
+        or ".test." in name
+        or ".spec." in name
+        or stem.endswith(("_test", "_spec", "-test", "tests"))
+    ):
         return Purpose.TEST
     if stem.startswith(("test_", "test-")) and not folder.startswith(("/tmp", "/private")):
         return Purpose.TEST

@@ -18,7 +18,9 @@ def remove(call: Invocation) -> None:
         if call.command.program == "shred" and not options.has("-u --remove"):
             call.write(word)
         else:
-            call.delete(word, recursive=options.has("-r -R --recursive") or call.command.program not in ("rm", "unlink"))
+            call.delete(
+                word, recursive=options.has("-r -R --recursive") or call.command.program not in ("rm", "unlink")
+            )
 
 
 def copy(call: Invocation) -> None:
@@ -42,7 +44,7 @@ def destinations(options: Options) -> list[tuple[str, str]]:
         return [(word, Unknown(word)) for word in options.operands if isinstance(word, Unknown)]
     target = folder or options.operands[-1]
     into = folder or len(sources) > 1 or target.endswith("/") or posixpath.basename(target) in (".", "..")
-    if not (into or isinstance(sources[0], Unknown) and "*" in sources[0]) or options.has("-T"):
+    if not (into or (isinstance(sources[0], Unknown) and "*" in sources[0])) or options.has("-T"):
         return [(sources[0], target)]
     return [(word, like(f"{target}/{posixpath.basename(word.rstrip('/'))}", target, word)) for word in sources]
 

@@ -1,6 +1,8 @@
 """Interpreters: the module, script or inline code that they are given."""
 
 from replay.parsers.shell.argv import Options, program_of
+from replay.parsers.shell.inline.javascript import follow_javascript
+from replay.parsers.shell.inline.python import follow_python
 from replay.parsers.shell.invocation import Handler, Invocation
 from replay.parsers.shell.programs.developing import purpose_of_script, run_tool
 from replay.parsers.shell.programs.editors import perl_filter
@@ -9,7 +11,11 @@ from replay.parsers.shell.script import Purpose
 
 def python(call: Invocation) -> None:
     arguments = call.arguments
-    if "-m" in arguments[:4] and arguments[-1] != "-m" and all(w[:1] == "-" for w in arguments[: arguments.index("-m")]):
+    if (
+        "-m" in arguments[:4]
+        and arguments[-1] != "-m"
+        and all(w[:1] == "-" for w in arguments[: arguments.index("-m")])
+    ):
         module, *rest = arguments[arguments.index("-m") + 1 :]
         if module == "json.tool":
             call.does(Purpose.LOOK)
@@ -18,7 +24,14 @@ def python(call: Invocation) -> None:
             call.does(Purpose.RUN, opaque=True)
         return
     options = Options(arguments, "-c -W -X", in_order=True)
-    _script(call, options.operands)
+    if code := _inline(call, options, "-c"):
+        follow_python(call, code, options.operands[not options.has("-c") :])
+    else:
+        _script(call, options.operands)
+
+
+def _inline(call: Invocation, options: Options, flags: str) -> str | None:
+    return options.value(flags) or (call.command.stdin if options.operands[:1] in ([], ["-"]) else None)
 
 
 def _node(call: Invocation) -> None:
@@ -27,6 +40,8 @@ def _node(call: Invocation) -> None:
         call.does(Purpose.TEST, opaque=True)
     elif options.has("--check -c"):
         call.does(Purpose.LINT)
+    elif code := _inline(call, options, "-e --eval -p --print -pe"):
+        follow_javascript(call, code, prints=options.has("-p --print -pe"))
     else:
         _script(call, options.operands)
 

@@ -85,7 +85,9 @@ def _from_posix(pattern: str, *, basic: bool) -> str:
     out: list[str] = []
     for at, token in enumerate(tokens):
         opens = not out or out[-1] in ("(", "|")
-        if token in ("\\<", "\\>", "\\`", "\\'") or (token[0] == "\\" and token[1:].isalnum() and token[1:] not in "ntrswbSWB"):
+        if token in ("\\<", "\\>", "\\`", "\\'") or (
+            token[0] == "\\" and token[1:].isalnum() and token[1:] not in "ntrswbSWB"
+        ):
             raise UnsupportedError
         if len(token) > 2:
             token = re.sub(r"\\(?![nt])", r"\\\\", token)

@@ -74,7 +74,9 @@ def _filter(call: Invocation) -> None:
     call.does(Purpose.LOOK)
     if program == "diff" and options.has("-q --brief"):
         return
-    files = [word for word in options.operands if not (options.has("-r") and program == "diff") or looks_like_file(word)]
+    files = [
+        word for word in options.operands if not (options.has("-r") and program == "diff") or looks_like_file(word)
+    ]
     output = options.value("-o --output") if program in ("sort", "iconv", "base64", "xmllint") else None
     if program in ("uniq", "xxd") and len(files) == 2:
         output = files.pop()

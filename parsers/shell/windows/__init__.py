@@ -1,0 +1,1 @@
+"""PowerShell and cmd, as far as plain commands, pipelines and variables."""
