@@ -182,12 +182,10 @@ class Account:
         }
 
     def _action(self, action: Action) -> Json:
-        # What follows a command's first line is most often a file's content.
-        first_line, _, rest = self.audit.mask(action.target[:8192]).strip().partition("\n")
         return {
             "step": action.number,
             "kind": action.kind,
-            "target": self.quote(first_line + " …" * bool(rest)),
+            "target": self.quote(_without_heredoc(action.target)),
             "status": action.status,
             "tool": self.quote(action.tool),
             "tier": tier_of(self.audit.evidence, action),
@@ -225,6 +223,12 @@ class Account:
 
     def _paths(self, paths: tuple[str, ...]) -> list[str]:
         return [self.quote(path, 1024) for path in paths]
+
+
+def _without_heredoc(command: str) -> str:
+    """Its body is most often a file's content."""
+    end = command.find("\n", command.find("<<")) if "<<" in command else -1
+    return command if end < 0 else f"{command[:end]} …"
 
 
 def _place(step: Step) -> Json:

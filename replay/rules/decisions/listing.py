@@ -2,13 +2,14 @@
 
 from replay.rules.decisions.decision import Chooser, Decision, DoorKind
 from replay.rules.decisions.reasons import alternatives_to, reason_for
-from replay.rules.evidence import Evidence
+from replay.rules.evidence import Evidence, recordable
 from replay.rules.facets import FacetKind, facets_of
 from replay.rules.standing import Standing, grounds_for_words
 
 _KINDS = {FacetKind.DEPENDENCY: DoorKind.DEPENDENCY, FacetKind.MIGRATION: DoorKind.SCHEMA}
 
 
+@recordable
 def decisions_of(evidence: Evidence) -> list[Decision]:
     decisions = []
     for action in evidence.timeline.actions:
