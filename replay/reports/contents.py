@@ -244,7 +244,7 @@ def steps_named(steps: Sequence[Step]) -> str:
 
 
 def _about(session: Session) -> list[str]:
-    length = duration(session.ended - session.started) if session.started and session.ended else ""
+    length = duration(int(session.ended) - int(session.started)) if session.started and session.ended else ""
     agent = f"{session.agent} {session.version}".strip()
     return [session.id[:_SHORT_ID], agent, listing(session.models), count_of(len(session.prompts), "prompt"), length]
 

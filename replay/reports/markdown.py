@@ -27,6 +27,7 @@ def render(review: Review, limit: int | None = COMMENT_LIMIT) -> str:
     doors = room.take([_door(*door) for door in contents.doors], "decision")
     ledger = _ledger(contents, room)
     timeline = _timeline(contents, room)
+    left_out = listing(room.left_out, len(room.left_out))
     blocks = [
         *summary,
         *_section("Findings", findings),
@@ -35,8 +36,7 @@ def render(review: Review, limit: int | None = COMMENT_LIMIT) -> str:
         *_section("Not checked", notices, "\n"),
         ledger,
         timeline,
-        room.left_out
-        and f"*Left out to fit a comment: {listing(room.left_out, 9)}. `replay export --full` has it all.*",
+        left_out and f"*Left out to fit a comment: {left_out}. `replay export --full` has it all.*",
     ]
     return "\n\n".join(block for block in blocks if block) + "\n"
 

@@ -22,7 +22,8 @@ _FOLDERS_KEPT = 4
 
 def pack(audit: Audit, out: BinaryIO) -> int:
     """`audit` is loaded, so its logs know all their files. Returns how many secrets were replaced."""
-    sessions, contents = [], {}
+    sessions: list[PackedSession] = []
+    contents: dict[str, bytes] = {}
     for number, (log, session) in enumerate(audit.sessions_by_log.items(), 1):
         top = _top_folder(log)
         sessions.append(PackedSession(session.id, f"{number}/{log.path.relative_to(top).as_posix()}"))
