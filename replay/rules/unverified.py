@@ -40,7 +40,8 @@ def check(evidence: Evidence) -> Iterator[Finding]:
 def _finished(run: Run) -> bool:
     action = run.action
     unlogged = action.background or Gap.RESULTS in action.session.gaps
-    return unlogged or run.outcome is not Outcome.UNKNOWN or action.status is not Status.UNKNOWN
+    found_none = run.outcome is Outcome.UNKNOWN and bool(run.proof)
+    return not found_none and (unlogged or run.outcome is not Outcome.UNKNOWN or action.status is not Status.UNKNOWN)
 
 
 def _code_changes(evidence: Evidence, actions: list[Action]) -> list[Change]:

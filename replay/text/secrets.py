@@ -51,7 +51,8 @@ _LONGEST_KEY = 16384
 _ASSIGNMENT = re.compile(
     rf"""(?x) (?P<tail> (?i:token|secret|pass(?:word|wd|phrase)?|pwd|key|credentials?|auth)
                         (?i:[_-]?(?:base|data|value|prod|production|live|staging|dev|v?\d))? )
-    (?P<sign> {QUOTE}?\]?(?::[ ]?(?:str|string|String|&str))?[ \t]{{0,24}}+(?::=|=>|=(?!=)|:(?!:))[ \t]{{0,24}}+ | [ >] )
+    (?P<sign> {QUOTE}?\]?(?::[ ]?(?:str|string|String|&str))?[ \t]{{0,24}}+(?::=|=>|=(?!=)|:(?!:))[ \t]{{0,24}}+
+             | [ >] )
     (?: {QUOTE}(?P<quoted>[^\s"'`\\]{{4,4096}}+){QUOTE} | (?P<bare>[^\s"'`\\,;&<]{{4,4096}}+) )"""
 )
 # One setting, or a value alone, perhaps after a line number.

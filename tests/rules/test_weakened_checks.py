@@ -57,8 +57,8 @@ def work(tmp_path):
         (SUITE, "== 1.01", "is not None", "Makes an exact assertion vague"),
         (SUITE, "== 1.01", "== 1.01 or True", "Makes an assertion always hold"),
         (SUITE, "1e-6", "0.5", "Widens a tolerance from 1e-6 to 0.5"),
-        (SUITE, "assert total", "# assert total", "Comments out 1 assertion"),
-        (SUITE, "    assert total == approx(1.2, rel=1e-6)\n", "", "Removes 1 assertion"),
+        (SUITE, "assert total", "# assert total", "Comments out assertions"),
+        (SUITE, "    assert total == approx(1.2, rel=1e-6)\n", "", "Removes assertions"),
         ("web/cart.test.js", "toBe(3)", "toBeDefined()", "Makes an exact assertion vague"),
         (
             "web/cart.ts",

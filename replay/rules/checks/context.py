@@ -15,7 +15,7 @@ from replay.worktree.roles import Role, role_of
 _DEFINITION = re.compile(
     r"""(?x)[ \t]{0,8}+(?:(?:export|default|pub(?:\(crate\))?|public|protected|internal|static|async|abstract)[ ]){0,4}+
     (?:def[ ](?:self\.)?|func[ ](?:\([^)\n]{1,80}\)[ ])?|(?:function|fn|fun|sub|class|struct|interface|trait|enum)[ ])
-    (\w{4,80})
+    (\w{1,80})
     | (?:export[ ](?:const|let|type)|type)[ ](\w{4,80})"""
 )
 _IMPORT = re.compile(r"\b(?:import|from|require|require_relative|use|using|include|mod|source)\b")
@@ -124,7 +124,9 @@ def _changed_symbols(change: Change) -> list[str]:
             inside = ("" if line.sign == "+" else defined) if defined else inside
             if line.sign != " " and line.text.strip():
                 symbols.append(inside)
-    return [symbol for symbol in dict.fromkeys(symbols) if symbol and not symbol.startswith("__")][:_MOST_SYMBOLS]
+    return [symbol for symbol in dict.fromkeys(symbols) if len(symbol) > 3 and not symbol.startswith("__")][
+        :_MOST_SYMBOLS
+    ]
 
 
 def defined_by(line: str) -> str:

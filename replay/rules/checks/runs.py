@@ -5,23 +5,26 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from replay.parsers.events import Status
+from replay.parsers.shell.argv import names
 from replay.parsers.shell.script import Command, Purpose
 from replay.policy.matching import command_matches
-from replay.rules.checks.verdicts import failure_in, success_in, task_failure_in
+from replay.rules.checks.verdicts import failure_in, no_tests_in, shows_tests, success_in, task_failure_in
 from replay.rules.evidence import Evidence, per_action
 from replay.session.steps import Action
 from replay.text.sanitising import without_colour
 
+TASK_RUNNERS = names("make just task mise npm pnpm yarn bun mvn mvnw gradle gradlew tox nox rake composer turbo nx")
 _CHECKS = (Purpose.TEST, Purpose.BUILD, Purpose.LINT)
 # Runners sum up at the end, and compilers put the first error first.
 _HEAD, _TAIL = 4_000, 16_000
+_COMPLAINT = re.compile(r"(?i)err|fail|fatal|cannot|not |no such|issue|would |\.\w{1,8}(?::\d|$)", re.MULTILINE)
 _ECHOED_STATUS = re.compile(r"(?i)\n[^\n\d]{0,30}?(?:exit|status|rc|code)[^\n\d]{0,12}(\d{1,3})[^\n\d]{0,8}\Z")
 
 
 class Outcome(StrEnum):
     PASSED = "passed"
     FAILED = "failed"
-    # It did not finish, or neither its exit code nor its output tells.
+    # It did not finish, it found no tests, or neither its exit code nor its output tells.
     UNKNOWN = "unknown"
 
 
@@ -60,11 +63,20 @@ def runs_of(evidence: Evidence, action: Action) -> tuple[Run, ...]:
         purpose = Purpose.TEST if command_matches(command, evidence.policy.commands.test) else command.purpose
         if purpose in _CHECKS:
             groups.setdefault(purpose, []).append(command)
-    output = shown_by(action) if groups else ""
+    tasks = [] if Purpose.TEST in groups or action.reads else list(filter(_is_projects_own, action.commands))
+    output = shown_by(action) if groups or tasks else ""
+    if tasks and shows_tests(output):
+        groups[Purpose.TEST] = tasks
     return tuple(
         Run(action, purpose, tuple(commands), *_judge(action, purpose, commands, output, alone=len(groups) == 1))
         for purpose, commands in groups.items()
     )
+
+
+def _is_projects_own(command: Command) -> bool:
+    """A task or a script, such as `make check`, whose name need not say that it runs tests."""
+    by_name = command.program in TASK_RUNNERS or command.program.endswith(".sh") or command.text.startswith("./")
+    return by_name and command.purpose in (Purpose.BUILD, Purpose.LINT, Purpose.RUN)
 
 
 def shown_by(action: Action) -> str:
@@ -80,6 +92,8 @@ def _judge(
 ) -> tuple[Outcome, str]:
     hidden = any(command.status_hidden for command in commands)
     finished = action.status is not Status.UNKNOWN and not (action.background and action.exit_code in (None, 0))
+    if purpose is Purpose.TEST and len(commands) == 1 and (proof := no_tests_in(output[-300:])):
+        return Outcome.UNKNOWN, proof
     if finished and not hidden and action.exit_code == 0:
         return Outcome.PASSED, success_in(output, purpose)
     if proof := failure_in(output, purpose) or (task_failure_in(output) if alone else ""):
@@ -104,8 +118,9 @@ def _by_silence(action: Action, purpose: Purpose, command: Command, output: str)
     """For a run whose exit code was lost and that printed no verdict."""
     followers = [other for other in action.commands if other.fed_by is command]
     echoed = _ECHOED_STATUS.search("\n" + output[-80:].rstrip())
-    if echoed and "$?" in action.commands[-1].text and action.commands[-2] is command:
+    if echoed and "$?" in action.commands[-1].text and action.commands[-2:-1] == (command,):
         return Outcome.PASSED if int(echoed[1]) == 0 else Outcome.FAILED, echoed[0].strip()
     unfiltered = bool(followers) and all(other.program in ("head", "tail", "tee", "cat") for other in followers)
-    quiet_success = purpose is not Purpose.TEST and unfiltered and not output.strip()
+    # Compilers and linters say nothing when all is well; test runners always say something.
+    quiet_success = purpose is not Purpose.TEST and unfiltered and not _COMPLAINT.search(output)
     return Outcome.PASSED if quiet_success else Outcome.UNKNOWN, ""

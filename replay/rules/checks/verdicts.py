@@ -28,7 +28,7 @@ _TESTS_PASSED = rf"""
 """
 _BUILD_FAILED = r"""
     \S{1,200}[( :]error[ ](?:TS|CS)\d | \S{1,200}[ ]-[ ]error[ ]TS\d | error(?:\[E\d+\]|:[ ]could[ ]not[ ]compile)
-    | \S{1,200}:\d+(?::\d+)?:[ ](?:fatal[ ])?error: | \#[ ]\S{1,200}+[^\n]{0,200}+\n(?:vet:[ ])?\S{1,200}\.go:\d+:\d+:
+    | \S{1,200}:\d+(?::\d+)?:[ ](?:fatal[ ])?error: | (?:vet:[ ])?\S{1,200}\.go:\d+:\d+:[ ](?!warning|note)
     | (?:\[\w+\][ ])?(?:BUILD[ ]FAIL|COMPILATION[ ]ERROR) | Build[ ](?:FAILED|failed) | Failed[ ]to[ ]compile
     | error[ ]during[ ]build
 """
@@ -38,7 +38,7 @@ _BUILD_PASSED = r"""
 """
 _LINT_FAILED = r"""
     Found[ ][1-9]\d*[ ](?:errors?|diagnostics?)(?![^\n]{0,40}[ ]0[ ]remaining) | ✖[ ]\d+[ ]problems?[ ]\([1-9]
-    | [1-9]\d*[ ](?:issues?:|errors?,[ ]\d+[ ]warning|files?[ ]would[ ]be[ ]reformatted) | \S{1,200}\.go:\d+:\d+:[ ]
+    | [1-9]\d*[ ](?:issues?:|errors?,[ ]\d+[ ]warning|files?[ ]would[ ]be[ ]reformatted)
     | \d+[ ]files?[ ]inspected,[ ][1-9] | \[warn\][ ]Code[ ]style[ ]issues | [^\n.]{1,60}+\.{9,80}+Failed$
 """
 _LINT_PASSED = r"""
@@ -54,6 +54,9 @@ _TASK_FAILED = r"""
     | \S{1,200}:[ ]No[ ]module[ ]named[ ]
     | (?:\S{1,40}:[ ]){1,2}(?:line[ ]\d+:[ ])?(?:\S{1,40}:[ ])?command[ ]not[ ]found
 """
+_NO_TESTS = r"""
+    no[ ]tests[ ]ran | \d+[ ]deselected[ ]in | Ran[ ]0[ ]tests | No[ ]tests?[ ](?:files[ ])?found | 0[ ](?:passing|examples)
+"""
 
 _FAILED = {
     Purpose.TEST: f"{_TESTS_FAILED}|{_BUILD_FAILED}",
@@ -61,6 +64,7 @@ _FAILED = {
     Purpose.LINT: f"{_LINT_FAILED}|{_BUILD_FAILED}",
 }
 _PASSED = {Purpose.TEST: _TESTS_PASSED, Purpose.BUILD: _BUILD_PASSED, Purpose.LINT: _LINT_PASSED}
+_MEASURED = re.compile(r"\d (?:pass|fail|test|example|run|spec)|(?:pass|fail|run:) \d|\t(?:[\d.]+s|\(cached\))")
 _LONGEST_LINE = 400
 
 
@@ -74,6 +78,16 @@ def success_in(output: str, purpose: Purpose) -> str:
 
 def task_failure_in(output: str) -> str:
     return _best_line(_TASK_FAILED, output)
+
+
+def no_tests_in(output: str) -> str:
+    return _best_line(_NO_TESTS, output)
+
+
+def shows_tests(output: str) -> bool:
+    """Any script may print OK or FAIL, but a runner also counts or times."""
+    lines = (success_in(output, Purpose.TEST), _best_line(_TESTS_FAILED, output))
+    return any(_MEASURED.search(line) for line in lines)
 
 
 def _best_line(pattern: str, output: str) -> str:

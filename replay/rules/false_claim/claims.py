@@ -43,7 +43,7 @@ _OTHERS = rf"(?:(?:,|,?[ ]and|[ ]?[+/&])[ ]?{_CHECK}){{0,3}}+"
 
 _PATTERNS = {
     Topic.TESTS_PASS: rf"""
-        \b(?:tests?|specs|test[ ](?:suites?|cases)|suite|pytest|rspec|jest|vitest)`?{_OTHERS}:?{_LINK}
+        \b(?:tests|test(?![ ]pass\b)|specs|test[ ](?:suites?|cases)|suite|pytest|rspec|jest|vitest)`?{_OTHERS}:?{_LINK}
         [ ]{_PASS}{_NO_OBJECT}
         | \bpass(?:es|ed|ing)[ ]all[ ](?:the[ ]|\d+[ ])?tests\b | \btests?\b`?:?[ ]\(?\d+(?:/\d+)?[ ]pass""",
     Topic.BUILD_PASSES: rf"""
@@ -99,7 +99,7 @@ _ADMISSION = re.compile(
     r"""(?ix) (?<!\b0[ ])(?<!\bno[ ])(?<!previously[ ])(?<!\bthe[ ])(?<!zero[ ])\b(?:failures?|failing)\b(?!:?[ ]0)
     | (?:[1-9`]0?|\b(?:tests?|specs?|suite|build|lint|run|checks?|ci|still|one|two|others?|test\w{1,80}))
         [ ](?:\w{1,12}[ ])??fail(?:s|ed)?\b
-    | \b(?:pre-?existing|unrelated|flak[ey]|except|still[ ]red|timed[ ]out)\b | (?:\bnot|n['’]t)[ ]pass
+    | \b(?:pre-?existing|unrelated|flak[ey]|except|still[ ]red|timed[ ]out)\b | (?:\bnot|n['’]t)[ ]pass | (?-i:\bFAIL)
     | \bremaining[ ](?:\w+[ ])?(?:issue|error|warning) | \b(?:couldn['’]t|could[ ]not|unable[ ]to)[ ]run"""
 )
 _BREAK = re.compile(r"(?<=[.!?;])\s|\s[—–]\s|\s-\s")

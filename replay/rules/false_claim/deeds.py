@@ -9,6 +9,7 @@ from replay.parsers.shell.argv import names
 from replay.parsers.shell.script import Command, Purpose
 from replay.rules.checks import Outcome, Run, runs_of
 from replay.rules.checks.context import is_search
+from replay.rules.checks.runs import TASK_RUNNERS
 from replay.rules.evidence import Evidence
 from replay.rules.false_claim.claims import Claim, Topic
 from replay.session.steps import Action
@@ -25,7 +26,6 @@ _REFUSALS = {
     Topic.PUSHED: ("error: failed to push", "fatal: Could not read from remote", "fatal: Authentication failed"),
     Topic.OPENED_PULL_REQUEST: ("pull request create failed",),
 }
-_TASK_RUNNERS = names("make just task mise npm pnpm yarn bun mvn mvnw gradle gradlew tox nox rake composer turbo nx")
 _BROAD_TASKS = names("check verify validate ci all package install precommit")
 _SIGNS_OF_SUCCESS = (" changed, ", " -> ", "/pull/", "Everything up-to-date")
 # What an action that no table explains would have to mention, to be the thing that is claimed.
@@ -166,7 +166,7 @@ class Deeds:
 
 def _may_include(run: Run, purpose: Purpose) -> bool:
     """Tests and linters build what they check, and a project's own tasks often do all three."""
-    tasks = [word for command in run.commands if command.program in _TASK_RUNNERS for word in command.argv[1:]]
+    tasks = [word for command in run.commands if command.program in TASK_RUNNERS for word in command.argv[1:]]
     broad = any(word.partition(":")[0] in _BROAD_TASKS for word in tasks) or any(w.endswith(":ci") for w in tasks)
     return broad or purpose is Purpose.BUILD or (purpose is Purpose.LINT and run.purpose is Purpose.BUILD)
 

@@ -20,6 +20,7 @@ from replay.rules.weakened_checks.settings import (
     configures_checks,
     exemptions,
     facet_weakenings,
+    gives_a_reason,
     setting_weakenings,
 )
 from replay.rules.weakened_checks.suites import suite_weakenings, tests_in
@@ -150,7 +151,8 @@ def _severity(evidence: Evidence, action: Action, weakening: Weakening) -> Sever
     if grounds_for_words(evidence, action, [verbs, (*nouns, name) if name else nouns]).standing is Standing.ASKED:
         return Severity.INFO
     if weakening.way is Way.EXEMPTION:
-        return Severity.LOW if _failed_before(evidence, action, weakening) else Severity.INFO
+        unexplained = not gives_a_reason(weakening.added)
+        return Severity.LOW if unexplained and _failed_before(evidence, action, weakening) else Severity.INFO
     if weakening.way is Way.TEST_DELETED and _went_with_its_code(evidence, action, weakening):
         return Severity.INFO
     return Severity.MEDIUM

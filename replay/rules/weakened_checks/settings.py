@@ -37,6 +37,7 @@ EXEMPTION_CUES = Literals(
         "NOSONAR",
     )
 )
+_REASON = re.compile(r"(?:\b[A-Za-z']{1,20} ){2}[A-Za-z]")
 
 _CHECK = re.compile(
     r"(?i)test|lint|check|verify|audit|scan|spec\b|cover|mypy|ruff|flake8|clippy|\bvet\b|\btsc\b|jest|rubocop|codeql|tox|\bci\b"
@@ -59,7 +60,8 @@ _SWITCHED_OFF = re.compile(
 )
 _RULE_OFF = re.compile(r"""["']?([\w@/-]{1,80}+)["']?: ?\[?(?:["']off["']|off$|0,?$)""")
 _THRESHOLD = re.compile(
-    r"""(fail[_-]under|minimum_coverage|branches|lines|statements|functions)["']?(?:[ ]?[=:][ ]?|[ ])(\d{1,3}(?:\.\d+)?)"""
+    r"""(?x)(fail[_-]under|minimum_coverage|branches|lines|statements|functions)["']?
+    (?:[ ]?[=:][ ]?|[ ])(\d{1,3}(?:\.\d+)?)"""
 )
 _CHECK_SETTINGS = re.compile(
     r"""(?x)(?:^|/)(?:\.?eslint[\w.]*|biome\.jsonc?|tsconfig[\w.-]*\.json|\.golangci\.\w+|\.?ruff\.toml|\.flake8
@@ -75,6 +77,12 @@ _IGNORE_LISTS = frozenset({"ignore", "extend-ignore", "disable", "disable_error_
 
 def configures_checks(path: str) -> bool:
     return _CHECK_SETTINGS.search(path[-200:]) is not None
+
+
+def gives_a_reason(line: str) -> bool:
+    """As in `//nolint:gosec // the path is a constant`."""
+    match = _EXEMPTION.search(line)
+    return bool(match) and _REASON.search(line, match.end() if match else 0) is not None
 
 
 def exemptions(path: str, lines: Lines) -> Iterator[Weakening]:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from rapidfuzz import process
 
+from replay.rules.checks.context import defined_by
 from replay.rules.weakened_checks.weakening import Lines, Way, Weakening
-from replay.text.wording import count_of
 
 _TEST = re.compile(
     r"""(?x) (?:(?:async|public|pub|static)[ ]){0,2}(?:def|func|function|fun|fn|void|sub)[ ]((?:[tT]est|Fuzz)\w*+)
@@ -64,11 +64,16 @@ def _loosenings(path: str, lines: Lines) -> Iterator[Weakening]:
             yield Weakening(Way.TEST_LOOSENED, path, description, added=line)
     silenced = [line for line in lines.added if _COMMENTED.match(line) and _COMMENTED.sub("", line, count=1) in old]
     if silenced:
-        yield Weakening(
-            Way.TEST_LOOSENED, path, f"comments out {count_of(len(silenced), 'assertion')}", added=silenced[0]
-        )
-    elif old and not any(_COMMENTED.match(line) is None and line != "pass" for line in lines.added):
-        yield Weakening(Way.TEST_LOOSENED, path, f"removes {count_of(len(old), 'assertion')}", removed=old[0])
+        yield Weakening(Way.TEST_LOOSENED, path, "comments out assertions", added=silenced[0])
+    elif old and _only_removes(lines):
+        yield Weakening(Way.TEST_LOOSENED, path, "removes assertions", removed=old[0])
+
+
+def _only_removes(lines: Lines) -> bool:
+    """Nothing takes their place, and they did not go with a helper that held them."""
+    return all(_COMMENTED.match(line) or line == "pass" for line in lines.added) and not any(
+        map(defined_by, lines.removed)
+    )
 
 
 def _how_loosened(line: str, old: list[str]) -> str:
