@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from replay.policy.policy import POLICY_PATH, Policy
 from replay.policy.severity import Severity
 from replay.review.records.striking import Striker
 from replay.review.remarks import Choice, Note
@@ -92,6 +93,13 @@ class Contents:
         base = _revision(base_name, branch.base) if branch.base else "no commits"
         head = _revision(target.branch_name, branch.head) if branch.head else "the work tree"
         return self.line(f"{base} → {head} · {count_of(len(branch.files), 'file')}")
+
+    @property
+    def policy(self) -> str:
+        """Whatever moves the audit from its defaults."""
+        target, scope = self.audit.target, self.audit.request.scope
+        source = f"{POLICY_PATH} on {target.name}" if target and self.audit.policy != Policy() else ""
+        return self.line(" · ".join(filter(None, [source, *(f"scope {glob}" for glob in scope)])))
 
     @cached_property
     def counted(self) -> list[Entry]:

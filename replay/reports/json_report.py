@@ -94,10 +94,10 @@ class _Report:
     def action(self, action: Action) -> Json:
         clean = self.clean
         return {
-            "id": clean(action.id),
+            "id": visible(action.id),
             "session": clean(action.session.id),
             "step": action.number,
-            "call_id": clean(action.call_id),
+            "call_id": visible(action.call_id),
             "tool": clean(action.tool),
             "kind": action.kind,
             "status": action.status,

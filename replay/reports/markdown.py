@@ -77,6 +77,7 @@ def _summary(contents: Contents, room: _Room) -> list[str]:
         "Task": contents.task,
         "Session" + "s" * (len(sessions) > 1): listing(sessions, 10),
         "Diff": contents.diff,
+        "Policy": contents.policy,
         "Actions": contents.tiers,
         "Not counted": contents.not_counted,
     }

@@ -44,6 +44,7 @@ def _summary(contents: Contents) -> Iterator[RenderableType]:
         ("Task", Text(contents.task, "bold")),
         *(("Session", Text(session)) for session in contents.sessions),
         ("Diff", Text(contents.diff)),
+        ("Policy", Text(contents.policy)),
         ("Tiers", Text(contents.tiers)),
         ("Sign-off", _remark(sign_off) if sign_off else Text()),
         ("Since", Text(since, "bold yellow")),

@@ -31,6 +31,7 @@ def timelines(contents: Contents) -> Iterator[tuple[str, list[str]]]:
         "": lambda step: True,
         "the timeline's reads and messages": has_effect,
         "all of the timeline but prompts and flagged steps": is_landmark,
+        "all of the timeline but flagged steps": flagged.__contains__,
     }
     for omitted, is_shown in levels.items():
         lines: list[str] = []
