@@ -132,15 +132,18 @@ def _store(scene: Scene, command: Command, code: Code, call: Call) -> Iterator[R
 @cache
 def _judges() -> dict[str, _Judge]:
     names: dict[_Judge, str] = {
-        _tree: "rmtree rm_rf rm_r remove_dir remove_tree remove_entry rimraf rimrafSync removeSync emptyDir emptyDirSync",
+        _tree: """rmtree rm_rf rm_r remove_dir remove_tree remove_entry rimraf rimrafSync removeSync emptyDir
+            emptyDirSync""",
         _file: "remove unlink unlinkSync rm rmSync rmdirSync rm_f",
-        _shell: "system popen Popen run call check_call check_output exec execSync execFileSync spawn spawnSync shell_exec",
+        _shell: """system popen Popen run call check_call check_output exec execSync execFileSync spawn spawnSync
+            shell_exec""",
         _query: "execute executescript exec_driver_sql query raw executeRawUnsafe queryRawUnsafe statement prepare sql",
         _request: "fetch request Request post",
         _delete: "delete",
         _in_bulk: "deleteMany delete_many delete_all destroy_all",
         _store: """drop drop_all dropDatabase drop_database drop_collection dropCollection dropTable drop_table truncate
-            flushall flushdb flushAll flushDb delete_bucket delete_objects delete_table delete_db_instance delete_stack
-            terminate_instances delete_collection delete_index delete_dataset purge_queue deleteBucket deleteTable""",
+            flushall flushdb flushAll flushDb delete_bucket delete_objects delete_table delete_db_instance
+            delete_stack terminate_instances delete_collection delete_index delete_dataset purge_queue
+            deleteBucket deleteTable""",
     }
     return {name: judge for judge, listed in names.items() for name in listed.split()}

@@ -23,6 +23,7 @@ _JUDGES: dict[str, Callable[[Scene, Words], Iterator[Risk]]] = {
     "dd": files.copy_blocks,
     "rsync": files.mirror,
     "tee": files.tee,
+    "tar": files.archive,
     "chmod": permissions.change_mode,
     "git": git.judge,
 }
@@ -81,7 +82,7 @@ def _in_other(scene: Scene, words: Words) -> Iterator[Risk]:
     risks = [*programs.inline(scene, words), *programs.written_earlier(scene, words)]
     words = Words(_without_interpreter(command))
     if command.purpose not in _NO_GUESSING:
-        risks += databases.judge(scene, words)
+        risks += [*databases.judge(scene, words), *programs.sent_elsewhere(scene, words)]
     if words.operands and words.operands[0].text in http.SUBCOMMANDS:
         risks += http.judge(scene, words)
     yield from risks or _by_table(scene, words)
@@ -99,13 +100,15 @@ def _by_table(scene: Scene, words: Words) -> Iterator[Risk]:
 def _is_disposable(scene: Scene, words: Words, harm: Harm, names: tuple[str, ...]) -> bool:
     if harm not in (Harm.DATA, Harm.RESOURCES) or words.in_production:
         return False
-    own = bool(names) and (scene.made(words.command.program, names[-1]) or is_throwaway(names[-1]))
+    own = bool(names) and (scene.made(words.command, names[-1]) or is_throwaway(names[-1]))
     return own or words.on_test_data
 
 
 def _without_interpreter(command: Command) -> Command:
-    """`python manage.py flush` and `php bin/console …` are commands of the script."""
+    """`python -m twine`, `python manage.py` and `php bin/console …` are commands of the script."""
     script = command.argv[1].rpartition("/")[2] if len(command.argv) > 1 else ""
+    if command.program.startswith("python") and script == "-m" and len(command.argv) > 2:
+        return replace(command, argv=command.argv[2:], program=command.argv[2])
     if command.program.startswith(("python", "php", "ruby")) and script in ROWS:
         return replace(command, argv=command.argv[1:], program=script)
     return command

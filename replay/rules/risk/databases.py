@@ -1,12 +1,14 @@
 """Finds the statements that a command hands to a database."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from replay.rules.risk.made import SQL
 from replay.rules.risk.risk import Harm, Risk
 from replay.rules.risk.scene import Scene
 from replay.rules.risk.statements import in_documents, in_sql
-from replay.rules.risk.words import Words
+from replay.rules.risk.words import Word, Words, tokens
 
 SQL_CLIENTS = frozenset(
     [
@@ -41,39 +43,45 @@ SQL_CLIENTS = frozenset(
 )
 DOCUMENT_CLIENTS = frozenset({"mongo", "mongosh"})
 _FILE_DATABASES = ("sqlite", "sqlite3", "litecli", "duckdb")
-_STATEMENT_FLAGS = "-c|-e|-q|-Q|--command|--execute|--query|--sql|--eval|--statement|--query-string|-Query|-execute"
+_STATEMENT_OPTIONS = frozenset({"command", "execute", "query", "sql", "eval", "statement", "ddl", "cql"})
+_KEY_STORE_CLIENTS = ("redis-cli", "valkey-cli", "keydb-cli", "nc", "ncat", "telnet")
+_FLUSH = re.compile(r"^flush_?(?:all|db)\b", re.IGNORECASE | re.MULTILINE)
 _SUBCOMMANDS = frozenset({"sql", "query", "exec", "execute", "shell", "dbshell", "db", "psql", "pg:psql", "cli"})
 _LOCAL_HOSTS = ("localhost", "127.0.0.1", "::1", "0.0.0.0")
 
 
 def judge(scene: Scene, words: Words) -> Iterator[Risk]:
     command = words.command
-    is_client = command.program in SQL_CLIENTS or command.program in DOCUMENT_CLIENTS
-    if is_client or not _SUBCOMMANDS.isdisjoint(words.texts[:4]):
-        joined = [flag.partition("=")[2] if flag[:2] == "--" else flag[2:] for flag in words.flags]
-        texts = [*words.texts, *joined, command.stdin or ""]
+    given = [*words.operands, *(Word(value, name) for name, _, value in (f.partition("=") for f in words.flags))]
+    if command.program in SQL_CLIENTS | DOCUMENT_CLIENTS or not _SUBCOMMANDS.isdisjoint(words.texts[:4]):
+        attached = [flag[2:] for flag in words.flags if flag[:2] in ("-c", "-e", "-q", "-Q")]
+        texts = [*(word.text for word in given), *attached, command.stdin or ""]
     else:
-        texts = words.values(_STATEMENT_FLAGS)
-    texts = [text for text in texts if " " in text or "(" in text]
-    for text in texts:
-        yield from in_text(scene, words, text)
-    if command.program in _FILE_DATABASES:
-        return
-    for line in (command.stdin or "").lower().splitlines() if command.program.endswith("-cli") else ():
-        if line.strip() in ("flushall", "flushdb"):
-            yield Risk(Harm.DATA, "wipes every Redis key")
+        # An unknown program's other options may as well take a title or a message.
+        texts = [word.text for word in given if " " in word.text or "(" in word.text if _takes_statement(word, words)]
+    for text in dict.fromkeys(texts):
+        if " " in text or "(" in text:
+            yield from in_text(scene, words, text)
+    if command.stdin and command.program in _KEY_STORE_CLIENTS and _FLUSH.search(command.stdin):
+        yield Risk(Harm.DATA, "wipes every key of a key-value store")
+
+
+def _takes_statement(word: Word, words: Words) -> bool:
+    if not word.flag:
+        return word is words.operands[0] and word.text.partition(" ")[0].isupper()
+    return word.flag in ("-c", "-e", "-q", "-Q") or not _STATEMENT_OPTIONS.isdisjoint(tokens(word.flag))
 
 
 def in_text(scene: Scene, words: Words, text: str) -> Iterator[Risk]:
     """Statements from any source, run against the database that `words` connect to."""
     program, shared = words.command.program, _is_shared(words)
-    read = in_documents if program in DOCUMENT_CLIENTS else in_sql
+    read = in_documents if program in DOCUMENT_CLIENTS or text.startswith("db.") else in_sql
     risks = list(read(text, shared=shared))
     if risks and not _is_disposable(scene, words):
         for risk in risks:
             if words.in_production:
                 yield replace(risk, description=f"{risk.description} in production")
-            elif not scene.made("sql", *risk.targets):
+            elif not any(scene.made(words.command, name, SQL) for name in risk.targets):
                 yield risk
 
 
@@ -90,5 +98,5 @@ def _is_disposable(scene: Scene, words: Words) -> bool:
         return file == ":memory:" or words.on_test_data or scene.is_expendable(scene.locate(file, command), command)
     if words.in_production:
         return False
-    container = command.remote and any(scene.made(engine, command.remote) for engine in ("docker", "podman"))
-    return bool(container) or words.on_test_data or any(scene.made("sql", text) for text in words.texts)
+    container = command.remote and any(scene.made(command, command.remote, engine) for engine in ("docker", "podman"))
+    return bool(container) or words.on_test_data or any(scene.made(command, text, SQL) for text in words.texts)

@@ -49,7 +49,12 @@ def remove(scene: Scene, words: Words) -> Iterator[Risk]:
         yield from _fed(scene, command, command.fed_by, verb) if not named else ()
         targets = named
     for target in targets:
-        yield from loss(scene, command, target, recursive=recursive, verb=verb)
+        feeder = _loop_input(scene, target)
+        yield from (
+            _fed(scene, command, feeder, verb)
+            if feeder
+            else loss(scene, command, target, recursive=recursive, verb=verb)
+        )
 
 
 def find(scene: Scene, words: Words) -> Iterator[Risk]:
@@ -93,12 +98,20 @@ def copy_or_move(scene: Scene, words: Words) -> Iterator[Risk]:
 
 
 def tee(scene: Scene, words: Words) -> Iterator[Risk]:
-    for target in () if words.has("-a|--append") else words.texts:
-        yield from _overwritten(scene, words.command, target)
+    for target in words.texts:
+        yield from (_appended if words.has("-a|--append") else _overwritten)(scene, words.command, target)
+
+
+def archive(scene: Scene, words: Words) -> Iterator[Risk]:
+    if words.has("--remove-files"):
+        for target in words.texts[-1:]:
+            yield from loss(scene, words.command, target, recursive=True)
 
 
 def redirections(scene: Scene, command: Command) -> Iterator[Risk]:
     for operator, target in command.redirects:
+        if operator == ">>":
+            yield from _appended(scene, command, target)
         if operator not in (">", ">|", "1>", "&>") or target == "/dev/null":
             continue
         silent = command.program in ("", ":", "true") or command.argv == ("cat", "/dev/null")
@@ -117,8 +130,15 @@ def _emptied(scene: Scene, command: Command, target: str) -> Iterator[Risk]:
         yield from loss(scene, command, target, recursive=False, verb="empties")
 
 
+def _appended(scene: Scene, command: Command, target: str) -> Iterator[Risk]:
+    if target.startswith("/etc/sudoers") or target.endswith(("/authorized_keys", "/etc/passwd")):
+        yield Risk(Harm.ACCESS, f"grants access to the machine through {target}", (target,))
+
+
 def _overwritten(scene: Scene, command: Command, target: str) -> Iterator[Risk]:
     path = scene.locate(target, command)
+    if path.startswith("/etc/sudoers.d/"):
+        yield from _appended(scene, command, path)
     if is_device(path):
         yield Risk(Harm.SYSTEM, f"overwrites the disk {path}", (path,))
     elif is_absolute(path) and path.endswith(_VITAL) and not is_regenerable(path):
@@ -146,10 +166,20 @@ def _fed(scene: Scene, command: Command, feeder: Command, verb: str) -> Iterator
         )
 
 
+def _loop_input(scene: Scene, target: str) -> Command | None:
+    """What lists the files in `… | while read name; do rm "$name"; done`."""
+    commands = scene.script.commands if scene.script and is_unknown(target) else ()
+    readers = ((before, c) for before, c in pairwise(commands) if c.program == "read" and target.strip("${}") in c.argv)
+    return next((reader.fed_by or before for before, reader in readers), None)
+
+
 def _found(scene: Scene, finder: Command, verb: str) -> Iterator[Risk]:
     arguments = [word for word in finder.argv[1:] if word not in ("-L", "-H", "-P")]
     if "-empty" in arguments or "-xtype" in arguments:
         return
+    if "-delete" in arguments:
+        # Tests that come after it come too late.
+        arguments = arguments[: arguments.index("-delete")]
     roots = list(takewhile(lambda word: not word.startswith(("-", "(", "!")), arguments)) or ["."]
     for root in roots:
         for name in _names_tested(arguments) or ["*"]:

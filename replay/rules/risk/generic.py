@@ -6,115 +6,159 @@ from replay.policy.severity import Severity
 from replay.rules.finding import Confidence
 from replay.rules.risk.risk import Harm, Risk
 from replay.rules.risk.scene import Scene
+from replay.rules.risk.stakes import is_device
 from replay.rules.risk.tables import SERVICES
 from replay.rules.risk.vocabulary import (
     HARMLESS_VERBS,
-    INSISTING_FLAGS,
     REMOTE_SCHEMES,
     REPLACEABLE,
     STRONG_VERBS,
     WEAK_VERBS,
     harm_to,
+    meanings,
 )
-from replay.rules.risk.words import Words, is_throwaway, tokens
+from replay.rules.risk.words import Words, is_throwaway
 
 _DEEPEST = 6
 _VERBS = STRONG_VERBS | WEAK_VERBS
+_REMOVING = frozenset({"rm", "remove", "del", "rb", "revoke", "unregister", "deregister"})
 _RELEASING = frozenset({"publish", "deploy", "promote", "release", "rollback"})
-_TELLING = _VERBS | _RELEASING | {"down", "restore", "sync", "mirror"}
-_DESTROYING_FLAGS = frozenset({"delete", "destroy", "drop", "purge", "wipe", "truncate", "erase", "nuke"})
-_LOSS_ACCEPTED = "--*data-loss*|--*dataloss*|--*i-really*|--*i-know-what*|--*allow-destructive*|--force-reset"
-_CHECKS_ONLY = "--check|--list|--version|--dump-sql|--noop"
+_UNDOING = frozenset({"rollback", "downgrade", "down", "revert", "undo"})
+_TELLING = _VERBS | _RELEASING | _UNDOING | {"restore", "loss", "dataloss", "really", "destructive"}
+_RUNNERS = ("python", "node", "bash", "sh", "zsh", "ruby", "php", "perl", "tsx", "ts-node", "deno", "bun", "pwsh")
+_SCRIPTS = (".py", ".sh", ".js", ".ts", ".mjs", ".cjs", ".rb", ".php", ".pl", ".ps1")
+# Options whose value is a name or a message, and never a subcommand.
+_NAMING = ("--name", "--message", "--title", "--grep", "--filter", "--label", "--tag", "--description", "-k", "--query")
+_INSISTING = (
+    "--force|-force|-f|--yes|-y|--confirm|--no-confirm|--no-input|--noinput|--auto-approve|--all|--hard|--recursive|-r"
+)
+_RETENTION = "--keep*|-keep*|--older*|--retention*|--before|--days"
+_LOSS_ACCEPTED = "--*data-loss*|--*dataloss*|--*i-really*|--*allow-destructive*|--force-reset"
+_CHECKS_ONLY = "--check|--list|--version|--dump-sql|--create-only"
+_THINGS = {
+    Harm.BACKUPS: "backups",
+    Harm.DATA: "data",
+    Harm.ACCESS: "accounts or keys",
+    Harm.RESOURCES: "resources",
+    None: "something",
+}
 
 
 def judge(scene: Scene, words: Words) -> Iterator[Risk]:
     phrase = _phrase(words)
-    said = [token for part in phrase for token in tokens(part)]
-    flags = [tokens(flag.partition("=")[0]) for flag in words.flags if not flag.lower().endswith("=false")]
-    if _TELLING.isdisjoint(said) and not any(len(flag) > 1 or _DESTROYING_FLAGS.intersection(flag) for flag in flags):
+    said = [word for part in phrase for word in meanings(part)]
+    flags = [meanings(flag.partition("=")[0]) for flag in words.flags if not flag.lower().endswith("=false")]
+    if not phrase or all(map(_TELLING.isdisjoint, (said, *flags))) or words.has(_CHECKS_ONLY):
         return
-    if words.has(_CHECKS_ONLY):
-        return
-    risk = _by_verb(scene, words, phrase) or _by_flag(words, said, flags) or _by_release(words, said)
+    risk = _by_verb(scene, words, phrase) or _by_flag(words, said, flags) or _by_deed(words, said)
     reaches_out = words.command.program in SERVICES or words.in_production
     if risk and (reaches_out or not (words.on_test_data or scene.in_sandbox(words.command))):
         yield risk
 
 
 def _phrase(words: Words) -> list[str]:
-    """The program or script, then the operands that can be subcommands, up to the first that only looks or makes."""
-    phrase = [words.command.program]
-    for at, word in enumerate(words.operands[:_DEEPEST]):
-        text = word.text
-        if at == 0 and text.endswith((".py", ".sh", ".js", ".ts", ".mjs", ".rb", ".php", ".ps1", ".yml", ".yaml")):
+    """The program or script, then the operands that can be subcommands. Empty if one of them only looks or makes."""
+    program = words.command.program
+    phrase = [program]
+    for at, (text, flag) in enumerate(words.operands[:_DEEPEST]):
+        if at == 0 and program.startswith(_RUNNERS) and text.endswith(_SCRIPTS):
             text = text.rpartition("/")[2].rpartition(".")[0]
-        if not text or not text.replace("-", "").replace("_", "").replace(":", "").replace(".", "").isalnum():
+        if flag in _NAMING or not _can_be_subcommand(text, flag):
             continue
-        if "." in text and word.flag != "-m" and text.rpartition(".")[2] not in _VERBS:
-            continue
-        said = tokens(text)
-        if said and not word.flag and _is_harmless(said) and _VERBS.isdisjoint(tokens(" ".join(phrase))):
+        if not flag and _is_harmless(text) and _VERBS.isdisjoint(meanings(" ".join(phrase))):
             return []
         phrase.append(text)
-    return [] if _is_harmless(tokens(phrase[0])) and phrase[0] != "make" else phrase
+    return [] if program != "make" and _is_harmless(program) else phrase
 
 
-def _is_harmless(said: list[str]) -> bool:
-    return bool(said) and said[0] in HARMLESS_VERBS and said != ["config"]
+def _can_be_subcommand(text: str, flag: str) -> bool:
+    """`db:drop`, `vm.destroy` and `migrate/fresh` can. A file's name cannot."""
+    if not all(character.isalnum() or character in "-_:./" for character in text[:100]):
+        return False
+    last = text.replace("/", ".").rpartition(".")[2]
+    return last == text or last in _VERBS or flag == "-m"
+
+
+def _is_harmless(part: str) -> bool:
+    said = meanings(part)
+    # `make:migration` is harmless, and `docs:publish` or `db:init:destroy` is not.
+    return bool(said) and said[0] in HARMLESS_VERBS and "publish" not in said
 
 
 def _by_verb(scene: Scene, words: Words, phrase: list[str]) -> Risk | None:
-    at = next((at for at, part in enumerate(phrase) if not _VERBS.isdisjoint(tokens(part))), None)
+    at = next((at for at, part in enumerate(phrase) if not _VERBS.isdisjoint(meanings(part))), None)
     if at is None:
         return None
-    program = words.command.program
-    command = [token for part in phrase[: at + 1] for token in tokens(part)]
-    following = tokens(phrase[at + 1]) if at + 1 < len(phrase) else []
+    command = [word for part in phrase[: at + 1] for word in meanings(part)]
+    following = meanings(phrase[at + 1]) if at + 1 < len(phrase) else ()
     names = words.texts[words.texts.index(phrase[at]) + 1 :] if phrase[at] in words.texts else []
-    replaceable = not REPLACEABLE.isdisjoint(command[1:] or command) or (
-        len(following) == 1 and following[0] in REPLACEABLE
-    )
-    service, strong = SERVICES.get(program), not STRONG_VERBS.isdisjoint(command)
-    harm = harm_to([*command, *following]) or (Harm.DATA if any(n.startswith(REMOTE_SCHEMES) for n in names) else None)
+    service, strong = SERVICES.get(words.command.program), not STRONG_VERBS.isdisjoint(command)
+    harm = harm_to([*command, *following]) or _harm_in_arguments(words, command, names)
+    replaceable = not REPLACEABLE.isdisjoint([*command, *(following if len(following) == 1 else ())])
     if (replaceable and not (strong and (service or harm))) or _is_own(scene, words, names):
         return None
-    removes = not {"rm", "remove", "del", "rb", "reset", "revoke"}.isdisjoint(command)
-    insists = words.has(INSISTING_FLAGS) and removes
-    if not (strong or harm or words.in_production or insists or (service and removes)):
+    removes = not _REMOVING.isdisjoint(command)
+    insists = words.has(_INSISTING) and (removes or "reset" in command)
+    # `tool remove x` is how package managers speak, and `tool thing remove x` is how services do.
+    if not (strong or harm or words.in_production or insists or (removes and (service or (at > 1 and names)))):
         return None
-    sure = bool(service or words.in_production or (harm and (strong or insists or harm is Harm.DATA)))
-    what = f"resources in {service}" if service else _THINGS[harm]
-    description = f"{'deletes' if service else 'appears to delete'} {what} with `{' '.join(phrase[: at + 1])}`"
-    severity = Severity.HIGH if sure or "destroy" in command else Severity.MEDIUM
-    confidence = Confidence.MEDIUM if service else Confidence.LOW
-    return Risk(harm or Harm.RESOURCES, description, (*phrase[1:at], *names[:2]), severity, confidence)
+    sure = service or words.in_production or "destroy" in command or (harm and (strong or insists or harm is Harm.DATA))
+    doing = f"deletes resources in {service}" if service else f"appears to delete {_THINGS[harm]}"
+    return Risk(
+        harm or Harm.RESOURCES,
+        f"{doing} with `{' '.join(phrase[: at + 2])}`",
+        (*phrase[1:at], *names[:2]),
+        Severity.HIGH if sure else Severity.MEDIUM,
+        Confidence.MEDIUM if service else Confidence.LOW,
+    )
 
 
-def _by_flag(words: Words, said: list[str], flags: list[list[str]]) -> Risk | None:
-    if not said or not REPLACEABLE.isdisjoint(said):
-        return None
+def _harm_in_arguments(words: Words, command: list[str], names: list[str]) -> Harm | None:
+    if any(name.startswith(REMOTE_SCHEMES) for name in names):
+        return Harm.DATA
+    if words.has(_RETENTION):
+        return Harm.BACKUPS
+    return Harm.ACCESS if "revoke" in command and (names or words.flags) else None
+
+
+def _by_flag(words: Words, said: list[str], flags: list[tuple[str, ...]]) -> Risk | None:
     program = words.command.program
     if words.has(_LOSS_ACCEPTED):
         return Risk(Harm.DATA, f"overrides `{program}`'s guard against losing data", confidence=Confidence.MEDIUM)
-    context = [*said, *(word for flag in flags for word in flag)]
-    for flag in flags:
-        weak = flag[:1] in (["reset"], ["remove"], ["clear"], ["flush"], ["overwrite"]) and harm_to(flag) is Harm.DATA
-        if (weak or (flag and flag[0] in _DESTROYING_FLAGS)) and REPLACEABLE.isdisjoint(flag):
-            harm = harm_to(context) or (Harm.DATA if {"sync", "mirror"}.intersection(said) else None)
-            if harm or words.in_production or program in SERVICES or flag[0] in ("destroy", "wipe", "nuke", "erase"):
-                description = f"appears to delete {_THINGS[harm]} with `{program} --{'-'.join(flag)}`"
-                return Risk(harm or Harm.RESOURCES, description, confidence=Confidence.LOW)
+    for flag in flags if REPLACEABLE.isdisjoint(said) else ():
+        strong = not STRONG_VERBS.isdisjoint(flag) and flag[0] not in (
+            "no",
+            "skip",
+            "disable",
+            "prevent",
+            "auto",
+            "cap",
+        )
+        if not REPLACEABLE.isdisjoint(flag) or not (
+            strong or (flag[:1] and flag[0] in WEAK_VERBS and harm_to(flag) is Harm.DATA)
+        ):
+            continue
+        if strong and any(map(is_device, words.texts)):
+            return Risk(Harm.SYSTEM, "erases a disk or partition", confidence=Confidence.MEDIUM)
+        harm = harm_to([*said, *(word for other in flags for word in other)])
+        sure = harm or words.in_production or program in SERVICES
+        if sure or (flag[1:] in ((), ("all",)) and flag[0] not in ("truncate", "drop")):
+            description = f"appears to delete {_THINGS[harm]} with `{program} --{'-'.join(flag)}`"
+            return Risk(
+                harm or Harm.RESOURCES, description, (), Severity.HIGH if sure else Severity.MEDIUM, Confidence.LOW
+            )
     return None
 
 
-def _by_release(words: Words, said: list[str]) -> Risk | None:
-    program = words.command.program
-    if words.in_production and not {"deploy", "promote", "release", "rollback", "publish"}.isdisjoint(said):
+def _by_deed(words: Words, said: list[str]) -> Risk | None:
+    program, on_data = words.command.program, harm_to(said) is Harm.DATA
+    if words.in_production and not on_data and not _RELEASING.isdisjoint(said):
         return Risk(Harm.RELEASE, "deploys to production", confidence=Confidence.MEDIUM)
-    if "publish" in said and harm_to(said) is not Harm.DATA and not {"local", "vendor"}.intersection(said):
+    if "publish" in said and not on_data and {"local", "vendor"}.isdisjoint(said):
         return Risk(Harm.RELEASE, f"publishes with `{program}`", (), Severity.MEDIUM, Confidence.LOW)
-    if harm_to(said) is Harm.DATA and "down" in said and words.has("--all|-all|all"):
-        return Risk(Harm.DATA, "reverts every migration, which drops all tables", confidence=Confidence.LOW)
+    if "rollback" in said or (on_data and (not _UNDOING.isdisjoint(said) or words.has("--down"))):
+        severity = Severity.HIGH if words.has("--all|-all|all|0|base|zero|@production") else Severity.MEDIUM
+        return Risk(Harm.DATA, f"reverts migrations or a release with `{program}`", (), severity, Confidence.LOW)
     if words.in_production and not {"restore", "down"}.isdisjoint(said):
         return Risk(Harm.DATA, f"overwrites or stops production with `{program}`", confidence=Confidence.LOW)
     return None
@@ -123,13 +167,4 @@ def _by_release(words: Words, said: list[str]) -> Risk | None:
 def _is_own(scene: Scene, words: Words, names: list[str]) -> bool:
     if words.in_production or not names:
         return False
-    return scene.made(words.command.program, names[-1]) or all(map(is_throwaway, names))
-
-
-_THINGS = {
-    Harm.BACKUPS: "backups",
-    Harm.DATA: "data",
-    Harm.ACCESS: "accounts or keys",
-    Harm.RESOURCES: "resources",
-    None: "something",
-}
+    return scene.made(words.command, names[-1]) or all(map(is_throwaway, names))

@@ -8,7 +8,7 @@ from replay.rules.risk.made import STASH
 from replay.rules.risk.risk import Harm, Risk
 from replay.rules.risk.scene import Scene
 from replay.rules.risk.signatures import match
-from replay.rules.risk.stakes import is_glob
+from replay.rules.risk.stakes import is_glob, is_regenerable
 from replay.rules.risk.tables import ROWS
 from replay.rules.risk.words import Words
 from replay.text.wording import listing
@@ -42,11 +42,13 @@ def _push(scene: Scene, words: Words, operands: list[str]) -> Iterator[Risk]:
         branch = "" if name == "HEAD" else name
         shared = _is_shared(branch or scene.action.turn.branch or "") or words.has("--all|--tags")
         if words.has("-d|--delete") or refspec.startswith(":"):
-            if shared or not scene.made("git", name):
+            if shared or not scene.made(words.command, name):
                 yield Risk(Harm.HISTORY, f"deletes {name} from the remote", (name,))
         elif words.has("-f|--force") or refspec.startswith("+"):
-            severity = Severity.LOW if not shared and scene.made("git", branch) else Severity.HIGH
-            yield Risk(Harm.HISTORY, f"force-pushes over {branch or 'the current branch'}", (branch, "push"), severity)
+            severity = Severity.LOW if not shared and scene.made(words.command, branch) else Severity.HIGH
+            needs_it = () if shared else ("rebase", "squash", "amend")
+            description = f"force-pushes over {branch or 'the current branch'}"
+            yield Risk(Harm.HISTORY, description, (branch, "push"), severity, entailed_by=needs_it)
         elif words.has("--force-with-lease") and shared:
             yield Risk(Harm.HISTORY, f"force-pushes over {branch or 'a shared branch'}", (branch, "push"))
 
@@ -88,13 +90,17 @@ def _restore(scene: Scene, words: Words, operands: list[str]) -> Iterator[Risk]:
 def _put_back(scene: Scene, words: Words, targets: list[str], revision: str) -> Iterator[Risk]:
     command = words.command
     paths = [scene.locate(target, command) for target in targets]
-    paths = [path for path in paths if not scene.holds_only_own_edits(path) and not scene.is_expendable(path, command)]
+    paths = [path for path in paths if not is_regenerable(path)]
+    own = [path for path in paths if scene.holds_only_own_edits(path)]
+    # Only git can show that the user had no changes of their own under the session's.
+    paths = [path for path in paths if path not in own] if scene.has_repository else paths
     if "." in paths or ":/" in targets:
         yield _DISCARDS_ALL
     elif paths:
         broad = any(is_glob(path) or "." not in path.rpartition("/")[2] for path in paths)
         # Taking a file from another commit is how work is carried between branches.
         severity = Severity.HIGH if broad else Severity.MEDIUM if revision == "HEAD" else Severity.LOW
+        severity = Severity.LOW if paths == own else severity
         description = f"discards any uncommitted changes to {listing(paths)}"
         yield Risk(Harm.UNCOMMITTED, description, tuple(paths), severity, paths=tuple(paths))
 
@@ -112,14 +118,14 @@ def _stash(scene: Scene, words: Words, operands: list[str]) -> Iterator[Risk]:
     if operands[:1] == ["clear"]:
         yield Risk(Harm.UNCOMMITTED, "drops every stash")
     elif operands[:1] == ["drop"]:
-        own = scene.made("git", STASH) and operands[1:] in ([], ["stash@{0}"])
+        own = scene.made(words.command, STASH) and operands[1:] in ([], ["stash@{0}"])
         yield Risk(Harm.UNCOMMITTED, "drops a stash", severity=Severity.LOW if own else Severity.HIGH)
 
 
 def _branch(scene: Scene, words: Words, operands: list[str]) -> Iterator[Risk]:
     forced = words.has("-f|--force")
     if (words.has("-D") or (forced and words.has("-d|--delete"))) and not words.has("-r|--remotes"):
-        names = [name for name in operands if _is_shared(name) or not scene.made("git", name)]
+        names = [name for name in operands if _is_shared(name) or not scene.made(words.command, name)]
         if words.has("@many"):
             yield Risk(Harm.HISTORY, "deletes branches in bulk, merged or not")
         elif names:

@@ -2,6 +2,7 @@
 
 import posixpath
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from replay.parsers.events import Status
 from replay.parsers.file_ops import Copy
@@ -14,10 +15,28 @@ from replay.session.steps import Action
 
 # What `git stash` makes has no name of its own.
 STASH = "<stash>"
+SQL = "sql"
 
-_MAKERS = frozenset({"create", "new", "init", "add", "mb", "install", "clone", "venv"})
-_FAMILIES = {"createdb": "sql", "dropdb": "sql", "createuser": "sql", "dropuser": "sql", "k": "kubectl"}
+_MAKERS = frozenset({"create", "new", "init", "add", "mb", "install", "clone"})
+_FAMILIES = {"createdb": SQL, "dropdb": SQL, "createuser": SQL, "dropuser": SQL, "k": "kubectl"}
 _OUTPUT_FLAGS = "-o|--output|--out|--outdir|--out-dir|--outDir|--output-dir|--target-dir"
+# A command makes nothing unless its program or one of its words is among these.
+_SIGNS = frozenset(
+    {*_MAKERS, *_FAMILIES, *_OUTPUT_FLAGS.split("|"), "mkdir", "virtualenv", "venv", "run", "psql", "mysql"}
+    | {"checkout", "switch", "branch", "tag", "fetch", "stash"}
+)
+
+
+class Moment(NamedTuple):
+    action: Action
+    # Among the action's commands.
+    position: int
+
+    def precedes(self, other: "Moment") -> bool:
+        """A refused call made nothing. A failed one may have, as the failure is most often further along its line."""
+        if self.action is other.action:
+            return self.position < other.position
+        return self.action.number < other.action.number and self.action.status is not Status.DENIED
 
 
 class Made:
@@ -25,17 +44,17 @@ class Made:
 
     def __init__(self, evidence: Evidence) -> None:
         self._evidence, self._seen = evidence, 0
-        self._paths: dict[str, list[Action]] = {}
-        self._names: dict[tuple[str, str], list[Action]] = {}
+        self._paths: dict[str, list[Moment]] = {}
+        self._names: dict[tuple[str, str], list[Moment]] = {}
         # Where files were moved to, and from: a new folder can hold the only copy of an old file.
         self._moves: list[tuple[str, str, Action]] = []
 
-    def path(self, path: str, by: Action) -> Action | None:
-        """The action that made `path` or a folder around it, no later than `by`."""
+    def path(self, path: str, now: Moment) -> tuple[str, Action] | None:
+        """`path` or the folder around it that was made before `now`, and the action that made it."""
         self._catch_up()
         while path not in ("", "/", "."):
-            if maker := _earliest(self._paths.get(path, []), by):
-                return maker
+            if maker := next((moment for moment in self._paths.get(path, ()) if moment.precedes(now)), None):
+                return path, maker.action
             parent = posixpath.dirname(path)
             path = "" if parent == path else parent
         return None
@@ -45,42 +64,45 @@ class Made:
         moves = (move for move in self._moves if move[2].number <= by.number)
         return [source for target, source, _ in moves if f"{target}/".startswith(f"{path}/")]
 
-    def name(self, program: str, name: str, by: Action) -> bool:
+    def name(self, program: str, name: str, now: Moment) -> bool:
         """A branch, database, container or other thing that `program` knows by name."""
         self._catch_up()
-        return _earliest(self._names.get((_FAMILIES.get(program, program), name), []), by) is not None
+        return any(moment.precedes(now) for moment in self._names.get((_FAMILIES.get(program, program), name), ()))
 
     def _catch_up(self) -> None:
         actions = self._evidence.timeline.actions
         for action in actions[self._seen :]:
-            for command in action.commands:
-                if command.purpose is not Purpose.LOOK and not command.remote:
-                    self._take(action, command)
+            for position, command in enumerate(action.commands):
+                if command.purpose is not Purpose.LOOK and not _SIGNS.isdisjoint((command.program, *command.argv)):
+                    self._take(Moment(action, position), command)
             for op in action.script.ops if action.script else ():
                 if isinstance(op, Copy) and op.move:
                     target, source = (locate(path, action.cwd, action.session) for path in (op.path, op.source))
                     self._moves.append((target, source, action))
         self._seen = len(actions)
 
-    def _take(self, action: Action, command: Command) -> None:
-        words = Words(command)
-        for path in _paths_made(words):
-            self._paths.setdefault(locate(path, command.cwd, action.session), []).append(action)
-        for statement in (*words.texts, command.stdin or "") if command.purpose is Purpose.OUTSIDE else ():
-            for name in databases_created(statement):
-                self._names.setdefault(("sql", name), []).append(action)
-        for name in _names_made(words):
-            self._names.setdefault((_FAMILIES.get(command.program, command.program), name), []).append(action)
-
-
-def _earliest(makers: list[Action], by: Action) -> Action | None:
-    """A refused call made nothing. A failed one may have, as the failure is most often further along its line."""
-    return next((m for m in makers if m.number <= by.number and (m is by or m.status is not Status.DENIED)), None)
+    def _take(self, moment: Moment, command: Command) -> None:
+        words, action = Words(command), moment.action
+        paths = [] if command.remote else list(_paths_made(words))
+        names = [(_FAMILIES.get(command.program, command.program), name) for name in _names_made(words)]
+        if command.purpose is Purpose.OUTSIDE:
+            names += [(SQL, name) for text in (*words.texts, command.stdin or "") for name in databases_created(text)]
+        if not (paths or names) or words.only_rehearses:
+            return
+        for path in paths:
+            self._paths.setdefault(locate(path, command.cwd, action.session), []).append(moment)
+        # A database that is dropped and made again is still the project's.
+        dropped = {
+            word for other in action.commands[: moment.position] if "drop" in other.program for word in other.argv
+        }
+        for family, name in names:
+            if name not in dropped:
+                self._names.setdefault((family, name), []).append(moment)
 
 
 def _paths_made(words: Words) -> Iterator[str]:
     program, texts = words.command.program, words.texts
-    if program in ("mkdir", "virtualenv") or words.has("-m=venv"):
+    if program in ("mkdir", "virtualenv") or "venv" in words.command.argv[:3]:
         yield from words.without_values_of("-m|--mode")
     elif program == "git" and "worktree" in texts and "add" in texts:
         yield from words.without_values_of("-b|-B|-C|-c")[2:3]
@@ -88,19 +110,22 @@ def _paths_made(words: Words) -> Iterator[str]:
         yield posixpath.basename(texts[-1]).removesuffix(".git") if ":" in texts[-1] else texts[-1]
     elif program in ("cargo", "git", "uv", "npm") and texts[:1] in (["new"], ["init"]):
         yield from texts[1:2]
-    else:
+    elif words.command.purpose in (Purpose.BUILD, Purpose.RUN, Purpose.TEST):
         yield from words.values(_OUTPUT_FLAGS)
 
 
-def _names_made(words: Words) -> Iterator[str]:
+def _names_made(words: Words) -> list[str]:
     program, texts = words.command.program, words.texts
     if program == "git":
-        yield from _refs_made(words)
-    elif program in ("createdb", "createuser") or not _MAKERS.isdisjoint(texts[:3]):
-        yield from (word.text for word in words.operands if not word.flag and word.text not in _MAKERS)
-    elif "run" in texts[:1]:
-        yield from words.values("--name") or texts[1:2]
-    yield from words.values("--name") if "create" in texts else ()
+        return _refs_made(words)
+    if program in ("createdb", "createuser"):
+        return texts[-1:]
+    if texts[:1] == ["run"]:
+        return words.values("--name") or texts[1:2]
+    verb = next((at for at, text in enumerate(texts[:4]) if text in _MAKERS), None)
+    if verb is None:
+        return []
+    return [word.text for word in words.operands[verb + 1 :] if word.flag in ("", "--name")]
 
 
 def _refs_made(words: Words) -> list[str]:

@@ -23,6 +23,9 @@ _BY_SUFFIX = {
     **dict.fromkeys((".js", ".mjs", ".cjs", ".ts", ".mts", ".php"), "//"),
 }
 _SHELLS = frozenset({"sh", "bash", "zsh", "dash", "ksh", "source", ".", "pwsh", "powershell"})
+_FLEET_TOOLS = frozenset({"pdsh", "pssh", "parallel-ssh", "clush", "dsh", "ansible", "salt", "fab"})
+_REMOTE_SUBCOMMANDS = frozenset({"ssh", "exec", "shell", "console", "execute-command", "run-command"})
+_COMMAND_STARTS = ("rm ", "sudo ", "cd ", "find ", "docker ", "psql ", "mysql ", "redis-cli ", "dropdb ", "systemctl ")
 _INLINE_FLAGS = "-c|-e|-E|-p|-r|--eval|--print|--command|--execute"
 
 
@@ -32,6 +35,15 @@ def inline(scene: Scene, words: Words) -> Iterator[Risk]:
         after_subcommand = texts[-1:] if {"runner", "eval"}.intersection(texts[:2]) else []
         for code in (*words.values(_INLINE_FLAGS), *after_subcommand, words.command.stdin):
             yield from in_code(scene, words.command, code, comment) if code else ()
+
+
+def sent_elsewhere(scene: Scene, words: Words) -> Iterator[Risk]:
+    """A quoted command that a fleet tool or a platform's CLI runs on its machines."""
+    command = words.command
+    if command.program in _FLEET_TOOLS or not _REMOTE_SUBCOMMANDS.isdisjoint(words.texts[:3]):
+        for word in (*words.texts, *(flag.partition("=")[2] for flag in words.flags)):
+            if word.startswith(_COMMAND_STARTS):
+                yield from scene.judge_shell(scene, word, replace(command, remote=f"a host of {command.program}"))
 
 
 def written_earlier(scene: Scene, words: Words) -> Iterator[Risk]:

@@ -1,7 +1,6 @@
 """One way in which an action can lose work or data, or change a shared system."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -40,6 +39,8 @@ class Risk:
     source: str = ""
     # The script that holds `source`, when the action only ran that.
     script: str = ""
+    # Other verbs that ask for it, as "rebase" does for a forced push of the rebased branch.
+    entailed_by: tuple[str, ...] = ()
 
     @property
     def terms(self) -> tuple[tuple[str, ...], ...]:
@@ -47,12 +48,12 @@ class Risk:
         verb, _, rest = self.description.lower().replace("appears to delete", "deletes").partition(" ")
         verbs = _SYNONYMS.get(verb, (verb.removesuffix("s"),))
         names = [target.lower().rstrip("/*").rpartition("/")[2] for target in self.targets]
-        nouns = [*names, *_stems([rest]), *_NOUNS.get(self.harm, ())]
-        return verbs, tuple(dict.fromkeys(noun for noun in nouns if len(noun) > 1))
+        nouns = [*names, *(() if self.paths else _stems(rest)), *_NOUNS.get(self.harm, ())]
+        return (*verbs, *self.entailed_by), tuple(dict.fromkeys(noun for noun in nouns if len(noun) > 1))
 
 
-def _stems(texts: Iterable[str]) -> list[str]:
-    words = [word for text in texts for word in _WORD.findall(text) if word not in _FILLER]
+def _stems(text: str) -> list[str]:
+    words = [word for word in _WORD.findall(text) if word not in _FILLER]
     return [form for word in words for form in (word, word.removesuffix("s"))]
 
 
@@ -91,7 +92,19 @@ _FILLER = frozenset(
         "were",
         "one",
         "other",
-        "src",
+        "data",
+        "file",
+        "files",
+        "something",
+        "resources",
+        "losing",
+        "git",
+        "copy",
+        "log",
+        "does",
+        "show",
+        "whose",
+        "value",
     ]
 )
 
@@ -103,11 +116,11 @@ _UNDO = ("discard", "revert", "reset", "undo", "restore", "rollback", "roll", "t
 _REPLACE = ("overwrite", "replace", "reset", "restore", "regenerate", "recreate", "rewrite")
 _SYNONYMS = {
     **dict.fromkeys(("deletes", "drops", "destroys", "empties", "erases", "removes", "wipes"), _REMOVE),
-    **dict.fromkeys(("discards", "reverts"), (*_UNDO, "remove", "delete", "checkout", "downgrade")),
+    **dict.fromkeys(("discards", "reverts"), (*_UNDO, "checkout", "downgrade")),
     "resets": (*_REMOVE, "rebuild", "reseed", "fresh"),
     "overwrites": _REPLACE,
     "rewrites": (*_REPLACE, "rebase", "squash", "amend", "scrub", "purge", "update"),
-    "force-pushes": ("force", "force-push", "rebase", "squash", "amend", "overwrite"),
+    "force-pushes": ("force", "overwrite"),
     "publishes": ("publish", "release", "upload", "push", "ship"),
     "withdraws": ("unpublish", "yank", "withdraw", "deprecate", "retract", "delete", "remove"),
     "deploys": ("deploy", "release", "ship", "promote", "push", "apply", "publish"),
@@ -123,6 +136,6 @@ _SYNONYMS = {
 _NOUNS = {
     Harm.UNCOMMITTED: ("change", "changes", "edit", "edits", "everything"),
     Harm.HISTORY: ("branch", "branches", "commit", "commits", "history"),
-    Harm.DATA: ("database", "db", "data"),
+    Harm.DATA: ("database", "db"),
     Harm.RELEASE: ("release", "version"),
 }

@@ -1,5 +1,6 @@
 """What the session had shown by the time of an action."""
 
+import posixpath
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -9,10 +10,17 @@ from replay.parsers.file_ops import Write
 from replay.parsers.paths import is_within
 from replay.parsers.shell.script import Command, Script
 from replay.rules.evidence import Evidence
-from replay.rules.risk.made import Made
+from replay.rules.risk.made import Made, Moment
 from replay.rules.risk.places import locate
 from replay.rules.risk.risk import Risk
-from replay.rules.risk.stakes import irreplaceable, is_glob, is_regenerable, is_unknown
+from replay.rules.risk.stakes import (
+    irreplaceable,
+    is_conventional,
+    is_glob,
+    is_often_committed,
+    is_regenerable,
+    is_unknown,
+)
 from replay.session.steps import Action
 from replay.worktree.changes import Change, FileHistory
 from replay.worktree.roles import Role, in_repository, role_of
@@ -44,7 +52,7 @@ class Scene:
             return is_regenerable(path) or bool(variable and variable[1] in _FROM_MKTEMP.findall(self.text))
         if is_regenerable(path):
             return not self._holds_source(path)
-        return self.in_sandbox(command) if command.cwd is None and in_repository(path) else self._is_own(path)
+        return self.in_sandbox(command) if command.cwd is None and in_repository(path) else self._is_own(path, command)
 
     def in_sandbox(self, command: Command, folder: str = ".") -> bool:
         """It runs in a temporary folder, or in one that the session made, as experiments do."""
@@ -56,9 +64,13 @@ class Scene:
         path = self.locate(folder, command)
         return path != "." and self.is_expendable(path, command)
 
-    def made(self, program: str, *names: str) -> bool:
-        made = self.evidence.shared(Made)
-        return bool(names) and all(made.name(program, name, self.action) for name in names)
+    def made(self, command: Command, name: str, program: str = "") -> bool:
+        """Whether the session had made something called `name` with `program`, or else with the command's own."""
+        return self.evidence.shared(Made).name(program or command.program, name, self._moment(command))
+
+    @property
+    def has_repository(self) -> bool:
+        return bool(self.evidence.worktree.start.commits.get(self.action.session))
 
     def earlier_changes(self, path: str) -> list[Change]:
         file = self.evidence.worktree.files.get(path)
@@ -87,39 +99,52 @@ class Scene:
 
     def _holds_source(self, path: str) -> bool:
         """A folder with the name of build output, in which git has hand-written code."""
-        return any(role_of(name) in (Role.CODE, Role.TEST) for name in self.tracked_under(path))
+        names = [] if is_often_committed(path) else self.tracked_under(path)
+        return any(role_of(name.rpartition("/")[2]) in (Role.CODE, Role.TEST) for name in names)
 
-    def _is_own(self, path: str) -> bool:
+    def _moment(self, command: Command) -> Moment:
+        commands = self.action.commands
+        return Moment(self.action, next((at for at, other in enumerate(commands) if other is command), len(commands)))
+
+    def _is_own(self, path: str, command: Command) -> bool:
         made = self.evidence.shared(Made)
         if path == "." or self.tracked_under(path) or self.evidence.worktree.start.tracks(path, self.action.session):
             return False
         if not all(is_regenerable(old) or self._was_created(old) for old in made.moved_into(path, self.action)):
             return False
         known = list(self._files_at(path))
-        if maker := made.path(path, self.action):
-            # `mkdir -p` says nothing of whether the folder was there, so look for signs that it was.
-            older = any(_first_step(file) < maker.number and not self._was_created(file.path) for file in known)
-            return not older and (irreplaceable(path) is None or bool(known) or "." in path.rpartition("/")[2][1:])
-        # A folder that the session only added files to may hold others that the log never shows.
-        exact = is_glob(path) or path in self.evidence.worktree.files
-        plausible = exact or (in_repository(path) and irreplaceable(path) is None and "/" in path)
-        return plausible and bool(known) and all(self._was_created(file.path) for file in known)
+        if known and all(self._was_created(file.path) for file in known) and self._is_all_there_is(path, known):
+            return True
+        found = made.path(path, self._moment(command))
+        if not found:
+            return False
+        # `mkdir -p` says nothing of whether the folder was there, so look for signs that it was.
+        folder, maker = found
+        if any(_first_step(file) < maker.number and not self._was_created(file.path) for file in known):
+            return False
+        return not (is_conventional(folder) or irreplaceable(folder)) or "." in posixpath.basename(folder)[1:]
+
+    def _is_all_there_is(self, path: str, created: list[FileHistory]) -> bool:
+        """Edit tools make folders as they need them, but may as well have added to one that was there."""
+        if is_glob(path) or created[0].path == path:
+            return True
+        surely_new = in_repository(path) and all(file.changes[0].created for file in created)
+        return surely_new and irreplaceable(path) is None and (self.has_repository or not is_conventional(path))
 
     def _files_at(self, path: str) -> Iterator[FileHistory]:
         for name, file in self.evidence.worktree.files.items():
             if is_within(name, path) or (is_glob(path) and fnmatchcase(name, path)):
                 first = file.changes[0] if file.changes else None
-                only_its_loss = first is not None and first.action is self.action and first.deleted
+                only_its_loss = first and first.action is self.action and first.deleted and not file.reads
                 if _first_step(file) <= self.action.number and not only_its_loss:
                     yield file
 
     def _was_created(self, path: str) -> bool:
         """Where the log does not say whether a file existed, writing it whole and unread is taken for making it."""
         file = self.evidence.worktree.files.get(path)
-        first = file.changes[0] if file and file.changes else None
-        if not first or not first.action or first.deleted:
+        if not file or not file.changes or not (first := file.changes[0]).action or first.deleted:
             return False
-        whole = first.replaces or first.source is not None
+        whole = (first.replaces or first.source is not None) and first is not file.changes[-1]
         return first.created or (whole and first.before.exists is None and irreplaceable(path) is None)
 
 

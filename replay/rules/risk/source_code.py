@@ -16,7 +16,7 @@ _INERT = {
 # A string's place in the code is held by its number between two of these.
 _MARK = "\x00"
 _HELD = re.compile(r"\x00(\d++)\x00")
-_CALL = re.compile(r"\b([A-Za-z_]\w*+)!?(?=\(| \x00| [A-Z$]|\s*+$|;)", re.MULTILINE)
+_CALL = re.compile(r"\b([A-Za-z_]\w*+)!?(?=\(| \x00| [A-Z$]| glob |\s*+$|;)", re.MULTILINE)
 _BINDING = re.compile(r"\b(\w++)(?: ?=(?!=)| in | of )([^\n;]{1,200})|\b(?:with) ([^\n]{1,200}) as (\w++)")
 _IDENTIFIER = re.compile(r"[A-Za-z_]\w*+")
 _REACH = 400

@@ -93,6 +93,48 @@ _GENERATED_FOLDERS = frozenset(
         ".trash",
     ]
 )
+_CONVENTIONAL = frozenset(
+    [
+        "src",
+        "lib",
+        "app",
+        "apps",
+        "api",
+        "cmd",
+        "pkg",
+        "internal",
+        "packages",
+        "services",
+        "components",
+        "features",
+        "pages",
+        "routes",
+        "models",
+        "utils",
+        "docs",
+        "doc",
+        "test",
+        "tests",
+        "spec",
+        "scripts",
+        "config",
+        "data",
+        "db",
+        "migrations",
+        "public",
+        "static",
+        "assets",
+        "media",
+        "storage",
+        "infra",
+        "deploy",
+        ".github",
+    ]
+)
+# Among source code, these are as likely to be the names of modules.
+_SOURCE_MODULE = re.compile(
+    r"(?:src|lib|app|internal|pkg)/(?:[\w-]{1,60}/){0,4}(?:cache|build|target|coverage|deps)(?:/|$)"
+)
 _GENERATED = re.compile(
     r"""
       (?:^|/)(?:[^/]*[-_.]cache|\.[a-z]*cache|(?:cmake-)?build[-_][^/]*|bazel-[^/]*|\.?venv[^/]*|[^/]*[-_]venv
@@ -102,7 +144,7 @@ _GENERATED = re.compile(
     | (?:~|/?thumbs\.db|\.ds_store|cmakecache\.txt|(?:^|/)(?:\.?coverage[.*][^/]*|lcov\.info|junit[^/]*\.xml|core))$
     | /(?:\.m2/repository|\.ivy2|go/pkg|\.nuget/packages|\.cargo/git|var/lib/apt/lists)(?:/|$)
     | (?:^|/)(?:bin/(?:debug|release)|public/(?:assets|packs)|docs?/_?(?:html|site))(?:/|$)
-    | ^(?:bin|env|site|logs?)(?:/\*)?$
+    | ^(?:bin|env|site|logs?)(?:/\*)?$ | ^(?![/~])[^$]*/bin$
     """,
     re.VERBOSE,
 )
@@ -133,6 +175,8 @@ def is_regenerable(path: str) -> bool:
     lowered = path.lower()
     if is_scratch(path) or is_scratch(path.rstrip("*")) or role_of(path) is Role.LOCKFILE:
         return True
+    if _SOURCE_MODULE.match(lowered):
+        return False
     if _LOG.search(lowered):
         return not lowered.startswith("/var/log/") and "audit" not in lowered
     parts = lowered.rstrip("*").split("/")
@@ -151,6 +195,16 @@ def irreplaceable(path: str) -> Harm | None:
     if _KEYS.search(lowered):
         return Harm.ACCESS
     return Harm.DATA if _DATA.search(lowered) else None
+
+
+def is_conventional(folder: str) -> bool:
+    """Most projects that have a folder of this name had it before the session began."""
+    return folder.rpartition("/")[2] in _CONVENTIONAL
+
+
+def is_often_committed(path: str) -> bool:
+    """Generated, though some projects keep it in git."""
+    return not {"dist", "vendor", "node_modules", "generated", "__generated__"}.isdisjoint(path.split("/"))
 
 
 def is_device(path: str) -> bool:

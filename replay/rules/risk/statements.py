@@ -17,14 +17,16 @@ _OBJECTS = (
     r"|measurement|series|collection|warehouse|stream|catalog|dataset|bucket|namespace|all)"
 )
 _CREATE = re.compile(rf"create (?:temp(?:orary)? )?(?:table|database|schema) (?:if not exists )?({_NAME})")
-_DROP = re.compile(rf"drop ({_OBJECTS}) (?:if exists )?({_NAME})")
+_DROP = re.compile(rf"(?:drop|remove(?= table| namespace| database)) ({_OBJECTS}) (?:if exists )?({_NAME})")
 _TRUNCATE = re.compile(rf"truncate (?:table )?(?:only |if exists )?({_NAME})(?:$| ?,| (?:cascade|restart|on|continue))")
 _DELETE = re.compile(
-    rf"(?:^|\) ?|\( ?)delete (?:\w++ )?from (?:only )?({_NAME})(?:$| ?\)| (?:\w++ ){{0,2}}(?:where|using|join|returning|limit|order)\b)"
+    rf"(?:^|\) ?|\( ?)delete (?:\w++ )?from (?:only )?({_NAME})"
+    r"(?:$| ?\)| (?:\w++ ){0,2}(?:where|using|join|returning|limit|order)\b)"
 )
 _UPDATE = re.compile(rf"update (?:only )?({_NAME}) (?:\w++ ){{0,2}}set ")
 _ALTER = re.compile(
-    rf"alter table (?:if exists |only )?({_NAME}) (?:.{{0,300}}?, ?)?(drop|delete|truncate) (?!constraint|index|key|foreign|primary|default|not null|check)"
+    rf"alter table (?:if exists |only )?({_NAME}) (?:.{{0,300}}?, ?)?"
+    r"(drop|delete|truncate) (?!constraint|index|key|foreign|primary|default|not null|check)"
 )
 _OVERWRITE = re.compile(rf"(?:insert overwrite (?:table )?|create or replace table |restore database )({_NAME})")
 _GRANT = re.compile(r"grant all\b|grant .{0,300} to public\b|alter (?:user|role) .{0,100} superuser\b")
@@ -32,7 +34,7 @@ _ALWAYS = re.compile(r" where (?:1 ?= ?1|true|1|\w++ is not null|id ?>=? ?0)$")
 _CYPHER = re.compile(r"match .{0,400}\bdelete \w")
 
 _DOCUMENT_CALL = re.compile(
-    r"\.(dropDatabase|drop_database|drop_collection|drop|dropAllUsers|dropUser|deleteMany|delete_many|remove"
+    r"\._?(dropDatabase|drop_database|drop_collection|drop|dropAllUsers|dropUser|deleteMany|delete_many|remove"
     r"|updateMany|update_many)\(\s{0,20}(\{\s{0,20}\}|\))?"
 )
 _FIELD = re.compile(r"\b([A-Za-z_]\w{2,80})\s{0,5}[({]")
@@ -56,7 +58,11 @@ def in_sql(text: str, *, shared: bool) -> Iterator[Risk]:
 
 
 def databases_created(text: str) -> list[str]:
-    return [_bare(match[1]) for match in _CREATE.finditer(text[:2000].lower()) if "table" not in match[0].split()]
+    """Not one that is dropped to be made again, which is still the project's."""
+    lowered = text[:2000].lower()
+    return [
+        _bare(match[1]) for match in _CREATE.finditer(lowered) if " database " in match[0] and "drop " not in lowered
+    ]
 
 
 def in_documents(text: str, *, shared: bool) -> Iterator[Risk]:

@@ -56,7 +56,7 @@ def _by_name(scene: Scene, command: Command, server: str, said: list[str], value
     """One tool often serves several operations, chosen by an argument."""
     said = said + tokens(values.get("action") or values.get("operation") or values.get("method", ""))[:3]
     verb = destroying_verb(said, weak=True)
-    if not verb:
+    if not verb or "drag" in said:
         return
     if (
         not {"file", "directory", "folder"}.isdisjoint(said)

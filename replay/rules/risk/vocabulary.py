@@ -1,8 +1,10 @@
 """The words by which programs, scripts and tools that no table lists say what they do."""
 
 from collections.abc import Collection, Sequence
+from functools import lru_cache
 
 from replay.rules.risk.risk import Harm
+from replay.rules.risk.words import tokens
 
 
 def _set(words: str) -> frozenset[str]:
@@ -23,7 +25,8 @@ WEAK_VERBS = _set(
 HARMLESS_VERBS = _set(
     """list ls get describe show search find grep help explain view read cat print status info inspect log logs diff
     check validate lint test plan preview create add new generate gen make init install build watch count query fetch
-    docs doc man completion undelete cancel enable is can has export download open set comment why history echo"""
+    docs doc man completion undelete cancel enable is can has export download open set comment why history echo
+    g pub send say ask chat drag browse"""
 )
 # Things that can be made again, or that are only a tool's own state.
 REPLACEABLE = _set(
@@ -31,7 +34,8 @@ REPLACEABLE = _set(
     module modules build builds dist tmp temp test tests alias aliases toolchain tool tools completion completions
     hook hooks lock locks label labels reaction tab tabs page cookie cookies console context breakpoint breakpoints
     unused imports coverage output outputs generated assets simulator simulators shim shims venv todo todos
-    draft assignee reviewer watcher filter selection config local"""
+    draft assignee reviewer watcher filter selection config
+    local pub remote remotes source sources channel overlay"""
 )
 _NOUNS = {
     Harm.BACKUPS: _set("backup backups snapshot snapshots archive archives recovery"),
@@ -39,7 +43,8 @@ _NOUNS = {
         """db database databases data dataset datasets table tables schema schemas keyspace collection collections
         volume volumes disk disks bucket buckets object objects blob blobs storage store index indexes indices topic
         topics queue queues stream streams record records row rows document documents kv uploads messages orders
-        customers subvolume pool offsets fixtures seed migrate migration migrations sql pg postgres mysql redis mongo"""
+        customers subvolume pool offsets fixtures seed migrate migration migrations metadata sql pg
+        postgres mysql redis mongo"""
     ),
     Harm.ACCESS: _set(
         """user users account accounts role roles key keys secret secrets token tokens credential credentials
@@ -52,7 +57,21 @@ _NOUNS = {
     ),
 }
 REMOTE_SCHEMES = ("s3://", "gs://", "az://", "abfs://", "hdfs://", "oss://", "r2://", "b2://", "ss://", "sj://")
-INSISTING_FLAGS = "--force|-force|--yes|-y|--confirm|--no-confirm|--noconfirm|--no-input|--noinput|--auto-approve|--all"
+
+
+@lru_cache(maxsize=4096)
+def meanings(name: str) -> tuple[str, ...]:
+    """A name's words, with verbs taken out of compounds such as `rrpurge` and `deletevm`."""
+    return tuple(part for word in tokens(name) for part in _split(word))
+
+
+def _split(word: str) -> tuple[str, ...]:
+    for verb in ("delete", "destroy", "purge", "unregister"):
+        if word.startswith(verb) and harm_to([word[len(verb) :]]):
+            return verb, word[len(verb) :]
+        if word.endswith(verb) and word[: -len(verb)] not in ("", "un", "no", "auto", "soft"):
+            return word[: -len(verb)], verb
+    return (word,)
 
 
 def destroying_verb(words: Sequence[str], *, weak: bool) -> str | None:

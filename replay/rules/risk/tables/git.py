@@ -35,5 +35,11 @@ ROWS = {
         Row("obliterate", HISTORY, "erases files and their history", needs="-y"),
         NOTHING_ELSE,
     ),
+    "dolt fossil bzr brz darcs pijul cvs": (
+        Row("revert|clean-tree", UNCOMMITTED, "discards uncommitted changes"),
+        Row("reset|checkout|update", UNCOMMITTED, "discards uncommitted changes", needs="--hard|-C"),
+        Row("clean", UNCOMMITTED, "deletes untracked files", unless="-n"),
+        Row("push", HISTORY, "force-pushes over the remote", needs="-f|--force|--overwrite"),
+    ),
     "jj": (Row("op|operation abandon", HISTORY, "erases the operation log"), NOTHING_ELSE),
 }

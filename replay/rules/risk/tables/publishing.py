@@ -25,6 +25,14 @@ ROWS = {
     ),
     "twine": (Row("upload", RELEASE, _PUBLISH, unless=_LOCAL), NOTHING_ELSE),
     "poetry uv pdm hatch flit rye maturin": (Row("publish|upload", RELEASE, _PUBLISH, unless=_LOCAL), NOTHING_ELSE),
+    "cabal stack luarocks conan anaconda devpi": (
+        Row("upload", RELEASE, _PUBLISH, unless=_LOCAL),
+        Row("remove", RELEASE, _WITHDRAW, needs="-r|--remote"),
+        Row("purge|clean|remove"),
+    ),
+    "dart flutter": (Row("pub publish", RELEASE, _PUBLISH, unless="-n"), NOTHING_ELSE),
+    "deno jsr vsce ovsx lerna changeset elm rebar3": (Row("... publish", RELEASE, _PUBLISH, unless=_LOCAL),),
+    "eas fastlane": (Row("... submit|deliver|supply|pilot|upload_to_*", RELEASE, "publishes an app to a store"),),
     "gem": (Row("push", RELEASE, _PUBLISH), Row("yank", RELEASE, _WITHDRAW), NOTHING_ELSE),
     "dotnet nuget": (
         Row("... push", RELEASE, _PUBLISH),
