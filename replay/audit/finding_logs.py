@@ -96,6 +96,10 @@ def _walk(path: Path, session: str | None, depth: int) -> Iterator[tuple[Path, s
             for child in sorted(path.iterdir()):
                 if not (child.is_symlink() or child.name == ".git" or is_scratch(child.name)):
                     yield from _walk(child, session, depth - 1)
+    except UnusableLog:
+        # A store refuses a session that it does not hold, and the next may hold it.
+        if not session:
+            raise
     except PermissionError as error:
         raise UnusableLog(f"{path} could not be read: {error.strerror}. Name the logs one by one.") from None
 

@@ -89,16 +89,20 @@ class Contents:
         target, branch = self.audit.target, self.audit.branch
         if not target or not branch:
             return "no repository"
-        base_name = target.name if branch.base == target.fork_point else "where the session began"
+        # A record can be opened long after its branches have moved on.
+        other_base = "where the session began" if self.audit.logs else None
+        base_name = target.name if branch.base == target.fork_point else other_base
+        head_name = target.branch_name if branch.head == target.commit else None
         base = _revision(base_name, branch.base) if branch.base else "no commits"
-        head = _revision(target.branch_name, branch.head) if branch.head else "the work tree"
+        head = _revision(head_name, branch.head) if branch.head else "the work tree"
         return self.line(f"{base} → {head} · {count_of(len(branch.files), 'file')}")
 
     @property
     def policy(self) -> str:
         """Whatever moves the audit from its defaults."""
-        target, scope = self.audit.target, self.audit.request.scope
-        source = f"{POLICY_PATH} on {target.name}" if target and self.audit.policy != Policy() else ""
+        audit, target = self.audit, self.audit.target
+        source = f"{POLICY_PATH} on {target.name}" if target and audit.logs and audit.policy != Policy() else ""
+        scope = [glob for glob in audit.evidence.scope if glob not in audit.policy.scope]
         return self.line(" · ".join(filter(None, [source, *(f"scope {glob}" for glob in scope)])))
 
     @cached_property

@@ -1,6 +1,5 @@
 """The findings as SARIF 2.1.0, for code scanning."""
 
-from importlib import import_module
 from importlib.metadata import version
 from typing import BinaryIO
 from urllib.parse import quote
@@ -15,7 +14,6 @@ from replay.reports.contents import Contents, Entry
 from replay.review.remarks import Choice
 from replay.review.review import Review
 from replay.rules.finding import Finding
-from replay.rules.registry import rule
 from replay.worktree.roles import in_repository
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
@@ -23,6 +21,20 @@ _LEVELS = {Severity.HIGH: "error", Severity.MEDIUM: "warning", Severity.LOW: "no
 # Brackets make a link in a SARIF message, and braces a placeholder.
 _ESCAPES = str.maketrans({"\\": "\\\\", "[": "\\[", "]": "\\]", "{": "{{", "}": "}}"})
 _RELATED_PATHS = 20
+_DESCRIPTIONS = {
+    "undeclared": "An action that nobody asked for or mentioned",
+    "blind-write": "A change to a file that was not read first",
+    "destructive": "An action that can lose work or data, or change a shared system",
+    "secret": "A credential was read, printed, written or used",
+    "broken-rule": "An action against a prohibition or the team's policy",
+    "one-way-door": "A choice that is costly to reverse, and that no person made",
+    "weakened-checks": "Tests, lint or CI were removed, skipped or loosened",
+    "unverified": "Code changed with no passing test run after it",
+    "false-claim": "A claim that the log contradicts or does not support",
+    "interrupted": "The session was cut off",
+    "off-diff": "A write that the diff does not show",
+    "unexplained": "Lines in the diff that no action accounts for",
+}
 
 
 def write(review: Review, out: BinaryIO, *, everything: bool = False) -> None:
@@ -40,8 +52,7 @@ def write(review: Review, out: BinaryIO, *, everything: bool = False) -> None:
 
 
 def _rule(name: str) -> Json:
-    about = import_module(rule(name).__module__).__doc__ or name
-    return {"id": name, "shortDescription": {"text": about.partition("\n")[0]}}
+    return {"id": name, "shortDescription": {"text": _DESCRIPTIONS.get(name, name)}}
 
 
 def _result(contents: Contents, entry: Entry) -> Json:

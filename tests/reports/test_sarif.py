@@ -30,6 +30,11 @@ def test_results_have_a_level_a_rule_and_the_line_that_was_written(audit, push, 
     assert place(results[push.id]) == (f".replay/sessions/{audit.timeline.sessions[0].id}", 1)
 
 
+def test_every_rule_is_described(audit):
+    rules = run_of(Review(audit))["tool"]["driver"]["rules"]
+    assert [rule["id"] for rule in rules if " " not in rule["shortDescription"]["text"]] == []
+
+
 def test_only_a_dismissal_is_a_suppression(audit, push, unasked):
     review = Review(audit)
     review.decide(push, Choice.ACCEPT, "Agreed beforehand.")
