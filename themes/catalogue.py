@@ -5,6 +5,7 @@ from pathlib import Path
 from textual.theme import BUILTIN_THEMES, Theme
 
 STYLESHEET = Path(__file__).with_name("replay.tcss")
+_BASE_COLOURS = "primary secondary warning error success accent foreground background surface panel boost".split()
 
 
 def _theme(name: str, *, dark: bool, muted: str, faint: str, cursor: str, **colours: str) -> Theme:
@@ -73,7 +74,7 @@ HIGH_CONTRAST = _theme(
 # For NO_COLOR: the terminal's own two colours, with bold, dim, underline and reverse.
 PLAIN = Theme(
     "plain",
-    *["ansi_default"] * 11,  # type: ignore[arg-type]
+    **dict.fromkeys(_BASE_COLOURS, "ansi_default"),  # type: ignore[arg-type]
     ansi=True,
     variables=BUILTIN_THEMES["ansi-dark"].variables
     | dict.fromkeys(("text-muted", "faint", "cursor"), "ansi_default")

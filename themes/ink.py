@@ -39,6 +39,8 @@ _TINTS = {
     "cursor": ("cursor", 1.0),
     "resting-cursor": ("panel", 1.0),
 }
+# Role: the theme colour of its text, and how much of that is mixed into the background.
+_FADED = {"faded-edit": ("accent", 0.55), "faded-run": ("secondary", 0.45)}
 _ATTRIBUTES = {
     "strong": "bold",
     "quiet": "italic",
@@ -78,6 +80,8 @@ class Ink:
         self._base = Style.from_color(colour("foreground").rich_color, paper.rich_color)
         for role, name in _COLOURS.items():
             self._roles[role] = Style.from_color(colour(name).rich_color)
+        for role, (name, share) in _FADED.items():
+            self._roles[role] = Style.from_color(paper.blend(colour(name), share).rich_color)
         for role, (name, share) in _TINTS.items():
             tint = Style.from_color(None, paper.blend(colour(name), share).rich_color)
             self._roles[role] = tint + self._roles.get(role)

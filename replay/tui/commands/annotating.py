@@ -17,7 +17,7 @@ _NO_FINDING = "There is no finding here. n goes to the next."
 _QUESTIONS = {
     Choice.ACCEPT: ("Accept", "Why it is fine (optional)"),
     Choice.DISMISS: ("Dismiss", "Why it is a false alarm (optional)"),
-    Choice.FIX: ("Needs a fix:", "What the agent should change (optional)"),
+    Choice.FIX: ("Ask for a fix to", "What the agent should change (optional)"),
 }
 
 

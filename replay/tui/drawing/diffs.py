@@ -261,7 +261,7 @@ class DiffBlock(Block):
         gutter = "".join(f" {number or '':>{self._digits}}" for number in numbers)
         lead = [*self._author(line), Span(gutter, "muted"), Span(f" {line.sign} ", f"{colour} strong")]
         indent = width_of(lead)
-        first, *rest = wrap(hunk.code(index), width - indent, words=False)
+        first, *rest = wrap(hunk.code(index), width - indent)
         more = Span("↪ ".rjust(indent), "muted")
         return [fill(row, width, tint) for row in ([*lead, *first], *([more, *row] for row in rest))]
 

@@ -73,15 +73,21 @@ def spread(left: Sequence[Span], right: Sequence[Span], width: int) -> Row:
     return [*fill(left, width - width_of(right) - 1), Span(" "), *right]
 
 
+def ruled(left: Sequence[Span], right: Sequence[Span], width: int) -> Row:
+    """As `spread`, with a line across the gap."""
+    gap = width - width_of(left) - width_of(right) - 2
+    return spread([*left, Span(" " + "─" * gap, "faint")] if gap > 1 else left, right, width)
+
+
 def first_that_fits(choices: Sequence[Row], width: int) -> Row:
     return next((row for row in choices if width_of(row) <= width), choices[-1])
 
 
-def wrap(row: Sequence[Span], width: int, *, words: bool = True) -> list[Row]:
+def wrap(row: Sequence[Span], width: int) -> list[Row]:
     text, width = text_of(row), max(width, 2)
     breaks, start = [], 0
     while (end := start + max(1, _fitting(text, start, width))) < len(text):
-        space = text.rfind(" ", start + width // 2, end) if words else -1
+        space = text.rfind(" ", start + width // 2, end)
         start = space + 1 if space >= 0 else end
         breaks.append(start)
     return divide(row, breaks)

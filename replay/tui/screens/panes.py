@@ -38,6 +38,7 @@ class Panes(Container):
     def lay_out(self, width: int) -> None:
         desk = self._desk
         alone = desk.zoomed or desk.presenting or not desk.has_list
+        desk.stacked = width < _SIDE_BY_SIDE_FROM and not alone
         classes = {
             "stacked": width < _SIDE_BY_SIDE_FROM or desk.tab is Tab.LEDGER or alone,
             "only-list": alone and desk.has_list and not desk.in_detail,
@@ -64,7 +65,7 @@ class Panes(Container):
     def _redraw_list(self) -> None:
         desk = self._desk
         rows = desk.outline.rows
-        state = (desk.tab, (desk.revision, id(rows), len(rows), desk.outline.searching))
+        state = (desk.tab, (desk.revision, desk.stacked, id(rows), len(rows), desk.outline.searching))
         if state == self._listed and desk.subject == self._pointed_at:
             return
         page = list_page(desk)
@@ -77,13 +78,13 @@ class Panes(Container):
             self.list.point_at(page.place)
         unlisted = not desk.step or not desk.outline.lists(desk.step) if desk.tab is Tab.STEPS else not page.place
         if unlisted and desk.has_list and not desk.outline.searching and (target := self.list.target):
-            desk.select(target)
+            desk.select(target, by_default=True)
         self._listed, self._pointed_at = state, desk.subject
 
     def _redraw_detail(self) -> None:
         desk = self._desk
         subject = (desk.tab, desk.scope, desk.subject, desk.step, desk.query.text, desk.finding)
-        state = (subject, (desk.revision, len(desk.contexts), getattr(desk.step, "answered", None)))
+        state = (subject, (desk.revision, desk.stacked, len(desk.contexts), getattr(desk.step, "answered", None)))
         if state == self._detailed:
             return
         page, earlier = detail_page(desk, self._changes), self._detailed[0]

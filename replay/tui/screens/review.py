@@ -68,7 +68,7 @@ class ReviewScreen(AnsweringScreen[None]):
         self._loader.stop()
 
     def on_resize(self) -> None:
-        self._panes.lay_out(self.app.size.width)
+        self.redraw()
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
         """A click moves the focus before the desk knows."""
@@ -94,8 +94,8 @@ class ReviewScreen(AnsweringScreen[None]):
         in_detail = desk.in_detail or not desk.has_list
         desk.pointed = None
         panes.redraw()
-        desk.pointed = panes.detail.target if in_detail and desk.tab is not Tab.TOUR else None
         self.set_focus(panes.detail if in_detail else panes.list, scroll_visible=False)
+        self._take_pointer()
         for bar in self._bars:
             bar.redraw()
         self._after("rest", _REST_SECONDS, self._rest)
@@ -139,7 +139,12 @@ class ReviewScreen(AnsweringScreen[None]):
         await self.attempt(self._save_position)
         self.dismiss()
 
+    def _take_pointer(self) -> None:
+        detail = self._panes.detail
+        self.desk.pointed = detail.target if self.focused is detail else None
+
     async def _run(self, command: Command) -> None:
+        self._take_pointer()
         if isinstance(command.run, str):
             await self.run_action(command.run)
         elif command.early or self.desk.ready:

@@ -81,6 +81,8 @@ class Desk:
         # What the cursor is on in the detail pane, while that has the focus.
         self.pointed: object = None
         self.in_detail = self.zoomed = self.split = self.uncounted = self.playing = False
+        # The list is above the detail, and has few rows.
+        self.stacked = False
         # Steps a second.
         self.speed = 2.0
         # Goes up whenever the same things have to be drawn anew.
@@ -166,11 +168,13 @@ class Desk:
         self.marks = Marks(self.review if self.ready else None, uncounted=self.uncounted)
         self.revision += 1
 
-    def select(self, subject: object) -> None:
-        """The cursor has moved in the list."""
+    def select(self, subject: object, *, by_default: bool = False) -> None:
+        """The cursor has moved in the list. Merely opening a list does not lose the reviewer's place in the steps."""
         self._selected[self.tab] = subject
         if isinstance(subject, Step) and self.tab is Tab.STEPS:
             self.step = subject
+        elif by_default:
+            return
         elif isinstance(subject, Finding):
             self.finding, self.step = subject, subject.first_step or self.step
         elif isinstance(subject, Decision | LedgerRow) and subject.steps:

@@ -1,11 +1,14 @@
 """The rows around the panes: the header, the position and the tabs."""
 
+from collections.abc import Sequence
+
 from replay.rules.finding import Finding
+from replay.rules.ledger import Row as LedgerRow
 from replay.rules.standing import Standing
 from replay.session.steps import Action, Step
 from replay.text.wording import count_of, duration
-from replay.tui.drawing.spans import Row, Span, first_that_fits, joined, spread, width_of
-from replay.tui.state.desk import Desk, Scope, Tab
+from replay.tui.drawing.spans import Row, Span, first_that_fits, joined, ruled, spread, width_of
+from replay.tui.state.desk import Desk, File, Scope, Stop, Tab
 from replay.tui.views import words
 from replay.tui.views.scrubber import Scrubber
 from replay.tui.views.steps import outcome
@@ -18,6 +21,7 @@ _OWN = {
     Tab.LEDGER: "Row",
     Tab.DECISIONS: "Decision",
 }
+_TAB_KEYS = "¹²³⁴⁵⁶"
 _SHORTEST_TASK = 24
 _PROGRESS_WIDTH = 12
 
@@ -51,7 +55,7 @@ def _tallies(desk: Desk) -> list[Row]:
         return [joined([agent, actions]), actions]
     count = sum(desk.audit.standing(action).standing is Standing.UNDECLARED for action in timeline.actions)
     undeclared = [Span(f"{count} undeclared", "medium", _open(Tab.LEDGER))] * bool(count)
-    both = joined([actions, undeclared], ", ")
+    both = [*actions, Span(", " * bool(count)), *undeclared]
     notices = [Span(count_of(len(desk.caveats), "notice"), "medium", _open(Tab.SUMMARY))] * bool(desk.caveats)
     state = [[Span(" secrets shown ", "bad badge")] * desk.veil.lifted, notices, _progress(desk)]
     return [joined([*parts, *state]) for parts in ([agent, length, both], [both], [undeclared], [])]
@@ -84,15 +88,14 @@ def position_row(desk: Desk, scrubber: Scrubber, loading: float | None, width: i
 def tabs_row(desk: Desk, width: int) -> Row:
     counted = sum(finding.counts for finding in desk.marks.findings)
 
-    def tabs(*, keys: bool, gap: str) -> Row:
-        row = []
-        for number, tab in enumerate(TABS, 1):
-            label = f"{tab} ({counted})" if tab is Tab.FINDINGS and counted and gap else tab
-            row += [Span(" "), Span(f"{number} " * keys, "faint", _open(tab)), _tab(label, tab is desk.tab, _open(tab))]
-            row.append(Span(gap))
+    def tabs(keys: Sequence[str], gap: str) -> Row:
+        row = [Span(" ")]
+        for key, tab in zip(keys, TABS, strict=True):
+            label = f"{tab} {counted}" if tab is Tab.FINDINGS and counted and gap == "  " else tab
+            row += [Span(key, "muted", _open(tab)), _tab(label, tab is desk.tab, _open(tab)), Span(gap)]
         return row[:-1]
 
-    return first_that_fits([tabs(keys=True, gap=" "), tabs(keys=False, gap=" "), tabs(keys=False, gap="")], width)
+    return first_that_fits([tabs(_TAB_KEYS, "  "), tabs(_TAB_KEYS, " "), tabs([""] * len(TABS), " ")], width)
 
 
 def detail_row(desk: Desk, width: int) -> Row:
@@ -102,8 +105,19 @@ def detail_row(desk: Desk, width: int) -> Row:
     scopes = [[_tab(label, scope is desk.scope, f"scope('{scope}')")] for scope, label in labels.items()]
     right = [*joined(scopes, "  "), Span(" ")]
     step = desk.step if desk.tab is Tab.STEPS or desk.scope is Scope.SO_FAR else None
-    titles = _titles(desk, step) if step else [[]]
-    return spread([Span(" "), *first_that_fits(titles, width - width_of(right) - 2)], right, width)
+    titles = _titles(desk, step) if step else [[Span(_name(desk), "strong")]]
+    return ruled([Span(" "), *first_that_fits(titles, width - width_of(right) - 2)], right, width)
+
+
+def _name(desk: Desk) -> str:
+    subject, findings = desk.subject, desk.marks.findings
+    if desk.scope is Scope.FINAL:
+        return "The diff under review"
+    if isinstance(subject, Finding) and subject in findings:
+        return f"Finding {findings.index(subject) + 1} of {len(findings)}"
+    if isinstance(subject, File | LedgerRow):
+        return desk.veil.line(subject.path if isinstance(subject, File) else subject.subject)
+    return subject if isinstance(subject, Stop) else ""
 
 
 def _titles(desk: Desk, step: Step) -> list[Row]:
@@ -115,13 +129,12 @@ def _titles(desk: Desk, step: Step) -> list[Row]:
 
 
 def _tour_row(desk: Desk, width: int) -> Row:
-    subject, findings = desk.subject, desk.marks.findings
-    title = f"Finding {findings.index(subject) + 1} of {len(findings)}" if subject in findings else str(subject or "")
+    subject = desk.subject
     dots = [
         Span("●" if stop is subject else _dot(desk, stop), "strong" if stop is subject else "") for stop in desk.stops
     ]
     right = [*joined([[dot] for dot in dots], " "), Span(" ")]
-    return spread([Span(f" {title}", "strong")], right * (width_of(right) < width // 2), width)
+    return ruled([Span(f" {_name(desk)}", "strong")], right * (width_of(right) < width // 2), width)
 
 
 def _dot(desk: Desk, stop: object) -> str:

@@ -1,46 +1,51 @@
 """A finding or a note, set off from what is around it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import partial
 
 from replay.review.remarks import Note
-from replay.rules.finding import Confidence, Finding
-from replay.tui.drawing.blocks import GAP, Block, Framed, One, paragraph
-from replay.tui.drawing.spans import Row, Span, hang, joined, spread, width_of
+from replay.rules.finding import Confidence, Finding, Quote
+from replay.tui.drawing.blocks import GAP, Block, Each, Framed, One, paragraph
+from replay.tui.drawing.spans import Row, Span, clip, hang, joined, spread, width_of
 from replay.tui.drawing.veil import Veil
 from replay.tui.state.desk import Desk
 from replay.tui.views import words
 
 _MESSAGE_LENGTH = 1000
+_RULE_WIDTH = 12
 
 
-def finding_cards(desk: Desk, findings: Iterable[Finding], *, quotes: bool = False) -> list[Block]:
-    """The one in hand comes first, and only it says what to check."""
-    in_hand = desk.finding_in_hand
-    ordered = sorted(findings, key=lambda finding: finding is not in_hand)
-    return [
-        block
-        for finding in ordered
-        for block in (*finding_card(desk, finding, full=finding is in_hand, quotes=quotes and finding is in_hand), GAP)
-    ]
+def finding_cards(desk: Desk, findings: Sequence[Finding], *, quotes: bool = False) -> list[Block]:
+    """The one in hand, and a row for each other. A small pane leaves the advice to the finding's own page."""
+    if not findings:
+        return []
+    first = desk.finding_in_hand if desk.finding_in_hand in findings else findings[0]
+    assert first
+    roomy = not desk.stacked
+    others = Each([finding for finding in findings if finding is not first], partial(finding_row, desk))
+    return [*finding_card(desk, first, advice=roomy, quotes=quotes and roomy), others, GAP]
 
 
-def finding_card(desk: Desk, finding: Finding, *, full: bool = True, quotes: bool = False) -> list[Block]:
+def finding_row(desk: Desk, finding: Finding, width: int) -> list[Row]:
+    role = finding.severity if finding.counts else "muted"
+    lead = [words.flag([finding], desk.marks), Span(f" {finding.rule:<{_RULE_WIDTH}} ", role)]
+    message = Span(desk.veil.line(finding.message), "muted" if desk.marks.decisions[finding] else "")
+    return [clip([*lead, message], width)]
+
+
+def finding_card(desk: Desk, finding: Finding, *, advice: bool = True, quotes: bool = False) -> list[Block]:
     veil = desk.veil
     blocks = [
         One(lambda width: [finding_title(desk, finding, width)], finding),
-        paragraph(Span(veil.line(finding.message, _MESSAGE_LENGTH), "strong" if full else ""), target=finding),
+        paragraph(Span(veil.line(finding.message, _MESSAGE_LENGTH), "strong"), target=finding),
     ]
-    for quote in finding.quotes if quotes else ():
-        label = [Span(f"{veil.line(quote.label)} ", "muted")] * bool(quote.label)
-        source = [words.link(quote.step, " step")] if quote.step and quote.step is not desk.subject else []
-        blocks.append(paragraph(*label, words.quoted(quote.text, veil), *source, target=quote.step))
-    if full and finding.advice:
+    blocks += [One(partial(_quote_row, desk, quote), quote.step) for quote in finding.quotes if quotes]
+    if advice and finding.advice:
         blocks.append(paragraph(Span(veil.line(finding.advice, _MESSAGE_LENGTH), "muted"), target=finding))
     blocks += [paragraph(*row, target=finding) for row in _status(desk, finding)]
     blocks += [note_block(note, veil) for note in desk.review.notes_on(finding)]
     settled = desk.marks.decisions[finding] or not finding.counts
-    return [Framed(block, Span("┃ " if full else "│ ", "faint" if settled else finding.severity)) for block in blocks]
+    return [Framed(block, Span("┃ ", "faint" if settled else finding.severity)) for block in blocks]
 
 
 def finding_title(desk: Desk, finding: Finding, width: int) -> Row:
@@ -71,6 +76,13 @@ def note_rows(note: Note, veil: Veil, width: int) -> list[Row]:
     first, *rest = veil(note.text).expandtabs(4).split("\n")
     rows = hang([words.NOTE, Span(" ")], [Span(f"{veil.line(note.author)}: ", "note"), Span(first)], width)
     return rows + [row for line in rest for row in hang([Span("  ")], [Span(line)], width)]
+
+
+def _quote_row(desk: Desk, quote: Quote, width: int) -> list[Row]:
+    """One row: the finding's own page has it in full."""
+    label = [Span(f"{desk.veil.line(quote.label)} ", "muted")] * bool(quote.label)
+    source = [words.link(quote.step, " step")] if quote.step and quote.step is not desk.subject else []
+    return [[*clip([*label, words.quoted(quote.text, desk.veil)], width - width_of(source)), *source]]
 
 
 def _status(desk: Desk, finding: Finding) -> Iterable[Row]:

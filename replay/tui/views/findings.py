@@ -6,14 +6,14 @@ from functools import partial
 
 from replay.reports.contents import Contents
 from replay.rules.finding import Finding, Quote
-from replay.session.steps import Step
+from replay.session.steps import Speech, Step
 from replay.text.wording import count_of
 from replay.tui.drawing.blocks import GAP, Block, Each, heading, paragraph, remark
 from replay.tui.drawing.page import Page, pointing_at
 from replay.tui.drawing.spans import Row, Span, clip, hang, wrap
 from replay.tui.state.desk import Desk
 from replay.tui.views import words
-from replay.tui.views.cards import finding_card, finding_title
+from replay.tui.views.cards import finding_card, finding_row, finding_title
 from replay.tui.views.changes import Changes
 from replay.tui.views.step_detail import what_it_did
 from replay.tui.views.steps import step_row
@@ -24,7 +24,7 @@ _SHOWN_IN_FULL = 12
 def findings_page(desk: Desk) -> Page:
     counted = [finding for finding in desk.marks.findings if finding.counts]
     others = [finding for finding in desk.audit.findings if not finding.counts]
-    row = partial(_finding_rows, desk)
+    row = partial(finding_row if desk.stacked else _finding_rows, desk)
     blocks: list[Block] = [Each(counted, row)] if counted else [paragraph(Span("✓ No findings.", "good"))]
     if desk.caveats:
         blocks += [GAP, remark(f"{count_of(len(desk.caveats), 'notice')} of what could not be checked: see Summary.")]
@@ -46,9 +46,9 @@ def finding_page(desk: Desk, finding: Finding, changes: Changes) -> Page:
 
 def _finding_rows(desk: Desk, finding: Finding, width: int) -> list[Row]:
     message = Span(desk.veil.line(finding.message), "muted" if desk.marks.decisions[finding] else "")
-    first, *rest = wrap([message], width - 2)
-    rows = [first, clip([span for row in rest for span in row], width - 2)] if rest else [first]
-    return [finding_title(desk, finding, width), *([Span("  "), *row] for row in rows)]
+    first, *rest = wrap([message], width)
+    rows = [first, clip([span for row in rest for span in row], width)] if rest else [first]
+    return [finding_title(desk, finding, width), *rows, []]
 
 
 def _chain(desk: Desk, finding: Finding) -> Iterator[Block]:
@@ -59,7 +59,9 @@ def _chain(desk: Desk, finding: Finding) -> Iterator[Block]:
     steps = sorted({*finding.steps, *finding.related, *filter(None, quotes)}, key=lambda step: step.number)
 
     def link(step: Step, width: int) -> list[Row]:
-        return [*step_row(desk, step, width), *(row for quote in quotes[step] for row in _quote(desk, quote, width))]
+        # A message's own first words would only repeat what is quoted from it.
+        rows = step_row(desk, step, width, brief=bool(quotes[step]) and isinstance(step, Speech))
+        return rows + [row for quote in quotes[step] for row in _quote(desk, quote, width)]
 
     if steps or quotes:
         yield heading("Evidence")

@@ -7,6 +7,8 @@ from replay.tui.drawing.spans import Row, Span
 from replay.tui.state.desk import Desk, Scope, Stop, Tab
 from replay.tui.widgets.bar import Hint, hints
 
+_ROOMY = 70
+
 
 def footer_row(desk: Desk, width: int) -> Row:
     state = []
@@ -17,10 +19,10 @@ def footer_row(desk: Desk, width: int) -> Row:
         state.append(Span(f" {desk.veil.line(desk.query.text, width // 3)}: {found} ", "medium badge", _key("/")))
     if desk.ready and len(desk.review.reviewers) > 1:
         state.append(Span(f" {desk.veil.line(desk.review.author, 16)} ", "note badge", _key("w")))
-    return [*state, *hints(_wanted(desk), width - sum(len(span.text) for span in state), [_hint("?", "help")])]
+    return [*state, *hints(_wanted(desk, width), width - sum(len(span.text) for span in state), [_hint("?", "help")])]
 
 
-def _wanted(desk: Desk) -> Iterator[Hint]:
+def _wanted(desk: Desk, width: int) -> Iterator[Hint]:
     """The most pressing first."""
     if desk.playing:
         yield from (_hint("space", "pause"), Hint("+/-", "speed"))
@@ -30,7 +32,9 @@ def _wanted(desk: Desk) -> Iterator[Hint]:
         yield Hint("esc", "show all", _key("escape"))
     if isinstance(desk.pointed, DiffLine) and desk.pointed.author:
         yield Hint("enter", f"step {desk.pointed.author.number}")
-    if desk.finding_in_hand:
+    if desk.finding_in_hand and width < _ROOMY:
+        yield Hint("y/x/f", "decide")
+    elif desk.finding_in_hand:
         yield from (_hint("y", "accept"), _hint("x", "dismiss"), _hint("f", "fix"))
     if desk.tab is Tab.TOUR:
         yield from (_hint("a", "note"), Hint("←", "back", _key("left")), _hint("1", "steps"))

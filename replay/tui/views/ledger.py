@@ -1,7 +1,5 @@
 """Said, did, shipped: a row for each file and each effect outside the repository."""
 
-from functools import partial
-
 from replay.rules.ledger import Row as LedgerRow
 from replay.tui.drawing.blocks import GAP, Each, One, fact, paragraph
 from replay.tui.drawing.page import Page, pointing_at
@@ -15,18 +13,19 @@ from replay.tui.views.files import steps_section
 
 _TABLE_WIDTH = 72
 _SAID_WIDTH = 12
+_MEASURED = ("subject", "did", "shipped")
 
 
 def ledger_page(desk: Desk) -> Page:
     headline = paragraph(Span(desk.veil.line(desk.ledger.headline), "strong"))
-    return pointing_at(desk.subject, [headline, One(_titles), Each(desk.ledger.rows, partial(_rows, desk))])
+    table = _Table(desk)
+    return pointing_at(desk.subject, [headline, One(table.titles), Each(desk.ledger.rows, table.rows)])
 
 
 def ledger_row_page(desk: Desk, row: LedgerRow, changes: Changes) -> Page:
     blocks = [
         *finding_cards(desk, desk.findings_on(row)),
-        *([] if row.grounds else [fact("Said", _said(row))]),
-        *(standing_facts(desk, row.grounds, "Said") if row.grounds else []),
+        *standing_facts(desk, row.grounds, "Said"),
         fact("Did", Span(desk.veil.line(row.did))),
         fact("Shipped", _shipped(desk, row)),
         GAP,
@@ -36,37 +35,41 @@ def ledger_row_page(desk: Desk, row: LedgerRow, changes: Changes) -> Page:
     )
 
 
-def _widths(width: int) -> tuple[int, int, int, int]:
-    rest = width - 3 - _SAID_WIDTH
-    did, shipped = min(36, rest * 3 // 10), min(32, rest * 3 // 10)
-    return min(70, rest - did - shipped), _SAID_WIDTH, did, shipped
+class _Table:
+    """Columns as wide as their content, as far as there is room; on a narrow screen, two lines for each row."""
 
+    def __init__(self, desk: Desk) -> None:
+        self._desk = desk
+        rows = desk.ledger.rows
+        self._longest = [max((len(getattr(row, name)) for row in rows), default=0) + 2 for name in _MEASURED]
 
-def _columns(cells: list[Span], width: int) -> Row:
-    return [
-        span for cell, size in zip(cells, _widths(width), strict=True) for span in (*fill([cell], size - 1), Span(" "))
-    ]
+    def titles(self, width: int) -> list[Row]:
+        titles = [Span(title, "muted strong") for title in ("", "Said", "Did", "Shipped")]
+        return [
+            [Span("   "), *(self._columns(titles, width) if width >= _TABLE_WIDTH else joined([t] for t in titles[1:]))]
+        ]
 
+    def rows(self, row: LedgerRow, width: int) -> list[Row]:
+        desk = self._desk
+        lead = [words.flag(desk.findings_on(row), desk.marks), Span(" ")]
+        name = desk.veil.line(row.subject)
+        room = width - 3 if width < _TABLE_WIDTH else self._widths(width)[0] - 2
+        subject = Span(clip_start(name, room)) if row.is_file else Span(name, "run")
+        cells = [words.standing(row.grounds.standing), Span(desk.veil.line(row.did), "muted"), _shipped(desk, row)]
+        if width < _TABLE_WIDTH:
+            return [[*lead, subject], [Span("     "), *joined([cell] for cell in cells)]]
+        return [[*lead, *self._columns([subject, *cells], width)]]
 
-def _titles(width: int) -> list[Row]:
-    if width < _TABLE_WIDTH:
-        return [[Span("   Said · Did · Shipped", "muted strong")]]
-    return [[Span("   "), *_columns([Span(title, "muted strong") for title in ("", "Said", "Did", "Shipped")], width)]]
+    def _widths(self, width: int) -> tuple[int, int, int, int]:
+        subject, did, shipped = self._longest
+        room = width - 1 - _SAID_WIDTH
+        shipped = max(9, min(shipped, room // 3))
+        subject = min(subject, max((room - shipped) * 3 // 5, room - shipped - did))
+        return subject, _SAID_WIDTH, max(5, min(did, room - shipped - subject)), shipped
 
-
-def _rows(desk: Desk, row: LedgerRow, width: int) -> list[Row]:
-    lead = [words.flag(desk.findings_on(row), desk.marks), Span(" ")]
-    name = desk.veil.line(row.subject)
-    room = width - 3 if width < _TABLE_WIDTH else _widths(width)[0] - 1
-    subject = Span(clip_start(name, room)) if row.is_file else Span(name, "run")
-    cells = [_said(row), Span(desk.veil.line(row.did), "muted"), _shipped(desk, row)]
-    if width < _TABLE_WIDTH:
-        return [[*lead, subject], [Span("     "), *joined([cell] for cell in cells)]]
-    return [[*lead, *_columns([subject, *cells], width)]]
-
-
-def _said(row: LedgerRow) -> Span:
-    return words.standing(row.grounds.standing) if row.grounds else Span("–", "muted")
+    def _columns(self, cells: list[Span], width: int) -> Row:
+        sized = zip(cells, self._widths(width), strict=True)
+        return [span for cell, size in sized for span in (*fill([cell], size - 2), Span("  "))][:-1]
 
 
 def _shipped(desk: Desk, row: LedgerRow) -> Span:

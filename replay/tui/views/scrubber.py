@@ -10,11 +10,11 @@ from replay.tui.state.desk import Desk
 from replay.tui.views import words
 
 _TALK, _PROMPT = Span("▁", "faint"), Span("▏", "user")
-_READ, _RUN, _WRITE = Span("▂", "faint"), Span("▃", "run"), Span("▅", "edit")
+_READ, _RUN, _WRITE = Span("▂", "faint"), Span("▃", "faded-run"), Span("▅", "faded-edit")
 _BY_KIND = {Kind.READ: _READ, Kind.SEARCH: _READ, Kind.PLAN: _TALK, Kind.WRITE: _WRITE}
 # A cell of a long session goes by this many of its steps. Findings are never left out.
 _SAMPLE = 12
-_WIDEST_STEP = 3
+_WIDEST_STEP = 8
 
 
 class Scrubber:
@@ -38,7 +38,7 @@ class Scrubber:
 
     def _draw(self, width: int, total: int) -> Row:
         steps, marks = self._desk.audit.timeline.steps, self._desk.marks
-        cells = []
+        cells: Row = []
         for at in range(width):
             start, end = _ceiling(at * total, width), _ceiling((at + 1) * total, width)
             own = steps[start : end : max(1, (end - start) // _SAMPLE)]

@@ -30,10 +30,12 @@ def step_page(desk: Desk, step: Step, changes: Changes) -> Page:
     blocks = finding_cards(desk, desk.marks.on(step), quotes=True)
     notes = [note_block(note, desk.veil) for note in desk.review.notes_on(step)] if step in desk.marks.notes else []
     facts = [*(action_facts(desk, step) if isinstance(step, Action) else ()), *_setting(desk, step)]
-    for section in (notes, facts):
-        blocks += [*section, GAP] if section else []
+    notes, facts = ([*section, GAP] if section else [] for section in (notes, facts))
+    blocks += notes if isinstance(step, Action) else notes + facts
     if isinstance(step, Action):
-        blocks += [*what_it_did(desk, step, changes), *_output(desk, step), *_arguments(desk, step)]
+        done = list(what_it_did(desk, step, changes))
+        # A small pane shows only its first few rows, and those should be the change itself.
+        blocks += [*(done + facts if desk.stacked else facts + done), *_output(desk, step), *_arguments(desk, step)]
     elif isinstance(step, Speech):
         blocks += [heading(_SPEAKERS[step.voice]), Text(step.text, desk.veil, "text.md")]
     elif isinstance(step, Marker):

@@ -7,7 +7,7 @@ from replay.rules.checks import Outcome, runs_of
 from replay.session.steps import Action, Step
 from replay.tui.drawing.blocks import Each, Place, remark
 from replay.tui.drawing.page import Page
-from replay.tui.drawing.spans import Row, Span, clip_start, joined, spread, width_of
+from replay.tui.drawing.spans import Row, Span, clip_start, fill, joined, spread, width_of
 from replay.tui.state.desk import Desk
 from replay.tui.views import words
 from replay.worktree.changes import ReadState
@@ -15,6 +15,8 @@ from replay.worktree.changes import ReadState
 # From this width, a row has room for its standing.
 _ROOMY = 76
 _KIND_WIDTH = 7
+# How many steps back to look for the plan as it was.
+_PLAN_REACH = 500
 # Worst first.
 OUTCOME_ROLES = {Outcome.FAILED: "bad", Outcome.UNKNOWN: "medium", Outcome.PASSED: "good"}
 
@@ -26,12 +28,13 @@ def steps_page(desk: Desk) -> Page:
     return Page([Each(desk.outline.rows, partial(step_row, desk))], place)
 
 
-def step_row(desk: Desk, step: Step, width: int) -> list[Row]:
+def step_row(desk: Desk, step: Step, width: int, *, brief: bool = False) -> list[Row]:
     digits = max(3, len(str(len(desk.audit.timeline.steps))))
     kind = words.kind(step)
     lead = [
         Span(f"{step.number:>{digits}} ", "strong" if desk.presenting else "muted"),
         words.flag(desk.marks.on(step), desk.marks),
+        Span(" "),
         *_nesting(desk, step),
         kind._replace(text=kind.text.ljust(_KIND_WIDTH)),
     ]
@@ -39,10 +42,13 @@ def step_row(desk: Desk, step: Step, width: int) -> list[Row]:
     if width >= _ROOMY and desk.ready and isinstance(step, Action):
         standing = words.standing(desk.audit.standing(step).standing)
         right.append(standing._replace(text=f"  {standing.text:<10}"))
-    gist = words.gist(step, desk.veil)
+    gist = Span("") if brief else words.gist(step, desk.veil)
+    if isinstance(step, Action) and step.plan and (news := _news_in_plan(desk, step)) not in step.target:
+        gist = gist._replace(text=f"{gist.text} · {desk.veil.line(news)}")
     if isinstance(step, Action) and step.kind in (Kind.READ, Kind.WRITE):
         gist = gist._replace(text=clip_start(gist.text, width - width_of([*lead, *right]) - bool(right)))
-    return [spread([*lead, gist], right, width)]
+    row = spread([*lead, gist], right, width)
+    return [fill(row, width, "card") if step is step.turn.prompt and not brief else row]
 
 
 def outcome(desk: Desk, action: Action) -> Row:
@@ -58,6 +64,13 @@ def outcome(desk: Desk, action: Action) -> Row:
     if not action.answered and desk.ready:
         return [Span("no result", "medium")]
     return [Span("outcome unknown", "medium")] if action.answered and action.status is Status.UNKNOWN else []
+
+
+def _news_in_plan(desk: Desk, action: Action) -> str:
+    """The item that this call added or moved on, as a count alone says little."""
+    recent = desk.audit.timeline.steps[max(0, action.number - _PLAN_REACH) : action.number - 1]
+    before = next((step.plan for step in reversed(recent) if isinstance(step, Action) and step.plan), ())
+    return next((item.text for item in action.plan or () if item not in before), "")
 
 
 def _nesting(desk: Desk, step: Step) -> Row:

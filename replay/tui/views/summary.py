@@ -79,12 +79,9 @@ def notices(desk: Desk) -> Iterator[Block]:
 
 
 def _since(desk: Desk) -> Block:
-    audit = desk.audit
-    kinds = {"action": audit.timeline.actions, "finding": desk.marks.findings, "file": audit.diffs.final_paths()}
-    counts = {noun: sum(map(desk.review.is_new, subjects)) for noun, subjects in kinds.items()}
-    if new := [count_of(number, noun) for noun, number in counts.items() if number]:
-        return fact("New since", Span(listing(new), "link"), target=Query("is:new"))
-    return fact("New since", Span("nothing", "good"))
+    if new := Contents(desk.review).since_sign_off:
+        return fact("Since", Span(new, "link"), target=Query("is:new"))
+    return fact("Since", Span("nothing is new", "good"))
 
 
 def _tiers(desk: Desk) -> Iterator[Block]:

@@ -6,12 +6,11 @@ from replay.tui.drawing.blocks import GAP, Each, heading
 from replay.tui.drawing.page import Page
 from replay.tui.state.desk import Desk, Stop
 from replay.tui.views import summary
-from replay.tui.views.cards import finding_title
+from replay.tui.views.cards import finding_row
 
 
 def stop_page(desk: Desk, stop: Stop) -> Page:
     if stop is Stop.TASK:
         return Page([*summary.task(desk), GAP, *summary.standing(desk), GAP, *summary.notices(desk)])
-    title = partial(finding_title, desk)
-    findings = [heading("Findings"), Each(desk.marks.findings, lambda finding, width: [title(finding, width)])]
+    findings = [heading("Findings"), Each(desk.marks.findings, partial(finding_row, desk))]
     return Page([*summary.standing(desk), GAP, *(findings if desk.marks.findings else [])])

@@ -16,6 +16,8 @@ from replay.tui.widgets.painting import paint
 from replay.tui.widgets.viewport import Spot, Viewport
 
 _WHEEL_ROWS = 3
+# How many items out of view the cursor moves to at once.
+_REACH = 2
 # The cursor's mark on the left, and the scrollbar on the right.
 _EDGES = 2
 # A dialog's border, title and keys.
@@ -23,7 +25,7 @@ _DIALOG_FRAME = 6
 
 
 class Pager(Widget, can_focus=True):
-    """Draws only the rows in view. As a `menu`, its cursor always shows and skips items that have no target.
+    """Draws only the rows in view. Its cursor rests on items that have a target, and in a `menu` always shows.
 
     Listeners are called at once and not through messages, so that a key typed right after a move acts on the new item.
     """
@@ -57,12 +59,14 @@ class Pager(Widget, can_focus=True):
         self._spots: list[Spot] = []
         self._thumb = range(0)
         self._strips: dict[object, Strip] = {}
-        self._to_reveal = self._dragging = False
+        self._to_reveal = self._jumped = self._dragging = False
         self.show(blocks)
 
     @property
     def target(self) -> object:
         """Of the item under the cursor."""
+        if not self._menu:
+            self._settle()
         place = self.viewport.nearest(self.cursor)
         return self.viewport.item(place).target if place else None
 
@@ -83,6 +87,7 @@ class Pager(Widget, can_focus=True):
 
     def point_at(self, place: Place) -> None:
         """Moves the cursor without telling the listener."""
+        self._jumped = self._jumped or place.block != self.cursor.block or abs(place.item - self.cursor.item) > 1
         self.cursor, self._to_reveal = place, True
         self.refresh()
 
@@ -92,18 +97,19 @@ class Pager(Widget, can_focus=True):
         self.refresh()
 
     def action_move(self, direction: int) -> None:
+        """Scrolls instead, through an item that is taller than the pane or rows that the cursor cannot rest on."""
         spots = self._settle()
         if not spots:
             return
-        if not self._menu and all(spot.place != self.cursor for spot in spots):
-            self.cursor = spots[0].place
         edge = spots[-1] if direction > 0 else spots[0]
         last_row = len(self.viewport.item(edge.place).rows) - 1 if direction > 0 else 0
         cut_off = edge.place == self.cursor and edge.row != last_row
         if not cut_off and (place := self._stop(self.cursor, direction)):
-            self._move_to(place)
-        else:
-            self.scroll_rows(direction)
+            beyond = islice(self.viewport.places(edge.place, direction), _REACH)
+            if self._menu or place in (*(spot.place for spot in spots), *beyond):
+                self._move_to(place)
+                return
+        self.scroll_rows(direction)
 
     def action_page(self, direction: int) -> None:
         before = self._settle()
@@ -182,7 +188,14 @@ class Pager(Widget, can_focus=True):
         if y >= len(self._spots):
             return paint(self, [], self.size.width)
         spot, cursor = self._spots[y], ""
-        if spot.place == self.cursor and (self.has_focus or self._menu):
+        # An item may end in an empty row, to set it off from the next.
+        is_spacing = spot.row and not self.viewport.item(spot.place).rows[spot.row]
+        if (
+            spot.place == self.cursor
+            and (self.has_focus or self._menu)
+            and self._is_stop(spot.place)
+            and not is_spacing
+        ):
             cursor = "cursor" if self.has_focus else "resting-cursor"
         key = (spot, cursor, y in self._thumb, self.size.width)
         if key not in self._strips:
@@ -213,18 +226,25 @@ class Pager(Widget, can_focus=True):
         self.viewport.resize(self.size.width - _EDGES, self.size.height)
         self.cursor = self.viewport.nearest(self.cursor) or Place()
         if self._to_reveal:
-            self._to_reveal = False
-            self.viewport.reveal(self.cursor)
-        return self.viewport.visible()
+            self.viewport.reveal(self.cursor, centred=self._jumped)
+            self._to_reveal = self._jumped = False
+        spots = self.viewport.visible()
+        if not self._menu and spots:
+            stops = [spot.place for spot in spots if self._is_stop(spot.place)] or [spots[0].place]
+            if self.cursor not in stops:
+                self.cursor = stops[-1] if self.cursor > stops[-1] else next(p for p in stops if p > self.cursor)
+        return spots
 
     def _is_stop(self, place: Place) -> bool:
-        return not self._menu or self.viewport.item(place).target is not None
+        return self.viewport.item(place).target is not None
 
     def _stop(self, start: Place, direction: int) -> Place | None:
         return next(filter(self._is_stop, self.viewport.places(start, direction)), None)
 
     def _usable(self, place: Place, direction: int) -> Place:
-        return place if self._is_stop(place) else self._stop(place, direction) or self._stop(place, -direction) or place
+        if self._is_stop(place) or not self._menu:
+            return place
+        return self._stop(place, direction) or self._stop(place, -direction) or place
 
     def _move_to(self, place: Place, *, reveal: bool = True) -> None:
         self.cursor, self._to_reveal = place, reveal

@@ -77,20 +77,20 @@ class Viewport:
         if self.visible():
             self.top = self._moved(self.top, rows)
 
-    def reveal(self, place: Place) -> None:
-        """Scrolls a little for an item just out of view, and brings a distant one near the middle."""
+    def reveal(self, place: Place, *, centred: bool) -> None:
+        """An item that is out of view, or at its edge, is scrolled to: just far enough, or else to the middle."""
         spots = self.visible()
         if not spots:
             return
         height = len(self.item(place).rows)
         margin = min(_ROWS_AROUND_CURSOR, max(0, self.height - height) // 3)
         first, last = self._moved(Spot(place), -margin), self._moved(Spot(place, height - 1), margin)
-        if first < spots[0]:
-            near = self._moved(Spot(place, height - 1), 1) >= spots[0]
-            self.top = first if near else self._centred(place, height)
-        elif last > spots[-1]:
-            near = self._moved(Spot(place), -1) <= spots[-1]
-            self.top = min(first, self._moved(last, 1 - self.height)) if near else self._centred(place, height)
+        if first >= spots[0] and last <= spots[-1]:
+            return
+        if centred:
+            self.top = self._moved(Spot(place), -(max(0, self.height - height) // 2))
+        else:
+            self.top = first if first < spots[0] else min(first, self._moved(last, 1 - self.height))
 
     def extent(self, spots: Sequence[Spot]) -> tuple[float, float]:
         """Roughly where `spots` begin and end, as shares of the page."""
@@ -111,9 +111,6 @@ class Viewport:
                     self.top = Spot(place, int(within * len(self.item(place).rows)))
                 return
             remaining -= weight
-
-    def _centred(self, place: Place, height: int) -> Spot:
-        return self._moved(Spot(place), -(max(0, self.height - height) // 2))
 
     def _moved(self, spot: Spot, rows: int) -> Spot:
         return [spot, *islice(self._spots(spot, 1 if rows > 0 else -1), abs(rows))][-1]
