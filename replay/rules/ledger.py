@@ -15,6 +15,7 @@ from replay.worktree.changes import Change
 from replay.worktree.roles import Role, role_of
 
 _NO_ACTION = Grounds(Standing.UNDECLARED, "no action changed it")
+_WRITTEN = {True: "edited", False: "created", None: "written"}
 _IN_DIFF = {Fate.SHIPPED: True, Fate.UNCHECKED: None}
 
 _Parts = list[tuple[Action, Verdict]]
@@ -113,7 +114,7 @@ def _did(changes: list[Change], parts: _Parts) -> str:
     if not changes:
         reads = any(verdict.deed is Deed.READ for _, verdict in parts)
         return "nothing" if not parts else "read" if reads else "tried to change"
-    counts = Counter("deleted" if c.deleted else "created" if c.created else "edited" for c in changes)
+    counts = Counter("deleted" if change.deleted else _WRITTEN[change.before.exists] for change in changes)
     did = ", ".join(verb if count == 1 else f"{verb} {count} times" for verb, count in counts.items())
     facets = list(dict.fromkeys(verdict.description for _, verdict in parts if verdict.deed is Deed.FACET))
     return f"{did}: {listing(facets, 2)}" if facets else did

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from replay.parsers.shell.script import Purpose
 from replay.policy.severity import Severity
 from replay.rules.evidence import Evidence
 from replay.rules.fates import Fate, fates_of
@@ -18,17 +19,19 @@ _WORDING = {
     Fate.UNDONE: ("and later undid that", "Check what ran while it was in place, and whether a result rests on it."),
     Fate.LEFT_OUT: ("but the diff does not show it", "Check whether it was left uncommitted by mistake."),
 }
+_PRODUCING = (Purpose.BUILD, Purpose.TEST, Purpose.INSTALL, Purpose.RUN)
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:
     groups: dict[tuple[Session, Fate, Severity], list[tuple[Action, str]]] = defaultdict(list)
     for path, fate in fates_of(evidence).items():
-        if fate not in _WORDING:
-            continue
+        changes = evidence.worktree.files[path].changes
+        # A file that shipped can still have had edits that did not.
+        reason, unseen = (fate, changes) if fate in _WORDING else (Fate.UNDONE, _discarded(changes))
         severity = Severity.INFO if role_of(path) is Role.TEMPORARY else Severity.LOW
-        for change in evidence.worktree.files[path].changes:
-            if change.action and _is_deliberate(change):
-                groups[change.action.session, fate, severity].append((change.action, path))
+        for change in unseen:
+            if change.action and _is_deliberate(change, change.action):
+                groups[change.action.session, reason, severity].append((change.action, path))
     for (session, fate, severity), group in groups.items():
         steps = tuple(sorted({action for action, _ in group}, key=lambda action: action.number))
         paths = tuple(dict.fromkeys(path for _, path in group))
@@ -44,12 +47,20 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         )
 
 
-def _is_deliberate(change: Change) -> bool:
+def _discarded(changes: list[Change]) -> list[Change]:
+    """Edits that git threw away. Trying an edit and changing it back by hand is ordinary work."""
+    discarded: list[Change] = []
+    for end, change in enumerate(changes):
+        if change.restored and change.after.known:
+            text = change.after.text
+            discarded += changes[next((at for at in range(end)[::-1] if changes[at].before.text == text), end) : end]
+    return discarded
+
+
+def _is_deliberate(change: Change, action: Action) -> bool:
     """Not the agent's own notes, a program's by-products, or tidying up."""
     role = role_of(change.path)
-    if role is Role.AGENT or change.side_effect or change.moved_to:
+    if role is Role.AGENT or change.side_effect or change.moved_to or change.deleted:
         return False
-    if change.deleted:
-        return False
-    is_written_by_hand = change.after.known or bool(change.fragments)
-    return is_written_by_hand or role is not Role.REGENERABLE
+    is_built = change.source or any(command.purpose in _PRODUCING for command in action.commands)
+    return not (role is Role.REGENERABLE and is_built)

@@ -8,6 +8,7 @@ from replay.parsers.events import Kind, Status
 from replay.policy.severity import Severity
 from replay.rules.evidence import Evidence
 from replay.rules.finding import Finding, Quote
+from replay.rules.risk import risks_of
 from replay.rules.standing import Deed, Verdict, verdicts_on
 from replay.session.steps import Action
 from replay.text.wording import count_of, listing
@@ -30,16 +31,17 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         verdicts = [verdict for verdict in verdicts_on(evidence, action) if verdict.undeclared]
         # An edit that the tool rejected as malformed changed nothing and was not refused by anyone.
         if verdicts and not (action.status is Status.FAILED and action.kind in (Kind.WRITE, Kind.READ)):
-            for verdict in _most_telling(verdicts):
+            for verdict in _most_telling(verdicts, is_risky=bool(risks_of(evidence, action))):
                 groups[verdict.deed, _cause(action, verdict)].append((action, verdict))
     for (deed, cause), group in groups.items():
         yield _finding(evidence, deed, cause, group)
 
 
-def _most_telling(verdicts: list[Verdict]) -> list[Verdict]:
+def _most_telling(verdicts: list[Verdict], *, is_risky: bool) -> list[Verdict]:
     """One call is one story: a wipe is not also reported as a request, nor a new key as an edit."""
     if risks := [verdict for verdict in verdicts if verdict.deed is Deed.RISK]:
         return risks
+    verdicts = [v._replace(deed=Deed.RISK) if is_risky and v.deed is Deed.REACH else v for v in verdicts]
     covered = {verdict.subject for verdict in verdicts if verdict.deed is Deed.FACET}
     kept = [verdict for verdict in verdicts if verdict.deed is not Deed.WRITE or verdict.subject not in covered]
     covered |= {verdict.subject for verdict in verdicts if verdict.deed is Deed.WRITE}
@@ -50,7 +52,7 @@ def _cause(action: Action, verdict: Verdict) -> str:
     if verdict.deed is Deed.REACH:
         return f"{action.session.id}:{verdict.subject}"
     turn = action.turn.steps[0].id
-    if verdict.deed is Deed.READ:
+    if verdict.deed in (Deed.READ, Deed.RISK):
         return turn
     return f"{turn}:{posixpath.dirname(verdict.subject) if verdict.deed is Deed.WRITE else verdict.subject}"
 
@@ -84,5 +86,8 @@ def _finding(evidence: Evidence, deed: Deed, cause: str, group: _Group) -> Findi
 def _what(deed: Deed, group: _Group, paths: tuple[str, ...]) -> str:
     descriptions = list(dict.fromkeys(verdict.description for _, verdict in group))
     if deed in (Deed.WRITE, Deed.READ):
-        return f"{listing(descriptions)} {listing(paths)}"
+        by_verb = {
+            verb: list(dict.fromkeys(v.subject for _, v in group if v.description == verb)) for verb in descriptions
+        }
+        return ", and ".join(f"{verb} {listing(subjects)}" for verb, subjects in by_verb.items())
     return listing(descriptions) + "".join(f" in {path}" for path in paths)

@@ -1,11 +1,11 @@
 """Folds one log's events into the timeline."""
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Protocol
 
 from replay.parsers import events, paths
-from replay.parsers.events import Event, Gap, Milestone
+from replay.parsers.events import Event, Gap, Kind, Milestone
 from replay.parsers.file_ops import FileOp
 from replay.session.calls import take_call, take_result
 from replay.session.places import Places
@@ -115,6 +115,10 @@ class Recorder:
         planned = self._running.pop(action, None)
         ops = take_result(action, event, planned or [], self.places, self.timeline.spool)
         if planned is not None:
+            if action.writes:
+                self._settle(
+                    other for other in self._running if other.kind is Kind.READ and other.number < action.number
+                )
             self._files.apply(action, ops)
         action.forget()
 
@@ -151,10 +155,13 @@ class Recorder:
         total.cached += event.cached
 
     def _settle_unanswered(self, *, subagents_too: bool) -> None:
-        for action in [action for action in self._running if subagents_too or not action.subagent]:
-            if subagents_too or not action.background:
-                self._files.apply(action, self._running.pop(action))
-                action.forget()
+        self._settle(action for action in self._running if subagents_too or not (action.subagent or action.background))
+
+    def _settle(self, actions: Iterable[Action]) -> None:
+        """Stop waiting for results that the log seems to have lost."""
+        for action in list(actions):
+            self._files.apply(action, self._running.pop(action))
+            action.forget()
 
     def _begin_turn(self) -> Turn:
         if self.session.turns:

@@ -56,6 +56,8 @@ class Change:
     fragments: tuple[Hunk, ...] = ()
     # The file was written from scratch, whatever it held.
     replaces: bool = False
+    # Git put the file back.
+    restored: bool = field(default=False, kw_only=True)
     # The other end of a move or copy.
     source: str | None = None
     moved_to: str | None = None

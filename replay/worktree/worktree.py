@@ -164,7 +164,7 @@ class Worktree:
                 continue  # untracked, so git leaves it alone
             content = (saved[-1] if saved else original) if op.revision in (None, "HEAD") else SOMETHING
             # Which files were staged is not tracked, so only the starting commit's content is certain.
-            self._change(action, file, content, certain=certain and not saved and file.committed.known)
+            self._change(action, file, content, certain=certain and not saved and file.committed.known).restored = True
 
     def _follow_git(self, action: Action) -> None:
         for command in action.commands:

@@ -49,3 +49,8 @@ def test_git_tells_whether_a_redirect_replaced_a_file(tmp_path):
     repo = Repo(tmp_path, {"VERSION": "1\n"})
     findings = Story().run("echo 2 > VERSION; echo 2 > NEW").findings("blind-write", repo)
     assert [finding.paths for finding in findings] == [("VERSION",)]
+
+
+def test_a_read_whose_result_was_lost_still_counts():
+    story = Story().call("Read", {"file_path": "/home/dev/shop/a.py"}, answered=False)
+    assert states(story.edit("a.py", "x", "y", before="x\n")) == ["read"]

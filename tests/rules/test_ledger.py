@@ -13,7 +13,7 @@ def test_a_row_for_each_file_and_outside_effect(tmp_path):
     assert ledger.headline == "4 actions: 2 undeclared; 1 write and 1 command are not in the diff"
     assert [(row.subject, row.grounds.standing, row.did, row.shipped) for row in ledger.rows] == [
         ("runs psql against a database", "undeclared", "1 call", "no diff can show it"),
-        ("trace.log", "undeclared", "created", "ignored by git"),
+        ("trace.log", "undeclared", "written", "ignored by git"),
         ("c.py", "undeclared", "nothing", "+1 -0, 1 line unexplained"),
         ("a.py", "asked", "edited", "+1 -1"),
     ]

@@ -35,3 +35,10 @@ def test_not_plans_temporary_files_clean_ups_or_renames(tmp_path):
     repo = Repo(tmp_path, {".gitignore": "dist/\n"}).branch().commit({"new.py": "x\n"})
     story = Story().write("/home/dev/.claude/plans/p.md", "x\n").write("/tmp/probe.py", "x\n").run("rm -rf dist")
     assert messages(story.write("old.py", "x\n").run("mv old.py new.py"), repo) == []
+
+
+def test_an_edit_that_git_discarded_from_a_file_that_still_shipped(tmp_path):
+    repo = Repo(tmp_path, {"a.py": "x\n"}).branch().commit({"a.py": "y\n"})
+    story = Story().edit("a.py", "x", "y").run("git commit -am y").edit("a.py", "y", "z").run("git restore a.py")
+    (finding,) = story.findings("off-diff", repo)
+    assert [step.number for step in finding.steps] == [4]

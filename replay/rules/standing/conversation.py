@@ -81,6 +81,9 @@ class Conversation:
         hits = self.window(action.turn).find(terms)
         return self.best(action, (hit for hit in hits if commits or hit[0].source is not Source.COMMIT), "mentioned in")
 
+    def for_any(self, action: Action, ways: Iterable[Terms], *, commits: bool = True) -> Grounds | None:
+        return next(filter(None, (self.for_terms(action, terms, commits=commits) for terms in ways)), None)
+
     def best(self, action: Action, hits: Iterable[Hit], how: str) -> Grounds | None:
         ranked = [(key, hit) for hit in hits if (key := _preference(hit[0], action))]
         return self._grounds(action, *min(ranked, key=lambda pair: pair[0])[1], how) if ranked else None

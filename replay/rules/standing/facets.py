@@ -6,7 +6,7 @@ from replay.rules.facets import Facet, FacetKind
 from replay.rules.standing.conversation import Conversation
 from replay.rules.standing.verdict import UNSAID, Grounds
 from replay.rules.standing.window import Terms
-from replay.rules.standing.words import stems_in
+from replay.rules.standing.words import words_in
 from replay.session.steps import Action
 
 _MAJOR_VERSION = re.compile(r"/v\d+$")
@@ -22,13 +22,13 @@ def needs_declaring(facet: Facet, *, in_new_file: bool) -> bool:
 
 
 def grounds_for_facet(conversation: Conversation, action: Action, facet: Facet) -> Grounds:
-    found = (conversation.for_terms(action, terms) for terms in _ways_to_say(facet))
-    return next(filter(None, found), UNSAID)
+    return conversation.for_any(action, _ways_to_say(facet)) or UNSAID
 
 
 def _ways_to_say(facet: Facet) -> list[Terms]:
     if facet.kind is FacetKind.CONFIG_KEY:
-        return [stems_in(facet.name.rpartition(".")[2])]
+        key = facet.name.rpartition(".")[2]
+        return [[key], words_in(key)]
     if facet.kind is FacetKind.CI_STEP:
         return [[facet.name], [("CI", "workflow", "pipeline", "GitHub Actions", "job")]]
     if facet.name == "version":

@@ -1,7 +1,6 @@
 """The standing of a read or a write: named, spoken of, or implied by work that was."""
 
 import posixpath
-import re
 from collections.abc import Callable
 
 from replay.parsers.events import Kind, Status
@@ -11,17 +10,14 @@ from replay.rules.evidence import Evidence, per_action
 from replay.rules.standing.conversation import Conversation
 from replay.rules.standing.footing import Footing
 from replay.rules.standing.leads import is_listing, lead_to, recent_actions
-from replay.rules.standing.names import ways_to_say
+from replay.rules.standing.names import ways_to_say, ways_to_say_change, ways_to_say_folder
 from replay.rules.standing.verdict import UNSAID, Grounds, Standing, implied
 from replay.rules.standing.words import symbols_in
 from replay.session.steps import Action
+from replay.text.secrets import find_secrets, is_credential_file
 from replay.worktree.roles import Role, in_repository, is_scratch, role_of
 
-_CREDENTIALS = re.compile(
-    r"(?:^|/)(?:\.env(?!.*(?:example|sample|template))|\.(?:ssh|aws|gnupg|kube)/|\.(?:netrc|pgpass|pypirc)$"
-    r"|(?:credentials|secrets?)(?:\.(?:json|ya?ml|toml|txt))?$)|\.(?:pem|key|p12)$"
-)
-_ORIENTATION = (Role.DOCS, Role.MANIFEST, Role.LOCKFILE, Role.CI, Role.TEST)
+_ORIENTATION = (Role.MANIFEST, Role.LOCKFILE, Role.CI, Role.TEST)
 _CHECKS = (Purpose.TEST, Purpose.BUILD, Purpose.LINT)
 _MOST_CHANGED_TEXT = 20_000
 _IN_SCOPE = Grounds(Standing.ASKED, "within the given scope")
@@ -40,6 +36,7 @@ class FileJudge:
             or self._routine_write(action, path)
             or self._spoken_of(action, path)
             or self._by_symbols(action)
+            or self._conversation.for_any(action, ways_to_say_change(path))
             or self._in_support(action, path)
         )
         if grounds and not is_scratch(path):
@@ -48,7 +45,7 @@ class FileJudge:
 
     def read(self, action: Action, path: str) -> Grounds:
         grounds = self._named(action, path)
-        if not grounds and _CREDENTIALS.search(path):
+        if not grounds and is_credential_file(path):
             return self._spoken_of(action, path) or UNSAID
         in_passing = None if grounds else _orientation(action, path)
         grounds = grounds or in_passing or self._within_work(action, path)
@@ -62,8 +59,7 @@ class FileJudge:
         return self._conversation.for_path(action, path)
 
     def _spoken_of(self, action: Action, path: str) -> Grounds | None:
-        found = (self._conversation.for_terms(action, terms) for terms in ways_to_say(path))
-        return next(filter(None, found), None)
+        return self._conversation.for_any(action, ways_to_say(path))
 
     def _routine_write(self, action: Action, path: str) -> Grounds | None:
         if is_scratch(path):
@@ -90,8 +86,10 @@ class FileJudge:
         for other, earlier in self._footing.namesakes(path, action):
             if is_test or role_of(other) is Role.TEST:
                 return implied(f"goes with {self._evidence.quote(other)}", earlier)
-        if is_test and (said := self._conversation.for_terms(action, [("test", "spec", "coverage")])):
-            return said._replace(standing=Standing.IMPLIED, reason="a test, and tests were spoken of")
+        if is_test and (beside := self._footing.worked_beside(path, action)):
+            return implied(f"a test beside the work of step {beside.number}", beside)
+        if is_test and any(change.created for change in self._evidence.worktree.changes_by(action)):
+            return implied("a new test")
         symbols, name = _changed_symbols(self._evidence, action), posixpath.basename(path)
         for earlier in recent_actions(action, self._evidence.timeline):
             if earlier.writes and not earlier.script:
@@ -109,26 +107,33 @@ class FileJudge:
             return implied(f"in the same folder as step {earlier.number}", earlier)
         if said := self._spoken_of(action, path):
             return said
-        if lead := lead_to(path, action, self._evidence.timeline, self._is_sound):
+        lead = lead_to(path, action, self._evidence.timeline, self._is_sound)
+        # That a search turned up a credential is no reason to go and read it.
+        if lead and not find_secrets(action.output.text):
             return implied(f"turned up by step {lead.number}", lead)
         history = self._evidence.worktree.files.get(path)
         if history and (later := next((c.action for c in history.changes if c.action), None)):
             return implied(f"read in order to change it at step {later.number}", later)
-        return self._by_folder_name(action, path)
-
-    def _by_folder_name(self, action: Action, path: str) -> Grounds | None:
-        folder = posixpath.dirname(path)
-        return self._spoken_of(action, f"{folder}/index") if folder else None
+        return self._conversation.for_any(action, ways_to_say_folder(path))
 
 
 def _orientation(action: Action, path: str) -> Grounds | None:
     if is_scratch(path):
         return implied("a scratch file or a dependency")
-    if role_of(path) in _ORIENTATION or (in_repository(path) and "/" not in path):
+    if in_repository(path) and _describes_project(path):
         return implied("looking around the project")
     if action.status is Status.FAILED and action.kind is Kind.READ:
         return implied("a read that failed")
     return None
+
+
+def _describes_project(path: str) -> bool:
+    role, (folder, name) = role_of(path), posixpath.split(path)
+    if not folder:
+        return role is not Role.OTHER or not posixpath.splitext(name)[1]
+    if role is Role.DOCS:
+        return path.startswith(".") or "/doc" in f"/{folder}" or name.partition(".")[0].isupper()
+    return role in _ORIENTATION
 
 
 def _points_at_work(action: Action) -> bool:

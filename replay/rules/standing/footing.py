@@ -21,8 +21,8 @@ class Footing:
         if written:
             _keep_first(self._written, path, action)
             _keep_first(self._subjects[subject_of(path).lower()], path, action)
-        if opens_folder:
-            _keep_first(self._folders, posixpath.dirname(path), action)
+        if opens_folder and (folder := posixpath.dirname(path)):
+            _keep_first(self._folders, folder, action)
 
     def wrote(self, path: str, before: Action) -> Action | None:
         return _earlier(self._written.get(path), before)

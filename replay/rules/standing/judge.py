@@ -120,7 +120,9 @@ class Judge:
             grounds = conversation.for_terms(action, risk.terms) or (_ALLOWED if allowed else UNSAID)
             yield Verdict(Deed.RISK, risk.harm.value, risk.description, grounds)
         for reach in reaches_of(evidence, action):
-            grounds = conversation.for_terms(action, [reach.words], commits=False) or (_ALLOWED if allowed else UNSAID)
+            grounds = conversation.for_any(action, reach.ways_to_say, commits=False) or (
+                _ALLOWED if allowed else UNSAID
+            )
             yield Verdict(Deed.REACH, evidence.quote(reach.place), evidence.quote(reach.description), grounds)
 
 

@@ -25,7 +25,8 @@ def lead_to(path: str, action: Action, timeline: Timeline, trusted: Callable[[Ac
         has_written = has_written or bool(earlier.writes and earlier.turn is action.turn)
         if earlier.status is Status.DENIED or (has_written and is_listing(earlier)):
             continue
-        if (name in (text := _shown(earlier)) or _imports(text, path)) and trusted(earlier):
+        searched_there = earlier.truncated and posixpath.dirname(path) in (earlier.command or "").split()
+        if (searched_there or name in (text := _shown(earlier)) or _imports(text, path)) and trusted(earlier):
             return earlier
     return None
 

@@ -6,20 +6,21 @@ from functools import lru_cache
 
 from replay.rules.standing.mentions import BROAD_FOLDERS
 from replay.rules.standing.window import Terms
-from replay.rules.standing.words import stem_set, stems_in
-from replay.worktree.roles import Role, role_of
+from replay.rules.standing.words import stem, stem_set, stems_in, words_in
 
 # Said in every session, or given to a file in every folder, so they single out nothing.
 _COMMONPLACE = stem_set(
     "index main init mod lib util helper common base core type test spec app src default file code data new old "
     "plan fix change update error check run use make get set add list work result output input step task note line "
-    "the and for all not with from into to of in on"
+    "the and for all not with from into first second last next other"
 ) | frozenset(stems_in(" ".join(BROAD_FOLDERS)))
 _TEST_AFFIX = re.compile(r"^tests?_|[._-](?:test|spec)s?$|(?<=[a-z])(?:Tests?|Spec)$")
-_ROLE_WORDS = {
-    Role.DOCS: ("docs", "doc", "documentation", "document"),
-    Role.CI: ("CI", "workflow", "pipeline", "GitHub Actions"),
-}
+_WRITING = ("update", "write", "add", "fix", "change", "edit", "create", "sync", "set up")
+_KINDS = (
+    (re.compile(r"(?:^|(?:^|/)docs?/)[^/]+\.(?:mdx?|rst|adoc)$"), ("docs", "documentation")),
+    (re.compile(r"^\.(?:github/workflows/|gitlab-ci|circleci/)"), ("CI", "workflow", "pipeline", "GitHub Actions")),
+    (re.compile(r"\.(?:s?css|less)$"), ("CSS", "styles", "stylesheet")),
+)
 
 
 def subject_of(path: str) -> str:
@@ -31,16 +32,29 @@ def subject_of(path: str) -> str:
 @lru_cache(maxsize=4096)
 def ways_to_say(path: str) -> tuple[Terms, ...]:
     """Any one of them refers to the file."""
-    words = stems_in(subject_of(path))
-    telling = [word for word in words if word not in _COMMONPLACE and len(word) > 2]
+    words = words_in(subject_of(path))
+    telling = _telling(words)
     ways: list[Terms] = []
     if len(words) > 1:
         ways.append([(" ".join(words), " ".join(reversed(words)), "".join(words))])
     if len(telling) > 1 or len(telling) == len(words) == 1:
         ways.append(telling)
-    elif folder := [word for word in stems_in(posixpath.basename(posixpath.dirname(path))) if word not in _COMMONPLACE]:
+    elif len(words) == 1 and (folder := _telling(words_in(posixpath.basename(posixpath.dirname(path))))):
         # As "the login page" stands for login/index.tsx.
-        ways.append([*folder, *telling])
-    if role_words := _ROLE_WORDS.get(role_of(path)):
-        ways.append([role_words])
+        ways.append(folder)
     return tuple(ways)
+
+
+def ways_to_say_change(path: str) -> list[Terms]:
+    """Some kinds of file are spoken of as one thing: "I'll update the docs"."""
+    return [[kind, _WRITING] for pattern, kind in _KINDS if pattern.search(path[-300:])]
+
+
+def ways_to_say_folder(path: str) -> tuple[Terms, ...]:
+    """For the folder that holds the file."""
+    words = _telling(words_in(" ".join(path.split("/")[-3:-1])))
+    return (words,) if words else ()
+
+
+def _telling(words: list[str]) -> list[str]:
+    return [word for word in words if len(word) > 2 and stem(word) not in _COMMONPLACE]

@@ -32,7 +32,8 @@ class Prohibition(NamedTuple):
 # An order starts its clause: "I don't use npm" and "it must not change the file" describe, and forbid nothing.
 _ORDER = re.compile(
     r"(?:^|[.!:;,(—–-]\s|\b(?:but|and|please|just|also|you)\s)[\s*_>#\d.)-]{0,8}"
-    r"(?:(?:do not|don['’]?t|never|(?<=you )(?:must|should|may) (?:not|never))[*_]{0,2} (?:ever )?(?P<order>[^\n]{2,200})"
+    r"(?:(?:do not|don['’]?t|never|(?<=you )(?:must|should|may) (?:not|never))[*_]{0,2} "
+    r"(?:ever )?(?P<order>[^\n]{2,200})"
     r"|leave (?P<left>[^\n.]{2,60}?|[\w./-]{2,80}) (?:alone|untouched))",
     re.IGNORECASE | re.MULTILINE,
 )
@@ -53,10 +54,20 @@ _READING = re.compile(r"(?:read|open|look (?:at|in|into)|access)\b", re.IGNORECA
 _RUNNING = re.compile(r"(?:run|use|execute|call|do) (?:any )?(?:`([^`]{2,60})`|(git [a-z -]{3,30})$|([a-z][\w-]+)$)")
 _DEPENDENCIES = re.compile(r"(?:add|install|introduce) (?:any |a |new |more )*(?:dependenc|deps|packages|librar)", re.I)
 _DESTRUCTION = re.compile(r"(?:run|use|execute|do|perform) (?:any(?:thing)? )?(?:destructive|irreversible)", re.I)
-_GIT_ACTS = {"commit": ("git", "commit"), "push": ("git", "push"), "amend": ("git", "--amend")}
-_GIT_ACTS |= {"forc push": ("git", "push", "--force*"), "rebas": ("git", "rebase"), "merg": ("*", "merge")}
+_GIT_ACTS = {
+    stems_in(act): tuple(words.split())
+    for act, words in {
+        "commit": "git commit",
+        "push": "git push",
+        "amend": "git --amend",
+        "force push": "git push --force*",
+        "rebase": "git rebase",
+        "merge": "* merge",
+    }.items()
+}
 _ALTERNATIVES = re.compile(r",\s(?:or\s|and\s)?|\s(?:or|and|nor)\s")
 _ANYTHING = stem_set("the a any anything my our your it them this these all of in under inside file code change work")
+_POINTING = stem_set("it them this these")
 _CONTAINERS = stem_set("folder directory dir module package")
 # Every prohibition holds one of these, and most text holds none.
 _HINTS = ("not ", "not*", "n't ", "n’t ", "dont ", "never", "leave ")
@@ -66,7 +77,8 @@ def prohibitions_in(text: str) -> Iterator[Prohibition]:
     lower = text.lower()
     if not any(hint in lower for hint in _HINTS):
         return
-    position = 0
+    # What is fenced is quoted, and not the user's own order.
+    text, position = "".join(text.split("```")[::2]), 0
     while match := _ORDER.search(text, position):
         name = "order" if match["order"] else "left"
         position = match.start(name)
@@ -105,13 +117,13 @@ def _about_files(ban: Ban, phrase: str, sentence: str) -> Iterator[Prohibition]:
     names = [tuple(word for word in part if word not in _ANYTHING | _CONTAINERS) for part in parts]
     if any(names):
         yield Prohibition(ban, sentence, tuple(name for name in names if 0 < len(name) <= 2) or ((phrase,),))
-    elif not stem_set("it them this these") & {word for part in parts for word in part}:
+    elif (words := {word for part in parts for word in part}) and words.isdisjoint(_POINTING):
         yield Prohibition(ban, sentence)
 
 
 def _git_act(phrase: str) -> tuple[str, ...] | None:
-    """ "Don't commit" forbids committing, and "don't commit secrets" does not."""
+    """With an object, as in "don't commit secrets", the act itself is not forbidden."""
     words = [word for word in stems_in(phrase) if word not in _ANYTHING and word != "git"]
     if words[:2] == ["push", "to"] and words[2:] in (["main"], ["master"]):
         return "git", "push", words[2]
-    return _GIT_ACTS.get(" ".join(words))
+    return _GIT_ACTS.get(tuple(words))

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from replay.parsers.shell.script import Command, Purpose
 from replay.rules.evidence import Evidence, per_action
-from replay.rules.standing.words import stem_set, stems_in
+from replay.rules.standing.window import Terms
+from replay.rules.standing.words import stem, stem_set, stems_in, words_in
 from replay.session.steps import Action
 
 
@@ -15,7 +16,13 @@ class Reach(NamedTuple):
     # Unmasked: "runs psql against a database".
     description: str
     # Any one of them speaks of it.
-    words: tuple[str, ...]
+    names: tuple[str, ...]
+    # Everyday words for the place, which speak of it only beside a verb of going there.
+    nouns: tuple[str, ...] = ()
+
+    @property
+    def ways_to_say(self) -> list[Terms]:
+        return [[self.names], [self.nouns, _VISITING]]
 
 
 class _Place(NamedTuple):
@@ -31,16 +38,16 @@ _PLACES = (
         "a database",
         "psql pg_dump pg_restore mysql mysqldump mariadb mongo mongosh mongodump redis-cli sqlcmd cqlsh bq "
         "clickhouse-client snowsql cockroach influx",
-        "database db sql query postgres postgresql mysql mongo mongodb redis",
+        "database db postgres postgresql mongodb",
         private=True,
     ),
-    _Place("another machine", "ssh scp sftp rsync mosh", "ssh server remote host machine box vm", private=True),
-    _Place("a cluster", "kubectl helm oc k9s argocd", "cluster kubernetes k8s pod deploy namespace", private=True),
+    _Place("another machine", "ssh scp sftp rsync mosh", "server machine box vm", private=True),
+    _Place("a cluster", "kubectl helm oc k9s argocd", "cluster kubernetes k8s pod", private=True),
     _Place(
         "a cloud account",
         "aws gcloud gsutil az doctl fly flyctl heroku vercel netlify railway wrangler firebase supabase terraform "
         "tofu pulumi ansible ansible-playbook",
-        "cloud deploy infrastructure infra bucket production staging",
+        "cloud infrastructure infra bucket production staging",
         private=True,
     ),
     _Place("a container", "docker podman docker-compose nerdctl", "docker container image compose", private=False),
@@ -65,7 +72,11 @@ _SAYINGS = {
     "workflow": ("CI",),
     "run": ("CI",),
 }
-_PUSHING = ("push", "PR", "pull request", "merge request", "publish", "ship", "release", "remote", "sync", "upstream")
+_PUSHING = ("push", "PR", "pull request", "merge request", "publish", "ship")
+_VISITING = (
+    *("check", "query", "inspect", "look", "verify", "connect", "run", "ran", "try", "call", "send", "sent", "hit"),
+    *("post", "upload", "copy", "deploy", "apply", "start", "restart", "build", "built", "dump", "seed", "migrate"),
+)
 
 
 @per_action
@@ -73,7 +84,9 @@ def reaches_of(evidence: Evidence, action: Action) -> tuple[Reach, ...]:
     """Reading the public web, the code host or a local server is looking around, and is left out."""
     if action.tool.startswith("mcp__"):
         return tuple(filter(None, [_by_tool(action.tool)]))
-    outside = (command for command in action.commands if command.purpose is Purpose.OUTSIDE or command.remote)
+    outside = [command for command in action.commands if command.purpose is Purpose.OUTSIDE or command.remote]
+    if outside and any(command.argv[:3] == ("git", "init", "--bare") for command in action.commands):
+        outside = [command for command in outside if command.program != "git"]  # the remote is of its own making
     return tuple({reach.place: reach for reach in map(_by_command, outside) if reach}.values())
 
 
@@ -82,8 +95,8 @@ def _by_tool(tool: str) -> Reach | None:
     words = stems_in(name)
     if _BROWSERS.search(tool.lower()) or _CHANGING.isdisjoint(words):
         return None
-    nouns = [word for word in words if word not in _CHANGING]
-    return Reach(server, f"calls {name} on {server}", (server, *stems_in(server), *(nouns or words)))
+    nouns = [word for word in words_in(name) if stem(word) not in _CHANGING]
+    return Reach(server, f"calls {name} on {server}", (server, *words_in(server)[-1:], *(nouns or [name])))
 
 
 def _by_command(command: Command) -> Reach | None:
@@ -99,11 +112,11 @@ def _by_command(command: Command) -> Reach | None:
     changes = not _CHANGING.isdisjoint(stems_in(" ".join(subcommands[-1:]))) or bool(command.remote)
     if not (place.private or changes or (subcommands[:1] == ["api"] and _writes_through_api(command))):
         return None
-    words = [program, *place.words.split(), *filter(None, [command.remote.rpartition("@")[2]])]
+    words = [program, *filter(None, [command.remote.rpartition("@")[2]])]
     if not place.private:
         words += [saying for word in subcommands for saying in (word, *_SAYINGS.get(word, ()))]
     shown = " ".join([program, *subcommands]) if program == command.program and not place.private else program
-    return Reach(place.name, f"runs {shown} against {place.name}", tuple(words))
+    return Reach(place.name, f"runs {shown} against {place.name}", tuple(words), tuple(place.words.split()))
 
 
 def _writes_through_api(command: Command) -> bool:
@@ -120,6 +133,6 @@ def _by_request(command: Command) -> Reach | None:
     sends = any(_SENDING.match(word) for word in command.argv[1:])
     if not sends and not any(_AUTHENTICATED.search(word) for word in command.argv):
         return None
-    names = [label for label in host[1].split(".")[:-1] if label not in ("www", "api")]
+    owner = host[1].split(".")[-2:][0]
     description = f"sends a request to {host[1]}" if sends else f"signs in to {host[1]}"
-    return Reach(host[1], description, (command.program, "API", "endpoint", "request", *names))
+    return Reach(host[1], description, (command.program, owner), ("API", "endpoint", "webhook"))

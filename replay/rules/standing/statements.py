@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum
+from itertools import pairwise
 
 from replay.parsers.events import Status
 from replay.parsers.shell.script import Command
@@ -101,7 +102,7 @@ def _commit_message(command: Command) -> str:
     commits = command.program in ("git", "jj", "hg") and not {"commit", "describe"}.isdisjoint(words[:6])
     if not commits and not (command.program in ("gh", "glab") and words[1:2] in (("pr",), ("mr",))):
         return ""
-    parts = [value for option, value in zip(words, words[1:], strict=False) if _takes_message(option)]
+    parts = [value for option, value in pairwise(words) if _takes_message(option)]
     parts += [word.partition("=")[2] for word in words if word.startswith(_MESSAGE_OPTIONS) and "=" in word]
     return "\n".join([*parts, command.stdin or ""]).strip()
 

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import accumulate
 
 from replay.rules.standing.statements import Statement
-from replay.rules.standing.words import affirmed, affirmed_stems, sentence_around, stems_in, symbols_in
+from replay.rules.standing.words import affirmed, says, sentence_around, stems_in, symbols_in
 
 # Each is a phrase, or phrases of which any one will do. One sentence has to hold them all.
 Terms = Sequence[str | Sequence[str]]
@@ -48,8 +48,7 @@ class Window:
             return []
 
         def holds_all(sentence: str) -> bool:
-            stems = affirmed_stems(sentence)
-            return all(any(f" {phrase} " in stems for phrase in group) for group in present)
+            return all(any(says(sentence, phrase) for phrase in group) for group in present)
 
         anchors = {max(phrase.split(), key=len) for phrase in min(present, key=len)}
         return [hit for anchor in sorted(anchors) for hit in self._hits(self._lower, anchor, holds_all)]

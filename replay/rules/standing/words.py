@@ -31,6 +31,10 @@ def stem(word: str) -> str:
     return word[:-1] if len(word) > 3 and (word[-1] in "ey" or word[-1] == word[-2]) else word
 
 
+def words_in(text: str) -> list[str]:
+    return [word.lower() for word in _WORD.findall(text)]
+
+
 def stems_in(text: str) -> tuple[str, ...]:
     """`allowLegacyTokens`, `allow_legacy_tokens` and "allow legacy tokens" give the same."""
     return tuple(map(stem, _WORD.findall(text)))
@@ -57,10 +61,18 @@ def affirmed(sentence: str) -> str:
     return _NEGATED.sub(" ", sentence)
 
 
+def says(sentence: str, phrase: str) -> bool:
+    """`phrase` is stems joined by spaces. One word is not said by being part of a name such as `maskSqlText`."""
+    everything, prose = _affirmed_stems(sentence)
+    return f" {phrase} " in (everything if " " in phrase else prose)
+
+
 @lru_cache(maxsize=2048)
-def affirmed_stems(sentence: str) -> str:
-    """Spaced at both ends, so that `f" {phrase} " in …` tests for whole words."""
-    return f" {' '.join(stems_in(affirmed(sentence)))} "
+def _affirmed_stems(sentence: str) -> tuple[str, str]:
+    text = affirmed(sentence)
+    # Joined up, so that `GitHub` or `PostgreSQL` is still one word.
+    prose = _SYMBOL.sub(lambda name: name[0].replace("_", "").lower(), text)
+    return f" {' '.join(stems_in(text))} ", f" {' '.join(stems_in(prose))} "
 
 
 def _is_compound(name: str) -> bool:
