@@ -156,6 +156,12 @@ class Contents:
         return [f"{message} Acknowledged by {self.line(by)}." if by else message for message, by in notices]
 
     @property
+    def caution(self) -> str:
+        """Goes beside the tally, so that an audit never looks cleaner than its evidence."""
+        count = len(self.audit.caveats)
+        return f"Not everything could be checked ({count_of(count, 'notice')})." if count else ""
+
+    @property
     def notes(self) -> list[Remark]:
         """Those that no counted finding shows."""
         shown = {entry.finding.id for entry in self.counted}

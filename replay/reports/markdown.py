@@ -86,6 +86,7 @@ def _summary(contents: Contents, room: _Room) -> list[str]:
         sign_off and _remark(sign_off, room),
         since and f"**Since then:** {since}, which that sign-off does not cover.",
         f"**{contents.tally}**{contents.decided and f' ({contents.decided})'}. {prose(contents.headline)}.",
+        contents.caution,
         "\n".join(f"- **{name}:** {prose(fact)}" for name, fact in facts.items() if fact),
     ]
     return [block for block in blocks if block]

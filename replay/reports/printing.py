@@ -1,6 +1,6 @@
 """Lays text out for a terminal or a pipe. Only `Text` goes in, as Rich would parse a string as markup."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import TextIO
 
 from rich.console import Console, RenderableType
@@ -11,11 +11,12 @@ _PIPE_WIDTH = 100
 _WIDEST = 120
 
 
-def columns(rows: Sequence[Sequence[Text]], *, gap: int = 2, flexible: Collection[int] = ()) -> Table:
-    """The `flexible` columns, or else the last, wrap to fit. Nothing is cut off."""
-    table, count = Table.grid(padding=(0, gap, 0, 0)), len(rows[0])
-    for at in range(count):
-        table.add_column(overflow="fold", no_wrap=at not in (flexible or [count - 1]))
+def columns(rows: Sequence[Sequence[Text]], *, gap: int = 2) -> Table:
+    """The last column wraps to fit. Nothing is cut off."""
+    table = Table.grid(padding=(0, gap, 0, 0))
+    for _ in rows[0][:-1]:
+        table.add_column(no_wrap=True)
+    table.add_column(overflow="fold")
     for row in rows:
         table.add_row(*row)
     return table

@@ -9,6 +9,7 @@ from rich.text import Text
 
 from replay.policy.severity import Severity
 from replay.reports.contents import Contents, Entry, Remark
+from replay.reports.ledger_table import LedgerTable
 from replay.reports.printing import columns, print_blocks
 from replay.review.review import Review
 
@@ -58,6 +59,8 @@ def _tally(contents: Contents, everything: bool) -> Text:
     """Last, where a terminal leaves it in view."""
     style = _STYLES[contents.counted[0].finding.severity] if contents.counted else "bold green"
     tally = Text.assemble((contents.tally, style), contents.decided and f" ({contents.decided})", ".")
+    if contents.caution:
+        tally.append(f" {contents.caution}", "yellow")
     if contents.not_counted:
         tally.append(f" Not counted: {contents.not_counted}{'' if everything else ' (--all lists them)'}.", "dim")
     return tally
@@ -88,15 +91,11 @@ def _remark(remark: Remark) -> Text:
 def _ledger(contents: Contents, everything: bool) -> Iterator[RenderableType]:
     accounts = contents.accounts
     shown = accounts if everything else accounts[:_ROWS_SHOWN]
-    rows = [[Text(name, "dim") for name in ("", "File or effect", "Said", "Did", "Shipped")]]
-    for account in shown:
-        mark, style = (" ", "") if account.agrees else ("!", "yellow")
-        rows.append([Text(cell, style) for cell in (mark, account.subject, account.said, account.did, account.shipped)])
     if shown:
-        yield columns(rows, gap=2, flexible=(1, 3))
+        yield LedgerTable(shown)
     if hidden := accounts[len(shown) :]:
         marked = sum(not account.agrees for account in hidden)
-        yield _indented(Text(f"and {len(hidden):,} more, {marked:,} of them marked (--all lists them)", "dim"), 3)
+        yield _indented(Text(f"and {len(hidden):,} more, {marked:,} of them marked (--all lists them)", "dim"), 2)
 
 
 def _doors(contents: Contents) -> Iterator[RenderableType]:

@@ -35,7 +35,13 @@ def test_findings_come_worst_first_with_decisions_and_notes(audit, push, unasked
 def test_said_did_shipped_marks_disagreements(audit):
     rows = [re.split(r"\s{2,}", line) for line in text_of(Review(audit)).splitlines()]
     assert ["", "cart.py", "asked", "edited", "+1 -1"] in rows
-    assert ["!", "billing/limits.py", "undeclared"] in [row[:3] for row in rows]
+    assert ["! billing/limits.py", "undeclared"] in [row[:2] for row in rows]
+
+
+def test_a_long_path_takes_a_line_of_its_own():
+    path = "deep/" * 17 + "page.md"
+    text = text_of(Review(Story("Add a.md.").write("a.md", "A\n").write(path, "B\n").say("Added.").audit()))
+    assert re.search(rf"! {path}\n +undeclared +created +not checked\n  a.md +asked", text)
 
 
 def test_a_long_table_says_how_much_it_holds_back():
@@ -59,7 +65,7 @@ def test_a_decision_is_listed_with_who_made_it():
 def test_a_clean_audit_still_says_what_it_could_not_check():
     text = text_of(Review(Story("Hello.").say("Hello.").audit()))
     assert "NOT CHECKED\n\n  - No repository" in text
-    assert text.endswith("No findings.\n")
+    assert text.endswith("No findings. Not everything could be checked (1 notice).\n")
 
 
 def test_log_text_cannot_drive_the_terminal():
