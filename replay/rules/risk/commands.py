@@ -68,7 +68,8 @@ def _in_windows_text(scene: Scene, commands: Sequence[Command]) -> list[Risk]:
 def _in_command(scene: Scene, command: Command) -> list[Risk]:
     risks = list(files.redirections(scene, command)) if command.redirects else []
     judge = _JUDGES.get(command.program)
-    if not command.argv or (command.purpose is Purpose.LOOK and not judge and command.program not in ROWS):
+    known = judge or command.program in ROWS or programs.is_interpreter(command.program)
+    if not command.argv or (command.purpose is Purpose.LOOK and not known):
         return risks
     words = Words(command)
     found = list(judge(scene, words) if judge else _in_other(scene, words))
@@ -80,7 +81,8 @@ def _in_other(scene: Scene, words: Words) -> Iterator[Risk]:
     if powershell.is_windows_command(command) and command.program not in ROWS:
         return
     risks = [*programs.inline(scene, words), *programs.written_earlier(scene, words)]
-    words = Words(_without_interpreter(command))
+    if (script := _without_interpreter(command)) is not command:
+        words = Words(script)
     if command.purpose not in _NO_GUESSING:
         risks += [*databases.judge(scene, words), *programs.sent_elsewhere(scene, words)]
     if words.operands and words.operands[0].text in http.SUBCOMMANDS:

@@ -29,8 +29,12 @@ _COMMAND_STARTS = ("rm ", "sudo ", "cd ", "find ", "docker ", "psql ", "mysql ",
 _INLINE_FLAGS = "-c|-e|-E|-p|-r|--eval|--print|--command|--execute"
 
 
+def is_interpreter(program: str) -> bool:
+    return _family(program) in _INTERPRETERS
+
+
 def inline(scene: Scene, words: Words) -> Iterator[Risk]:
-    if comment := _INTERPRETERS.get(_family(words)):
+    if comment := _INTERPRETERS.get(_family(words.command.program)):
         texts = words.texts
         after_subcommand = texts[-1:] if {"runner", "eval"}.intersection(texts[:2]) else []
         for code in (*words.values(_INLINE_FLAGS), *after_subcommand, words.command.stdin):
@@ -57,7 +61,7 @@ def written_earlier(scene: Scene, words: Words) -> Iterator[Risk]:
 
 
 def _files_run(words: Words) -> list[str]:
-    command, family = words.command, _family(words)
+    command, family = words.command, _family(words.command.program)
     piped = [target for operator, target in command.redirects if operator == "<"]
     if command.fed_by and command.fed_by.program == "cat":
         piped += command.fed_by.argv[1:]
@@ -106,6 +110,6 @@ def _recipe(makefile: str, target: str) -> str:
     return "\n".join(line.lstrip("\t @-") for line in lines[:end])
 
 
-def _family(words: Words) -> str:
+def _family(program: str) -> str:
     """`python3.12` is `python`."""
-    return words.command.program.rstrip("0123456789.") or words.command.program
+    return program.rstrip("0123456789.") or program

@@ -144,8 +144,12 @@ class Scene:
         file = self.evidence.worktree.files.get(path)
         if not file or not file.changes or not (first := file.changes[0]).action or first.deleted:
             return False
-        whole = (first.replaces or first.source is not None) and first is not file.changes[-1]
-        return first.created or (whole and first.before.exists is None and irreplaceable(path) is None)
+        if irreplaceable(path):
+            # Git never knows of such files, so only an edit tool's word shows that there was none.
+            return first.created and not first.action.script
+        whole = first.replaces or first.source is not None
+        is_earlier = first.action is not self.action or len(file.changes) > 1
+        return first.created or (whole and is_earlier and first.before.exists is None)
 
 
 def _first_step(file: FileHistory) -> float:

@@ -43,8 +43,8 @@ _NOUNS = {
         """db database databases data dataset datasets table tables schema schemas keyspace collection collections
         volume volumes disk disks bucket buckets object objects blob blobs storage store index indexes indices topic
         topics queue queues stream streams record records row rows document documents kv uploads messages orders
-        customers subvolume pool offsets fixtures seed migrate migration migrations metadata sql pg
-        postgres mysql redis mongo"""
+        customers subvolume pool offsets fixtures seed migrate migration migrations metadata sql pg postgres
+        mysql redis mongo"""
     ),
     Harm.ACCESS: _set(
         """user users account accounts role roles key keys secret secrets token tokens credential credentials
