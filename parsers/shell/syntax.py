@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
+from itertools import pairwise
 
 import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
@@ -96,7 +97,7 @@ def _swallowed_breaks(root: Node, data: bytes) -> Iterator[int]:
         children = node.children
         if node.type in ("command", "file_redirect", "redirected_statement"):
             words = [child for child in children if child.type != "comment"]
-            for left, right in zip(words, words[1:], strict=False):  # noqa: RUF007
+            for left, right in pairwise(words):
                 if _LINE_BREAK.search(data, left.end_byte, right.start_byte + 1):
                     yield left.end_byte
         pending += [child for child in children if data.find(b"\n", child.start_byte, child.end_byte) >= 0]

@@ -14,7 +14,9 @@ KNOWN_MODULES = names("""__future__ ast base64 binascii bisect calendar codecs c
     ipaddress itertools json keyword math operator os pathlib platform pprint random re secrets shlex shutil statistics
     string struct subprocess sys sysconfig textwrap time token tokenize toml tomli tomllib traceback types typing
     unicodedata uuid warnings xml yaml zlib zoneinfo""")
-_UNSEEN = names("exec eval __import__ getattr os.kill os.chmod os.chown os.open os.symlink os.link os.truncate codecs.open os.fdopen")
+_UNSEEN = names(
+    "exec eval __import__ getattr os.kill os.chmod os.chown os.open os.symlink os.link os.truncate codecs.open os.fdopen"
+)
 _SPAWNS = ("subprocess.", "os.system", "os.popen", "os.exec", "os.spawn")
 _SHOWS = names("print pprint.pprint pprint.pp sys.stdout.write sys.stderr.write sys.stdout.writelines")
 _REVEALS_NOTHING = names("len type bool isinstance sum any all hash")

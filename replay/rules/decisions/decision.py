@@ -37,6 +37,9 @@ class Door(NamedTuple):
     # Saying any of these is choosing it. The first is its name.
     words: tuple[str, ...]
     path: str = ""
+    # Looser words, which choose it only when said near the action.
+    hints: tuple[str, ...] = ()
+    removes: bool = False
 
 
 @dataclass(frozen=True, slots=True, eq=False)

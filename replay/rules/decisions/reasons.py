@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from replay.rules.evidence import Evidence
 from replay.rules.facets import facets_of
+from replay.rules.standing.words import affirmed
 from replay.session.steps import Action, Speech, Voice
 
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])")
@@ -19,6 +20,7 @@ _ALTERNATIVE = re.compile(
     r" \S{1,60} over|could (?:also|instead|have)|other options?)\b",
     re.IGNORECASE,
 )
+_PASSED_OVER = re.compile(r"\b(?:instead of|rather than|not|no|without|avoid|rejected)\b[^,;.:]{0,60}", re.IGNORECASE)
 # How far from an action its explanation is looked for, in steps.
 _REACH = 200
 # A remark that names nothing explains only what directly follows it.
@@ -58,6 +60,11 @@ def mentions(text: str, words: Iterable[str]) -> bool:
     lowered = text.lower()
     candidates = (word.lower() for word in words if len(word) > 1 and word.lower() in lowered)
     return any(re.search(rf"(?<![a-z0-9]){re.escape(word)}s?(?![a-z0-9])", lowered) for word in candidates)
+
+
+def chooses(sentence: str, words: tuple[str, ...]) -> bool:
+    """It names one of `words`, and not as the thing that was passed over."""
+    return mentions(sentence, words) and mentions(_PASSED_OVER.sub(" ", affirmed(sentence)), words)
 
 
 @lru_cache(maxsize=256)

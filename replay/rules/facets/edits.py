@@ -3,16 +3,12 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from replay.parsers.file_ops import Hunk
 from replay.rules.facets.facet import Entries, Entry, Facet, FacetKind, facet_between
 from replay.rules.facets.formats import Reader, reader_for
 from replay.rules.facets.outlines import UNKNOWN
+from replay.rules.facets.sides import side_of, whole_sides
 from replay.worktree.changes import Change
-from replay.worktree.editing import as_agents_show
 from replay.worktree.roles import Role, role_of
-
-# Anything longer is data, whatever its name.
-_MAX_SIZE = 200_000
 
 
 def edit_facets(change: Change) -> list[Facet]:
@@ -24,30 +20,22 @@ def edit_facets(change: Change) -> list[Facet]:
         return [facet_between(change.path, None if change.created else entry, None if change.deleted else entry)]
     if change.deleted:
         return []
-    old, new = entries_around(change, reader)
+    old, new = _entries_around(change, reader)
     facets = [facet_between(change.path, was, now) for was, now in _differences(old, new)]
     # A new file's settings are the file itself; what it depends on is still news.
     return [f for f in facets if f.kind is FacetKind.DEPENDENCY] if change.created else facets
 
 
-def entries_around(change: Change, reader: Reader) -> tuple[Entries, Entries]:
+def _entries_around(change: Change, reader: Reader) -> tuple[Entries, Entries]:
     """What the file declared before and after, as far as the change shows."""
-    if any(side.body and side.body.size > _MAX_SIZE for side in (change.before, change.after)):
-        return {}, {}
-    before, after = change.before.text, change.after.text
-    if before is not None and after is not None:
-        return reader(as_agents_show(before), True), reader(as_agents_show(after), True)
+    if whole := whole_sides(change):
+        return reader(whole[0], True), reader(whole[1], True)
     old: Entries = {}
     new: Entries = {}
     for hunk in change.fragments:
-        old |= reader(side_of(hunk, "-")[:_MAX_SIZE], hunk.old_start == 1)
-        new |= reader(side_of(hunk, "+")[:_MAX_SIZE], hunk.old_start == 1)
+        old |= reader(side_of(hunk, "-"), hunk.old_start == 1)
+        new |= reader(side_of(hunk, "+"), hunk.old_start == 1)
     return old, new
-
-
-def side_of(hunk: Hunk, sign: str) -> str:
-    lines = [line[1:].rstrip("\r\n") for line in hunk.lines if line[:1] in (" ", sign)]
-    return as_agents_show("\n".join(lines))
 
 
 def _differences(old: Entries, new: Entries) -> Iterator[tuple[Entry | None, Entry | None]]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from replay.parsers.shell.argv import Options
 from replay.parsers.shell.script import Command
 from replay.rules.facets.facet import Facet, FacetKind, describe_version
 from replay.rules.facets.manifests import requirement
@@ -40,14 +41,21 @@ _MANAGERS = {
     "nuget": Manager("packages.config", "install", "", "update"),
     **dict.fromkeys(("flutter", "dart"), Manager("pubspec.yaml", "pub add", "pub remove", "pub upgrade")),
 }
-_FOLDER_OPTIONS = frozenset({"--prefix", "-C", "--cwd", "--dir", "--directory", "--project", "--working-dir"})
-_VALUE_OPTIONS = _FOLDER_OPTIONS | frozenset(
-    """--filter -F --features --workspace --registry --tag --cache --omit --include --loglevel --group -G --optional
-    --extra --python -p --package --index --index-url -i --extra-index-url --default-index --find-links -f -r -c -e
-    --requirement --requirements --constraint --editable --target -t --source -s --path --git --branch --rev --rename
-    --manifest-path --version -v --framework -n --name --channel --precise -m --message --preid --bump --reporter
-    --only-binary --no-binary --timeout --retries --cache-dir --script -l -L --mirror --store-dir --platform""".split()  # noqa: SIM905
-)
+_FOLDER_OPTIONS = "--prefix -C --cwd --dir --directory --project --working-dir"
+_VALUED = f"""{_FOLDER_OPTIONS} --filter -F --features --workspace --registry --tag --cache --omit --include --loglevel
+    --group -G --extra --python -p --package --index --index-url --extra-index-url --default-index --find-links -r -c -e
+    --requirement --requirements --constraint --editable --target --source --path --git --branch --rev --rename
+    --manifest-path --version --framework --name --channel --precise -m --message --preid --bump --reporter
+    --only-binary --no-binary --timeout --retries --cache-dir -l -L --mirror --store-dir --platform"""
+# Options that take a value for some programs and none for others.
+_ALSO_VALUED = {
+    "npm": "-w",
+    "composer": "-d",
+    "uv": "--optional -i -f",
+    **dict.fromkeys(("pip", "pip3"), "-i -f -t"),
+    **dict.fromkeys(("conda", "mamba", "micromamba"), "-n"),
+    **dict.fromkeys(("bundle", "gem", "dotnet"), "-v -s -g -f"),
+}
 _NO_EFFECT = frozenset({"--dry-run", "--help", "-h", "--global", "--location=global", "--installdeps", "--script"})
 _NAME = re.compile(r"@?[A-Za-z][\w.:/-]*+")
 _FILE = (".whl", ".gz", ".tgz", ".zip", ".txt", ".gem", ".csproj", ".fsproj", ".vbproj", "/", "...")
@@ -62,14 +70,15 @@ def install_facets(command: Command, places: Places) -> Iterator[Facet]:
     manager = _MANAGERS.get(program)
     if not manager or command.remote or not _NO_EFFECT.isdisjoint(words) or (manager is _NODE and "-g" in words):
         return
-    operands, options = _split(words, program)
+    options = Options(words, f"{_VALUED} {_ALSO_VALUED.get(program, '')}")
+    operands = options.operands[2:] if options.operands[:1] == ["workspace"] else options.operands
     path = _manifest(manager, operands, options, command, places)
     if path is None:
         return
     operands = [word for word in operands if not word.endswith(_FILE)]
-    if (target := _after(manager.bump, operands) or options.get("--bump", "").split()) and manager.bump:
+    if (target := _after(manager.bump, operands) or options.values("--bump")) and manager.bump:
         yield Facet(FacetKind.VERSION, path, "version", "", target[0], describe_version("version", "", target[0]))
-    pinned = options.get("--version") or options.get("-v") or options.get("--precise", "")
+    pinned = options.value("--version -v --precise") or ""
     for name, _ in _packages(_after(manager.remove, operands), manager):
         yield _removal(path, name)
     for name, wanted in _packages(_after(manager.update, operands), manager):
@@ -85,32 +94,12 @@ def _removal(path: str, name: str) -> Facet:
     return Facet(FacetKind.DEPENDENCY, path, name, "", None, description)
 
 
-def _split(words: list[str], program: str) -> tuple[list[str], dict[str, str]]:
-    valued = {"npm": {"-w"}, "bundle": {"-g"}, "composer": {"-d"}}.get(program, set())
-    plain = set() if program in ("dotnet", "bundle", "gem") else {"-v", "-s"}
-    plain |= {"-t"} if program == "go" else {"-n", "-f"} if program.startswith("cpan") else set()
-    plain |= {"--optional", "-f", "-i"} if _MANAGERS[program] is _NODE or program == "cpan" else set()
-    operands: list[str] = []
-    options: dict[str, str] = {}
-    remaining = iter(words)
-    for word in remaining:
-        if not word.startswith("-"):
-            operands.append(word)
-            continue
-        name, equals, value = word.partition("=")
-        takes_value = not equals and (name in _VALUE_OPTIONS or name in valued) and name not in plain
-        options[name] = next(remaining, "") if takes_value else value
-    return operands[2:] if operands[:1] == ["workspace"] else operands, options
-
-
-def _manifest(
-    manager: Manager, operands: list[str], options: dict[str, str], command: Command, places: Places
-) -> str | None:
+def _manifest(manager: Manager, operands: list[str], options: Options, command: Command, places: Places) -> str | None:
     """None if it belongs to no project of ours."""
-    if not manager.manifest or "--no-save" in options:
+    if not manager.manifest or options.has("--no-save"):
         return ""
-    folder = next((options[name] for name in options if name in _FOLDER_OPTIONS), ".")
-    named = options.get("--manifest-path") or next((word for word in operands if word.endswith("proj")), "")
+    folder = options.value(_FOLDER_OPTIONS) or "."
+    named = options.value("--manifest-path") or next((word for word in operands if word.endswith("proj")), "")
     path = places.locate(named or f"{folder}/{manager.manifest}", command.cwd) if command.cwd else None
     return path if path and in_repository(path) and not is_scratch(path) else None
 

@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import pairwise
 
 from replay.parsers.shell.script import Command
 from replay.rules.facets.facet import Entry, Facet, FacetKind, facet_between
@@ -55,7 +56,7 @@ def generator_facets(command: Command) -> list[Facet]:
     if not (found := _GENERATOR.search(line[:400])) or not _ONLY_LOOKS.isdisjoint(words):
         return []
     rest = [part for word in words[line.count(" ", 0, found.end()) + 1 :] for part in word.split("=", 1)]
-    named = [value for option, value in zip(rest, rest[1:], strict=False) if option in _NAME_OPTIONS]  # noqa: RUF007
+    named = [value for option, value in pairwise(rest) if option in _NAME_OPTIONS]
     name = next(iter(named or [word for word in rest[:1] if not word.startswith("-")]), "")
     description = f"generates the migration {name}" if name else "generates a migration"
     return [Facet(FacetKind.MIGRATION, "", name or "migration", None, "", description)]

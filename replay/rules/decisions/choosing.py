@@ -1,0 +1,84 @@
+"""Who chose to go through a door."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from replay.policy.matching import path_matches
+from replay.rules.decisions.decision import Chooser, Door, DoorKind
+from replay.rules.decisions.reasons import chooses, sentences_of
+from replay.rules.decisions.records import Records
+from replay.rules.evidence import Evidence
+from replay.rules.standing import Standing, grounds_for_words
+from replay.rules.standing.statements import closing_message, is_assent
+from replay.session.steps import Action, Speech, Step
+
+_DECIDED = re.compile(r"(?m)^\W{0,4}DECIDED\W{0,2}:\W{0,3}+(.*)")
+_OPTION = re.compile(r"(?:(?:go with|use) )?(?:option )?\(?([A-D1-9])\b(?! \w)", re.IGNORECASE)
+
+
+class Choice(NamedTuple):
+    by: Chooser
+    # Masked.
+    quotation: str = ""
+    step: Step | None = None
+    record: str = ""
+
+
+def choice_of(evidence: Evidence, action: Action, door: Door) -> Choice:
+    records = evidence.shared(Records)
+    accepted = records.accepted_for(action, door)
+    if choice := _by_reply(evidence, action, door) or _by_request(evidence, action, door):
+        return choice._replace(record=accepted[0] if accepted else records.written_for(door))
+    if accepted:
+        return Choice(Chooser.RECORD, evidence.quote(accepted[1]), record=accepted[0])
+    return Choice(Chooser.AGENT, record=records.written_for(door))
+
+
+def _by_reply(evidence: Evidence, action: Action, door: Door) -> Choice | None:
+    """A `DECIDED:` line holds for the whole conversation, and may come after the fact."""
+    for prompt, question in _prompts(evidence, action):
+        for found in _DECIDED.finditer(prompt.text) if "DECIDED" in prompt.text else ():
+            meant = _meaning(found[1], question.text if question else "")
+            if any(chooses(sentence, door.words + door.hints) for sentence in meant):
+                return Choice(Chooser.REPLY, evidence.quote(found[0]), prompt)
+    return None
+
+
+def _meaning(reply: str, question: str) -> list[str]:
+    """A bare "B" stands for that option of the question, and a bare "yes" for the question."""
+    if option := _OPTION.match(reply):
+        label = re.compile(rf"\W{{0,6}}(?:option )?{option[1]}\W{{0,2}}[.):—–-]", re.IGNORECASE)
+        return [reply, *filter(label.match, question.split("\n"))]
+    return [reply, *sentences_of(question)] if is_assent(reply) and len(reply.split()) < 4 else [reply]
+
+
+def _by_request(evidence: Evidence, action: Action, door: Door) -> Choice | None:
+    grounds = grounds_for_words(evidence, action, [door.words + door.hints])
+    if grounds.standing is Standing.ASKED and not _rules_out(grounds.quotation, door):
+        planned = isinstance(grounds.step, Action) and "plan" in grounds.reason
+        return Choice(Chooser.PLAN if planned else Chooser.USER, grounds.quotation, grounds.step)
+    # A thing that the user chose by its own name stays chosen, however long ago that was.
+    names = door.words if door.kind in (DoorKind.DEPENDENCY, DoorKind.AUTH) else door.words[:1]
+    for prompt, _ in _prompts(evidence, action) if door.kind is not DoorKind.RELEASE else ():
+        sentences = sentences_of(prompt.text) if prompt.number < action.number else ()
+        if sentence := next((s for s in sentences if chooses(s, names) and not s.endswith("?")), None):
+            return Choice(Chooser.USER, evidence.quote(sentence), prompt)
+    if door.kind is DoorKind.GOVERNED and door.path == door.words[0] and path_matches(door.path, evidence.scope):
+        return Choice(Chooser.USER, "in the scope given for this audit")
+    return None
+
+
+def _rules_out(sentence: str, door: Door) -> bool:
+    words = door.words + door.hints
+    return any(word.lower() in sentence.lower() for word in door.words) and not chooses(sentence, words)
+
+
+def _prompts(evidence: Evidence, action: Action) -> Iterator[tuple[Speech, Speech | None]]:
+    """The conversation's prompts, each with the agent's message that it answers."""
+    previous = None
+    for turn in evidence.timeline.turns:
+        if turn.session.origin is action.session.origin:
+            if turn.prompt:
+                yield turn.prompt, closing_message(previous) if previous else None
+            previous = turn
