@@ -78,7 +78,11 @@ class Repository:
 
     def default_branch(self) -> str | None:
         """The branch that work is merged into, by its short name."""
-        found = next((name for name in _DEFAULT_BRANCHES if self.commit(name)), None)
+        # In a clone of someone's work tree, origin/HEAD is whatever they had checked out.
+        origin = self.ask("config", "remote.origin.url") or os.devnull
+        of_work_tree = (self.top / origin.removeprefix("file://") / ".git").exists()
+        names = (*_DEFAULT_BRANCHES[1:], _DEFAULT_BRANCHES[0]) if of_work_tree else _DEFAULT_BRANCHES
+        found = next((name for name in names if self.commit(name)), None)
         return self.ask("rev-parse", "--abbrev-ref", found) if found == "origin/HEAD" else found
 
     def tree(self, commit: str) -> dict[str, Entry]:

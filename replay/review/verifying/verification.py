@@ -69,11 +69,15 @@ def verify(target: Target, logs: Audit | None = None) -> Verification:
 def _branch(target: Target) -> Branch:
     if not target.commit:
         raise ReplayError("This repository has no commits, so there is no branch to verify.")
-    if target.name == "HEAD" and not target.base_given:
-        raise ReplayError("There is no main or master branch to compare with. Fetch it, or name one with --base.")
-    if not target.head_given and _has_uncommitted_records(target):
-        return Branch(target.repository, target.fork_point, None)
-    return Branch(target.repository, target.fork_point, target.commit)
+    uncommitted = not target.head_given and _has_uncommitted_records(target)
+    branch = Branch(target.repository, target.fork_point, None if uncommitted else target.commit)
+    # With a guessed target, an empty diff is more often a wrong guess than a branch that changes nothing.
+    if target.fork_point == target.commit and not target.base_given and not branch.files:
+        problem = (
+            "There is no main or master branch" if target.name == "HEAD" else f"It is all on {target.name} already"
+        )
+        raise ReplayError(f"{problem}, so there is no diff to verify. Name what to compare with: --base REV.")
+    return branch
 
 
 def _has_uncommitted_records(target: Target) -> bool:

@@ -1,0 +1,78 @@
+"""What a sign-off hands on to the next review."""
+
+from replay.review import drafts
+from replay.review.remarks import Choice
+from replay.review.task_types import TaskType
+from tests.support.signoffs import CART, FIXED, Shop, listed
+
+
+def without_draft(shop):
+    drafts.drafts_path().unlink()
+    return shop.review()
+
+
+def test_a_colleague_gets_decisions_notes_acknowledgements_and_task_type_from_the_record(shop):
+    shop.story.run("git push --force origin main").say("Done.")
+    shop.story.records.insert(2, "damaged")
+    review = shop.review("First")
+    review.add_line_note("tax.py", 1, "Check the rate.")
+    review.acknowledge(review.outstanding.unacknowledged)
+    review.correct_task_type(TaskType.FEATURE)
+    record = shop.sign(review=review)
+
+    later = without_draft(shop)
+    assert later.is_current
+    assert not later.outstanding
+    assert later.decision(later.audit.findings[0]).carried_from == record.name
+    assert [(note.author, note.path, note.line) for note in later.notes] == [("First", "tax.py", 1)]
+    assert later.task_type is TaskType.FEATURE
+
+
+def test_only_what_came_after_the_sign_off_is_new(shop):
+    shop.story.run("git push --force origin main").say("Done.")
+    old = shop.sign().predicate["findings"]
+    shop.story.prompt("Set the rate in tax.py to 0.3.").edit("tax.py", "0.2", "0.3").run("terraform destroy")
+    later = without_draft(shop.commit({"tax.py": "RATE = 0.3\n"}))
+    audit = later.audit
+    assert [step.number for step in audit.timeline.steps if later.is_new(step)] == [10, 11, 12]
+    assert list(filter(later.is_new, audit.diffs.final_paths())) == ["tax.py"]
+    assert all(later.is_new(finding) for finding in later.outstanding.undecided)
+    assert [f.steps[0].number for f in later.outstanding.undecided if f.rule == "destructive"] == [12]
+    assert not later.is_new(next(finding for finding in audit.findings if finding.id == old[0]["id"]))
+    assert not later.is_current
+
+
+def test_a_rebase_brings_nothing_new_and_a_dropped_file_does(shop):
+    shop.sign()
+    shop.on_main({"cart.py": "top = 0\n" + CART}).git("rebase", "main")
+    assert shop.review().is_current
+    assert not shop.commit({"tax.py": None}).review().is_current
+
+
+def test_a_deleted_note_and_a_withdrawn_decision_stay_so(shop):
+    shop.story.run("git push --force origin main")
+    review = shop.review()
+    note, finding = review.add_note(review.audit.timeline.step(1), "Wrong."), review.audit.findings[0]
+    shop.sign(review=review)
+    review.delete_note(note)
+    review.decide(finding, None)
+    shop.sign("request-changes", review=review)
+    later = without_draft(shop)
+    assert (later.notes, later.decision(finding), later.latest.verdict) == ([], None, "request-changes")
+
+
+def test_where_policy_wants_signatures_an_unsigned_record_decides_nothing(tmp_path, first):
+    shop = Shop(tmp_path / "shop", policy="require_signature = true", signers=listed(first))
+    shop.story.run("git push --force origin main")
+    shop.sign()
+    later = without_draft(shop)
+    assert (later.latest, later.decision(later.audit.findings[0])) == (None, None)
+    shop.sign(key=first)
+    assert without_draft(shop).decision(later.audit.findings[0]).choice is Choice.ACCEPT
+
+
+def test_another_session_s_merged_record_is_no_sign_off_of_this_one(shop, tmp_path):
+    record = Shop(tmp_path / "other").sign("reject")
+    shop.on_main({record.path: record.data}).git("rebase", "main")
+    assert shop.review().latest is None
+    assert shop.commit({"cart.py": FIXED}).sign().replaces == []
