@@ -114,7 +114,7 @@ def hand_over(desk: Desk) -> Reply:
 def _decided(desk: Desk, message: str) -> str:
     desk.revise()
     left = len(desk.review.outstanding.undecided)
-    return f"{message} {left} left: n goes on." if left else f"{message} Nothing is left to decide: S signs off."
+    return f"{message} {left or 'Nothing'} left to decide."
 
 
 def _ask_note(desk: Desk, title: str, save: Callable[[str], object], text: str = "") -> Ask:

@@ -39,7 +39,7 @@ def _tab(key: str, tab: Tab, title: str) -> Command:
 GROUPS: dict[str, list[Command]] = {
     "Move": [
         *_both(("l right", "h left"), ("Next step", "Previous step"), moving.step),
-        *_both(("n", "N"), ("Next finding, worst first", "Previous finding"), moving.finding, early=False),
+        *_both(("n", "N"), ("Next undecided finding, worst first", "Previous finding"), moving.finding, early=False),
         *_both((">", "<"), ("Next flagged step", "Previous flagged step"), moving.flagged, early=False),
         *_both(("]", "["), ("Next turn", "Previous turn"), moving.turn),
         Command("g :", "Go to a step number", moving.ask_step, early=True),

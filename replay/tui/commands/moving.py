@@ -35,16 +35,15 @@ def flagged(desk: Desk, direction: int) -> Reply:
 
 
 def finding(desk: Desk, direction: int) -> Reply:
-    """Worst first, and round again."""
-    findings = desk.marks.findings
+    """Worst first, and round again. Going forwards passes over what is decided, while anything is not."""
+    findings, here = desk.marks.findings, desk.finding_in_hand or desk.finding
     if not findings:
         return "There are no findings."
-    here = desk.finding_in_hand or desk.finding
-    index = (
-        (findings.index(here) + direction) % len(findings) if here in findings else min(0, direction) % len(findings)
-    )
-    desk.show_finding(findings[index])
-    return None if desk.tab is Tab.TOUR else f"Finding {index + 1} of {len(findings)}, worst first."
+    start = findings.index(here) if here in findings else -(direction > 0)
+    onward = [findings[(start + direction * count) % len(findings)] for count in range(1, len(findings) + 1)]
+    waiting = (each for each in onward if direction > 0 and each is not here and not desk.marks.decisions[each])
+    desk.show_finding(chosen := next(waiting, onward[0]))
+    return f"Finding {findings.index(chosen) + 1} of {len(findings)}." if desk.tab is Tab.STEPS else None
 
 
 def ask_step(desk: Desk) -> Reply:

@@ -1,26 +1,27 @@
 """Signing off: the verdict, a message, a preview from which text can be struck, and the record."""
 
-import re
+from dataclasses import dataclass, replace
 from functools import partial
 
 from replay.parsers.errors import ReplayError
 from replay.review import signoff
+from replay.review.record import Record
 from replay.review.remarks import Verdict
+from replay.review.task_types import TaskType
 from replay.text.wording import listing
 from replay.tui.commands import moving
 from replay.tui.commands.replies import Ask, Copy, Handover, Option, Reply, Sheet, menu
-from replay.tui.drawing.blocks import GAP, Block, fact, heading, paragraph, remark
-from replay.tui.drawing.code import Text, TextLine
+from replay.tui.drawing.blocks import GAP, paragraph, remark
+from replay.tui.drawing.code import TextLine
 from replay.tui.drawing.spans import Span
 from replay.tui.state.desk import Desk, Tab
-from replay.tui.views import words
+from replay.tui.views.preview import holds, preview_blocks
 
 _VERDICTS = {
     Verdict.APPROVE: ("a", "Approve"),
     Verdict.REQUEST_CHANGES: ("c", "Request changes"),
     Verdict.REJECT: ("r", "Reject"),
 }
-_JSON_STRING = re.compile(r'"((?:[^"\\]|\\.)*+)"(:?)')
 
 
 def sign_off(desk: Desk) -> Reply:
@@ -44,7 +45,13 @@ def _give(desk: Desk, verdict: Verdict) -> Reply:
     if verdict is Verdict.APPROVE and desk.review.outstanding:
         return _still_open(desk)
     title = f"{_VERDICTS[verdict][1]}: a message for the record"
-    return Ask(title, partial(_preview, desk, verdict), desk.message, "Optional. A preview comes next.", long=True)
+    return Ask(
+        title,
+        lambda text: _Preview(desk, verdict, text).sheet(),
+        desk.message,
+        "Optional. A preview comes next.",
+        long=True,
+    )
 
 
 def _still_open(desk: Desk) -> Sheet:
@@ -69,64 +76,67 @@ def _still_open(desk: Desk) -> Sheet:
     return menu("It cannot be approved yet", options, f"{outstanding.summary}.")
 
 
-def _preview(desk: Desk, verdict: Verdict, message: str, earlier: Sheet | None = None) -> Sheet:
-    desk.message = message
-    previewed = signoff.preview(desk.review, verdict, message, key=desk.key)
-    sheet = Sheet("Preview: nothing is written yet", _preview_blocks(desk, previewed))
+@dataclass(frozen=True)
+class _Preview:
+    """The record's words, or its very bytes, and the keys that change or write it."""
 
-    def again() -> Reply:
-        return _preview(desk, verdict, message, sheet)
+    desk: Desk
+    verdict: Verdict
+    message: str
+    as_written: bool = False
 
-    def strike(text: str, struck: bool = True) -> Reply:
-        if text.strip():
-            desk.review.strike(text.strip(), struck=struck)
-        return again()
+    def sheet(self, earlier: Sheet | None = None) -> Sheet:
+        desk = self.desk
+        desk.message = self.message
+        previewed = signoff.preview(desk.review, self.verdict, self.message, key=desk.key)
+        sheet = Sheet("Preview: nothing is written yet", preview_blocks(desk, previewed, as_written=self.as_written))
+        write = partial(_write, desk, previewed)
+        announcement = "Signing the audit record. ssh-keygen may ask for your passphrase."
+        other = replace(self, as_written=not self.as_written)
+        sheet.options = [
+            Option("S", "sign off", (lambda: Handover(announcement, write)) if previewed.key else write),
+            Option("x", "strike text", partial(self._ask_strike, sheet, previewed.record)),
+            *[Option("u", "put back", partial(self._choose_struck, sheet))] * bool(desk.review.struck),
+            Option("r", "words only" if self.as_written else "raw JSON", other.sheet),
+            Option("t", "task type", self._choose_task_type),
+        ]
+        if earlier:
+            sheet.top, sheet.cursor = earlier.top, earlier.cursor
+        return sheet
 
-    def ask_strike() -> Reply:
-        hint = "It is left out wherever it occurs."
-        return Ask("Strike text from the record", strike, _longest_value(sheet.pointed), hint, back_to=sheet)
+    def _ask_strike(self, sheet: Sheet, record: Record) -> Ask:
+        def strike(text: str) -> Reply:
+            if text.strip() and not holds(record, text.strip()):
+                raise ReplayError("The record does not hold that text.")
+            return self._strike(sheet, text.strip(), True) if text.strip() else sheet
 
-    def restore() -> Reply:
-        options = [Option("", desk.veil.line(text), partial(strike, text, False)) for text in desk.review.struck]
+        line = sheet.pointed.text if isinstance(sheet.pointed, TextLine) and not self.as_written else ""
+        return Ask("Strike this text, wherever it occurs", strike, line, back_to=sheet)
+
+    def _choose_struck(self, sheet: Sheet) -> Sheet:
+        desk = self.desk
+        options = [
+            Option("", desk.veil.line(text), partial(self._strike, sheet, text, False)) for text in desk.review.struck
+        ]
         return menu("Put back", [*options, Option("n", "Nothing", lambda: sheet)])
 
-    write = partial(_write, desk, previewed)
-    announcement = "Signing the audit record. ssh-keygen may ask for your passphrase."
-    sheet.options = [
-        Option("S", "sign off", (lambda: Handover(announcement, write)) if previewed.key else write),
-        Option("x", "strike text", ask_strike),
-        *[Option("u", "put back", restore)] * bool(desk.review.struck),
-    ]
-    if earlier:
-        sheet.top, sheet.cursor = earlier.top, earlier.cursor
-    return sheet
+    def _choose_task_type(self) -> Sheet:
+        def choose(task_type: TaskType) -> Sheet:
+            self.desk.review.correct_task_type(task_type)
+            return self.sheet()
 
+        options = [Option("", task_type, partial(choose, task_type)) for task_type in TaskType]
+        return menu("Task type", options, "The record keeps it, so that like sessions can be compared.")
 
-def _preview_blocks(desk: Desk, previewed: signoff.Preview) -> list[Block]:
-    record, veil = previewed.record, desk.veil
-    signature = f"with {previewed.key}" if previewed.key else "none: pass --key, or set git's SSH signing key"
-    return [
-        fact("Verdict", Span(record.verdict.label, f"{words.VERDICT_ROLES[record.verdict]} strong")),
-        fact("By", Span(veil.line(listing(record.reviewers, 8)))),
-        fact("Signature", Span(veil.line(signature))),
-        fact("File", Span(record.path)),
-        *(paragraph(Span(veil.line(warning), "medium")) for warning in previewed.warnings),
-        GAP,
-        heading("The record", "as it will be committed"),
-        Text(record.text, veil, "record.json"),
-    ]
-
-
-def _longest_value(pointed: object) -> str:
-    """A start for what to strike: the words on the cursor's line."""
-    strings = _JSON_STRING.findall(pointed.text) if isinstance(pointed, TextLine) else []
-    return max((text for text, colon in strings if not colon), key=lambda text: (" " in text, len(text)), default="")
+    def _strike(self, sheet: Sheet, text: str, struck: bool) -> Sheet:
+        self.desk.review.strike(text, struck=struck)
+        return self.sheet(sheet)
 
 
 def _write(desk: Desk, previewed: signoff.Preview) -> Reply:
     done = signoff.sign_off(desk.review, previewed)
     verdict = done.record.verdict.label.capitalize()
-    desk.message = ""
+    desk.message, desk.up_to_date = "", desk.review.is_current
     desk.parting = [f"{verdict}. Wrote {done.path}", "Commit it with:", f"  {done.command}"]
     desk.revise()
     if desk.tab is not Tab.TOUR:

@@ -76,4 +76,5 @@ class PromptDialog(ModalScreen[None]):
 
     def _keys(self, width: int) -> Row:
         wanted = [Hint("enter", "done", "submit"), *[Hint("ctrl+j", "new line")] * self._ask.long]
+        wanted += [Hint("ctrl+u", "clear")] * bool(self._ask.text)
         return hints(wanted, width, [Hint("esc", "cancel", "cancel")])

@@ -14,7 +14,7 @@ from replay.parsers.errors import ReplayError
 from replay.session.steps import Step
 from replay.themes.switching import Themes
 from replay.tui.commands import moving
-from replay.tui.commands.keymap import COMMANDS, Command, key_label
+from replay.tui.commands.keymap import COMMANDS, GROUPS, Command, key_label
 from replay.tui.commands.replies import explain
 from replay.tui.drawing.spans import Row, Span, spread
 from replay.tui.screens.answering import AnsweringScreen
@@ -33,7 +33,7 @@ _KEYS_SHOWN = 3
 
 
 class ReviewScreen(AnsweringScreen[None]):
-    """Loads the desk's audit if that has not ended. `at` is the id of a step to open on. Quitting dismisses it."""
+    """Loads the desk's audit. `at` is the id of a step to open on. Quitting dismisses it."""
 
     AUTO_FOCUS = None
     BINDINGS = [Binding(key, f"command({key!r})", priority=True) for key in _BY_KEY if key != "ctrl+p"]
@@ -44,7 +44,7 @@ class ReviewScreen(AnsweringScreen[None]):
     def __init__(self, desk: Desk, at: str | None = None) -> None:
         super().__init__(desk.veil)
         self.desk, self._at = desk, at
-        self._loader = Loader(desk.review, lambda: self.post_message(self.Progressed()))
+        self._loader = Loader(desk.audit, desk.prepare, lambda: self.post_message(self.Progressed()))
         self._panes = Panes(desk, self._moved, self._chosen)
         self._header, self._scrubber = Header(desk), Scrubber(desk)
         self._bars: list[Bar] = []
@@ -83,7 +83,8 @@ class ReviewScreen(AnsweringScreen[None]):
             self._after("progress", _PROGRESS_SECONDS, self.on_review_screen_progressed)
             self.call_after_refresh(self._loader.drawn.set)
         elif not self.desk.ready:
-            self.desk.begin(self.desk.audit.timeline.by_id.get(self._at or ""))
+            if self.desk.begin(self.desk.audit.timeline.by_id.get(self._at or "")):
+                self.status = Span("Resumed where you left off.", "muted")
             self._saved = self.desk.step
         self.redraw()
 
@@ -147,6 +148,8 @@ class ReviewScreen(AnsweringScreen[None]):
         self._take_pointer()
         if isinstance(command.run, str):
             await self.run_action(command.run)
+        elif self.desk.record and command in GROUPS["Review"]:
+            await self.answer("A record cannot be changed. Audit the log to review it again.")
         elif command.early or self.desk.ready:
             await self.attempt(partial(command.run, self.desk))
         else:
@@ -205,4 +208,4 @@ class ReviewScreen(AnsweringScreen[None]):
     def _footer(self, width: int) -> Row:
         keys = [span for key in self._pressed * self.desk.presenting for span in (Span(f" {key} ", "badge"), Span(" "))]
         room = width - sum(len(span.text) for span in keys) - bool(keys)
-        return spread([Span(" "), self.status] if self.status.text else footer_row(self.desk, room), keys, width)
+        return spread(footer_row(self.desk, self.status, room), keys, width)

@@ -6,12 +6,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from replay.review.records.reopening import RecordedAudit
 from replay.review.review import Review
 from replay.rules.checks import Context, context_of
 from replay.rules.decisions import Decision, decisions_of
 from replay.rules.finding import Finding
 from replay.rules.ledger import Ledger, ledger_of
 from replay.rules.ledger import Row as LedgerRow
+from replay.rules.standing import Standing
 from replay.session.steps import Action, Step
 from replay.session.timeline import Caveat
 from replay.tui.drawing.veil import Veil
@@ -68,10 +70,15 @@ class Desk:
         self.review, self.audit, self.key = review, review.audit, key
         self.veil = Veil(self.audit.mask, anonymous=presenting)
         self.presenting = presenting
+        # Set when a record was opened in place of a log.
+        self.record = self.audit.record if isinstance(self.audit, RecordedAudit) else None
         # Until the audit has loaded, only its timeline and diffs may be looked at.
         self.ready = False
         self.marks = Marks()
         self.caveats: list[Caveat] = []
+        self.undeclared = 0
+        # There is a sign-off, and nothing is new since.
+        self.up_to_date = False
         self.outline = Outline(self.audit.timeline)
         self.query = Query()
         self.tab, self.scope = Tab.TOUR if presenting else Tab.STEPS, Scope.OWN
@@ -145,24 +152,47 @@ class Desk:
         steps = subject.steps if isinstance(subject, Decision | LedgerRow) else [subject]
         return list(dict.fromkeys(f for step in steps if isinstance(step, Step) for f in self.marks.on(step)))
 
-    def begin(self, at: Step | None = None) -> None:
-        """The audit has loaded. A reviewer who has begun to look around is left where they are."""
-        self.ready, self.caveats = True, self.audit.caveats
+    def prepare(self) -> None:
+        """Works out, on the loader's thread, what would otherwise hold up a key."""
+        self.caveats = self.audit.caveats
+        self.undeclared = sum(
+            self.audit.standing(a).standing is Standing.UNDECLARED for a in self.audit.timeline.actions
+        )
+        self.up_to_date = self.review.is_current
+        _ = self.review.notes, self.review.author, self.ledger, self.decisions, self.files
+
+    def begin(self, at: Step | None = None) -> bool:
+        """The audit has loaded. Returns whether an earlier review was resumed."""
+        self.ready = True
         self.revise()
         self.outline.fold(self.audit.elsewhere)
         self.search(self.query.text)
+        # A reviewer who has begun to look around is left where they are.
         undisturbed = self.tab is Tab.STEPS and not self.query and (not self.step or self.step.number == 1)
-        if at or (undisturbed and (at := self.review.position)):
-            self.show_step(at)
-        elif undisturbed and (worst := self.marks.foremost(self.marks.findings)):
-            self.show_finding(worst)
-        elif undisturbed:
-            self.tab = Tab.SUMMARY
-        if self.step:
-            self.outline.unfold_to(self.step)
-        if self.presenting:
-            self.tab = Tab.TOUR
+        self.step = at or self.step or self.audit.timeline.steps[0]
+        resumed = undisturbed and not at and self._open_where_it_matters()
+        self.outline.unfold_to(self.step)
+        if self.tab is Tab.TOUR:
             self.select(Stop.TASK)
+        return resumed
+
+    def _open_where_it_matters(self) -> bool:
+        review, worst = self.review, self.marks.foremost(self.marks.findings)
+        if self.record or self.up_to_date:
+            self.tab = Tab.SUMMARY
+        elif review.latest and any(map(review.is_new, self.audit.timeline.actions)):
+            self.search("is:new")
+            new = self.marks.foremost([finding for finding in self.marks.findings if review.is_new(finding)])
+            self.finding = new
+            self.step = new.steps[0] if new and new.steps and review.is_new(new.steps[0]) else self.step
+        elif review.position and not review.latest:
+            self.show_step(review.position)
+            return True
+        elif worst and not (review.latest and self.marks.decisions[worst]):
+            self.show_finding(worst)
+        else:
+            self.tab = Tab.SUMMARY
+        return False
 
     def revise(self) -> None:
         self.marks = Marks(self.review if self.ready else None, uncounted=self.uncounted)
@@ -211,7 +241,7 @@ class Desk:
 
     def look_into(self, step: Step) -> bool:
         """Slow, so not for the screen's thread. Returns whether there is more to show."""
-        changes = self.audit.worktree.changes_by(step) if isinstance(step, Action) else ()
+        changes = self.audit.worktree.changes_by(step) if isinstance(step, Action) and not self.record else ()
         found = {c: context_of(self.audit.evidence, c) for c in changes[:FILES_NAMED] if c not in self.contexts}
         self.contexts |= found
         return bool(found)

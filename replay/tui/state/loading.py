@@ -3,17 +3,17 @@
 import threading
 from collections.abc import Callable
 
-from replay.review.review import Review
+from replay.audit.audit import Audit
 
 # How long the first steps may take to be drawn before loading goes on regardless.
 _FIRST_FRAME_SECONDS = 1.0
 
 
 class Loader:
-    """`changed` is called from the thread: after the first steps, and at the end."""
+    """On that thread, `changed` is called after the first steps and at the end, and `prepare` just before the end."""
 
-    def __init__(self, review: Review, changed: Callable[[], object]) -> None:
-        self._review, self._changed = review, changed
+    def __init__(self, audit: Audit, prepare: Callable[[], object], changed: Callable[[], object]) -> None:
+        self._audit, self._prepare, self._changed = audit, prepare, changed
         self.reading, self.done = True, False
         self.error: Exception | None = None
         # Set it once the first steps are drawn: until then loading waits, as it would slow the drawing down.
@@ -37,15 +37,13 @@ class Loader:
         self._changed()
 
     def _load(self) -> None:
-        audit = self._review.audit
-        if not audit.evidence.ended:
-            for batch, _ in enumerate(audit.read()):
-                if not batch:
-                    self._changed()
-                    self.drawn.wait(_FIRST_FRAME_SECONDS)
-                if self._stopped:
-                    return
-            self.reading = False
-            audit.conclude()
-        # Reads the draft and earlier records here, where waiting does no harm.
-        _ = self._review.notes, self._review.author
+        audit = self._audit
+        for batch, _ in enumerate(audit.read()):
+            if not batch:
+                self._changed()
+                self.drawn.wait(_FIRST_FRAME_SECONDS)
+            if self._stopped:
+                return
+        self.reading = False
+        audit.conclude()
+        self._prepare()

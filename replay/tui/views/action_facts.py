@@ -38,7 +38,8 @@ def action_facts(desk: Desk, action: Action) -> Iterator[Block]:
             if paths:
                 yield fact(label, Span(veil.line(listing(paths, FILES_NAMED))), target=File(paths[0]))
     if desk.ready:
-        yield from _judged_facts(desk, action)
+        yield from () if desk.record else _judged_facts(desk, action)
+        yield _tier(desk, action)
     if action.answer:
         yield fact("Reply", words.quoted(action.answer, veil))
     doubts = [
@@ -67,7 +68,7 @@ def _read_facts(desk: Desk, change: Change, *, named: bool) -> Iterator[Block]:
             *([words.link(change.read_at, " step")] if change.read_at else []),
         ]
     yield fact("File", *row, target=change.read_at)
-    if not desk.ready or role_of(change.path) is not Role.CODE:
+    if not desk.ready or desk.record or role_of(change.path) is not Role.CODE:
         return
     context = desk.contexts.get(change)
     for label, relatives in (("Tests", context and context.tests), ("Callers", context and context.callers)):
@@ -94,7 +95,10 @@ def _judged_facts(desk: Desk, action: Action) -> Iterator[Block]:
         hidden = Span(", though the command reported success" * run.failure_hidden)
         proof = [Span(" "), words.quoted(run.proof, veil)] * bool(run.proof)
         yield fact("Result", Span(run.label, OUTCOME_ROLES[run.outcome]), hidden, *proof)
-    tier = tier_of(evidence, action)
+
+
+def _tier(desk: Desk, action: Action) -> Block:
+    tier, veil = tier_of(desk.audit.evidence, action), desk.veil
     verb = "denied" if action.status is Status.DENIED else "allowed"
     parts = [
         [Span(tier, "bad" if tier is Tier.HIGH_RISK else "")],
@@ -103,4 +107,4 @@ def _judged_facts(desk: Desk, action: Action) -> Iterator[Block]:
         [Span("in the background", "muted")] * action.background,
         [Span("may change files it does not name", "muted")] * action.opaque,
     ]
-    yield fact("Tier", *joined(parts))
+    return fact("Tier", *joined(parts))

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from replay.rules.finding import Finding
 from replay.rules.ledger import Row as LedgerRow
-from replay.rules.standing import Standing
 from replay.session.steps import Action, Step
 from replay.text.wording import count_of, duration
 from replay.tui.drawing.spans import Row, Span, first_that_fits, joined, ruled, spread, width_of
@@ -53,18 +52,19 @@ def _tallies(desk: Desk) -> list[Row]:
     actions = [Span(count_of(len(timeline.actions), "action"), "", _open(Tab.LEDGER))]
     if not desk.ready:
         return [joined([agent, actions]), actions]
-    count = sum(desk.audit.standing(action).standing is Standing.UNDECLARED for action in timeline.actions)
+    count = desk.undeclared
     undeclared = [Span(f"{count} undeclared", "medium", _open(Tab.LEDGER))] * bool(count)
     both = [*actions, Span(", " * bool(count)), *undeclared]
     notices = [Span(count_of(len(desk.caveats), "notice"), "medium", _open(Tab.SUMMARY))] * bool(desk.caveats)
     state = [[Span(" secrets shown ", "bad badge")] * desk.veil.lifted, notices, _progress(desk)]
+    state.insert(0, [Span(" record ", "link badge", _open(Tab.SUMMARY))] * bool(desk.record))
     return [joined([*parts, *state]) for parts in ([agent, length, both], [both], [undeclared], [])]
 
 
 def _progress(desk: Desk) -> Row:
     review, click = desk.review, _open(Tab.FINDINGS)
     decided, needed = review.progress
-    if review.latest and review.is_current:
+    if review.latest and (desk.up_to_date or desk.record):
         return [Span(review.latest.verdict.label, f"{words.VERDICT_ROLES[review.latest.verdict]} strong", click)]
     if needed:
         row = [Span(f"decided {decided} of {needed}", "good strong" if decided == needed else "strong", click)]

@@ -56,7 +56,9 @@ def finding_title(desk: Desk, finding: Finding, width: int) -> Row:
         sign, colour, _ = words.CHOICES[decision.choice]
         state = Span(f"{sign} {decision.choice.label}", colour)
     elif finding.counts:
-        state = Span("to decide" if desk.review.needs_decision(finding) else "", "muted")
+        state = Span(
+            ("undecided" if desk.record else "to decide") if desk.review.needs_decision(finding) else "", "muted"
+        )
     else:
         state = Span("suppressed" if finding.suppressed else "other branch" if finding.elsewhere else "", "muted")
     noted = bool(desk.review.notes_on(finding))
@@ -97,7 +99,7 @@ def _status(desk: Desk, finding: Finding) -> Iterable[Row]:
     if decision := desk.marks.decisions[finding]:
         sign, role, _ = words.CHOICES[decision.choice]
         by = f"{sign} {decision.choice.label}, by {veil.line(decision.author)}"
-        carried = " (from the last sign-off)" * bool(decision.carried_from)
+        carried = " (from the last sign-off)" * bool(decision.carried_from and not desk.record)
         yield [Span(by + carried, role), Span(decision.reason and f": {veil.line(decision.reason, _MESSAGE_LENGTH)}")]
     elif earlier := desk.review.reopened(finding):
         yield [

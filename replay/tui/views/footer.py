@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 
 from replay.tui.drawing.diffs import DiffLine
-from replay.tui.drawing.spans import Row, Span
+from replay.tui.drawing.spans import Row, Span, width_of
 from replay.tui.state.desk import Desk, Scope, Stop, Tab
 from replay.tui.widgets.bar import Hint, hints
 
 _ROOMY = 70
 
 
-def footer_row(desk: Desk, width: int) -> Row:
-    state = []
+def footer_row(desk: Desk, status: Span, width: int) -> Row:
+    state = [Span(" "), status, Span(" ")] * bool(status.text)
     if desk.playing:
         state.append(Span(f" ▶ {desk.speed:g}/s ", "link badge"))
     if desk.query:
@@ -19,7 +19,8 @@ def footer_row(desk: Desk, width: int) -> Row:
         state.append(Span(f" {desk.veil.line(desk.query.text, width // 3)}: {found} ", "medium badge", _key("/")))
     if desk.ready and len(desk.review.reviewers) > 1:
         state.append(Span(f" {desk.veil.line(desk.review.author, 16)} ", "note badge", _key("w")))
-    return [*state, *hints(_wanted(desk, width), width - sum(len(span.text) for span in state), [_hint("?", "help")])]
+    room = width - width_of(state)
+    return [*state, *hints(_wanted(desk, room), room, [_hint("?", "help")] * (not status.text))]
 
 
 def _wanted(desk: Desk, width: int) -> Iterator[Hint]:
@@ -32,10 +33,9 @@ def _wanted(desk: Desk, width: int) -> Iterator[Hint]:
         yield Hint("esc", "show all", _key("escape"))
     if isinstance(desk.pointed, DiffLine) and desk.pointed.author:
         yield Hint("enter", f"step {desk.pointed.author.number}")
-    if desk.finding_in_hand and width < _ROOMY:
-        yield Hint("y/x/f", "decide")
-    elif desk.finding_in_hand:
-        yield from (_hint("y", "accept"), _hint("x", "dismiss"), _hint("f", "fix"))
+    if (finding := desk.finding_in_hand) and not desk.marks.decisions[finding] and not desk.record:
+        spelled_out = [_hint("y", "accept"), _hint("x", "dismiss"), _hint("f", "fix")]
+        yield from spelled_out if width >= _ROOMY else [Hint("y/x/f", "decide")]
     if desk.tab is Tab.TOUR:
         yield from (_hint("a", "note"), Hint("←", "back", _key("left")), _hint("1", "steps"))
     else:
@@ -44,13 +44,14 @@ def _wanted(desk: Desk, width: int) -> Iterator[Hint]:
 
 def _usual(desk: Desk) -> Iterator[Hint]:
     decided, needed = desk.review.progress if desk.ready else (0, 1)
-    sign = [_hint("S", "sign off")] * desk.ready
+    sign = [_hint("S", "sign off")] * (desk.ready and not desk.record and not desk.up_to_date)
     yield from sign * (decided == needed)
+    yield from [_hint("m", "copy Markdown"), _hint("E", "export")] * desk.up_to_date
     yield from [_hint("n", "next finding")] * bool(desk.marks.findings)
     yield from [_hint("A", "draft ADR")] * (desk.tab is Tab.DECISIONS and bool(desk.subject))
     yield from [_hint("t", "tour")] * desk.presenting
     yield from [_hint("tab", "list" if desk.in_detail else "detail")] * desk.has_list
-    yield from (_hint("d", "diff"), _hint("a", "note"), *sign * (decided != needed))
+    yield from (_hint("d", "diff"), *[_hint("a", "note")] * (not desk.record), *sign * (decided != needed))
     yield from [_hint("s", "side by side")] * (desk.scope is not Scope.OWN)
     yield from [_hint("space", "play")] * (not desk.playing)
     yield from (_hint("/", "search"), _hint("o", "filter"), _hint("q", "quit"))

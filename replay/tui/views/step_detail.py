@@ -81,7 +81,7 @@ def _output(desk: Desk, action: Action) -> Iterator[Block]:
         language = action.reads[0] if len(action.reads) == 1 else "text.md" * (action.kind is Kind.SUBAGENT)
         yield from (heading("Output", aside), Text(output, desk.veil, language), GAP)
     elif action.kind is Kind.SHELL and action.answered:
-        yield from (remark("No output in the log."), GAP)
+        yield from (remark("A record keeps no output." if desk.record else "No output in the log."), GAP)
 
 
 def _arguments(desk: Desk, action: Action) -> Iterator[Block]:
@@ -116,7 +116,13 @@ def raw_blocks(desk: Desk, step: Step) -> list[Block]:
         for title, raw in records.items()
         if raw
         for block in (heading(title), Text(_indented(raw.read()), desk.veil, "record.json"), GAP)
-    ] or [remark("This step has no record of its own in the log.")]
+    ] or [
+        remark(
+            "An audit record does not keep the log."
+            if desk.record
+            else "The log holds no line of its own for this step."
+        )
+    ]
 
 
 def _indented(data: bytes) -> str:

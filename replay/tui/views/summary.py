@@ -7,6 +7,7 @@ from functools import partial
 from replay.policy.severity import Severity
 from replay.reports.contents import Contents
 from replay.review.record import Record
+from replay.review.records.reopening import RecordedAudit
 from replay.review.remarks import Note
 from replay.rules.tiers import Tier, tier_of
 from replay.session.steps import Session
@@ -14,7 +15,6 @@ from replay.text.wording import count_of, duration, listing
 from replay.tui.drawing.blocks import GAP, Block, Each, fact, heading, paragraph
 from replay.tui.drawing.page import Page
 from replay.tui.drawing.spans import Row, Span, joined
-from replay.tui.drawing.veil import Veil
 from replay.tui.state.desk import Desk, Tab
 from replay.tui.state.query import Query, term
 from replay.tui.views import words
@@ -45,13 +45,18 @@ def standing(desk: Desk) -> Iterator[Block]:
     yield fact("Diff", Span(veil.line(Contents(review).diff)), target=Tab.FILES)
     if audit.evidence.scope:
         yield fact("Scope", Span(veil.line(", ".join(audit.evidence.scope))))
-    yield fact("Reviewers" if len(review.reviewers) > 1 else "Reviewer", Span(veil.line(listing(review.reviewers, 8))))
     if review.latest:
-        yield fact("Sign-off", *signed_off(review.latest, veil))
+        yield fact("Sign-off", *signed_off(desk, review.latest))
+        yield from [fact("", words.quoted(review.latest.message, veil))] * bool(review.latest.message)
+    if desk.record:
+        yield fact("Record", Span(desk.record.name, "muted"))
+        return
+    if review.latest:
         yield _since(desk)
+    yield fact("Reviewers" if len(review.reviewers) > 1 else "Reviewer", Span(veil.line(listing(review.reviewers, 8))))
     if open_items := review.outstanding:
         yield fact("Open", Span(open_items.summary, "medium"), target=Tab.FINDINGS)
-    elif not review.is_current:
+    elif not desk.up_to_date and audit.target:
         yield fact("Open", Span("Nothing stands in the way of an approval. S signs off.", "good"))
 
 
@@ -62,10 +67,12 @@ def tally(desk: Desk) -> Row:
     return joined([*(parts or [[Span("none", "good")]]), [Span(f"{uncounted} not counted", "muted")] * bool(uncounted)])
 
 
-def signed_off(record: Record, veil: Veil) -> Row:
-    how = ["signed" if record.signature else "unsigned", *["by a script"] * record.scripted]
-    about = f" by {listing(record.reviewers, 8)}, {record.time[:10]} ({', '.join(how)})"
-    return [Span(record.verdict.label, f"{words.VERDICT_ROLES[record.verdict]} strong"), Span(f" {veil.line(about)}")]
+def signed_off(desk: Desk, record: Record) -> Row:
+    how = ["signature attached" if record.signature else "unsigned", *["by a script"] * record.scripted]
+    if isinstance(desk.audit, RecordedAudit) and (signer := desk.audit.signer):
+        how[0] = f"signed by {listing(signer.principals) or 'a key that is not among the allowed signers'}"
+    about = desk.veil.line(f"by {listing(record.reviewers, 8)}, {record.time[:10]} ({', '.join(how)})")
+    return [Span(record.verdict.label, f"{words.VERDICT_ROLES[record.verdict]} strong"), Span(f" {about}")]
 
 
 def notices(desk: Desk) -> Iterator[Block]:

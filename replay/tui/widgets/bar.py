@@ -63,8 +63,10 @@ def hints(wanted: Iterable[Hint], width: int, always: Sequence[Hint] = ()) -> Ro
     last = [span for hint in always for span in _hint(hint)]
     row: Row = []
     for hint in wanted:
-        if width_of([*row, *_hint(hint), *last]) <= width + 1:
+        if width_of([*row, *_hint(hint), *last]) <= width:
             row += _hint(hint)
+        else:
+            break
     return [*row, *last][:-1]
 
 
