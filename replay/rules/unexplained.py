@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from replay.policy.severity import Severity
 from replay.rules.evidence import Evidence
 from replay.rules.finding import Finding, Quote
+from replay.text.secrets import is_credential_file
 from replay.text.wording import count_of, listing
 from replay.worktree.commits import Commit, Commits
 from replay.worktree.diff import Line
@@ -59,7 +60,7 @@ def _finding(evidence: Evidence, commit: Commit | None, files: dict[str, list[Li
     where = f"commit {commit.id[:8]} by {evidence.quote(commit.author)}" if commit else "not committed"
     quotes = [Quote(evidence.quote(commit.subject), None, "the commit says")] if commit else []
     for path, lines in list(files.items())[:_QUOTED_FILES]:
-        if line := next((line for line in lines if line.text.strip()), None):
+        if not is_credential_file(path) and (line := next((line for line in lines if line.text.strip()), None)):
             label = evidence.quote(f"{path}:{line.new or line.old}")
             quotes.append(Quote(evidence.quote(f"{line.sign} {line.text}"), None, label))
     changed = (f"{path}\0{line.sign}{line.text.rstrip()}" for path, lines in files.items() for line in lines)
