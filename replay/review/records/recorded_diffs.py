@@ -59,9 +59,9 @@ class RecordedBranch(Branch):
         """Where a rebased or uncommitted change may be now: on this branch, or in the merge that brought the record."""
         target, repository = self._target, self.repository
         branches = [Branch(repository, target.fork_point, target.commit if target.head_given else None)]
-        search = ("rev-list", "-1", "--first-parent", "--parents", target.commit or "HEAD", "--", self._record.path)
-        if len(commits := (repository.ask(*search) or "").split()) > 1:
-            branches.append(Branch(repository, commits[1], commits[0]))
+        search = ("rev-list", "-1", "--first-parent", target.commit or "HEAD", "--", self._record.path)
+        if merge := repository.ask(*search):
+            branches.append(Branch(repository, repository.commit(f"{merge}^"), merge))
         return list(map(changes_in, branches))
 
 

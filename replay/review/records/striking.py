@@ -12,8 +12,8 @@ _WORDED = frozenset({
     "advice", "alternatives", "branch", "deletes", "did", "excerpt", "file", "grounds", "label", "message", "paths",
     "quotation", "reads", "reason", "record", "repository", "settings", "summary", "target", "text", "tool", "writes",
 })  # fmt: skip
-# A quotation that was cut short may end in the start of struck text. Fewer characters give nothing away.
-_TELLING_START = 4
+# A quotation that was cut short may begin or end inside struck text. Fewer characters give nothing away.
+_TELLING_LENGTH = 4
 
 
 class Striker:
@@ -34,12 +34,18 @@ class Striker:
 
     def _strike(self, text: str) -> str:
         text = self._pattern.sub(STRUCK, text)
-        if text.endswith("…"):
-            for struck in self._texts:
-                for length in range(min(len(struck), len(text) - 1), _TELLING_START - 1, -1):
-                    if text[-length - 1 : -1].lower() == struck[:length].lower():
-                        return text[: -length - 1] + STRUCK
+        for struck in self._texts if "…" in text else ():
+            text = _without_start(text, struck)
+            text = _without_start(text[::-1], struck[::-1], STRUCK[::-1])[::-1]
         return text
+
+
+def _without_start(text: str, struck: str, mark: str = STRUCK) -> str:
+    if text.endswith("…"):
+        for length in range(min(len(struck), len(text) - 1), _TELLING_LENGTH - 1, -1):
+            if text[-length - 1 : -1].lower() == struck[:length].lower():
+                return text[: -length - 1] + mark
+    return text
 
 
 def _spellings(text: str) -> list[str]:

@@ -74,7 +74,7 @@ def test_survives_a_crlf_checkout_and_so_does_the_bare_signature(approved, tmp_p
 
 
 def test_survives_everything_being_committed_with_crlf(approved):
-    paths = [path for path in approved.git("diff", "--name-only", "main").split()]
+    paths = approved.git("diff", "--name-only", "main").split()
     approved.commit({path: (approved.path / path).read_bytes().replace(b"\n", b"\r\n") for path in paths})
     assert approved.outcome() == (True, IDENTICAL)
 
