@@ -1,50 +1,23 @@
 """What the readable reports say, whatever their layout. All text here is masked, and safe to print."""
 
 from collections import Counter
-from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 from replay.policy.policy import POLICY_PATH, Policy
 from replay.policy.severity import Severity
-from replay.review.records.striking import Striker
-from replay.review.remarks import Choice, Note
+from replay.reports.entries import UNCOUNTED, Entry, Remark, entry_of, place_of, remark_of, steps_named, uncounted_tally
+from replay.reports.quoting import Quoter
+from replay.review.remarks import Choice
 from replay.review.review import Review
 from replay.rules.decisions import decisions_of
-from replay.rules.finding import Confidence, Finding
 from replay.rules.ledger import Ledger, Row, ledger_of
 from replay.rules.standing import Standing
 from replay.rules.tiers import Tier, tier_of
-from replay.session.steps import Session, Step
-from replay.text.sanitising import one_line, visible, without_identity
+from replay.session.steps import Session
 from replay.text.wording import count_of, duration, listing
 
-_LINE_LENGTH = 400
-_SPARE = 200
-_STEPS_NAMED = 6
 _SHORT_ID = 8
-_UNCOUNTED = {"suppressed": "suppressed by policy", "elsewhere": "on other branches", "info": "for information"}
-
-
-class Remark(NamedTuple):
-    """A quotation or a note, and the words that introduce it."""
-
-    lead: str
-    text: str
-
-
-class Entry(NamedTuple):
-    """A finding, with what the reviewer made of it."""
-
-    finding: Finding
-    message: str
-    # Its steps, and whatever qualifies it: "step 32", "low confidence", "new".
-    tags: list[str]
-    evidence: list[Remark]
-    advice: str
-    choice: Choice | None
-    # The decision, then the notes.
-    remarks: list[Remark]
 
 
 class Account(NamedTuple):
@@ -60,28 +33,17 @@ class Account(NamedTuple):
 
 class Contents:
     def __init__(self, review: Review, *, public: bool = False) -> None:
-        """A `public` report also hides home folders, e-mail addresses and what the reviewer struck from the record."""
         self.review, self.audit = review, review.audit
-        self._striker = Striker(review.struck) if public else None
-
-    def line(self, text: str, length: int = _LINE_LENGTH) -> str:
-        # Cut last, as half of an address would not be recognised.
-        line = one_line(self._redact(self.audit.evidence.quote(text, length + _SPARE)))
-        return line if len(line) <= length else line[: length - 1].rstrip() + "…"
-
-    def paragraphs(self, text: str) -> str:
-        return visible(self._redact(self.audit.mask(text))).strip()
-
-    def _redact(self, text: str) -> str:
-        return without_identity(self._striker.apply(text, worded=True)) if self._striker else text
+        self.quoter = Quoter(review, public=public)
+        self._line = self.quoter.line
 
     @property
     def task(self) -> str:
-        return self.line(self.audit.task) or "(the log holds no prompt)"
+        return self._line(self.audit.task) or "(the log holds no prompt)"
 
     @property
     def sessions(self) -> list[str]:
-        return [self.line(" · ".join(filter(None, _about(session)))) for session in self.audit.timeline.sessions]
+        return [self._line(" · ".join(filter(None, _about(session)))) for session in self.audit.timeline.sessions]
 
     @property
     def diff(self) -> str:
@@ -95,7 +57,7 @@ class Contents:
         head_name = target.branch_name if branch.head == target.commit else None
         base = _revision(base_name, branch.base) if branch.base else "no commits"
         head = _revision(head_name, branch.head) if branch.head else "the work tree"
-        return self.line(f"{base} → {head} · {count_of(len(branch.files), 'file')}")
+        return self._line(f"{base} → {head} · {count_of(len(branch.files), 'file')}")
 
     @property
     def policy(self) -> str:
@@ -103,15 +65,15 @@ class Contents:
         audit, target = self.audit, self.audit.target
         source = f"{POLICY_PATH} on {target.name}" if target and audit.logs and audit.policy != Policy() else ""
         scope = [glob for glob in audit.evidence.scope if glob not in audit.policy.scope]
-        return self.line(" · ".join(filter(None, [source, *(f"scope {glob}" for glob in scope)])))
+        return self._line(" · ".join(filter(None, [source, *(f"scope {glob}" for glob in scope)])))
 
     @cached_property
     def counted(self) -> list[Entry]:
-        return [self.entry(finding) for finding in self.audit.findings if finding.counts]
+        return [entry_of(self.quoter, finding) for finding in self.audit.findings if finding.counts]
 
     @property
     def uncounted(self) -> list[Entry]:
-        return [self.entry(finding) for finding in self.audit.findings if not finding.counts]
+        return [entry_of(self.quoter, finding) for finding in self.audit.findings if not finding.counts]
 
     @property
     def tally(self) -> str:
@@ -122,7 +84,7 @@ class Contents:
     @property
     def not_counted(self) -> str:
         tally = uncounted_tally(self.audit.findings)
-        return ", ".join(f"{tally[reason]} {words}" for reason, words in _UNCOUNTED.items() if tally[reason])
+        return ", ".join(f"{tally[reason]} {words}" for reason, words in UNCOUNTED.items() if tally[reason])
 
     @property
     def decided(self) -> str:
@@ -138,7 +100,7 @@ class Contents:
             return None
         how = ["signature attached" if record.signature else "unsigned", *["by a script"] * record.scripted]
         lead = f"{record.verdict.label.capitalize()} by {listing(record.reviewers)} on {record.time[:10]}"
-        return Remark(self.line(f"{lead} ({', '.join(how)})"), self.paragraphs(record.message))
+        return Remark(self._line(f"{lead} ({', '.join(how)})"), self.quoter.paragraphs(record.message))
 
     @property
     def since_sign_off(self) -> str:
@@ -152,8 +114,8 @@ class Contents:
 
     @property
     def notices(self) -> list[str]:
-        notices = [(self.line(caveat.message), self.review.acknowledged_by(caveat)) for caveat in self.audit.caveats]
-        return [f"{message} Acknowledged by {self.line(by)}." if by else message for message, by in notices]
+        notices = [(self._line(caveat.message), self.review.acknowledged_by(caveat)) for caveat in self.audit.caveats]
+        return [f"{message} Acknowledged by {self._line(by)}." if by else message for message, by in notices]
 
     @property
     def caution(self) -> str:
@@ -165,13 +127,11 @@ class Contents:
     def notes(self) -> list[Remark]:
         """Those that no counted finding shows."""
         shown = {entry.finding.id for entry in self.counted}
-        return [self._note(note, self.place_of(note)) for note in self.review.notes if note.finding_id not in shown]
-
-    def place_of(self, note: Note) -> str:
-        if note.path:
-            return f"{note.path}:{note.line}{' (removed)' * note.removed}{' (outdated)' * note.outdated}"
-        step = self.review.step_of(note)
-        return f"step {step.number}" if step else note.finding_id or ""
+        return [
+            remark_of(self.quoter, note, place_of(self.review, note))
+            for note in self.review.notes
+            if note.finding_id not in shown
+        ]
 
     @property
     def headline(self) -> str:
@@ -193,8 +153,8 @@ class Contents:
                 "stated reason": decision.reason,
                 "alternatives": " ".join(decision.alternatives),
             }
-            title = self.line(f"{decision.summary} ({steps_named(decision.steps)})")
-            doors.append((title, [Remark(lead, self.line(text)) for lead, text in details.items() if text]))
+            title = self._line(f"{decision.summary} ({steps_named(decision.steps)})")
+            doors.append((title, [Remark(lead, self._line(text)) for lead, text in details.items() if text]))
         return doors
 
     @property
@@ -203,35 +163,7 @@ class Contents:
         tiers = Counter(tier_of(self.audit.evidence, action) for action in actions)
         modes = list(dict.fromkeys(filter(None, (action.permission_mode for action in actions))))
         counts = ", ".join(f"{tiers[tier]:,} {tier}" for tier in Tier if tiers[tier])
-        return self.line(f"{counts} · permission mode {listing(modes)}" if modes else counts)
-
-    def entry(self, finding: Finding) -> Entry:
-        review, decision = self.review, self.review.decision(finding)
-        tags = [
-            steps_named(finding.steps or finding.related),
-            f"{finding.confidence} confidence" * (finding.confidence is not Confidence.HIGH),
-            "new since the sign-off" * review.is_new(finding),
-            "reopened by new evidence" * bool(review.reopened(finding)),
-            "on another branch" * finding.elsewhere,
-            finding.suppressed and self.line(f"suppressed: {finding.suppressed}"),
-        ]
-        evidence = [
-            Remark(self.line(", ".join(filter(None, [label, steps_named([step] if step else [])]))), self.line(text))
-            for text, step, label in finding.quotes
-            if not (text.endswith("…") and self._opening.startswith(text[:-1]))
-        ]
-        remarks = [self._note(note, "") for note in review.notes_on(finding)]
-        if decision:
-            lead = self.line(f"{decision.choice.label.capitalize()} ({decision.author})")
-            remarks.insert(0, Remark(lead, self.paragraphs(decision.reason)))
-        message, advice = self.line(finding.message), self.line(finding.advice)
-        choice = decision.choice if decision else None
-        return Entry(finding, message, list(filter(None, tags)), evidence, advice, choice, remarks)
-
-    @cached_property
-    def _opening(self) -> str:
-        """Reports open with the task, so a finding's shortened copy of it adds nothing."""
-        return self.audit.evidence.quote(self.audit.task, _LINE_LENGTH)
+        return self._line(f"{counts} · permission mode {listing(modes)}" if modes else counts)
 
     @cached_property
     def _ledger(self) -> Ledger:
@@ -240,25 +172,8 @@ class Contents:
     def _account(self, row: Row) -> Account:
         said = row.grounds.standing
         agrees = said is not Standing.UNDECLARED and not (row.is_file and row.in_diff is False)
-        subject, did, shipped = (self.line(text, 120) for text in (row.subject, row.did, row.shipped))
+        subject, did, shipped = (self._line(text, 120) for text in (row.subject, row.did, row.shipped))
         return Account(subject, said, did, shipped, listing([str(step.number) for step in row.steps]), agrees)
-
-    def _note(self, note: Note, place: str) -> Remark:
-        return Remark(self.line(f"Note{place and ' on ' + place} ({note.author})"), self.paragraphs(note.text))
-
-
-def uncounted_tally(findings: Sequence[Finding]) -> dict[str, int]:
-    reasons = Counter(why_uncounted(finding) for finding in findings if not finding.counts)
-    return {reason: reasons[reason] for reason in _UNCOUNTED}
-
-
-def why_uncounted(finding: Finding) -> str:
-    return "suppressed" if finding.suppressed else "elsewhere" if finding.elsewhere else "info"
-
-
-def steps_named(steps: Sequence[Step]) -> str:
-    numbers = listing([str(step.number) for step in steps], _STEPS_NAMED)
-    return numbers and f"step{'s' * (len(steps) > 1)} {numbers}"
 
 
 def _about(session: Session) -> list[str]:

@@ -2,8 +2,9 @@
 
 from textwrap import indent
 
-from replay.reports.contents import Contents, Entry
-from replay.review.remarks import Choice, Note
+from replay.reports.entries import Entry, entry_of, place_of
+from replay.reports.quoting import Quoter
+from replay.review.remarks import Note
 from replay.review.review import Review
 from replay.session.steps import Action
 from replay.text.wording import listing
@@ -17,16 +18,16 @@ _PATHS_NAMED = 10
 
 def render(review: Review) -> str:
     """Findings marked as needing a fix, then notes on lines and steps. Empty if there are none."""
-    contents = Contents(review)
-    entries = [entry for entry in contents.counted + contents.uncounted if entry.choice is Choice.FIX]
+    quoter = Quoter(review)
+    entries = [entry_of(quoter, finding) for finding in review.outstanding.to_fix]
     notes = [note for note in review.notes if not note.finding_id and not note.outdated]
-    items = [_finding(contents, entry) for entry in entries] + [_note(contents, note) for note in notes]
+    items = [_finding(quoter, entry) for entry in entries] + [_note(quoter, note) for note in notes]
     numbered = [f"{number}. {indent(item, '   ').lstrip()}" for number, item in enumerate(items, 1)]
     return "\n\n".join([_OPENING, *numbered]) + "\n" if items else ""
 
 
-def _finding(contents: Contents, entry: Entry) -> str:
-    paths = listing([contents.line(path) for path in entry.finding.paths], _PATHS_NAMED)
+def _finding(quoter: Quoter, entry: Entry) -> str:
+    paths = listing([quoter.line(path) for path in entry.finding.paths], _PATHS_NAMED)
     lines = [
         entry.message,
         paths and f"Files: {paths}",
@@ -36,13 +37,13 @@ def _finding(contents: Contents, entry: Entry) -> str:
     return "\n".join(filter(None, lines))
 
 
-def _note(contents: Contents, note: Note) -> str:
-    step = contents.review.step_of(note)
+def _note(quoter: Quoter, note: Note) -> str:
+    step = quoter.review.step_of(note)
     # The agent has never seen step numbers, so a step is named by what it did.
     evidence = f"{step.verb} {step.target}" if isinstance(step, Action) else getattr(step, "text", note.excerpt)
     lines = [
-        f"At {contents.line(contents.place_of(note))}" if note.path else "About one of your steps",
-        evidence and f"Evidence: {contents.line(evidence)}",
-        f"Reviewer: {contents.paragraphs(note.text)}",
+        f"At {quoter.line(place_of(quoter.review, note))}" if note.path else "About one of your steps",
+        evidence and f"Evidence: {quoter.line(evidence)}",
+        f"Reviewer: {quoter.paragraphs(note.text)}",
     ]
     return "\n".join(filter(None, lines))

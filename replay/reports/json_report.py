@@ -8,7 +8,8 @@ from typing import BinaryIO
 import orjson
 
 from replay.parsers.events import Json
-from replay.reports.contents import uncounted_tally, why_uncounted
+from replay.reports.entries import uncounted_tally, why_uncounted
+from replay.reports.quoting import Quoter
 from replay.review.record import Record
 from replay.review.remarks import Note
 from replay.review.review import Review
@@ -48,7 +49,7 @@ def _write_list(items: Iterator[Json], out: BinaryIO) -> None:
 class _Report:
     def __init__(self, review: Review) -> None:
         self.review, self.audit = review, review.audit
-        self.clean = lru_cache(4096)(lambda text: visible(review.audit.mask(text)))
+        self.clean = lru_cache(4096)(Quoter(review).paragraphs)
 
     def fields(self, everything: bool) -> Json:
         audit, branch, ledger = self.audit, self.audit.branch, ledger_of(self.audit.evidence)

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from replay.reports.contents import Contents, Entry, Remark
+from replay.reports.contents import Contents
+from replay.reports.entries import Entry, Remark
 from replay.reports.markup import code, fenced, folded, prose, quoted, table_row
 from replay.reports.timeline import timelines
 from replay.review.review import Review

@@ -10,7 +10,8 @@ from replay.audit.audit import Audit
 from replay.parsers.events import Json
 from replay.policy.loading import RULE_NAMES
 from replay.policy.severity import Severity
-from replay.reports.contents import Contents, Entry
+from replay.reports.contents import Contents
+from replay.reports.entries import Entry
 from replay.review.remarks import Choice
 from replay.review.review import Review
 from replay.rules.finding import Finding
@@ -60,7 +61,7 @@ def _result(contents: Contents, entry: Entry) -> Json:
     evidence = [f"{lead and lead + ': '}{text}" for lead, text in entry.evidence]
     locations = _locations(contents, finding)
     dismissals = [": ".join(filter(None, entry.remarks[0]))] if entry.choice is Choice.DISMISS else []
-    reasons = dismissals + [contents.line(f"Policy: {finding.suppressed}")] * bool(finding.suppressed)
+    reasons = dismissals + [contents.quoter.line(f"Policy: {finding.suppressed}")] * bool(finding.suppressed)
     return {
         "ruleId": finding.rule,
         "ruleIndex": RULE_NAMES.index(finding.rule),

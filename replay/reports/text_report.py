@@ -8,7 +8,8 @@ from rich.padding import Padding
 from rich.text import Text
 
 from replay.policy.severity import Severity
-from replay.reports.contents import Contents, Entry, Remark
+from replay.reports.contents import Contents
+from replay.reports.entries import Entry, Remark
 from replay.reports.ledger_table import LedgerTable
 from replay.reports.printing import columns, print_blocks
 from replay.review.review import Review

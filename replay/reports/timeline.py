@@ -57,5 +57,5 @@ def _line(contents: Contents, step: Step, flagged: bool) -> str:
     elif isinstance(step, Marker):
         text = f"{step.milestone} {step.text}"
     indent = "  " * (step.subagent.depth if step.subagent else 0)
-    text = contents.line(text, _LINE_LENGTH) + outcome + " [rewound]" * step.rewound
+    text = contents.quoter.line(text, _LINE_LENGTH) + outcome + " [rewound]" * step.rewound
     return f"{step.number:5}{'!' if flagged else ' '} {indent}{verb:6} {text}"

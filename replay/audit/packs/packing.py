@@ -10,7 +10,7 @@ from typing import BinaryIO
 from replay.audit.audit import Audit
 from replay.audit.packs import manifest
 from replay.audit.packs.manifest import Committed, Manifest, PackedSession
-from replay.audit.packs.stand_ins import StandIns, substitute
+from replay.audit.packs.stand_ins import StandIns
 from replay.parsers.errors import ReplayError
 from replay.parsers.logs import Log
 from replay.parsers.sources.files import open_content, pieces
@@ -34,7 +34,7 @@ def pack(audit: Audit, out: BinaryIO) -> int:
     with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr(manifest.NAME, described.encode())
         for name, content in contents.items():
-            archive.writestr(name, substitute(content, stand_ins.replacements))
+            archive.writestr(name, stand_ins.apply(content, name))
     return len(stand_ins.by_secret)
 
 

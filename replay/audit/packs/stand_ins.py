@@ -10,7 +10,10 @@ from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator, Mapping
 
 from replay.parsers.decoding import loads
+from replay.parsers.errors import ReplayError
 from replay.session.spool import decode, encode
+from replay.text.literals import Literals
+from replay.text.sanitising import without_colour
 from replay.text.secrets import Secret, find_secrets
 
 _ALPHABETS = (string.digits, string.ascii_lowercase, string.ascii_uppercase)
@@ -18,6 +21,8 @@ _HEX_ALPHABETS = (string.digits, "abcdef", "ABCDEF")
 # By size in UTF-8.
 _WIDE_ALPHABETS = {2: "αβγδεζηθλμξπστφψω", 3: "あいうえおかきくけこ", 4: "🌰🌱🌲🌳🌴🌵🌷🌸"}
 _LONGEST_PREFIX = 24
+# A scrambled value can look like a word or a placeholder by chance, which is no reason to keep more of the secret.
+_ATTEMPTS = 4
 _CONTEXT = 200
 _LEAD = 8
 # Anything shorter turns up by chance, and a number would in times and counts.
@@ -45,6 +50,16 @@ class StandIns:
         # A password such as `user` is also a word of the log's own, so it is replaced only where it was found.
         common = sorted((lead, value) for lead, value in leads if value not in self.replacements)
         self.replacements |= {lead + value: lead + self.by_secret[value] for lead, value in common}
+
+    def apply(self, content: bytes, name: str) -> bytes:
+        """Reads the result back, as a log can spell a secret in more ways than are replaced."""
+        content = substitute(content, self.replacements)
+        if secrets := [secret for secret in self.by_secret if secret in self.replacements]:
+            search = Literals(secrets)
+            if any(search.find(without_colour(text)) for text in self._texts(content)):
+                advice = "No pack was written. Take it out of a copy of the log, and pack that."
+                raise ReplayError(f"{name} holds a secret in a spelling that could not be replaced. {advice}")
+        return content
 
     def _is_distinctive(self, value: str) -> bool:
         shortest = _SHORTEST_NUMBER if value.isdigit() else _SHORTEST
@@ -105,7 +120,8 @@ def _look_alike(secret: Secret, text: str, seed: int) -> str:
     """Keeps the shortest prefix with which it is still taken for the same kind of secret."""
     before, after = text[max(0, secret.start - _CONTEXT) : secret.start], text[secret.end : secret.end + _CONTEXT]
     chance = random.Random(seed)
-    for kept in range(min(_LONGEST_PREFIX, len(secret.value) // 2) + 1):
+    longest = min(_LONGEST_PREFIX, len(secret.value) // 2)
+    for kept in sorted([*range(longest + 1)] * _ATTEMPTS):
         # Each part of a JSON web token has its own prefix.
         candidate = ".".join(_scramble(part, min(kept, len(part) // 2), chance) for part in secret.value.split("."))
         if any((s.kind, s.value) == (secret.kind, candidate) for s in find_secrets(before + candidate + after)):

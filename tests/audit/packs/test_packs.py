@@ -81,6 +81,15 @@ def test_a_password_that_is_a_word_of_the_format_does_not_break_the_log(pack):
     assert report(pack)["actions"] == report(log)["actions"]
 
 
+def test_a_secret_that_cannot_be_replaced_stops_the_pack(pack):
+    highlighted = f"{TOKEN[:4]}\x1b[31m{TOKEN[4:]}"
+    log = Story().run("env", f"GH={TOKEN}").run("env | grep --color=always ghp_", highlighted).say(highlighted).save()
+    code, _, err = replay("pack", log, "-o", pack)
+    assert (code, list(pack.parent.iterdir())) == (2, [])
+    assert "could not be replaced" in err
+    assert TOKEN[4:12] not in replay("export", log).out
+
+
 def test_a_committed_secret_is_read_back_from_git(tmp_path, pack):
     before, after = (f'TOKEN = "{TOKEN}"\nRETRIES = {count}\n' for count in (1, 2))
     repo = Repo(tmp_path / "shop", {"client.py": before}).branch().commit({"client.py": after})

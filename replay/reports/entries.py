@@ -1,0 +1,88 @@
+"""A finding as the reports tell it. All text here is masked, and safe to print."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from replay.reports.quoting import Quoter
+from replay.review.remarks import Choice, Note
+from replay.review.review import Review
+from replay.rules.evidence import QUOTE_LENGTH
+from replay.rules.finding import Confidence, Finding
+from replay.session.steps import Step
+from replay.text.wording import listing
+
+UNCOUNTED = {"suppressed": "suppressed by policy", "elsewhere": "on other branches", "info": "for information"}
+_STEPS_NAMED = 6
+
+
+class Remark(NamedTuple):
+    """A quotation or a note, and the words that introduce it."""
+
+    lead: str
+    text: str
+
+
+class Entry(NamedTuple):
+    """A finding, with what the reviewer made of it."""
+
+    finding: Finding
+    message: str
+    # Its steps, and whatever qualifies it: "step 32", "low confidence", "new".
+    tags: list[str]
+    evidence: list[Remark]
+    advice: str
+    choice: Choice | None
+    # The decision, then the notes.
+    remarks: list[Remark]
+
+
+def entry_of(quoter: Quoter, finding: Finding) -> Entry:
+    review, line, decision = quoter.review, quoter.line, quoter.review.decision(finding)
+    tags = [
+        steps_named(finding.steps or finding.related),
+        f"{finding.confidence} confidence" * (finding.confidence is not Confidence.HIGH),
+        "new since the sign-off" * review.is_new(finding),
+        "reopened by new evidence" * bool(review.reopened(finding)),
+        "on another branch" * finding.elsewhere,
+        finding.suppressed and line(f"suppressed: {finding.suppressed}"),
+    ]
+    # Reports open with the task, so a shortened copy of it adds nothing.
+    task = review.audit.evidence.quote(review.audit.task, 2 * QUOTE_LENGTH)
+    evidence = [
+        Remark(line(", ".join(filter(None, [label, steps_named([step] if step else [])]))), line(text))
+        for text, step, label in finding.quotes
+        if not (text.endswith("…") and task.startswith(text[:-1]))
+    ]
+    remarks = [remark_of(quoter, note, "") for note in review.notes_on(finding)]
+    if decision:
+        lead = line(f"{decision.choice.label.capitalize()} ({decision.author})")
+        remarks.insert(0, Remark(lead, quoter.paragraphs(decision.reason)))
+    message, advice = line(finding.message), line(finding.advice)
+    choice = decision.choice if decision else None
+    return Entry(finding, message, list(filter(None, tags)), evidence, advice, choice, remarks)
+
+
+def remark_of(quoter: Quoter, note: Note, place: str) -> Remark:
+    return Remark(quoter.line(f"Note{place and ' on ' + place} ({note.author})"), quoter.paragraphs(note.text))
+
+
+def place_of(review: Review, note: Note) -> str:
+    if note.path:
+        return f"{note.path}:{note.line}{' (removed)' * note.removed}{' (outdated)' * note.outdated}"
+    step = review.step_of(note)
+    return f"step {step.number}" if step else note.finding_id or ""
+
+
+def uncounted_tally(findings: Sequence[Finding]) -> dict[str, int]:
+    reasons = Counter(why_uncounted(finding) for finding in findings if not finding.counts)
+    return {reason: reasons[reason] for reason in UNCOUNTED}
+
+
+def why_uncounted(finding: Finding) -> str:
+    return "suppressed" if finding.suppressed else "elsewhere" if finding.elsewhere else "info"
+
+
+def steps_named(steps: Sequence[Step]) -> str:
+    numbers = listing([str(step.number) for step in steps], _STEPS_NAMED)
+    return numbers and f"step{'s' * (len(steps) > 1)} {numbers}"
