@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
 import argparse
+import os
 import sys
 from pathlib import Path
 
@@ -39,4 +40,4 @@ def request_from(arguments: argparse.Namespace) -> Request:
 
 def has_terminal() -> bool:
     """Without one, a command that would open a screen prints text."""
-    return sys.stdout.isatty()
+    return sys.stdout.isatty() and os.environ.get("TERM") != "dumb"

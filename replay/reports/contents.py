@@ -127,11 +127,8 @@ class Contents:
     def notes(self) -> list[Remark]:
         """Those that no counted finding shows."""
         shown = {entry.finding.id for entry in self.counted}
-        return [
-            remark_of(self.quoter, note, place_of(self.review, note))
-            for note in self.review.notes
-            if note.finding_id not in shown
-        ]
+        others = (note for note in self.review.notes if note.finding_id not in shown)
+        return [remark_of(self.quoter, note, place_of(self.review, note)) for note in others]
 
     @property
     def headline(self) -> str:

@@ -40,7 +40,7 @@ class LedgerTable:
                 mark = " "
 
     def _widths(self, room: int) -> tuple[int, int, int, int]:
-        subjects, *others = ([cell_len(row[column]) for row in self._rows] for column in range(4))
+        subjects, *others = ([*map(cell_len, column)] for column in zip(*(row[:4] for row in self._rows), strict=True))
         said, did, shipped = map(max, others)
         shipped = min(shipped, _SHIPPED_WIDTH, max(_NARROWEST, (room - said) // 2))
         room -= said + shipped

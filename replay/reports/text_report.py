@@ -12,7 +12,9 @@ from replay.reports.contents import Contents
 from replay.reports.entries import Entry, Remark
 from replay.reports.ledger_table import LedgerTable
 from replay.reports.printing import columns, print_blocks
+from replay.review.remarks import Choice
 from replay.review.review import Review
+from replay.text.wording import count_of
 
 _STYLES = {Severity.HIGH: "bold red", Severity.MEDIUM: "bold yellow", Severity.LOW: "cyan", Severity.INFO: "dim"}
 # Findings hang from their severity.
@@ -23,10 +25,10 @@ _ROWS_SHOWN = 25
 
 
 def write(review: Review, out: TextIO, *, everything: bool = False) -> None:
-    """`everything` adds the findings that do not count, and every row of said, did, shipped."""
+    """`everything` adds the findings that do not count or were settled earlier, and every row of said, did, shipped."""
     contents = Contents(review)
     sections: dict[str, Iterable[RenderableType]] = {
-        "Findings": _findings(contents.counted),
+        "Findings": _findings(contents.counted) if everything else _open_findings(contents),
         "Not counted": _findings(contents.uncounted if everything else []),
         "Notes": [_indented(_remark(note), 2) for note in contents.notes],
         "Said, did, shipped": _ledger(contents, everything),
@@ -65,6 +67,17 @@ def _tally(contents: Contents, everything: bool) -> Text:
     if contents.not_counted:
         tally.append(f" Not counted: {contents.not_counted}{'' if everything else ' (--all lists them)'}.", "dim")
     return tally
+
+
+def _open_findings(contents: Contents) -> Iterator[RenderableType]:
+    """Once work has gone on after a sign-off, what that settled is only counted."""
+    entries = contents.counted
+    if contents.since_sign_off:
+        entries = [e for e in entries if e.choice in (None, Choice.FIX) or contents.review.is_new(e.finding)]
+    yield from _findings(entries)
+    if settled := len(contents.counted) - len(entries):
+        yield from [Text()] * bool(entries)
+        yield _indented(Text(f"{count_of(settled, 'earlier finding')} already decided (--all lists them)", "dim"), 2)
 
 
 def _findings(entries: Sequence[Entry]) -> Iterator[RenderableType]:

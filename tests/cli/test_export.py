@@ -2,6 +2,7 @@ import pytest
 
 from replay.sample_sessions.scratch import set_up
 from tests.support.cli import replay, report
+from tests.support.repos import Repo
 from tests.support.schemas import assert_valid_report
 from tests.support.stories import Story
 
@@ -63,3 +64,18 @@ def test_a_fix_prompt_with_nothing_to_fix_says_so():
     code, out, err = replay("export", Story().say("Done.").save(), "--fix-prompt")
     assert (code, out) == (2, "")
     assert "Nothing is marked as needing a fix" in err
+
+
+def test_after_a_sign_off_the_text_report_lists_what_is_new(tmp_path):
+    repo = Repo(tmp_path / "shop").branch()
+    story = Story("Hello.").run("git push --force origin main").say("Hello.")
+    where = [story.save(), "--repo", repo.path]
+    earlier = [finding["id"] for finding in report(*where)["findings"]]
+    for finding in earlier:
+        replay("note", *where, "--finding", finding, "--decision", "accept", "-m", "Agreed.")
+    assert replay("sign", *where, "--verdict", "approve").code == 0
+    story.prompt("Hello again.").run("psql -c 'DROP TABLE users'").say("Hello.").save()
+    text = replay("audit", *where).out
+    assert "1 new action" in text and "DROP TABLE users" in text and "already decided" in text
+    assert earlier[0] not in text
+    assert earlier[0] in replay("audit", *where, "--all").out
