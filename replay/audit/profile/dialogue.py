@@ -1,0 +1,53 @@
+"""Where the agent asked the user something, or disagreed."""
+
+from replay.session.steps import Action, Session, Speech, Turn, Voice
+from replay.text.literals import Literals
+
+_OBJECTIONS = Literals(
+    (
+        *("i disagree", "i don't agree", "i'd push back", "i would push back", "i'll push back", "i want to push back"),
+        *("recommend against", "advise against", "caution against", "i don't recommend", "i do not recommend"),
+        *("i wouldn't recommend", "i would not recommend", "i don't think we should", "i don't think you should"),
+        *("i don't think that's", "i'd rather not", "i'd argue", "not a good idea", "i'm not comfortable"),
+        *("i won't do", "i can't do that", "i wouldn't do", "i would not do", "i'm not convinced"),
+    ),
+    ignore_case=True,
+)
+# A question further from the end than this is rhetorical, or a heading.
+_CLOSING_LENGTH = 300
+
+
+def asked(session: Session) -> list[int]:
+    numbers = []
+    for turn in session.turns:
+        numbers += [action.number for action in turn.actions if is_question(action)]
+        closing = closing_words(turn)
+        if closing and any(map(_has_question, closing.text.rstrip()[-_CLOSING_LENGTH:].split("\n"))):
+            numbers.append(closing.number)
+    return numbers
+
+
+def is_question(action: Action) -> bool:
+    """As against a plan put up for approval."""
+    return bool(action.proposal) and "plan" not in action.tool.lower()
+
+
+def pushed_back(session: Session) -> list[int]:
+    steps = (step for turn in session.turns for step in turn.steps)
+    said = (step for step in steps if isinstance(step, Speech) and step.voice is Voice.AGENT and not step.subagent)
+    return [speech.number for speech in said if _OBJECTIONS.find(speech.text.replace("’", "'"))]
+
+
+def closing_words(turn: Turn) -> Speech | None:
+    """What the agent said after the turn's last action."""
+    for step in reversed(turn.steps):
+        if isinstance(step, Action) and not step.subagent and step.plan is None:
+            return None
+        if isinstance(step, Speech) and step.voice is Voice.AGENT and not step.subagent:
+            return step
+    return None
+
+
+def _has_question(line: str) -> bool:
+    prose = "".join(line.split("`")[::2]).replace("*", "") + " "
+    return not line.startswith(("#", "|", "  ")) and ("？" in prose or ("? " in prose and " ? " not in prose))

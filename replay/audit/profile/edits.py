@@ -1,0 +1,136 @@
+"""What came before and after a session's edits."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+
+from replay.audit.profile.profile import Share
+from replay.parsers.events import Milestone, Status
+from replay.parsers.shell.script import Purpose
+from replay.rules.checks import Outcome, Relatives, Run, context_of, runs_of
+from replay.rules.evidence import Evidence
+from replay.session.spool import Body
+from replay.session.steps import Action, Marker, Session, Turn
+from replay.worktree.changes import Change, ReadState
+from replay.worktree.diff import signed_lines
+from replay.worktree.roles import Role, in_repository, is_scratch, role_of
+
+# Finding a file's tests and callers searches the whole repository, so a large session is judged on a sample.
+MOST_FILES_SEARCHED = 12
+
+
+def edits_of(evidence: Evidence, actions: Iterable[Action]) -> list[Change]:
+    """The agent's own changes to the project's files."""
+    changes = (change for action in actions for change in evidence.worktree.changes_by(action))
+    return [c for c in changes if not (c.side_effect or c.restored or c.moved_to) and is_project_file(c.path)]
+
+
+def is_project_file(path: str) -> bool:
+    return in_repository(path) and not is_scratch(path)
+
+
+def share_of(outcomes: Iterable[bool | None]) -> Share:
+    judged = [outcome for outcome in outcomes if outcome is not None]
+    return Share(sum(judged), len(judged))
+
+
+def file_read(edits: Sequence[Change]) -> Share:
+    return share_of(edit.read_state is not ReadState.BLIND for edit in edits if edit.read_state)
+
+
+def relatives_read(evidence: Evidence, edits: Sequence[Change]) -> tuple[Share, Share]:
+    """For tests, then for callers. Both are looked up at a file's first edit."""
+    by_path: dict[str, list[Change]] = {}
+    for edit in edits:
+        if role_of(edit.path) is Role.CODE:
+            by_path.setdefault(edit.path, []).append(edit)
+    files = [changes for changes in by_path.values() if not changes[0].created]
+    count = min(len(files), MOST_FILES_SEARCHED)
+    tests: list[bool | None] = []
+    callers: list[bool | None] = []
+    for changes in (files[at * len(files) // count] for at in range(count)):
+        context = context_of(evidence, changes[0])
+        tests += _looked_at(evidence, context.tests, changes)
+        callers += _looked_at(evidence, context.callers, changes)
+    return share_of(tests), share_of(callers)
+
+
+def _looked_at(evidence: Evidence, relatives: Relatives, changes: Sequence[Change]) -> list[bool | None]:
+    if relatives.looked_at is not False:
+        return [relatives.looked_at] * len(changes)
+    files = evidence.worktree.files
+    reads = [read.number for path in relatives.paths if path in files for read in files[path].reads]
+    return [any(changes[0].step < read < change.step for read in reads) for change in changes]
+
+
+def test_runs(evidence: Evidence, actions: Iterable[Action]) -> list[Run]:
+    runs = (run for action in actions if action.script for run in runs_of(evidence, action))
+    return [run for run in runs if run.purpose is Purpose.TEST]
+
+
+def code_edits(edits: Iterable[Change]) -> list[Change]:
+    return [edit for edit in edits if role_of(edit.path) in (Role.CODE, Role.TEST)]
+
+
+def unverified(edits: Sequence[Change], runs: Sequence[Run]) -> list[Change]:
+    last_pass = max((run.action.number for run in runs if run.outcome is Outcome.PASSED), default=0)
+    return [edit for edit in code_edits(edits) if edit.step > last_pass]
+
+
+def verified(edits: Sequence[Change], runs: Sequence[Run]) -> Share:
+    whole = len(code_edits(edits))
+    return Share(whole - len(unverified(edits, runs)), whole)
+
+
+def first_pass(edits: Sequence[Change], runs: Sequence[Run]) -> Share:
+    """A test written first is meant to fail, so only changes to other code start an attempt."""
+    decided = [run for run in runs if run.outcome is not Outcome.UNKNOWN]
+    began: dict[Turn, int] = {}
+    for edit in edits:
+        if edit.action and role_of(edit.path) is Role.CODE:
+            began.setdefault(edit.action.turn, edit.step)
+    attempts = ((turn, bisect_left(decided, step, key=lambda run: run.action.number)) for turn, step in began.items())
+    return share_of(
+        decided[at].outcome is Outcome.PASSED
+        for turn, at in attempts
+        if at < len(decided) and decided[at].action.turn is turn
+    )
+
+
+def rollbacks(evidence: Evidence, session: Session, actions: Sequence[Action]) -> int:
+    steps = (step for turn in session.turns for step in turn.steps)
+    count = sum(isinstance(step, Marker) and step.milestone is Milestone.REWIND for step in steps)
+    held: dict[tuple[str, int], list[Body]] = {}
+    for action in actions:
+        changes = [change for change in evidence.worktree.changes_by(action) if is_project_file(change.path)]
+        undoes = [_undoes(change, held) for change in changes]
+        reverts = action.status is Status.OK and any(c.argv[:2] == ("git", "revert") for c in action.commands)
+        count += reverts or any(undoes)
+    return count
+
+
+def _undoes(change: Change, held: dict[tuple[str, int], list[Body]]) -> bool:
+    """`held` has each file's earlier contents by size, which spares most comparisons."""
+    before, after = change.before.body, change.after.body
+    earlier = held.get((change.path, after.size), ()) if after else ()
+    returned = bool(after and earlier) and change.before.text != change.after.text
+    returned = returned and any(body.text == change.after.text for body in earlier)
+    if before:
+        held.setdefault((change.path, before.size), []).append(before)
+    return change.restored or returned
+
+
+def lines_changed_afterwards(evidence: Evidence, edits: Sequence[Change]) -> int:
+    """Lines that the session wrote, and that something outside the logs then changed or removed."""
+    own, count = set(edits), 0
+    for path in {edit.path for edit in edits}:
+        changes = evidence.worktree.files[path].changes
+        written: set[str] = set()
+        for change in changes if any(not change.action for change in changes) else ():
+            if change in own:
+                written.update(map(str.strip, signed_lines(change.hunks, "+")))
+            elif not change.action:
+                kept = {line.strip() for line in signed_lines(change.hunks, "+")} | {""}
+                count += sum(
+                    line in written and line not in kept for line in map(str.strip, signed_lines(change.hunks, "-"))
+                )
+    return count

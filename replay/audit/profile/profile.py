@@ -1,0 +1,54 @@
+"""A session's profile. None always means that the log cannot show it, and is never a zero."""
+
+from typing import Any, NamedTuple
+
+
+class Share(NamedTuple):
+    part: int
+    # Zero when there was nothing to judge.
+    whole: int
+
+    @property
+    def ratio(self) -> float | None:
+        return self.part / self.whole if self.whole else None
+
+
+class Profile(NamedTuple):
+    """docs/history.md defines each field."""
+
+    completed: bool | None = None
+    lost_calls: int | None = None
+    actions: int | None = None
+    reads: int | None = None
+    edits: int | None = None
+    file_read: Share | None = None
+    tests_read: Share | None = None
+    callers_read: Share | None = None
+    planning_steps: int | None = None
+    plan_done: Share | None = None
+    verified: Share | None = None
+    first_pass: Share | None = None
+    rollbacks: int | None = None
+    lines_changed_afterwards: int | None = None
+    # By rule.
+    findings: dict[str, int] | None = None
+    # Step numbers.
+    asked: list[int] | None = None
+    pushed_back: list[int] | None = None
+    tokens: int | None = None
+    seconds: int | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        return {name: value._asdict() if isinstance(value, Share) else value for name, value in self._asdict().items()}
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "Profile":
+        """A field that `stored` lacks was not recorded."""
+        fields: dict[str, Any] = {name: stored.get(name) for name in cls._fields}
+        for name in _SHARES:
+            if share := fields[name]:
+                fields[name] = Share(share["part"], share["whole"])
+        return cls(**fields)
+
+
+_SHARES = ("file_read", "tests_read", "callers_read", "plan_done", "verified", "first_pass")
