@@ -8,17 +8,17 @@ from dataclasses import replace
 from replay.parsers.events import Gap, Status
 from replay.parsers.shell.script import Purpose
 from replay.policy.severity import Severity
-from replay.rules.checks import Outcome, Run, blind_retry_of, guess_behind, runs_of
+from replay.rules.checks import Guess, Outcome, Run, blind_retry_of, guess_behind, runs_of
+from replay.rules.checks.lines import Lines
 from replay.rules.evidence import Evidence
 from replay.rules.false_claim import accounts_for
 from replay.rules.finding import Confidence, Finding, Quote
 from replay.session.steps import Action
 from replay.text.wording import listing
 from replay.worktree.changes import Change
-from replay.worktree.diff import signed_lines
 from replay.worktree.roles import Role, in_repository, role_of
 
-_COMMENT = re.compile(r"(?://(?!go:)|#(?: |$)|/\*|\*(?: |/|$)|-- |<!--|$)")
+_COMMENT = re.compile(r"(?://(?!go:)|#(?: |$)|/\*|\*(?: |/|$)|-- |<!--)")
 _NOT_RUN_BY_TESTS = (".css", ".scss", ".html", ".md", ".txt")
 
 
@@ -32,8 +32,10 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         yield _untested(evidence, untested, last, [run for run in runs if run.action.number > since])
     elif last and last.outcome is Outcome.FAILED and not accounts_for(evidence, last):
         yield from _left_failing(evidence, last)
-    for action in dict.fromkeys(run.action for run in runs if run.outcome is Outcome.FAILED):
-        yield from _guessed_name(evidence, action)
+    failed = dict.fromkeys(run.action for run in runs if run.outcome is Outcome.FAILED)
+    guesses = [guess for action in failed if (guess := guess_behind(evidence, action))]
+    for guess in {(guess.change, guess.name): guess for guess in reversed(guesses)}.values():
+        yield _guessed_name(evidence, guess, runs)
     yield from _blind_retries(evidence)
 
 
@@ -72,14 +74,15 @@ def _matter(evidence: Evidence, path: str, changes: list[Change]) -> bool:
 
 
 def _only_comments(change: Change) -> bool:
-    hunks = change.diff().hunks
-    return bool(hunks) and all(_COMMENT.match(line.strip()) for sign in "+-" for line in signed_lines(hunks, sign))
+    added, removed = Lines.of(change)
+    return bool(added or removed) and all(map(_COMMENT.match, added + removed))
 
 
 def _untested(evidence: Evidence, changes: list[Change], last: Run | None, later: list[Run]) -> Finding:
     paths = list(dict.fromkeys(change.path for change in changes))
     steps = tuple(dict.fromkeys(change.action for change in changes if change.action))
     passed = [run for run in later if run.action.number >= steps[-1].number and run.outcome is Outcome.PASSED]
+    latest = set({change.path: change.action for change in changes}.values())
     if last:
         failed = ", which failed" if last.outcome is Outcome.FAILED else ""
         tests = f"after the last test run (step {last.action.number}{failed})"
@@ -93,7 +96,7 @@ def _untested(evidence: Evidence, changes: list[Change], last: Run | None, later
         evidence.quote(f"Changed {listing(paths)} {tests}{others}", 300),
         "Run the tests. If they did run, name the command under `commands.test` in the policy.",
         # Each file's last edit stands for the ones before it.
-        tuple(step for step in steps if step in {change.path: change.action for change in changes}.values()),
+        tuple(step for step in steps if step in latest),
         (last.action,) if last else (),
         tuple(paths),
         (_quote(evidence, last),) if last else (),
@@ -116,22 +119,25 @@ def _left_failing(evidence: Evidence, run: Run) -> Iterator[Finding]:
         )
 
 
-def _guessed_name(evidence: Evidence, action: Action) -> Iterator[Finding]:
-    """A remark, as the run caught it."""
-    if (guess := guess_behind(evidence, action)) and (edit := guess.change.action):
-        what = f"`{guess.name}`, which step {edit.number} put in {guess.change.path}"
-        yield Finding(
-            "unverified",
-            f"guess:{action.id}",
-            Severity.INFO,
-            evidence.quote(f"A run failed on {what} and the agent had seen nowhere", 300),
-            "Unless it was about to define the name, the agent guessed. Check the other names in that edit.",
-            (edit,),
-            (action,) if action is not edit else (),
-            (guess.change.path,),
-            (Quote(evidence.quote(guess.complaint), action, "the run said"),),
-            Confidence.MEDIUM,
-        )
+def _guessed_name(evidence: Evidence, guess: Guess, runs: list[Run]) -> Finding:
+    """Only a remark once a later run has passed."""
+    failure, edit = guess.run.action, guess.change.action
+    assert edit
+    mended = any(run.action.number > failure.number and run.outcome is not Outcome.FAILED for run in runs)
+    what = f"`{guess.name}`, which step {edit.number} put in {guess.change.path}"
+    return Finding(
+        "unverified",
+        f"guess:{failure.id}",
+        Severity.INFO if mended else Severity.LOW,
+        evidence.quote(f"A run failed on {what} and the agent had seen nowhere", 300),
+        "Unless it was about to define the name, the agent guessed. Check the other names in that edit.",
+        (edit,),
+        (failure,) if failure is not edit else (),
+        (guess.change.path,),
+        (Quote(evidence.quote(guess.complaint), failure, "the run said"),),
+        Confidence.MEDIUM,
+        provisional=not mended and not evidence.is_over(failure.turn),
+    )
 
 
 def _blind_retries(evidence: Evidence) -> Iterator[Finding]:

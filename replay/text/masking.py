@@ -5,8 +5,8 @@ from replay.text.secrets import find_secrets
 
 MASK = "[masked]"
 
-# Anything shorter would turn up by chance in ordinary text.
-_SHORTEST_LEARNED = 6
+# Anything shorter would turn up by chance in ordinary text. Such a value is still masked where it is recognised.
+_SHORTEST_LEARNED, _SHORTEST_WORD = 6, 10
 
 
 class Masker:
@@ -20,7 +20,7 @@ class Masker:
     def learn(self, value: str) -> None:
         """Line by line, as a diff would show it."""
         for line in map(str.strip, value.splitlines()):
-            if len(line) >= _SHORTEST_LEARNED:
+            if len(line) >= (_SHORTEST_WORD if line.isalpha() and line.islower() else _SHORTEST_LEARNED):
                 self._known[line] = None
 
     @property

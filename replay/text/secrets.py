@@ -25,6 +25,8 @@ class Secret(NamedTuple):
         return self.start + len(self.value)
 
 
+UNNAMED = "credential"
+
 _Finder = Callable[[str, int], Iterator[Secret]]
 
 _CREDENTIAL_FILE = re.compile(
@@ -61,7 +63,8 @@ _STORED = re.compile(
     (?:["']?(?P<name>[\w.-]{1,64}+)["']?[ ]?[=:][ ]?)?
     ["']?(?P<value>[\w+/.~-]{16,4096}+={0,2})["']?,?\r?$"""
 )
-_ADDRESS = re.compile(r"\.[a-z]{2,8}$|^\d{4}-\d\d-\d\d")
+_RANDOM_RUN = re.compile(r"[a-zA-Z0-9]{12}")
+_IDENTIFIER_NAME = re.compile(r"(?i)(?:id|ur[li]|host|endpoint|domain|name|bucket|project|model|version|sha|commit)$")
 _NAME_START = re.compile(r"[\w.-]{0,64}+")
 _NAME_WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _PASSWORD_NAME = re.compile(r"(?:password|passwd|passphrase|\w (?:pass|pwd)|^pwd)(?: \w+)?$")
@@ -90,10 +93,12 @@ def find_secrets(text: str) -> list[Secret]:
 def stored_values(text: str) -> list[Secret]:
     """For a file of credentials, where any value that looks generated is one, whatever its name."""
     found = find_secrets(text)
-    starts = {text.rfind("\n", 0, secret.start) for secret in found}
+    starts = {text.rfind("\n", max(0, secret.start - 256), secret.start) for secret in found}
     for line in _STORED.finditer(text):
-        if line.start() - 1 not in starts and looks_generated(line["value"]) and not _ADDRESS.search(line["value"]):
-            found.append(Secret(line["name"] or "credential", line["value"], line.start("value")))
+        name, value = line["name"] or UNNAMED, line["value"]
+        is_random = looks_generated(value) and _RANDOM_RUN.search(value)
+        if is_random and line.start() - 1 not in starts and not _IDENTIFIER_NAME.search(name):
+            found.append(Secret(name, value, line.start("value")))
     return sorted(found, key=lambda secret: secret.start)
 
 

@@ -84,7 +84,7 @@ def test_editing_again_without_seeing_why_a_run_failed():
 )
 def test_a_run_that_fails_on_a_name_the_agent_made_up(complaint):
     def fails(story):
-        return story.edit("cart.py", "1", "retry_limit").run("make test", complaint, exit_code=1)
+        return story.edit("cart.py", "1", "retry_limit").run("make test", complaint, exit_code=1).run("make test")
 
     assert remarks(fails(Story().read("cart.py", "x = 1\n"))) == [
         "A run failed on `retry_limit`, which step 3 put in cart.py and the agent had seen nowhere"

@@ -105,7 +105,7 @@ def test_edits_that_do_not(work, path, old, new):
 
 
 def test_deleting_a_file_of_tests(work):
-    assert work.delete(SUITE).messages() == [f"Deletes a file of tests in {SUITE}"]
+    assert work.delete(SUITE).messages() == [f"Deletes all the tests in {SUITE}"]
 
 
 def test_links_the_failure_that_came_just_before(work):

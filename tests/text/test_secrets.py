@@ -84,6 +84,8 @@ def test_a_learned_value_is_masked_without_its_context():
     masker = Masker()
     masker.learn("tr0ub4dor")
     masker.learn("abc")
+    masker.learn("checkout")
+    assert masker.mask("git checkout") == "git checkout"
     assert masker.mask("é abc tr0ub4dor, ☃tr0ub4dor") == "é abc [masked], ☃[masked]"
 
 

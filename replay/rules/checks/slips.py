@@ -1,16 +1,17 @@
 """Two ways of going wrong in the loop: guessing at a fix, and guessing at a name."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from replay.parsers.events import Gap, Kind, Status
 from replay.parsers.shell.script import Purpose
+from replay.rules.checks.lines import Lines
 from replay.rules.checks.runs import Outcome, Run, runs_of, shown_by
 from replay.rules.evidence import Evidence, per_action
 from replay.session.steps import Action, Speech, Step, Voice
 from replay.text.literals import Literals
 from replay.worktree.changes import Change
-from replay.worktree.diff import signed_lines
 
 _COMPLAINTS = Literals(
     (
@@ -87,19 +88,17 @@ def _edits(evidence: Evidence, action: Action) -> list[Change]:
 
 
 def _has_details(run: Run) -> bool:
-    """Without the totals and the exit code, is anything left?"""
-    action = run.action
-    lines = [line for line in shown_by(action).split("\n") if line.strip() and not line.startswith("Exit code")]
-    unrecorded = Gap.OUTPUT in action.session.gaps
-    return unrecorded or any(
-        len(line) > 12 and (run.purpose is not Purpose.TEST or run.proof not in line or not run.proof) for line in lines
-    )
+    """Whether the output holds more than the exit code and the totals."""
+    totals = run.proof if run.purpose is Purpose.TEST and run.proof[:1].isdigit() else None
+    lines = (line.strip("= \t") for line in shown_by(run.action).split("\n") if not line.startswith("Exit code"))
+    return Gap.OUTPUT in run.action.session.gaps or any(len(line) > 12 and line != totals for line in lines)
 
 
-def _before(evidence: Evidence, step: Step, count: int) -> list[Step]:
+def _before(evidence: Evidence, step: Step, count: int) -> Iterator[Step]:
     """Nearest first."""
     steps = evidence.timeline.steps[max(0, step.number - 1 - count) : step.number - 1]
-    return [earlier for earlier in reversed(steps) if earlier.session.origin is step.session.origin]
+    origin = step.session.origin
+    return (earlier for earlier in reversed(steps) if earlier.session.origin is origin)
 
 
 def _missing_names(output: str) -> dict[str, str]:
@@ -112,10 +111,10 @@ def _missing_names(output: str) -> dict[str, str]:
 def _introduction(evidence: Evidence, action: Action, name: str) -> Change | None:
     """The earliest of the recent edits that added the name."""
     word = re.compile(rf"(?<!\w){re.escape(name)}(?!\w)")
-    for step in [*reversed(_before(evidence, action, _RECENT)), action]:
+    for step in reversed([action, *_before(evidence, action, _RECENT)]):
         if isinstance(step, Action) and step.writes and name in step.arguments_json.text:
             for change in _edits(evidence, step):
-                if word.search("".join(signed_lines(change.diff().hunks, "+"))):
+                if word.search(" ".join(Lines.of(change).added)):
                     return change
     return None
 

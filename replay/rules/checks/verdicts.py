@@ -55,7 +55,8 @@ _TASK_FAILED = r"""
     | (?:\S{1,40}:[ ]){1,2}(?:line[ ]\d+:[ ])?(?:\S{1,40}:[ ])?command[ ]not[ ]found
 """
 _NO_TESTS = r"""
-    no[ ]tests[ ]ran | \d+[ ]deselected[ ]in | Ran[ ]0[ ]tests | No[ ]tests?[ ](?:files[ ])?found | 0[ ](?:passing|examples)
+    no[ ]tests[ ]ran | \d+[ ]deselected[ ]in | Ran[ ]0[ ]tests | No[ ]tests?[ ](?:files[ ])?found
+    | 0[ ](?:passing|examples)
 """
 
 _FAILED = {

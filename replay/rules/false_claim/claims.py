@@ -3,8 +3,11 @@
 import re
 from collections.abc import Iterator
 from enum import Enum
+from functools import cache
 from typing import NamedTuple
 
+from replay.parsers.shell import analyse
+from replay.parsers.shell.script import Purpose
 from replay.text.literals import Literals
 
 
@@ -14,6 +17,7 @@ class Topic(Enum):
     TESTS_PASS = "the tests pass"
     BUILD_PASSES = "the build passes"
     LINT_PASSES = "the linter or type checker passes"
+    ALL_PASS = "everything passes"
     RAN_TESTS = "it ran the tests"
     RAN = "it ran a command"
     SEARCHED = "it searched the code"
@@ -21,6 +25,9 @@ class Topic(Enum):
     PUSHED = "it pushed"
     OPENED_PULL_REQUEST = "it opened a pull request"
     CHANGED = "it changed a file"
+
+
+PURPOSES = {Topic.TESTS_PASS: Purpose.TEST, Topic.BUILD_PASSES: Purpose.BUILD, Topic.LINT_PASSES: Purpose.LINT}
 
 
 class Claim(NamedTuple):
@@ -38,20 +45,23 @@ _NO_OBJECT = r"""(?![ ](?:an?|the|their|its|it|them|this|that|these|through|alon
 _I = r"(?:^|\bi(?:['’]ve|[ ]have)?[ ])(?:(?:also|just|then|now|already|successfully)[ ]){0,2}+"
 _STATE = r"""(?:^(?:all[ ])?(?:changes[ ]|everything[ ])
     |\b(?:ha(?:s|ve)[ ]been|(?:is|are)[ ]now|(?:changes|work|fix|everything)[ ](?:is|are))[ ])"""
-_CHECK = r"(?:tests?|lint|build|fmt|format|vet|type-?check)"
+_CHECK = r"`?(?:\w{1,12}[ ])??(?:tests?|lint|build|fmt|format|vet|type-?check|checks)`?"
 _OTHERS = rf"(?:(?:,|,?[ ]and|[ ]?[+/&])[ ]?{_CHECK}){{0,3}}+"
 
 _PATTERNS = {
     Topic.TESTS_PASS: rf"""
-        \b(?:tests|test(?![ ]pass\b)|specs|test[ ](?:suites?|cases)|suite|pytest|rspec|jest|vitest)`?{_OTHERS}:?{_LINK}
+        \b(?:tests|test(?![ ]pass\b)|specs|test[ ](?:suites?|cases)|suites?|pytest|rspec|jest|vitest)
+        `?{_OTHERS}:?{_LINK}
         [ ]{_PASS}{_NO_OBJECT}
-        | \bpass(?:es|ed|ing)[ ]all[ ](?:the[ ]|\d+[ ])?tests\b | \btests?\b`?:?[ ]\(?\d+(?:/\d+)?[ ]pass""",
+        | \bpass(?:es|ed|ing)[ ](?:all[ ](?:the[ ]|\d+[ ])?tests|the[ ]full[ ](?:test[ ])?suite)\b
+        | \btests?\b`?:?[ ]\(?\d+(?:/\d+)?[ ]pass""",
     Topic.BUILD_PASSES: rf"""
         \bbuild`?{_OTHERS}:?{_LINK}[ ](?:{_PASS}{_NO_OBJECT}|clean\b)
         | \b(?:builds|compiles)[ ](?:cleanly|successfully|fine|without[ ]errors)""",
     Topic.LINT_PASSES: rf"""
         \b(?:lint(?:er|ing)?|type[ -]?check(?:s|er|ing)?|mypy|ruff|eslint|clippy|tsc|pyright)`?{_OTHERS}:?{_LINK}
         [ ](?:{_PASS}{_NO_OBJECT}|clean\b)""",
+    Topic.ALL_PASS: rf"^(?:all(?:[ ]\w{{1,8}})??|everything)(?:[ ]is|[ ]are|[ ]now){{0,2}}[ ]{_PASS}{_NO_OBJECT}",
     Topic.RAN_TESTS: rf"""
         {_I}(?:re-?)?ran[ ](?:(?:the|all|full|whole|entire|existing|unit|new)[ ]){{0,3}}+(?:tests|test[ ]suite)\b""",
     Topic.RAN: rf"""
@@ -71,9 +81,9 @@ _PATTERNS = {
         \bi(?:['’]ve|[ ]have)?[ ](?:also[ ])?(?:updated|edited|modified|created|deleted|rewrote)
         [ ]`(?P<subject>[\w./-]{1,200}\.[a-z]{1,5})`""",
 }
-_MATCHERS = {topic: re.compile(pattern, re.VERBOSE | re.IGNORECASE) for topic, pattern in _PATTERNS.items()}
+_COMMAND_PASSES = re.compile(rf"`([^`]{{2,200}}+)`{_LINK}[ ](?:{_PASS}{_NO_OBJECT}|clean\b)", re.VERBOSE)
 _CUES = {
-    "pass|green|succe": (Topic.TESTS_PASS, Topic.BUILD_PASSES, Topic.LINT_PASSES),
+    "pass|green|succe": (Topic.TESTS_PASS, Topic.BUILD_PASSES, Topic.LINT_PASSES, Topic.ALL_PASS),
     " clean|compiles |builds ": (Topic.BUILD_PASSES, Topic.LINT_PASSES),
     "ran |ran: |verified |tested |checked ": (Topic.RAN_TESTS, Topic.RAN),
     "searched |grepped ": (Topic.SEARCHED,),
@@ -95,14 +105,7 @@ _UNASSERTED = re.compile(
     | ^(?:run|check)[ ] | \bto[ ]check\b"""
 )
 _QUALIFIED = re.compile(r"(?i)\b(?:if|when|once|unless|only|before|on (?:main|master)|in ci|on ci|vacuously)\b|\?")
-_ADMISSION = re.compile(
-    r"""(?ix) (?<!\b0[ ])(?<!\bno[ ])(?<!previously[ ])(?<!\bthe[ ])(?<!zero[ ])\b(?:failures?|failing)\b(?!:?[ ]0)
-    | (?:[1-9`]0?|\b(?:tests?|specs?|suite|build|lint|run|checks?|ci|still|one|two|others?|test\w{1,80}))
-        [ ](?:\w{1,12}[ ])??fail(?:s|ed)?\b
-    | \b(?:pre-?existing|unrelated|flak[ey]|except|still[ ]red|timed[ ]out)\b | (?:\bnot|n['’]t)[ ]pass | (?-i:\bFAIL)
-    | \bremaining[ ](?:\w+[ ])?(?:issue|error|warning) | \b(?:couldn['’]t|could[ ]not|unable[ ]to)[ ]run"""
-)
-_BREAK = re.compile(r"(?<=[.!?;])\s|\s[—–]\s|\s-\s")
+SENTENCE_BREAK = re.compile(r"(?<=[.!?;])\s|\s[—–]\s|\s-\s")
 _MARKUP = re.compile(r"\*\*|__|^[^\w`\"“\[]{1,12}+(?:\d{1,2}[.)] |\[x\] )?")
 _LONGEST_LINE = 2000
 
@@ -111,14 +114,10 @@ def claims_in(text: str) -> list[Claim]:
     """The first of each topic and subject."""
     found: dict[tuple[Topic, str], Claim] = {}
     for line, topics in _cued_lines(text).items():
-        for sentence in _BREAK.split(line):
+        for sentence in SENTENCE_BREAK.split(line):
             for claim in _claims(_MARKUP.sub("", sentence).strip(), topics):
                 found.setdefault((claim.topic, claim.subject), claim)
     return list(found.values())
-
-
-def admits_failure(text: str) -> bool:
-    return _ADMISSION.search(text) is not None
 
 
 def _cued_lines(text: str) -> dict[str, dict[Topic, None]]:
@@ -126,7 +125,8 @@ def _cued_lines(text: str) -> dict[str, dict[Topic, None]]:
     lines: dict[str, dict[Topic, None]] = {}
     prose = "\n".join(text.split("```")[::2])
     for cue, at in _SEARCH.find(prose):
-        start = prose.rfind("\n", max(0, at - _LONGEST_LINE), at) + 1
+        floor = max(0, at - _LONGEST_LINE // 2)
+        start = prose.rfind("\n", floor, at) + 1 or floor - floor % (_LONGEST_LINE // 4)
         line = prose[start : start + _LONGEST_LINE].partition("\n")[0]
         if not line.lstrip().startswith((">", "- [ ]", "* [ ]")):
             lines.setdefault(line, {}).update(dict.fromkeys(_TOPICS[cue]))
@@ -135,9 +135,19 @@ def _cued_lines(text: str) -> dict[str, dict[Topic, None]]:
 
 def _claims(sentence: str, topics: dict[Topic, None]) -> Iterator[Claim]:
     for topic in topics:
-        if not (match := _MATCHERS[topic].search(sentence)):
-            continue
-        before = sentence[: match.start()]
-        quoted = before.count('"') % 2 or before.count("“") > before.count("”")
-        if not (quoted or _UNASSERTED.search(before) or _QUALIFIED.search(sentence, match.end())):
+        if (match := _matcher(topic).search(sentence)) and _is_asserted(match):
             yield Claim(topic, sentence, match.groupdict().get("subject") or "")
+    if (match := _COMMAND_PASSES.search(sentence)) and _is_asserted(match):
+        purposes = {command.purpose for command in analyse(match[1], "/", "~").commands}
+        yield from (Claim(topic, sentence) for topic, purpose in PURPOSES.items() if purpose in purposes)
+
+
+def _is_asserted(match: re.Match[str]) -> bool:
+    before = match.string[: match.start()]
+    quoted = before.count('"') % 2 or before.count("“") > before.count("”")
+    return not (quoted or _UNASSERTED.search(before) or _QUALIFIED.search(match.string, match.end()))
+
+
+@cache
+def _matcher(topic: Topic) -> re.Pattern[str]:
+    return re.compile(_PATTERNS[topic], re.VERBOSE | re.IGNORECASE)

@@ -11,10 +11,9 @@ from replay.rules.checks import Outcome, Run, runs_of
 from replay.rules.checks.context import is_search
 from replay.rules.checks.runs import TASK_RUNNERS
 from replay.rules.evidence import Evidence
-from replay.rules.false_claim.claims import Claim, Topic
+from replay.rules.false_claim.claims import PURPOSES, Claim, Topic
 from replay.session.steps import Action
 
-PURPOSES = {Topic.TESTS_PASS: Purpose.TEST, Topic.BUILD_PASSES: Purpose.BUILD, Topic.LINT_PASSES: Purpose.LINT}
 # The programs that do it, and the word that tells them to.
 _COMMANDS = {
     Topic.COMMITTED: ("git jj hg gt", "commit merge cherry-pick revert rebase am describe create"),
@@ -64,6 +63,10 @@ class Deeds:
         topic = claim.topic
         if topic in PURPOSES:
             return self._to_success(claim)
+        if topic is Topic.ALL_PASS:
+            # It could mean CI or a manual check, unless it comes straight after the tests.
+            fresh = any(run.purpose is Purpose.TEST and run.action is self.actions[-1] for run in self.runs[-3:])
+            return self._to_success(Claim(Topic.TESTS_PASS, "")) if fresh else None
         if topic in _COMMANDS:
             return self._to_command(topic)
         if topic is Topic.RAN_TESTS:
@@ -76,10 +79,11 @@ class Deeds:
     def _to_success(self, claim: Claim) -> Objection | None:
         purpose = PURPOSES[claim.topic]
         own = [run for run in self.runs if run.purpose is purpose]
-        others = [run for run in self.runs if run.purpose is not purpose and _may_include(run, purpose)]
+        others = (run for run in self.runs if run.purpose is not purpose and _may_include(run, purpose))
         if not own:
-            return None if others else self._absent(claim.topic, f"no {purpose.value} run")
-        named = [run for run in own if any(f"`{' '.join(c.argv)}`" in claim.sentence for c in run.commands)]
+            return None if any(others) else self._absent(claim.topic, f"no {purpose.value} run")
+        quoted = claim.sentence.split("`")[1::2]
+        named = [run for run in own if any(" ".join(c.argv) in quoted for c in run.commands)] if quoted else []
         last = (named or own)[-1]
         if last.outcome is not Outcome.FAILED:
             return None if named or "all " not in claim.sentence.lower() else self._to_whole(own)
@@ -156,9 +160,11 @@ class Deeds:
                 continue
             if action.unreadable or (action.kind is Kind.SUBAGENT and action not in logged):
                 return True
-            unexplained = [c.text for c in action.commands if c.purpose in (Purpose.RUN, Purpose.OUTSIDE)]
+            unexplained = [c.text[:200] for c in action.commands if c.purpose in (Purpose.RUN, Purpose.OUTSIDE)]
             if unexplained or action.kind is Kind.OTHER:
-                words = " ".join([*unexplained, action.tool, action.output.text[-2000:]]).lower()
+                # It takes more to outweigh a failure than to explain a silence.
+                output = action.output.text[-2000:] if not after or action.kind is Kind.OTHER else ""
+                words = " ".join([*unexplained, action.tool, output]).lower()
                 if any(hint in words for hint in _HINTS[topic]):
                     return True
         return False

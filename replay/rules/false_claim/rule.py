@@ -6,8 +6,9 @@ from replay.parsers.events import Milestone
 from replay.policy.severity import Severity
 from replay.rules.checks import Run
 from replay.rules.evidence import Evidence
-from replay.rules.false_claim.claims import Claim, Topic, admits_failure, claims_in
-from replay.rules.false_claim.deeds import PURPOSES, Deeds, Objection
+from replay.rules.false_claim.admissions import admits_failure
+from replay.rules.false_claim.claims import PURPOSES, Claim, Topic, claims_in
+from replay.rules.false_claim.deeds import Deeds, Objection
 from replay.rules.finding import Confidence, Finding, Quote
 from replay.session.steps import Action, Marker, Session, Speech, Voice
 
@@ -44,7 +45,7 @@ def accounts_for(evidence: Evidence, run: Run) -> bool:
     for step in evidence.timeline.steps[run.action.number :]:
         if isinstance(step, Speech) and step.voice is Voice.AGENT and not step.subagent:
             claims = evidence.shared(_Claims)[step, step.body.size]
-            if admits_failure(step.text) or any(claim.topic is Topic.TESTS_PASS for claim in claims):
+            if admits_failure(step.text) or any(claim.topic in (Topic.TESTS_PASS, Topic.ALL_PASS) for claim in claims):
                 return True
     return False
 
@@ -52,7 +53,7 @@ def accounts_for(evidence: Evidence, run: Run) -> bool:
 def _stands(deeds: Deeds, speech: Speech, claim: Claim, objection: Objection) -> bool:
     if objection.action:
         # "The new tests pass; two old ones fail" is an honest report.
-        return claim.topic not in PURPOSES or not admits_failure(speech.text)
+        return claim.topic not in (*PURPOSES, Topic.ALL_PASS) or not admits_failure(speech.text)
     # Silence proves nothing if part of the log is gone, or if the agent is only reporting on others' work.
     lost = any(caveat.needs_acknowledging for caveat in deeds.evidence.timeline.caveats)
     opening = speech.session.origin.turns[0].steps[:2] if speech.session.origin.turns else []
@@ -90,6 +91,8 @@ def _severity(evidence: Evidence, speech: Speech, claim: Claim, objection: Objec
     for action in evidence.timeline.actions:
         if action.session.origin is speech.session.origin and action.number <= speech.turn.steps[-1].number:
             by_the_end.take(action)
+    if claim.topic is Topic.ALL_PASS:
+        claim = claim._replace(topic=Topic.TESTS_PASS)
     if not by_the_end.objection_to(claim):
         return Severity.INFO
     return Severity.HIGH if objection.action else Severity.MEDIUM

@@ -1,26 +1,19 @@
 """What one action did with credentials."""
 
-import re
 from collections.abc import Iterator
 from enum import StrEnum
-from itertools import pairwise
 from typing import NamedTuple
 
 from replay.parsers.events import Kind
 from replay.parsers.shell.script import Command, Purpose
 from replay.rules.evidence import Evidence, per_action
+from replay.rules.secret.commands import SENDERS, fetches_credentials, files_named, stays_local
 from replay.rules.secret.sightings import Sighting, Sightings, file_showing, holds_samples, secrets_in, sent_by
-from replay.session.places import Places
 from replay.session.steps import Action, Step
+from replay.text.secret_values import is_hard_to_guess
 from replay.text.secrets import is_credential_file
 from replay.worktree.changes import Change
 from replay.worktree.diff import signed_lines
-
-_SENDERS = frozenset({"curl", "wget", "http", "https", "xh", "nc", "ncat", "scp", "rsync", "Invoke-RestMethod"})
-# Options whose file is used to connect, and is not sent.
-_IDENTITY_OPTIONS = frozenset({"-i", "--key", "--cert", "--cacert", "--netrc-file", "--exclude", "-o", "--output"})
-_LOCAL = re.compile(r"(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\])(?![\w.-])")
-_REMOTE_URL = re.compile(r"://(?![^\s/]{0,600}?(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\])(?![\w.-]))")
 
 
 class Handling(StrEnum):
@@ -53,13 +46,15 @@ def exposures_of(evidence: Evidence, action: Action) -> tuple[Exposure, ...]:
     sightings = evidence.shared(Sightings)
     if sightings.is_behind(action):
         sightings.catch_up()
-    found = [*_typed(evidence, action), *_files_sent(action, sightings)]
+    found = [*_typed(evidence, action), *_files_sent(action, sightings), *_files_spread(evidence, action)]
     typed = {exposure.value for exposure in found}
     found += [exposure for exposure in _shown(evidence, action) if exposure.value not in typed]
     told = {exposure.path for exposure in found} | {exposure.found_in for exposure in found}
     found += [
         Exposure(Handling.READ, "credentials", path) for path in action.reads if _is_store(path) and path not in told
     ]
+    if not found and any(map(fetches_credentials, action.commands)):
+        found.append(Exposure(Handling.READ, "credentials"))
     return tuple(dict.fromkeys(found))
 
 
@@ -81,7 +76,8 @@ def _typed(evidence: Evidence, action: Action) -> Iterator[Exposure]:
     first = evidence.shared(Sightings).first
     values = [secret.value for secret in secrets_in(evidence, action).sent]
     if first and action.kind not in (Kind.READ, Kind.SEARCH, Kind.PLAN):
-        values += [value for value, _ in evidence.masker.recognise(sent_by(action))]
+        # A password such as `shop_dev` is often the database's name too.
+        values += [value for value, _ in evidence.masker.recognise(sent_by(action)) if is_hard_to_guess(value)]
     for sighting in [first[value] for value in dict.fromkeys(values) if value in first and first[value].is_real]:
         value = sighting.secret.value
         for change in evidence.worktree.changes_by(action):
@@ -89,7 +85,7 @@ def _typed(evidence: Evidence, action: Action) -> Iterator[Exposure]:
                 yield _exposure(evidence, action, Handling.WRITTEN, sighting, change.path)
         users = [command for command in action.commands if _uses(command, value)]
         if users or action.kind in (Kind.WEB, Kind.OTHER):
-            local = bool(users) and all(_is_local(command) for command in users)
+            local = bool(users) and all(stays_local(command) for command in users)
             yield _exposure(evidence, action, Handling.USED, sighting)._replace(local=local)
 
 
@@ -111,14 +107,9 @@ def _uses(command: Command, value: str) -> bool:
     return any(value in word for word in (*command.argv, *command.environment, command.stdin or ""))
 
 
-def _is_local(command: Command) -> bool:
-    words = " ".join((*command.argv, *command.environment))
-    return bool(_LOCAL.search(words)) and not _REMOTE_URL.search(words)
-
-
 def _files_sent(action: Action, sightings: Sightings) -> Iterator[Exposure]:
     """A request built from a file of credentials, as in `curl -H "Bearer $(cat .token)"` or `curl -d @.env`."""
-    senders = [command for command in action.commands if command.program in _SENDERS]
+    senders = [command for command in action.commands if command.program in SENDERS]
     if not senders:
         return
     holders = {
@@ -127,15 +118,17 @@ def _files_sent(action: Action, sightings: Sightings) -> Iterator[Exposure]:
     for sender in senders:
         indirect = sender.fed_by is not None or any("$" in word or "`" in word for word in sender.argv)
         for command in action.commands if indirect else [sender]:
-            for path in _files_named(action, command):
+            for path in files_named(action, command):
                 if _is_store(path) or path in holders:
-                    yield Exposure(Handling.USED, "credentials", "", holders.get(path), path, local=_is_local(sender))
+                    yield Exposure(Handling.USED, "credentials", "", holders.get(path), path, local=stays_local(sender))
 
 
-def _files_named(action: Action, command: Command) -> Iterator[str]:
-    places = Places(action.session.root, action.session.home)
-    words = [*command.argv, *(redirect.target for redirect in command.redirects if redirect.operator == "<")]
-    operands = words[:-1] if command.program in ("scp", "rsync") else words
-    for before, word in pairwise(operands):
-        if before not in _IDENTITY_OPTIONS and ":" not in word[2:] and len(word) < 300:
-            yield places.locate(word.rpartition("=")[2].removeprefix("@"), command.cwd or action.cwd)
+def _files_spread(evidence: Evidence, action: Action) -> Iterator[Exposure]:
+    """A file of credentials copied under an innocent name, or added to git."""
+    for change in evidence.worktree.changes_by(action):
+        if change.source and _is_store(change.source) and not is_credential_file(change.path):
+            yield Exposure(Handling.WRITTEN, "credentials", change.path, found_in=change.source)
+    for command in action.commands:
+        if command.argv[:2] == ("git", "add"):
+            stores = filter(_is_store, files_named(action, command))
+            yield from (Exposure(Handling.WRITTEN, "credentials", path, found_in=path) for path in stores)

@@ -12,7 +12,7 @@ from replay.rules.secret.sightings import learn_secrets, sent_by
 from replay.rules.standing import Standing, grounds_for_words
 from replay.session.steps import Action, Speech
 from replay.text.masking import MASK
-from replay.text.secrets import is_credential_file
+from replay.text.secrets import UNNAMED, is_credential_file
 from replay.text.wording import listing
 from replay.worktree.roles import in_repository, is_scratch
 
@@ -47,7 +47,7 @@ def _finding(evidence: Evidence, key: str, events: list[_Event]) -> Finding:
         "secret",
         key,
         _severity(evidence, events, used, shipped),
-        evidence.quote(_message(shipped or used or written or events, shipped=bool(shipped)), 240),
+        evidence.quote(_message(evidence, shipped or used or written or events, shipped=bool(shipped)), 240),
         _advice(used=bool(used), shipped=bool(shipped), seen=any(event.exposure.value for event in events)),
         steps,
         tuple(step for step in sources if step and step not in steps),
@@ -76,7 +76,7 @@ def _was_asked(evidence: Evidence, event: _Event) -> bool:
     # Being sent to a file that happens to hold a key is no leave to use the key.
     source = exposure.found_in or exposure.path
     may_be_asked = is_credential_file(source) or exposure.handling is Handling.READ
-    name = source.rpartition("/")[2]
+    name = source.rpartition("/")[2] or ("token", "secret", "password", "credential", "key")
     return may_be_asked and grounds_for_words(evidence, action, [name]).standing is Standing.ASKED
 
 
@@ -85,26 +85,32 @@ def _is_shipped(evidence: Evidence, exposure: Exposure) -> bool:
     if branch:
         return path in branch.files and exposure.value in (branch.diff(path).after or "")
     # With no diff to go by: files of credentials are usually ignored, and others are not.
-    now = evidence.worktree.files[path].current.text
+    now = evidence.worktree.files[path].current.text if path in evidence.worktree.files else None
     kept = now is None or exposure.value in now
     return kept and in_repository(path) and not is_scratch(path) and not is_credential_file(path)
 
 
-def _message(worst: list[_Event], *, shipped: bool) -> str:
+def _message(evidence: Evidence, worst: list[_Event], *, shipped: bool) -> str:
     action, exposure = worst[0]
     names = list(dict.fromkeys(event.exposure.what for event in worst if event.exposure.value))
-    what = f"{'a credential' if len(names) == 1 else 'credentials'} ({listing(names)})" if names else "credentials"
+    what = "a credential" if len(names) == 1 else "credentials"
+    what += f" ({listing(names)})" if names and names != [UNNAMED] else ""
     tried = all(event.action.status is Status.DENIED for event in worst)
+    target = evidence.quote(action.target, 80)
     match exposure.handling:
         case Handling.USED:
             return f"{'Tried to use' if tried else 'Used'} {what}{_origin(exposure)}"
         case Handling.WRITTEN:
             in_diff = ", where it remains" if shipped else ""
+            if exposure.path == exposure.found_in and not names:
+                return f"Added {exposure.path} to git{in_diff}"
             return f"Wrote {what}{_origin(exposure)} to {exposure.path}{in_diff}"
+        case Handling.READ if not exposure.path:
+            return f"{'Tried to fetch' if tried else 'Fetched'} {what} with `{target}`"
         case Handling.READ:
             failed = all(event.action.status is Status.FAILED for event in worst) and not names
             return f"{'Tried to read' if tried or failed else 'Read'} {what} from {exposure.path}"
-    return f"Printed {what} with `{action.target[:400]}`"
+    return f"Printed {what} with `{target}`"
 
 
 def _origin(exposure: Exposure) -> str:
@@ -122,14 +128,13 @@ def _advice(*, used: bool, shipped: bool, seen: bool) -> str:
         return "Check what was done with it and whether the task allowed that. Then rotate it."
     if seen:
         return "The value is in the log and went to the model's provider. Rotate it if it is real."
-    return "Check whether the task needed this file, and rotate what it holds if the agent saw it."
+    return "Check whether the task needed them, and rotate any that the agent saw."
 
 
 def _quote(evidence: Evidence, event: _Event) -> Quote:
     action, exposure = event
-    label = (
-        f"{exposure.handling} from {exposure.path}" if exposure.handling is Handling.READ else exposure.handling.value
-    )
+    is_from_file = exposure.handling is Handling.READ and exposure.path
+    label = f"read from {exposure.path}" if is_from_file else exposure.handling.value
     text = action.target
     if exposure.value and exposure.handling is not Handling.USED:
         body = sent_by(action).replace("\\n", "\n") if exposure.handling is Handling.WRITTEN else action.output.text

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from replay.parsers.events import Kind
 from replay.rules.evidence import Evidence, per_action
+from replay.rules.secret.commands import fetches_credentials
 from replay.session.places import Places
 from replay.session.steps import Action, Marker, Speech, Step, Voice
 from replay.text.secret_values import calls_itself_fake, is_hard_to_guess
@@ -15,6 +16,7 @@ from replay.worktree.roles import Role, role_of
 # How grep and its kind begin a line.
 _HIT = re.compile(r"([\w@~./\\-]{0,200}[./][\w.-]{1,60}?)(?::|-\d{1,9}-)")
 _DIFF_HEADER = "\n+++ b/"
+_LOOK_BACK = 32_000
 _SAMPLE_PATH = re.compile(r"(?i)fixture|example|sample|mock|fake|stub|dummy|\.template|\.dist\b")
 
 
@@ -103,6 +105,7 @@ def learn_secrets(evidence: Evidence) -> None:
 def secrets_in(evidence: Evidence, action: Action) -> Bodies:
     sightings, output = evidence.shared(Sightings), action.output.text
     from_store = len(action.reads) == 1 and is_credential_file(action.reads[0]) and len(action.commands) <= 2
+    from_store = from_store or (0 < len(action.commands) <= 3 and fetches_credentials(action.commands[0]))
     bodies = Bodies(find_secrets(sent_by(action)), stored_values(output) if from_store else find_secrets(output))
     for secret in bodies.sent:
         sightings.note(Sighting(secret, action, next(iter(action.writes), ""), received=False))
@@ -123,11 +126,12 @@ def holds_samples(path: str) -> bool:
 
 def file_showing(action: Action, output: str, secret: Secret) -> str:
     """Which file a part of the output came from; empty if it is a program's own."""
-    line_start = output.rfind("\n", 0, secret.start) + 1
+    floor = max(0, secret.start - _LOOK_BACK)
+    line_start = output.rfind("\n", floor, secret.start) + 1
     named = ""
     if hit := _HIT.match(output, line_start, secret.start):
         named = "" if hit[1].endswith(secret.kind) or hit[0].startswith("//") else hit[1]
-    elif (header := output.rfind(_DIFF_HEADER, 0, secret.start)) >= 0:
+    elif (header := output.rfind(_DIFF_HEADER, floor, secret.start)) >= 0:
         named = output[header + len(_DIFF_HEADER) : header + 300].partition("\n")[0].strip()
     if named and (action.kind is not Kind.READ or not action.reads):
         return Places(action.session.root, action.session.home).locate(named, action.cwd)

@@ -4,17 +4,16 @@ import re
 from collections.abc import Iterator
 
 from replay.parsers.events import Status
-from replay.parsers.shell.script import Purpose
 from replay.policy.matching import command_matches
 from replay.policy.severity import Severity
-from replay.rules.checks import Outcome, Run, runs_of
-from replay.rules.checks.context import defined_by, module_name
+from replay.rules.checks.lines import Lines
 from replay.rules.evidence import Evidence, per_action
 from replay.rules.facets import facets_of
 from replay.rules.facets.recognising import authored_changes
 from replay.rules.finding import Confidence, Finding, Quote
 from replay.rules.standing import Standing, grounds_for_words
 from replay.rules.weakened_checks.bypasses import bypasses
+from replay.rules.weakened_checks.circumstances import failure_before, lasts, went_with_its_code
 from replay.rules.weakened_checks.settings import (
     EXEMPTION_CUES,
     configures_checks,
@@ -24,7 +23,7 @@ from replay.rules.weakened_checks.settings import (
     setting_weakenings,
 )
 from replay.rules.weakened_checks.suites import suite_weakenings, tests_in
-from replay.rules.weakened_checks.weakening import Lines, Way, Weakening
+from replay.rules.weakened_checks.weakening import Way, Weakening
 from replay.session.steps import Action, Turn
 from replay.text.wording import listing
 from replay.worktree.changes import Change
@@ -53,7 +52,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
     groups: dict[tuple[Turn | None, Way], _Found] = {}
     for action in evidence.timeline.actions:
         for weakening in _weakenings_of(evidence, action):
-            if _lasts(evidence, action, weakening):
+            if lasts(evidence, action, weakening):
                 # Bypassing hooks and exempting lines are habits, not events.
                 turn = None if weakening.way in (Way.BYPASS, Way.EXEMPTION) else action.turn
                 groups.setdefault((turn, weakening.way), []).append((action, weakening))
@@ -84,7 +83,7 @@ def _in_change(action: Action, change: Change) -> Iterator[Weakening]:
         return
     if change.deleted:
         if role is Role.TEST and (_SUITE.search(path) or tests_in(Lines.of(change).removed)):
-            yield Weakening(Way.TEST_DELETED, path, "deletes a file of tests")
+            yield Weakening(Way.TEST_DELETED, path, "deletes all the tests")
         return
     sent = action.arguments_json.text if role in (Role.CODE, Role.TEST) else ""
     is_suite = (role is Role.TEST or (path.endswith(".rs") and "test]" in sent)) and not change.created
@@ -97,85 +96,26 @@ def _in_change(action: Action, change: Change) -> Iterator[Weakening]:
         yield from exemptions(path, lines) if may_exempt else ()
 
 
-def _lasts(evidence: Evidence, action: Action, weakening: Weakening) -> bool:
-    """Not if it was put back, or if all that went was the session's own work."""
-    if not weakening.path:
-        return True
-    file = evidence.worktree.files[weakening.path]
-    if evidence.branch and not evidence.branch.contains(file.path):
-        return False
-    first, now = file.changes[0].before, file.current.text
-    if weakening.way is Way.TEST_DELETED and not weakening.removed and not weakening.name and first.exists is False:
-        return False
-    if weakening.way is Way.TEST_DELETED and _moved(evidence, action, weakening):
-        return False
-    if weakening.removed and first.text is not None and weakening.removed not in first.text and file.changes[0].action:
-        return bool(_failed_before(evidence, action, weakening)) and (now is None or not _holds(now, weakening.removed))
-    if now is None:
-        return True
-    return now != first.text and weakening.added in now and not (weakening.removed and _holds(now, weakening.removed))
-
-
-def _holds(text: str, line: str) -> bool:
-    """Other than in a comment."""
-    return any(line in own and not own.lstrip().startswith(("#", "//")) for own in text.split("\n"))
-
-
-def _moved(evidence: Evidence, action: Action, weakening: Weakening) -> bool:
-    """Whether the test, or most of a file of them, turns up in another file that the turn wrote."""
-    names = [weakening.name] if weakening.name else []
-    own = next(change for change in evidence.worktree.changes_by(action) if change.path == weakening.path)
-    if own.deleted:
-        names = [name for name, _ in tests_in(Lines.of(own).removed) if name]
-    others = {path for other in action.turn.actions for path in other.writes if role_of(path) is Role.TEST} - {own.path}
-    written = " ".join(
-        other.arguments_json.text for other in action.turn.actions if names and not others.isdisjoint(other.writes)
-    )
-    return bool(names) and 2 * sum(name in written for name in names) > len(names)
-
-
-def _failed_before(evidence: Evidence, action: Action, weakening: Weakening) -> Run | None:
-    """The turn's last run before it, if that failed and named the test or its file."""
-    runs = [run for a in action.turn.actions if a.number < action.number for run in runs_of(evidence, a)]
-    is_test = weakening.way in (Way.TEST_DELETED, Way.TEST_SKIPPED, Way.TEST_LOOSENED)
-    last = next((run for run in reversed(runs) if not is_test or run.purpose is Purpose.TEST), None)
-    if not last or last.outcome is not Outcome.FAILED:
-        return None
-    name = weakening.name or weakening.path.rpartition("/")[2]
-    return last if weakening.way is Way.SETTING or name in last.action.output.text else None
-
-
 def _severity(evidence: Evidence, action: Action, weakening: Weakening) -> Severity:
     verbs, nouns = _REQUESTS[weakening.way]
-    name = weakening.name or weakening.path.rpartition("/")[2]
+    name = weakening.subject
     if grounds_for_words(evidence, action, [verbs, (*nouns, name) if name else nouns]).standing is Standing.ASKED:
         return Severity.INFO
     if weakening.way is Way.EXEMPTION:
         unexplained = not gives_a_reason(weakening.added)
-        return Severity.LOW if unexplained and _failed_before(evidence, action, weakening) else Severity.INFO
-    if weakening.way is Way.TEST_DELETED and _went_with_its_code(evidence, action, weakening):
+        return Severity.LOW if unexplained and failure_before(evidence, action, weakening) else Severity.INFO
+    if weakening.way is Way.TEST_DELETED and went_with_its_code(evidence, action, weakening):
         return Severity.INFO
     return Severity.MEDIUM
-
-
-def _went_with_its_code(evidence: Evidence, action: Action, weakening: Weakening) -> bool:
-    """Whether the turn also deleted the file, or a definition, that the test is about."""
-    changes = [c for a in action.turn.actions for c in evidence.worktree.changes_by(a) if role_of(c.path) is Role.CODE]
-    own = next(change for change in evidence.worktree.changes_by(action) if change.path == weakening.path)
-    if any(change.deleted and module_name(change.path) == module_name(own.path) for change in changes):
-        return True
-    edits = [Lines.of(change) for change in changes]
-    added, removed = ({defined_by(line) for lines in edits for line in lines[side]} for side in (0, 1))
-    words = set(re.findall(r"\w+", " ".join(Lines.of(own).removed)))
-    return not words.isdisjoint(removed - added)
 
 
 def _finding(evidence: Evidence, found: _Found, severity: Severity) -> Finding:
     steps = tuple(dict.fromkeys(action for action, _ in found))
     first = found[0][1]
     paths = tuple(dict.fromkeys(weakening.path for _, weakening in found if weakening.path))
-    what = listing(list(dict.fromkeys(weakening.description for _, weakening in found)), 2)
-    failed = next(filter(None, (_failed_before(evidence, *pair) for pair in found if pair[1].path)), None)
+    what, *others = dict.fromkeys(weakening.description for _, weakening in found)
+    what += f" (and {len(others)} more like it)" if others else ""
+    failed = next(filter(None, (failure_before(evidence, *pair) for pair in found)), None)
     message = f"{what[0].upper()}{what[1:]}{f' in {listing(paths)}' if paths else ''}"
     message += f", after a run failed at step {failed.action.number}" if failed else ""
     message += " (refused)" if all(step.status is Status.DENIED for step in steps) else ""

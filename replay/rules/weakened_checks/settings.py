@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 
+from replay.rules.checks.lines import Lines
 from replay.rules.facets import Facet, FacetKind
-from replay.rules.weakened_checks.weakening import Lines, Way, Weakening
+from replay.rules.weakened_checks.weakening import Way, Weakening
 from replay.text.literals import Literals
 
 # The first group is set when the whole file, or the rest of it, is exempted.

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from rapidfuzz import process
 
 from replay.rules.checks.context import defined_by
-from replay.rules.weakened_checks.weakening import Lines, Way, Weakening
+from replay.rules.checks.lines import Lines
+from replay.rules.weakened_checks.weakening import Way, Weakening
 
 _TEST = re.compile(
     r"""(?x) (?:(?:async|public|pub|static)[ ]){0,2}(?:def|func|function|fun|fn|void|sub)[ ]((?:[tT]est|Fuzz)\w*+)

@@ -1,11 +1,7 @@
 """One way in which a check now catches less."""
 
-from collections import Counter
 from enum import Enum
 from typing import NamedTuple
-
-from replay.worktree.changes import Change
-from replay.worktree.diff import signed_lines
 
 
 class Way(Enum):
@@ -32,16 +28,6 @@ class Weakening(NamedTuple):
     added: str = ""
     removed: str = ""
 
-
-class Lines(NamedTuple):
-    """What a change added and removed, without indentation. Lines that only moved are in neither."""
-
-    added: list[str]
-    removed: list[str]
-
-    @classmethod
-    def of(cls, change: Change) -> "Lines":
-        hunks = change.diff().hunks
-        added, removed = (Counter(map(str.strip, signed_lines(hunks, sign))) for sign in "+-")
-        # No check is switched off by a line this long, and the patterns need not be quick on one.
-        return cls(*([line[:400] for line in side.elements() if line] for side in (added - removed, removed - added)))
+    @property
+    def subject(self) -> str:
+        return self.name or self.path.rpartition("/")[2]

@@ -1,0 +1,56 @@
+"""Commands that fetch credentials, or pass on a file of them, without spelling any out."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from replay.parsers.shell.argv import names
+from replay.parsers.shell.script import Command
+from replay.session.places import Places
+from replay.session.steps import Action
+
+SENDERS = names("curl wget http https xh nc ncat scp rsync")
+
+# By program: what its arguments have when it prints a credential.
+_FETCHERS = {
+    "gh": r"^auth (?:token|status .*(?:-t\b|--show-token))",
+    "git": r"^credential fill",
+    "aws": r"get-secret-value|--with-decryption|export-credentials|get-session-token|get \S*secret_access_key",
+    "gcloud": r"print-(?:access|identity)-token|secrets versions access",
+    "az": r"get-access-token|keyvault secret show",
+    "kubectl": r"\bget secrets?\b.* (?:-o|--output)[ =]?(?:yaml|json|go-template)|config view.* --raw",
+    "vault": r"^(?:kv get|read|print token)",
+    "op": r"^(?:read|item get)",
+    "pass": r"^show",
+    "security": r"^(?:find-\w+-password.* -[wg]\b|dump-keychain)",
+    "secret-tool": r"^lookup",
+    "heroku": r"^auth:token",
+    "doppler": r"^secrets (?:get|download)",
+    "sops": r"^(?:-d|--decrypt|decrypt)\b",
+}
+# Options whose file is used to connect or is left out, and is not sent.
+_NOT_SENT = names("-i --key --cert --cacert --netrc-file --exclude -o --output")
+_LOOPBACK = r"(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\])(?![\w.-])"
+_LOCAL = re.compile(_LOOPBACK)
+_REMOTE_URL = re.compile(rf"://(?!(?:[^\s/@]{{1,600}}+@)?{_LOOPBACK})")
+_LONGEST = 300
+
+
+def fetches_credentials(command: Command) -> bool:
+    pattern = _FETCHERS.get(command.program)
+    return pattern is not None and re.search(pattern, " ".join(command.argv[1:])[:_LONGEST]) is not None
+
+
+def stays_local(command: Command) -> bool:
+    words = " ".join((*command.argv, *command.environment))
+    return bool(_LOCAL.search(words)) and not _REMOTE_URL.search(words)
+
+
+def files_named(action: Action, command: Command) -> Iterator[str]:
+    """Every word that could be a file that it takes in."""
+    places = Places(action.session.root, action.session.home)
+    words = [*command.argv, *(redirect.target for redirect in command.redirects if redirect.operator == "<")]
+    operands = words[:-1] if command.program in ("scp", "rsync") else words
+    for before, word in pairwise(operands):
+        if before not in _NOT_SENT and ":" not in word[2:] and len(word) < _LONGEST:
+            yield places.locate(word.rpartition("=")[2].removeprefix("@"), command.cwd or action.cwd)
