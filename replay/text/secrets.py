@@ -50,12 +50,14 @@ _KEY_HEADER = re.compile(r"PRIVATE KEY(?: BLOCK)?-----")
 _KEY_LINE = re.compile(r"(?:(?<=\\n)|(?<![a-zA-Z0-9/\\]))[a-zA-Z0-9/][a-zA-Z0-9+/]{3,}+={0,2}")
 _LONGEST_KEY = 16384
 
+# A bare value stops after a few signs, so that a chain of assignments is not read over and over.
 _ASSIGNMENT = re.compile(
     rf"""(?x) (?P<tail> (?i:token|secret|pass(?:word|wd|phrase)?|pwd|key|credentials?|auth)
                         (?i:[_-]?(?:base|data|value|prod|production|live|staging|dev|v?\d))? )
     (?P<sign> {QUOTE}?\]?(?::[ ]?(?:str|string|String|&str))?[ \t]{{0,24}}+(?::=|=>|=(?!=)|:(?!:))[ \t]{{0,24}}+
              | [ >] )
-    (?: {QUOTE}(?P<quoted>[^\s"'`\\]{{4,4096}}+){QUOTE} | (?P<bare>[^\s"'`\\,;&<]{{4,4096}}+) )"""
+    (?: {QUOTE}(?P<quoted>[^\s"'`\\]{{4,4096}}+){QUOTE}
+      | (?P<bare>(?=[^\s"'`\\,;&<]{{4}})(?:[=:>]?[^\s"'`\\,;&<=:>]{{0,4096}}+){{1,8}}+) )"""
 )
 # One setting, or a value alone, perhaps after a line number.
 _STORED = re.compile(
