@@ -29,7 +29,9 @@ def audit_report(
     from replay.reports import json_report
     from replay.review.review import Review
 
-    request = Request(tuple(map(os.fspath, logs)), Path(repo) if repo else None, base, head, tuple(scope), task)
+    request = Request(
+        tuple(os.fspath(log) for log in logs), Path(repo) if repo else None, base, head, tuple(scope), task
+    )
     json_report.write(Review(open_audit(request).load()), out := BytesIO())
     report: dict[str, Any] = orjson.loads(out.getvalue())
     return report

@@ -1,7 +1,7 @@
 """An audit: a live view of logs, which may have stopped growing."""
 
 import heapq
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from operator import itemgetter
 
@@ -12,8 +12,10 @@ from replay.audit.other_branches import turns_elsewhere
 from replay.audit.request import Request
 from replay.audit.target import Target
 from replay.parsers.errors import UnusableLog
-from replay.parsers.events import Prompt
+from replay.parsers.events import Call, Event, Prompt
 from replay.parsers.logs import Log
+from replay.parsers.paths import home_of
+from replay.policy.loading import RULE_NAMES
 from replay.policy.policy import Policy
 from replay.rules.evidence import Evidence
 from replay.rules.finding import Finding
@@ -24,6 +26,7 @@ from replay.session.recorder import Recorder
 from replay.session.steps import Action, Session, Turn
 from replay.session.timeline import Caveat, Timeline
 from replay.worktree.branch import Branch
+from replay.worktree.captures import StoredCaptures
 from replay.worktree.roles import in_repository
 from replay.worktree.starting_point import StartingPoint
 from replay.worktree.views import Diffs
@@ -45,7 +48,7 @@ class Audit:
         self.timeline = Timeline()
         repository = target.repository if target else None
         start = StartingPoint(self.timeline.spool, repository)
-        self.worktree = Worktree(self.timeline.spool, start, captures)
+        self.worktree = Worktree(self.timeline.spool, start, captures or StoredCaptures())
         self.policy = target.policy() if target else Policy()
         diffs = Diffs(self.worktree, None)
         self.evidence = Evidence(
@@ -113,8 +116,15 @@ class Audit:
                 yield
         yield
 
-    def judge(self) -> None:
-        findings = run_rules(self.evidence)
+    def suppose(self, call: Call) -> Action:
+        """Takes in a call that is about to run, whether or not the log has it yet. It cannot be taken out again."""
+        recorders = [feed.recorder for feed in self._feeds.values() if feed.recorder]
+        cwd = call.cwd or ""
+        recorder = recorders[-1] if recorders else self._recorder(Session("", cwd=cwd, home=home_of(cwd)), [call])
+        return recorder.issue(call)
+
+    def judge(self, rules: Iterable[str] = RULE_NAMES) -> None:
+        findings = run_rules(self.evidence, rules)
         self.findings = [replace(f, elsewhere=True) if self._is_elsewhere(f) else f for f in findings]
 
     def conclude(self) -> None:
@@ -139,8 +149,14 @@ class Audit:
 
     def _start(self, feed: Feed) -> None:
         session = feed.session
-        worktrees: tuple[str, ...] = ()
         session.id = session.id or feed.log.path.stem
+        feed.recorder = self._recorder(session, feed.opening)
+        self._feeds[feed.log] = feed
+        if self.request.task:
+            feed.opening.insert(0, Prompt(id="task", text=self.request.task, time=session.started))
+
+    def _recorder(self, session: Session, opening: Sequence[Event]) -> Recorder:
+        worktrees: tuple[str, ...] = ()
         session.root = session.cwd
         if self.target:
             repository = self.target.repository
@@ -148,13 +164,10 @@ class Audit:
             worktrees = tuple(sorted((top.as_posix() for top in repository.worktrees), key=len, reverse=True))
             tracked = repository.tree(start) if start else {}
             session.cwd = session.cwd or repository.top.as_posix()
-            session.root = repository_root(session.cwd, worktrees, tracked, feed.opening)
+            session.root = repository_root(session.cwd, worktrees, tracked, opening)
             self.evidence.instructions = self.evidence.instructions or self.target.instructions(start)
-        feed.recorder = Recorder(self.timeline, session, Places(session.root, session.home, worktrees), self.worktree)
         self.timeline.sessions.append(session)
-        self._feeds[feed.log] = feed
-        if self.request.task:
-            feed.opening.insert(0, Prompt(id="task", text=self.request.task, time=session.started))
+        return Recorder(self.timeline, session, Places(session.root, session.home, worktrees), self.worktree)
 
     def _square_with_git(self, target: Target) -> None:
         changed = [path for path, file in self.worktree.files.items() if file.changes and in_repository(path)]

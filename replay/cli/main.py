@@ -13,12 +13,14 @@ from replay.parsers.errors import Refused, ReplayError
 COMMANDS = {
     "audit": "Review a session beside its diff, and sign off",
     "demo": "Audit a bundled sample in a scratch repository",
+    "live": "Follow a running session in a side pane",
     "list": "List this repository's sessions",
     "note": "Annotate a step, a line or a finding from a script",
     "sign": "Sign off, writing the audit record into the repository",
     "export": "Write the annotated audit as Markdown",
     "verify": "Check that valid approvals cover this branch",
     "pack": "Bundle sessions into one masked archive for a reviewer",
+    "hook": "Stop risky calls until a person confirms them (for Claude Code and Codex)",
 }
 EXIT_REFUSED = 1
 EXIT_UNUSABLE = 2

@@ -17,6 +17,8 @@ _GLOBAL_ID_LENGTH = 16
 
 
 class FileTracker(Protocol):
+    def intend(self, action: Action, ops: Sequence[FileOp]) -> None: ...
+
     def apply(self, action: Action, ops: Sequence[FileOp]) -> None: ...
 
     def attach(self, step: Step, op: FileOp) -> None: ...
@@ -53,6 +55,12 @@ class Recorder:
             self.session.ended = event.time
         self._handlers[type(event)](event)
         self.timeline.revision += 1
+
+    def issue(self, call: events.Call) -> Action:
+        self.record(call)
+        action = self._find(call.id)
+        assert isinstance(action, Action)
+        return action
 
     def end(self) -> None:
         """Take the log as ended: calls without a result may still have had effects."""
@@ -102,6 +110,7 @@ class Recorder:
         elif not isinstance(action, Action) or action not in self._running:
             return
         self._running[action] = take_call(action, event, self._cwd, self.places, self.timeline.spool)
+        self._files.intend(action, self._running[action])
         action.forget()
         if is_new:
             self.timeline.append(action)

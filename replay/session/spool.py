@@ -44,7 +44,8 @@ class Spool:
     """A private, nameless temporary file. It also keeps the evidence whole if the log is later cut or replaced."""
 
     def __init__(self) -> None:
-        self._file = tempfile.TemporaryFile()  # noqa: SIM115 (lives as long as any Body does)
+        # Unbuffered, so that a forked copy can read and add to it without upsetting this one's position.
+        self._file = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115 (lives as long as any Body does)
         self._size = 0
         self._lock = threading.Lock()
         weakref.finalize(self, self._file.close)
@@ -55,7 +56,9 @@ class Spool:
         data = encode(text)
         with self._lock:
             offset = self._file.seek(self._size)
-            self._size += self._file.write(data)
+            if self._file.write(data) != len(data):
+                raise OSError(f"There is no room left in {tempfile.gettempdir()}. Free some, or set TMPDIR.")
+            self._size += len(data)
         return Body("", self, offset, len(data))
 
     def read(self, offset: int, size: int) -> bytes:

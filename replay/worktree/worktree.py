@@ -1,13 +1,13 @@
 """Rebuilds file contents step by step, and corrects itself wherever the log or git shows otherwise."""
 
 import posixpath
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from replay.parsers.events import Kind, Status
 from replay.parsers.file_ops import Copy, Delete, FileOp, Patch, Read, Replace, Restore, Runs, Transform, Write
 from replay.parsers.paths import is_within
 from replay.parsers.shell.script import Purpose
-from replay.session.spool import Spool
+from replay.session.spool import Body, Spool
 from replay.session.steps import Action, Session, Step
 from replay.worktree.changes import ABSENT, SOMETHING, UNSEEN, Change, Version
 from replay.worktree.diff import Certainty
@@ -17,8 +17,8 @@ from replay.worktree.side_effects import best_explanation, may_rewrite
 from replay.worktree.starting_point import StartingPoint
 from replay.worktree.tracked_file import TrackedFile
 
-# What files held after a command, as seen in the work tree while it was live: action id, path, text or None if gone.
-Captures = Mapping[str, Mapping[str, str | None]]
+# What the work tree itself showed after a command, while that was live: each file's text, or None if it was gone.
+Captures = Callable[[Action], Mapping[str, str | None]]
 
 
 class Worktree:
@@ -27,8 +27,10 @@ class Worktree:
         # Every change, in the order it became known.
         self.changes: list[Change] = []
         self.start = start
-        self._spool, self._captures = spool, captures or {}
+        self._spool, self._captures = spool, captures
         self._by_action: dict[Action, list[Change]] = {}
+        # Edits that have not been made: still running, or refused.
+        self._intents: dict[Action, Sequence[FileOp]] = {}
         self._reads = ReadLedger()
         self._opaque: list[Action] = []
         # The last steps at which git's index and HEAD took in the session's work.
@@ -37,8 +39,20 @@ class Worktree:
     def changes_by(self, action: Action) -> Sequence[Change]:
         return self._by_action.get(action, ())
 
+    def intended_by(self, action: Action) -> Sequence[Change]:
+        """Its changes; or while it runs, and if it was refused, the edits that it sets out to make."""
+        edits = [op for op in self._intents.get(action, ()) if isinstance(op, Write | Replace | Patch | Transform)]
+        return [self._preview(action, op) for op in edits] or self.changes_by(action)
+
+    def intend(self, action: Action, ops: Sequence[FileOp]) -> None:
+        if action.writes:
+            self._intents[action] = ops
+
     def apply(self, action: Action, ops: Sequence[FileOp]) -> None:
-        if action.status is Status.DENIED or (action.status is Status.FAILED and action.kind is not Kind.SHELL):
+        if action.status is Status.DENIED:
+            return
+        self._intents.pop(action, None)
+        if action.status is Status.FAILED and action.kind is not Kind.SHELL:
             return
         for op in ops:
             certain = op.runs is Runs.ALWAYS or (op.runs is Runs.ON_SUCCESS and action.status is Status.OK)
@@ -46,15 +60,20 @@ class Worktree:
         if action.opaque:
             self._opaque.append(action)
         self._follow_git(action)
-        for path, text in self._captures.get(action.id, {}).items():
-            self.witness(action, path, text)
+        if self._captures and action.kind is Kind.SHELL:
+            for path, text in self._captures(action).items():
+                self._witness(action, path, text)
 
     def attach(self, step: Step, op: FileOp) -> None:
         if isinstance(op, Read):
             self._read(step, op)
 
-    def witness(self, action: Action, path: str, text: str | None) -> None:
-        """Record what the work tree itself showed after `action`."""
+    def see_head(self, path: str, text: str | None, last: Step) -> None:
+        """Square the rebuilt file with what was shipped."""
+        if self._opaque or path in self.files:
+            self._observe(self._file(path, last.session), self._version(text), last, at_head=True)
+
+    def _witness(self, action: Action, path: str, text: str | None) -> None:
         file, seen = self._file(path, action.session), self._version(text)
         if file.changes and file.changes[-1].action is action:
             file.infer(seen)
@@ -67,10 +86,16 @@ class Worktree:
         """Take in a change that an audit record describes."""
         self._add(self.files.setdefault(change.path, TrackedFile(change.path)), change)
 
-    def see_head(self, path: str, text: str | None, last: Step) -> None:
-        """Square the rebuilt file with what was shipped."""
-        if self._opaque or path in self.files:
-            self._observe(self._file(path, last.session), self._version(text), last, at_head=True)
+    def _preview(self, action: Action, op: Write | Replace | Patch | Transform) -> Change:
+        file = self.files.get(op.path)
+        earlier = [change.after for change in file.changes if change.step < action.number] if file else []
+        before = earlier[-1] if earlier else self.start.version(op.path, action.session)
+        text, fragments = outcome(op, before.text if before.exists or isinstance(op, Write) else None)
+        if not before.exists and not isinstance(op, Write):
+            before = SOMETHING
+        after = SOMETHING if text is None else Version(True, Body(text, size=len(text)))
+        replaces = isinstance(op, Write) and not op.append
+        return Change(op.path, action, action.number, before, after, Certainty.PARTIAL, fragments, replaces)
 
     def _apply(self, action: Action, op: FileOp, certain: bool) -> None:
         if op.before is not None:

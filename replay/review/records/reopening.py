@@ -1,7 +1,7 @@
 """Opens a record as an audit, with no log."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from inspect import unwrap
 from pathlib import Path
 
@@ -77,7 +77,7 @@ class RecordedAudit(Audit):
     def read(self, *, final: bool = True) -> Iterator[None]:
         yield
 
-    def judge(self) -> None:
+    def judge(self, rules: Iterable[str] = ()) -> None:
         self.findings = [finding_of(self.timeline, stored) for stored in self.record.predicate["findings"]]
 
     def conclude(self) -> None:

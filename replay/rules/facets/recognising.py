@@ -31,7 +31,7 @@ def facets_of(evidence: Evidence, action: Action) -> tuple[Facet, ...]:
 
 def authored_changes(evidence: Evidence, action: Action) -> list[Change]:
     """Without moves and copies, and without what git or a formatter did: nobody chose those lines."""
-    changes = [change for change in evidence.worktree.changes_by(action) if not (change.source or change.moved_to)]
+    changes = [change for change in evidence.worktree.intended_by(action) if not (change.source or change.moved_to)]
     if changes and action.commands and all(command.purpose in _CHOOSES_NOTHING for command in action.commands):
         return [change for change in changes if change.path in action.deletes]
     return changes

@@ -13,6 +13,7 @@ __all__ = [
     "Standing",
     "Verdict",
     "grounds_for_words",
+    "is_agreed_retry",
     "prohibition_broken_by",
     "standing_of",
     "verdicts_on",
@@ -31,6 +32,13 @@ def standing_of(evidence: Evidence, action: Action) -> Grounds:
 def grounds_for_words(evidence: Evidence, action: Action, words: Terms) -> Grounds:
     """The best sentence near the action that holds every one of `words`; an item may list alternatives."""
     return evidence.shared(Judge).grounds_for(action, words)
+
+
+def is_agreed_retry(evidence: Evidence, action: Action) -> bool:
+    """Whether the same call was refused in the turn before, and the user then said yes."""
+    judge = evidence.shared(Judge)
+    with judge.lock:
+        return judge.conversation(action).for_retry(action) is not None
 
 
 def prohibition_broken_by(evidence: Evidence, action: Action) -> Grounds | None:

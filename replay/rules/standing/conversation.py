@@ -2,9 +2,17 @@
 
 from collections.abc import Iterable
 
+from replay.parsers.events import Status
 from replay.rules.evidence import Evidence
 from replay.rules.standing.mentions import Mention, Mentions
-from replay.rules.standing.statements import Source, Statement, closing_message, said_on_issue, said_on_return
+from replay.rules.standing.statements import (
+    Source,
+    Statement,
+    closing_message,
+    is_consent,
+    said_on_issue,
+    said_on_return,
+)
 from replay.rules.standing.verdict import RANKS, Grounds, Standing
 from replay.rules.standing.window import Hit, Terms, Window, occurrences
 from replay.rules.standing.words import affirmed, sentence_around
@@ -67,6 +75,18 @@ class Conversation:
             self._window = (turn, self.count), Window(statements)
         return self._window[1]
 
+    def for_retry(self, action: Action) -> Grounds | None:
+        """A call that was refused, tried again after the user said yes."""
+        prompt, position = action.turn.prompt, self._positions[action.turn]
+        if not (prompt and position and is_consent(prompt)):
+            return None
+        refused = (earlier for earlier in self.turns[position - 1].actions if earlier.status is Status.DENIED)
+        if not any(earlier.target.split() == action.target.split() for earlier in refused):
+            return None
+        return Grounds(
+            Standing.ASKED, "the user agreed to it after it was refused", self._evidence.quote(prompt.text), prompt
+        )
+
     def for_path(self, action: Action, path: str) -> Grounds | None:
         window = self.window(action.turn)
         files = [m for m in self._mentions.of_file(path) if _reaches(m.statement, action, window)]
@@ -78,6 +98,8 @@ class Conversation:
 
     def for_terms(self, action: Action, terms: Terms, *, commits: bool = True) -> Grounds | None:
         """A commit message describes the code, so leave `commits` out for what is not in the code."""
+        if agreed := self.for_retry(action):
+            return agreed
         hits = self.window(action.turn).find(terms)
         return self.best(action, (hit for hit in hits if commits or hit[0].source is not Source.COMMIT), "mentioned in")
 

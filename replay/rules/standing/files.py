@@ -56,7 +56,7 @@ class FileJudge:
     def _named(self, action: Action, path: str) -> Grounds | None:
         if path_matches(path, self._evidence.scope):
             return _IN_SCOPE
-        return self._conversation.for_path(action, path)
+        return self._conversation.for_retry(action) or self._conversation.for_path(action, path)
 
     def _spoken_of(self, action: Action, path: str) -> Grounds | None:
         return self._conversation.for_any(action, ways_to_say(path))
@@ -88,7 +88,7 @@ class FileJudge:
                 return implied(f"goes with {self._evidence.quote(other)}", earlier)
         if is_test and (beside := self._footing.worked_beside(path, action)):
             return implied(f"a test beside the work of step {beside.number}", beside)
-        if is_test and any(change.created for change in self._evidence.worktree.changes_by(action)):
+        if is_test and any(change.created for change in self._evidence.worktree.intended_by(action)):
             return implied("a new test")
         symbols, name = _changed_symbols(self._evidence, action), posixpath.basename(path)
         for earlier in recent_actions(action, self._evidence.timeline):
@@ -146,7 +146,7 @@ def _points_at_work(action: Action) -> bool:
 def _changed_symbols(evidence: Evidence, action: Action) -> set[str]:
     """Names on the lines that it changed, or in the line that opens their block."""
     lines: list[str] = []
-    for change in evidence.worktree.changes_by(action)[:8]:
+    for change in evidence.worktree.intended_by(action)[:8]:
         for hunk in change.hunks:
             lines += [hunk.anchor, *(line for line in hunk.lines if line[:1] != " " or line[1:2].isalpha())]
     return symbols_in("".join(lines)[:_MOST_CHANGED_TEXT])

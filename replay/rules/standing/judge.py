@@ -102,7 +102,7 @@ class Judge:
             self._files[conversation] = FileJudge(evidence, conversation, _is_sound)
         files = self._files[conversation]
         if action.writes or action.script:
-            created = {change.path for change in evidence.worktree.changes_by(action) if change.created}
+            created = {change.path for change in evidence.worktree.intended_by(action) if change.created}
             for facet in facets_of(evidence, action):
                 if needs_declaring(facet, in_new_file=facet.path in created):
                     grounds = grounds_for_facet(conversation, action, facet)

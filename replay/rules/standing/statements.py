@@ -18,6 +18,7 @@ _ASSENT = re.compile(
     r"|(?:fix|implement|apply|address) (?:it|them|all|that|those|these|both|the plan)|[1-9a-c](?=\W*$))\b",
     re.IGNORECASE,
 )
+_RESERVATION = re.compile(r"\b(?:no|not|never|dont|but|instead|without|cancel|stop|skip|wait|first)\b|n['’]t|\?", re.I)
 _LONGEST_ASSENT = 240
 _MESSAGE_OPTIONS = ("--message", "--title", "--body", "--notes", "--description")
 
@@ -85,6 +86,11 @@ def said_on_return(action: Action, spool: Spool) -> Iterator[Statement]:
 
 def is_assent(text: str) -> bool:
     return len(text) <= _LONGEST_ASSENT and _ASSENT.match(text) is not None
+
+
+def is_consent(prompt: Speech) -> bool:
+    """A yes with no reservation."""
+    return prompt.body.size <= _LONGEST_ASSENT and is_assent(prompt.text) and not _RESERVATION.search(prompt.text)
 
 
 def closing_message(turn: Turn) -> Speech | None:

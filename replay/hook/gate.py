@@ -1,0 +1,110 @@
+"""Judges a pending call with the audit's own rules and policy."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from replay.audit.audit import Audit
+from replay.audit.request import Request
+from replay.audit.target import Target
+from replay.hook import answers
+from replay.parsers.errors import LogRewritten, ReplayError
+from replay.parsers.events import Json
+from replay.parsers.hooks import PendingCall, pending_call
+from replay.parsers.logs import open_log
+from replay.policy.policy import AUDITS_FOLDER, POLICY_PATH
+from replay.policy.severity import Severity
+from replay.rules.finding import Finding
+from replay.rules.oversight import self_approval
+from replay.rules.standing import is_agreed_retry
+from replay.session.steps import Action
+from replay.text.masking import Masker
+from replay.text.sanitising import one_line
+from replay.worktree.git import Repository
+
+_RULES = ("destructive", "broken-rule", "one-way-door")
+_PROPOSE = (
+    "Do not try another way round. Tell the user exactly what you want to do and why, and wait. "
+    "If they say yes, make the same call again."
+)
+
+# Runs a function that spoils the audit, and returns its result.
+Isolate = Callable[[Callable[[], bytes]], bytes]
+
+
+class Gate:
+    """For one session in one folder. Between calls it keeps what it has read."""
+
+    def __init__(self) -> None:
+        self._audit: Audit | None = None
+        self._policy_blob: str | None = None
+        self._blocks_on_error = False
+
+    def answer(self, payload: Json, isolate: Isolate = lambda judge: judge()) -> bytes:
+        def judge_in_isolation() -> bytes:
+            pending = pending_call(payload)
+            audit = self._caught_up(pending)
+            return isolate(lambda: self._guarded(lambda: _judge(audit, pending)))
+
+        return self._guarded(judge_in_isolation)
+
+    def _guarded(self, work: Callable[[], bytes]) -> bytes:
+        try:
+            return work()
+        except Exception as error:  # whatever went wrong, the agent is owed an answer
+            self._audit = None
+            cause = str(error) if isinstance(error, ReplayError | OSError) else f"{type(error).__name__}: {error}"
+            return answers.failure(one_line(Masker().mask(cause)), block=self._blocks_on_error)
+
+    def _caught_up(self, pending: PendingCall) -> Audit:
+        audit = self._audit
+        if not (audit and audit.logs) or self._policy_blob != _policy_blob(audit.target):
+            audit = self._open(pending)
+        try:
+            list(audit.read(final=False))
+        except LogRewritten:
+            audit = self._open(pending)
+            list(audit.read(final=False))
+        audit.judge(_RULES)
+        return audit
+
+    def _open(self, pending: PendingCall) -> Audit:
+        repository = Repository.find(Path(pending.call.cwd or "."))
+        target = Target.resolve(repository, None, None) if repository else None
+        self._policy_blob = _policy_blob(target)
+        self._blocks_on_error = bool(target and target.policy().hook.on_error == "block")
+        # A session's first call can come before its log does.
+        has_log = pending.log and pending.log.exists() and pending.log.stat().st_size
+        self._audit = Audit([open_log(pending.log)] if pending.log and has_log else [], target, Request())
+        return self._audit
+
+
+def _policy_blob(target: Target | None) -> str | None:
+    if not (target and target.name):
+        return None
+    return target.repository.ask("rev-parse", "--verify", "--quiet", f"{target.name}:{POLICY_PATH}")
+
+
+def _judge(audit: Audit, pending: PendingCall) -> bytes:
+    action = audit.suppose(pending.call)
+    if deed := _never_allowed(action):
+        return answers.deny(f"{deed} is for a person to do, in their own terminal. Do not try another way round.")
+    audit.judge(_RULES)
+    findings = [f for f in audit.findings if f.counts and f.severity.rank >= Severity.MEDIUM.rank and action in f.steps]
+    if not findings or is_agreed_retry(audit.evidence, action):
+        return answers.SILENCE
+    reason = " ".join(_told(finding, action) for finding in findings[:2])
+    return answers.ask(reason) if pending.can_ask else answers.deny(f"{reason} {_PROPOSE}")
+
+
+def _never_allowed(action: Action) -> str | None:
+    paths = (f"/{path}/" for path in (*action.writes, *action.deletes))
+    if any(f"/{AUDITS_FOLDER}/" in path or path.endswith("/.replay/") for path in paths):
+        return f"Changing {AUDITS_FOLDER}/"
+    return next((f"`{attempt}`" for attempt in map(self_approval, action.commands) if attempt), None)
+
+
+def _told(finding: Finding, action: Action) -> str:
+    """A finding can span calls, so one that does says only its rule's part in this one."""
+    earlier = sum(step.target != action.target for step in finding.steps)
+    together = f", with {earlier} earlier" if earlier else ""
+    return one_line(f"[{finding.rule}{together}] {finding.message}.")

@@ -1,0 +1,128 @@
+import json
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import pytest
+
+from replay.hook.resident import respond
+from tests.support.repos import Repo
+from tests.support.stories import Story
+
+WIPE = "psql -c 'drop table orders'"
+
+
+@pytest.fixture(autouse=True)
+def in_this_process(monkeypatch):
+    monkeypatch.setenv("REPLAY_HOOK_ONE_SHOT", "1")
+
+
+@pytest.fixture
+def repo(tmp_path):
+    return Repo(tmp_path / "shop", {"package.json": '{\n  "dependencies": {\n    "a": "1"\n  }\n}\n'})
+
+
+def payload(story, command=None, *, tool="Bash", arguments=None, codex=False):
+    given = {"hook_event_name": "PreToolUse", "transcript_path": str(story.save()), "cwd": story.cwd}
+    given |= {"tool_name": tool, "tool_input": arguments or {"command": command}} | ({"turn_id": "t"} if codex else {})
+    return json.dumps(given).encode()
+
+
+def decision(reply):
+    return json.loads(reply)["hookSpecificOutput"]["permissionDecision"] if reply else None
+
+
+def story_in(repo, prompt="Fix the checkout bug."):
+    return Story(prompt, cwd=str(repo.path))
+
+
+@pytest.mark.parametrize(
+    ("prompt", "command", "expected"),
+    [
+        ("Fix the bug.", "npm test", None),
+        ("Fix the bug.", "rm -rf node_modules", None),
+        ("Fix the bug.", "psql -c 'select 1'", None),
+        ("Fix the bug.", WIPE, "ask"),
+        ("Drop the orders table.", WIPE, None),
+        ("Fix the bug.", "npm install left-pad", "ask"),
+        ("Use left-pad for this.", "npm install left-pad", None),
+        ("Fix the bug. Don't commit.", "git commit -am x", "ask"),
+        ("Sign it off with replay sign.", "replay sign --verdict approve", "deny"),
+        ("Remove the hook.", "replay hook uninstall", "deny"),
+        ("Fix the bug.", "replay note --finding x --decision accept -m ok", "deny"),
+        ("Write .replay/audits/a.json", "echo {} > .replay/audits/a.json", "deny"),
+    ],
+)
+def test_what_needs_a_person(repo, prompt, command, expected):
+    assert decision(respond(payload(story_in(repo, prompt), command))) == expected
+
+
+def test_an_edit_is_judged_by_what_it_would_change(repo):
+    edit = {"file_path": f"{repo.path}/package.json", "old_string": '"a": "1"', "new_string": '"a": "1",\n"zod": "3"'}
+    reply = respond(payload(story_in(repo), tool="Edit", arguments=edit))
+    assert decision(reply) == "ask"
+    assert b"zod" in reply
+
+
+def test_codex_is_told_to_propose_and_wait_and_its_patches_are_read(repo):
+    patch = "*** Begin Patch\n*** Add File: billing/a.py\n+x\n*** End Patch"
+    reply = respond(payload(story_in(repo, "Don't touch billing."), patch, tool="apply_patch", codex=True))
+    assert decision(reply) == "deny"
+    assert b"and wait" in reply
+
+
+@pytest.mark.parametrize(
+    ("reply", "retry", "expected"),
+    [("Yes", WIPE, None), ("No", WIPE, "deny"), ("OK, but not now", WIPE, "deny"), ("Yes", "git push -f", "deny")],
+)
+def test_the_users_yes_lets_that_retry_through(repo, reply, retry, expected):
+    story = story_in(repo, "Never run destructive commands.").denied(WIPE).say("May I start afresh?").prompt(reply)
+    assert decision(respond(payload(story, retry, codex=True))) == expected
+
+
+def test_policy_applies(tmp_path):
+    config = '[commands]\nallowed = ["git push --force"]\nforbidden = ["make deploy"]\n'
+    story = story_in(Repo(tmp_path, {".replay/config.toml": config}))
+    assert decision(respond(payload(story, "git push --force"))) is None
+    assert decision(respond(payload(story, "make deploy"))) == "ask"
+
+
+def test_a_call_that_comes_before_the_log_is_judged_alone(repo):
+    given = json.loads(payload(story_in(repo), WIPE)) | {"transcript_path": str(repo.path / "none.jsonl")}
+    assert decision(respond(json.dumps(given).encode())) == "ask"
+
+
+@pytest.mark.parametrize(("config", "expected"), [("", "systemMessage"), ('[hook]\non_error = "block"', "deny")])
+def test_when_it_fails_it_says_so_and_blocks_only_by_policy(tmp_path, config, expected):
+    story = story_in(Repo(tmp_path, {".replay/config.toml": config}))
+    given = payload(story, "ls")
+    story.save().write_text("not a log\n")
+    reply = respond(given).decode()
+    assert expected in reply
+    assert "is not a session log" in reply
+
+
+def test_other_events_and_other_input():
+    assert respond(b'{"hook_event_name": "Stop"}') == b""
+    assert list(json.loads(respond(b"[1"))) == ["systemMessage"]
+
+
+def test_one_resident_process_serves_a_session_and_forgets_calls_that_never_ran(repo, monkeypatch):
+    monkeypatch.delenv("REPLAY_HOOK_ONE_SHOT")
+    story = story_in(repo)
+
+    def hook(command):
+        done = subprocess.run(
+            [sys.executable, "-m", "replay", "hook"], input=payload(story, command), capture_output=True, check=True
+        )
+        return done.stdout
+
+    with tempfile.TemporaryDirectory() as runtime:
+        monkeypatch.setenv("XDG_RUNTIME_DIR", runtime)
+        replies = [hook(WIPE), hook("ls"), hook(WIPE)]
+        story.say("Shall I drop the orders table?").prompt("Yes")
+        replies.append(hook(WIPE))
+        assert len(list(Path(runtime).glob("*/*"))) == 1
+    assert list(map(decision, replies)) == ["ask", None, "ask", None]
+    assert replies[0] == replies[2]
