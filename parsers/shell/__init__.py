@@ -4,15 +4,15 @@ from functools import lru_cache
 
 from replay.parsers.file_ops import Read, Runs
 from replay.parsers.shell.running import run_windows_text
-from replay.parsers.shell.script import Script
-from replay.parsers.shell.state import Shell, Trace
+from replay.parsers.shell.script import Purpose, Script
+from replay.parsers.shell.state import Shell, Stream, Trace
 from replay.parsers.shell.walking import run_text
 from replay.parsers.shell.windows.scripts import is_windows_script
 
 __all__ = ["analyse"]
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=2048)
 def analyse(text: str, cwd: str, home: str = "~") -> Script:
     """What `text` would do if run in `cwd`. Equal calls may share a result, so do not change it."""
     trace = Trace(cwd)
@@ -25,5 +25,11 @@ def analyse(text: str, cwd: str, home: str = "~") -> Script:
         for op in ops:
             op.runs = Runs.MAYBE if not trace.understood else Runs.ON_SUCCESS if op.runs is Runs.ALWAYS else op.runs
     opaque = not trace.understood or any(command.opaque for command in trace.commands)
-    prints = output.reads[0] if output.verbatim and trace.understood and ops[-1:] == output.reads == ops else None
+    prints = _printed(output, trace) if output.verbatim and len(ops) == 1 else None
     return Script(tuple(trace.commands), ops, opaque, trace.understood, prints, shell.cwd)
+
+
+def _printed(output: Stream, trace: Trace) -> Read | None:
+    """Other work may print errors beside the file, and a hidden failure may print nothing else."""
+    alone = trace.understood and all(command.purpose is Purpose.LOOK for command in trace.commands)
+    return output.reads[0] if alone and output.producer and not output.producer.status_hidden else None

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from replay.parsers.file_ops import Runs
-from replay.parsers.shell.argv import like, program_of
+from replay.parsers.shell.argv import Unknown, like, program_of
 from replay.parsers.shell.invocation import Invocation
 from replay.parsers.shell.programs import describe
 from replay.parsers.shell.script import Command, Purpose
@@ -107,10 +107,9 @@ def _run_inner(
 def _run_script(inner: Inner, script: str, shell: Shell, stdin: Stream | None, run_text: RunText) -> Stream:
     if inner.windows:
         return run_windows_text(script, shell, run_text)
-    shell.windows = False
-    for setting in shell.exported:
-        name, _, value = setting.partition("=")
-        shell.assign(name, [like(value, setting)])
+    shell.windows, shell.outline = False, shell.outline or isinstance(script, Unknown)
+    if not inner.same_shell:
+        shell.variables = {pair.partition("=")[0]: [like(pair.partition("=")[2], pair)] for pair in shell.exported}
     if inner.words:
         shell.pass_arguments(inner.words[1:])
     return run_text(script, shell, stdin)

@@ -72,6 +72,8 @@ class Trace:
     cut_short: bool = False
     steps: int = 0
     depth: int = 0
+    # Characters that expansions have produced.
+    expanded: int = 0
 
 
 @dataclass(slots=True)
@@ -93,17 +95,21 @@ class Shell:
     pipefail: bool = False
     # PowerShell or cmd.
     windows: bool = False
+    # Something unknown was filled into its script, so even a quoted `$X` or `{}` is not literal.
+    outline: bool = False
 
     def fork(self) -> "Shell":
         return Shell(
             self.trace, self.cwd, self.home, dict(self.variables), dict(self.functions), self.exported, self.previous,
             self.pushed, self.wrappers, self.remote, self.runs, self.status_hidden, self.errexit, self.pipefail,
-            self.windows,
+            self.windows, self.outline,
         )  # fmt: skip
 
     def locate(self, word: str) -> str | None:
         """The path that a word names, if the text settles it."""
         if isinstance(word, Unknown) or not word or "\n" in word or "\0" in word:
+            return None
+        if self.outline and ("$" in word or "{}" in word):
             return None
         if self.cwd is None and not paths.is_absolute(word):
             return None
@@ -114,6 +120,12 @@ class Shell:
 
     def assign(self, name: str, values: list[str]) -> None:
         self.variables[name] = values
+
+    def forget_changes(self, before: dict[str, list[str]], after: dict[str, list[str]]) -> None:
+        """Code that may not have run leaves what it set unknown."""
+        for name, values in after.items():
+            if before.get(name) is not values and name.isidentifier():
+                self.assign(name, [Unknown(f"${name}")])
 
     def pass_arguments(self, arguments: list[str]) -> None:
         self.variables["@"] = self.variables["*"] = arguments

@@ -11,7 +11,7 @@ from replay.parsers.shell.running import redirect_input, redirect_output, run_si
 from replay.parsers.shell.script import Purpose, Redirect
 from replay.parsers.shell.state import SILENCE, Shell, Simple, Stream
 from replay.parsers.shell.syntax import Source, Stage, parse, stages
-from replay.parsers.shell.words import Expander
+from replay.parsers.shell.words import Expander, plain_words
 
 _MOST_STEPS = 3_000
 _DEEPEST = 40
@@ -51,28 +51,36 @@ class _Walker:
 
     def _chain(self, chain: list[Stage], stdin: Stream | None, *, last: bool) -> Stream:
         """Pipelines joined by `&&` and `||`."""
-        shell, trace = self.shell, self.shell.trace
+        shell = self.shell
         runs, hidden = shell.runs, shell.status_hidden
-        detached = chain[-1].then == "&"
-        fallback = max((at for at, stage in enumerate(chain) if stage.then == "||"), default=-1)
-        lost = hidden or detached or not (last or shell.errexit)
-        output, piped, start = SILENCE, stdin, len(trace.commands)
-        for at, stage in enumerate(chain):
-            in_pipe = stage.then == "|" and stage is not chain[-1]
-            shell.status_hidden = lost or at <= fallback or (in_pipe and not shell.pipefail)
-            forks = in_pipe or detached or (at and chain[at - 1].then == "|")
-            printed = (self._fork() if forks and stage.node.type != "command" else self)._stage(stage, piped)
-            piped = printed if in_pipe else stdin
-            if in_pipe:
+        lost = hidden or chain[-1].then == "&" or not (last or shell.errexit)
+        fallbacks = sum(stage.then == "||" for stage in chain)
+        output, pipeline, start, certain = SILENCE, [], len(shell.trace.commands), None
+        for stage in chain:
+            pipeline.append(stage)
+            if stage.then == "|" and stage is not chain[-1]:
                 continue
+            shell.status_hidden = lost or fallbacks > 0
+            printed, pipeline = self._pipeline(pipeline, stdin), []
             output = output.then(printed if shell.runs is runs or printed.text == "" else Stream(None, printed.reads))
-            unsure = stage.then == "&&" and (hidden or not last or at < fallback) and self._may_fail(start)
-            if stage.then == "||" or unsure:
-                shell.runs = Runs.MAYBE
-            elif stage.then == "&&" and self._may_fail(start) and shell.runs is Runs.ALWAYS:
-                shell.runs = Runs.ON_SUCCESS
+            if stage.then == "||":
+                shell.runs, fallbacks, certain = Runs.MAYBE, fallbacks - 1, certain or shell.fork()
+            elif stage.then == "&&" and shell.runs is not Runs.MAYBE and self._may_fail(start):
+                shell.runs = Runs.MAYBE if hidden or fallbacks or not last else Runs.ON_SUCCESS
+        if certain:
+            shell.forget_changes(certain.variables, shell.variables)
+            shell.cwd = shell.cwd if shell.cwd == certain.cwd else None
         shell.runs, shell.status_hidden = runs, hidden
         return output
+
+    def _pipeline(self, pipeline: list[Stage], stdin: Stream | None) -> Stream:
+        if len(pipeline) == 1 and pipeline[0].then != "&":
+            return self._stage(pipeline[0], stdin)
+        inner = self._fork()
+        for stage in pipeline:
+            inner.shell.status_hidden = self.shell.status_hidden or not (stage is pipeline[-1] or self.shell.pipefail)
+            stdin = inner._stage(stage, stdin)
+        return stdin or SILENCE
 
     def _may_fail(self, start: int) -> bool:
         """Whether any command since `start` is one that is run to find something out."""
@@ -90,6 +98,10 @@ class _Walker:
         kind = node.type
         if kind in _SIMPLE:
             return self._simple(stage, kind, stdin)
+        if kind == "file_redirect":  # as in `$(< FILE)`
+            reading = Simple(["cat"], self._written(stage))
+            self._redirect(node, reading, self._expander())
+            return run_simple(reading, self.shell, stdin, run_text)
         if not stage.redirects:
             return self._compound(node, kind, stdin)
         bare, expander = Simple([], self._written(stage)), self._expander()
@@ -122,9 +134,7 @@ class _Walker:
         branch, shell = self._fork(), self.shell
         branch.shell.runs = Runs.MAYBE
         printed = branch.block(node.children, stdin)
-        for name, values in branch.shell.variables.items():
-            if shell.variables.get(name) is not values:
-                shell.assign(name, [Unknown(f"${name}")])
+        shell.forget_changes(shell.variables, branch.shell.variables)
         shell.functions = branch.shell.functions
         shell.cwd = shell.cwd if branch.shell.cwd == shell.cwd else None
         return printed if printed.text == "" else Stream(None, printed.reads)
@@ -146,28 +156,36 @@ class _Walker:
         return output
 
     def _simple(self, stage: Stage, kind: str, stdin: Stream | None) -> Stream:
-        simple, expander = Simple([], self._written(stage)), self._expander()
-        if kind == "test_command":
-            expander.run_substitutions(stage.node)
+        simple = Simple([], self._written(stage))
+        if kind == "command" and (words := plain_words(simple.text)):
+            simple.words = words
+        elif kind == "test_command":
+            self._expander().run_substitutions(stage.node)
             simple.words = ["test", *self.source.text(stage.node).split()[1:-1]]
-        for child in (*(() if kind == "test_command" else stage.node.children), *stage.redirects):
+            self._expand(simple, stage.redirects, declares=False)
+        else:
+            self._expand(simple, (*stage.node.children, *stage.redirects), declares=kind != "command")
+        if self.shell.functions and simple.words and simple.words[0] in self.shell.functions:
+            return redirect_output(simple, self.shell, self._call(simple.words, stdin))
+        return run_simple(simple, self.shell, stdin, run_text)
+
+    def _expand(self, simple: Simple, parts: tuple[Node, ...], *, declares: bool) -> None:
+        expander = self._expander()
+        for child in parts:
             part = child.type
             if part == "file_redirect":
                 self._redirect(child, simple, expander)
             elif part == "variable_assignment":
                 name, values = self._assignment(child, expander)
                 setting = like(f"{name}={' '.join(values)}", *values)
-                (simple.environment if kind == "command" else simple.words).append(setting)
-                if kind != "command":
+                (simple.words if declares else simple.environment).append(setting)
+                if declares:
                     self.shell.assign(name, values)
             elif part in ("subshell", "ERROR"):
                 self._fork().block(child.children)
             elif part != "comment":
                 simple.words += expander.fields(child)
         simple.substituted = expander.reads
-        if self.shell.functions and simple.words and simple.words[0] in self.shell.functions:
-            return redirect_output(simple, self.shell, self._call(simple.words, stdin))
-        return run_simple(simple, self.shell, stdin, run_text)
 
     def _call(self, words: list[str], stdin: Stream | None) -> Stream:
         source, body = self.shell.functions[words[0]]
@@ -176,9 +194,7 @@ class _Walker:
         inner.pass_arguments(words[1:])
         printed = _Walker(source, inner).block([body], stdin)
         self.shell.cwd = inner.cwd
-        for name, values in inner.variables.items():
-            if name.isidentifier() and self.shell.variables.get(name) is not values:
-                self.shell.assign(name, [Unknown(f"${name}")])
+        self.shell.forget_changes(self.shell.variables, inner.variables)
         return printed
 
     def _assignment(self, node: Node, expander: Expander) -> tuple[str, list[str]]:

@@ -13,6 +13,8 @@ from replay.parsers.shell.state import LONGEST_VALUE, Shell, Stream
 from replay.parsers.shell.syntax import Source
 
 _SPECIAL = re.compile(r"""[\\'"$`*?\[{~(]""")
+_PLAIN_WORD = re.compile(r"""'([^']*+)'|"([^"$`\\]*+)"|([\w./:=@,+%^-]++)""")
+_PLAIN_COMMAND = re.compile(rf"[\w./-]++(?: ++(?:{_PLAIN_WORD.pattern}))*+")
 _ESCAPE = re.compile(r"\\(?:\n|(.))", re.S)
 _QUOTED_ESCAPE = re.compile(r'\\(?:\n|([$`"\\]))')
 # A bracket alone is left out: far more often than a wildcard it is a route, as in `app/[id]/page.tsx`.
@@ -22,9 +24,17 @@ _OPEN, _COMMA, _CLOSE, _GAP = "\ue002", "\ue003", "\ue004", "\ue005"
 _MARK = str.maketrans("{,}", _OPEN + _COMMA + _CLOSE)
 _UNMARK = str.maketrans(_OPEN + _COMMA + _CLOSE, "{,}")
 _BRACES = re.compile(f"{_OPEN}([^{_OPEN}{_CLOSE}]*+){_CLOSE}")
+_NESTED = re.compile(f"{_OPEN}[^{_OPEN}{_CLOSE}]*+{_OPEN}")
 _RANGE = re.compile(r"(0|[1-9]\d{0,5})\.\.([1-9]\d{0,5})")
 _MOST_FIELDS = 256
 _SUBSTITUTIONS = ("command_substitution", "process_substitution")
+
+
+def plain_words(command: str) -> list[str] | None:
+    """The words of a command with nothing to expand. Most are such, and this is much quicker than the tree."""
+    if not _PLAIN_COMMAND.fullmatch(command):
+        return None
+    return [single or double or bare for single, double, bare in _PLAIN_WORD.findall(command)]
 
 
 class Expander:
@@ -43,16 +53,16 @@ class Expander:
         if kind == "command_name":
             return self.fields(node.children[0])
         parts = node.children if kind == "concatenation" else [node]
-        word = self._join([self._piece(part, split=True) for part in parts])
+        word = _joined([self._piece(part, split=True) for part in parts])
         if word.isascii():
             return [word] if word or '"' in text or "'" in text else []
-        found = [field for braced in _braces(word) for field in braced.split(_GAP) if field]
-        return [like(field, word) if type(word) is not Pattern or _WILDCARD.search(field) else field for field in found]
+        found = [like(field, braced) for braced in _braces(word) for field in braced.split(_GAP) if field]
+        return [like(field, word, field) if type(word) is not Pattern or _WILDCARD.search(field) else field for field in found]
 
     def value(self, node: Node) -> str:
         """One word, unsplit, as on the right of an assignment."""
         parts = node.children if node.type == "concatenation" else [node]
-        word = self._join([self._piece(part, split=False) for part in parts])
+        word = _joined([self._piece(part, split=False) for part in parts])
         return word if word.isascii() else like(word.translate(_UNMARK).replace(_GAP, " "), word)
 
     def run_substitutions(self, node: Node) -> None:
@@ -63,16 +73,6 @@ class Expander:
                 self._substitute(inner)
             else:
                 pending += reversed(inner.children)
-
-    def _join(self, pieces: list[str]) -> str:
-        if len(pieces) == 1:
-            word = pieces[0]
-        elif sum(map(len, pieces)) > LONGEST_VALUE:
-            self._shell.trace.understood = False
-            return Unknown("$…")
-        else:
-            word = like("".join(pieces), *pieces)
-        return word
 
     def _piece(self, node: Node, *, split: bool) -> str:
         kind, text = node.type, self._source.text(node)
@@ -87,6 +87,8 @@ class Expander:
         value = self._expansion(node, text)
         if not split or type(value) is Unknown:
             return value
+        if "IFS" in self._shell.variables:
+            return Unknown(text)
         fields = _GAP.join(value.split())
         return Pattern(fields) if _WILDCARD.search(fields) else like(fields, value)
 
@@ -97,6 +99,8 @@ class Expander:
         if text[:2] in ("~", "~/") and not self._shell.remote:
             before = self._source.data[node.start_byte - 1 : node.start_byte]
             word = self._shell.home + word[1:] if before not in (b'"', b"'", b"}") else word
+        elif text[:1] == "~" and text[1:2].isalpha() and self._source.data[node.start_byte - 1] in b" =":
+            return Unknown(word)
         return Pattern(word) if _WILDCARD.search(text) else word
 
     def _quoted(self, node: Node, text: str) -> str:
@@ -111,9 +115,16 @@ class Expander:
                 pieces += [_unquote(self._source.between(at, child.start_byte)), written[: len(written) - len(bare)]]
                 pieces.append(self._expansion(child, bare))
                 at = child.end_byte
-        return self._join([*pieces, _unquote(self._source.between(at, node.end_byte - 1))])
+        return _joined([*pieces, _unquote(self._source.between(at, node.end_byte - 1))])
 
     def _expansion(self, node: Node, text: str) -> str:
+        trace = self._shell.trace
+        value = self._expand(node, text)
+        trace.expanded += len(value)
+        trace.understood &= trace.expanded < LONGEST_VALUE
+        return value if trace.expanded < LONGEST_VALUE else Unknown(text)
+
+    def _expand(self, node: Node, text: str) -> str:
         kind = node.type
         if kind in _SUBSTITUTIONS:
             output = self._substitute(node)
@@ -128,6 +139,10 @@ class Expander:
         return values[0] if len(values) == 1 else like(_GAP.join(values), *values)
 
 
+def _joined(pieces: list[str]) -> str:
+    return pieces[0] if len(pieces) == 1 else like("".join(pieces), *pieces)
+
+
 def _unquote(text: str) -> str:
     return _QUOTED_ESCAPE.sub(r"\1", text) if "\\" in text else text
 
@@ -137,7 +152,8 @@ def _braces(word: str) -> list[str]:
     pending = [str(word)]
     for _ in range(_MOST_FIELDS * 4):
         if not pending:
-            break
+            # Working from the inside out repeats the choices around a nested pair.
+            return list(dict.fromkeys(done)) if _NESTED.search(word) else done
         text = pending.pop()
         if not (found := _BRACES.search(text)):
             done.append(text.translate(_UNMARK))
@@ -145,9 +161,11 @@ def _braces(word: str) -> list[str]:
         choices = found[1].split(_COMMA)
         if (span := _RANGE.fullmatch(found[1])) and 0 <= int(span[2]) - int(span[1]) < _MOST_FIELDS:
             choices = [str(number) for number in range(int(span[1]), int(span[2]) + 1)]
+        elif len(choices) == 1 and ".." in found[1]:
+            break
         elif len(choices) == 1:
             choices = [f"{{{found[1]}}}"]
         if len(choices) * len(text) > LONGEST_VALUE // _MOST_FIELDS:
-            return [word.translate(_UNMARK)]
+            break
         pending += [text[: found.start()] + choice + text[found.end() :] for choice in reversed(choices)]
-    return [word.translate(_UNMARK)] if pending else list(dict.fromkeys(done))
+    return [Unknown(word.translate(_UNMARK))]

@@ -25,6 +25,8 @@ class Inner:
     script: str | None = None
     # The script is PowerShell or cmd.
     windows: bool = False
+    # The script sees every variable, exported or not.
+    same_shell: bool = False
     remote: str = ""
     folder: str | None = None
     environment: tuple[str, ...] = ()
@@ -97,11 +99,11 @@ def _script_option(words: list[str], stdin: Stream | None) -> list[Inner]:
 
 def _joined(words: list[str], stdin: Stream | None, valued: str = "") -> list[Inner]:
     operands = Options(words[1:], valued, in_order=True).operands
-    return [Inner(script=like(" ".join(operands), *operands))] if operands else []
+    return [Inner(script=like(" ".join(operands), *operands), same_shell=words[0] == "eval")] if operands else []
 
 
 def _trap(words: list[str], stdin: Stream | None) -> list[Inner]:
-    return [Inner(script=words[1], perhaps=True)] if len(words) > 2 and not words[1].startswith("-") else []
+    return [Inner(script=words[1], same_shell=True, perhaps=True)] if len(words) > 2 and not words[1].startswith("-") else []
 
 
 def _ssh(words: list[str], stdin: Stream | None) -> list[Inner]:

@@ -6,7 +6,7 @@ from replay.rules.evidence import Evidence
 from replay.rules.finding import Confidence, Finding, Quote
 
 _ADVICE = {
-    DoorKind.DEPENDENCY: "Check that the project should take it on: its licence, its upkeep, and what is already there.",
+    DoorKind.DEPENDENCY: "Check its licence and upkeep, and whether the project already has something for this.",
     DoorKind.SCHEMA: "Check the design while no data depends on it, and that it can be rolled back.",
     DoorKind.AUTH: "Check that this is how users and tenants should be told apart.",
     DoorKind.SERVICE: "Check that someone has agreed to run it.",

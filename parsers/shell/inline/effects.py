@@ -73,14 +73,13 @@ class Effects:
         self._revisions: Counter[str] = Counter()
         self._shown: dict[str, bool] = {}
         self._steps = 0
-        # The shell filled something unknown into the code, so a literal may not be what it seems.
-        self._outline = False
+
 
     @contextmanager
     def following(self, code: str) -> Iterator[None]:
         call, outer = self.call, self.call.shell
-        self._outline = isinstance(code, Unknown)
         call.shell = outer.fork()
+        call.shell.outline |= isinstance(code, Unknown)
         outer.trace.steady, start = False, len(outer.trace.ops)
         try:
             yield
@@ -99,8 +98,9 @@ class Effects:
         yield
         self.call.shell.runs = runs
 
-    def step(self) -> None:
-        self._steps += 1
+    def step(self, value: object = None) -> None:
+        """Long text costs more, so that code cannot fill memory by doubling it."""
+        self._steps += 1 + (len(value) // 1000 if isinstance(value, str) else 0)
         if self._steps > _MOST_STEPS:
             raise TooInvolvedError
 
@@ -115,6 +115,7 @@ class Effects:
     def read(self, path: object, *, exactly: bool = True) -> Content | None:
         if not isinstance(path, str):
             return None
+        exactly = exactly and not any(handle.path == path and not handle.used for handle in self.opened)
         return Content((path,), () if exactly else None, self._revisions[path])
 
     def show(self, values: Iterable[object]) -> None:
@@ -126,10 +127,10 @@ class Effects:
     def write(self, path: object, value: object, *, append: bool = False) -> None:
         word = self.word(path)
         if isinstance(value, Content) and word in value.sources and not append:
-            exact = value.edits is not None and value.revision == self._revisions[word] and not self._outline
+            exact = value.edits is not None and value.revision == self._revisions[word] and not self.call.shell.outline
             self.call.transform(word, partial(_apply, value.edits or (), self._translates) if exact else None)
         else:
-            self.call.write(word, _encodable(value) if not self._outline else None, append=append)
+            self.call.write(word, _encodable(value) if not self.call.shell.outline else None, append=append)
         self._revisions[word] += 1
 
     def delete(self, path: object, *, recursive: bool = False) -> None:
@@ -144,7 +145,7 @@ class Effects:
             self.call.spawned += ((script, self.call.shell.fork()),)
 
     def word(self, path: object) -> str:
-        return str(path) if isinstance(path, str) and not (self._outline and "$" in path) else Unknown("")
+        return str(path) if isinstance(path, str) else Unknown("")
 
     def _show(self) -> None:
         output = Stream()

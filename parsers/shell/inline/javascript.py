@@ -54,9 +54,11 @@ class _Follower:
 
     def _perhaps(self, tokens: Tokens) -> object:
         # The parameters of a function hide any variables of the same names.
-        if any(token.word in ("=>", "function", "for") for token in tokens):
-            heads = [inner for token in tokens[:3] for inner in (token.value if token.kind == "(" else [token])]
-            self.variables |= {t.value: derived([self.variables[t.value]]) for t in heads if t.word in self.variables}
+        for index, token in enumerate(tokens):
+            follows = {at(tokens, index - 1).word, at(tokens, index - 2).word} & {"function", "for"}
+            if at(tokens, index + 1).word == "=>" or (follows and token.kind == "("):
+                hidden = token.value if token.kind == "(" else [token]
+                self.variables |= {t.word: None for t in hidden if isinstance(self.variables.get(t.word), str)}
         before = dict(self.variables)
         with self.effects.perhaps():
             value = self._statement(tokens)
@@ -89,6 +91,7 @@ class _Follower:
                 index += 1
             else:
                 value, index = self._chain(tokens, index)
+                self.effects.step(value)
                 values.append(value)
         if len(values) == 1 and marks <= {"await"}:
             return values[0]
@@ -125,6 +128,8 @@ class _Follower:
         if isinstance(callee, Content) and method in ("replace", "replaceAll"):
             plain = isinstance(second, str) and not _REPLACEMENT_PATTERN.search(second)
             return callee.replaced(first, second if plain else None, 1 if method == "replace" else -1)
+        if method.endswith(("Sync", "File")):
+            callee = _Name(method)
         if not isinstance(callee, _Name):
             return callee if method == "toString" and not arguments else derived([callee, *arguments])
         name = callee.name.removesuffix("Sync")

@@ -4,7 +4,7 @@ import ast
 import posixpath
 import warnings
 
-from replay.parsers.shell.inline.effects import Effects, TooInvolvedError, concatenated, derived, joined_path
+from replay.parsers.shell.inline.effects import Content, Effects, TooInvolvedError, concatenated, derived, joined_path
 from replay.parsers.shell.inline.python_library import (
     KNOWN_MODULES,
     Name,
@@ -27,9 +27,8 @@ def follow_python(call: Invocation, code: str, arguments: list[str]) -> None:
                 raise TooInvolvedError
             with warnings.catch_warnings(action="ignore"):
                 module = ast.parse(code)
-            _Follower(effects, {"sys.argv": ["-", *(word if type(word) is str else None for word in arguments)]}).block(
-                module.body
-            )
+            argv = ["-", *(word if type(word) is str else None for word in arguments)]
+            _Follower(effects, {"sys.argv": argv, "sys.stdin": Content(("-",))}).block(module.body)
         except (SyntaxError, ValueError, RecursionError, MemoryError, TooInvolvedError):
             effects.unknown()
 
@@ -86,8 +85,8 @@ class _Follower:
                 self._perhaps([*body, *orelse, *(line for handler in handlers for line in handler.body)])
                 self.block(final)
             case ast.Delete(targets):
-                for target in targets:
-                    self._bind(target, None)
+                for deleted in targets:
+                    self._bind(deleted, None)
             case ast.ClassDef() | ast.AsyncFunctionDef() | ast.Match():
                 self.effects.unknown()
 
@@ -136,7 +135,8 @@ class _Follower:
             case ast.Constant(constant):
                 return constant
             case ast.Name(name):
-                return self.variables[name] if name in self.variables else Name(name)
+                self.effects.step(held := self.variables.get(name, Name(name)))
+                return held
             case ast.Call():
                 return self._call(node)
             case ast.Attribute(owner, name):

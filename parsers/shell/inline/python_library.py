@@ -9,8 +9,8 @@ from replay.parsers.shell.inline.effects import Content, Effects, Handle, concat
 from replay.parsers.shell.state import LONGEST_VALUE
 
 # Importing anything else runs code that we cannot see.
-KNOWN_MODULES = names("""__future__ ast base64 binascii bisect calendar codecs collections configparser contextlib copy csv
-    dataclasses datetime decimal difflib enum fnmatch fractions functools glob hashlib heapq hmac html inspect io
+KNOWN_MODULES = names("""__future__ ast base64 binascii bisect calendar codecs collections configparser contextlib copy
+    csv dataclasses datetime decimal difflib enum fnmatch fractions functools glob hashlib heapq hmac html inspect io
     ipaddress itertools json keyword math operator os pathlib platform pprint random re secrets shlex shutil statistics
     string struct subprocess sys sysconfig textwrap time token tokenize toml tomli tomllib traceback types typing
     unicodedata uuid warnings xml yaml zlib zoneinfo""")
@@ -18,6 +18,7 @@ _UNSEEN = names(
     "exec eval __import__ getattr os.kill os.chmod os.chown os.open os.symlink os.link os.truncate codecs.open os.fdopen"
 )
 _SPAWNS = ("subprocess.", "os.system", "os.popen", "os.exec", "os.spawn")
+_ACTS = (*_SPAWNS[1:], "os.re", "os.rm", "os.unlink", "shutil.", "pathlib.Path.", "subprocess.run")
 _SHOWS = names("print pprint.pprint pprint.pp sys.stdout.write sys.stderr.write sys.stdout.writelines")
 _REVEALS_NOTHING = names("len type bool isinstance sum any all hash")
 _CHANGES_FILE = names("write_text write_bytes unlink rmdir touch rename symlink_to hardlink_to")
@@ -82,7 +83,9 @@ def call_method(
         if name.startswith(("write", "truncate")):
             _write(effects, owner, first if name == "write" else derived(arguments))
             return None
-        return effects.read(owner.path, exactly=owner.exact and name == "read" and not arguments)
+        whole = owner.exact and name == "read" and not arguments
+        owner.exact &= "r" not in owner.mode
+        return effects.read(owner.path, exactly=whole)
     count = third if len(arguments) > 2 else keywords.get("count", -1)
     if isinstance(owner, Content) and name == "replace":
         return owner.replaced(first, second, count)
@@ -97,6 +100,8 @@ def call_method(
 
 def read_all(effects: Effects, value: object) -> object:
     """An open file, used as a value, stands for what is in it."""
+    if isinstance(value, Name) and value.dotted.startswith(_ACTS):
+        effects.unknown()  # handed to something that will call it
     if isinstance(value, list):
         return derived(value)
     return effects.read(value.path, exactly=False) if isinstance(value, Handle) and "r" in value.mode else value

@@ -36,7 +36,7 @@ def _echo(call: Invocation) -> None:
     text = " ".join(words)
     if "e" in flags:
         text = unescape(text, quotes=False)
-    unsure = Unknown("") if "e" in flags and "\\c" in text else ""
+    unsure = Unknown("") if "e" in flags and re.search(r"\\[c\d]", " ".join(words)) else ""
     call.stdout = Stream(like(text + ("" if "n" in flags else "\n"), unsure, *words), call.substituted)
 
 
@@ -51,7 +51,7 @@ def _printf(call: Invocation) -> None:
 
 
 def _formatted(template: str, values: list[str]) -> str | None:
-    if len(template) * len(values) > LONGEST_VALUE:
+    if len(template) * len(values) > LONGEST_VALUE // 100:
         return None
     parts, printed = _DIRECTIVE.split(template), []
     values.reverse()

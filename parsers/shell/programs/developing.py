@@ -59,6 +59,7 @@ def _tool(call: Invocation, program: str, arguments: tuple[str, ...]) -> None:
 
 def _subcommand(call: Invocation, program: str, arguments: tuple[str, ...]) -> None:
     operands = [word for word in Options(arguments, tables.VALUED).operands if "=" not in word and word[:1] != "+"]
+    operands = [word for word in operands if not word.isdecimal()]
     if operands[:1] == ["workspace"]:
         operands = operands[2:]
     if program == "uv" and operands[:1] in (["pip"], ["tool"], ["python"]):

@@ -14,7 +14,7 @@ from replay.parsers.shell.state import Stream
 
 _PRINT = re.compile(r"\s*+(\d{1,12})(?:\s*+,\s*+(\+?\d{1,12}|\$))?\s*+p\s*+(?:;\s*+(?:\d++q)?)?")
 _SED_IN_PLACE = re.compile(r"(-[nErsuz]*+)[iI](.*)|(--in-place)=?(.*)")
-_SED_ACTS = re.compile(r"(?:^|[;{\n/\d$])\s{0,9}+g?[we] ++\S|/g?e$")
+_SED_ACTS = re.compile(r"(?:^|[;{\n/\d$])[gp ]{0,3}+(?:w ++[\w./-]{1,200}+(?<!/)(?<!/g)|(?<=/)e)$")
 _PERL_SWITCHES = re.compile(r"-((?:[pnlaw]|0\d*+)*+)(?:i(.*)|([eE]))?")
 _PERL_NEXT = re.compile(r"[\s;]*+(?:s([/|#!,@~:%])|\Z)")
 _PERL_FLAGS = re.compile(r"[a-z]*+")
@@ -30,7 +30,7 @@ def _sed(call: Invocation) -> None:
     flavour = Flavour.EXTENDED if options.has("-E -r --regexp-extended") else Flavour.BASIC
     plain = not isinstance(script, Unknown) and not options.has("-n --quiet -z -f --file")
     call.does(
-        Purpose.LOOK if backup is None else Purpose.FILES, opaque=script[:1] != "s" and bool(_SED_ACTS.search(script))
+        Purpose.LOOK if backup is None else Purpose.FILES, opaque=bool(_SED_ACTS.search(script))
     )
     if backup is not None:
         call.stdout = Stream("")

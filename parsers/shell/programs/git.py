@@ -141,6 +141,10 @@ def _clean(call: Invocation, options: Options, arguments: list[str]) -> None:
     call.does(Purpose.LOOK if rehearses else Purpose.GIT, opaque=not rehearses)
 
 
+def _apply(call: Invocation, options: Options, arguments: list[str]) -> None:
+    apply_diff(call, options)
+
+
 _VERBS = {
     "show": _show,
     "cat-file": _show,
@@ -154,6 +158,6 @@ _VERBS = {
     "rm": _remove,
     "mv": _move,
     "clean": _clean,
-    "apply": lambda call, options, arguments: apply_diff(call, options),
+    "apply": _apply,
 }
 HANDLERS: dict[str, Handler] = {"git": _git}

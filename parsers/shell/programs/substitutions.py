@@ -11,6 +11,8 @@ _PATTERN_TOKEN = re.compile(r"\\.|\[\^?+\]?+(?:\[:\w++:\]|[^\]])*+\]|.", re.S)
 _SED_TOKEN = re.compile(r"\\.|.", re.S)
 _PERL_TOKEN = re.compile(r"\\.|\$\{\d\}|\$[\d&](?!\d)|[$@][\w{]|.", re.S)
 _PERL_VARIABLE = re.compile(r"(?<!\\)[$@][A-Za-z_{]")
+# What these make of other letters than ASCII's depends on the locale, and Perl sees bytes.
+_LOCALE_BOUND = re.compile(r"\\[wWbB]|\[:(?!space|blank|digit)|(?<!\\)\.(?![*+])")
 _CONTROLS = {"\\n": "\n", "\\t": "\t", "\\r": "\r"}
 
 
@@ -38,7 +40,7 @@ def delimited(text: str, at: int, delimiter: str) -> tuple[str, int]:
 
 
 def compiled(pattern: str, flavour: Flavour, flags: str = "") -> Any:
-    import re2
+    import re2  # type: ignore[import-untyped]
 
     if not pattern or (flavour is Flavour.PERL and _PERL_VARIABLE.search(pattern)):
         raise UnsupportedError
@@ -62,10 +64,14 @@ def substitution(pattern: str, replacement: str, flags: str, flavour: Flavour) -
     if any(isinstance(part, int) and part > regex.groups for part in parts):
         raise UnsupportedError
 
+    locale_bound = _LOCALE_BOUND.search(pattern)
+
     def substitute(text: str) -> str:
         pieces, at, size, previous = [], 0, 0, None
         for match in regex.finditer(text):
             start, end = match.span()
+            if (locale_bound or 0 < start == end < len(text)) and not text[max(0, start - 1) : end + 1].isascii():
+                raise UnsupportedError
             # sed takes no empty match right after another match.
             if start == end and previous and previous[1] == end and (flavour is not Flavour.PERL or previous[0] == end):
                 continue

@@ -17,7 +17,8 @@ TOOLS = _table(
             c8 nyc rspec cucumber cucumber-js phpunit pest paratest behat prove yath bats ctest gotestsum ginkgo busted
             testcafe wdio""",
         BUILD: """tsc tsgo webpack rollup esbuild tsup parcel swc babel gcc g++ cc c++ clang clang++ rustc javac kotlinc
-            swiftc scalac ghc cmake meson msbuild xcodebuild build sphinx-build wasm-pack configure nvcc hugo maturin""",
+            swiftc scalac ghc cmake meson msbuild xcodebuild build sphinx-build wasm-pack configure nvcc hugo
+            maturin""",
         LINT: """eslint oxlint tslint stylelint markdownlint markdownlint-cli2 flake8 pylint pyflakes pycodestyle mypy
             pyright basedpyright pyre ty bandit vulture shellcheck hadolint yamllint actionlint tflint golangci-lint
             staticcheck golint govulncheck rubocop standardrb brakeman phpstan psalm phpcs swiftlint ktlint detekt
@@ -35,11 +36,11 @@ PRINT_BY_DEFAULT = frozenset(
 )
 
 # Programs whose job is named by a subcommand or a target, which `VERBS` explains.
-PACKAGE_MANAGERS = """npm pnpm yarn bun deno pip pip3 pipx uv poetry pdm pipenv rye hatch pixi conda mamba micromamba cargo
-    go gem bundle bundler composer dotnet nuget mix rebar3 cabal stack dart flutter swift pod brew apt apt-get apk dnf
-    yum pacman choco winget scoop rustup nvm fnm pyenv mise asdf carton cpm luarocks vcpkg conan opam"""
-TASK_RUNNERS = """make gmake ninja just task rake mage invoke poe gradle gradlew mvn mvnw sbt ant lein bazel bazelisk buck2
-    turbo nx lerna rush moon vp gulp grunt zig dune dzil"""
+PACKAGE_MANAGERS = """npm pnpm yarn bun deno pip pip3 pipx uv poetry pdm pipenv rye hatch pixi conda mamba micromamba
+    cargo go gem bundle bundler composer dotnet nuget mix rebar3 cabal stack dart flutter swift pod brew apt apt-get apk
+    dnf yum pacman choco winget scoop rustup nvm fnm pyenv mise asdf carton cpm luarocks vcpkg conan opam"""
+TASK_RUNNERS = """make gmake ninja just task rake mage invoke poe gradle gradlew mvn mvnw sbt ant lein bazel bazelisk
+    buck2 turbo nx lerna rush moon vp gulp grunt zig dune dzil"""
 FRAMEWORKS = """ruff biome next nuxt nuxi vite astro ng nest expo tauri react-scripts vue-cli-service svelte-kit
     playwright cypress detox rails artisan manage.py django-admin setup.py mkdocs jekyll terraform tofu buf forge
     hardhat coverage"""

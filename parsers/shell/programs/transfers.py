@@ -32,14 +32,14 @@ def _wget(call: Invocation) -> None:
     options = Options(call.arguments, "-O --output-document -P --directory-prefix -o -T -t --header -U")
     call.does(Purpose.OUTSIDE, opaque=options.has("-r -m -i --recursive --mirror"))
     folder = options.value("-P --directory-prefix") or "."
-    named = [like(f"{folder}/{_remote_name(url)}", folder, url) for url in options.operands]
+    named = [like(f"{folder}/{_remote_name(url)}", folder, _remote_name(url)) for url in options.operands]
     for word in () if options.has("--spider") else options.values("-O --output-document") or named:
         if word != "-":
             call.write(word)
 
 
 def _remote_name(url: str) -> str:
-    return like(url.partition("?")[0].partition("//")[2].partition("/")[2].rpartition("/")[2] or "index.html", url)
+    return like(url.partition("?")[0].partition("//")[2].partition("/")[2].rpartition("/")[2] or "index.html", url if type(url) is Unknown else "")
 
 
 def _sync(call: Invocation) -> None:

@@ -11,8 +11,9 @@ from replay.parsers.shell.script import Purpose
 from replay.parsers.shell.state import Stream
 from replay.parsers.shell.windows.scripts import as_path
 
-_VALUED = names("""path literalpath filepath value destination newname name itemtype type encoding erroraction ea pattern
-    totalcount head tail first last skip context filter include exclude inputobject outfile uri method property""")
+_VALUED = names("""path literalpath filepath value destination newname name itemtype type encoding erroraction ea
+    pattern totalcount head tail first last skip context filter include exclude inputobject outfile uri method
+    property""")
 _PATH = "path literalpath filepath"
 _SWITCH = re.compile(r"/[A-Za-z](?::\S*+)?")
 _LOOKING_VERBS = ("get-", "test-", "measure-", "resolve-", "split-", "join-", "compare-")

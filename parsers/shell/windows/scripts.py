@@ -26,7 +26,8 @@ _SIGNS = re.compile(
         (?:Get|Set|Add|New|Remove|Copy|Move|Rename|Clear|Select|Out|Write|Test|Invoke|Start|Stop|Restart|Where|ForEach
             |Format|Push|Expand|Compress|Resolve)-[A-Z][a-z]
         | \$env:\w | \$\w++\ =\ | (?i:del|erase|rd|rmdir|xcopy|robocopy)\ (?:[^\s/]{1,260}+\ )?/[A-Za-z](?![\w/.-])
-        | (?i:del|erase|type|copy|move|ren)\ [\w.:]{1,260}+\\ | (?:rm|del|ri|rmdir)\ [^\n;|&]{0,260}?-(?:Recurse|Force)\b)""",
+        | (?i:del|erase|type|copy|move|ren)\ [\w.:]{1,260}+\\
+        | (?:rm|del|ri|rmdir)\ [^\n;|&]{0,260}?-(?:Recurse|Force)\b)""",
     re.VERBOSE,
 )
 _CANDIDATE = re.compile(r"-[A-Z][a-z]|\$env:|\$\w+ = | /[A-Za-z]\b|\w\\\w")

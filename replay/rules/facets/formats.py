@@ -66,6 +66,7 @@ def reader_for(path: str) -> Reader | None:
         return None
     if role is Role.CI and name.endswith((".yml", ".yaml")):
         return ci.read_pipeline
+    reader: Reader | None
     reader = manifests.read_requirements if folder.endswith("requirements") and role is Role.MANIFEST else None
     if reader := reader or _lookup(_BY_NAME, name):
         return None if role is Role.TEST or re.search(r"fixture|testdata|vendor/", folder) else reader

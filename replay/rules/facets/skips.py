@@ -2,6 +2,7 @@
 
 import re
 
+from replay.parsers.shell.argv import names
 from replay.rules.facets.facet import Entries, Entry, Facet, FacetKind
 from replay.rules.facets.sides import sides_of
 from replay.text.literals import Literals
@@ -9,8 +10,8 @@ from replay.worktree.changes import Change
 from replay.worktree.roles import Role, role_of
 
 _HINTS = Literals(
-    ["skip", "xfail", "expectedfailure", "xit", "xtest", "xdescribe", "xcontext", "ignore", "disabled", "pending"]
-    + [".only", "fit(", "fdescribe", ".todo", ".fixme", "enabled", "marktestincomplete"],
+    names("""skip xfail expectedfailure xit xtest xdescribe xcontext xspecify ignore disabled enabled pending .only fit(
+    fdescribe .todo .fixme marktestincomplete"""),
     ignore_case=True,
 )
 # Written on or above the test.
