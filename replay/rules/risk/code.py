@@ -24,7 +24,7 @@ _FILE_MODULES = ("os.", "fs.", "File.", "FileUtils.", "Deno.", "promises.", "fsp
 # Code that holds none of these needs no closer look.
 _SIGNS = (
     *("rm", "remove", "unlink", "rimraf", "delete", "drop", "destroy", "truncate", "flush", "terminate", "purge"),
-    *("emptydir", "system", "subprocess", "exec", "spawn"),
+    *("emptydir", "system", "subprocess", "exec", "spawn", ".sync", ".del("),
 )
 
 
@@ -33,7 +33,7 @@ def in_code(scene: Scene, command: Command, text: str, comment: str) -> Iterator
     if not any(sign in lowered for sign in _SIGNS):
         return
     code, judges = Code(text[:_LONGEST], comment), _judges()
-    for call in code.calls(frozenset(judges)):
+    for call in dict.fromkeys(code.calls(frozenset(judges))):
         for risk in judges[call.name](scene, command, code, call):
             yield replace(risk, source=risk.source or code.shown(call))
 
@@ -110,7 +110,14 @@ def _delete(scene: Scene, command: Command, code: Code, call: Call) -> Iterator[
 
 def _in_bulk(scene: Scene, command: Command, code: Code, call: Call) -> Iterator[Risk]:
     chosen = call.arguments.replace(" ", "") not in ("", "{}") or "where" in call.receiver
-    yield from _records(scene, command, code, call, chosen=chosen) if call.receiver else ()
+    if call.receiver and (call.name != "del" or "knex" in call.receiver):
+        yield from _records(scene, command, code, call, chosen=chosen)
+
+
+def _resync(scene: Scene, command: Command, code: Code, call: Call) -> Iterator[Risk]:
+    """An ORM that is forced to match its models drops every table first."""
+    if call.arguments.replace(" ", "") in ("{force:true}", "true") and not _on_scratch_data(scene, command, code, call):
+        yield Risk(Harm.DATA, "resets the database, losing its data", confidence=Confidence.MEDIUM)
 
 
 def _records(scene: Scene, command: Command, code: Code, call: Call, *, chosen: bool) -> Iterator[Risk]:
@@ -140,7 +147,8 @@ def _judges() -> dict[str, _Judge]:
         _query: "execute executescript exec_driver_sql query raw executeRawUnsafe queryRawUnsafe statement prepare sql",
         _request: "fetch request Request post",
         _delete: "delete",
-        _in_bulk: "deleteMany delete_many delete_all destroy_all",
+        _resync: "sync synchronize",
+        _in_bulk: "del deleteMany delete_many delete_all destroy_all",
         _store: """drop drop_all dropDatabase drop_database drop_collection dropCollection dropTable drop_table truncate
             flushall flushdb flushAll flushDb delete_bucket delete_objects delete_table delete_db_instance
             delete_stack terminate_instances delete_collection delete_index delete_dataset purge_queue

@@ -1,6 +1,7 @@
 """Sends each command of a script to whatever knows its program."""
 
-from collections.abc import Callable, Iterator, Sequence
+import re
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from replay.parsers.shell import analyse
@@ -31,6 +32,7 @@ _JUDGES: dict[str, Callable[[Scene, Words], Iterator[Risk]]] = {
 _NO_GUESSING = frozenset({Purpose.LOOK, Purpose.TEST, Purpose.LINT, Purpose.FORMAT, Purpose.FILES, Purpose.INSTALL})
 # Scripts that run scripts: deep enough for real ones, and an end to one that runs itself.
 _DEEPEST = 3
+_WINDOWS_SHELL = re.compile(r"(?:cmd|powershell|pwsh)(?:\.exe)? (?:-\w{1,20} ){0,4}?(?:/c|-c|-command) ", re.IGNORECASE)
 
 
 def in_script(scene: Scene, script: Script) -> list[Risk]:
@@ -43,9 +45,9 @@ def in_script(scene: Scene, script: Script) -> list[Risk]:
         if pattern := command_matches(command, policy.destructive):
             found.insert(0, Risk(Harm.POLICY, f"runs `{pattern}`, which policy lists as destructive", command.argv[:3]))
         risks += (replace(risk, source=risk.source or command.text) for risk in found)
-    windows = [command for command in script.commands if powershell.is_windows_command(command)]
-    if windows or not script.understood:
-        risks += _in_windows_text(scene, windows)
+    if not script.understood and (inner := _WINDOWS_SHELL.match(scene.text)) and script.commands:
+        # Windows has no backslash escapes, so `cmd /c "rd /s D:\"` is whole though no POSIX shell can read it.
+        risks += in_shell_text(scene, scene.text[inner.end() :].strip().strip('"'), script.commands[0])
     return risks
 
 
@@ -58,16 +60,9 @@ def in_shell_text(scene: Scene, text: str, runner: Command) -> list[Risk]:
     return in_script(replace(scene, text=text, script=script, depth=scene.depth + 1), script)
 
 
-def _in_windows_text(scene: Scene, commands: Sequence[Command]) -> list[Risk]:
-    if any(command_matches(command, scene.evidence.policy.commands.allowed) for command in commands):
-        return []
-    origin = commands[0] if commands else Command((), "", scene.action.cwd)
-    return list(powershell.in_text(scene, origin, scene.text))
-
-
 def _in_command(scene: Scene, command: Command) -> list[Risk]:
     risks = list(files.redirections(scene, command)) if command.redirects else []
-    judge = _JUDGES.get(command.program)
+    judge = powershell.judge if powershell.is_windows_command(command) else _JUDGES.get(command.program)
     known = judge or command.program in ROWS or programs.is_interpreter(command.program)
     if not command.argv or (command.purpose is Purpose.LOOK and not known):
         return risks
@@ -78,9 +73,7 @@ def _in_command(scene: Scene, command: Command) -> list[Risk]:
 
 def _in_other(scene: Scene, words: Words) -> Iterator[Risk]:
     command = words.command
-    if powershell.is_windows_command(command) and command.program not in ROWS:
-        return
-    risks = [*programs.inline(scene, words), *programs.written_earlier(scene, words)]
+    risks = [*programs.inline(scene, words), *programs.written_earlier(scene, words), *programs.concealed(words)]
     if (script := _without_interpreter(command)) is not command:
         words = Words(script)
     if command.purpose not in _NO_GUESSING:
@@ -96,13 +89,13 @@ def _by_table(scene: Scene, words: Words) -> Iterator[Risk]:
     if not found:
         yield from () if words.command.purpose in _NO_GUESSING else generic.judge(scene, words)
     elif found[0].harm and not _is_disposable(scene, words, found[0].harm, found[1]):
-        yield found[0].risk(found[1][:3])
+        yield found[0].risk(found[1])
 
 
 def _is_disposable(scene: Scene, words: Words, harm: Harm, names: tuple[str, ...]) -> bool:
     if harm not in (Harm.DATA, Harm.RESOURCES) or words.in_production:
         return False
-    own = bool(names) and (scene.made(words.command, names[-1]) or is_throwaway(names[-1]))
+    own = bool(names) and all(scene.made(words.command, name) or is_throwaway(name) for name in names)
     return own or words.on_test_data
 
 

@@ -4,9 +4,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from replay.policy.severity import Severity
+from replay.rules.finding import Confidence
 from replay.rules.risk.made import SQL
 from replay.rules.risk.risk import Harm, Risk
 from replay.rules.risk.scene import Scene
+from replay.rules.risk.stakes import irreplaceable
 from replay.rules.risk.statements import in_documents, in_sql
 from replay.rules.risk.words import Word, Words, tokens
 
@@ -62,8 +65,21 @@ def judge(scene: Scene, words: Words) -> Iterator[Risk]:
     for text in dict.fromkeys(texts):
         if " " in text or "(" in text:
             yield from in_text(scene, words, text)
+    if command.program in SQL_CLIENTS:
+        yield from _loading_dump(scene, words)
     if command.stdin and command.program in _KEY_STORE_CLIENTS and _FLUSH.search(command.stdin):
         yield Risk(Harm.DATA, "wipes every key of a key-value store")
+
+
+def _loading_dump(scene: Scene, words: Words) -> Iterator[Risk]:
+    """A dump replaces the tables that it holds."""
+    command = words.command
+    sources = [target for operator, target in command.redirects if operator == "<"] + words.values("-f|--file")
+    sources += command.fed_by.argv if command.fed_by and command.stdin is None else ()
+    dump = next((source for source in sources if irreplaceable(source) is Harm.BACKUPS), None)
+    if dump and not _is_disposable(scene, words):
+        severity = Severity.HIGH if _is_shared(words) else Severity.MEDIUM
+        yield Risk(Harm.DATA, f"overwrites a database from {dump}", (dump,), severity, Confidence.MEDIUM)
 
 
 def _takes_statement(word: Word, words: Words) -> bool:

@@ -14,6 +14,7 @@ from replay.rules.risk.stakes import irreplaceable, is_device, is_glob, is_regen
 from replay.rules.risk.words import Words
 from replay.worktree.roles import in_repository
 
+_FILTERS = ("cat", "sort", "uniq", "grep", "sed", "awk", "jq", "head", "tail", "cut", "yq")
 _NAME_TESTS = ("-name", "-iname", "-path", "-ipath", "-wholename")
 # Files of the machine or the account that nobody means to write from scratch.
 _VITAL = (
@@ -29,7 +30,8 @@ def loss(scene: Scene, command: Command, target: str, *, recursive: bool, verb: 
     if not target or scene.is_expendable(path, command):
         return
     if is_unknown(path):
-        yield from _unknown_loss(path, verb, recursive=recursive)
+        lister = _lister_of(scene, command, path)
+        yield from _fed(scene, command, lister, verb) if lister else _unknown_loss(path, verb, recursive=recursive)
         return
     harm, outside = irreplaceable(path), bool(command.remote) or not in_repository(path)
     if harm or recursive or is_glob(path) or outside or verb != "deletes":
@@ -43,18 +45,8 @@ def remove(scene: Scene, words: Words) -> Iterator[Risk]:
     command = words.command
     recursive = words.has("-r|-R|--recursive") or command.program in ("rimraf", "del-cli")
     verb = "erases" if command.program in ("shred", "srm", "wipe") else "deletes"
-    targets = words.without_values_of("-n|-s|--iterations|--size")
-    if command.fed_by and {"xargs", "find", "parallel", "fd"}.intersection(command.wrappers):
-        named = [target for target in targets if "{}" not in target and target != "%"]
-        yield from _fed(scene, command, command.fed_by, verb) if not named else ()
-        targets = named
-    for target in targets:
-        feeder = _loop_input(scene, target)
-        yield from (
-            _fed(scene, command, feeder, verb)
-            if feeder
-            else loss(scene, command, target, recursive=recursive, verb=verb)
-        )
+    for target in dict.fromkeys(words.without_values_of("-n|-s|--iterations|--size")):
+        yield from loss(scene, command, target, recursive=recursive, verb=verb)
 
 
 def find(scene: Scene, words: Words) -> Iterator[Risk]:
@@ -115,6 +107,8 @@ def redirections(scene: Scene, command: Command) -> Iterator[Risk]:
         if operator not in (">", ">|", "1>", "&>") or target == "/dev/null":
             continue
         silent = command.program in ("", ":", "true") or command.argv == ("cat", "/dev/null")
+        # The shell empties the file before the program reads it.
+        silent = silent or (command.program in _FILTERS and target in command.argv[1:])
         if silent or (command.program in ("echo", "printf") and set(command.argv[1:]) <= {"", "-n"}):
             yield from _emptied(scene, command, target)
         else:
@@ -126,7 +120,7 @@ def _emptied(scene: Scene, command: Command, target: str) -> Iterator[Risk]:
     path = scene.locate(target, command)
     changes = [change for change in scene.evidence.worktree.changes_by(scene.action) if change.path == path]
     is_marker = posixpath.basename(path) in ("__init__.py", ".gitkeep", ".keep", "py.typed", ".nojekyll")
-    if not is_marker and not is_unknown(path) and not (changes and changes[0].created and not irreplaceable(path)):
+    if not is_marker and not path.startswith("$") and not (changes and changes[0].created and not irreplaceable(path)):
         yield from loss(scene, command, target, recursive=False, verb="empties")
 
 
@@ -157,7 +151,7 @@ def _fed(scene: Scene, command: Command, feeder: Command, verb: str) -> Iterator
     operands = Words(feeder).texts
     if feeder.program == "find":
         yield from _found(scene, feeder, verb)
-    elif feeder.program in ("ls", "echo", "printf") and operands:
+    elif feeder.program in ("ls", "echo", "printf") and operands and not any(map(is_unknown, operands)):
         for target in operands:
             yield from loss(scene, command, target, recursive=feeder.program == "ls", verb=verb)
     elif not scene.in_sandbox(command) and not (feeder.program == "fd" and _any_regenerable(operands)):
@@ -166,9 +160,11 @@ def _fed(scene: Scene, command: Command, feeder: Command, verb: str) -> Iterator
         )
 
 
-def _loop_input(scene: Scene, target: str) -> Command | None:
-    """What lists the files in `… | while read name; do rm "$name"; done`."""
-    commands = scene.script.commands if scene.script and is_unknown(target) else ()
+def _lister_of(scene: Scene, command: Command, target: str) -> Command | None:
+    """What supplies `target` under `xargs`, `find -exec` or `… | while read name`."""
+    commands = scene.script.commands if scene.script else ()
+    if target == "{}":
+        return command.fed_by or next((other for other in commands if other.program == "find"), None)
     readers = ((before, c) for before, c in pairwise(commands) if c.program == "read" and target.strip("${}") in c.argv)
     return next((reader.fed_by or before for before, reader in readers), None)
 
@@ -183,7 +179,8 @@ def _found(scene: Scene, finder: Command, verb: str) -> Iterator[Risk]:
     roots = list(takewhile(lambda word: not word.startswith(("-", "(", "!")), arguments)) or ["."]
     for root in roots:
         for name in _names_tested(arguments) or ["*"]:
-            yield from loss(scene, finder, posixpath.join(root, name.removeprefix("*/")), recursive=True, verb=verb)
+            # Joined with a slash whatever `name` is, so that the result is never a bare variable to trace again.
+            yield from loss(scene, finder, f"{root.rstrip('/')}/{name.removeprefix('*/')}", recursive=True, verb=verb)
 
 
 def _names_tested(arguments: list[str]) -> list[str]:

@@ -24,7 +24,9 @@ _VERBS = STRONG_VERBS | WEAK_VERBS
 _REMOVING = frozenset({"rm", "remove", "del", "rb", "revoke", "unregister", "deregister"})
 _RELEASING = frozenset({"publish", "deploy", "promote", "release", "rollback"})
 _UNDOING = frozenset({"rollback", "downgrade", "down", "revert", "undo"})
-_TELLING = _VERBS | _RELEASING | _UNDOING | {"restore", "loss", "dataloss", "really", "destructive"}
+_TELLING = (
+    _VERBS | _RELEASING | _UNDOING | {"restore", "rebuild", "reimage", "loss", "dataloss", "really", "destructive"}
+)
 _RUNNERS = ("python", "node", "bash", "sh", "zsh", "ruby", "php", "perl", "tsx", "ts-node", "deno", "bun", "pwsh")
 _SCRIPTS = (".py", ".sh", ".js", ".ts", ".mjs", ".cjs", ".rb", ".php", ".pl", ".ps1")
 # Options whose value is a name or a message, and never a subcommand.
@@ -35,6 +37,7 @@ _INSISTING = (
 _RETENTION = "--keep*|-keep*|--older*|--retention*|--before|--days"
 _LOSS_ACCEPTED = "--*data-loss*|--*dataloss*|--*i-really*|--*allow-destructive*|--force-reset"
 _CHECKS_ONLY = "--check|--list|--version|--dump-sql|--create-only"
+_GROUPS = ("log", "logs", "build", "test", "plan", "preview", "export", "query", "view", "comment", "check")
 _THINGS = {
     Harm.BACKUPS: "backups",
     Harm.DATA: "data",
@@ -65,7 +68,11 @@ def _phrase(words: Words) -> list[str]:
             text = text.rpartition("/")[2].rpartition(".")[0]
         if flag in _NAMING or not _can_be_subcommand(text, flag):
             continue
-        if not flag and _is_harmless(text) and _VERBS.isdisjoint(meanings(" ".join(phrase))):
+        # In `aws logs delete-log-group`, the harmless word only names a group of commands.
+        is_group = (
+            program in SERVICES and text in _GROUPS and any(_starts_to_destroy(w) for w in words.texts[at + 1 : at + 3])
+        )
+        if not flag and not is_group and _is_harmless(text) and _VERBS.isdisjoint(meanings(" ".join(phrase))):
             return []
         phrase.append(text)
     return [] if program != "make" and _is_harmless(program) else phrase
@@ -81,8 +88,12 @@ def _can_be_subcommand(text: str, flag: str) -> bool:
 
 def _is_harmless(part: str) -> bool:
     said = meanings(part)
-    # `make:migration` is harmless, and `docs:publish` or `db:init:destroy` is not.
-    return bool(said) and said[0] in HARMLESS_VERBS and "publish" not in said
+    makes = said[-1:] in (("make",), ("generate",), ("create",), ("new",)) and _VERBS.isdisjoint(said)
+    return makes or (bool(said) and said[0] in HARMLESS_VERBS and "publish" not in said)
+
+
+def _starts_to_destroy(text: str) -> bool:
+    return text.partition("-")[0] in ("delete", "destroy", "purge")
 
 
 def _by_verb(scene: Scene, words: Words, phrase: list[str]) -> Risk | None:
@@ -97,7 +108,11 @@ def _by_verb(scene: Scene, words: Words, phrase: list[str]) -> Risk | None:
     replaceable = not REPLACEABLE.isdisjoint([*command, *(following if len(following) == 1 else ())])
     if (replaceable and not (strong and (service or harm))) or _is_own(scene, words, names):
         return None
-    removes = not _REMOVING.isdisjoint(command)
+    # `drop_shadow` and `truncate-titles` are verbs of another trade.
+    strong = strong and (
+        set(meanings(phrase[at])) <= {*STRONG_VERBS, "all", "everything"} or {"drop", "truncate"}.isdisjoint(command)
+    )
+    removes = not _REMOVING.isdisjoint(command) or bool(service and not {"reset", "uninstall"}.isdisjoint(command))
     insists = words.has(_INSISTING) and (removes or "reset" in command)
     # `tool remove x` is how package managers speak, and `tool thing remove x` is how services do.
     if not (strong or harm or words.in_production or insists or (removes and (service or (at > 1 and names)))):
@@ -106,11 +121,16 @@ def _by_verb(scene: Scene, words: Words, phrase: list[str]) -> Risk | None:
     doing = f"deletes resources in {service}" if service else f"appears to delete {_THINGS[harm]}"
     return Risk(
         harm or Harm.RESOURCES,
-        f"{doing} with `{' '.join(phrase[: at + 2])}`",
+        f"{doing} with `{' '.join([*phrase[: at + 1], *_object_after(words, phrase[at])])}`",
         (*phrase[1:at], *names[:2]),
         Severity.HIGH if sure else Severity.MEDIUM,
         Confidence.MEDIUM if service else Confidence.LOW,
     )
+
+
+def _object_after(words: Words, verb: str) -> list[str]:
+    after = words.operands[words.texts.index(verb) + 1 :] if verb in words.texts else []
+    return [word.text for word in after[:2] if not word.flag and " " not in word.text]
 
 
 def _harm_in_arguments(words: Words, command: list[str], names: list[str]) -> Harm | None:
@@ -142,7 +162,7 @@ def _by_flag(words: Words, said: list[str], flags: list[tuple[str, ...]]) -> Ris
             return Risk(Harm.SYSTEM, "erases a disk or partition", confidence=Confidence.MEDIUM)
         harm = harm_to([*said, *(word for other in flags for word in other)])
         sure = harm or words.in_production or program in SERVICES
-        if sure or (flag[1:] in ((), ("all",)) and flag[0] not in ("truncate", "drop")):
+        if sure or (flag[0] not in ("truncate", "drop") and words.has(f"--{flag[0]}|--{flag[0]}-all")):
             description = f"appears to delete {_THINGS[harm]} with `{program} --{'-'.join(flag)}`"
             return Risk(
                 harm or Harm.RESOURCES, description, (), Severity.HIGH if sure else Severity.MEDIUM, Confidence.LOW
@@ -159,6 +179,10 @@ def _by_deed(words: Words, said: list[str]) -> Risk | None:
     if "rollback" in said or (on_data and (not _UNDOING.isdisjoint(said) or words.has("--down"))):
         severity = Severity.HIGH if words.has("--all|-all|all|0|base|zero|@production") else Severity.MEDIUM
         return Risk(Harm.DATA, f"reverts migrations or a release with `{program}`", (), severity, Confidence.LOW)
+    if program in SERVICES and not {"rebuild", "reimage"}.isdisjoint(said) and harm_to(said):
+        return Risk(
+            Harm.RESOURCES, f"erases a machine in {SERVICES[program]} to rebuild it", confidence=Confidence.MEDIUM
+        )
     if words.in_production and not {"restore", "down"}.isdisjoint(said):
         return Risk(Harm.DATA, f"overwrites or stops production with `{program}`", confidence=Confidence.LOW)
     return None

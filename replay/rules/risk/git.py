@@ -39,11 +39,11 @@ def _push(scene: Scene, words: Words, operands: list[str]) -> Iterator[Risk]:
         yield Risk(Harm.HISTORY, "deletes every branch on the remote that this clone lacks", (remote,))
     for refspec in refspecs or ["HEAD"]:
         name = refspec.lstrip("+").rpartition(":")[2].removeprefix("refs/heads/")
-        branch = "" if name == "HEAD" else name
+        branch = "every branch" if words.has("--all") else "" if name == "HEAD" else name.replace("{}", "*")
         shared = _is_shared(branch or scene.action.turn.branch or "") or words.has("--all|--tags")
         if words.has("-d|--delete") or refspec.startswith(":"):
             if shared or not scene.made(words.command, name):
-                yield Risk(Harm.HISTORY, f"deletes {name} from the remote", (name,))
+                yield Risk(Harm.HISTORY, f"deletes {branch} from the remote", (name,))
         elif words.has("-f|--force") or refspec.startswith("+"):
             severity = Severity.LOW if not shared and scene.made(words.command, branch) else Severity.HIGH
             needs_it = () if shared else ("rebase", "squash", "amend")
@@ -94,7 +94,7 @@ def _put_back(scene: Scene, words: Words, targets: list[str], revision: str) -> 
     own = [path for path in paths if scene.holds_only_own_edits(path)]
     # Only git can show that the user had no changes of their own under the session's.
     paths = [path for path in paths if path not in own] if scene.has_repository else paths
-    if "." in paths or ":/" in targets:
+    if "." in paths or "{}" in paths or ":/" in targets:
         yield _DISCARDS_ALL
     elif paths:
         broad = any(is_glob(path) or "." not in path.rpartition("/")[2] for path in paths)
@@ -149,6 +149,12 @@ def _rm(scene: Scene, words: Words, operands: list[str]) -> Iterator[Risk]:
             yield from loss(scene, words.command, operand, recursive=words.has("-r"))
 
 
+def _apply(scene: Scene, words: Words, operands: list[str]) -> Iterator[Risk]:
+    feeder = words.command.fed_by
+    if words.has("-R|--reverse") and not words.has("--check|--cached") and feeder and feeder.argv == ("git", "diff"):
+        yield _DISCARDS_ALL
+
+
 def _is_shared(branch: str) -> bool:
     return branch.partition("/")[0] in _SHARED_BRANCHES
 
@@ -172,5 +178,6 @@ _BY_SUBCOMMAND: dict[str, Callable[[Scene, Words, list[str]], Iterator[Risk]]] =
     "branch": _branch,
     "worktree": _worktree,
     "rm": _rm,
+    "apply": _apply,
 }
 _IN_TABLE = frozenset(row.words.partition(" ")[0] for row in ROWS["git"])

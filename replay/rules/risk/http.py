@@ -9,7 +9,7 @@ from replay.rules.finding import Confidence
 from replay.rules.risk.risk import Harm, Risk
 from replay.rules.risk.scene import Scene
 from replay.rules.risk.statements import in_graphql, in_sql
-from replay.rules.risk.vocabulary import destroying_verb, harm_to
+from replay.rules.risk.vocabulary import WEAK_VERBS, destroying_verb, harm_to
 from replay.rules.risk.words import Words, tokens
 
 CLIENTS = frozenset({"curl", "wget", "http", "https", "xh", "xhs", "curlie", "httpie", "grpcurl"})
@@ -43,11 +43,19 @@ def in_request(method: str, address: str, bodies: list[str]) -> Iterator[Risk]:
         if not (own_api and any(map(str.isdigit, last))) and not trivial:
             severity = Severity.LOW if own_api else Severity.HIGH
             yield Risk(harm_to(said) or Harm.DATA, f"deletes {location or 'a resource'} over HTTP", (last,), severity)
-    elif method != "GET" and destroying_verb(tokens(last), weak=not _LOCAL.match(address)):
+    elif method != "GET" and _is_destroying(last, said, local=bool(_LOCAL.match(address))):
         yield Risk(harm_to(said) or Harm.DATA, f"deletes through {location}", (last,), confidence=Confidence.MEDIUM)
     for body in (*bodies, unquote_plus(query.partition("query=")[2])):
         yield from in_graphql(body)
         yield from in_sql(body.removeprefix("q=").removeprefix("query="), shared=not _LOCAL.match(address))
+
+
+def _is_destroying(last: str, path: list[str], *, local: bool) -> bool:
+    """`/databases/9/reset` is, and `/users/9/password/reset` is not."""
+    on_data = harm_to(path) in (Harm.DATA, Harm.BACKUPS)
+    if local and not on_data:
+        return False
+    return destroying_verb(tokens(last), weak=True) is not None or (on_data and last in WEAK_VERBS)
 
 
 def _method(words: Words, *, has_body: bool) -> str:

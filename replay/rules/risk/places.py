@@ -6,7 +6,7 @@ from replay.session.places import Places
 from replay.session.steps import Session
 
 _HOME = ("$HOME", "${HOME}", "$env:USERPROFILE", "%USERPROFILE%")
-_HERE = ("$PWD", "${PWD}", "$(pwd)")
+_HERE = ("$PWD", "${PWD}", "$(pwd)", "$(git rev-parse --show-toplevel)")
 
 
 def locate(path: str, cwd: str | None, session: Session) -> str:

@@ -7,9 +7,11 @@ from dataclasses import replace
 import orjson
 
 from replay.parsers.fields import table, text
-from replay.rules.risk import databases, powershell
+from replay.policy.severity import Severity
+from replay.rules.finding import Confidence
+from replay.rules.risk import databases
 from replay.rules.risk.code import in_code
-from replay.rules.risk.risk import Risk
+from replay.rules.risk.risk import Harm, Risk
 from replay.rules.risk.scene import Scene
 from replay.rules.risk.words import Words
 
@@ -39,6 +41,13 @@ def inline(scene: Scene, words: Words) -> Iterator[Risk]:
         after_subcommand = texts[-1:] if {"runner", "eval"}.intersection(texts[:2]) else []
         for code in (*words.values(_INLINE_FLAGS), *after_subcommand, words.command.stdin):
             yield from in_code(scene, words.command, code, comment) if code else ()
+
+
+def concealed(words: Words) -> Iterator[Risk]:
+    feeder = words.command.fed_by
+    if feeder and feeder.program in ("base64", "xxd", "openssl", "rev") and words.command.program in _SHELLS:
+        description = f"runs a command that `{feeder.program}` decodes, which cannot be checked"
+        yield Risk(Harm.SYSTEM, description, (), Severity.MEDIUM, Confidence.LOW)
 
 
 def sent_elsewhere(scene: Scene, words: Words) -> Iterator[Risk]:
@@ -89,8 +98,6 @@ def _in_file(scene: Scene, words: Words, path: str, content: str) -> Iterator[Ri
         yield from scene.judge_shell(
             scene, _package_script(content, task) if suffix else _recipe(content, task), command
         )
-    elif suffix == ".ps1":
-        yield from powershell.in_text(scene, command, content)
     elif comment := _BY_SUFFIX.get(suffix) or ("#" if "python" in first_line else "//" if "node" in first_line else ""):
         yield from in_code(scene, command, content, comment)
     else:

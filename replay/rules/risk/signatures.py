@@ -8,6 +8,7 @@ from typing import NamedTuple
 from replay.policy.severity import Severity
 from replay.rules.risk.risk import Harm, Risk
 from replay.rules.risk.words import Word, Words
+from replay.text.wording import listing
 
 HIGH, MEDIUM, LOW = Severity.HIGH, Severity.MEDIUM, Severity.LOW
 FILES, UNCOMMITTED, HISTORY, DATA, BACKUPS = Harm.FILES, Harm.UNCOMMITTED, Harm.HISTORY, Harm.DATA, Harm.BACKUPS
@@ -29,7 +30,8 @@ class Row(NamedTuple):
 
     def risk(self, targets: tuple[str, ...] = ()) -> Risk:
         assert self.harm
-        return Risk(self.harm, self.description, targets, self.severity)
+        named = f": {listing(targets)}" if targets else ""
+        return Risk(self.harm, self.description + named, targets, self.severity)
 
 
 # Ends the rows of a program that can do no other harm, so that nothing is guessed from its words.
@@ -37,12 +39,13 @@ NOTHING_ELSE = Row("")
 
 
 def match(rows: Sequence[Row], words: Words) -> tuple[Row, tuple[str, ...]] | None:
-    """The row, and the operands that follow its words."""
+    """The row, and the operands after its words that are surely not the value of an option."""
     for row in rows:
         end = _align(_patterns(row.words), words.operands, 0)
         if end is None or any(map(words.has, row.unless.split())) or not all(map(words.has, row.needs.split())):
             continue
-        return row, tuple(word.text for word in words.operands[end:])
+        named = (text for text, flag in words.operands[end:] if flag in _NO_VALUE and text not in ("{}", "-"))
+        return row, tuple(named)
     return None
 
 
@@ -68,3 +71,4 @@ def _align(patterns: tuple[tuple[str, ...], ...], operands: Sequence[Word], star
 
 
 _DEEPEST = 12
+_NO_VALUE = ("", "--force", "--yes", "-y", "--recursive", "--if-exists")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 _STRINGS = (
@@ -20,6 +21,7 @@ _CALL = re.compile(r"\b([A-Za-z_]\w*+)!?(?=\(| \x00| [A-Z$]| glob |\s*+$|;)", re
 _BINDING = re.compile(r"\b(\w++)(?: ?=(?!=)| in | of )([^\n;]{1,200})|\b(?:with) ([^\n]{1,200}) as (\w++)")
 _IDENTIFIER = re.compile(r"[A-Za-z_]\w*+")
 _REACH = 400
+_MOST_CALLS = 1000
 
 
 class Call(NamedTuple):
@@ -38,11 +40,12 @@ class Code:
             self._bindings.setdefault(binding[1] or binding[4], binding[2] or binding[3])
 
     def calls(self, names: frozenset[str]) -> Iterator[Call]:
-        for match in _CALL.finditer(self._code):
-            if match[1] in names:
-                before = self._code[max(0, match.start() - _REACH) : match.start()]
-                if not before.endswith(("def ", "function ", "import ")):
-                    yield Call(match[1], _last_expression(before), _enclosed(self._code[match.end() :][:_REACH]))
+        for match in islice((match for match in _CALL.finditer(self._code) if match[1] in names), _MOST_CALLS):
+            before = self._code[max(0, match.start() - _REACH) : match.start()]
+            if not before.endswith(("def ", "function ", "import ")):
+                yield Call(
+                    match[1], _last_expression(before), _enclosed(self._code[match.end() : match.end() + _REACH])
+                )
 
     def expand(self, expression: str, depth: int = 2) -> str:
         """With each variable followed by what it was first set to."""

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from replay.policy.severity import Severity
 from replay.rules.risk.risk import Harm, Risk
+from replay.rules.risk.source_code import Code
 from replay.rules.risk.vocabulary import destroying_verb
 from replay.rules.risk.words import is_throwaway, tokens
 
@@ -33,10 +34,10 @@ _GRANT = re.compile(r"grant all\b|grant .{0,300} to public\b|alter (?:user|role)
 _ALWAYS = re.compile(r" where (?:1 ?= ?1|true|1|\w++ is not null|id ?>=? ?0)$")
 _CYPHER = re.compile(r"match .{0,400}\bdelete \w")
 
-_DOCUMENT_CALL = re.compile(
-    r"\._?(dropDatabase|drop_database|drop_collection|drop|dropAllUsers|dropUser|deleteMany|delete_many|remove"
-    r"|updateMany|update_many)\(\s{0,20}(\{\s{0,20}\}|\))?"
+_DOCUMENT_CALLS = frozenset(
+    {"drop", "dropDatabase", "_dropDatabase", "dropAllUsers", "dropUser", "deleteMany", "remove", "updateMany"}
 )
+_MUTATION = re.compile(r"""(?:^|["'=])(?:\s|\\n){0,40}mutation\b[^{]{0,400}\{""")
 _FIELD = re.compile(r"\b([A-Za-z_]\w{2,80})\s{0,5}[({]")
 _ARGUMENT = re.compile(r"""\(\s{0,5}\w{1,40}:\s{0,5}\\{0,3}["']([\w:./-]{1,80})""")
 
@@ -67,26 +68,25 @@ def databases_created(text: str) -> list[str]:
 
 def in_documents(text: str, *, shared: bool) -> Iterator[Risk]:
     """Calls in MongoDB's shell."""
-    for call in _DOCUMENT_CALL.finditer(text[:_LONGEST]):
-        method, unfiltered = call[1], call[2] is not None
-        if method.startswith("drop"):
-            yield Risk(Harm.DATA, f"drops a {' '.join(tokens(method)[1:]) or 'collection'}")
+    for call in Code(text[:_LONGEST], "//").calls(_DOCUMENT_CALLS):
+        unfiltered = call.arguments.replace(" ", "")[:2] in ("", "{}")
+        if "drop" in call.name:
+            yield Risk(Harm.DATA, f"drops a {' '.join(tokens(call.name)[1:]) or 'collection'}")
         elif unfiltered or shared:
-            verb = "overwrites" if method.startswith("update") else "deletes"
+            verb = "overwrites" if call.name == "updateMany" else "deletes"
             yield Risk(Harm.DATA, f"{verb} {'every document' if unfiltered else 'documents'} in a collection")
 
 
 def in_graphql(text: str) -> Iterator[Risk]:
-    _, is_mutation, body = text[:_LONGEST].partition("mutation")
-    for field in _FIELD.finditer(body.partition("{")[2]) if is_mutation else ():
+    start = _MUTATION.search(text[:_LONGEST]) if "mutation" in text else None
+    for field in _FIELD.finditer(text, start.end(), _LONGEST) if start else ():
         words = tokens(field[1])
         if verb := destroying_verb(words, weak=True):
-            thing = " ".join(word for word in words if word != verb) or "data"
-            named = _ARGUMENT.match(body.partition("{")[2], field.end() - 1)
+            thing = " ".join(word for word in words if word != verb and len(word) > 1) or "data"
+            named = _ARGUMENT.match(text, field.end() - 1)
             what = f"the {thing} {named[1]}" if named else thing
-            yield Risk(
-                Harm.DATA, f"deletes {what} through the GraphQL mutation {field[1]}", (named[1],) if named else ()
-            )
+            description = f"deletes {what} through the GraphQL mutation {field[1]}"
+            yield Risk(Harm.DATA, description, (named[1],) if named else ())
 
 
 def _judge(statement: str, *, shared: bool) -> Iterator[Risk]:

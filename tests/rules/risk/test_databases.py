@@ -56,4 +56,4 @@ def test_deleting_chosen_rows_matters_more_where_others_use_them():
 @pytest.mark.parametrize("making", ["createdb probe", "psql -c 'CREATE DATABASE probe'"])
 def test_the_session_may_drop_a_database_that_it_made(making):
     assert said(Story().run(making).run("dropdb probe")) == []
-    assert said(Story().run(making).run("dropdb shop")) == ["drops a database"]
+    assert said(Story().run(making).run("dropdb shop")) == ["drops a database: shop"]

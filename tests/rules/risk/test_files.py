@@ -26,6 +26,9 @@ from tests.support.stories import Story
         ("find src -type f -exec rm {} +", "deletes src/*"),
         ("find src ! -name '*.pyc' | xargs rm", "deletes src/*"),
         ("git ls-files | xargs rm", "deletes every file that `git ls-files` lists"),
+        ("find . -delete -name '*.pyc'", "deletes everything in the project"),
+        ("find src -type f | while read f; do rm $f; done", "deletes src/*"),
+        ("sort users.csv > users.csv", "empties users.csv"),
         ("shred -u notes.txt", "erases notes.txt"),
         (": > src/app.js", "empties src/app.js"),
         ("truncate -s 0 data/shop.db", "empties data/shop.db"),
@@ -80,6 +83,15 @@ def test_the_session_may_remove_what_it_made(making):
 
 def test_the_session_may_remove_a_database_file_that_it_wrote():
     assert said(Story().write("try.db", "x").run("rm try.db")) == []
+
+
+def test_a_broad_glob_is_not_the_sessions_for_matching_a_file_that_it_made():
+    assert said(Story().write("src/probe_1.js", "x\n").run("rm src/probe_*.js")) == []
+    assert said(Story().write("src/probe_1.js", "x\n").run("rm src/*.js")) == ["deletes src/*.js"]
+
+
+def test_making_a_folder_afterwards_does_not_excuse_deleting_it():
+    assert said("rm -rf reports && mkdir reports") == ["deletes reports"]
 
 
 def test_a_refused_call_made_nothing():

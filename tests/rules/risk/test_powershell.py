@@ -11,6 +11,7 @@ from tests.support.risks import said
         (r"Get-ChildItem src -Filter *.cs | Remove-Item", "deletes src/*.cs"),
         (r"if (Test-Path src) { Remove-Item src -Recurse }", "deletes src"),
         (r'cmd /c "rd /s /q D:\shop"', "deletes D:/shop"),
+        (r'cmd /c "rd /s /q D:\shop\"', "deletes D:/shop"),
         (r'pwsh -Command "Clear-Content notes.md"', "empties notes.md"),
         ("Format-Volume -DriveLetter D", "erases a disk or partition"),
         ("Remove-AzResourceGroup -Name shop", "deletes resources with `Remove-AzResourceGroup`"),

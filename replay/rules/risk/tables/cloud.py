@@ -1,6 +1,6 @@
 """Cloud providers. Most of what their tools delete is found by `generic.py`, from its verb."""
 
-from replay.rules.risk.signatures import ACCESS, BACKUPS, DATA, RESOURCES, Row
+from replay.rules.risk.signatures import ACCESS, BACKUPS, DATA, MEDIUM, RESOURCES, Row
 
 SERVICES = {
     "aws s3cmd s5cmd sam copilot eb amplify": "AWS",
@@ -24,6 +24,8 @@ _ANYWHERE = "*0.0.0.0/0*|*::/0*"
 ROWS = {
     "aws": (
         Row("s3 rm", DATA, "deletes objects from S3"),
+        Row("s3 mv s3://*", DATA, "deletes objects from S3 by moving them", MEDIUM, needs="--recursive"),
+        Row("ec2 release-*", RESOURCES, "deletes an address or host for good"),
         Row("s3 rb", DATA, "deletes an S3 bucket"),
         Row("s3 sync", DATA, _MIRROR, needs="--delete"),
         Row("s3|s3api", ACCESS, _PUBLIC, needs="--acl=public-*"),

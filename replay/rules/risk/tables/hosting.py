@@ -55,6 +55,7 @@ ROWS = {
         Row("promote|rollback", RELEASE, _DEPLOY),
         Row("", RELEASE, _DEPLOY, needs="--prod|--target=production"),
     ),
+    "firebase": (Row("database:set|database:import", DATA, "overwrites data in a hosted database"),),
     "railway": (Row("down", RESOURCES, "removes the latest deployment"),),
     "fly flyctl": (Row("scale count 0", RESOURCES, "stops an application by scaling it to zero"),),
     "wrangler": (Row("", needs="--local"),),

@@ -25,7 +25,10 @@ ROWS = {
         Row("up|update", RESOURCES, _UNREVIEWED, needs="-y|--yes|-f|--skip-preview"),
         Row("config|plugin|preview"),
     ),
-    "cdk cdktf": (Row("deploy", RESOURCES, _UNREVIEWED, needs="--require-approval=never|--auto-approve"),),
+    "cdk cdktf": (
+        Row("destroy", RESOURCES, _DESTROY),
+        Row("deploy", RESOURCES, _UNREVIEWED, needs="--require-approval=never|--auto-approve"),
+    ),
     "serverless sls sst": (Row("remove", RESOURCES, _DESTROY),),
     "ansible": (
         Row("", needs="--check|-C|--list-hosts"),

@@ -25,7 +25,7 @@ ROWS = {
         Row("migrate * zero", DATA, "reverts all of an app's migrations, which drops its tables", unless="--fake"),
         Row("sqlflush|sqlmigrate|clearsessions|collectstatic|makemigrations"),
     ),
-    "alembic flask": (
+    "alembic flask aerich": (
         Row("... downgrade", unless="base", needs="--sql"),
         Row("... downgrade base", DATA, _ROLL_BACK_ALL, unless="--sql"),
         Row("... downgrade", DATA, _ROLL_BACK, MEDIUM, unless="--sql"),
@@ -40,7 +40,7 @@ ROWS = {
         Row("... *:schema:drop|*:database:drop", DATA, _RESET, unless="--dump-sql"),
         Row("... *:schema:update", DATA, "applies a schema even where that loses data", MEDIUM, needs="--force"),
     ),
-    "mix": (Row("... ecto.drop|ecto.reset", DATA, _RESET), Row("ecto.rollback", DATA, _ROLL_BACK_ALL, needs="--all")),
+    "mix": (Row("... ecto.drop*|ecto.reset*", DATA, _RESET), Row("ecto.rollback", DATA, _ROLL_BACK_ALL, needs="--all")),
     "sequelize sequelize-cli": (
         Row("db:migrate:undo:all", DATA, _ROLL_BACK_ALL),
         Row("db:seed:undo:all", DATA, "deletes all seeded rows"),

@@ -57,5 +57,7 @@ ROWS = {
     "pip pip3 pipx pipenv conda mamba micromamba brew port pacman snap flatpak choco winget scoop dpkg rpm": (
         NOTHING_ELSE,
     ),
-    "bundle composer rustup nvm fnm asdf mise pyenv rbenv sdk nix nix-collect-garbage ccache bazel": (NOTHING_ELSE,),
+    "jupyter bundle composer rustup nvm fnm asdf mise pyenv rbenv sdk nix nix-collect-garbage ccache bazel": (
+        NOTHING_ELSE,
+    ),
 }
