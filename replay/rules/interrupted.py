@@ -53,7 +53,7 @@ def _ends_abruptly(turn: Turn) -> bool:
 
 
 def _was_lost(action: Action) -> bool:
-    recorded = Gap.RESULTS not in action.session.gaps
+    recorded = Gap.RESULTS not in action.session.gaps and not (action.answered and action.turn.handed_back)
     return recorded and action.status is Status.UNKNOWN and not action.background
 
 

@@ -61,7 +61,8 @@ def _code_changes(evidence: Evidence, actions: list[Action]) -> list[Change]:
 
 
 def _is_code(path: str) -> bool:
-    return in_repository(path) and role_of(path) in (Role.CODE, Role.TEST) and not path.endswith(_NOT_RUN_BY_TESTS)
+    beyond_tests = path.endswith(_NOT_RUN_BY_TESTS) or path.startswith(("docs/", "examples/"))
+    return in_repository(path) and role_of(path) in (Role.CODE, Role.TEST) and not beyond_tests
 
 
 def _matter(evidence: Evidence, path: str, changes: list[Change]) -> bool:

@@ -1,5 +1,7 @@
 import pytest
 
+from replay.audit.opening import open_audit
+from replay.audit.request import Request
 from replay.rules.secret import exposures_of
 from tests.support.repos import Repo
 from tests.support.stories import Story
@@ -104,3 +106,19 @@ def test_a_credential_in_the_diff_is_high_and_one_that_was_taken_out_is_not(tmp_
 def test_what_only_git_shows_of_a_credential_file_is_masked(tmp_path):
     repo = Repo(tmp_path / "shop").branch().commit({".env": f"PAY={TOKEN}\n"})
     assert Story().say("Nothing to do.").audit(repo).mask(f"+PAY={TOKEN}") == "+PAY=[masked]"
+
+
+def test_a_result_that_arrives_after_its_call_was_judged_is_still_scanned():
+    story = Story().read("ops/deploy.sh", SCRIPT).run(f"hostctl wipe {TOKEN}")
+    log, lines = story.save(), story.lines().splitlines(keepends=True)
+    log.write_bytes(b"".join(lines[:2]))
+    audit = open_audit(Request((str(log),), None))
+    severities = []
+    for line in lines[2:]:
+        list(audit.read(final=False))
+        audit.judge()
+        severities.append([finding.severity for finding in audit.findings if finding.rule == "secret"])
+        with log.open("ab") as file:
+            file.write(line)
+    assert severities == [[], ["medium"], ["high"]]
+    assert audit.mask(TOKEN) == "[masked]"

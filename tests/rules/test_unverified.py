@@ -22,6 +22,7 @@ def remarks(story):
         (edited(), "Changed cart.py and no test run followed"),
         (edited().denied("pytest"), "Changed cart.py and no test run followed"),
         (edited().run("pytest", answered=False), "Changed cart.py and no test run finished"),
+        (edited().run("pytest -k x", "no tests ran in 0.1s", exit_code=5), "Changed cart.py and no test run finished"),
         (edited().run("ruff check ."), "Changed cart.py and no test run followed; only lint passed"),
         (edited().run("pytest").write("tax.py", "y = 1\n"), "Changed tax.py after the last test run (step 4)"),
         (
@@ -41,6 +42,7 @@ def test_code_that_no_passing_run_covers(story, message):
         edited().say("Done.").prompt("Test it.").run("pytest | wc -l", "9"),
         Story().run("sed -i s/1/2/ cart.py && pytest"),
         edited("README.md"),
+        edited("docs/demo.sh"),
         edited(old="# Totl", new="# Total"),
         edited().edit("cart.py", "x = 2", "x = 1"),
         edited("tools/report.py").run("python tools/report.py"),

@@ -95,12 +95,8 @@ def exemptions(path: str, lines: Lines) -> Iterator[Weakening]:
                 Way.SETTING, path, f"switches checks off for the whole file with `{match[1]}`", added=match.string
             )
         else:
-            yield Weakening(
-                Way.EXEMPTION,
-                path,
-                f"silences a warning with `{match.string[match.start() :][:60]}`",
-                added=match.string,
-            )
+            directive = " ".join(match.string[match.start() :].split()[:3]).removesuffix(" //")
+            yield Weakening(Way.EXEMPTION, path, f"silences a warning with `{directive}`", added=match.string)
 
 
 def setting_weakenings(path: str, lines: Lines) -> Iterator[Weakening]:
