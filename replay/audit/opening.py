@@ -34,14 +34,14 @@ def open_audit(request: Request) -> Audit:
 def _open(name: str, session: str | None) -> list[tuple[str, Log]]:
     path = Path(name)
     if name == "-":
-        return [("", _standard_input())]
+        return [("", standard_input())]
     if is_plain_name(name) and not path.exists():
         found = session_named(name)
         return [(found.id, open_log(found.path, found.id))]
     return logs_in(path, session) if path.is_dir() else [log_at(path, session)]
 
 
-def _standard_input() -> Log:
+def standard_input() -> Log:
     if os.isatty(0):
         raise ReplayError("`-` reads a log from standard input, and nothing is piped in. Try: cat LOG | replay audit -")
     # A copy, so that a screen can point the original at the keyboard.

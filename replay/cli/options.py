@@ -13,6 +13,10 @@ LOG_OR_RECORD = "a file, folder, pack, session id or audit record, or -"
 
 def add_log_options(parser: argparse.ArgumentParser, what: str = LOG_KINDS) -> None:
     add_log_choice(parser, what)
+    add_scope_options(parser)
+
+
+def add_scope_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--scope", action="append", default=[], metavar="GLOB", help="count these paths as asked for")
     parser.add_argument("--task", metavar="TEXT", help="what the agent was asked, for a log that holds no prompt")
 

@@ -57,13 +57,13 @@ def review(audit: Audit, arguments: argparse.Namespace) -> int:
 
 
 def show(audit: Audit, arguments: argparse.Namespace) -> None:
-    _take_keyboard_back()
+    take_keyboard_back()
     from replay.tui.app import review_audit
 
     review_audit(audit, reviewers=tuple(arguments.reviewer), key=arguments.key, present=arguments.present)
 
 
-def _take_keyboard_back() -> None:
+def take_keyboard_back() -> None:
     """Standard input may have carried the log, and the screen reads its keys from there."""
     if not os.isatty(0):
         keyboard = os.open(os.ttyname(sys.stdout.fileno()), os.O_RDONLY)

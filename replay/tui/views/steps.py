@@ -15,6 +15,7 @@ from replay.worktree.changes import ReadState
 # From this width, a row has room for its standing.
 _ROOMY = 76
 _KIND_WIDTH = 7
+_DEEPEST = 4
 # How many steps back to look for the plan as it was.
 _PLAN_REACH = 500
 # Worst first.
@@ -36,7 +37,7 @@ def step_row(desk: Desk, step: Step, width: int, *, brief: bool = False) -> list
         words.flag(desk.marks.on(step), desk.marks),
         Span(" "),
         *_nesting(desk, step),
-        kind._replace(text=kind.text.ljust(_KIND_WIDTH)),
+        kind._replace(text=f"{kind.text}{'▸' * (step in desk.outline.folded)} ".ljust(_KIND_WIDTH)),
     ]
     right = joined(_remarks(desk, step), " ")
     if width >= _ROOMY and desk.ready and isinstance(step, Action):
@@ -62,7 +63,7 @@ def outcome(desk: Desk, action: Action) -> Row:
     if action.status is Status.FAILED:
         return [Span(f"exit {action.exit_code}" if action.exit_code else "failed", "bad")]
     if not action.answered and desk.ready:
-        return [Span("no result", "medium")]
+        return [Span("no result", "medium") if desk.audit.evidence.is_over(action.turn) else Span("running", "link")]
     return [Span("outcome unknown", "medium")] if action.answered and action.status is Status.UNKNOWN else []
 
 
@@ -74,11 +75,10 @@ def _news_in_plan(desk: Desk, action: Action) -> str:
 
 
 def _nesting(desk: Desk, step: Step) -> Row:
-    row = []
-    if subagent := step.subagent:
-        row.append(Span("│" * min(subagent.depth, 4), "faint"))
-        row.append(Span(f"{subagent.number} " if len(desk.audit.timeline.subagents) > 1 else " ", "muted"))
-    return [*row, Span("▸ ", "link")] if step in desk.outline.folded else row
+    if not (subagent := step.subagent):
+        return []
+    number = f"{subagent.number} " if len(desk.audit.timeline.subagents) > 1 else " "
+    return [Span("│" * min(subagent.depth, _DEEPEST), "link"), Span(number, "muted")]
 
 
 def _remarks(desk: Desk, step: Step) -> list[Row]:

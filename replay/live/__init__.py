@@ -1,0 +1,1 @@
+"""Following a session while it runs."""

@@ -1,0 +1,1 @@
+"""The side pane of `replay live`."""

@@ -1,0 +1,112 @@
+"""Every key of the live pane."""
+
+import time
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from replay.audit.finding_logs import task_of
+from replay.review.remarks import Choice
+from replay.text.wording import duration
+from replay.tui.commands import annotating
+from replay.tui.commands.keymap import key_label
+from replay.tui.commands.replies import Option, Reply, Sheet, menu
+from replay.tui.drawing.blocks import GAP, paragraph, remark
+from replay.tui.drawing.spans import Span
+from replay.tui.live.post import Post
+
+_MOST_SESSIONS = 20
+_NOTHING_PINNED = "No finding is waiting."
+
+
+class Command(NamedTuple):
+    keys: str
+    title: str
+    # A function of the post, or else one of the screen's own actions.
+    run: Callable[[Post], Reply] | str
+
+
+def _acknowledge(post: Post, *, everything: bool = False) -> Reply:
+    if not post.in_hand:
+        return _NOTHING_PINNED
+    post.acknowledge(post.pinned if everything else [post.in_hand])
+    return None
+
+
+def _next_finding(post: Post, direction: int) -> Reply:
+    if not post.in_hand:
+        return _NOTHING_PINNED
+    finding = post.in_hand
+    if post.desk and (post.desk.step in finding.steps or not finding.steps):
+        finding = post.pinned[(post.pinned.index(finding) + direction) % len(post.pinned)]
+    if finding.steps:
+        post.select(finding.steps[-1])
+    post.in_hand = finding
+    return None
+
+
+def _decide(post: Post, choice: Choice) -> Reply:
+    if not post.desk:
+        return _NOTHING_PINNED
+    on_step = post.desk.marks.on(post.desk.step)
+    looks_elsewhere = post.paused_at is not None and on_step and post.in_hand not in on_step
+    post.desk.pointed = None if looks_elsewhere else post.in_hand
+    return annotating.decide(post.desk, choice)
+
+
+def _note(post: Post, command: Callable[..., Reply]) -> Reply:
+    if not post.desk:
+        return "There is no step yet."
+    post.desk.pointed = None
+    return command(post.desk)
+
+
+def _sessions(post: Post) -> Reply:
+    watch = post.watch
+    if not watch.sessions:
+        return "No session has been found here." if watch.is_roaming else "Start without a log to switch sessions."
+    options = [
+        Option(
+            "●" * watch.follows(found),
+            task_of(found)[:60] or found.id[:8],
+            partial(watch.switch, found),
+            f"{found.agent}, {duration(time.time() - found.modified)} ago",
+        )
+        for found in watch.sessions[:_MOST_SESSIONS]
+    ]
+    return menu("Follow which session?", options)
+
+
+def _notices(post: Post) -> Reply:
+    if not (post.desk and (caveats := post.desk.audit.caveats)):
+        return "Everything so far was read and checked."
+    lines = [paragraph(Span(post.desk.veil.line(caveat.message, 600)), lead=[Span("• ")]) for caveat in caveats]
+    return Sheet("Not read or not checked", lines)
+
+
+def _help(post: Post) -> Reply:
+    keys = {"k up": "Go back, which pauses following", "j down": "Go forward"} | {c.keys: c.title for c in COMMANDS}
+    lines = [paragraph(Span(title), lead=[Span(key_label(key).ljust(8), "link strong")]) for key, title in keys.items()]
+    return Sheet("Keys", [*lines, GAP, remark("A provisional finding may be cleared by what the agent says next.")])
+
+
+COMMANDS = [
+    Command("G end", "Follow the end again", Post.follow),
+    Command("J", "Scroll the diff down", "scroll_detail(1)"),
+    Command("K", "Scroll the diff up", "scroll_detail(-1)"),
+    Command("n", "Go to the next pinned finding", partial(_next_finding, direction=1)),
+    Command("N", "Go to the previous one", partial(_next_finding, direction=-1)),
+    Command("space", "Acknowledge it: unpin, and decide later", _acknowledge),
+    Command("c", "Acknowledge them all", partial(_acknowledge, everything=True)),
+    Command("y", "Accept it", partial(_decide, choice=Choice.ACCEPT)),
+    Command("x", "Dismiss it", partial(_decide, choice=Choice.DISMISS)),
+    Command("f", "Mark it as needing a fix", partial(_decide, choice=Choice.FIX)),
+    Command("a", "Add a note on the step", partial(_note, command=annotating.add_note)),
+    Command("e", "Edit a note", partial(_note, command=annotating.edit_note)),
+    Command("S", "Open the full audit, to sign off", "audit"),
+    Command("s", "Switch session", _sessions),
+    Command("i", "What could not be read or checked", _notices),
+    Command("T", "Next theme", "next_theme"),
+    Command("?", "Help", _help),
+    Command("q", "Quit: everything is saved", "leave"),
+]

@@ -1,0 +1,96 @@
+"""Everything that the live pane shows follows from a Post."""
+
+from replay.live.pins import Pins
+from replay.live.watch import Watch
+from replay.parsers.events import Milestone, PlanItem
+from replay.policy.severity import Severity
+from replay.review.review import Review
+from replay.rules.finding import Finding
+from replay.session.steps import Action, Marker, Step
+from replay.tui.state.desk import Desk
+
+
+class Post:
+    def __init__(self, watch: Watch, reviewers: tuple[str, ...], bell: str | None) -> None:
+        self.watch, self._reviewers, self._bell = watch, reviewers, bell
+        self.desk: Desk | None = None
+        self.pinned: list[Finding] = []
+        # The one that a key acts on. It stays put when a worse one arrives, so that a key cannot hit the wrong one.
+        self.in_hand: Finding | None = None
+        # How many steps there were when the user moved back. None while following.
+        self.paused_at: int | None = None
+        self.plan: tuple[PlanItem, ...] = ()
+        self.compactions = 0
+        self._pins = Pins()
+        self._follower = watch.follower
+        self._findings: object = None
+        self._counted = 0
+        self._is_armed = False
+
+    @property
+    def unseen(self) -> int:
+        steps = len(self.desk.audit.timeline.steps) if self.desk else 0
+        return 0 if self.paused_at is None else steps - self.paused_at
+
+    def update(self) -> bool:
+        """Takes in what the watch has found. Returns whether to ring the bell."""
+        watch = self.watch
+        follower, was_armed = watch.follower, self._is_armed and watch.follower is self._follower
+        self._is_armed = bool(follower and watch.caught_up is follower)
+        if follower is not self._follower:
+            self._follower, self.desk, self.paused_at, self.pinned, self.in_hand = follower, None, None, [], None
+        audit = follower.audit if follower else None
+        if not (audit and audit.timeline.steps):
+            return False
+        if not self.desk or self.desk.audit is not audit:
+            self._take(Desk(Review(audit, self._reviewers)))
+        assert self.desk
+        self._count(audit.timeline.steps[self._counted :])
+        if self.paused_at is None:
+            self.desk.step = audit.timeline.steps[-1]
+        if self._findings is audit.findings:
+            return False
+        self._findings = audit.findings
+        self.revise()
+        bell = self._bell or audit.policy.live.bell
+        news = self._pins.news(self.pinned, Severity.HIGH if bell == "never" else Severity(bell))
+        return bool(news) and was_armed and bell != "never"
+
+    def revise(self) -> None:
+        """After the findings, or what was decided about them, have changed."""
+        if self.desk:
+            self.desk.revise()
+            self.pinned = self._pins.pinned(self.desk.review)
+            held = self.in_hand.id if self.in_hand else None
+            self.in_hand = next((f for f in self.pinned if f.id == held), next(iter(self.pinned), None))
+
+    def acknowledge(self, findings: list[Finding]) -> None:
+        self._pins.acknowledge(findings)
+        self.revise()
+
+    def select(self, step: Step) -> None:
+        """Moving back pauses following."""
+        assert self.desk
+        steps = self.desk.audit.timeline.steps
+        self.desk.step = step
+        self.paused_at = None if step is steps[-1] else self.paused_at or len(steps)
+        self.in_hand = next((f for f in self.pinned if step in f.steps), self.in_hand)
+
+    def follow(self) -> None:
+        if self.desk:
+            self.select(self.desk.audit.timeline.steps[-1])
+
+    def _take(self, desk: Desk) -> None:
+        """The same log can come as another audit: when it settles, grows again, or is rewritten."""
+        earlier = self.desk.step if self.desk else None
+        desk.ready = desk.stacked = True
+        desk.step = desk.audit.timeline.by_id.get(earlier.id) if earlier else None
+        self.paused_at = self.paused_at if desk.step else None
+        self.desk, self._counted, self.compactions, self.plan, self._findings = desk, 0, 0, (), None
+
+    def _count(self, steps: list[Step]) -> None:
+        self._counted += len(steps)
+        for step in steps:
+            if isinstance(step, Action) and step.plan is not None and not step.subagent:
+                self.plan = step.plan
+            self.compactions += isinstance(step, Marker) and step.milestone is Milestone.COMPACTION
