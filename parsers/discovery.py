@@ -1,6 +1,7 @@
 """Find the sessions that agents have logged on this machine."""
 
-from collections.abc import Iterator, Sequence
+import os
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -9,10 +10,11 @@ from replay.parsers import paths
 from replay.parsers.agents.base import Agent, Translator
 from replay.parsers.agents.registry import agents, recognise
 from replay.parsers.errors import ReplayError
-from replay.parsers.events import Call, Message, Notice, Prompt
+from replay.parsers.events import Call, Event, Message, Notice, Prompt
 
-# How far into a log to look for its task.
+# How far into a log to look for its task, and for where it ran.
 _HEAD_RECORDS = 500
+_TELLING_CALLS = 12
 
 
 class FoundSession(NamedTuple):
@@ -28,53 +30,71 @@ class FoundSession(NamedTuple):
     task: str
 
 
-def places() -> dict[str, list[Path]]:
-    """The folders in which each agent's logs are looked for, by the agent's name."""
-    return {agent.name: agent.places() for agent in agents()}
-
-
 def discover(folders: Sequence[str] | None = None) -> list[FoundSession]:
     """Main sessions that started at or under one of `folders`, or all of them. The last to be written is first."""
+    found = (session for agent in agents() for session in sessions_by(agent, folders))
+    return sorted(found, key=lambda session: session.modified, reverse=True)
+
+
+def sessions_by(agent: Agent, folders: Sequence[str] | None = None) -> Iterator[FoundSession]:
+    """Without `folders`, logs that are kept in the project itself are looked for in the current one."""
     roots = None if folders is None else [paths.resolve(folder, "") for folder in folders]
-    found = (_describe(agent, path, roots) for agent in agents() for path in _candidates(agent))
-    return sorted(filter(None, found), key=lambda session: (session.modified, session.id), reverse=True)
+    for path in _matches(agent.places(), agent.patterns):
+        yield from _sessions_in(agent, path, roots)
+    for path in _matches(map(Path, folders) if folders is not None else [Path.cwd()], agent.in_project):
+        yield from _sessions_in(agent, path, None)
 
 
-def _candidates(agent: Agent) -> Iterator[Path]:
-    for place in agent.places():
-        for pattern in agent.patterns:
-            yield from place.glob(pattern)
+def _matches(places: Iterable[Path], patterns: Sequence[str]) -> list[Path]:
+    found = ([place] if place.is_file() else place.glob(pattern) for place in places for pattern in patterns)
+    return sorted({path for some in found for path in some}, reverse=True)
 
 
-def _describe(agent: Agent, path: Path, roots: list[str] | None) -> FoundSession | None:
+def _sessions_in(agent: Agent, path: Path, roots: list[str] | None) -> Iterator[FoundSession]:
     try:
-        recognised = recognise(path, None, [agent])
-        return _read_head(agent, recognised[1], roots) if recognised else None
+        if recognised := recognise(path, None, [agent]):
+            translators = map(type(recognised[1]), recognised[1].source.sessions())
+            yield from filter(None, (_describe(agent, translator, roots) for translator in translators))
     except (OSError, ReplayError):
         # One unreadable file must not hide the rest; opening it by name says what is wrong.
-        return None
+        return
 
 
-def _read_head(agent: Agent, translator: Translator, roots: list[str] | None) -> FoundSession | None:
-    cwd, started, task, has_steps = "", None, "", False
-    for record in islice(translator.source.read(final=True), _HEAD_RECORDS):
-        if isinstance(record, Notice):
-            continue
-        translator.records_read += 1
-        started = started or translator.time(record[0])
-        events = list(translator.translate(record[0]))
-        cwd = cwd or translator.facts.get("cwd", "")
+def _describe(agent: Agent, translator: Translator, roots: list[str] | None) -> FoundSession | None:
+    cwd, task, started, has_steps = "", "", None, False
+    calls: list[Call] = []
+    for time, events in _opening(translator):
+        started, cwd = started or time, cwd or translator.facts.get("cwd", "")
         if translator.is_subagent or (cwd and not _is_under(cwd, roots)):
             return None
+        calls += [event for event in events if isinstance(event, Call)]
         has_steps = has_steps or any(isinstance(event, Prompt | Message | Call) for event in events)
-        if task := next((event.text for event in events if isinstance(event, Prompt) and not event.thread), ""):
+        task = task or next((event.text for event in events if isinstance(event, Prompt) and not event.thread), "")
+        if task and (cwd or len(calls) >= _TELLING_CALLS):
             break
+    cwd = cwd or next((root for root in roots or () if translator.ran_in(root) or _worked_in(root, calls)), "")
     if not has_steps or not _is_under(cwd, roots):
         return None
-    path, facts = translator.source.path, translator.facts
-    session_id = facts.get("session_id", path.stem)
-    return FoundSession(agent.name, session_id, path, cwd, facts.get("branch", ""), started, path.stat().st_mtime, task)
+    source, facts = translator.source, translator.facts
+    session_id = facts.get("session_id", source.path.stem)
+    return FoundSession(
+        agent.name, session_id, source.path, cwd, facts.get("branch", ""), started, source.modified, task
+    )
+
+
+def _opening(translator: Translator) -> Iterator[tuple[float | None, list[Event]]]:
+    for record in islice(translator.source.read(final=True), _HEAD_RECORDS):
+        if not isinstance(record, Notice):
+            translator.records_read += 1
+            output = translator.translate(record[0])
+            yield translator.time(record[0]), [event for event in output if isinstance(event, Event)]
 
 
 def _is_under(cwd: str, roots: list[str] | None) -> bool:
     return roots is None or any(paths.is_within(paths.resolve(cwd, ""), root) for root in roots)
+
+
+def _worked_in(root: str, calls: list[Call]) -> bool:
+    """For a log that does not say where it ran: whether it names a file that is there."""
+    named = (paths.resolve(path, root) for call in calls for path in call.mentions if "/" in path)
+    return any(paths.is_within(path, root) and os.path.isfile(path) for path in named)  # noqa: PTH113 (never raises)

@@ -150,6 +150,12 @@ class Call(Event):
     # False for a tool that its parser has no entry for.
     known: bool = True
 
+    @property
+    def mentions(self) -> list[str]:
+        """Its files, and the words at the start of its command that look like files. A quick guess."""
+        words = [word.strip("'\"") for word in (self.command or "")[:500].split()]
+        return [op.path for op in self.ops] + [word for word in words if "." in word]
+
 
 @dataclass(slots=True, kw_only=True)
 class Result(Event):
@@ -169,6 +175,8 @@ class Result(Event):
     decided_by: str = ""
     # `output` is not all that the command printed.
     truncated: bool = False
+    # False if the agent trims or rewraps output, so that what `cat` printed is not the file's exact text.
+    verbatim: bool = True
 
 
 @dataclass(slots=True, kw_only=True)

@@ -60,6 +60,19 @@ def moment(value: object) -> float | None:
     return seconds if 0 <= seconds < _LAST_SECOND else None
 
 
+def epoch(value: object, per_second: int = 1000) -> float | None:
+    """Seconds since the epoch, from a count of milliseconds or of some other unit."""
+    seconds = value / per_second if isinstance(value, int | float) else 0
+    return seconds if 0 < seconds < _LAST_SECOND else None
+
+
+def dig(value: object, *keys: str) -> Any:
+    """The value under `keys` in nested objects, or None."""
+    for key in keys:
+        value = table(value).get(key)
+    return value
+
+
 def version(value: object) -> tuple[int, ...]:
     """The numbers of a version, for comparing."""
     return tuple(int(part[:9]) for part in text(value).partition("-")[0].split(".") if part.isdecimal())

@@ -7,11 +7,13 @@ from typing import TYPE_CHECKING, BinaryIO
 
 from replay.parsers.agents.base import Agent, Translator
 from replay.parsers.agents.registry import agents, recognise
+from replay.parsers.decoding import loads
 from replay.parsers.errors import UnusableLog
 from replay.parsers.events import Event, Gap
 from replay.parsers.merging import Merger
 from replay.parsers.sources.base import Fingerprint, Source
-from replay.parsers.sources.files import open_content
+from replay.parsers.sources.document import opens_a_document
+from replay.parsers.sources.files import open_content, read_whole
 
 if TYPE_CHECKING:
     from replay.parsers.sources.pipe import Spool
@@ -104,7 +106,14 @@ def open_stream(stream: BinaryIO) -> Log:
         size = spool.path.stat().st_size
         if size > tried and (found := recognise(spool.path, None, agents())):
             return Log(*found, spool)
-        if closed or size > _PATIENCE_BYTES:
+        if (
+            not closed
+            and size > _PATIENCE_BYTES
+            and opens_a_document(open_content(spool.path).peek(0, _PATIENCE_BYTES))
+        ):
+            # One JSON value can be read only when all of it has come.
+            spool.wait(None)
+        elif closed or size > _PATIENCE_BYTES:
             raise UnusableLog(f"The piped input {_why_unusable(spool.path)}")
         tried = size
 
@@ -120,6 +129,8 @@ def _why_unusable(path: Path) -> str:
         return "is empty."
     if not path.is_file():
         return "is not a log file. Name a session's own file."
+    if reason := next(filter(None, (agent.declines(path) for agent in agents() if agent.declines)), ""):
+        return reason
     content = open_content(path)
     start = content.peek(0, _SNIFF_BYTES)
     if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, b"{\0", b"\0{")):
@@ -128,4 +139,6 @@ def _why_unusable(path: Path) -> str:
         return "holds binary data, not a session log."
     if len(start) < _SNIFF_BYTES and not start.removeprefix(codecs.BOM_UTF8).strip():
         return "is cut short or corrupt, and could not be unpacked." if content.is_cut() else "is empty."
+    if opens_a_document(start) and loads(read_whole(path)) is None:
+        return "is JSON that is cut short or damaged. If the agent is still writing it, try again."
     return f"is not a session log that replay knows. It reads: {', '.join(agent.title for agent in agents())}."

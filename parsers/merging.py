@@ -12,8 +12,9 @@ from replay.parsers.sources.base import Record
 class _Part:
     """One file, and the record that is next in it. A record is translated only when its turn comes."""
 
-    def __init__(self, translator: Translator, earlier: bool = False) -> None:
+    def __init__(self, translator: Translator, earlier: bool = False, number: int = 0) -> None:
         self.translator = translator
+        self.number = number
         self.earlier = earlier
         self.records: Iterator[Record | Notice] = iter(())
         self.next: Record | Notice | None = None
@@ -49,16 +50,18 @@ class Merger:
             part.records = part.translator.source.read(final)
         for part in list(self._parts):
             self._accept(part, part.translator.look_around())
+        yield from self._drain()
+        for part in self._parts if final else ():
+            self._accept(part, part.translator.conclude())
+            yield from self._drain()
+
+    def _drain(self) -> Iterator[Event]:
         ready = self._ready
         while True:
             while ready:
                 yield ready.popleft()
             if not self._step():
                 break
-        for part in self._parts if final else ():
-            self._accept(part, part.translator.conclude())
-        while ready:
-            yield ready.popleft()
 
     def _step(self) -> bool:
         if len(self._active) == 1:
@@ -79,8 +82,8 @@ class Merger:
         return record is not None
 
     def _turn(self, part: _Part) -> tuple[float, int]:
-        # A history's own history joins later, and comes first.
-        return (-math.inf, -self._parts.index(part)) if part.earlier else (part.time or 0, 0)
+        # What joined later comes first: a history's own history, or a subagent in a format without times.
+        return -math.inf if part.earlier else part.time or 0, -part.number
 
     def _accept(self, part: _Part, output: Output, record: Json | None = None, raw: Raw | None = None) -> None:
         translator = part.translator
@@ -99,7 +102,7 @@ class Merger:
             self._ready.append(event)
 
     def _join(self, companion: Companion) -> None:
-        part = _Part(*companion)
+        part = _Part(*companion, len(self._parts))
         part.records = part.translator.source.read(self._final)
         self._parts.append(part)
         self._active.append(part)

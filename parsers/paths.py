@@ -3,6 +3,7 @@
 import posixpath
 import re
 
+_DEEPEST = 64
 _DRIVE = re.compile(r"[A-Za-z]:(?:[\\/]|$)")
 _MSYS_DRIVE = re.compile(r"/(?:cygdrive/)?([A-Za-z])(?:/|$)")
 _HOME = re.compile(r"(?:/home|/Users|/var/home|[A-Z]:/Users)/[^/]+|/root(?=/|$)")
@@ -52,3 +53,9 @@ def is_within(path: str, folder: str) -> bool:
     if folder == ".":
         return not is_absolute(path)
     return path == folder or path.startswith(folder.rstrip("/") + "/")
+
+
+def lineage(path: str) -> list[str]:
+    """A resolved path and the folders above it, nearest first, without the root."""
+    parts = path.split("/", _DEEPEST)
+    return [folder for end in range(len(parts), 1, -1) if (folder := "/".join(parts[:end])) != "/"]

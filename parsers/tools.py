@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from replay.parsers.events import Call, Json, Kind, PlanItem
 from replay.parsers.fields import count, items, optional_text, table, tables, text
-from replay.parsers.file_ops import Edit, FileOp, Read, Replace, Write
+from replay.parsers.file_ops import Delete, Edit, FileOp, Read, Replace, Transform, Write
 from replay.parsers.limits import check_nesting
+from replay.parsers.patches import parse_apply_patch
 
 Ops = Callable[[Json], tuple[FileOp, ...]]
 Plan = Callable[[Json], tuple[PlanItem, ...]]
@@ -19,10 +20,9 @@ _SCRIPT_OPTIONS = {"-c", "-lc", "-ic", "-lic", "-ilc", "-command", "/c"}
 
 
 class Tool(NamedTuple):
-    """The strings name arguments; the functions are given all of them."""
+    """The strings name arguments, with spaces between alternatives; the functions are given all the arguments."""
 
     kind: Kind
-    # Names separated by spaces, of which the first that is present counts.
     subject: str = ""
     command: str = ""
     cwd: str = ""
@@ -30,6 +30,8 @@ class Tool(NamedTuple):
     ops: Ops | None = None
     plan: Plan | None = None
     proposal: Callable[[Json], str] | None = None
+    # For a tool that is several in one: which of them these arguments call.
+    choose: "Callable[[Json], Tool | None] | None" = None
 
 
 _UNLISTED = Tool(Kind.OTHER)
@@ -38,14 +40,16 @@ _UNLISTED = Tool(Kind.OTHER)
 def make_call(tools: Mapping[str, Tool], name: str, arguments: Json, action_id: str, call_id: str = "") -> Call:
     check_nesting(arguments)
     tool = tools.get(name, _UNLISTED)
+    if tool.choose:
+        tool = tool.choose(arguments) or _UNLISTED
     call = Call(id=action_id, call_id=call_id or action_id, tool=name or "unnamed", kind=tool.kind, arguments=arguments)
     if tool is _UNLISTED:
         call.known = name.startswith("mcp__")
     if tool.subject:
         call.subject = next((value for key in tool.subject.split() if (value := text(arguments.get(key)))), "")
     if tool.command:
-        call.command = shell_text(arguments.get(tool.command))
-        call.cwd = text(arguments.get(tool.cwd)) or None
+        call.command = shell_text(first_of(arguments, tool.command))
+        call.cwd = text(first_of(arguments, tool.cwd)) or None
     if tool.background:
         call.background = arguments.get(tool.background) is True
     if tool.ops:
@@ -75,39 +79,79 @@ def shell_text(command: object) -> str | None:
     return shlex.join(argv)
 
 
-def reads(path: str, first: str = "", limit: str = "") -> Ops:
-    """`first` is the 1-based line to start at, and `limit` the number of lines."""
+def first_of(arguments: Json, names: str) -> object:
+    """The first of the arguments, named with spaces between them, that is present."""
+    if " " not in names:
+        return arguments.get(names)
+    return next((value for name in names.split() if (value := arguments.get(name)) is not None), None)
+
+
+def line_range(first: object, last: object) -> tuple[int, int] | None:
+    return (count(first) or 1, count(last) or END_OF_FILE) if count(last) or count(first) > 1 else None
+
+
+def reads(path: str, first: str = "", limit: str = "", last: str = "") -> Ops:
+    """`first` is the 1-based line to start at, `limit` the number of lines, and `last` the line to stop at."""
 
     def ops(arguments: Json) -> tuple[FileOp, ...]:
-        start, length = count(arguments.get(first)) or 1, count(arguments.get(limit))
-        lines = (start, start + length - 1 if length else END_OF_FILE) if length or start > 1 else None
-        return (Read(text(arguments.get(path)), lines=lines),)
+        start, length = count(first_of(arguments, first)) or 1, count(arguments.get(limit))
+        lines = line_range(start, start + length - 1 if length else arguments.get(last))
+        return (Read(text(first_of(arguments, path)), lines=lines),)
 
     return ops
 
 
 def writes(path: str, content: str) -> Ops:
-    return lambda arguments: (Write(text(arguments.get(path)), optional_text(arguments.get(content))),)
+    return lambda arguments: (Write(text(first_of(arguments, path)), optional_text(first_of(arguments, content))),)
 
 
 def replaces(path: str, old: str, new: str, everywhere: str = "", several: str = "") -> Ops:
     """`several` names a list of such edits. Replacing nothing is how these tools create a file."""
 
     def ops(arguments: Json) -> tuple[FileOp, ...]:
+        target, given = text(first_of(arguments, path)), tables(arguments.get(several)) or [arguments]
+        if any(type(first_of(edit, old)) is not str for edit in given):
+            return (Transform(target),)
         edits = tuple(
-            Edit(text(edit.get(old)), text(edit.get(new)), edit.get(everywhere) is True)
-            for edit in (tables(arguments.get(several)) if several else [arguments])
+            Edit(text(first_of(edit, old)), text(first_of(edit, new)), bool(first_of(edit, everywhere)))
+            for edit in given
         )
-        target = text(arguments.get(path))
-        if edits and not edits[0].old:
+        if not edits[0].old:
             return (Write(target, edits[0].new), *([Replace(target, edits[1:])] if edits[1:] else []))
         return (Replace(target, edits),)
 
     return ops
 
 
+def changes(path: str) -> Ops:
+    """For a tool whose arguments do not tell what the file becomes."""
+    return lambda arguments: (Transform(text(first_of(arguments, path))),)
+
+
+def deletes(path: str) -> Ops:
+    return lambda arguments: (Delete(text(first_of(arguments, path))),)
+
+
+def patches(patch: str) -> Ops:
+    return lambda arguments: parse_apply_patch(text(first_of(arguments, patch)))
+
+
+def spliced(path: str, start: int, end: int, new: str) -> Transform:
+    """Lines `start` to `end`, counted from 0 and without the last, give way to the lines of `new`."""
+
+    def apply(old: str) -> str:
+        lines = old.split("\n")
+        return "\n".join([*lines[:start], *new.split("\n"), *lines[end:]])
+
+    return Transform(path, apply)
+
+
+def words_of(name: str) -> Callable[[Json], str]:
+    return lambda arguments: text(first_of(arguments, name))
+
+
 def plan_item(words: object, state: object) -> PlanItem:
-    return PlanItem(text(words), _PLAN_STATES.get(text(state), "pending"))
+    return PlanItem(text(words), _PLAN_STATES.get(text(state).lower().removeprefix("todo_status_"), "pending"))
 
 
 def todos(entries: str, words: str, state: str = "status") -> Plan:

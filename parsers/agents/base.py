@@ -1,6 +1,7 @@
 """What an agent's module provides: a translator for each of its formats, and where it keeps its logs."""
 
 import os
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
@@ -13,6 +14,7 @@ from replay.parsers.sources.lines import LineSource
 
 _UNKNOWN_TYPES = 50
 _NAME_LENGTH = 60
+_UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
 
 class Companion(NamedTuple):
@@ -59,6 +61,10 @@ class Translator(ABC):
         """What made-up ids start with. It must be the same in every copy of the log and differ between sessions."""
         return f"{self.facts.get('session_id', '')}:{self.records_read}"
 
+    def ran_in(self, folder: str) -> bool:
+        """For formats that keep only a hash or a slug of the working folder: whether `folder` gives the same."""
+        return False
+
     def look_around(self) -> Output:
         """Called before each poll, to bring in files that have appeared."""
         return ()
@@ -96,13 +102,27 @@ class Agent(NamedTuple):
     # The folders in which it keeps its logs, and the patterns that main sessions match there.
     places: Callable[[], list[Path]]
     patterns: tuple[str, ...]
+    # Patterns for logs that it writes into the project itself.
+    in_project: tuple[str, ...] = ()
+    # For a file of this agent's that cannot be audited: the rest of a sentence that says why, and what to do.
+    declines: Callable[[Path], str] | None = None
 
 
-def home(variable: str, default: str) -> Path:
-    """An agent's own folder: the one in its environment variable, or else `default` in the user's home."""
-    return Path(os.environ.get(variable) or Path.home() / default).expanduser()
+def home(variables: str, default: str | Path) -> Path:
+    """An agent's own folder: the first that its environment variables give, or else `default` in the user's home."""
+    chosen = next(filter(None, map(os.environ.get, variables.split())), None)
+    return Path(chosen or Path.home() / default).expanduser()
+
+
+def is_beside(path: Path, folder: Path) -> bool:
+    """Whether a file that a log leads to is really there, under the log's own folder."""
+    return os.path.isfile(path) and path.resolve().is_relative_to(folder.resolve())  # noqa: PTH113 (never raises)
 
 
 def is_plain_name(name: str) -> bool:
     """Whether an id from a log can go into a file name or a pattern without leading anywhere else."""
     return len(name) < 128 and name.isascii() and name.replace("-", "").replace("_", "").isalnum()
+
+
+def is_uuid(name: str) -> bool:
+    return _UUID.fullmatch(name) is not None

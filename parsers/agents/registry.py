@@ -10,8 +10,8 @@ from replay.parsers.sources.base import Source
 
 # Modules of this package that define AGENT, commonest first. Each is imported only when it is reached.
 _MODULES = (
-    "claude_code",
-    "codex",
+    "claude_code", "codex", "cursor", "gemini_cli", "copilot_cli", "opencode", "qwen_code", "pi", "cline", "aider",
+    "openhands", "devin", "atif", "mini_swe_agent", "swe_agent",
 )  # fmt: skip
 
 

@@ -8,11 +8,13 @@ from typing import NamedTuple, Self
 from replay.parsers.events import Json, Notice, Raw
 
 Record = tuple[Json, Raw]
+SAMPLE_RECORDS = 24
 
 
 class Fingerprint(NamedTuple):
     name: str
     # How to arrive at `sha256` again. "prefix": the file's first `size` bytes, after any decompression.
+    # "records": the SHA-256 digests, joined, of the session's first `size` entries as compact JSON.
     scheme: str
     size: int
     sha256: str
@@ -54,3 +56,11 @@ class Source(ABC):
     def folder(self) -> Path:
         """Where a change to this source shows."""
         return self.path.parent
+
+    @property
+    def modified(self) -> float:
+        return self.path.stat().st_mtime
+
+    def sessions(self) -> Iterator[Self]:
+        """A source for each main session in the same store, the newest first."""
+        yield self

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import IO, Protocol
 
 from replay.parsers.errors import LogRewritten, UnusableLog
-from replay.parsers.limits import MIB, UNPACKED_BYTES
+from replay.parsers.limits import DOCUMENT_BYTES, MIB, UNPACKED_BYTES
 
 _ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
 # How much of each end is compared on every refresh. A change in between shows in the time, or when hashing.
@@ -31,6 +31,15 @@ class Content(Protocol):
 def open_content(path: Path) -> Content:
     file = GrowingFile(path)
     return ZstdFile(file) if file.peek(0, len(_ZSTD_MAGIC)) == _ZSTD_MAGIC else file
+
+
+def read_whole(path: Path) -> bytes:
+    content = open_content(path)
+    if content.peek(DOCUMENT_BYTES, 1):
+        raise UnusableLog(
+            f"{path} has to be read whole, and is over the limit of {DOCUMENT_BYTES // MIB} MiB for that."
+        )
+    return b"".join(pieces(content, DOCUMENT_BYTES))
 
 
 def pieces(content: Content, size: int) -> Iterator[bytes]:

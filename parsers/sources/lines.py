@@ -13,11 +13,10 @@ from replay.parsers.decoding import salvage
 from replay.parsers.errors import UnusableLog
 from replay.parsers.events import Json, Notice
 from replay.parsers.limits import LINE_BYTES, MIB
-from replay.parsers.sources.base import Fingerprint, Record, Source
+from replay.parsers.sources.base import SAMPLE_RECORDS, Fingerprint, Record, Source
 from replay.parsers.sources.files import Content, open_content, pieces
 
 _CHUNK = 1 << 16
-_SAMPLE_RECORDS = 24
 _SAMPLE_LINES = 200
 _DAMAGE_NOTICES = 20
 
@@ -49,7 +48,7 @@ class LineSource(Source):
     def open(cls, path: Path, session: str | None = None) -> Self | None:
         return cls(path) if path.is_file() else None
 
-    def sample(self, limit: int = _SAMPLE_RECORDS) -> list[Json]:
+    def sample(self, limit: int = SAMPLE_RECORDS) -> list[Json]:
         reader = LineSource(self.path)
         records = []
         for line in islice(filter(bytes.strip, reader._lines_to_the_end()), _SAMPLE_LINES):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from replay.parsers.agents.base import is_plain_name
+from replay.parsers.agents.base import is_beside, is_plain_name
 from replay.parsers.decoding import loads
 from replay.parsers.events import Json
 from replay.parsers.fields import between, prose, table, text
@@ -62,7 +62,7 @@ class SideFiles:
 
     def _open(self, candidates: list[Path], check_session: bool = False) -> Iterator[LineSource]:
         for path in candidates:
-            if path in self._judged or path.name.startswith(_HARNESS_THREADS) or not self._is_inside(path):
+            if path in self._judged or path.name.startswith(_HARNESS_THREADS) or not is_beside(path, self._folder):
                 continue
             try:
                 source = LineSource(path)
@@ -77,12 +77,9 @@ class SideFiles:
 
     def _read(self, path: Path) -> bytes | None:
         try:
-            if self._is_inside(path):
+            if is_beside(path, self._folder):
                 with path.open("rb") as file:
                     return file.read(SIDE_FILE_BYTES)
         except OSError:
             pass
         return None
-
-    def _is_inside(self, path: Path) -> bool:
-        return path.is_file() and path.resolve().is_relative_to(self._folder.resolve())

@@ -1,9 +1,7 @@
 """Claude Code's tools."""
 
 from replay.parsers.events import Kind
-from replay.parsers.fields import text
-from replay.parsers.file_ops import Transform
-from replay.parsers.tools import Tool, questions, reads, replaces, todos, writes
+from replay.parsers.tools import Tool, changes, questions, reads, replaces, todos, words_of, writes
 
 _SHELL = Tool(Kind.SHELL, command="command", background="run_in_background")
 _SUBAGENT = Tool(Kind.SUBAGENT, "description subagent_type", background="run_in_background")
@@ -25,7 +23,7 @@ TOOLS = {
     "Write": Tool(Kind.WRITE, ops=writes("file_path", "content")),
     "Edit": Tool(Kind.WRITE, ops=replaces(*_EDIT_ARGUMENTS)),
     "MultiEdit": Tool(Kind.WRITE, ops=replaces(*_EDIT_ARGUMENTS, several="edits")),
-    "NotebookEdit": Tool(Kind.WRITE, ops=lambda arguments: (Transform(text(arguments.get("notebook_path"))),)),
+    "NotebookEdit": Tool(Kind.WRITE, ops=changes("notebook_path")),
     "Grep": Tool(Kind.SEARCH, "pattern"),
     "Glob": Tool(Kind.SEARCH, "pattern"),
     "LS": Tool(Kind.SEARCH, "path"),
@@ -36,8 +34,8 @@ TOOLS = {
     "Agent": _SUBAGENT,
     "Workflow": Tool(Kind.SUBAGENT, "name description"),
     "TodoWrite": Tool(Kind.PLAN, plan=todos("todos", "content")),
-    "ExitPlanMode": Tool(Kind.PLAN, proposal=lambda arguments: text(arguments.get("plan"))),
-    "exit_plan_mode": Tool(Kind.PLAN, proposal=lambda arguments: text(arguments.get("plan"))),
+    "ExitPlanMode": Tool(Kind.PLAN, proposal=words_of("plan")),
+    "exit_plan_mode": Tool(Kind.PLAN, proposal=words_of("plan")),
     "AskUserQuestion": Tool(Kind.PLAN, proposal=questions),
     **dict.fromkeys(
         ("TaskCreate", "TaskUpdate", "TaskGet", "TaskList", "TodoRead", "EnterPlanMode"), Tool(Kind.PLAN, "subject")

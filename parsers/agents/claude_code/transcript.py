@@ -1,10 +1,9 @@
 """The session files under `projects/`."""
 
-import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from replay.parsers.agents.base import Companion, Output
+from replay.parsers.agents.base import Companion, Output, is_uuid
 from replay.parsers.agents.claude_code.changes import shown_file
 from replay.parsers.agents.claude_code.conversation import Conversation
 from replay.parsers.agents.claude_code.side_files import SideFiles
@@ -15,7 +14,6 @@ from replay.parsers.file_ops import Read
 from replay.parsers.limits import SIDE_FILE_BYTES
 from replay.parsers.sources.base import Source
 
-_UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 # Records that repeat others, or that say nothing of what the agent did.
 _BOOKKEEPING = frozenset({
     "agent-color", "agent-name", "agent-setting", "ai-title", "api-request", "api-request-route", "api-request-shape",
@@ -116,7 +114,7 @@ class Transcript(Conversation):
         # A fork's copied records can keep the old session's id, but its file always has the new one.
         name, recorded = self.source.path.stem, text(record.get("sessionId"))
         yield from self.settle(
-            session_id=name if _UUID.fullmatch(name) else recorded,
+            session_id=name if is_uuid(name) else recorded,
             cwd=text(record.get("cwd")),
             branch=text(record.get("gitBranch")),
             version=text(record.get("version")),

@@ -6,8 +6,7 @@ from replay.parsers import paths
 from replay.parsers.events import Call, Json, Kind
 from replay.parsers.fields import items, text
 from replay.parsers.file_ops import Patch
-from replay.parsers.patches import parse_apply_patch
-from replay.parsers.tools import Tool, make_call, questions, reads, todos
+from replay.parsers.tools import Tool, make_call, patches, questions, reads, todos, words_of
 
 _SHELL = Tool(Kind.SHELL, command="command", cwd="workdir")
 _WEB = Tool(Kind.WEB, "url query")
@@ -24,7 +23,7 @@ TOOLS = {
     "shell_command": _SHELL,
     "local_shell": _SHELL._replace(cwd="working_directory"),
     "exec_command": _SHELL._replace(command="cmd"),
-    "apply_patch": Tool(Kind.WRITE, ops=lambda arguments: parse_apply_patch(text(arguments.get("input")))),
+    "apply_patch": Tool(Kind.WRITE, ops=patches("input")),
     "read_file": Tool(Kind.READ, ops=reads("file_path", "offset", "limit")),
     "view_image": Tool(Kind.READ, ops=reads("path")),
     "grep_files": Tool(Kind.SEARCH, "pattern"),
@@ -32,7 +31,7 @@ TOOLS = {
     "web_search": _WEB,
     "web__run": _WEB,
     "update_plan": Tool(Kind.PLAN, plan=todos("plan", "step")),
-    "propose_plan": Tool(Kind.PLAN, proposal=lambda arguments: text(arguments.get("text"))),
+    "propose_plan": Tool(Kind.PLAN, proposal=words_of("text")),
     "request_user_input": Tool(Kind.PLAN, proposal=questions),
     "spawn_agent": Tool(Kind.SUBAGENT, "task_name agent_type"),
     **dict.fromkeys(_HOUSEKEEPING, Tool(Kind.OTHER, "target uri query")),

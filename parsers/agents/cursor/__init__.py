@@ -1,0 +1,28 @@
+"""Cursor: the agent transcripts that the editor and the CLI write, and the CLI's `stream-json`."""
+
+from pathlib import Path
+
+from replay.parsers.agents.base import Agent
+from replay.parsers.agents.cursor.stream import Stream
+from replay.parsers.agents.cursor.transcript import Transcript
+from replay.parsers.sources.database import table_names
+
+
+def _declines(path: Path) -> str:
+    tables = table_names(path)
+    if "cursorDiskKV" in tables or tables == {"blobs", "meta"}:
+        return (
+            "is one of Cursor's databases, which replay leaves alone. "
+            "Name the transcript: ~/.cursor/projects/<project>/agent-transcripts/<id>/<id>.jsonl"
+        )
+    return ""
+
+
+AGENT = Agent(
+    name="cursor",
+    title="Cursor",
+    formats=(Transcript, Stream),
+    places=lambda: [Path.home() / ".cursor/projects"],
+    patterns=("*/agent-transcripts/*/*.jsonl", "*/agent-transcripts/*.jsonl"),
+    declines=_declines,
+)

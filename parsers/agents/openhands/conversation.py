@@ -1,0 +1,95 @@
+"""A folder under `conversations/`, as the OpenHands SDK writes it."""
+
+from replay.parsers.agents.base import Output
+from replay.parsers.agents.chat import Document
+from replay.parsers.agents.openhands.tools import TOOLS, observed
+from replay.parsers.events import Json, Kind, Message, Milestone, Notice, Prompt, Reasoning
+from replay.parsers.fields import dig, prose, table, text
+from replay.parsers.results import denied, ended
+from replay.parsers.sources.folder import FolderSource
+
+_BOOKKEEPING = frozenset({
+    "CondensationRequest", "CondensationSummaryEvent", "ConversationStateUpdateEvent", "HookExecutionEvent",
+    "LLMCompletionLogEvent", "SystemPromptEvent", "TokenEvent",
+})  # fmt: skip
+_MILESTONES = {
+    "Condensation": Milestone.COMPACTION,
+    "ConversationErrorEvent": Milestone.CUT_OFF,
+    "PauseEvent": Milestone.INTERRUPT,
+    "InterruptEvent": Milestone.INTERRUPT,
+}
+_ANSWERS = ("ObservationEvent", "UserRejectObservation", "AgentErrorEvent")
+
+
+class Events(FolderSource):
+    head_file = "base_state.json"
+    events_folder = "events"
+
+
+class Conversation(Document):
+    source_type = Events
+    tools = TOOLS
+
+    @staticmethod
+    def recognises(record: Json) -> bool:
+        return "source" in record and record.get("kind") in ("SystemPromptEvent", "MessageEvent", "ActionEvent")
+
+    def head(self, record: Json) -> Output:
+        return self.introduce(
+            session_id=record.get("id") or self.source.path.name,
+            cwd="" if "cwd" in self.facts else dig(record, "workspace", "working_dir"),
+            model=dig(record, "agent", "llm", "model"),
+            permission_mode=dig(record, "confirmation_policy", "kind"),
+        )
+
+    def tail(self, record: Json) -> Output:
+        for name, metrics in table(dig(record, "stats", "usage_to_metrics")).items():
+            usage = table(dig(metrics, "accumulated_token_usage"))
+            figures = map(usage.get, ("prompt_tokens", "completion_tokens", "cache_read_tokens"))
+            yield from self.gross_tokens(f"{self.scope}:{name}", *figures)
+
+    def entry(self, record: Json) -> Output:
+        kind, key = text(record.get("kind")), self.key(record)
+        if kind == "MessageEvent":
+            words = prose(dig(record, "llm_message", "content"))
+            if record.get("source") == "user":
+                yield from self.say(Prompt, words, key)
+            elif record.get("source") == "agent":
+                yield from self.say(Message, words, key)
+                yield from self.mark(Milestone.TURN_END, key)
+        elif kind == "ActionEvent":
+            yield from self._action(record, key)
+        elif kind in _ANSWERS:
+            yield from self._answer(kind, record)
+        elif kind in _MILESTONES:
+            yield from self.mark(_MILESTONES[kind], key, record.get("detail"))
+        elif kind not in _BOOKKEEPING:
+            yield from self.unknown(kind)
+
+    def _action(self, record: Json, key: str) -> Output:
+        name, action = text(record.get("tool_name")), dict(table(record.get("action")))
+        if action.pop("kind", None) == "MCPToolAction":
+            name, action = f"mcp__openhands__{name}", table(action.get("data"))
+        yield from self.say(Reasoning, text(record.get("reasoning_content")), f"{key}:reasoning")
+        yield from self.say(Message, prose(record.get("thought")), f"{key}:text")
+        yield from self.issue(name, action or dig(record, "tool_call", "arguments"), record.get("tool_call_id"), key)
+        if name == "finish":
+            yield from self.say(Message, text(action.get("message")), f"{key}:summary")
+            yield from self.mark(Milestone.TURN_END, key)
+
+    def _answer(self, kind: str, record: Json) -> Output:
+        if not (call := self.answered(record.get("tool_call_id"))):
+            return
+        if kind == "UserRejectObservation":
+            yield denied(call, text(record.get("rejection_reason")), text(record.get("rejection_source")) or "user")
+        elif kind == "AgentErrorEvent":
+            yield ended(call, text(record.get("error")), failed=True)
+        else:
+            details = table(record.get("observation"))
+            output = prose(details.get("content", details.get("output")))
+            yield observed(call, output, details, failed=bool(details.get("is_error") or details.get("error")))
+            # The shell is kept between calls, and so is its folder.
+            yield from self.introduce(cwd=dig(details, "metadata", "working_dir"))
+            if call.kind is Kind.SUBAGENT:
+                message = "A subagent's actions are in a conversation of its own, and are not shown here."
+                yield Notice(id="subagents", kind="missing", message=message)

@@ -1,0 +1,112 @@
+"""pi: entries that form a tree, appended in the order in which they happened."""
+
+import re
+from pathlib import Path
+
+from replay.parsers.agents.base import Agent, Output, home
+from replay.parsers.agents.chat import Chat
+from replay.parsers.events import Call, Gap, Json, Kind, Message, Milestone, Prompt, Reasoning, Result
+from replay.parsers.fields import count, dig, prose, table, tables, text
+from replay.parsers.file_ops import FileOp, Patch, Read, Replace
+from replay.parsers.patches import parse_hunks
+from replay.parsers.results import Ops, ended, measured, unfinished, with_diff
+from replay.parsers.tools import Tool, reads, replaces, writes
+
+TOOLS = {
+    "bash": Tool(Kind.SHELL, command="command"),
+    "read": Tool(Kind.READ, ops=reads("path", "offset", "limit")),
+    "write": Tool(Kind.WRITE, ops=writes("path", "content")),
+    "edit": Tool(Kind.WRITE, ops=replaces("path", "oldText", "newText", several="edits")),
+    **dict.fromkeys(("grep", "find", "ls"), Tool(Kind.SEARCH, "pattern path")),
+}
+_BOOKKEEPING = ("branch_summary", "custom", "custom_message", "label", "session_info", "thinking_level_change", "usage")
+# A `bashExecution` is the user's own command.
+_SILENT_ROLES = ("system", "bashExecution", "custom", "branchSummary", "compactionSummary")
+_ENDINGS = {"stop": Milestone.TURN_END, "aborted": Milestone.INTERRUPT, "error": Milestone.CUT_OFF}
+_EXIT_LINE = re.compile(r"Command exited with code (\d{1,5})")
+
+
+class Entries(Chat):
+    gaps = frozenset({Gap.DENIALS, Gap.EARLIER_CONTENT})
+    tools = TOOLS
+
+    @staticmethod
+    def recognises(record: Json) -> bool:
+        return record.get("type") == "session" and {"id", "cwd", "timestamp"} <= record.keys()
+
+    def key(self, record: Json) -> str:
+        """A fork copies its entries into a new session, and their ids are too short to be unique by themselves."""
+        return f"{text(record.get('timestamp'))}:{text(record.get('id')) or self.records_read}"
+
+    def translate(self, record: Json) -> Output:
+        kind = record.get("type")
+        yield from self.timeline.rewind_to(text(record.get("parentId")))
+        if kind == "session":
+            yield from self.introduce(session_id=record.get("id"), cwd=record.get("cwd"))
+        elif kind == "message":
+            yield from self._message(table(record.get("message")), self.key(record))
+        elif kind == "model_change":
+            yield from self.introduce(model=record.get("modelId"))
+        elif kind == "compaction":
+            yield from self.mark(Milestone.COMPACTION, self.key(record))
+        elif kind not in _BOOKKEEPING:
+            yield from self.unknown(kind)
+        self.timeline.name_point(text(record.get("id")))
+
+    def _message(self, message: Json, key: str) -> Output:
+        role = message.get("role")
+        if role == "user":
+            yield from self.say(Prompt, prose(message.get("content")), key)
+        elif role == "assistant":
+            yield from self._response(message, key)
+        elif role == "toolResult":
+            yield from [_outcome(call, message)] if (call := self.answered(message.get("toolCallId"))) else ()
+        elif role not in _SILENT_ROLES:
+            yield from self.unknown(f"message/{text(role)}")
+
+    def _response(self, message: Json, key: str) -> Output:
+        yield from self.introduce(model=message.get("model"))
+        for index, block in enumerate(tables(message.get("content"))):
+            if block.get("type") == "toolCall":
+                yield from self.issue(block.get("name"), block.get("arguments"), block.get("id"), f"{key}:{index}")
+            else:
+                voice, words = (Reasoning, "thinking") if "thinking" in block else (Message, "text")
+                yield from self.say(voice, text(block.get(words)), f"{key}:{index}")
+        usage = table(message.get("usage"))
+        fresh = count(usage.get("input")) + count(usage.get("cacheWrite"))
+        yield from self.tokens(key, fresh, usage.get("output"), usage.get("cacheRead"))
+        if ending := _ENDINGS.get(text(message.get("stopReason"))):
+            yield from self.mark(ending, key, message.get("errorMessage"))
+
+
+def _outcome(call: Call, message: Json) -> Result:
+    output, failed = prose(message.get("content")), message.get("isError") is True
+    if call.kind is not Kind.SHELL:
+        return measured(ended(call, output, failed=failed), call, lambda op: _measure(op, output, message))
+    last = output.rpartition("\n")[2]
+    if failed and last.startswith(("Command aborted", "Command timed out")):
+        return unfinished(call, output)
+    stated = _EXIT_LINE.fullmatch(last) if failed else None
+    result = ended(call, output, failed=failed, exit_code=int(stated[1]) if stated else None if failed else 0)
+    result.truncated = bool(dig(message, "details", "truncation"))
+    result.verbatim = output != "(no output)"
+    return result
+
+
+def _measure(op: FileOp, output: str, message: Json) -> Ops:
+    diff = text(dig(message, "details", "patch"))
+    if isinstance(op, Read):
+        # A note in brackets at the end says that there is more.
+        is_whole = op.lines is None and not output.endswith("]") and len(tables(message.get("content"))) == 1
+        return (Read(op.path, content=output),) if is_whole else None
+    # Several edits are all matched against the original, not one after another.
+    if isinstance(op, Replace) and len(op.edits) > 1 and diff:
+        return (Patch(op.path, parse_hunks(diff)),)
+    return with_diff(op, diff)
+
+
+def _places() -> list[Path]:
+    return [home("PI_CODING_AGENT_SESSION_DIR", home("PI_CODING_AGENT_DIR", ".pi/agent") / "sessions")]
+
+
+AGENT = Agent("pi", "pi", (Entries,), _places, ("*/*.jsonl", "*.jsonl"))

@@ -1,0 +1,79 @@
+"""Qwen Code: an envelope like Claude Code's around Gemini's messages and tools."""
+
+from replay.parsers.agents.base import Agent, Output, home
+from replay.parsers.agents.chat import Chat
+from replay.parsers.agents.gemini_cli.tools import TOOLS, outcome, split_references, tool_name
+from replay.parsers.events import Attachment, Json, Kind, Message, Milestone, Notice, Prompt, Reasoning
+from replay.parsers.fields import count, dig, table, tables, text, texts
+from replay.parsers.results import denied
+
+
+class Recording(Chat):
+    tools = TOOLS
+
+    @staticmethod
+    def recognises(record: Json) -> bool:
+        return "sessionId" in record and "uuid" in record and "parts" in table(record.get("message"))
+
+    def key(self, record: Json) -> str:
+        return text(record.get("uuid")) or super().key(record)
+
+    def translate(self, record: Json) -> Output:
+        kind, key, parts = record.get("type"), self.key(record), tables(dig(record, "message", "parts"))
+        yield from self.introduce(
+            session_id=record.get("sessionId"),
+            branch=record.get("gitBranch"),
+            **{name: record.get(name) for name in ("cwd", "version", "model")},
+        )
+        if kind == "user":
+            yield from self.timeline.rewind_to(text(record.get("parentUuid")))
+            yield from self._user(parts, key) if record.get("provenance") in (None, "real_user") else ()
+        elif kind == "assistant":
+            yield from self._response(parts, table(record.get("usageMetadata")), key)
+        elif kind == "tool_result":
+            yield from self._results(parts, table(record.get("toolCallResult")))
+        elif kind != "system":
+            yield from self.unknown(kind)
+        elif record.get("subtype") == "chat_compression":
+            yield from self.mark(Milestone.COMPACTION, key)
+        self.timeline.name_point(key)
+
+    def _user(self, parts: list[Json], key: str) -> Output:
+        typed, attached = split_references("\n".join(p for p in texts(parts) if not p.startswith("<system-reminder>")))
+        yield from self.say(Prompt, typed, key)
+        yield from (Attachment(op=read) for read in attached)
+
+    def _response(self, parts: list[Json], usage: Json, key: str) -> Output:
+        for index, part in enumerate(parts):
+            yield from self.say(Reasoning if part.get("thought") else Message, text(part.get("text")), f"{key}:{index}")
+            if request := table(part.get("functionCall")):
+                name, arguments = request.get("name"), request.get("args")
+                if name == "tool_call":
+                    name, arguments = dig(arguments, "name"), dig(arguments, "arguments")
+                yield from self.issue(tool_name(text(name)), arguments, request.get("id"), f"{key}:{index}:call")
+        output = count(usage.get("candidatesTokenCount")) + count(usage.get("thoughtsTokenCount"))
+        yield from self.gross_tokens(key, usage.get("promptTokenCount"), output, usage.get("cachedContentTokenCount"))
+
+    def _results(self, parts: list[Json], summary: Json) -> Output:
+        for reply in (table(part["functionResponse"]) for part in parts if "functionResponse" in part):
+            if not (call := self.answered(reply.get("id") or summary.get("callId"))):
+                continue
+            response = table(reply.get("response"))
+            own = summary if summary.get("callId") in (None, call.call_id) else {}
+            if own.get("errorType") in ("execution_denied", "edit_requires_prior_read"):
+                yield denied(call, text(response.get("error")), "rule")
+                continue
+            status = text(own.get("status")) or ("error" if "error" in response else "success")
+            yield outcome(call, status, response, own.get("resultDisplay"))
+            if call.kind is Kind.SUBAGENT:
+                message = "This log does not hold the calls that its subagents made."
+                yield Notice(id="subagents", kind="missing", message=message)
+
+
+AGENT = Agent(
+    name="qwen-code",
+    title="Qwen Code",
+    formats=(Recording,),
+    places=lambda: [home("QWEN_RUNTIME_DIR QWEN_HOME", ".qwen") / "projects"],
+    patterns=("*/chats/*.jsonl",),
+)
