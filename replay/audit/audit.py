@@ -7,10 +7,11 @@ from operator import itemgetter
 
 from replay.audit.feed import Feed
 from replay.audit.limits import unchecked
-from replay.audit.mapping import repository_root
+from replay.audit.mapping import likely_folder, repository_root
 from replay.audit.other_branches import turns_elsewhere
 from replay.audit.request import Request
 from replay.audit.target import Target
+from replay.parsers import paths
 from replay.parsers.errors import UnusableLog
 from replay.parsers.events import Call, Event, Prompt
 from replay.parsers.logs import Log
@@ -157,15 +158,17 @@ class Audit:
 
     def _recorder(self, session: Session, opening: Sequence[Event]) -> Recorder:
         worktrees: tuple[str, ...] = ()
-        session.root = session.cwd
         if self.target:
             repository = self.target.repository
             start = self.worktree.start.commits[session] = self.target.start_of(session)
             worktrees = tuple(sorted((top.as_posix() for top in repository.worktrees), key=len, reverse=True))
             tracked = repository.tree(start) if start else {}
-            session.cwd = session.cwd or repository.top.as_posix()
+            session.cwd = session.cwd or likely_folder(tracked, opening) or repository.top.as_posix()
             session.root = repository_root(session.cwd, worktrees, tracked, opening)
             self.evidence.instructions = self.evidence.instructions or self.target.instructions(start)
+        else:
+            session.root = session.cwd = session.cwd or likely_folder(None, opening)
+        session.home = paths.home_of(session.cwd)
         self.timeline.sessions.append(session)
         return Recorder(self.timeline, session, Places(session.root, session.home, worktrees), self.worktree)
 

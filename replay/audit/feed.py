@@ -46,4 +46,3 @@ class Feed:
             session.start_commit = session.start_commit or event.start_commit
             if event.cwd and not session.cwd:
                 session.cwd = paths.resolve(event.cwd, event.cwd)
-                session.home = paths.home_of(session.cwd)

@@ -1,6 +1,7 @@
 """Finds the folder in a log that stands for the top of the repository under review."""
 
 import posixpath
+from collections import Counter
 from collections.abc import Collection, Iterable
 
 from replay.parsers import paths
@@ -11,13 +12,23 @@ def repository_root(cwd: str, worktrees: Collection[str], tracked: Collection[st
     """`cwd` itself, unless the session began in a subfolder: then its first calls name files that only fit that way."""
     if local := [top for top in worktrees if paths.is_within(cwd, top)]:
         return max(local, key=len)
-    named = {paths.resolve(path, cwd) for event in opening if isinstance(event, Call) for path in _mentions(event)}
+    named = {paths.resolve(path, cwd) for event in opening if isinstance(event, Call) for path in event.mentions}
     candidates = [cwd]
     while (parent := posixpath.dirname(candidates[-1])) not in ("", "/", candidates[-1]):
         candidates.append(parent)
     return max(candidates, key=lambda root: sum(paths.relative(path, root) in tracked for path in named))
 
 
-def _mentions(call: Call) -> list[str]:
-    words = [word.strip("'\"") for word in (call.command or "")[:500].split()]
-    return [op.path for op in call.ops] + [word for word in words if "." in word]
+def likely_folder(tracked: Collection[str] | None, opening: Iterable[Event]) -> str:
+    """For a log that does not say where it ran: the folder that fits the full paths in its first calls, if any does."""
+    calls = [event for event in opening if isinstance(event, Call)]
+    given = [path for call in calls for path in (*(op.path for op in call.ops), call.cwd and f"{call.cwd}/_")]
+    named = [paths.resolve(path, "") for path in given if path and paths.is_absolute(path)]
+    above = [(folder, path) for path in named for folder in paths.lineage(path)[1:]]
+    if tracked is None:
+        # Without git to go by, it is the deepest folder that holds the most. Dot folders are the agent's own.
+        votes = Counter(folder for folder, path in above if "/." not in path and folder not in ("/home", "/Users"))
+    else:
+        votes = Counter(folder for folder, path in above if paths.relative(path, folder) in tracked)
+    fitting = (folder for folder in votes if folder != paths.home_of(folder))
+    return max(fitting, key=lambda folder: (votes[folder], len(folder)), default="")

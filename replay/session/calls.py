@@ -35,7 +35,8 @@ def take_result(action: Action, result: Result, planned: list[FileOp], places: P
     action.answer, action.decided_by, action.result_raw = result.answer, result.decided_by, result.raw
     action.proposal = result.proposal or action.proposal
     ops = planned
-    if action.script and action.script.prints and result.status is Status.OK and not result.truncated:
+    is_exact = result.status is Status.OK and result.verbatim and not result.truncated
+    if action.script and action.script.prints and is_exact:
         printed = places.locate(action.script.prints.path, action.cwd)
         ops = [replace(op, content=result.output) if isinstance(op, Read) and op.path == printed else op for op in ops]
     if result.ops is None:
