@@ -119,7 +119,8 @@ class Watch:
 
     def _scout(self) -> None:
         def followed() -> list[Path]:
-            return [path for log in (audit.logs if (audit := self.audit) else ()) for path in log.files]
+            audit = self.audit
+            return [path for log in audit.logs for path in log.files] if audit else []
 
         for sessions in sessions_as_they_change(self.repository, followed, self._stop):
             seen, self._seen = self._seen, {_key(found): found.modified for found in sessions}
