@@ -9,10 +9,11 @@ from replay.audit.authors import sessions_that_wrote
 from replay.audit.finding_logs import log_at, logs_in, no_session, session_named, sessions_of
 from replay.audit.packs.unpacking import is_pack, unpack
 from replay.audit.request import Request
-from replay.audit.target import Target, find_repository
+from replay.audit.target import Target
 from replay.parsers.agents.base import is_plain_name
 from replay.parsers.errors import ReplayError
 from replay.parsers.logs import Log, open_log, open_stream
+from replay.worktree.git import find_repository
 
 
 def open_audit(request: Request) -> Audit:

@@ -3,9 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 
-from replay.parsers.errors import ReplayError
 from replay.policy.loading import parse_policy
 from replay.policy.policy import POLICY_PATH, Policy
 from replay.session.spool import decode
@@ -77,15 +75,6 @@ class Target:
 
     def _is_ancestor(self, commit: str) -> bool:
         return self.repository.ask("merge-base", commit, self.commit or commit) == commit
-
-
-def find_repository(folder: Path | None) -> Repository | None:
-    """The repository that `--repo` names, or else the current folder's."""
-    repository = Repository.find(folder or Path.cwd())
-    if folder and not repository:
-        problem = "is not in a git repository, or git is not installed" if folder.is_dir() else "is not a folder"
-        raise ReplayError(f"{folder} {problem}. Check --repo, or leave it out to audit the log alone.")
-    return repository
 
 
 def _branch_name(full_name: str | None) -> str | None:

@@ -28,9 +28,9 @@ def run(arguments: argparse.Namespace) -> int:
 def _change_settings(arguments: argparse.Namespace) -> int:
     from pathlib import Path
 
-    from replay.audit.target import find_repository
     from replay.hook import settings
     from replay.review.identity import refuse_agents
+    from replay.worktree.git import find_repository
 
     installing = arguments.change == "install"
     if not installing:

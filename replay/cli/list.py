@@ -5,11 +5,11 @@ import sys
 from pathlib import Path
 
 from replay.audit.finding_logs import NO_SESSIONS, sessions_of
-from replay.audit.target import find_repository
 from replay.cli.options import add_repo_option
 from replay.reports import session_list
 from replay.reports.session_list import SessionRow
 from replay.review.records.shelf import records_in
+from replay.worktree.git import find_repository
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -9,13 +9,14 @@ from pathlib import Path
 from replay.audit.finding_logs import session_named
 from replay.audit.opening import standard_input
 from replay.audit.request import Request
-from replay.audit.target import Target, find_repository
+from replay.audit.target import Target
 from replay.cli.options import add_git_options, add_scope_options, has_terminal
 from replay.cli.reviewing import take_keyboard_back
 from replay.live.lines import print_lines
 from replay.live.watch import Watch
 from replay.parsers.agents.base import is_plain_name
 from replay.parsers.logs import Log, open_log
+from replay.worktree.git import find_repository
 
 _JUST_BEGUN_SECONDS = 10
 

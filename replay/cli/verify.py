@@ -4,11 +4,12 @@ import argparse
 import sys
 
 from replay.audit.request import Request
-from replay.audit.target import Target, find_repository
+from replay.audit.target import Target
 from replay.cli.options import add_repo_option
 from replay.parsers.errors import ReplayError
 from replay.reports import verification
 from replay.review.verifying.verification import verify
+from replay.worktree.git import find_repository
 
 _FORMATS = {"text": verification.text, "json": verification.json, "markdown": verification.markdown}
 

@@ -141,6 +141,15 @@ class Repository:
         return process
 
 
+def find_repository(folder: Path | None) -> Repository | None:
+    """The repository that `--repo` names, or else the current folder's."""
+    repository = Repository.find(folder or Path.cwd())
+    if folder and not repository:
+        problem = "is not in a git repository, or git is not installed" if folder.is_dir() else "is not a folder"
+        raise ReplayError(f"{folder} {problem}. Check --repo, or leave it out to audit the log alone.")
+    return repository
+
+
 def _environment(settings: dict[str, str]) -> dict[str, str]:
     environment = os.environ | _ENVIRONMENT
     count = int(environment.get("GIT_CONFIG_COUNT") or 0)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from replay.audit.audit import Audit
 from replay.audit.request import Request
-from replay.audit.target import Target, find_repository
+from replay.audit.target import Target
 from replay.parsers.errors import ReplayError
 from replay.parsers.events import Json
 from replay.review.record import BadRecord, Record
@@ -34,7 +34,7 @@ from replay.text.wording import listing
 from replay.worktree.bookkeeping import RECORD_NAME
 from replay.worktree.changes import ABSENT, SOMETHING, Change, ReadState
 from replay.worktree.diff import Certainty
-from replay.worktree.git import Repository
+from replay.worktree.git import Repository, find_repository
 from replay.worktree.tracked_file import TrackedFile
 
 _OPENING = re.compile(rb'\s*\{\s*"_type"\s*:\s*"https://in-toto\.io/Statement/')
