@@ -4,6 +4,9 @@ from collections import Counter
 from functools import cached_property
 from typing import NamedTuple
 
+from replay.audit.profile.figures import describe
+from replay.audit.profile.measuring import profiles_of
+from replay.history.stats.unusual import unusual_in
 from replay.policy.policy import POLICY_PATH, Policy
 from replay.policy.severity import Severity
 from replay.reports.entries import UNCOUNTED, Entry, Remark, entry_of, place_of, remark_of, steps_named, uncounted_tally
@@ -44,6 +47,21 @@ class Contents:
     @property
     def sessions(self) -> list[str]:
         return [self._line(" · ".join(filter(None, _about(session)))) for session in self.audit.timeline.sessions]
+
+    @property
+    def profiles(self) -> list[list[str]]:
+        """A row for each figure: its name, then what each session shows. Several sessions get a row of headings."""
+        profiles = profiles_of(self.audit)
+        rows = [
+            [row[0].label, *(each.text for each in row)] for row in zip(*map(describe, profiles.values()), strict=True)
+        ]
+        return [["Session", *(self.line(session.id[:_SHORT_ID]) for session in profiles)]] * (len(profiles) > 1) + rows
+
+    @property
+    def unusual(self) -> list[str]:
+        profiles = profiles_of(self.audit)
+        found = ((each, odd) for each, profile in profiles.items() for odd in unusual_in(self.audit, each, profile))
+        return [self.line(f"{each.id[:_SHORT_ID]}: " * (len(profiles) > 1) + odd.words) for each, odd in found]
 
     @property
     def diff(self) -> str:

@@ -7,6 +7,8 @@ from typing import BinaryIO
 
 import orjson
 
+from replay.audit.profile.measuring import profiles_of
+from replay.history.stats.unusual import unusual_in
 from replay.parsers.events import Json
 from replay.reports.entries import uncounted_tally, why_uncounted
 from replay.reports.quoting import Quoter
@@ -81,7 +83,7 @@ class _Report:
         }
 
     def session(self, session: Session) -> Json:
-        tokens = session.tokens
+        tokens, profile = session.tokens, profiles_of(self.audit)[session]
         return {
             "id": self.clean(session.id),
             "agent": session.agent,
@@ -90,6 +92,11 @@ class _Report:
             "started": iso_time(session.started),
             "prompts": len(session.prompts),
             "tokens": tokens and {"input": tokens.input, "output": tokens.output, "cached": tokens.cached},
+            "profile": profile.to_json(),
+            "unusual": [
+                {"figure": odd.figure.key, "value": odd.value, "median": odd.usual, "sessions": odd.peers}
+                for odd in unusual_in(self.audit, session, profile)
+            ],
         }
 
     def action(self, action: Action) -> Json:

@@ -27,6 +27,7 @@ def render(review: Review, limit: int | None = COMMENT_LIMIT) -> str:
     _add_evidence(findings, contents.counted, room)
     doors = room.take([_door(*door) for door in contents.doors], "decision")
     ledger = _ledger(contents, room)
+    profile = room.take([_profile(contents)], "profile")
     timeline = _timeline(contents, room)
     left_out = listing(room.left_out, len(room.left_out))
     blocks = [
@@ -36,6 +37,7 @@ def render(review: Review, limit: int | None = COMMENT_LIMIT) -> str:
         *_section("Decisions", doors, "\n"),
         *_section("Not checked", notices, "\n"),
         ledger,
+        *profile,
         timeline,
         left_out and f"*Left out to fit a comment: {left_out}. `replay export --full` has it all.*",
     ]
@@ -80,6 +82,7 @@ def _summary(contents: Contents, room: _Room) -> list[str]:
         "Diff": contents.diff,
         "Policy": contents.policy,
         "Actions": contents.tiers,
+        "Unusual": "; ".join(contents.unusual),
         "Not counted": contents.not_counted,
     }
     blocks = [
@@ -133,6 +136,13 @@ def _ledger(contents: Contents, room: _Room) -> str:
     rows = room.take(rows, "row of said, did, shipped", "rows of said, did, shipped", share=0.7)
     table = [table_row("File or effect", "Said", "Did", "Shipped", "Steps"), table_row(*["---"] * 5), *rows]
     return folded(f"Said, did, shipped ({count_of(len(accounts), 'row')})", "\n".join(table)) if rows else ""
+
+
+def _profile(contents: Contents) -> str:
+    rows = [table_row(*map(prose, row)) for row in contents.profiles]
+    count = len(contents.audit.timeline.sessions)
+    heading = rows.pop(0) if count > 1 else table_row("Figure", "This session")
+    return folded("Profile", "\n".join([heading, table_row(*["---"] * (count + 1)), *rows]))
 
 
 def _timeline(contents: Contents, room: _Room) -> str:

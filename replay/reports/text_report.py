@@ -33,6 +33,7 @@ def write(review: Review, out: TextIO, *, everything: bool = False) -> None:
         "Notes": [_indented(_remark(note), 2) for note in contents.notes],
         "Said, did, shipped": _ledger(contents, everything),
         "Decisions": _doors(contents),
+        "Profile": [_indented(_profiles(contents.profiles), 2)],
         "Not checked": [_indented(columns([[Text("-"), Text(notice)]], gap=1), 2) for notice in contents.notices],
     }
     blocks = [*_summary(contents)]
@@ -50,6 +51,7 @@ def _summary(contents: Contents) -> Iterator[RenderableType]:
         ("Diff", Text(contents.diff)),
         ("Policy", Text(contents.policy)),
         ("Tiers", Text(contents.tiers)),
+        *(("Unusual", Text(words, "yellow")) for words in contents.unusual),
         ("Sign-off", _remark(sign_off) if sign_off else Text()),
         ("Since", Text(since, "bold yellow")),
     ]
@@ -116,6 +118,10 @@ def _doors(contents: Contents) -> Iterator[RenderableType]:
     for title, details in contents.doors:
         yield _indented(Text(title), 2)
         yield _indented(columns([[Text(f"{lead:13}", "dim"), Text(text)] for lead, text in details]), 4)
+
+
+def _profiles(rows: Sequence[Sequence[str]]) -> RenderableType:
+    return columns([[Text(name, "dim"), *map(Text, cells)] for name, *cells in rows], flexible=range(1, len(rows[0])))
 
 
 def _indented(block: RenderableType, depth: int = _HANG) -> RenderableType:

@@ -47,6 +47,15 @@ def load(sessions: Sequence[str]) -> Entries:
     return entries
 
 
+def revisions() -> dict[str, int]:
+    """For each session, a number that grows whenever its review changes."""
+    if not drafts_path().exists():
+        return {}
+    query = "SELECT session, max(sequence) FROM entries WHERE kind != 'position' GROUP BY session"
+    with _database("read") as database:
+        return dict(database.execute(query)) if _version(database) else {}
+
+
 def save(sessions: Sequence[str], kind: str, values: Mapping[str, object]) -> None:
     rows = [(session, kind, key, json.dumps(value)) for key, value in values.items() for session in sessions]
     with _database("saved") as database, database:

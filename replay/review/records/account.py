@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from functools import lru_cache
 
 from replay.audit.audit import Audit
+from replay.audit.profile.measuring import profiles_of
 from replay.parsers.events import Json, Kind
 from replay.rules.decisions import Decision, decisions_of, stated_reason
 from replay.rules.finding import Finding
@@ -54,7 +55,7 @@ class Account:
             "base": branch.base,
             "head": branch.head,
             "scope": [self.clean(glob) for glob in audit.request.scope],
-            "sessions": [self._session(session) for session in timeline.sessions],
+            "sessions": [self.session(session) for session in timeline.sessions],
             "metrics": self._metrics(),
             "findings": [self._finding(finding) for finding in audit.findings],
             "doors": [self._door(decision) for decision in decisions_of(audit.evidence)],
@@ -73,7 +74,7 @@ class Account:
         line = " ".join(self.clean(text[: length + 4096]).split())
         return line if len(line) <= length else line[: length - 1].rstrip() + "…"
 
-    def _session(self, session: Session) -> Json:
+    def session(self, session: Session) -> Json:
         modes = dict.fromkeys(action.permission_mode for turn in session.turns for action in turn.actions)
         settings = {"permission_mode": ", ".join(filter(None, modes))} | session.options
         instructions = self.audit.evidence.instructions | session.instructions
@@ -101,6 +102,7 @@ class Account:
             "prompts": sum(len(session.prompts) for session in timeline.sessions),
             "actions": len(timeline.actions),
             "findings_by_rule": dict(Counter(finding.rule for finding in self.audit.findings if finding.counts)),
+            "profiles": [profile.to_json() for profile in profiles_of(self.audit).values()],
         }
 
     def _finding(self, finding: Finding) -> Json:

@@ -6,6 +6,8 @@ from inspect import unwrap
 from pathlib import Path
 
 from replay.audit.audit import Audit
+from replay.audit.profile.measuring import profiles_of
+from replay.audit.profile.profile import Profile
 from replay.audit.request import Request
 from replay.audit.target import Target
 from replay.parsers.errors import ReplayError
@@ -99,6 +101,9 @@ class RecordedAudit(Audit):
         evidence.diffs = RecordedDiffs(self.worktree, evidence.branch, timeline, record)
         evidence.recorded[ledger_of] = ledger_from(timeline, record.predicate["ledger"])
         evidence.recorded[decisions_of] = [door_of(timeline, stored) for stored in record.predicate["doors"]]
+        # A figure that the record lacks shows as not recorded.
+        profiles = record.predicate["metrics"].get("profiles") or [{}] * len(timeline.sessions)
+        evidence.recorded[profiles_of] = [Profile.from_json(profiles[at]) for at in range(len(timeline.sessions))]
         evidence.scope = tuple(record.predicate["scope"])
         evidence.ended = True
         self.judge()

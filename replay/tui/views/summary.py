@@ -4,6 +4,10 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 
+from replay.audit.profile.figures import NOT_RECORDED, describe
+from replay.audit.profile.measuring import profiles_of
+from replay.audit.profile.profile import Profile
+from replay.history.stats.unusual import unusual_in
 from replay.policy.severity import Severity
 from replay.reports.contents import Contents
 from replay.review.record import Record
@@ -22,6 +26,7 @@ from replay.tui.views.cards import note_rows
 
 _TASK_LENGTH = 600
 _BAR_WIDTH = 20
+_FIGURE_WIDTH = 21
 
 
 def summary_page(desk: Desk) -> Page:
@@ -138,3 +143,13 @@ def _session(desk: Desk, session: Session) -> Iterator[Block]:
     }
     yield heading("Session")
     yield from (fact(label, Span(desk.veil.line(value))) for label, value in facts.items() if value)
+    if desk.audit.evidence.ended:
+        profile = profiles_of(desk.audit)[session]
+        yield from (GAP, heading("Profile"), *profile_blocks(profile))
+        yield from (fact("Unusual", Span(odd.words, "medium")) for odd in unusual_in(desk.audit, session, profile))
+
+
+def profile_blocks(profile: Profile) -> Iterator[Block]:
+    for _, label, text in describe(profile):
+        role = "muted" if text == NOT_RECORDED else ""
+        yield paragraph(Span(text, role), lead=[Span(label.ljust(_FIGURE_WIDTH), "muted")])

@@ -1,0 +1,1 @@
+"""What past sessions show. Answering from the index imports no rule, which keeps it quick."""

@@ -1,0 +1,127 @@
+"""The sessions in a scope, from an index that has just been brought up to date."""
+
+import os
+import sqlite3
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from functools import cached_property
+from pathlib import Path
+
+import orjson
+
+from replay.history.index.database import open_index
+from replay.history.index.entries import Source
+from replay.history.index.heads import Head, heads_under
+from replay.history.index.refreshing import Progress, refresh
+from replay.history.index.sources import log_sources, record_sources
+from replay.history.scope import Scope, home_of
+from replay.history.sessions import PastSession, merged, session_from
+from replay.policy.policy import AUDITS_FOLDER
+from replay.worktree.git import GitError, Repository
+
+
+class History:
+    def __init__(self, database: sqlite3.Connection, scope: Scope) -> None:
+        self.database, self.scope = database, scope
+        self.heads: list[Head] = []
+        # The logs and records that had to be read this time.
+        self.read: list[Source] = []
+        self._sources: dict[int, Source] = {}
+
+    def update(self, progress: Progress | None = None, *, audit_logs: bool = True) -> None:
+        """Without `audit_logs`, logs are only found, and `sessions` has just those with a record."""
+        repositories = {home_of(each): each for each in self.scope.repositories}
+        logs: list[Source] = []
+        for repository, folders in self._places():
+            heads = heads_under(self.database, folders)
+            self.heads += heads
+            logs += log_sources(heads, repository) if audit_logs else ()
+        if self.scope.everywhere:
+            self._take(logs, (), progress)
+            repositories, logs = self._other_repositories(repositories) | repositories, []
+        records = [source for repository in repositories.values() for source in record_sources(repository)]
+        self._take(logs + records, repositories, progress)
+
+    @cached_property
+    def sessions(self) -> list[PastSession]:
+        """Oldest first."""
+        return sorted(self._merged(self._keys), key=lambda session: (session.started, session.id))
+
+    def sessions_at(self, rows: Collection[int]) -> dict[int, PastSession]:
+        """For rows of the index's `sessions` table, where a log and a record of one session have one each."""
+        keys = {self._keys[row] for row in rows}
+        found = {each.key: each for each in self._merged(row for row, key in self._keys.items() if key in keys)}
+        return {row: found[self._keys[row]] for row in rows}
+
+    @cached_property
+    def rows(self) -> dict[int, Source]:
+        """Those that are in scope, each with where it came from."""
+        return {row: self._sources[source] for row, source, _, _ in self._listing}
+
+    def key_at(self, row: int) -> tuple[str, str]:
+        return self._keys[row]
+
+    @property
+    def problems(self) -> list[str]:
+        """Logs and records that could not be read, and so are in no answer."""
+        rows = self.database.execute("SELECT id, problem FROM sources WHERE problem != ''")
+        return [problem for row, problem in rows if row in self._sources]
+
+    @cached_property
+    def _listing(self) -> list[tuple[int, int, str, str]]:
+        rows = self.database.execute("SELECT id, source, agent, session FROM sessions")
+        return [row for row in rows if row[1] in self._sources]
+
+    @cached_property
+    def _keys(self) -> dict[int, tuple[str, str]]:
+        return {row: (agent, session) for row, _, agent, session in self._listing}
+
+    def _merged(self, rows: Iterable[int]) -> Iterator[PastSession]:
+        query = "SELECT id, repository, facts FROM sessions WHERE id IN (SELECT value FROM json_each(?))"
+        accounts: dict[tuple[str, str], list[PastSession]] = {}
+        for row, repository, facts in self.database.execute(query, (as_json(rows),)):
+            key, path = self._keys[row], path_of(self.rows[row])
+            accounts.setdefault(key, []).append(
+                session_from(key[1], orjson.loads(facts), os.fsdecode(repository), path)
+            )
+        return map(merged, accounts.values())
+
+    def _places(self) -> Iterator[tuple[Repository | None, list[str] | None]]:
+        if self.scope.everywhere:
+            yield None, None
+        elif not self.scope.repositories:
+            yield None, [Path.cwd().as_posix()]
+        # Even with `everywhere`: some logs are kept in the project, or only tell whether they ran in a given folder.
+        for repository in self.scope.repositories:
+            yield repository, [top.as_posix() for top in repository.worktrees]
+
+    def _other_repositories(self, known: Collection[str]) -> dict[str, Repository]:
+        """With those that only their records are left of, if they were ever asked about."""
+        found = {}
+        for home in {os.fsdecode(row[0]) for row in self.database.execute("SELECT DISTINCT repository FROM sessions")}:
+            if home not in known and os.path.isabs(home) and os.path.isdir(f"{home}/.replay"):  # noqa: PTH112, PTH117
+                with suppress(GitError):
+                    found[home] = Repository.find(Path(home))
+        return {home: repository for home, repository in found.items() if repository}
+
+    def _take(self, sources: list[Source], repositories: Collection[str], progress: Progress | None) -> None:
+        refreshed = refresh(self.database, sources, repositories, progress)
+        self._sources |= refreshed.rows
+        self.read += refreshed.read
+
+
+def path_of(source: Source) -> str:
+    return f"{source.folder}/{AUDITS_FOLDER}/{source.name}" if source.is_record else source.place
+
+
+def as_json(values: Iterable[object]) -> str:
+    """For `IN (SELECT value FROM json_each(?))`, which takes any number of them."""
+    return orjson.dumps(list(values)).decode()
+
+
+@contextmanager
+def open_history(scope: Scope, progress: Progress | None = None, *, audit_logs: bool = True) -> Iterator[History]:
+    with open_index() as database:
+        history = History(database, scope)
+        history.update(progress, audit_logs=audit_logs)
+        yield history

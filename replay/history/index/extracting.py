@@ -1,0 +1,114 @@
+"""Audits one log, or opens one record, for what the index keeps of it."""
+
+from pathlib import Path, PurePosixPath
+
+from replay.audit.profile.measuring import findings_in, profiles_of
+from replay.audit.request import Request
+from replay.history.index.database import stamp_of
+from replay.history.index.entries import Entry, Extract, Source
+from replay.history.index.passages import passages_of
+from replay.history.index.writes import Writes
+from replay.history.runs import RunAudit, checkout_of
+from replay.history.scope import home_of
+from replay.history.sessions import Instance, SignOff
+from replay.parsers.errors import ReplayError
+from replay.parsers.events import Json
+from replay.parsers.logs import open_log
+from replay.policy.policy import AUDITS_FOLDER
+from replay.review.record import Record
+from replay.review.records.account import Account
+from replay.review.records.reopening import RecordedAudit
+from replay.review.records.shelf import read_record
+from replay.review.remarks import Choice
+from replay.review.review import Review
+from replay.review.task_types import infer_task_type
+from replay.session.steps import Session
+from replay.text.masking import Masker
+from replay.text.sanitising import one_line
+from replay.worktree.git import Repository
+
+_TASK_LENGTH = 240
+
+
+def extract(source: Source) -> Extract:
+    try:
+        return _from_record(source) if source.is_record else _from_log(source)
+    except Exception as error:  # one bad log among thousands must not end every command, so it is reported instead
+        known = isinstance(error, ReplayError | OSError)
+        problem = str(error) if known else f"{source.name} could not be indexed ({type(error).__name__})."
+        return Extract("", [], {}, one_line(Masker().mask(problem)))
+
+
+def _from_log(source: Source) -> Extract:
+    top = checkout_of(source.folder) or source.found_under
+    repository = Repository(Path(top)) if top else None
+    log = open_log(Path(source.place), source.name)
+    audit = RunAudit([log], repository, Request())
+    stamps: dict[Path, str] = {}
+    for _ in audit.read():
+        stamps |= {file: stamp_of(str(file)) for file in log.files[1:] if file not in stamps}
+    audit.conclude()
+    home = home_of(repository) if repository else source.folder
+    return Extract(home, _entries(Review(audit), home, source), {str(file): stamp for file, stamp in stamps.items()})
+
+
+def _from_record(source: Source) -> Extract:
+    path = f"{AUDITS_FOLDER}/{source.name}"
+    if source.stamp.isalnum():  # a blob id, as it is committed
+        record = Record.parse(source.name, Repository(Path(source.folder)).blob(source.stamp) or b"")
+    else:
+        record = read_record(Path(source.folder, path))
+    review = Review(RecordedAudit(record, None, Request()))
+    return Extract(source.place, _entries(review, source.place, source), {})
+
+
+def _entries(review: Review, home: str, source: Source) -> list[Entry]:
+    audit, account = review.audit, Account(review.audit)
+    record = audit.record if isinstance(audit, RecordedAudit) else None
+    stored = record.predicate["sessions"] if record else map(account.session, audit.timeline.sessions)
+    writes, entries = Writes(review, account, record), []
+    for (session, profile), described in zip(profiles_of(audit).items(), stored, strict=True):
+        # A record has the first session's task at greater length.
+        own = session.prompts[0].text if session.prompts else ""
+        task = audit.task if session is audit.timeline.sessions[0] else own
+        changed = writes.of(session)
+        corrected = review.corrected_task_type
+        inferred = record.predicate["task"]["type"] if record else infer_task_type(task, {path for path, _ in changed})
+        facts = {
+            "instance": list(instance_of(described, PurePosixPath(home).name)),
+            "started": session.started or source.modified,
+            "task": account.quote(task, _TASK_LENGTH),
+            "task_type": str(corrected or inferred),
+            "type_corrected": corrected is not None,
+            "profile": profile.to_json(),
+            "sign_off": record and list(_sign_off(review, account, record, session)),
+        }
+        passages = passages_of(review, account, session, task, changed, record)
+        entries.append(Entry(one_line(session.agent), one_line(session.id), facts, passages, changed))
+    return entries
+
+
+def instance_of(described: Json, repository: str) -> Instance:
+    """From a session as a record describes it."""
+    settings = "; ".join(f"{name}={value}" for name, value in sorted(described["settings"].items()))
+    instructions = "; ".join(sorted(f"{each['file']}@{each['sha256'][:7]}" for each in described["instructions"]))
+    model = next(iter(described["models"]), "")
+    return Instance(
+        *map(one_line, (described["agent"], described["version"], model, settings, instructions, repository))
+    )
+
+
+def _sign_off(review: Review, account: Account, record: Record, session: Session) -> SignOff:
+    decided = {each["id"]: each["decision"]["choice"] for each in record.predicate["findings"] if each.get("decision")}
+    choices = [decided[finding.id] for finding in findings_in(review.audit, session) if finding.id in decided]
+    dismissed = choices.count(Choice.DISMISS)
+    return SignOff(
+        record.name,
+        str(record.verdict),
+        record.time,
+        [one_line(name) for name in record.reviewers],
+        account.quote(record.message, 600),
+        len(choices) - dismissed,
+        dismissed,
+        sorted(record.predecessors),
+    )

@@ -1,0 +1,75 @@
+"""Finds sessions without opening the logs that have not changed."""
+
+import os
+import sqlite3
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import orjson
+
+from replay.history.index.database import stamp_of, transaction
+from replay.parsers.discovery import FoundSession, discover
+from replay.text.sanitising import visible
+
+
+class Head(NamedTuple):
+    # Its task is masked, and on one line.
+    found: FoundSession
+    # Changes whenever the session's main log does.
+    stamp: str
+
+
+def heads_under(database: sqlite3.Connection, folders: Sequence[str] | None) -> list[Head]:
+    """As `discover` finds them."""
+    key = os.fsencode("\0".join(sorted(folders or ())))
+    rows = database.execute("SELECT path, stamp, sessions FROM heads WHERE folders = ?", (key,))
+    unseen = {path: (stamp, sessions) for path, stamp, sessions in rows}
+    fresh: list[tuple[bytes, bytes, str, bytes]] = []
+    stamps: dict[tuple[Path, str], str] = {}
+
+    def recall(path: Path, read: Callable[[], Iterable[FoundSession]]) -> list[FoundSession]:
+        name = os.fsencode(path)
+        stamp, (kept, stored) = _stamp(name), unseen.pop(name, (None, b""))
+        if stamp != kept:
+            stored = orjson.dumps([_stored(found, path) for found in read()])
+            fresh.append((key, name, stamp, stored))
+        sessions = [_restored(each, path) for each in orjson.loads(stored)]
+        for found in sessions:
+            # A store changes whenever any of its sessions does.
+            stamps[found.path, found.id] = stamp if len(sessions) == 1 else str(found.modified)
+        return sessions
+
+    found = discover(folders, recall)
+    if fresh or unseen:
+        with transaction(database):
+            database.executemany("REPLACE INTO heads VALUES (?, ?, ?, ?)", fresh)
+            database.executemany("DELETE FROM heads WHERE path = ?", [(path,) for path in unseen])
+    return [Head(each, stamps[each.path, each.id]) for each in found]
+
+
+def _stamp(path: bytes) -> str:
+    if path.endswith(b".jsonl"):
+        return stamp_of(path)
+    # A database takes its writes in a second file, and a folder in its children.
+    parts = sorted(entry.path for entry in os.scandir(path)) if os.path.isdir(path) else [path + b"-wal"]  # noqa: PTH112
+    return " ".join(map(stamp_of, [path, *parts]))
+
+
+def _stored(found: FoundSession, path: Path) -> list[object]:
+    from replay.audit.finding_logs import task_of
+
+    own_path = None if found.path == path else os.fsencode(found.path).hex()
+    cwd = os.fsencode(found.cwd).hex()
+    return [found.agent, visible(found.id), own_path, cwd, visible(found.branch), *found[5:7], task_of(found)]
+
+
+def _restored(stored: list[Any], path: Path) -> FoundSession:
+    agent, session_id, own_path, cwd, *rest = stored
+    path = Path(_from_hex(own_path)) if own_path else path
+    return FoundSession(agent, session_id, path, _from_hex(cwd), *rest)
+
+
+def _from_hex(text: str) -> str:
+    """JSON cannot hold a file name that is not UTF-8."""
+    return os.fsdecode(bytes.fromhex(text))

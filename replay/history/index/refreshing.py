@@ -1,0 +1,100 @@
+"""Brings the index up to date, reading only what has changed."""
+
+import os
+import sqlite3
+from collections.abc import Callable, Collection, Iterator, Sequence
+from typing import NamedTuple
+
+import orjson
+
+from replay.history.index.database import stamp_of, transaction
+from replay.history.index.entries import Extract, Source
+
+# Is handed the extracts as they come, with how many there will be, and passes them on.
+Progress = Callable[[Iterator[Extract], int], Iterator[Extract]]
+
+# Fewer are done sooner than another process can start.
+_WORTH_SHARING = 24
+_MOST_WORKERS = 8
+
+
+class Refreshed(NamedTuple):
+    # The row of each source that was asked for.
+    rows: dict[int, Source]
+    # Those that had to be read.
+    read: list[Source]
+
+
+class _Kept(NamedTuple):
+    row: int
+    is_record: bool
+    stamp: str
+    side_files: bytes
+
+
+def refresh(
+    database: sqlite3.Connection, sources: Sequence[Source], repositories: Collection[str], progress: Progress | None
+) -> Refreshed:
+    """`sources` has every record of `repositories`. What has left the disk leaves the index too."""
+    rows = database.execute("SELECT place, name, id, is_record, stamp, side_files FROM sources")
+    others = {(os.fsdecode(row[0]), row[1]): _Kept(*row[2:]) for row in rows}
+    refreshed = Refreshed({}, [])
+    for key, source in {(source.place, source.name): source for source in sources}.items():
+        kept = others.pop(key, None)
+        if kept and kept.stamp == _whole_stamp(source, kept.side_files):
+            refreshed.rows[kept.row] = source
+        else:
+            refreshed.read.append(source)
+    gone = [
+        (kept.row,)
+        for (place, _), kept in others.items()
+        if (kept.is_record and place in repositories) or not os.path.exists(place)  # noqa: PTH110 (never raises)
+    ]
+    if gone:
+        with transaction(database):
+            database.executemany("DELETE FROM sources WHERE id = ?", gone)
+    if refreshed.read:
+        extracts = _extracts(refreshed.read)
+        for at, extract in enumerate(progress(extracts, len(refreshed.read)) if progress else extracts):
+            refreshed.rows[_store(database, refreshed.read[at], extract)] = refreshed.read[at]
+    return refreshed
+
+
+def _whole_stamp(source: Source, side_files: bytes) -> str:
+    return " ".join([source.stamp, *map(stamp_of, side_files.split(b"\0"))]) if side_files else source.stamp
+
+
+def _extracts(sources: Sequence[Source]) -> Iterator[Extract]:
+    import signal
+    from concurrent.futures import ProcessPoolExecutor
+
+    from replay.history.index.extracting import extract
+
+    workers = min(os.cpu_count() or 1, _MOST_WORKERS)
+    if len(sources) < _WORTH_SHARING or workers == 1:
+        yield from map(extract, sources)
+        return
+    pool = ProcessPoolExecutor(workers, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN))
+    try:
+        yield from pool.map(extract, sources)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _store(database: sqlite3.Connection, source: Source, extract: Extract) -> int:
+    """One transaction each, so that an interrupted first run carries on where it stopped."""
+    place, stamp = os.fsencode(source.place), " ".join([source.stamp, *extract.side_files.values()])
+    side_files = os.fsencode("\0".join(extract.side_files))
+    with transaction(database):
+        database.execute("DELETE FROM sources WHERE place = ? AND name = ?", (place, source.name))
+        values = (source.is_record, place, source.name, stamp, side_files, extract.problem)
+        row = database.execute("INSERT INTO sources VALUES (NULL, ?, ?, ?, ?, ?, ?)", values).lastrowid
+        for entry in extract.entries:
+            about = (row, os.fsencode(extract.repository), entry.agent, entry.session, orjson.dumps(entry.facts))
+            session = database.execute("INSERT INTO sessions VALUES (NULL, ?, ?, ?, ?, ?)", about).lastrowid
+            passages = [(session, *passage) for passage in entry.passages]
+            database.executemany("INSERT INTO passages VALUES (NULL, ?, ?, ?, ?, ?)", passages)
+            writes = [(session, path, orjson.dumps(list(write))) for path, write in entry.writes]
+            database.executemany("INSERT INTO writes VALUES (?, ?, ?)", writes)
+    assert row
+    return row

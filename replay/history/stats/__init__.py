@@ -1,0 +1,1 @@
+"""Figures over many sessions. The session is the unit throughout."""

@@ -1,0 +1,1 @@
+"""Traces a line back to the step that wrote it."""
