@@ -55,13 +55,13 @@ class Contents:
         rows = [
             [row[0].label, *(each.text for each in row)] for row in zip(*map(describe, profiles.values()), strict=True)
         ]
-        return [["Session", *(self.line(session.id[:_SHORT_ID]) for session in profiles)]] * (len(profiles) > 1) + rows
+        return [["Session", *(self._line(session.id[:_SHORT_ID]) for session in profiles)]] * (len(profiles) > 1) + rows
 
     @property
     def unusual(self) -> list[str]:
         profiles = profiles_of(self.audit)
         found = ((each, odd) for each, profile in profiles.items() for odd in unusual_in(self.audit, each, profile))
-        return [self.line(f"{each.id[:_SHORT_ID]}: " * (len(profiles) > 1) + odd.words) for each, odd in found]
+        return [self._line(f"{each.id[:_SHORT_ID]}: " * (len(profiles) > 1) + odd.words) for each, odd in found]
 
     @property
     def diff(self) -> str:

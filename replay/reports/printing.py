@@ -12,11 +12,11 @@ _WIDEST = 120
 
 
 def columns(rows: Sequence[Sequence[Text]], *, gap: int = 2) -> Table:
-    """The last column wraps to fit. Nothing is cut off."""
+    """All columns but the first wrap to fit. Nothing is cut off."""
     table = Table.grid(padding=(0, gap, 0, 0))
-    for _ in rows[0][:-1]:
-        table.add_column(no_wrap=True)
-    table.add_column(overflow="fold")
+    table.add_column(no_wrap=True)
+    for _ in rows[0][1:]:
+        table.add_column(overflow="fold")
     for row in rows:
         table.add_row(*row)
     return table

@@ -121,7 +121,7 @@ def _doors(contents: Contents) -> Iterator[RenderableType]:
 
 
 def _profiles(rows: Sequence[Sequence[str]]) -> RenderableType:
-    return columns([[Text(name, "dim"), *map(Text, cells)] for name, *cells in rows], flexible=range(1, len(rows[0])))
+    return columns([[Text(name, "dim"), *map(Text, cells)] for name, *cells in rows])
 
 
 def _indented(block: RenderableType, depth: int = _HANG) -> RenderableType:
