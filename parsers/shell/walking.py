@@ -6,12 +6,13 @@ from tree_sitter import Node
 
 from replay.parsers.file_ops import Runs
 from replay.parsers.shell import heredocs
-from replay.parsers.shell.argv import Unknown, like
+from replay.parsers.shell.argv import Unknown
+from replay.parsers.shell.assembling import Assembler
 from replay.parsers.shell.running import redirect_input, redirect_output, run_simple
-from replay.parsers.shell.script import Purpose, Redirect
+from replay.parsers.shell.script import Purpose
 from replay.parsers.shell.state import SILENCE, Shell, Simple, Stream
 from replay.parsers.shell.syntax import Source, Stage, parse, stages
-from replay.parsers.shell.words import Expander, plain_words
+from replay.parsers.shell.words import plain_words
 
 _MOST_STEPS = 3_000
 _DEEPEST = 40
@@ -19,8 +20,6 @@ _MOST_ROUNDS = 64
 _SIMPLE = frozenset({"command", "declaration_command", "unset_command", "redirected_statement", "test_command"})
 _BRANCHES = frozenset({"do_group", "elif_clause", "else_clause", "case_item"})
 _BLOCKS = _BRANCHES | {"if_statement", "while_statement", "case_statement", "c_style_for_statement", "ERROR"}
-_LIVE = re.compile(r"[$`\\]")
-_DOCUMENT_QUOTE = re.compile(r'\\.|\$\([^()]*+\)|"', re.S)
 
 
 def run_text(text: str, shell: Shell, stdin: Stream | None = None) -> Stream:
@@ -100,13 +99,12 @@ class _Walker:
             return self._simple(stage, kind, stdin)
         if kind == "file_redirect":  # as in `$(< FILE)`
             reading = Simple(["cat"], self._written(stage))
-            self._redirect(node, reading, self._expander())
+            self._assembler().fill(reading, (node,))
             return run_simple(reading, self.shell, stdin, run_text)
         if not stage.redirects:
             return self._compound(node, kind, stdin)
-        bare, expander = Simple([], self._written(stage)), self._expander()
-        for redirect in stage.redirects:
-            self._redirect(redirect, bare, expander)
+        bare = Simple([], self._written(stage))
+        self._assembler().fill(bare, stage.redirects)
         printed = self._compound(node, kind, redirect_input(bare, self.shell) or stdin)
         return redirect_output(bare, self.shell, printed)
 
@@ -120,13 +118,13 @@ class _Walker:
         if kind in _BLOCKS:
             return self._perhaps(node, stdin)
         if kind == "variable_assignment":
-            self.shell.assign(*self._assignment(node, self._expander()))
+            self.shell.assign(*self._assembler().assignment(node))
         elif kind == "function_definition":
             name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
             if name and body:
                 self.shell.functions[self.source.text(name)] = (self.source, body)
         else:
-            self._expander().run_substitutions(node)
+            self._assembler().run_substitutions(node)
         return SILENCE
 
     def _perhaps(self, node: Node, stdin: Stream | None) -> Stream:
@@ -143,7 +141,7 @@ class _Walker:
         variable, body = node.child_by_field_name("variable"), node.child_by_field_name("body")
         if not (variable and body):
             return self._perhaps(node, stdin)
-        name, expander = self.source.text(variable), self._expander()
+        name, expander = self.source.text(variable), self._assembler()
         values = [field for word in node.children_by_field_name("value") for field in expander.fields(word)]
         if not 0 < len(values) <= _MOST_ROUNDS:
             values = [Unknown(f"${name}")]
@@ -160,32 +158,14 @@ class _Walker:
         if kind == "command" and (words := plain_words(simple.text)):
             simple.words = words
         elif kind == "test_command":
-            self._expander().run_substitutions(stage.node)
+            self._assembler().run_substitutions(stage.node)
             simple.words = ["test", *self.source.text(stage.node).split()[1:-1]]
-            self._expand(simple, stage.redirects, declares=False)
+            self._assembler().fill(simple, stage.redirects)
         else:
-            self._expand(simple, (*stage.node.children, *stage.redirects), declares=kind != "command")
+            self._assembler().fill(simple, (*stage.node.children, *stage.redirects), declares=kind != "command")
         if self.shell.functions and simple.words and simple.words[0] in self.shell.functions:
             return redirect_output(simple, self.shell, self._call(simple.words, stdin))
         return run_simple(simple, self.shell, stdin, run_text)
-
-    def _expand(self, simple: Simple, parts: tuple[Node, ...], *, declares: bool) -> None:
-        expander = self._expander()
-        for child in parts:
-            part = child.type
-            if part == "file_redirect":
-                self._redirect(child, simple, expander)
-            elif part == "variable_assignment":
-                name, values = self._assignment(child, expander)
-                setting = like(f"{name}={' '.join(values)}", *values)
-                (simple.words if declares else simple.environment).append(setting)
-                if declares:
-                    self.shell.assign(name, values)
-            elif part in ("subshell", "ERROR"):
-                self._fork().block(child.children)
-            elif part != "comment":
-                simple.words += expander.fields(child)
-        simple.substituted = expander.reads
 
     def _call(self, words: list[str], stdin: Stream | None) -> Stream:
         source, body = self.shell.functions[words[0]]
@@ -197,65 +177,15 @@ class _Walker:
         self.shell.forget_changes(self.shell.variables, inner.variables)
         return printed
 
-    def _assignment(self, node: Node, expander: Expander) -> tuple[str, list[str]]:
-        target, operator, *rest = (*node.children, node)
-        name = self.source.text(target)
-        if len(rest) < 2:
-            values = [""]
-        elif rest[0].type == "array":
-            words = [word for word in rest[0].named_children if word.type != "comment"]
-            values = [field for word in words for field in expander.fields(word)]
-        else:
-            values = [expander.value(rest[0])]
-        if operator.type == "+=" or "[" in name:
-            name = name.partition("[")[0]
-            values = [Unknown(f"${name}")]
-        return name, values
-
-    def _redirect(self, node: Node, simple: Simple, expander: Expander) -> None:
-        operator, targets = "", []
-        for child in node.children:
-            if child.is_named and child.type != "file_descriptor":
-                targets.append(child)
-            else:
-                operator += self.source.text(child)
-        if not targets or operator.endswith("-"):
-            simple.words += [field for extra in targets for field in expander.fields(extra)]
-            return
-        target = expander.value(targets[0])
-        if target.startswith(heredocs.STRING):
-            simple.document = like(target[1:] + "\n", target)
-        elif target.startswith(heredocs.DOCUMENT):
-            simple.document = self._document(target[1:], expander)
-        else:
-            simple.redirects.append(Redirect(operator, target))
-        # The grammar takes the words after a redirection for more targets.
-        simple.words += [field for extra in targets[1:] for field in expander.fields(extra)]
-
-    def _document(self, number: str, expander: Expander) -> str:
-        documents = self.source.documents
-        if not (number.isdecimal() and len(number) < 7 and int(number) < len(documents)):
-            return Unknown("")
-        body = documents[int(number)].body
-        if not documents[int(number)].expands or not _LIVE.search(body):
-            return body
-        # It expands as a double-quoted string does, except that a quotation mark is plain text.
-        quoted = _DOCUMENT_QUOTE.sub(lambda found: {'"': '\\"', '\\"': '\\\\\\"'}.get(found[0], found[0]), body)
-        source = parse(f': "{quoted}"')
-        if not source.sound:
-            self.shell.trace.understood &= "$(" not in body and "`" not in body
-            return Unknown(body)
-        return _Walker(source, self.shell)._expander().value(source.root.children[0].children[-1])
-
     def _written(self, stage: Stage) -> str:
         end = (stage.redirects[-1] if stage.redirects else stage.node).end_byte
         return heredocs.as_written(self.source.between(stage.node.start_byte, end), self.source.documents)
 
-    def _expander(self) -> Expander:
-        return Expander(self.source, self.shell, self._substitute)
+    def _assembler(self) -> Assembler:
+        return Assembler(self.source, self.shell, self._substitute)
 
-    def _substitute(self, node: Node) -> Stream:
-        inner = self._fork()
+    def _substitute(self, source: Source, node: Node) -> Stream:
+        inner = _Walker(source, self.shell.fork())
         inner.shell.status_hidden = True
         return inner.block(node.children)
 

@@ -38,7 +38,7 @@ def plain_words(command: str) -> list[str] | None:
 
 
 class Expander:
-    def __init__(self, source: Source, shell: Shell, substitute: Callable[[Node], Stream]) -> None:
+    def __init__(self, source: Source, shell: Shell, substitute: Callable[[Source, Node], Stream]) -> None:
         self._source, self._shell, self._substitute = source, shell, substitute
         # Files whose content substitutions have put into words.
         self.reads: tuple[Read, ...] = ()
@@ -57,7 +57,10 @@ class Expander:
         if word.isascii():
             return [word] if word or '"' in text or "'" in text else []
         found = [like(field, braced) for braced in _braces(word) for field in braced.split(_GAP) if field]
-        return [like(field, word, field) if type(word) is not Pattern or _WILDCARD.search(field) else field for field in found]
+        return [
+            like(field, word, field) if type(word) is not Pattern or _WILDCARD.search(field) else field
+            for field in found
+        ]
 
     def value(self, node: Node) -> str:
         """One word, unsplit, as on the right of an assignment."""
@@ -70,7 +73,7 @@ class Expander:
         while pending:
             inner = pending.pop()
             if inner.type in _SUBSTITUTIONS:
-                self._substitute(inner)
+                self._substitute(self._source, inner)
             else:
                 pending += reversed(inner.children)
 
@@ -127,7 +130,7 @@ class Expander:
     def _expand(self, node: Node, text: str) -> str:
         kind = node.type
         if kind in _SUBSTITUTIONS:
-            output = self._substitute(node)
+            output = self._substitute(self._source, node)
             self.reads += output.reads
             known = type(output.text) is str and kind == "command_substitution"
             return (output.text or "").rstrip("\n") if known else Unknown(text)

@@ -103,7 +103,11 @@ def _joined(words: list[str], stdin: Stream | None, valued: str = "") -> list[In
 
 
 def _trap(words: list[str], stdin: Stream | None) -> list[Inner]:
-    return [Inner(script=words[1], same_shell=True, perhaps=True)] if len(words) > 2 and not words[1].startswith("-") else []
+    return (
+        [Inner(script=words[1], same_shell=True, perhaps=True)]
+        if len(words) > 2 and not words[1].startswith("-")
+        else []
+    )
 
 
 def _ssh(words: list[str], stdin: Stream | None) -> list[Inner]:

@@ -74,7 +74,6 @@ class Effects:
         self._shown: dict[str, bool] = {}
         self._steps = 0
 
-
     @contextmanager
     def following(self, code: str) -> Iterator[None]:
         call, outer = self.call, self.call.shell

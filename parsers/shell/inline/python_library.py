@@ -15,7 +15,8 @@ KNOWN_MODULES = names("""__future__ ast base64 binascii bisect calendar codecs c
     string struct subprocess sys sysconfig textwrap time token tokenize toml tomli tomllib traceback types typing
     unicodedata uuid warnings xml yaml zlib zoneinfo""")
 _UNSEEN = names(
-    "exec eval __import__ getattr os.kill os.chmod os.chown os.open os.symlink os.link os.truncate codecs.open os.fdopen"
+    """exec eval __import__ getattr os.kill os.chmod os.chown os.open os.symlink os.link os.truncate
+    codecs.open os.fdopen"""
 )
 _SPAWNS = ("subprocess.", "os.system", "os.popen", "os.exec", "os.spawn")
 _ACTS = (*_SPAWNS[1:], "os.re", "os.rm", "os.unlink", "shutil.", "pathlib.Path.", "subprocess.run")

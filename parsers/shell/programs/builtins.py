@@ -136,5 +136,5 @@ HANDLERS: dict[str, Handler] = {
     "shift": _shift,
     "set": _set,
     "exit return": _exit,
-    ": true false test [ sleep wait break continue shopt setopt umask ulimit disown trap": _nothing,
+    ": true false test [ sleep wait break continue shopt setopt umask ulimit disown trap exec": _nothing,
 }

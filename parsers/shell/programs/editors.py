@@ -29,9 +29,7 @@ def _sed(call: Invocation) -> None:
     script = like("\n".join(scripts), *scripts)
     flavour = Flavour.EXTENDED if options.has("-E -r --regexp-extended") else Flavour.BASIC
     plain = not isinstance(script, Unknown) and not options.has("-n --quiet -z -f --file")
-    call.does(
-        Purpose.LOOK if backup is None else Purpose.FILES, opaque=bool(_SED_ACTS.search(script))
-    )
+    call.does(Purpose.LOOK if backup is None else Purpose.FILES, opaque=bool(_SED_ACTS.search(script)))
     if backup is not None:
         call.stdout = Stream("")
         for word in files:

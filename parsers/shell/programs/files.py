@@ -31,12 +31,12 @@ def copy(call: Invocation) -> None:
     runs = call.shell.runs
     if options.has("-n --no-clobber -u --update -i"):
         call.shell.runs = Runs.MAYBE
-    for source, target in destinations(options):
+    for source, target in destinations(options, call.shell.home):
         call.copy(source, target, move=call.command.program == "mv")
     call.shell.runs = runs
 
 
-def destinations(options: Options) -> list[tuple[str, str]]:
+def destinations(options: Options, home: str) -> list[tuple[str, str]]:
     """Each source of a `cp`, `mv` or `ln`, with where it lands."""
     folder = options.value("-t --target-directory")
     sources = options.operands if folder else options.operands[:-1]
@@ -44,6 +44,7 @@ def destinations(options: Options) -> list[tuple[str, str]]:
         return [(word, Unknown(word)) for word in options.operands if isinstance(word, Unknown)]
     target = folder or options.operands[-1]
     into = folder or len(sources) > 1 or target.endswith("/") or posixpath.basename(target) in (".", "..")
+    into = into or target in ("/tmp", "/var/tmp", home)
     if not (into or (isinstance(sources[0], Unknown) and "*" in sources[0])) or options.has("-T"):
         return [(sources[0], target)]
     return [(word, like(f"{target}/{posixpath.basename(word.rstrip('/'))}", target, word)) for word in sources]
@@ -54,7 +55,7 @@ def _link(call: Invocation) -> None:
     options = Options(call.arguments, _COPY_VALUED)
     if len(options.operands) == 1:
         options.operands.append(".")
-    for _, target in destinations(options):
+    for _, target in destinations(options, call.shell.home):
         call.write(target)
 
 

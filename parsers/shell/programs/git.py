@@ -22,7 +22,7 @@ _LISTINGS = {
     "notes": "show list",
     "config": "--get --get-all --get-regexp --list -l get list",
 }
-_VALUED = "-m -b -B -c -C -s --source -L -e -n --message --orphan"
+_VALUED = "-m -b -B -c -C -s --source -L -e -n -o --output --message --orphan"
 
 
 def _git(call: Invocation) -> None:
@@ -59,9 +59,10 @@ def _show(call: Invocation, options: Options, arguments: list[str]) -> None:
         call.shows(call.inputs(files))
 
 
-def _diff(call: Invocation, options: Options, arguments: list[str]) -> None:
+def _export(call: Invocation, options: Options, arguments: list[str]) -> None:
     call.does(Purpose.LOOK)
-    if output := options.value("--output"):
+    if output := options.value("-o --output"):
+        call.does(Purpose.FILES)
         call.write(output)
 
 
@@ -132,7 +133,7 @@ def _remove(call: Invocation, options: Options, arguments: list[str]) -> None:
 
 
 def _move(call: Invocation, options: Options, arguments: list[str]) -> None:
-    for source, target in () if options.has("-n --dry-run") else destinations(options):
+    for source, target in () if options.has("-n --dry-run") else destinations(options, call.shell.home):
         call.copy(source, target, move=True)
 
 
@@ -148,7 +149,8 @@ def _apply(call: Invocation, options: Options, arguments: list[str]) -> None:
 _VERBS = {
     "show": _show,
     "cat-file": _show,
-    "diff": _diff,
+    "diff": _export,
+    "archive": _export,
     "blame": _blame,
     "grep": _grep,
     "checkout": _checkout,

@@ -18,8 +18,7 @@ def python(call: Invocation) -> None:
     ):
         module, *rest = arguments[arguments.index("-m") + 1 :]
         if module == "json.tool":
-            call.does(Purpose.LOOK)
-            call.shows(call.inputs(Options(rest, "--indent").operands[:1]))
+            _json_tool(call, Options(rest, "--indent").operands)
         elif not run_tool(call, module, tuple(rest)):
             call.does(Purpose.RUN, opaque=True)
         return
@@ -28,6 +27,15 @@ def python(call: Invocation) -> None:
         follow_python(call, code, options.operands[not options.has("-c") :])
     else:
         _script(call, options.operands)
+
+
+def _json_tool(call: Invocation, files: list[str]) -> None:
+    if len(files) > 1:
+        call.does(Purpose.FILES, quietly=True)
+        call.write(files[1])
+    else:
+        call.does(Purpose.LOOK)
+        call.shows(call.inputs(files))
 
 
 def _inline(call: Invocation, options: Options, flags: str) -> str | None:

@@ -11,7 +11,7 @@ from replay.parsers.shell.script import Purpose
 _CURL_VALUED = """-o --output -X --request -H --header -d --data --data-raw --data-binary --data-urlencode --json -F
     --form -u --user -A -e -b -c --cookie-jar -D --dump-header -m --max-time -w --write-out -T -x -K -r --retry
     --connect-timeout --output-dir"""
-_ELSEWHERE = re.compile(r"[^/:]{2,}+:")
+_ELSEWHERE = re.compile(r"(?![A-Z]:[\\/])[^/:]++:")
 _SUFFIXES = {"gzip": ".gz", "gunzip": ".gz", "bzip2": ".bz2", "bunzip2": ".bz2", "xz": ".xz", "unxz": ".xz"}
 
 
@@ -39,7 +39,10 @@ def _wget(call: Invocation) -> None:
 
 
 def _remote_name(url: str) -> str:
-    return like(url.partition("?")[0].partition("//")[2].partition("/")[2].rpartition("/")[2] or "index.html", url if type(url) is Unknown else "")
+    return like(
+        url.partition("?")[0].partition("//")[2].partition("/")[2].rpartition("/")[2] or "index.html",
+        url if type(url) is Unknown else "",
+    )
 
 
 def _sync(call: Invocation) -> None:
@@ -54,7 +57,7 @@ def _sync(call: Invocation) -> None:
         return
     options.given = []
     options.operands = [like(word.rpartition(":")[2], word) for word in options.operands]
-    for _, target in destinations(options):
+    for _, target in destinations(options, call.shell.home):
         call.write(target)
 
 

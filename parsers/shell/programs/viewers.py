@@ -14,6 +14,7 @@ END = sys.maxsize
 _COUNT = re.compile(r"[-+]?\d{1,12}")
 _AWK_BOUND = re.compile(r"F?NR\s*+(>=|<=|==|>|<)\s*+(\d{1,12})")
 _AWK_ACTS = re.compile(r"""system\s*+\(|print[^;}>|]{0,200}+(?:>>?|\|)\s*+["(a-z]""")
+_AWK_STRING = re.compile(r'"(?:[^"\\]|\\.)*+"')
 _SEARCH_VALUED = """-e -f -m -A -B -C -g -t --regexp --file --max-count --context --after-context --before-context
     --include --exclude --exclude-dir --glob --iglob --type --type-not --max-depth --max-columns --sort --replace"""
 _NAMES_ONLY = "-l -c -q --files --files-with-matches --files-without-match --count --count-matches --quiet --silent"
@@ -134,7 +135,7 @@ def _awk(call: Invocation) -> None:
         for word in files:
             call.transform(word)
         return
-    acts = not program or bool(_AWK_ACTS.search(program))
+    acts = not program or bool(_AWK_ACTS.search(_AWK_STRING.sub('""', program)))
     call.does(Purpose.RUN if acts else Purpose.LOOK, opaque=acts)
     condition, _, action = program.partition("{")
     bounds = [(sign, int(number)) for sign, number in _AWK_BOUND.findall(condition)]

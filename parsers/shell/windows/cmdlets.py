@@ -114,7 +114,9 @@ def _copy(call: Invocation) -> None:
     target = given.path("destination newname")
     if program.startswith(("ren", "rni")):
         target = like(posixpath.join(posixpath.dirname(source), target), source, target)
-    for origin, landing in () if given.has("whatif") else destinations(Options(["--", *sources, target])):
+    for origin, landing in (
+        () if given.has("whatif") else destinations(Options(["--", *sources, target]), call.shell.home)
+    ):
         call.copy(origin, landing, move=not program.startswith("c"))
 
 

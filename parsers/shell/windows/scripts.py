@@ -30,7 +30,8 @@ _SIGNS = re.compile(
         | (?:rm|del|ri|rmdir)\ [^\n;|&]{0,260}?-(?:Recurse|Force)\b)""",
     re.VERBOSE,
 )
-_CANDIDATE = re.compile(r"-[A-Z][a-z]|\$env:|\$\w+ = | /[A-Za-z]\b|\w\\\w")
+_CANDIDATE = re.compile(r"[-$/\\](?:(?<=-)[A-Z][a-z]|(?<=\$)(?:env:|\w++ = )|(?<= /)[A-Za-z]\b|(?<=\w\\)\w)")
+_WINDOWS_ONLY = ("del ", "erase ", "copy ", "move ", "ren ", "rd ", "gci ", "findstr ")
 _BACKSLASH_PATH = re.compile(r"\s(?:[A-Za-z]:|[\w.-]++)\\[\w.]")
 _KEYWORDS = frozenset({"if", "else", "elseif", "foreach", "for", "while", "try", "catch", "finally", "switch", "do"})
 _CONSTANTS = {"null": "/dev/null", "true": "$true", "false": "$false"}
@@ -40,6 +41,8 @@ Run = Callable[[Simple, Shell, Stream | None], Stream]
 
 
 def is_windows_script(text: str, cwd: str) -> bool:
+    if text.startswith(_WINDOWS_ONLY):
+        return True
     if "<<" in text or not _CANDIDATE.search(text):
         return False
     bare = _QUOTED.sub("''", text)

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from replay.policy.matching import path_matches
 from replay.rules.decisions.decision import Chooser, Door, DoorKind
-from replay.rules.decisions.reasons import chooses, sentences_of
+from replay.rules.decisions.reasons import chooses, mentions, sentences_of
 from replay.rules.decisions.records import Records
 from replay.rules.evidence import Evidence
-from replay.rules.standing import Standing, grounds_for_words
+from replay.rules.standing import Grounds, Standing, grounds_for_words
 from replay.rules.standing.statements import closing_message, is_assent
 from replay.session.steps import Action, Speech, Step
 
@@ -55,7 +55,7 @@ def _meaning(reply: str, question: str) -> list[str]:
 
 def _by_request(evidence: Evidence, action: Action, door: Door) -> Choice | None:
     grounds = grounds_for_words(evidence, action, [door.words + door.hints])
-    if grounds.standing is Standing.ASKED and not _rules_out(grounds.quotation, door):
+    if grounds.standing is Standing.ASKED and not _rules_out(evidence, grounds, door):
         planned = isinstance(grounds.step, Action) and "plan" in grounds.reason
         return Choice(Chooser.PLAN if planned else Chooser.USER, grounds.quotation, grounds.step)
     # A thing that the user chose by its own name stays chosen, however long ago that was.
@@ -69,16 +69,22 @@ def _by_request(evidence: Evidence, action: Action, door: Door) -> Choice | None
     return None
 
 
-def _rules_out(sentence: str, door: Door) -> bool:
-    words = door.words + door.hints
-    return any(word.lower() in sentence.lower() for word in door.words) and not chooses(sentence, words)
+def _rules_out(evidence: Evidence, grounds: Grounds, door: Door) -> bool:
+    """The words name the choice as one that was passed over, or as an option that the user did not pick."""
+    prompt = grounds.step
+    if isinstance(prompt, Speech) and _OPTION.match(reply := prompt.text.removeprefix("DECIDED:").strip()):
+        question = next((asked for answer, asked in _prompts(evidence, prompt) if answer is prompt), None)
+        picked = _meaning(reply, question.text if question else "")
+        if len(picked) > 1:
+            return not any(chooses(sentence, door.words + door.hints) for sentence in picked)
+    return mentions(grounds.quotation, door.words) and not chooses(grounds.quotation, door.words + door.hints)
 
 
-def _prompts(evidence: Evidence, action: Action) -> Iterator[tuple[Speech, Speech | None]]:
+def _prompts(evidence: Evidence, step: Step) -> Iterator[tuple[Speech, Speech | None]]:
     """The conversation's prompts, each with the agent's message that it answers."""
     previous = None
     for turn in evidence.timeline.turns:
-        if turn.session.origin is action.session.origin:
+        if turn.session.origin is step.session.origin:
             if turn.prompt:
                 yield turn.prompt, closing_message(previous) if previous else None
             previous = turn

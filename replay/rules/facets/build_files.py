@@ -86,7 +86,8 @@ def read_pom(text: str, whole: bool) -> Entries:
                 artifact = value
                 entries = dependency(artifact, noun="plugin" if parent == "plugin" else "dependency") | entries
             elif tag == "version":
-                entries |= dependency(artifact, value) if artifact else version("version", value)
+                own = "version" if whole or parent == "project" else "an artifact"
+                entries |= dependency(artifact, value) if artifact else version(own, value)
             elif tag.endswith(".version") or tag.startswith("maven.compiler."):
                 entries |= version(tag.removesuffix(".version"), value)
     return entries

@@ -14,7 +14,7 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux" or not shutil.which("per
 TEXTS = ["one a.b\n\ntwo (ab) abab\n  three+ é\nfour/5\n", "ab\r\nlast ab", ""]
 PYTHON = f"{sys.executable} - <<'E'\nfrom pathlib import Path\n"
 KNOWN = [
-    "echo a   'b  c' \"d\\\"\\n\" e\\ f > f",
+    'echo a   \'b  c\' "d\\"\\n" e\\ f > f',
     "echo -n a >> f",
     "echo -e 'a\\tb\\\\n\\x41' > f",
     "echo $'a\\'\\303\\251' {x,y}z {} a,b > f",
@@ -55,7 +55,8 @@ KNOWN = [
     "perl -i -pe 's/b$/B/' f",
     "perl -0pi -e 's/b\\n\\ntwo/x/; s/^f/F/m' f",
     PYTHON + "p = Path('f')\np.write_text(p.read_text().replace('ab', 'x', 1))\nE",
-    PYTHON + "def swap(a, b):\n  s = open('f').read()\n  open('f', 'w').write(s.replace(a, b))\nswap('a', 'b')\nswap('b', 'c')\nE",
+    PYTHON
+    + "def swap(a, b):\n  s = open('f').read()\n  open('f', 'w').write(s.replace(a, b))\nswap('a', 'b')\nswap('b', 'c')\nE",
     PYTHON + "with open('f', 'w') as out:\n  out.write('a')\n  out.write('b' + '\\n')\nE",
 ]
 # These may be left unknown, but must not be got wrong.
@@ -84,10 +85,11 @@ DOUBTFUL = [
     "perl -pi -e 's/a/@x/' f",
     "perl -pi -e 's/a/b/ if $. == 1' f",
     PYTHON + "out = open('f', 'w')\nout.write(open('f').read().replace('a', 'b'))\nE",
-    PYTHON + "pairs = {'a': 'b'}\npairs['b'] = 'c'\ns = open('f').read()\nfor a, b in pairs.items():\n  s = s.replace(a, b)\nopen('f', 'w').write(s)\nE",
+    PYTHON + "pairs = {'a': 'b'}\npairs['b'] = 'c'\ns = open('f').read()\n"
+    "for a, b in pairs.items():\n  s = s.replace(a, b)\nopen('f', 'w').write(s)\nE",
     PYTHON + "with open('f', 'w') as out:\n  for n in range(2):\n    out.write('a')\nE",
     PYTHON + "source = open('f')\nsource.readline()\nrest = source.read()\nopen('f', 'w').write(rest)\nE",
-]  # fmt: skip
+]
 
 
 def predicted(command, folder, text):

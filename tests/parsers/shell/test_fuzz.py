@@ -9,12 +9,13 @@ from replay.parsers.paths import is_absolute
 from tests.support.shell import lines, script
 
 PIECES = [
-    *"""cat sed rm mv cp git echo printf cd find xargs sudo ssh docker kubectl python node perl bash npm uv head tail awk
+    *"""cat sed rm mv cp git echo printf cd find xargs sudo ssh docker kubectl python node perl bash npm uv head tail
+    awk
     tar curl tee export set eval for in do done if then fi case esac while -i -n -c -e -m -I -pi -exec -- - exec run
     checkout show apply_patch patch cmd /c Get-Content Remove-Item Copy-Item -Path a b.py 1 1,2p s/a/b/ s/(/ /a/d $X
     ${X%a} ${X[@]} $@ X=1 X=( $( $(( ( ) { } {} {a,b} {1..9} [ [[ ]] ' " ` $' \\ ; ;; & && | || < > >> 2>&1 <<E <<-E
-    <<< E # * ~ = @' é \x00 \ud800 \ue000 \ue001 \ue002 \ue005 <\ue0009 ²""".split(),  # noqa: SIM905
-    *("\n", "\nE\n", "\r\n", "''", "'open(\"a\",\"w\").write(1)'", "'f() { f; }'"),
+    <<< E # * ~ = @' é \x00 \ud800 \ue000 \ue001 \ue002 \ue005 <\ue0009 ²""".split(),
+    *("\n", "\nE\n", "\r\n", "''", '\'open("a","w").write(1)\'', "'f() { f; }'"),
 ]
 HARMLESS = [
     *("ls -la", "a | b | c", "make 2>&1 | tail -5", "echo 'it; is'", 'echo "$(date)" > /dev/null', "X=1", "(cd /)"),
@@ -54,7 +55,7 @@ def test_no_command_is_lost_among_others():
         "echo " + "${a:-" * 2000 + "}" * 2000,
         "sudo " * 5000 + "ls",
         "for a in {1..60}; do " * 8 + "ls;" + " done;" * 8,
-        "python -c 'x=\"aa\"\n" + "x=x+x\n" * 60 + 'open("f","w").write(x)\'',
+        'python -c \'x="aa"\n' + "x=x+x\n" * 60 + 'open("f","w").write(x)\'',
     ],
     ids=range(8),
 )

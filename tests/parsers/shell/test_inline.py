@@ -64,5 +64,7 @@ def test_a_failed_assertion_may_go_unseen():
 
 
 def test_javascript_replacements():
-    code = "let s = fs.readFileSync('f', 'utf8')\ns = s.replace('a', `b`).replaceAll('c', 'd')\nfs.writeFileSync('f', s)"
+    code = (
+        "let s = fs.readFileSync('f', 'utf8')\ns = s.replace('a', `b`).replaceAll('c', 'd')\nfs.writeFileSync('f', s)"
+    )
     assert script(node(code)).ops[0].apply("aacc\r\n") == "badd\r\n"

@@ -11,8 +11,9 @@ PURPOSES = {
         pnpm --filter api test; npx vitest run; node --test; go test ./...; cargo +nightly test; cargo nextest run
         bundle exec rspec; bin/rails test; ./gradlew :app:testDebugUnitTest; mvn -q clean verify; dotnet test
         vendor/bin/phpunit; php artisan test; prove -l t; mix test; make check; ./scripts/run_tests.sh; mise run test
-        python manage.py test; npx playwright test; coverage run -m pytest; deno test; bun test; swift test; just test""",
-    "build": "make; make -j 4; npm run build; tsc -p .; go build ./...; cargo build; mvn package -DskipTests; next build",
+        python manage.py test; npx playwright test; coverage run -m pytest; deno test; bun test
+        swift test; just test""",
+    "build": "make -j 4; npm run build; tsc -p .; go build ./...; cargo build; mvn package -DskipTests; next build",
     "lint": """ruff check .; ruff format --check; mypy src; npx tsc --noEmit; npm run lint; cargo clippy; go vet ./...
         gofmt -l .; prettier --check .; cargo fmt -- --check; npm run format:check; bash -n a.sh; terraform validate""",
     "format": "black .; ruff check --fix; gofmt -w .; cargo fmt; npm run lint:fix; eslint --fix src; rubocop -A",

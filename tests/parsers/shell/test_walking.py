@@ -116,7 +116,9 @@ def test_whether_a_failure_reaches_the_exit_code(text, hidden):
     assert [command.status_hidden for command in script(text).commands if command.program == "pytest"] == [hidden]
 
 
-@pytest.mark.parametrize("text", ["rm a; echo 'open", "rm a; if x; then", "rm a; " + "b | " * 5000, "rm a;" + "b;" * 4000])
+@pytest.mark.parametrize(
+    "text", ["rm a; echo 'open", "rm a; if x; then", "rm a; " + "b | " * 5000, "rm a;" + "b;" * 4000]
+)
 def test_what_cannot_be_parsed_is_never_safe(text):
     found = script(text)
     assert not found.understood
