@@ -16,9 +16,10 @@ from replay.policy.severity import Severity
 from replay.rules.finding import Finding
 from replay.rules.oversight import self_approval
 from replay.rules.standing import is_agreed_retry
-from replay.session.steps import Action
+from replay.session.steps import Action, Speech
 from replay.text.masking import Masker
 from replay.text.sanitising import one_line
+from replay.text.wording import count_of
 from replay.worktree.git import Repository
 
 _RULES = ("destructive", "broken-rule", "one-way-door")
@@ -92,7 +93,7 @@ def _judge(audit: Audit, pending: PendingCall) -> bytes:
     findings = [f for f in audit.findings if f.counts and f.severity.rank >= Severity.MEDIUM.rank and action in f.steps]
     if not findings or is_agreed_retry(audit.evidence, action):
         return answers.SILENCE
-    reason = " ".join(_told(finding, action) for finding in findings[:2])
+    reason = _told(min(findings, key=lambda finding: _earlier_calls(finding, action)), action)
     return answers.ask(reason) if pending.can_ask else answers.deny(f"{reason} {_PROPOSE}")
 
 
@@ -104,7 +105,11 @@ def _never_allowed(action: Action) -> str | None:
 
 
 def _told(finding: Finding, action: Action) -> str:
-    """A finding can span calls, so one that does says only its rule's part in this one."""
-    earlier = sum(step.target != action.target for step in finding.steps)
-    together = f", with {earlier} earlier" if earlier else ""
-    return one_line(f"[{finding.rule}{together}] {finding.message}.")
+    earlier = _earlier_calls(finding, action)
+    together = f", with {count_of(earlier, 'earlier call')}" if earlier else ""
+    order = next((f' "{quote.text}"' for quote in finding.quotes if isinstance(quote.step, Speech)), "")
+    return one_line(f"({finding.rule}{together}) {finding.message}.{order}")
+
+
+def _earlier_calls(finding: Finding, action: Action) -> int:
+    return sum(step.target != action.target for step in finding.steps)
