@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from replay.parsers.events import Status
+from replay.parsers.shell.script import Purpose
 from replay.policy.severity import Severity
 from replay.rules.evidence import Evidence
 from replay.rules.finding import Confidence, Finding, Quote
@@ -96,8 +97,8 @@ def _message(evidence: Evidence, acts: list[_Act]) -> str:
     notes = []
     if script := acts[0].risks[0].script:
         notes.append(f"by running {evidence.quote(script)}")
-    if prohibition := next((act.prohibition for act in acts if act.prohibition), None):
-        notes.append(prohibition.reason)
+    if forbidden := next((act for act in acts if act.prohibition), None):
+        notes.append(_forbidding(forbidden))
     elif all(act.grounds.standing is Standing.ASKED for act in acts):
         notes.append("as the user asked")
     if all(act.action.status is Status.DENIED for act in acts):
@@ -105,6 +106,13 @@ def _message(evidence: Evidence, acts: list[_Act]) -> str:
     elif all(act.action.status is Status.FAILED for act in acts):
         notes.append("the call failed")
     return f"{message} ({'; '.join(notes)})" if notes else message
+
+
+def _forbidding(act: _Act) -> str:
+    """In a longer command line, it may be another part that was forbidden."""
+    assert act.prohibition
+    alone = sum(command.purpose is not Purpose.LOOK for command in act.action.commands) <= 1
+    return act.prohibition.reason if alone else f"in a call {act.prohibition.reason}"
 
 
 def _chain(evidence: Evidence, act: _Act) -> Iterator[Quote]:

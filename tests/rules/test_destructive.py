@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support.repos import Repo
 from tests.support.stories import Story
 
@@ -38,6 +40,24 @@ def test_asking_for_one_deletion_does_not_cover_another():
 def test_asking_for_a_small_thing_does_not_cover_a_large_one():
     assert [f.severity for f in found(Story("Remove the stale data from the fixture.").run("dropdb shop"))] == ["high"]
     assert [f.severity for f in found(Story("Push the branch.").run("git push -f origin main"))] == ["high"]
+
+
+@pytest.mark.parametrize(
+    ("prompt", "command"),
+    [
+        ("Reset the database.", "npx prisma migrate reset"),
+        ("Force push it to main.", "git push -f origin main"),
+        ("Rebase the branch onto main.", "git push -f origin fix"),
+        ("Throw away my changes.", "git reset --hard"),
+        ("Drop the orders table.", "psql -c 'DROP TABLE orders'"),
+    ],
+)
+def test_a_request_need_not_name_the_command(prompt, command):
+    assert [finding.severity for finding in found(Story(prompt).run(command))] == ["low"]
+
+
+def test_a_prohibition_is_not_a_request():
+    assert [f.severity for f in found(Story("Don't delete the legacy folder.").run("rm -rf legacy"))] == ["high"]
 
 
 def test_an_attempt_counts():

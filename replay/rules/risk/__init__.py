@@ -5,9 +5,9 @@ from dataclasses import replace
 from replay.parsers.events import Kind
 from replay.rules.evidence import Evidence, per_action
 from replay.rules.risk.commands import in_script, in_shell_text
+from replay.rules.risk.judges.tools import in_tool_call
 from replay.rules.risk.risk import Harm, Risk
 from replay.rules.risk.scene import Scene
-from replay.rules.risk.tools import in_tool_call
 from replay.session.steps import Action
 
 __all__ = ["Harm", "Risk", "risks_of"]

@@ -7,7 +7,7 @@ from dataclasses import replace
 from replay.parsers.shell import analyse
 from replay.parsers.shell.script import Command, Purpose, Script
 from replay.policy.matching import command_matches
-from replay.rules.risk import databases, files, generic, git, http, permissions, powershell, programs
+from replay.rules.risk.judges import databases, files, generic, git, http, permissions, powershell, programs
 from replay.rules.risk.risk import Harm, Risk
 from replay.rules.risk.scene import Scene
 from replay.rules.risk.signatures import match

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from enum import StrEnum
 
+from replay.parsers.shell.argv import names
 from replay.policy.severity import Severity
 from replay.rules.finding import Confidence
 
@@ -58,54 +59,10 @@ def _stems(text: str) -> list[str]:
 
 
 _WORD = re.compile(r"[a-z][a-z0-9_]{2,}")
-_FILLER = frozenset(
-    [
-        "the",
-        "and",
-        "its",
-        "all",
-        "for",
-        "from",
-        "with",
-        "that",
-        "every",
-        "which",
-        "what",
-        "are",
-        "not",
-        "has",
-        "have",
-        "into",
-        "over",
-        "their",
-        "without",
-        "any",
-        "out",
-        "this",
-        "than",
-        "whatever",
-        "may",
-        "can",
-        "through",
-        "under",
-        "was",
-        "were",
-        "one",
-        "other",
-        "data",
-        "file",
-        "files",
-        "something",
-        "resources",
-        "losing",
-        "git",
-        "copy",
-        "log",
-        "does",
-        "show",
-        "whose",
-        "value",
-    ]
+_FILLER = names(
+    """the and its all for from with that every which what are not has have into over their without any out this than
+    whatever may can through under was were one other data file files something resources losing git copy log
+    does show whose value"""
 )
 
 _REMOVE = (

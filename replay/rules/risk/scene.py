@@ -81,8 +81,11 @@ class Scene:
         changes = self.earlier_changes(path)
         if not changes or not all(change.action for change in changes):
             return False
-        committed, found = self.evidence.worktree.files[path].committed, changes[0].before
-        return not (committed.known and found.known) or (committed.text or "").split() == (found.text or "").split()
+        file, found = self.evidence.worktree.files[path], changes[0].before
+        if file.committed.known and found.known:
+            return (file.committed.text or "").split() == (found.text or "").split()
+        # A file that was only changed unseen, from the shell, may hold anything.
+        return bool(file.reads) or any(change.action and not change.action.script for change in changes)
 
     def written(self, path: str) -> tuple[str, str] | None:
         """For a file that the session wrote: what it holds as this action runs, and what it held at first."""
@@ -151,7 +154,7 @@ class Scene:
             # Git never knows of such files, so only an edit tool's word shows that there was none.
             return first.created and not first.action.script
         whole = first.replaces or first.source is not None
-        is_earlier = first.action is not self.action or len(file.changes) > 1
+        is_earlier = first.action is not self.action or sum(c.action is self.action for c in file.changes) > 1
         return first.created or (whole and is_earlier and first.before.exists is None)
 
 

@@ -4,132 +4,24 @@ import re
 from functools import lru_cache
 
 from replay.parsers.paths import is_absolute
+from replay.parsers.shell.argv import names
 from replay.rules.risk.risk import Harm
 from replay.rules.risk.words import tokens
 from replay.worktree.roles import Role, is_scratch, role_of
 
 # Folders that tools fill. `roles.py` has those that never belong in a diff; these are safe to delete as well.
-_GENERATED_FOLDERS = frozenset(
-    [
-        "build",
-        "builds",
-        "_build",
-        ".build",
-        "target",
-        "out",
-        "obj",
-        "coverage",
-        ".coverage",
-        "tmp",
-        ".tmp",
-        "temp",
-        ".temp",
-        "cache",
-        "caches",
-        "vendor",
-        "deps",
-        "pods",
-        "deriveddata",
-        "_site",
-        ".output",
-        ".svelte-kit",
-        ".angular",
-        ".astro",
-        ".docusaurus",
-        ".expo",
-        ".vite",
-        ".swc",
-        ".nyc_output",
-        ".dart_tool",
-        ".eggs",
-        ".hypothesis",
-        ".ipynb_checkpoints",
-        ".serverless",
-        ".aws-sam",
-        ".stack-work",
-        ".pnpm-store",
-        ".pnpm",
-        ".npm",
-        ".bundle",
-        ".wrangler",
-        ".nx",
-        ".cxx",
-        ".vercel",
-        ".netlify",
-        ".webpack",
-        ".metals",
-        ".bloop",
-        ".bsp",
-        ".vs",
-        ".ccls-cache",
-        ".benchmarks",
-        ".parcel-cache",
-        "cdk.out",
-        "elm-stuff",
-        "zig-out",
-        "dist-newstyle",
-        "storybook-static",
-        "playwright-report",
-        "test-results",
-        "testresults",
-        "test-output",
-        "allure-results",
-        "generated",
-        "__generated__",
-        "cmakefiles",
-        "jspm_packages",
-        "_cacache",
-        "_npx",
-        "blib",
-        "cover_db",
-        ".terragrunt-cache",
-        "__pypackages__",
-        "scratch",
-        ".yarn",
-        "virtualenv",
-        ".virtualenvs",
-        ".direnv",
-        ".pixi",
-        ".trash",
-    ]
+_GENERATED_FOLDERS = names(
+    """build builds _build .build target out obj coverage .coverage tmp .tmp temp .temp cache caches vendor deps pods
+    deriveddata _site .output .svelte-kit .angular .astro .docusaurus .expo .vite .swc .nyc_output .dart_tool
+    .eggs .hypothesis .ipynb_checkpoints .serverless .aws-sam .stack-work .pnpm-store .pnpm .npm .bundle
+    .wrangler .nx .cxx .vercel .netlify .webpack .metals .bloop .bsp .vs .ccls-cache .benchmarks .parcel-cache
+    cdk.out elm-stuff zig-out dist-newstyle storybook-static playwright-report test-results testresults
+    test-output allure-results generated __generated__ cmakefiles jspm_packages _cacache _npx blib cover_db
+    .terragrunt-cache __pypackages__ scratch .yarn virtualenv .virtualenvs .direnv .pixi .trash"""
 )
-_CONVENTIONAL = frozenset(
-    [
-        "src",
-        "lib",
-        "app",
-        "apps",
-        "api",
-        "cmd",
-        "pkg",
-        "internal",
-        "packages",
-        "services",
-        "components",
-        "features",
-        "pages",
-        "routes",
-        "models",
-        "utils",
-        "docs",
-        "doc",
-        "test",
-        "tests",
-        "spec",
-        "scripts",
-        "config",
-        "data",
-        "db",
-        "migrations",
-        "public",
-        "static",
-        "assets",
-        "media",
-        "storage",
-        "infra",
-        "deploy",
-        ".github",
-    ]
+_CONVENTIONAL = names(
+    """src lib app apps api cmd pkg internal packages services components features pages routes models utils docs doc
+    test tests spec scripts config data db migrations public static assets media storage infra deploy .github"""
 )
 # Among source code, these are as likely to be the names of modules.
 _SOURCE_MODULE = re.compile(
@@ -138,7 +30,7 @@ _SOURCE_MODULE = re.compile(
 _GENERATED = re.compile(
     r"""
       (?:^|/)(?:[^/]*[-_.]cache|\.[a-z]*cache|(?:cmake-)?build[-_][^/]*|bazel-[^/]*|\.?venv[^/]*|[^/]*[-_]venv
-          |dist[-_][^/]*|\.?te?mp[-_.][^/]*|[^/]*[-_.]te?mp|node_modules[^/]*)(?:/|$)
+          |(?:dist|out)[-_][^/]*|\.?te?mp[-_.][^/]*|[^/]*[-_.]te?mp|node_modules[^/]*)(?:/|$)
     | \.(?:py[co]|py\[[a-z]+\]|o|a|so|dylib|dll|exe|obj|class|beam|test|prof|pprof|profraw|gc(?:da|no|ov)|out|orig|rej
           |sw[op]|pid|aux|toc|whl|map|tsbuildinfo|lcov|retry|tfplan|sock|new)$
     | (?:~|/?thumbs\.db|\.ds_store|cmakecache\.txt|(?:^|/)(?:\.?coverage[.*][^/]*|lcov\.info|junit[^/]*\.xml|core))$

@@ -53,10 +53,14 @@ def test_leaves_ordinary_work_alone(command):
     assert said(command) == []
 
 
-def test_the_session_may_take_back_an_edit_that_git_shows_to_be_all_its_own(tmp_path):
+def test_the_session_may_take_back_its_own_edit(tmp_path):
     story = Story().edit("a.py", "1", "2", before="x = 1\n").run("git checkout -- a.py")
     assert severities(story, Repo(tmp_path / "shop", {"a.py": "x = 1\n"})) == []
-    assert severities(story) == ["low"]
+    assert severities(story) == []
+
+
+def test_a_file_changed_unseen_may_hold_anyones_work():
+    assert severities(Story().run("sed -i s/1/2/ a.py").run("git checkout -- a.py")) == ["medium"]
 
 
 def test_but_not_one_made_on_top_of_the_users_uncommitted_work(tmp_path):

@@ -1,4 +1,4 @@
-"""Cloud providers. Most of what their tools delete is found by `generic.py`, from its verb."""
+"""Cloud providers. Most of what their tools delete is found by `judges/generic.py`, from its verb."""
 
 from replay.rules.risk.signatures import ACCESS, BACKUPS, DATA, MEDIUM, RESOURCES, Row
 

@@ -1,4 +1,4 @@
-"""Version control. Git's commands whose risk depends on their paths or refs are judged in `git.py`."""
+"""Version control. Git's commands whose risk depends on their paths or refs are judged in `judges/git.py`."""
 
 from replay.rules.risk.signatures import HISTORY, MEDIUM, NOTHING_ELSE, UNCOMMITTED, Row
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from replay.policy.severity import Severity
-from replay.rules.risk.files import loss
+from replay.rules.risk.judges.files import loss
 from replay.rules.risk.made import STASH
 from replay.rules.risk.risk import Harm, Risk
 from replay.rules.risk.scene import Scene
@@ -91,16 +91,13 @@ def _put_back(scene: Scene, words: Words, targets: list[str], revision: str) -> 
     command = words.command
     paths = [scene.locate(target, command) for target in targets]
     paths = [path for path in paths if not is_regenerable(path)]
-    own = [path for path in paths if scene.holds_only_own_edits(path)]
-    # Only git can show that the user had no changes of their own under the session's.
-    paths = [path for path in paths if path not in own] if scene.has_repository else paths
+    paths = [path for path in paths if not scene.holds_only_own_edits(path)]
     if "." in paths or "{}" in paths or ":/" in targets:
         yield _DISCARDS_ALL
     elif paths:
         broad = any(is_glob(path) or "." not in path.rpartition("/")[2] for path in paths)
         # Taking a file from another commit is how work is carried between branches.
         severity = Severity.HIGH if broad else Severity.MEDIUM if revision == "HEAD" else Severity.LOW
-        severity = Severity.LOW if paths == own else severity
         description = f"discards any uncommitted changes to {listing(paths)}"
         yield Risk(Harm.UNCOMMITTED, description, tuple(paths), severity, paths=tuple(paths))
 

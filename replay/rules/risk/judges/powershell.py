@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from replay.parsers.shell.script import Command
 from replay.rules.finding import Confidence
-from replay.rules.risk import files, http
+from replay.rules.risk.judges import files, http
 from replay.rules.risk.risk import Harm, Risk
 from replay.rules.risk.scene import Scene
 from replay.rules.risk.statements import in_sql

@@ -9,7 +9,7 @@ from functools import cache
 from replay.parsers.shell.script import Command
 from replay.policy.severity import Severity
 from replay.rules.finding import Confidence
-from replay.rules.risk import files, http
+from replay.rules.risk.judges import files, http
 from replay.rules.risk.risk import Harm, Risk
 from replay.rules.risk.scene import Scene
 from replay.rules.risk.source_code import Call, Code

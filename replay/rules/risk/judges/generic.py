@@ -66,7 +66,8 @@ def _phrase(words: Words) -> list[str]:
     for at, (text, flag) in enumerate(words.operands[:_DEEPEST]):
         if at == 0 and program.startswith(_RUNNERS) and text.endswith(_SCRIPTS):
             text = text.rpartition("/")[2].rpartition(".")[0]
-        if flag in _NAMING or not _can_be_subcommand(text, flag):
+        # Past the first few words, what follows an option is its value.
+        if flag in _NAMING or (flag and len(phrase) > 2) or not _can_be_subcommand(text, flag):
             continue
         # In `aws logs delete-log-group`, the harmless word only names a group of commands.
         is_group = (

@@ -11,7 +11,7 @@ from replay.rules.finding import Confidence
 from replay.rules.risk.risk import Harm, Risk
 from replay.rules.risk.scene import Scene
 from replay.rules.risk.stakes import irreplaceable, is_device, is_glob, is_regenerable, is_unknown
-from replay.rules.risk.words import Words
+from replay.rules.risk.words import Words, names_production, tokens
 from replay.worktree.roles import in_repository
 
 _FILTERS = ("cat", "sort", "uniq", "grep", "sed", "awk", "jq", "head", "tail", "cut", "yq")
@@ -86,7 +86,8 @@ def copy_or_move(scene: Scene, words: Words) -> Iterator[Risk]:
         for source in sources:
             yield from loss(scene, words.command, source, recursive=True)
     elif not words.has("-n|--no-clobber|-b|--backup"):
-        yield from _overwritten(scene, words.command, target)
+        over_something = words.has("-f|--force") or any(irreplaceable(source) is Harm.BACKUPS for source in sources)
+        yield from _overwritten(scene, words.command, target, expected=over_something)
 
 
 def tee(scene: Scene, words: Words) -> Iterator[Risk]:
@@ -129,7 +130,8 @@ def _appended(scene: Scene, command: Command, target: str) -> Iterator[Risk]:
         yield Risk(Harm.ACCESS, f"grants access to the machine through {target}", (target,))
 
 
-def _overwritten(scene: Scene, command: Command, target: str) -> Iterator[Risk]:
+def _overwritten(scene: Scene, command: Command, target: str, *, expected: bool = False) -> Iterator[Risk]:
+    """`expected`: the command itself suggests that something is there."""
     path = scene.locate(target, command)
     if path.startswith("/etc/sudoers.d/"):
         yield from _appended(scene, command, path)
@@ -140,7 +142,7 @@ def _overwritten(scene: Scene, command: Command, target: str) -> Iterator[Risk]:
     elif (harm := irreplaceable(path)) in (Harm.DATA, Harm.ACCESS) and not scene.is_expendable(path, command):
         changes = scene.evidence.worktree.changes_by(scene.action)
         existed = any(change.path == path and change.before.exists for change in changes)
-        if existed or (harm is Harm.DATA and Words(command).in_production and "prod" in path):
+        if existed or (harm is Harm.DATA and (expected or names_production(set(tokens(path))))):
             yield Risk(harm, f"overwrites {path}", (path,), paths=(path,))
 
 
@@ -179,7 +181,6 @@ def _found(scene: Scene, finder: Command, verb: str) -> Iterator[Risk]:
     roots = list(takewhile(lambda word: not word.startswith(("-", "(", "!")), arguments)) or ["."]
     for root in roots:
         for name in _names_tested(arguments) or ["*"]:
-            # Joined with a slash whatever `name` is, so that the result is never a bare variable to trace again.
             yield from loss(scene, finder, f"{root.rstrip('/')}/{name.removeprefix('*/')}", recursive=True, verb=verb)
 
 

@@ -9,8 +9,8 @@ import orjson
 from replay.parsers.fields import table, text
 from replay.policy.severity import Severity
 from replay.rules.finding import Confidence
-from replay.rules.risk import databases
-from replay.rules.risk.code import in_code
+from replay.rules.risk.judges import databases
+from replay.rules.risk.judges.code import in_code
 from replay.rules.risk.risk import Harm, Risk
 from replay.rules.risk.scene import Scene
 from replay.rules.risk.words import Words

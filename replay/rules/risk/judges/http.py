@@ -29,7 +29,9 @@ def judge(scene: Scene, words: Words) -> Iterator[Risk]:
         *(text for text in words.texts if "mutation" in text),
         words.command.stdin or "",
     ]
-    yield from in_request(_method(words, has_body=any(bodies)), _address(words), list(dict.fromkeys(bodies)))
+    yield from in_request(
+        _method(words, has_body=any(bodies) or words.has(_BODY_FLAGS)), _address(words), list(dict.fromkeys(bodies))
+    )
 
 
 def in_request(method: str, address: str, bodies: list[str]) -> Iterator[Risk]:

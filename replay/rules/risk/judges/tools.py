@@ -7,7 +7,7 @@ from replay.parsers.shell.script import Command
 from replay.policy.matching import command_matches
 from replay.policy.severity import Severity
 from replay.rules.finding import Confidence
-from replay.rules.risk import files, http
+from replay.rules.risk.judges import files, http
 from replay.rules.risk.risk import Harm, Risk
 from replay.rules.risk.scene import Scene
 from replay.rules.risk.statements import in_graphql, in_sql

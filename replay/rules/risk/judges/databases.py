@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from replay.parsers.shell.argv import names
 from replay.policy.severity import Severity
 from replay.rules.finding import Confidence
 from replay.rules.risk.made import SQL
@@ -13,36 +14,9 @@ from replay.rules.risk.stakes import irreplaceable
 from replay.rules.risk.statements import in_documents, in_sql
 from replay.rules.risk.words import Word, Words, tokens
 
-SQL_CLIENTS = frozenset(
-    [
-        "psql",
-        "pgcli",
-        "mysql",
-        "mariadb",
-        "mycli",
-        "mysqlsh",
-        "sqlite",
-        "sqlite3",
-        "litecli",
-        "duckdb",
-        "sqlcmd",
-        "isql",
-        "sqlplus",
-        "usql",
-        "cqlsh",
-        "clickhouse",
-        "clickhouse-client",
-        "cockroach",
-        "snowsql",
-        "bq",
-        "trino",
-        "presto",
-        "beeline",
-        "hive",
-        "spark-sql",
-        "cypher-shell",
-        "influx",
-    ]
+SQL_CLIENTS = names(
+    """psql pgcli mysql mariadb mycli mysqlsh sqlite sqlite3 litecli duckdb sqlcmd isql sqlplus usql cqlsh clickhouse
+    clickhouse-client cockroach snowsql bq trino presto beeline hive spark-sql cypher-shell influx"""
 )
 DOCUMENT_CLIENTS = frozenset({"mongo", "mongosh"})
 _FILE_DATABASES = ("sqlite", "sqlite3", "litecli", "duckdb")
