@@ -61,6 +61,10 @@ class Source(ABC):
     def modified(self) -> float:
         return self.path.stat().st_mtime
 
+    def extract(self) -> tuple[str, bytes] | None:
+        """From a store of several sessions, this one alone: the name and content of a file that reads the same."""
+        return None
+
     def sessions(self) -> Iterator[Self]:
         """A source for each main session in the same store, the newest first."""
         yield self

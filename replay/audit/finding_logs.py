@@ -46,9 +46,11 @@ def task_of(found: FoundSession) -> str:
     return one_line(Masker().mask(found.task))[:_TASK_LENGTH]
 
 
-def session_named(prefix: str) -> FoundSession:
+def session_named(prefix: str, repository: Repository | None) -> FoundSession:
+    """The repository's own come first, so that an id is no longer than `replay list` shows it."""
+    own = [found for found in sessions_of(repository) if found.id.startswith(prefix)]
     # A session that was moved or archived can be in two places, and the copy written last wins.
-    matches = {found.id: found for found in reversed(discover()) if found.id.startswith(prefix)}
+    matches = {found.id: found for found in reversed(own or discover()) if found.id.startswith(prefix)}
     if prefix in matches or len(matches) == 1:
         return matches.get(prefix) or matches.popitem()[1]
     if matches:

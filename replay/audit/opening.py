@@ -13,7 +13,7 @@ from replay.audit.target import Target
 from replay.parsers.agents.base import is_plain_name
 from replay.parsers.errors import ReplayError
 from replay.parsers.logs import Log, open_log, open_stream
-from replay.worktree.git import find_repository
+from replay.worktree.git import Repository, find_repository
 
 
 def open_audit(request: Request) -> Audit:
@@ -27,17 +27,17 @@ def open_audit(request: Request) -> Audit:
             opened, packed = unpack(Path(name), request.session, repository)
             request = replace(request, task=request.task or packed.task, scope=request.scope + packed.scope)
         else:
-            opened = _open(name, request.session)
+            opened = _open(name, request.session, repository)
         logs |= {(log.path.resolve(), session_id): log for session_id, log in opened}
     return Audit([*logs.values()] or _default_logs(target), target, request)
 
 
-def _open(name: str, session: str | None) -> list[tuple[str, Log]]:
+def _open(name: str, session: str | None, repository: Repository | None) -> list[tuple[str, Log]]:
     path = Path(name)
     if name == "-":
         return [("", standard_input())]
     if is_plain_name(name) and not path.exists():
-        found = session_named(name)
+        found = session_named(name, repository)
         return [(found.id, open_log(found.path, found.id))]
     return logs_in(path, session) if path.is_dir() else [log_at(path, session)]
 

@@ -95,6 +95,15 @@ def test_ids_and_prefixes(repo):
     assert "is no session's id" in replay("audit", "abd").err
 
 
+def test_a_prefix_means_this_repositorys_session_before_anothers(repo, tmp_path):
+    for name, folder in (("abc-111", repo.path), ("abc-222", tmp_path / "other")):
+        story = Story(None, cwd=str(folder))
+        story.id = name
+        story.prompt("Hello.").say("Hello.").save()
+    assert chosen("abc") == {"abc-111"}
+    assert chosen("abc-2") == {"abc-222"}
+
+
 def test_one_session_named_twice_is_read_once(repo):
     story = edited(repo.path, "cart.py")
     assert len(report(story.id, story.save(), story.save().parent)["sessions"]) == 1

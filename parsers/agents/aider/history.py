@@ -52,6 +52,10 @@ class HistoryFile(SnapshotSource):
     def sessions(self) -> Iterator[Self]:
         return (type(self)(self.path, self._chats, chosen) for chosen in self._chats)
 
+    def extract(self) -> tuple[str, bytes]:
+        chat = self._chats[self._chosen]
+        return self.path.name, f"{_HEADING}{chat.started}\n{chat.text}".encode()
+
     def snapshot(self, final: bool) -> Iterator[Placed]:
         if (states := self._states()) and states != self._loaded:
             self._chats, self._loaded = _load(self.path), states

@@ -2,12 +2,13 @@
 
 from replay.parsers.agents.base import Companion, Output
 from replay.parsers.agents.chat import Document
-from replay.parsers.agents.opencode.store import Store
+from replay.parsers.agents.opencode.store import Store, export_name
 from replay.parsers.agents.opencode.tools import TOOLS, outcome
 from replay.parsers.events import Attachment, Gap, Json, Message, Milestone, Notice, Prompt, Reasoning, Spawn
 from replay.parsers.fields import count, dig, epoch, table, tables, text
 from replay.parsers.file_ops import Read
 from replay.parsers.sources.base import Source
+from replay.parsers.sources.document import DocumentSource
 
 _BOOKKEEPING = ("step-start", "step-finish", "patch", "snapshot", "retry", "agent", "subtask", "file")
 
@@ -89,12 +90,19 @@ class Export(Document):
         if session in self._family:
             return
         self._family.add(session)
-        if isinstance(self.source, Store) and (source := self.source.child(session)):
+        if source := self._child(session):
             yield Spawn(id=f"{session}:spawn", thread=session, action_id=action_id)
-            yield Companion(Stored(source, self._family, session))
+            yield Companion(Export(source, self._family, session))
         else:
             message = f"The subagent's session {session} is not in this file, so its actions are not shown."
             yield Notice(id=f"{session}:missing", kind="missing", message=message)
+
+    def _child(self, session: str) -> Source | None:
+        """In the same store, or exported beside this one."""
+        if isinstance(self.source, Store):
+            return self.source.child(session)
+        path = self.source.path.with_name(export_name(session))
+        return None if path.is_symlink() or path == self.source.path else DocumentSource.open(path)
 
 
 class Stored(Export):

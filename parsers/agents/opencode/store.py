@@ -4,8 +4,11 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
+import orjson
+
+from replay.parsers.agents.base import is_plain_name
 from replay.parsers.decoding import loads
-from replay.parsers.events import Json
+from replay.parsers.events import Json, Notice
 from replay.parsers.fields import epoch, table, text
 from replay.parsers.sources.database import select, table_names, write_ahead_log
 from replay.parsers.sources.snapshots import HEAD, TAIL, Placed, SnapshotSource, damaged
@@ -47,6 +50,11 @@ class Store(SnapshotSource):
         rows = (row for row in _sessions(self.path) if (row.id, row.parent) == (session, self._row.id))
         return next((type(self)(self.path, row) for row in rows), None)
 
+    def extract(self) -> tuple[str, bytes]:
+        records = (each for each in self.snapshot(final=True) if not isinstance(each, Notice))
+        messages = [record for place, record in records if place not in (HEAD, TAIL)]
+        return export_name(self._row.id), orjson.dumps(self._head() | {"messages": messages})
+
     def watched(self) -> list[Path]:
         return [self.path, write_ahead_log(self.path)]
 
@@ -80,6 +88,10 @@ class Store(SnapshotSource):
 
     def _select(self, query: str) -> Sequence[Any]:
         return select(self.path, _TABLES, query, [self._row.id])
+
+
+def export_name(session: str) -> str:
+    return f"{session if is_plain_name(session) else 'session'}.json"
 
 
 def _sessions(path: Path) -> list[Row]:

@@ -11,7 +11,6 @@ from replay.audit.audit import Audit
 from replay.audit.packs import manifest
 from replay.audit.packs.manifest import Committed, Manifest, PackedSession
 from replay.audit.packs.stand_ins import StandIns
-from replay.parsers.errors import ReplayError
 from replay.parsers.logs import Log
 from replay.parsers.sources.files import open_content, pieces
 from replay.session.spool import encode
@@ -25,9 +24,12 @@ def pack(audit: Audit, out: BinaryIO) -> int:
     sessions: list[PackedSession] = []
     contents: dict[str, bytes] = {}
     for number, (log, session) in enumerate(audit.sessions_by_log.items(), 1):
-        top = _top_folder(log)
-        sessions.append(PackedSession(session.id, f"{number}/{log.path.relative_to(top).as_posix()}"))
-        contents |= {f"{number}/{path.relative_to(top).as_posix()}": content for path, content in _contents(log)}
+        files = {f"{number}/{name}": content for name, content in _extracts(log) or _files(log)}
+        # The main file comes first, unless the log is a folder.
+        main = f"{number}/{log.path.relative_to(_top_folder(log)).as_posix()}"
+        main = main if log.path.is_dir() else next(iter(files))
+        sessions.append(PackedSession(session.id, main))
+        contents |= files
     stand_ins = StandIns(contents.values(), audit.evidence.masker.learned)
     task = audit.request.task and audit.mask(audit.request.task)
     described = Manifest(sessions, list(_committed(audit, stand_ins)), task, audit.request.scope)
@@ -45,18 +47,22 @@ def _top_folder(log: Log) -> Path:
     return Path(os.path.commonpath([*log.files, *log.path.parents[: _FOLDERS_KEPT + 1]]))
 
 
-def _contents(log: Log) -> Iterator[tuple[Path, bytes]]:
+def _extracts(log: Log) -> list[tuple[str, bytes]]:
+    """A store is never copied, as it holds other sessions, and can hold the agent's own credentials."""
+    return [extract for source in log.sources if (extract := source.extract())]
+
+
+def _files(log: Log) -> Iterator[tuple[str, bytes]]:
+    top = _top_folder(log)
     sizes_read = {each.name: each.size for each in log.fingerprints() if each.scheme == "prefix"}
     for source in log.files:
         for path in sorted(source.rglob("*")) if source.is_dir() else [source]:
             if path == source or (path.is_file() and not path.is_symlink()):
-                yield path, _content(path, sizes_read.get(path.name.removesuffix(".zst")))
+                yield path.relative_to(top).as_posix(), _content(path, sizes_read.get(path.name.removesuffix(".zst")))
 
 
 def _content(path: Path, size_read: int | None) -> bytes:
     content = b"".join(pieces(open_content(path), sys.maxsize))
-    if content.startswith(b"SQLite format"):
-        raise ReplayError(f"{path} is a database of many sessions. Export this one from the agent, and pack that.")
     # What a fork's parent did after the fork is no part of the session.
     return content[:size_read] if size_read is not None and content.find(b"\n", size_read) >= 0 else content
 

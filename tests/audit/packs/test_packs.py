@@ -1,5 +1,7 @@
 import json
+import sqlite3
 import zipfile
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -98,6 +100,44 @@ def test_a_committed_secret_is_read_back_from_git(tmp_path, pack):
     replay("pack", log, "--repo", repo.path, "-o", pack)
     assert TOKEN[4:12] not in text_in(pack)
     assert report(pack, "--repo", repo.path) == report(log, "--repo", repo.path)
+
+
+def opencode_database(path):
+    reading = {"status": "completed", "input": {"filePath": "/home/dev/shop/a.py"}, "output": "x"}
+    delegating = {"status": "completed", "input": {"prompt": "Look."}, "metadata": {"sessionId": "ses_child"}}
+    sessions = [
+        ("ses_ours", None, {"type": "tool", "tool": "task", "callID": "call_1", "state": delegating}),
+        ("ses_child", "ses_ours", {"type": "tool", "tool": "read", "callID": "call_2", "state": reading}),
+        ("ses_other", None, {"type": "text", "text": "Somebody's private matter."}),
+    ]
+    with closing(sqlite3.connect(path)) as database, database:
+        database.executescript(
+            "CREATE TABLE session (id, parent_id, directory, version, time_updated);"
+            "CREATE TABLE message (id, session_id, time_created, data);"
+            "CREATE TABLE part (id, message_id, session_id, data);"
+            "CREATE TABLE account AS SELECT 'the private sign-in' AS token;"
+        )
+        for time, (name, parent, part) in enumerate(sessions, 1_780_000_000_000):
+            database.execute("INSERT INTO session VALUES (?, ?, '/home/dev/shop', '1.19.5', ?)", (name, parent, time))
+            database.execute("INSERT INTO message VALUES (?, ?, ?, ?)", (name, name, time, '{"role": "assistant"}'))
+            database.execute("INSERT INTO part VALUES (?, ?, ?, ?)", (name, name, name, json.dumps(part)))
+    return path
+
+
+def test_only_the_chosen_session_and_its_subagents_leave_a_database(tmp_path, pack):
+    chosen = [opencode_database(tmp_path / "opencode.db"), "--session", "ses_ou"]
+    assert replay("pack", *chosen, "-o", pack).code == 0
+    assert "private" not in text_in(pack)
+    assert report(pack) == report(*chosen) == report(tmp_path, "--session", "ses_ou")
+    assert [action["reads"] for action in report(pack)["actions"]] == [[], ["a.py"]]
+
+
+def test_only_one_chat_leaves_a_history_file(tmp_path, pack):
+    chat = "# aider chat started at 2026-06-0{} 09:00:00\n\n#### {}  \n\nCertainly.\n\n"
+    (history := tmp_path / "history.md").write_text(chat.format(1, "A private matter.") + chat.format(2, "Explain it."))
+    replay("pack", history, "-o", pack)
+    assert "private" not in text_in(pack)
+    assert report(pack)["sessions"] == report(history)["sessions"]
 
 
 def test_version_1_opens(pack):
