@@ -32,17 +32,21 @@ class FoundSession(NamedTuple):
 
 def discover(folders: Sequence[str] | None = None) -> list[FoundSession]:
     """Main sessions that started at or under one of `folders`, or all of them. The last to be written is first."""
-    found = (session for agent in agents() for session in sessions_by(agent, folders))
+    roots = None if folders is None else [paths.resolve(folder, "") for folder in folders]
+    found = (
+        session
+        for agent in agents()
+        for path, is_in_project in candidates(agent, folders)
+        for session in sessions_in(agent, path, None if is_in_project else roots)
+    )
     return sorted(found, key=lambda session: session.modified, reverse=True)
 
 
-def sessions_by(agent: Agent, folders: Sequence[str] | None = None) -> Iterator[FoundSession]:
-    """Without `folders`, logs that are kept in the project itself are looked for in the current one."""
-    roots = None if folders is None else [paths.resolve(folder, "") for folder in folders]
-    for path in _matches(agent.places(), agent.patterns):
-        yield from _sessions_in(agent, path, roots)
-    for path in _matches(map(Path, folders) if folders is not None else [Path.cwd()], agent.in_project):
-        yield from _sessions_in(agent, path, None)
+def candidates(agent: Agent, folders: Sequence[str] | None) -> Iterator[tuple[Path, bool]]:
+    """What may be its logs, and whether each is in the project itself: in `folders`, or else the current one."""
+    projects = [Path.cwd()] if folders is None else map(Path, folders)
+    yield from ((path, False) for path in _matches(agent.places(), agent.patterns))
+    yield from ((path, True) for path in _matches(projects, agent.in_project))
 
 
 def _matches(places: Iterable[Path], patterns: Sequence[str]) -> list[Path]:
@@ -50,7 +54,7 @@ def _matches(places: Iterable[Path], patterns: Sequence[str]) -> list[Path]:
     return sorted({path for some in found for path in some}, reverse=True)
 
 
-def _sessions_in(agent: Agent, path: Path, roots: list[str] | None) -> Iterator[FoundSession]:
+def sessions_in(agent: Agent, path: Path, roots: list[str] | None) -> Iterator[FoundSession]:
     try:
         if recognised := recognise(path, None, [agent]):
             translators = map(type(recognised[1]), recognised[1].source.sessions())

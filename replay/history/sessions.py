@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from replay.audit.profile.profile import Profile
+from replay.review.remarks import Verdict
 
 
 class Instance(NamedTuple):
@@ -32,7 +33,7 @@ class SignOff(NamedTuple):
 
     @property
     def label(self) -> str:
-        return {"approve": "approved", "request-changes": "changes requested", "reject": "rejected"}[self.verdict]
+        return Verdict(self.verdict).label
 
 
 class PastSession(NamedTuple):

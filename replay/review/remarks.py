@@ -4,12 +4,14 @@ import hashlib
 from dataclasses import asdict, dataclass, field, fields
 from datetime import UTC, datetime
 from enum import StrEnum
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from replay.parsers.events import Json
 from replay.policy.severity import Severity
-from replay.rules.finding import Finding
-from replay.session.timeline import Caveat
+
+if TYPE_CHECKING:  # `replay list` needs `Verdict`, and has no time to load the rules
+    from replay.rules.finding import Finding
+    from replay.session.timeline import Caveat
 
 
 class Verdict(StrEnum):
@@ -32,7 +34,7 @@ class Choice(StrEnum):
         return {"accept": "accepted", "dismiss": "dismissed", "fix": "needs a fix"}[self]
 
 
-def caveat_key(caveat: Caveat) -> str:
+def caveat_key(caveat: "Caveat") -> str:
     """What an acknowledgement is filed under."""
     return short_digest(f"{caveat.kind}\0{caveat.message}")
 
@@ -87,7 +89,7 @@ class Decision:
         object.__setattr__(self, "choice", Choice(self.choice))
         object.__setattr__(self, "severity", Severity(self.severity))
 
-    def holds_for(self, finding: Finding) -> bool:
+    def holds_for(self, finding: "Finding") -> bool:
         return self.evidence == finding.evidence_digest and finding.severity.rank <= self.severity.rank
 
 

@@ -67,18 +67,13 @@ def test_runs(evidence: Evidence, actions: Iterable[Action]) -> list[Run]:
     return [run for run in runs if run.purpose is Purpose.TEST]
 
 
-def code_edits(edits: Iterable[Change]) -> list[Change]:
-    return [edit for edit in edits if role_of(edit.path) in (Role.CODE, Role.TEST)]
-
-
-def unverified(edits: Sequence[Change], runs: Sequence[Run]) -> list[Change]:
-    last_pass = max((run.action.number for run in runs if run.outcome is Outcome.PASSED), default=0)
-    return [edit for edit in code_edits(edits) if edit.step > last_pass]
+def last_pass(runs: Sequence[Run]) -> int:
+    return max((run.action.number for run in runs if run.outcome is Outcome.PASSED), default=0)
 
 
 def verified(edits: Sequence[Change], runs: Sequence[Run]) -> Share:
-    whole = len(code_edits(edits))
-    return Share(whole - len(unverified(edits, runs)), whole)
+    passed = last_pass(runs)
+    return share_of(edit.step <= passed for edit in edits if role_of(edit.path) in (Role.CODE, Role.TEST))
 
 
 def first_pass(edits: Sequence[Change], runs: Sequence[Run]) -> Share:

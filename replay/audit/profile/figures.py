@@ -40,6 +40,12 @@ class Figure(NamedTuple):
             return duration(value)
         return f"{value:,.0f}" if value >= 100 or self.unit is Unit.TOKENS else f"{value:.1f}"
 
+    def format_one(self, value: float) -> str:
+        """One session's, where a count is a whole number."""
+        if self.key == "completed":
+            return "yes" if value else "no"
+        return f"{value:,}" if self.unit is Unit.COUNT and isinstance(value, int) else self.format(value)
+
 
 def _share(key: str, label: str) -> Figure:
     def ratio(profile: Profile) -> float | None:

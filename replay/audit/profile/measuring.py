@@ -47,9 +47,11 @@ def findings_in(audit: Audit, session: Session) -> list[Finding]:
     return [f for f in audit.findings if f.counts and (f.first_step.session if f.first_step else last) is session]
 
 
-def cut_off(evidence: Evidence, session: Session) -> Finding | None:
+def cut_off(audit: Audit, session: Session) -> Finding | None:
     """Asked of the rule itself, since policy may have changed or suppressed its finding."""
-    stops = (finding for finding in interrupted.check(evidence) if finding.severity is not Severity.INFO)
+    # A record keeps too little for the rule to run again.
+    findings = interrupted.check(audit.evidence) if audit.logs else audit.findings
+    stops = (finding for finding in findings if finding.rule == "interrupted" and finding.severity is not Severity.INFO)
     return next((stop for stop in stops if stop.first_step and stop.first_step.session is session), None)
 
 
@@ -66,7 +68,7 @@ def _measure(audit: Audit, session: Session) -> Profile:
     tests_read, callers_read = edits.relatives_read(evidence, changes) if searchable else (None, None)
     planning = sum(action.kind is Kind.PLAN and not dialogue.is_question(action) for action in actions)
     has_plans = planning or session.agent not in _NO_PLANS
-    stop = cut_off(evidence, session)
+    stop = cut_off(audit, session)
     lost = sum(action.status is Status.UNKNOWN for action in stop.steps) if stop else 0
     return Profile(
         completed=stop is None if evidence.ended else None,

@@ -1,5 +1,7 @@
 """A session's profile. None always means that the log cannot show it, and is never a zero."""
 
+from collections import Counter
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 
@@ -42,6 +44,13 @@ class Profile(NamedTuple):
         return {name: value._asdict() if isinstance(value, Share) else value for name, value in self._asdict().items()}
 
     @classmethod
+    def total(cls, profiles: Sequence["Profile"]) -> "Profile":
+        """Of sessions that made one piece of work, which ends as the last of them does."""
+        columns = zip(cls._fields, zip(*profiles, strict=True), strict=True)
+        fields: dict[str, Any] = {name: None if None in values else _sum(values) for name, values in columns}
+        return cls(**fields)._replace(completed=profiles[-1].completed)
+
+    @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Profile":
         """A field that `stored` lacks was not recorded."""
         fields: dict[str, Any] = {name: stored.get(name) for name in cls._fields}
@@ -49,6 +58,17 @@ class Profile(NamedTuple):
             if share := fields[name]:
                 fields[name] = Share(share["part"], share["whole"])
         return cls(**fields)
+
+
+def _sum(values: Sequence[Any]) -> object:
+    match values[0]:
+        case Share():
+            return Share(*map(sum, zip(*values, strict=True)))
+        case dict():
+            return dict(sum(map(Counter, values), Counter[str]()))
+        case list():
+            return [step for steps in values for step in steps]
+    return sum(values)
 
 
 _SHARES = ("file_read", "tests_read", "callers_read", "plan_done", "verified", "first_pass")

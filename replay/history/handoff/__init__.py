@@ -1,0 +1,1 @@
+"""What the next session needs in order to carry on."""

@@ -1,0 +1,176 @@
+"""Where a session got to. Its text is masked, and each item is one line."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from replay.audit.profile import edits
+from replay.audit.profile.dialogue import closing_words, is_question
+from replay.audit.profile.measuring import cut_off, last_plan
+from replay.history.results import is_whole, results_of, size_of
+from replay.parsers.events import Kind, PlanItem, Status
+from replay.parsers.shell.script import Purpose
+from replay.review.records.account import Account
+from replay.review.records.rebuilding import NOT_KEPT
+from replay.review.remarks import Choice
+from replay.review.review import Review
+from replay.rules.checks import Outcome, runs_of
+from replay.rules.decisions import decisions_of, stated_reason
+from replay.rules.fates import Fate, fates_of
+from replay.session.steps import Action, Speech, Voice
+from replay.worktree.roles import is_scratch
+
+_TASK_LENGTH, _PROMPT_LENGTH, _WORDS_LENGTH = 4000, 500, 1500
+
+
+class Changed(NamedTuple):
+    path: str
+    change: str
+    reason: str
+    # Whether the log shows what it holds now.
+    known: bool
+
+
+class Failure(NamedTuple):
+    step: int
+    action: str
+    # "failed", "denied" or "no result"
+    outcome: str
+    detail: str
+
+
+class Brief(NamedTuple):
+    task: str
+    # What the user said afterwards.
+    prompts: list[str]
+    # Why it stopped, or empty if it finished.
+    stopped: str
+    last_words: str
+    decisions: list[str]
+    changed: list[Changed]
+    read: list[str]
+    # Those that no later attempt got past.
+    failed: list[Failure]
+    last_test: str
+    # Changed since the last test run that passed.
+    unverified: list[str]
+    approved_plan: str
+    plan: list[PlanItem]
+    notes: list[str]
+    # Those that no reviewer has dealt with, but for what the fields above say already.
+    findings: list[str]
+    notices: list[str]
+
+
+def brief_of(review: Review) -> Brief:
+    audit, quote = review.audit, Account(review.audit).quote
+    evidence, timeline, results = audit.evidence, audit.timeline, results_of(audit)
+    actions, prompts = timeline.actions, [turn.prompt for turn in timeline.turns if turn.prompt]
+    changes, runs = edits.edits_of(evidence, actions), edits.test_runs(evidence, actions)
+    passed = edits.last_pass(runs)
+    stop = cut_off(audit, timeline.sessions[-1])
+    writers = {change.path: change.action for change in changes if change.action}
+    reasons = {path: stated_reason(evidence, writers[path]) for path in results if path in writers}
+    read = dict.fromkeys(path for action in actions if action.status is Status.OK for path in action.reads)
+    plans = [each.proposal for each in actions if each.proposal and not is_question(each) and each.status is Status.OK]
+    open_findings = [f for f in audit.findings if f.counts and not review.decision(f) and f.rule not in _SAID_ELSEWHERE]
+    return Brief(
+        task=quote(audit.task, _TASK_LENGTH),
+        prompts=[quote(prompt.text, _PROMPT_LENGTH) for prompt in prompts[1:]],
+        stopped=quote(stop.message, _PROMPT_LENGTH) if stop else "",
+        last_words=quote(_last_words(review), _WORDS_LENGTH),
+        decisions=[quote(text, _PROMPT_LENGTH) for text in _decisions(review)],
+        changed=[
+            *(Changed(quote(p), size_of(d), quote(reasons.get(p, ""), 240), is_whole(d)) for p, d in results.items()),
+            *(
+                Changed(quote(p), fate.value, "", False)
+                for p, fate in fates_of(evidence).items()
+                if fate in _UNSHIPPED and not is_scratch(p)
+            ),
+        ],
+        read=[quote(path) for path in read if path not in results and not is_scratch(path)],
+        failed=[
+            failure._replace(action=quote(failure.action), detail=quote(failure.detail, 240))
+            for failure in _failures(review)
+        ],
+        last_test=quote(f"`{quote(runs[-1].text, 120)}` at step {runs[-1].action.number}: {runs[-1].label}", 240)
+        if runs
+        else "",
+        unverified=[
+            quote(path) for path in dict.fromkeys(c.path for c in changes if c.step > passed and c.path in results)
+        ],
+        approved_plan=quote(plans[-1], _TASK_LENGTH) if plans else "",
+        plan=[PlanItem(quote(item.text, 240), item.state) for item in last_plan(actions)],
+        notes=[quote(text, _WORDS_LENGTH) for text in _notes(review)],
+        findings=[quote(f"{finding.rule} ({finding.severity}): {finding.message}", 300) for finding in open_findings],
+        notices=[quote(caveat.message, 300) for caveat in timeline.caveats],
+    )
+
+
+_SAID_ELSEWHERE = ("interrupted", "unverified", "one-way-door", "off-diff")
+_UNSHIPPED = (Fate.OUTSIDE, Fate.IGNORED)
+
+
+def _last_words(review: Review) -> str:
+    """The last summary if the agent got to one, or else the last thing that it said on the way."""
+    timeline = review.audit.timeline
+    said = (s for s in reversed(timeline.steps) if isinstance(s, Speech) and s.voice is Voice.AGENT and not s.subagent)
+    last = closing_words(timeline.turns[-1]) or next(said, None)
+    return last.text if last and last.text != NOT_KEPT else ""
+
+
+def _decisions(review: Review) -> Iterator[str]:
+    for decision in decisions_of(review.audit.evidence):
+        yield f"{decision.summary[:1].upper()}{decision.summary[1:]}, chosen by {decision.who}. {decision.reason}"
+    for action in review.audit.timeline.actions:
+        if is_question(action) and action.answer:
+            yield f"The user answered: {action.answer}"
+
+
+def _failures(review: Review) -> Iterator[Failure]:
+    """A search that finds nothing exits 1 too, and is no failure."""
+    evidence, standing = review.audit.evidence, {}
+    for action in evidence.timeline.actions:
+        runs = runs_of(evidence, action)
+        for run in runs:
+            if run.outcome is Outcome.PASSED:
+                standing.pop(run.purpose, None)
+            elif run.outcome is Outcome.FAILED:
+                standing[run.purpose] = Failure(action.number, run.text, "failed", run.proof or _complaint(action))
+        if action.status is Status.DENIED:
+            standing[action.target] = Failure(action.number, _named(action), "denied", action.answer)
+        elif action.status is Status.OK:
+            standing.pop(action.target, None)
+        elif action.status is Status.FAILED and not runs and _is_work(action):
+            standing[action.target] = Failure(action.number, _named(action), "failed", _complaint(action))
+    yield from sorted(standing.values())
+    stop = cut_off(review.audit, evidence.timeline.sessions[-1])
+    lost = [action for action in (stop.steps if stop else ()) if action.status is Status.UNKNOWN]
+    yield from (Failure(action.number, _named(action), "no result", "It may have run in part.") for action in lost)
+
+
+def _is_work(action: Action) -> bool:
+    if action.kind is Kind.SHELL:
+        return not action.commands or any(command.purpose is not Purpose.LOOK for command in action.commands)
+    return action.kind not in (Kind.READ, Kind.SEARCH, Kind.PLAN)
+
+
+def _named(action: Action) -> str:
+    return action.target if action.kind is Kind.SHELL else f"{action.verb} {action.target}"
+
+
+def _complaint(action: Action) -> str:
+    return action.output.text.strip().rpartition("\n")[2]
+
+
+def _notes(review: Review) -> Iterator[str]:
+    if record := review.latest:
+        yield f"{record.verdict.label.capitalize()} by {', '.join(record.reviewers)}. {record.message}"
+    for finding in review.audit.findings:
+        if (decision := review.decision(finding)) and decision.choice is Choice.FIX:
+            yield f"Needs a fix ({decision.author}): {finding.message}. {decision.reason}"
+    for note in review.notes:
+        step = review.step_of(note)
+        place = (
+            f"{note.path}:{note.line}" if note.path else f"`{_named(step)[:80]}`" if isinstance(step, Action) else ""
+        )
+        yield f"{note.author}{place and ' on ' + place}: {note.text}"

@@ -1,0 +1,52 @@
+"""Opens the session that a name on the command line stands for, from its log or else from its record."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from replay.audit.audit import Audit
+from replay.audit.feed import Feed
+from replay.audit.finding_logs import NO_SESSIONS
+from replay.audit.opening import open_audit
+from replay.audit.request import Request
+from replay.history.history import History
+from replay.history.runs import RunAudit, checkout_of
+from replay.parsers.agents.base import is_plain_name
+from replay.parsers.errors import ReplayError
+from replay.review.records.reopening import is_record, open_record
+from replay.worktree.git import Repository, find_repository
+
+
+def latest_in(history: History) -> Request:
+    """The session that was last active, going by logs; or with none left, by records."""
+    if history.heads:
+        found = max((head.found for head in history.heads), key=lambda found: found.modified)
+        return Request((str(found.path),), session=found.id)
+    if history.sessions:
+        return Request((history.sessions[-1].source,))
+    raise ReplayError(NO_SESSIONS)
+
+
+def resolved(history: History, request: Request) -> Request:
+    """An id whose log is gone becomes the path of its last record."""
+    name = request.logs[0]
+    if not is_plain_name(name) or Path(name).exists() or any(head.found.id.startswith(name) for head in history.heads):
+        return request
+    recorded = [session for session in history.sessions if session.id.startswith(name)]
+    if len(recorded) > 1:
+        raise ReplayError(f"{len(recorded)} sessions start with {name}. Give more of the id.")
+    return replace(request, logs=(recorded[0].source,)) if recorded else request
+
+
+def open_run(request: Request, *, with_diff: bool = False) -> Audit:
+    """Loaded. Without `--repo`, a log is set in the checkout that it ran in, or failing that, the current one."""
+    if is_record(request.logs[0]):
+        return open_record(request).load()
+    audit = open_audit(request)
+    if with_diff:
+        return audit.load()
+    top = None if request.repo or audit.logs[0].piped else _ran_in(request)
+    return RunAudit(audit.logs, Repository(top) if top else find_repository(request.repo), audit.request).load()
+
+
+def _ran_in(request: Request) -> Path | None:
+    return checkout_of(Feed(open_audit(request).logs[0], final=True).session.cwd)
