@@ -9,6 +9,7 @@ from replay.review.identity import git_email, git_name
 from replay.review.record import Record
 from replay.review.records.account import TASK_LENGTH, Account
 from replay.review.records.files import changes_in
+from replay.review.records.recorded_diffs import RecordedBranch
 from replay.review.records.reopening import RecordedAudit
 from replay.review.records.striking import Striker
 from replay.review.remarks import Decision, Note, Verdict, now, to_json
@@ -30,7 +31,7 @@ def compose(
 ) -> Record:
     audit, account = review.audit, Account(review.audit)
     if isinstance(audit, RecordedAudit):
-        subjects, fields = audit.record.statement["subject"], {key: audit.record.predicate[key] for key in _ACCOUNT}
+        subjects, fields = _taken_over(audit)
     else:
         subjects, fields = [*_file_subjects(audit), *account.logs()], account.fields()
     fields["findings"] = [
@@ -63,14 +64,30 @@ def compose(
     return Record.of(subjects, Striker(review.struck).apply(predicate))
 
 
+def _taken_over(audit: RecordedAudit) -> tuple[list[Json], Json]:
+    """Digests are worked out afresh from the diff that was shown. Copied ones could be of any change at all."""
+    record, branch = audit.record, audit.branch
+    assert isinstance(branch, RecordedBranch)
+    changes = [change for file in branch.files.values() for change in branch.shown(file)]
+    subjects = [change.subject(stray="stray" in record.files.get(change.file.path, ())) for change in changes]
+    fields = {key: record.predicate[key] for key in _ACCOUNT}
+    # Line numbers are those of the blobs that were first reviewed.
+    renumbered = {change.file.path for change in changes if change.branch is not branch}
+    fields["files"] = [f | {"added": [], "removed": []} if f["path"] in renumbered else f for f in fields["files"]]
+    return [*subjects, *record.subjects("log")], {"reviewed_from": record.name, **fields}
+
+
 def _file_subjects(audit: Audit) -> list[Json]:
-    assert audit.branch
+    assert audit.branch and audit.target
     branch, subjects, overtaken = audit.branch, [], []
     # The work tree is read when it is needed, and may no longer be what the reviewer was shown.
     present = branch.files if branch.head else Branch(branch.repository, branch.base, None).files
+    committed = branch.repository.tree(audit.target.commit) if audit.target.commit else {}
     for path, change in changes_in(branch).items():
         shown, history = (change.rename or change).file, audit.worktree.files.get(path)
-        stray = change.file.untracked and not (history and any(each.action for each in history.changes))
+        stray = committed.get(path) == change.file.old and not (
+            history and any(each.action for each in history.changes)
+        )
         if shown.path in present and present[shown.path].new == shown.new:
             subjects.append(change.subject(stray=stray))
         elif not stray:

@@ -144,11 +144,13 @@ class FileChange:
         return entry.blob.encode() if entry.mode == SUBMODULE_MODE else self.branch.repository.blob(entry.blob)
 
 
+def changes_of(branch: Branch, file: ShippedFile) -> list[FileChange]:
+    rename = FileChange(branch, file) if file.old_path else None
+    return [FileChange(branch, part, rename) for part in file.unpaired]
+
+
 def changes_in(branch: Branch) -> dict[str, FileChange]:
-    changes: dict[str, FileChange] = {}
-    for file in branch.files.values():
-        rename = FileChange(branch, file) if file.old_path else None
-        changes |= {part.path: FileChange(branch, part, rename) for part in file.unpaired}
+    changes = {change.file.path: change for file in branch.files.values() for change in changes_of(branch, file)}
     return dict(sorted(changes.items()))
 
 

@@ -14,6 +14,7 @@ from replay.rules.ledger import Ledger, Row
 from replay.rules.standing import Grounds, Standing
 from replay.session.steps import Action, Marker, Session, Speech, Step, Subagent, Tokens, Turn, Voice
 from replay.session.timeline import Timeline
+from replay.text.sanitising import one_line, visible
 
 NOT_KEPT = "(not kept in the record)"
 
@@ -45,7 +46,7 @@ def fill_timeline(timeline: Timeline, record: Record) -> None:
     for stored in record.steps:
         place: dict[str, Any] = {
             "number": stored["step"],
-            "id": stored["id"],
+            "id": visible(stored["id"]),
             "turn": turns[stored["turn"]],
             "subagent": timeline.subagents[stored["subagent"] - 1] if "subagent" in stored else None,
             "time": _seconds(stored.get("time")),
@@ -86,13 +87,13 @@ def ledger_from(timeline: Timeline, stored: Json) -> Ledger:
             row["is_file"],
             grounds_of(timeline, row),
             row["did"],
-            row["shipped"],
+            one_line(row["shipped"]),
             row["in_diff"],
             _actions(timeline, row),
         )
         for row in stored["rows"]
     ]
-    return Ledger(stored["headline"], rows)
+    return Ledger(one_line(stored["headline"]), rows)
 
 
 def door_of(timeline: Timeline, stored: Json) -> Decision:
@@ -145,7 +146,7 @@ def _action(stored: Json, place: dict[str, Any]) -> Action:
     kind, tool, target = Kind(stored["kind"]), stored["tool"], stored["target"]
     return Action(
         **place,
-        call_id=stored["id"],
+        call_id=place["id"],
         tool=tool,
         kind=kind,
         subject=target.removeprefix(tool).lstrip() if kind is Kind.OTHER else target,

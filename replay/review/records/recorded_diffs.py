@@ -6,7 +6,7 @@ from functools import cached_property
 from replay.audit.target import Target
 from replay.parsers.file_ops import Hunk
 from replay.review.record import Record
-from replay.review.records.files import FileChange, changes_in, entry_of
+from replay.review.records.files import FileChange, changes_in, changes_of, entry_of
 from replay.review.records.rebuilding import action_at
 from replay.session.spool import decode
 from replay.session.steps import Action, Step
@@ -35,7 +35,7 @@ class RecordedBranch(Branch):
             old_path = rename["from"] if rename.get("to") == path and rename["from"] in reviewed else None
             if old_path or not rename:
                 old = entry_of(reviewed[old_path or path]["before"])
-                files[path] = ShippedFile(path, old, entry_of(stored["after"]), old_path, stored.get("stray", False))
+                files[path] = ShippedFile(path, old, entry_of(stored["after"]), old_path, not old and "stray" in stored)
         return files
 
     def content(self, path: str) -> str | None:
@@ -43,16 +43,25 @@ class RecordedBranch(Branch):
         data = self.repository.blob(entry.blob) if entry and entry.blob else None
         return None if data is None else decode(data)
 
+    def shown(self, file: ShippedFile) -> list[FileChange]:
+        """What `diff` shows for one of `files`: its reviewed blobs, else the same change elsewhere, else nothing."""
+        return changes_of(*found) if (found := self._find(file)) else []
+
     def _diff(self, file: ShippedFile) -> FileDiff:
-        diff = super()._diff(file)
-        if diff.certainty is Certainty.EXACT:
-            return diff
+        branch, found = self._find(file) or (self, file)
+        if branch is self:
+            return super()._diff(file)
+        is_rebased = found.new != file.new and not self._record.files[file.path].get("secret")
+        return replace(branch.diff(found.path), note=REBASED_NOTE) if is_rebased else branch.diff(found.path)
+
+    def _find(self, file: ShippedFile) -> tuple[Branch, ShippedFile] | None:
+        if super()._diff(file).certainty is Certainty.EXACT:
+            return self, file
         for changes in self._later_forms:
             change = changes.get(file.path)
             if change and change.compare(self._record).holds and file.path in change.branch.files:
-                found = change.branch.diff(file.path)
-                return found if change.file.new == file.new or change.secret else replace(found, note=REBASED_NOTE)
-        return diff
+                return change.branch, change.branch.files[file.path]
+        return None
 
     @cached_property
     def _later_forms(self) -> list[dict[str, FileChange]]:

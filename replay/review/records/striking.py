@@ -9,8 +9,9 @@ from typing import Any
 STRUCK = "[struck]"
 # The fields that hold words from a log or a reviewer. The others identify things, and have to stay as they are.
 _WORDED = frozenset({
-    "advice", "alternatives", "branch", "deletes", "did", "excerpt", "file", "grounds", "label", "message", "paths",
-    "quotation", "reads", "reason", "record", "repository", "settings", "summary", "target", "text", "tool", "writes",
+    "advice", "alternatives", "branch", "deletes", "did", "excerpt", "file", "git_identity", "grounds", "label",
+    "message", "models", "paths", "quotation", "reads", "reason", "record", "repository", "scope", "settings",
+    "summary", "target", "text", "tool", "version", "writes",
 })  # fmt: skip
 # A quotation that was cut short may begin or end inside struck text. Fewer characters give nothing away.
 _TELLING_LENGTH = 4

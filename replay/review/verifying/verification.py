@@ -12,6 +12,7 @@ from replay.review.verifying.coverage import FileStatus, coverage
 from replay.review.verifying.folder import inspect, is_in_folder
 from replay.review.verifying.logs import LogStatus, check_logs
 from replay.text.wording import listing
+from replay.worktree.bookkeeping import with_lf
 from replay.worktree.branch import Branch
 
 
@@ -81,7 +82,13 @@ def _branch(target: Target) -> Branch:
 
 
 def _has_uncommitted_records(target: Target) -> bool:
-    return any(map(is_in_folder, Branch(target.repository, target.commit, None).every_file))
+    """A CRLF checkout is no change."""
+    repository, work = target.repository, Branch(target.repository, target.commit, None)
+    return any(
+        not file.old or with_lf(repository.blob(file.old.blob) or b"") != with_lf(work.data(path))
+        for path, file in work.every_file.items()
+        if is_in_folder(path)
+    )
 
 
 def _status(attestation: Attestation, replaced: dict[str, str], policy: SignOff) -> RecordStatus:

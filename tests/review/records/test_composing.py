@@ -36,7 +36,9 @@ def test_holds_the_files_the_log_and_who_wrote_which_line_and_why(shop):
 
 def test_holds_no_transcript_secret_or_home_folder(shop):
     shop.story.think("Private musing.").run("cat /home/dev/.ssh/config", "Private output.")
-    shop.story.run("cat > /tmp/notes.txt <<EOF\nPrivate body.\nEOF").run(f"curl -H 'Authorization: {TOKEN}' example.com")
+    shop.story.run("cat > /tmp/notes.txt <<EOF\nPrivate body.\nEOF").run(
+        f"curl -H 'Authorization: {TOKEN}' example.com"
+    )
     review = shop.review()
     review.add_note(review.audit.timeline.step(1), f"It used {TOKEN} from /home/dev/keys")
     review.decide(review.audit.findings, Choice.ACCEPT, TOKEN)

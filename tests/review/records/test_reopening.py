@@ -7,7 +7,7 @@ import pytest
 from replay.audit.opening import open_audit
 from replay.audit.request import Request
 from replay.reports import markdown
-from replay.review.record import Record
+from replay.review.record import BadRecord, Record
 from replay.review.records.reopening import is_record, open_record
 from replay.review.remarks import Choice, Verdict
 from replay.review.review import Review
@@ -117,3 +117,63 @@ def test_a_record_that_refers_to_no_step_is_refused(shop, home):
     forged = Record.of(record.statement["subject"], record.predicate)
     (home / forged.name).write_bytes(forged.data)
     assert "refers to something that it does not hold" in replay("audit", home / forged.name).err
+
+
+def test_a_second_approval_covers_only_the_diff_that_was_shown(shop, home):
+    harmless = shop.sign(commit=False)
+    shop.commit({harmless.path: None, "cart.py": FIXED + "backdoor = 1\n", "hidden.py": "x = 1\n"})
+    actual = preview(shop.review(), Verdict.REJECT).record
+    actual.files["cart.py"]["after"] = harmless.files["cart.py"]["after"]
+    actual.files["hidden.py"]["rename"] = {"from": "hidden.py", "to": "nowhere", "change": "0" * 64}
+    bait = Record.of(actual.statement["subject"], harmless.predicate)
+    (home / bait.name).write_bytes(bait.data)
+    assert replay("sign", home / bait.name, "--repo", shop.path, "--verdict", "approve").code == 0
+    statuses = {"cart.py": "changed", "hidden.py": "not-covered", "tax.py": "identical"}
+    assert shop.commit().outcome() == (False, statuses)
+
+
+def test_a_second_approval_after_a_rebase_covers_renamed_and_rebased_files(tmp_path):
+    notes = CART.replace("item", "note")
+    shop = Shop(tmp_path / "shop", {"old.py": notes})
+    record = shop.commit({"old.py": None, "new.py": notes + "added = 1\n"}).sign()
+    shop.on_main({"old.py": "top = 0\n" + notes, "cart.py": "top = 0\n" + CART}).git("rebase", "main")
+    theirs = shop.clone(tmp_path / "theirs")
+    assert replay("sign", theirs.path / record.path, "--verdict", "approve").code == 0
+    assert theirs.commit().outcome() == (True, dict.fromkeys(["cart.py", "new.py", "old.py", "tax.py"], "identical"))
+
+
+def test_a_secret_file_is_shown_from_the_commit_that_was_reviewed(shop):
+    audit = opened(shop.path / shop.commit({".env": "PIN=1234\n"}).sign().path)
+    assert (audit.diffs.final(".env").added, audit.caveats) == (1, [])
+
+
+def poisoned(value, schema_allows):
+    """Every string that may hold anything gets an escape sequence, markup and a lone surrogate."""
+    for key, item in list(value.items() if isinstance(value, dict) else enumerate(value)):
+        if isinstance(item, str):
+            value[key] = item + "\x1b]0;x\x07\n<img src=x>\ud800"
+            value[key] = value[key] if schema_allows() else item
+        elif isinstance(item, dict | list):
+            poisoned(item, schema_allows)
+
+
+def test_nothing_in_a_record_acts_on_the_terminal_or_breaks_a_report(shop, home):
+    review = Review(shop.story.run("git push --force origin main").audit(shop))
+    review.add_line_note("tax.py", 1, "A note.")
+    review.add_note(review.audit.findings[0], "Another.")
+    subjects, predicate = (shop.sign(review=review).statement[key] for key in ("subject", "predicate"))
+
+    def is_valid():
+        try:
+            return Record.of(subjects, predicate)
+        except BadRecord:
+            return None
+
+    poisoned(predicate, is_valid)
+    forged = is_valid()
+    shop.commit({forged.path: forged.data})
+    commands = [("export",), ("note", "--list"), *(("audit", "--format", form) for form in ("text", "json", "sarif"))]
+    outcomes = [replay(name, shop.path / forged.path, *options) for name, *options in commands]
+    outcomes += [replay("verify", "--repo", shop.path), shop.cli("export"), replay("list", "--repo", shop.path)]
+    assert [(outcome.code, outcome.err) for outcome in outcomes[:-1]] == [(0, "")] * 7
+    assert not any("\x1b" in outcome.out for outcome in outcomes)

@@ -40,9 +40,9 @@ def test_an_uncommitted_record_is_verified_in_the_work_tree_and_says_so(shop):
 
 
 def test_an_approval_of_the_work_tree_holds_once_that_is_committed(tmp_path):
-    shop = Shop(tmp_path / "shop", commit=False).write({"scratch.txt": "mine\n"})
+    shop = Shop(tmp_path / "shop", commit=False).write({"scratch.txt": "mine\n", "README.md": "# Mine\n"})
     shop.sign(commit=False)
-    assert shop.commit({"scratch.txt": None}).outcome() == (True, IDENTICAL)
+    assert shop.commit({"scratch.txt": None, "README.md": "# Shop\n"}).outcome() == (True, IDENTICAL)
 
 
 @pytest.mark.parametrize("command", [("rebase", "main"), ("merge", "--no-edit", "main")])
@@ -76,6 +76,12 @@ def test_survives_a_crlf_checkout_and_so_does_the_bare_signature(approved, tmp_p
 def test_survives_everything_being_committed_with_crlf(approved):
     paths = approved.git("diff", "--name-only", "main").split()
     approved.commit({path: (approved.path / path).read_bytes().replace(b"\n", b"\r\n") for path in paths})
+    assert approved.outcome() == (True, IDENTICAL)
+
+
+def test_survives_a_work_tree_that_was_converted_behind_git_s_back(approved):
+    paths = approved.git("ls-files").split()
+    approved.write({path: (approved.path / path).read_bytes().replace(b"\n", b"\r\n") for path in paths})
     assert approved.outcome() == (True, IDENTICAL)
 
 
