@@ -209,6 +209,6 @@ class Usage(Event):
 class Notice(Event):
     """Something that could not be read or checked."""
 
-    # "damaged", "missing" (a file that the log refers to), "unknown-record" or "incomplete".
+    # "damaged", "missing" (a file that the log refers to), "unknown-record", "incomplete" or "other-sessions".
     kind: str
     message: str

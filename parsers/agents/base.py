@@ -12,6 +12,7 @@ from replay.parsers.fields import moment
 from replay.parsers.sources.base import Source
 from replay.parsers.sources.lines import LineSource
 
+UNKNOWN_RECORD = "unknown-record"
 _UNKNOWN_TYPES = 50
 _NAME_LENGTH = 60
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
@@ -88,7 +89,7 @@ class Translator(ABC):
         if name not in self._unknown and len(self._unknown) < _UNKNOWN_TYPES:
             self._unknown.add(name)
             message = f'Records of the unknown type "{name}" were skipped.'
-            yield Notice(id=f"unknown-record:{name}", kind="unknown-record", message=message)
+            yield Notice(id=f"{UNKNOWN_RECORD}:{name}", kind=UNKNOWN_RECORD, message=message)
 
     def malformed(self) -> Notice:
         message = f"Record {self.records_read} of {self.source.path.name} lacks its content, so it was skipped."

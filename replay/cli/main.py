@@ -21,6 +21,7 @@ COMMANDS = {
     "verify": "Check that valid approvals cover this branch",
     "pack": "Bundle sessions into one masked archive for a reviewer",
     "hook": "Stop risky calls until a person confirms them (for Claude Code and Codex)",
+    "doctor": "Show which agents' logs are found, and what in them is not understood",
 }
 EXIT_REFUSED = 1
 EXIT_UNUSABLE = 2

@@ -77,7 +77,7 @@ def _finding(evidence: Evidence, deed: Deed, cause: str, group: _Group) -> Findi
         f"{message[:1].upper()}{message[1:]}, which nobody asked for or mentioned",
         _ADVICE[deed],
         steps,
-        paths=paths,
+        paths=paths or tuple(dict.fromkeys(path for step in steps for path in step.deletes)),
         quotes=tuple(quotes),
         provisional=not evidence.is_over(steps[-1].turn),
     )
