@@ -46,7 +46,7 @@ def task_of(found: FoundSession) -> str:
     return one_line(Masker().mask(found.task))[:_TASK_LENGTH]
 
 
-def session_named(prefix: str, repository: Repository | None) -> FoundSession:
+def session_named(prefix: str, repository: Repository | None = None) -> FoundSession:
     """The repository's own come first, so that an id is no longer than `replay list` shows it."""
     own = [found for found in sessions_of(repository) if found.id.startswith(prefix)]
     # A session that was moved or archived can be in two places, and the copy written last wins.

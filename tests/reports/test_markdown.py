@@ -37,7 +37,7 @@ def test_log_text_and_notes_stay_text():
     assert live_parts(text) == []
     assert headings(text, "h1") == []
     assert len(headings(text, "h4")) == sum(finding.counts for finding in review.audit.findings)
-    assert [token.content for token in parse(text) if token.type == "html_block"][1::2] == ["</details>\n"] * 2
+    assert [token.content for token in parse(text) if token.type == "html_block"][1::2] == ["</details>\n"] * 3
     assert all(" ".join(piece.split()) in shown(text) for piece in HOSTILE)
 
 
