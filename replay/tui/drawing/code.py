@@ -15,7 +15,7 @@ from replay.tui.drawing.veil import PIECE, Veil
 if TYPE_CHECKING:
     from pygments.lexer import Lexer
 
-_CHUNK = 32
+_CHUNK = 16
 # Lines on each side of a chunk that the masker sees too: a private key is only recognised whole.
 _MARGIN = 56
 # Lexers are slow on long lines, and some backtrack.
@@ -54,7 +54,8 @@ def _lexer(name: str) -> "Lexer | None":
     from pygments.lexers import find_lexer_class_for_filename
 
     found = find_lexer_class_for_filename(name)
-    return found() if found else None
+    # Markdown would otherwise load a lexer for each kind of code that it quotes.
+    return found(handlecodeblocks=False) if found else None
 
 
 @lru_cache(512)
@@ -86,17 +87,20 @@ class Source:
         lexer = lexer_for(self._language) if self._language else None
         if not lexer:
             return [[Span(line)] for line in shown[lead : lead + _CHUNK]]
-        first = _top_level(shown, lead)
-        return _coloured(shown[first : lead + _CHUNK], lexer)[lead - first :]
+        first = _top_level(shown, lead, 0 if start <= _MARGIN else lead)
+        return _coloured(tuple(shown[first : lead + _CHUNK]), lexer)[lead - first :]
 
 
-def _top_level(lines: Sequence[str], index: int) -> int:
+def _top_level(lines: Sequence[str], index: int, otherwise: int) -> int:
     """Lexing from the last unindented paragraph seldom starts inside a string or a comment."""
-    starts = (at for at in range(index, 0, -1) if lines[at][:1].strip() and not lines[at - 1].strip())
-    return next(starts, 0)
+    paragraphs = [at for at in range(index, 0, -1) if lines[at].strip() and not lines[at - 1].strip()]
+    return next(
+        (at for at in paragraphs if not lines[at][0].isspace()), otherwise and next(iter(paragraphs), otherwise)
+    )
 
 
-def _coloured(lines: Sequence[str], lexer: "Lexer") -> list[Row]:
+@lru_cache(256)
+def _coloured(lines: tuple[str, ...], lexer: "Lexer") -> list[Row]:
     text = "".join(line + "\n" if len(line) <= _LONGEST_COLOURED else "\n" for line in lines)
     rows: list[Row] = [[]]
     for _, token, value in lexer.get_tokens_unprocessed(text):

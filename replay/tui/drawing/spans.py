@@ -22,11 +22,11 @@ def cells(text: str) -> int:
 
 
 def width_of(row: Iterable[Span]) -> int:
-    return sum(cells(span.text) for span in row)
+    return cells(text_of(row))
 
 
 def text_of(row: Iterable[Span]) -> str:
-    return "".join(span.text for span in row)
+    return "".join([span.text for span in row])
 
 
 def under(row: Iterable[Span], role: str) -> Row:
@@ -60,9 +60,11 @@ def clip_start(text: str, width: int) -> str:
 
 def fill(row: Sequence[Span], width: int, role: str = "") -> Row:
     """Exactly `width` wide, with `role` behind all of it."""
-    clipped = clip(row, width)
-    clipped.append(Span(" " * (width - width_of(clipped))))
-    return under(clipped, role) if role else clipped
+    if (spare := width - width_of(row)) < 0:
+        row = clip(row, width)
+        spare = width - width_of(row)
+    filled = [*row, Span(" " * spare)]
+    return under(filled, role) if role else filled
 
 
 def spread(left: Sequence[Span], right: Sequence[Span], width: int) -> Row:
@@ -85,6 +87,8 @@ def first_that_fits(choices: Sequence[Row], width: int) -> Row:
 
 def wrap(row: Sequence[Span], width: int) -> list[Row]:
     text, width = text_of(row), max(width, 2)
+    if cells(text) <= width:
+        return [list(row)]
     breaks, start = [], 0
     while (end := start + max(1, _fitting(text, start, width))) < len(text):
         space = text.rfind(" ", start + width // 2, end)

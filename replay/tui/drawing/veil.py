@@ -29,10 +29,10 @@ class Veil:
         text = self.mask(text)
         return without_identity(text) if self.anonymous else text
 
-    def line(self, text: str, length: int = _LINE_LENGTH) -> str:
+    def line(self, text: str, length: int = _LINE_LENGTH, *, line_break: str = " ") -> str:
         """The start of `text` as one line."""
         text = text.lstrip()
-        line = " ".join(self(text[: length + _MARGIN]).split())
+        line = " ".join(self(text[: length + _MARGIN]).strip().replace("\n", line_break).split())
         return line if len(line) <= length and len(text) <= length + _MARGIN else line[:length] + "…"
 
     def piece(self, line: str, index: int) -> str:

@@ -16,6 +16,7 @@ from replay.tui.drawing.spans import Span
 from replay.tui.live.post import Post
 
 _MOST_SESSIONS = 20
+_TOO_SOON = "A worse finding has just come in. Press again."
 _NOTHING_PINNED = "No finding is waiting."
 
 
@@ -29,6 +30,8 @@ class Command(NamedTuple):
 def _acknowledge(post: Post, *, everything: bool = False) -> Reply:
     if not post.in_hand:
         return _NOTHING_PINNED
+    if post.just_changed_hands:
+        return _TOO_SOON
     post.acknowledge(post.pinned if everything else [post.in_hand])
     return None
 
@@ -48,6 +51,8 @@ def _next_finding(post: Post, direction: int) -> Reply:
 def _decide(post: Post, choice: Choice) -> Reply:
     if not post.desk:
         return _NOTHING_PINNED
+    if post.just_changed_hands:
+        return _TOO_SOON
     on_step = post.desk.marks.on(post.desk.step)
     looks_elsewhere = post.paused_at is not None and on_step and post.in_hand not in on_step
     post.desk.pointed = None if looks_elsewhere else post.in_hand

@@ -1,5 +1,7 @@
 """Everything that the live pane shows follows from a Post."""
 
+import time
+
 from replay.live.pins import Pins
 from replay.live.watch import Watch
 from replay.parsers.events import Milestone, PlanItem
@@ -9,14 +11,17 @@ from replay.rules.finding import Finding
 from replay.session.steps import Action, Marker, Step
 from replay.tui.state.desk import Desk
 
+_REACTION_SECONDS = 0.4
+
 
 class Post:
     def __init__(self, watch: Watch, reviewers: tuple[str, ...], bell: str | None) -> None:
         self.watch, self._reviewers, self._bell = watch, reviewers, bell
         self.desk: Desk | None = None
         self.pinned: list[Finding] = []
-        # The one that a key acts on. It stays put when a worse one arrives, so that a key cannot hit the wrong one.
+        # The one that a key acts on: the worst, unless the user has moved to another.
         self.in_hand: Finding | None = None
+        self._displaced_at = 0.0
         # How many steps there were when the user moved back. None while following.
         self.paused_at: int | None = None
         self.plan: tuple[PlanItem, ...] = ()
@@ -31,6 +36,11 @@ class Post:
     def unseen(self) -> int:
         steps = len(self.desk.audit.timeline.steps) if self.desk else 0
         return 0 if self.paused_at is None else steps - self.paused_at
+
+    @property
+    def just_changed_hands(self) -> bool:
+        """A key pressed now was meant for the finding that was in hand before."""
+        return time.monotonic() - self._displaced_at < _REACTION_SECONDS
 
     def update(self) -> bool:
         """Takes in what the watch has found. Returns whether to ring the bell."""
@@ -51,7 +61,11 @@ class Post:
         if self._findings is audit.findings:
             return False
         self._findings = audit.findings
+        held = self.in_hand
+        self.in_hand = None if self.paused_at is None else held
         self.revise()
+        if held and self.in_hand and held.id != self.in_hand.id:
+            self._displaced_at = time.monotonic()
         bell = self._bell or audit.policy.live.bell
         news = self._pins.news(self.pinned, Severity.HIGH if bell == "never" else Severity(bell))
         return bool(news) and was_armed and bell != "never"
@@ -74,7 +88,8 @@ class Post:
         steps = self.desk.audit.timeline.steps
         self.desk.step = step
         self.paused_at = None if step is steps[-1] else self.paused_at or len(steps)
-        self.in_hand = next((f for f in self.pinned if step in f.steps), self.in_hand)
+        here = next((finding for finding in self.pinned if step in finding.steps), self.in_hand)
+        self.in_hand = next(iter(self.pinned), None) if self.paused_at is None else here
 
     def follow(self) -> None:
         if self.desk:

@@ -14,7 +14,7 @@ from replay.parsers.errors import ReplayError
 from replay.session.steps import Step
 from replay.themes.switching import Themes
 from replay.tui.commands import moving
-from replay.tui.commands.keymap import COMMANDS, GROUPS, Command, key_label
+from replay.tui.commands.keymap import COMMANDS, Command, key_label
 from replay.tui.commands.replies import explain
 from replay.tui.drawing.spans import Row, Span, spread
 from replay.tui.screens.answering import AnsweringScreen
@@ -148,8 +148,6 @@ class ReviewScreen(AnsweringScreen[None]):
         self._take_pointer()
         if isinstance(command.run, str):
             await self.run_action(command.run)
-        elif self.desk.record and command in GROUPS["Review"]:
-            await self.answer("A record cannot be changed. Audit the log to review it again.")
         elif command.early or self.desk.ready:
             await self.attempt(partial(command.run, self.desk))
         else:

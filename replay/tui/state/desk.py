@@ -14,8 +14,10 @@ from replay.rules.finding import Finding
 from replay.rules.ledger import Ledger, ledger_of
 from replay.rules.ledger import Row as LedgerRow
 from replay.rules.standing import Standing
+from replay.rules.tiers import tier_of
 from replay.session.steps import Action, Step
 from replay.session.timeline import Caveat
+from replay.tui.drawing.code import lexer_for
 from replay.tui.drawing.veil import Veil
 from replay.tui.state.marks import Marks
 from replay.tui.state.outline import Outline
@@ -160,6 +162,10 @@ class Desk:
         )
         self.up_to_date = self.review.is_current
         _ = self.review.notes, self.review.author, self.ledger, self.decisions, self.files
+        for action in self.audit.timeline.actions:
+            tier_of(self.audit.evidence, action)
+        for name in ("text.md", "command.sh", *self.audit.worktree.files):
+            lexer_for(name)
 
     def begin(self, at: Step | None = None) -> bool:
         """The audit has loaded. Returns whether an earlier review was resumed."""

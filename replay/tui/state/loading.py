@@ -1,5 +1,7 @@
 """Loads an audit on a thread of its own."""
 
+import gc
+import sys
 import threading
 from collections.abc import Callable
 
@@ -7,6 +9,8 @@ from replay.audit.audit import Audit
 
 # How long the first steps may take to be drawn before loading goes on regardless.
 _FIRST_FRAME_SECONDS = 1.0
+# The screen waits this long for the interpreter after each of its many system calls.
+_SWITCH_SECONDS = 0.0005
 
 
 class Loader:
@@ -27,12 +31,16 @@ class Loader:
     def stop(self) -> None:
         self._stopped = True
         self.drawn.set()
+        gc.unfreeze()
 
     def _run(self) -> None:
+        usual = sys.getswitchinterval()
+        sys.setswitchinterval(_SWITCH_SECONDS)
         try:
             self._load()
         except Exception as error:  # raised again on the screen's thread
             self.error = error
+        sys.setswitchinterval(usual)
         self.done = True
         self._changed()
 
@@ -44,6 +52,9 @@ class Loader:
                 self.drawn.wait(_FIRST_FRAME_SECONDS)
             if self._stopped:
                 return
+            # What has been read is kept, and a collection that went through all of it would hold up a key.
+            gc.freeze()
         self.reading = False
         audit.conclude()
         self._prepare()
+        gc.freeze()

@@ -11,7 +11,7 @@ from replay.tui.drawing.page import Page
 from replay.tui.drawing.spans import Row, Span
 from replay.tui.state.desk import Desk, File
 from replay.tui.views.cards import note_rows
-from replay.worktree.diff import FileDiff, Line
+from replay.worktree.diff import Certainty, FileDiff, Line
 
 _KEPT_DIFFS = 2000
 
@@ -26,9 +26,9 @@ class Changes:
 
     def of_step(self, step: Step) -> list[Block]:
         desk = self._desk
-        return [
-            DiffBlock(d.path, partial(_itself, d), desk.veil, split=desk.split) for d in desk.audit.diffs.of_step(step)
-        ]
+        # A command can change one file twice, and two changes that are not known say the same.
+        diffs = {(d.path, d.note) if d.certainty is Certainty.UNKNOWN else d: d for d in desk.audit.diffs.of_step(step)}
+        return [DiffBlock(d.path, partial(_itself, d), desk.veil, split=desk.split) for d in diffs.values()]
 
     def so_far(self, path: str, number: int) -> DiffBlock:
         diffs = self._desk.audit.diffs

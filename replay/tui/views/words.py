@@ -66,7 +66,8 @@ def gist(step: Step, veil: Veil) -> Span:
         text, role = ": ".join(filter(None, [_MILESTONES.get(step.milestone, step.milestone), step.text])), "medium"
     else:
         assert isinstance(step, Action)
-        text, role = step.target, ""
+        # Run together, a script's lines would read as another command.
+        return Span(veil.line(step.target, line_break=" ↵ " if step.command else " "), "struck" * step.rewound)
     return Span(veil.line(text), f"{role} struck" if step.rewound else role)
 
 

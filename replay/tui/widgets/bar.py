@@ -5,16 +5,15 @@ from typing import NamedTuple
 
 from textual import events
 from textual.strip import Strip
-from textual.widget import Widget
 
-from replay.tui.drawing.spans import Row, Span, cells, clip, width_of
-from replay.tui.widgets.painting import paint
+from replay.themes.ink import Ink
+from replay.tui.drawing.spans import Row, Span, cells, fill, width_of
+from replay.tui.widgets.painting import Painted, segments
 
 
-class Bar(Widget):
+class Bar(Painted):
     """Calls `draw` with its width. With `drag`, moving the mouse with a button held counts as clicking."""
 
-    ALLOW_SELECT = False
     DEFAULT_CSS = "Bar { height: 1; }"
 
     def __init__(
@@ -26,12 +25,14 @@ class Bar(Widget):
 
     def redraw(self) -> None:
         """Costs little if nothing has changed."""
-        if self._row() != self._shown:
+        if (row := self._row(self.size.width)) != self._shown:
+            self._shown = row
             self.refresh()
 
-    def render_line(self, y: int) -> Strip:
-        self._shown = self._row()
-        return paint(self, self._shown, self.size.width, below=self._role)
+    def strips(self, ink: Ink, width: int, height: int) -> list[Strip]:
+        if width_of(self._shown) != width:
+            self._shown = self._row(width)
+        return [Strip(segments(ink, self._shown, below=self._role), width)]
 
     def on_click(self, event: events.Click) -> None:
         self._act(event.x)
@@ -40,8 +41,8 @@ class Bar(Widget):
         if self._drag and event.button:
             self._act(event.x)
 
-    def _row(self) -> Row:
-        return clip(self._draw(self.size.width), self.size.width)
+    def _row(self, width: int) -> Row:
+        return fill(self._draw(width), width) if width else []
 
     def _act(self, x: int) -> None:
         for span in self._shown:

@@ -4,15 +4,16 @@ from collections.abc import Awaitable, Callable, Sequence
 from itertools import islice
 from math import ceil
 
+from rich.segment import Segment
 from textual import events
 from textual.binding import Binding
-from textual.geometry import Region, Size
+from textual.geometry import Size
 from textual.strip import Strip
-from textual.widget import Widget
 
+from replay.themes.ink import Ink
 from replay.tui.drawing.blocks import Block, Place
 from replay.tui.drawing.spans import Row, Span, emphasise, fill, text_of
-from replay.tui.widgets.painting import paint
+from replay.tui.widgets.painting import Painted, segments
 from replay.tui.widgets.viewport import Spot, Viewport
 
 _WHEEL_ROWS = 3
@@ -24,13 +25,12 @@ _EDGES = 2
 _DIALOG_FRAME = 6
 
 
-class Pager(Widget, can_focus=True):
+class Pager(Painted, can_focus=True):
     """Draws only the rows in view. Its cursor rests on items that have a target, and in a `menu` always shows.
 
     Listeners are called at once and not through messages, so that a key typed right after a move acts on the new item.
     """
 
-    ALLOW_SELECT = False
     BINDINGS = [
         Binding("down,j", "move(1)", priority=True),
         Binding("up,k", "move(-1)", priority=True),
@@ -137,9 +137,6 @@ class Pager(Widget, can_focus=True):
         places = islice(self.viewport.places(Place(0, -1), 1), viewport.height)
         return min(viewport.height - _DIALOG_FRAME, sum(len(self.viewport.item(place).rows) for place in places))
 
-    def on_mount(self) -> None:
-        self.app.theme_changed_signal.subscribe(self, lambda _: self.update())
-
     def on_resize(self) -> None:
         self._to_reveal = self._to_reveal or self._menu
 
@@ -174,41 +171,30 @@ class Pager(Widget, can_focus=True):
         elif self._is_stop(place):
             self._move_to(place, reveal=False)
 
-    def render_lines(self, crop: Region) -> list[Strip]:
-        self._spots = self._settle()
+    def strips(self, ink: Ink, width: int, height: int) -> list[Strip]:
+        spots = self._spots = self._settle()
         self._thumb = range(0)
-        if self._spots:
-            start, end = self.viewport.extent(self._spots)
-            height = self.viewport.height
-            first = min(ceil(start * height), height - 1)
-            self._thumb = range(first, max(first + 1, int(end * height))) if start > 0 or end < 1 else range(0)
-        return super().render_lines(crop)
+        if spots and (extent := self.viewport.extent(spots)) != (0, 1):
+            first = min(ceil(extent[0] * height), height - 1)
+            self._thumb = range(first, max(first + 1, int(extent[1] * height)))
+        if len(self._strips) > 4 * height:
+            self._strips.clear()
+        cursor = "cursor" if self.has_focus else "resting-cursor" if self._menu else ""
+        strips = []
+        for y, spot in enumerate(spots):
+            key = (spot, cursor if spot.place == self.cursor else "", y in self._thumb, width, ink)
+            if key not in self._strips:
+                self._strips[key] = self._paint(*key)
+            strips.append(self._strips[key])
+        return strips + [Strip.blank(width, ink.style(""))] * (height - len(strips))
 
-    def render_line(self, y: int) -> Strip:
-        if y >= len(self._spots):
-            return paint(self, [], self.size.width)
-        spot, cursor = self._spots[y], ""
+    def _paint(self, spot: Spot, cursor: str, thumb: bool, width: int, ink: Ink) -> Strip:
+        rows, target = self.viewport.item(spot.place)
         # An item may end in an empty row, to set it off from the next.
-        is_spacing = spot.row and not self.viewport.item(spot.place).rows[spot.row]
-        if (
-            spot.place == self.cursor
-            and (self.has_focus or self._menu)
-            and self._is_stop(spot.place)
-            and not is_spacing
-        ):
-            cursor = "cursor" if self.has_focus else "resting-cursor"
-        key = (spot, cursor, y in self._thumb, self.size.width)
-        if key not in self._strips:
-            if len(self._strips) > 4 * self.viewport.height:
-                self._strips.clear()
-            self._strips[key] = self._paint(spot, cursor, y in self._thumb)
-        return self._strips[key]
-
-    def _paint(self, spot: Spot, cursor: str, thumb: bool) -> Strip:
-        row = fill(self._with_marks(self.viewport.item(spot.place).rows[spot.row]), self.viewport.width)
-        body = [Span("▌" if cursor else " ", "link"), *row]
-        scrollbar = paint(self, [Span("▐" if thumb else " ", "faint")], 1)
-        return Strip.join([paint(self, body, self.size.width - 1, above=cursor), scrollbar])
+        cursor = "" if target is None or (spot.row and not rows[spot.row]) else cursor
+        body = [Span("▌" if cursor else " ", "link"), *fill(self._with_marks(rows[spot.row]), width - _EDGES)]
+        scrollbar = Segment("▐" if thumb else " ", ink.style("faint"))
+        return Strip([*segments(ink, body, above=cursor), scrollbar], width)
 
     def _with_marks(self, row: Row) -> Row:
         for word in self.marked:
@@ -221,9 +207,9 @@ class Pager(Widget, can_focus=True):
 
     def _settle(self) -> list[Spot]:
         """Layout waits until it is needed, so that moves made between two frames cost nothing."""
-        if not self.size:
+        if not (size := self.size):
             return []
-        self.viewport.resize(self.size.width - _EDGES, self.size.height)
+        self.viewport.resize(size.width - _EDGES, size.height)
         self.cursor = self.viewport.nearest(self.cursor) or Place()
         if self._to_reveal:
             self.viewport.reveal(self.cursor, centred=self._jumped)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from rich.segment import Segment
+from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
@@ -12,11 +13,22 @@ from replay.tui.drawing.spans import Span
 _INKS: dict[str, Ink] = {}
 
 
-def paint(widget: Widget, row: Iterable[Span], width: int, *, below: str = "", above: str = "") -> Strip:
+class Painted(Widget):
+    """Draws every cell itself, and so skips Textual's pass for borders and padding, which costs as much again."""
+
+    ALLOW_SELECT = False
+
+    def strips(self, ink: Ink, width: int, height: int) -> list[Strip]:
+        raise NotImplementedError
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        theme = self.app.current_theme
+        if theme.name not in _INKS:
+            _INKS[theme.name] = Ink(theme)
+        strips = self.strips(_INKS[theme.name], *self.size)
+        return [strip.crop(crop.x, crop.right) for strip in strips[crop.y : crop.bottom]]
+
+
+def segments(ink: Ink, row: Iterable[Span], *, below: str = "", above: str = "") -> list[Segment]:
     """`below` and `above` are roles for the whole row, which its spans' own override or give way to."""
-    theme = widget.app.current_theme
-    if theme.name not in _INKS:
-        _INKS[theme.name] = Ink(theme)
-    style = _INKS[theme.name].style
-    segments = [Segment(text, style(f"{below} {role} {above}")) for text, role, _ in row if text]
-    return Strip(segments).adjust_cell_length(width, style(f"{below} {above}"))
+    return [Segment(text, ink.style(f"{below} {role} {above}")) for text, role, _ in row if text]
