@@ -18,7 +18,7 @@ class Pattern(Unknown):
 
 def like(text: str, *origins: str) -> str:
     """`text`, made from `origins`, and so no better known than they are."""
-    kinds = {type(origin) for origin in origins}
+    kinds = set(map(type, origins))
     return Unknown(text) if Unknown in kinds else Pattern(text) if Pattern in kinds else text
 
 
@@ -41,7 +41,7 @@ class Options:
     With `in_order`, options end at the first operand, as they do for a program that runs another.
     """
 
-    __slots__ = ("given", "operands")
+    __slots__ = ("_seen", "given", "operands")
 
     def __init__(self, arguments: Sequence[str], valued: str = "", *, in_order: bool = False) -> None:
         self.given: list[tuple[str, str]] = []
@@ -66,10 +66,10 @@ class Options:
                         self.given.append((f"-{letter}", like(word[at:], word) if word[at:] else next(rest, "")))
                         break
                     self.given.append((f"-{letter}", ""))
+        self._seen = dict(self.given)
 
     def has(self, options: str) -> bool:
-        wanted = names(options)
-        return any(name in wanted for name, _ in self.given) if self.given else False
+        return not names(options).isdisjoint(self._seen)
 
     def values(self, options: str) -> list[str]:
         wanted = names(options)

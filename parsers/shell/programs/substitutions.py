@@ -7,7 +7,7 @@ from typing import Any
 
 from replay.parsers.shell.state import LONGEST_VALUE
 
-_PATTERN_TOKEN = re.compile(r"\\.|\[\^?+\]?+(?:\[:\w++:\]|[^\]])*+\]|.", re.S)
+_PATTERN_TOKEN = re.compile(r"\\.|\[\^?+\]?+(?:\[:\w++:\]|[^\]])*+\]?|.", re.S)
 _SED_TOKEN = re.compile(r"\\.|.", re.S)
 _PERL_TOKEN = re.compile(r"\\.|\$\{\d\}|\$[\d&](?!\d)|[$@][\w{]|.", re.S)
 _PERL_VARIABLE = re.compile(r"(?<!\\)[$@][A-Za-z_{]")

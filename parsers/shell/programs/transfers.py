@@ -55,9 +55,8 @@ def _sync(call: Invocation) -> None:
     if not is_scp and options.has("-a -r --archive --recursive"):
         call.command.opaque |= not call.shell.remote
         return
-    options.given = []
-    options.operands = [like(word.rpartition(":")[2], word) for word in options.operands]
-    for _, target in destinations(options, call.shell.home):
+    files = Options(["--", *(like(word.rpartition(":")[2], word) for word in options.operands)])
+    for _, target in destinations(files, call.shell.home):
         call.write(target)
 
 

@@ -98,7 +98,9 @@ def _spellings(name: str) -> tuple[str, ...]:
 def _convention_doors(change: Change) -> Iterator[Door]:
     if change.created and (found := _CONVENTION.fullmatch(change.path)):
         description = f"adopts {found[1]} for the whole repository"
-        yield Door(DoorKind.CONVENTION, description, (found[1],), change.path, ("linter", "formatter"))
+        yield Door(
+            DoorKind.CONVENTION, description, (found[1],), change.path, ("lint", "linter", "formatter", "formatting")
+        )
     elif change.path.partition(".")[0] in ("LICENSE", "LICENCE", "COPYING") and (change.created or change.replaces):
         yield Door(DoorKind.CONVENTION, "sets the project's licence", ("license", "licence"), change.path)
 

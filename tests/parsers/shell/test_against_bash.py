@@ -55,8 +55,8 @@ KNOWN = [
     "perl -i -pe 's/b$/B/' f",
     "perl -0pi -e 's/b\\n\\ntwo/x/; s/^f/F/m' f",
     PYTHON + "p = Path('f')\np.write_text(p.read_text().replace('ab', 'x', 1))\nE",
-    PYTHON
-    + "def swap(a, b):\n  s = open('f').read()\n  open('f', 'w').write(s.replace(a, b))\nswap('a', 'b')\nswap('b', 'c')\nE",
+    PYTHON + "def swap(a, b):\n  s = open('f').read()\n  open('f', 'w').write(s.replace(a, b))\n"
+    "swap('a', 'b')\nswap('b', 'c')\nE",
     PYTHON + "with open('f', 'w') as out:\n  out.write('a')\n  out.write('b' + '\\n')\nE",
 ]
 # These may be left unknown, but must not be got wrong.

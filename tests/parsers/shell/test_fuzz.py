@@ -66,3 +66,4 @@ def test_text_that_would_grow_without_end_is_cut_off(text):
 def test_a_pattern_that_would_backtrack_does_not():
     line = "a" * 5000 + "\n"
     assert script("sed -Ei 's/(a+)+b/x/' f").ops[0].apply(line) == line
+    assert script(f"sed -i 's/{'[' * 100_000}/x/' f").ops[0].apply(line) is None
