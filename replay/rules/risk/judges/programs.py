@@ -64,8 +64,8 @@ def written_earlier(scene: Scene, words: Words) -> Iterator[Risk]:
     for name in _files_run(words):
         path = scene.locate(name, words.command)
         if versions := scene.written(path):
-            now, at_first = (list(_in_file(scene, words, path, content)) for content in versions)
-            old = {risk.source for risk in at_first}
+            now = list(_in_file(scene, words, path, versions[0]))
+            old = {risk.source for risk in _in_file(scene, words, path, versions[1])} if now else ()
             yield from (replace(risk, script=risk.script or path) for risk in now if risk.source not in old)
 
 
