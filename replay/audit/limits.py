@@ -14,7 +14,7 @@ _CONSEQUENCES = {
     Gap.RESULTS: "records no results, so a refused or failed action looks like one that ran",
     Gap.OUTPUT: "records no command output, so claims about tests and printed secrets were not checked",
     Gap.DENIALS: "does not tell a refused action from a failed one",
-    Gap.EARLIER_CONTENT: "does not record what files held, so diffs and blind writes depend on git",
+    Gap.EARLIER_CONTENT: "does not record what files held, so diffs and blind writes are incomplete without git",
 }
 _STEPS_NAMED = 5
 
@@ -22,6 +22,7 @@ _STEPS_NAMED = 5
 def unchecked(evidence: Evidence, *, has_repository: bool) -> list[Caveat]:
     timeline = evidence.timeline
     gaps = {(session.agent, gap) for session in timeline.sessions for gap in session.gaps if gap in _CONSEQUENCES}
+    gaps = {(agent, gap) for agent, gap in gaps if not (has_repository and gap is Gap.EARLIER_CONTENT)}
     caveats = [Caveat("not-recorded", f"This {agent} log {_CONSEQUENCES[gap]}.") for agent, gap in sorted(gaps)]
     if not has_repository:
         message = "No repository: the log was not checked against a diff. Run this in the repository, or pass --repo."
