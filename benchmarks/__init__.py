@@ -1,0 +1,1 @@
+"""`make bench`: how fast replay is on this machine."""

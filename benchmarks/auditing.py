@@ -1,0 +1,27 @@
+"""`replay audit --format json`, against a loop that only parses each line."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from benchmarks.measuring import Cost, Figures, cost_of
+
+_FLOOR = "import orjson, sys\nfor line in open(sys.argv[1], 'rb'): line.strip() and orjson.loads(line)"
+
+
+def measure(logs: Sequence[Path], given: Sequence[Path]) -> Figures:
+    """`logs` were grown; `given` are as their agents wrote them."""
+    figures = []
+    for log in logs:
+        floor, audit = _costs(log, runs=3 if log.stat().st_size < 500e6 else 1)
+        ratio = f"{audit.cpu_seconds:.2f} s of CPU, {audit.cpu_seconds / floor.cpu_seconds:.1f} times the floor"
+        figures.append((f"Audit of {log.stat().st_size / 1e6:.0f} MB", f"{ratio}; peak {audit.peak_mib:.0f} MiB"))
+    if costs := [_costs(log, runs=1) for log in given]:
+        floors, audits = (sum(cost.cpu_seconds for cost in column) for column in zip(*costs, strict=True))
+        each = f"{audits / len(given):.2f} s of CPU each, {audits / floors:.1f} times the floor, start-up included"
+        figures.append((f"Audits of the {len(given)} given logs", each))
+    return figures
+
+
+def _costs(log: Path, runs: int) -> tuple[Cost, Cost]:
+    audit = cost_of("-m", "replay", "audit", str(log), "--format", "json", runs=runs)
+    return cost_of("-c", _FLOOR, str(log), runs=runs), audit

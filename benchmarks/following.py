@@ -1,0 +1,73 @@
+"""`replay live` and `replay hook`."""
+
+import os
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import orjson
+
+from benchmarks import records
+from benchmarks.measuring import Figures, spread
+from benchmarks.terminal import Terminal
+
+_TRIES = 40
+_IDLE_SECONDS = 15
+
+
+def measure_pane(source: Path) -> Figures:
+    log = source.parent / "live" / source.name
+    log.parent.mkdir(exist_ok=True)
+    shutil.copyfile(source, log)
+    _append(log, records.prompt("Carry on") + records.call("Bash", {"command": "sleep 1"}))
+    steps, findings = [], []
+    with Terminal("-m", "replay", "live", str(log), columns=55) as pane:
+        pane.shows("sleep 1")
+        pane.rest_until_idle()
+        for number in range(_TRIES):
+            pane.start_clock()
+            _append(log, records.call("Bash", {"command": f"psql -c 'select {number + 100}'"}))
+            steps.append(pane.shows(f"select {number + 100}"))
+            if number:
+                findings.append(pane.shows(r"\d undeclared"))
+            pane.rest(0.3)
+        before = pane.cpu_seconds()
+        pane.rest(_IDLE_SECONDS)
+        after = pane.cpu_seconds()
+    size = f"{source.stat().st_size / 1e6:.0f} MB"
+    figures = [(f"Live, append to step, {size}", spread(steps)), (f"Live, append to finding, {size}", spread(findings))]
+    idle = [(f"Live, idle, {size}", f"{(after - before) / _IDLE_SECONDS:.2%} of a core")] if before and after else []
+    return figures + idle
+
+
+def measure_hook(log: Path) -> Figures:
+    runtime = log.parent / "run"
+    runtime.mkdir(exist_ok=True)
+
+    def answer_time(command: str) -> float:
+        given = {"hook_event_name": "PreToolUse", "transcript_path": str(log), "cwd": str(log.parent)}
+        given |= {"tool_name": "Bash", "tool_input": {"command": command}}
+        began = time.perf_counter()
+        subprocess.run(
+            [sys.executable, "-m", "replay", "hook"],
+            input=orjson.dumps(given),
+            env=os.environ | {"XDG_RUNTIME_DIR": str(runtime)},
+            capture_output=True,
+            check=True,
+        )
+        elapsed = time.perf_counter() - began
+        _append(log, records.call("Bash", {"command": command}, "done"))
+        return elapsed
+
+    first = answer_time("ls")
+    later = [answer_time(f"git push --force origin b{n}" if n % 2 else f"npm test -- {n}") for n in range(_TRIES)]
+    shutil.rmtree(runtime)
+    label = f"Hook, {log.stat().st_size / 1e6:.0f} MB"
+    return [(f"{label}, first call", f"{1000 * first:.0f} ms"), (f"{label}, later calls", spread(later))]
+
+
+def _append(log: Path, data: bytes) -> None:
+    with log.open("ab") as file:
+        file.write(data)
