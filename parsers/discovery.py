@@ -1,7 +1,8 @@
 """Find the sessions that agents have logged on this machine."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -30,14 +31,18 @@ class FoundSession(NamedTuple):
     task: str
 
 
-def discover(folders: Sequence[str] | None = None) -> list[FoundSession]:
+# Stands between a file and the reading of its sessions, so that a cache can answer instead.
+Recall = Callable[[Path, Callable[[], Iterable[FoundSession]]], Iterable[FoundSession]]
+
+
+def discover(folders: Sequence[str] | None = None, recall: Recall = lambda path, read: read()) -> list[FoundSession]:
     """Main sessions that started at or under one of `folders`, or all of them. The last to be written is first."""
     roots = None if folders is None else [paths.resolve(folder, "") for folder in folders]
     found = (
         session
         for agent in agents()
         for path, is_in_project in candidates(agent, folders)
-        for session in sessions_in(agent, path, None if is_in_project else roots)
+        for session in recall(path, partial(sessions_in, agent, path, None if is_in_project else roots))
     )
     return sorted(found, key=lambda session: session.modified, reverse=True)
 
@@ -51,7 +56,7 @@ def candidates(agent: Agent, folders: Sequence[str] | None) -> Iterator[tuple[Pa
 
 def _matches(places: Iterable[Path], patterns: Sequence[str]) -> list[Path]:
     found = ([place] if place.is_file() else place.glob(pattern) for place in places for pattern in patterns)
-    return sorted({path for some in found for path in some}, reverse=True)
+    return sorted({path for some in found for path in some}, key=str, reverse=True)
 
 
 def sessions_in(agent: Agent, path: Path, roots: list[str] | None) -> Iterator[FoundSession]:

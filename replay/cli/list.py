@@ -4,21 +4,20 @@ import argparse
 import sys
 from pathlib import Path
 
-from replay.audit.finding_logs import NO_SESSIONS, sessions_of
-from replay.cli.options import add_repo_option
+from replay.audit.finding_logs import NO_SESSIONS
+from replay.cli.looking_back import add_scope_options, show_progress
+from replay.history.history import open_history
+from replay.history.scope import Scope
 from replay.reports import session_list
 from replay.reports.session_list import SessionRow
-from replay.review.records.shelf import records_in
-from replay.worktree.git import find_repository
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    add_repo_option(parser)
-    parser.add_argument("--format", choices=("text", "json"), default="text", help="(default: text)")
+    add_scope_options(parser, "text", "json")
 
 
 def run(arguments: argparse.Namespace) -> int:
-    rows = rows_for(arguments.repo)
+    rows = rows_for(*arguments.repo, everywhere=arguments.all)
     if arguments.format == "json":
         session_list.write_json(rows, sys.stdout.buffer)
     else:
@@ -26,10 +25,9 @@ def run(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def rows_for(folder: Path | None) -> list[SessionRow]:
-    repository = find_repository(folder)
-    records = list(records_in(repository, repository.commit("HEAD"))) if repository else []
-    return session_list.session_rows(sessions_of(repository), records)
+def rows_for(*folders: Path | None, everywhere: bool = False) -> list[SessionRow]:
+    with open_history(Scope.of(folders, everywhere=everywhere), show_progress, audit_logs=False) as history:
+        return session_list.session_rows(history)
 
 
 def print_list(rows: list[SessionRow]) -> None:

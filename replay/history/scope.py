@@ -13,9 +13,9 @@ class Scope(NamedTuple):
     everywhere: bool = False
 
     @classmethod
-    def of(cls, folders: Sequence[Path], *, everywhere: bool = False) -> "Scope":
+    def of(cls, folders: Sequence[Path | None], *, everywhere: bool = False) -> "Scope":
         """With no `folders`, the current repository."""
-        found = map(find_repository, folders) if folders else [find_repository(None)]
+        found = map(find_repository, folders or [None])
         return cls(tuple({home_of(each): each for each in found if each}.values()), everywhere)
 
 

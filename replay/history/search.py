@@ -11,8 +11,8 @@ from replay.history.sessions import PastSession
 # What people decided and wrote down answers "how did we solve this?" better than a command that mentions it.
 _WEIGHTS = {Topic.TASK: 1.5, Topic.DECISION: 1.5, Topic.NOTE: 1.5, Topic.REASON: 1.1, Topic.COMMAND: 0.6}
 _FILLER = frozenset(
-    "a about an and are as at be before by can could did do does for from had has have how i in is it me my of on"
-    " or our please should so that the then there this to us was we were what when where which who why will with".split()
+    "a about an and are as at be before by can could did do does for from had has have how i in is it me my of on or"
+    " our please should so that the then there this to us was we were what when where which who why will with".split()
 )
 _TERM = re.compile(r'"([^"]+)"|(\S+)')
 _MOST_TERMS = 24

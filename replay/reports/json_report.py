@@ -1,6 +1,5 @@
 """The JSON report, written an item at a time so that a long session is never held twice."""
 
-import time
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import BinaryIO
@@ -11,6 +10,7 @@ from replay.audit.profile.measuring import profiles_of
 from replay.history.stats.unusual import unusual_in
 from replay.parsers.events import Json
 from replay.reports.entries import uncounted_tally, why_uncounted
+from replay.reports.plain import SCHEMA, iso_time
 from replay.reports.quoting import Quoter
 from replay.review.record import Record
 from replay.review.remarks import Note
@@ -22,8 +22,6 @@ from replay.rules.tiers import tier_of
 from replay.session.steps import Action, Session, Step
 from replay.text.sanitising import visible
 
-SCHEMA = 1
-
 
 def write(review: Review, out: BinaryIO, *, everything: bool = False) -> None:
     """`everything` lists the findings that do not count, too."""
@@ -34,10 +32,6 @@ def write(review: Review, out: BinaryIO, *, everything: bool = False) -> None:
         else:
             out.write(orjson.dumps(value))
     out.write(b"\n}\n")
-
-
-def iso_time(seconds: float | None) -> str | None:
-    return None if seconds is None else time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(seconds))
 
 
 def _write_list(items: Iterator[Json], out: BinaryIO) -> None:

@@ -22,18 +22,6 @@ def columns(rows: Sequence[Sequence[Text]], *, gap: int = 2) -> Table:
     return table
 
 
-def print_rows(rows: Sequence[Sequence[Text]], out: TextIO) -> None:
-    """One line each, for `grep`. A terminal gets as much of it as fits."""
-    widths = [max(cell.cell_len for cell in column) for column in zip(*rows, strict=True)]
-    console = Console(file=out)
-    for row in rows:
-        line = Text("  ").join(cell + " " * (width - cell.cell_len) for cell, width in zip(row, widths, strict=True))
-        line.rstrip()
-        if out.isatty():
-            line.truncate(console.width, overflow="ellipsis")
-        console.print(line, soft_wrap=True)
-
-
 def print_blocks(blocks: Iterable[RenderableType], out: TextIO) -> None:
     console = Console(file=out)
     console.width = min(console.width, _WIDEST) if out.isatty() else _PIPE_WIDTH

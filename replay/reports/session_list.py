@@ -4,15 +4,10 @@ import time
 from collections.abc import Sequence
 from typing import BinaryIO, NamedTuple, TextIO
 
-import orjson
-from rich.text import Text
-
-from replay.audit.finding_logs import short_ids, task_of
+from replay.audit.finding_logs import short_ids
+from replay.history.history import History
 from replay.parsers.discovery import FoundSession
-from replay.reports.json_report import SCHEMA, iso_time
-from replay.reports.printing import print_rows
-from replay.review.record import Record
-from replay.review.records.succession import in_order
+from replay.reports.plain import Printer, Styled, iso_time, write_document
 from replay.review.remarks import Verdict
 from replay.text.sanitising import one_line, visible
 
@@ -34,19 +29,22 @@ class SessionRow(NamedTuple):
     verdict: Verdict | None
 
 
-def session_rows(sessions: Sequence[FoundSession], records: Sequence[Record]) -> list[SessionRow]:
+def session_rows(history: History) -> list[SessionRow]:
+    """The last to be written is first."""
+    found_once = {(head.found.path, head.found.id): head.found for head in history.heads}
+    sessions = sorted(found_once.values(), key=lambda found: found.modified, reverse=True)
     ids, rows = short_ids(sessions), []
-    verdicts = {session_id: record.verdict for record in in_order(records) for session_id in record.session_ids}
+    verdicts = {each.id: Verdict(each.sign_off.verdict) for each in history.sessions if each.sign_off}
     for found in sessions:
         when, verdict = time.strftime("%Y-%m-%d %H:%M", time.localtime(found.modified)), verdicts.get(found.id)
         name, branch, sign_off = one_line(ids[found.id]), one_line(found.branch), verdict.label if verdict else ""
-        rows.append(SessionRow(name, found.agent, when, branch, sign_off, task_of(found), found, verdict))
+        rows.append(SessionRow(name, found.agent, when, branch, sign_off, found.task, found, verdict))
     return rows
 
 
 def write_text(rows: Sequence[SessionRow], out: TextIO) -> None:
-    cells = [[Text(cell or "-") for cell in row[:6]] for row in rows]
-    print_rows([[Text(heading, "bold") for heading in _HEADINGS], *cells], out)
+    cells = [[cell or "-" for cell in row[:6]] for row in rows]
+    Printer(out).table([[Styled(heading, "bold") for heading in _HEADINGS], *cells])
 
 
 def write_json(rows: Sequence[SessionRow], out: BinaryIO) -> None:
@@ -63,4 +61,4 @@ def write_json(rows: Sequence[SessionRow], out: BinaryIO) -> None:
         }
         for row in rows
     ]
-    out.write(orjson.dumps({"schema": SCHEMA, "sessions": sessions}, option=orjson.OPT_INDENT_2) + b"\n")
+    write_document({"sessions": sessions}, out)

@@ -1,22 +1,29 @@
 """Where a session got to. Its text is masked, and each item is one line."""
 
+import re
+import time
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from replay.audit.audit import Audit
 from replay.audit.profile import edits
 from replay.audit.profile.dialogue import closing_words, is_question
 from replay.audit.profile.measuring import cut_off, last_plan
+from replay.audit.request import Request
+from replay.history.history import History
+from replay.history.index.extracting import record_at
 from replay.history.results import is_whole, results_of, size_of
 from replay.parsers.events import Kind, PlanItem, Status
 from replay.parsers.shell.script import Purpose
 from replay.review.records.account import Account
 from replay.review.records.rebuilding import NOT_KEPT
+from replay.review.records.reopening import RecordedAudit
 from replay.review.remarks import Choice
 from replay.review.review import Review
 from replay.rules.checks import Outcome, runs_of
 from replay.rules.decisions import decisions_of, stated_reason
 from replay.rules.fates import Fate, fates_of
-from replay.session.steps import Action, Speech, Voice
+from replay.session.steps import Action, Session, Speech, Voice
 from replay.worktree.roles import is_scratch
 
 _TASK_LENGTH, _PROMPT_LENGTH, _WORDS_LENGTH = 4000, 500, 1500
@@ -39,6 +46,8 @@ class Failure(NamedTuple):
 
 
 class Brief(NamedTuple):
+    # Its agent, id, branch and day.
+    session: str
     task: str
     # What the user said afterwards.
     prompts: list[str]
@@ -53,6 +62,8 @@ class Brief(NamedTuple):
     last_test: str
     # Changed since the last test run that passed.
     unverified: list[str]
+    # Files that the user named, and that the session never got to.
+    untouched: list[str]
     approved_plan: str
     plan: list[PlanItem]
     notes: list[str]
@@ -61,7 +72,7 @@ class Brief(NamedTuple):
     notices: list[str]
 
 
-def brief_of(review: Review) -> Brief:
+def brief_of(review: Review, history: History) -> Brief:
     audit, quote = review.audit, Account(review.audit).quote
     evidence, timeline, results = audit.evidence, audit.timeline, results_of(audit)
     actions, prompts = timeline.actions, [turn.prompt for turn in timeline.turns if turn.prompt]
@@ -74,6 +85,7 @@ def brief_of(review: Review) -> Brief:
     plans = [each.proposal for each in actions if each.proposal and not is_question(each) and each.status is Status.OK]
     open_findings = [f for f in audit.findings if f.counts and not review.decision(f) and f.rule not in _SAID_ELSEWHERE]
     return Brief(
+        session=quote(_about(timeline.sessions[-1])),
         task=quote(audit.task, _TASK_LENGTH),
         prompts=[quote(prompt.text, _PROMPT_LENGTH) for prompt in prompts[1:]],
         stopped=quote(stop.message, _PROMPT_LENGTH) if stop else "",
@@ -98,16 +110,34 @@ def brief_of(review: Review) -> Brief:
         unverified=[
             quote(path) for path in dict.fromkeys(c.path for c in changes if c.step > passed and c.path in results)
         ],
+        untouched=[quote(path) for path in _untouched(audit, prompts[-1].text if stop and prompts else "")],
         approved_plan=quote(plans[-1], _TASK_LENGTH) if plans else "",
         plan=[PlanItem(quote(item.text, 240), item.state) for item in last_plan(actions)],
-        notes=[quote(text, _WORDS_LENGTH) for text in _notes(review)],
+        notes=[quote(text, _WORDS_LENGTH) for text in dict.fromkeys([*_sign_offs(review, history), *_notes(review)])],
         findings=[quote(f"{finding.rule} ({finding.severity}): {finding.message}", 300) for finding in open_findings],
         notices=[quote(caveat.message, 300) for caveat in timeline.caveats],
     )
 
 
+_FILE_NAME = re.compile(r"(?:[\w-]++/)++[\w-]++(?:\.\w{1,8}+)++")
 _SAID_ELSEWHERE = ("interrupted", "unverified", "one-way-door", "off-diff")
 _UNSHIPPED = (Fate.OUTSIDE, Fate.IGNORED)
+
+
+def _about(session: Session) -> str:
+    branch = session.turns and session.turns[-1].branch
+    day = session.ended and time.strftime("%Y-%m-%d %H:%M", time.localtime(session.ended))
+    return ", ".join(
+        filter(None, [f"{session.agent} session {session.id}", f"branch {branch}" if branch else "", day or ""])
+    )
+
+
+def _untouched(audit: Audit, prompt: str) -> list[str]:
+    start, session = audit.worktree.start, audit.timeline.sessions[-1]
+    words = dict.fromkeys(word.strip("`'\"()@,;:!?").rstrip(".") for word in prompt[:_TASK_LENGTH].split())
+    named = (word for word in words if start.tracks(word, session) or (not audit.target and _FILE_NAME.fullmatch(word)))
+    files = audit.worktree.files
+    return [path for path in named if not (path in files and (files[path].reads or files[path].changes))]
 
 
 def _last_words(review: Review) -> str:
@@ -162,9 +192,20 @@ def _complaint(action: Action) -> str:
     return action.output.text.strip().rpartition("\n")[2]
 
 
-def _notes(review: Review) -> Iterator[str]:
+def _sign_offs(review: Review, history: History) -> Iterator[str]:
+    """A log is opened without its records, so what reviewers wrote in them comes from the index."""
     if record := review.latest:
         yield f"{record.verdict.label.capitalize()} by {', '.join(record.reviewers)}. {record.message}"
+        return
+    own = {(session.agent, session.id) for session in review.audit.timeline.sessions}
+    rows = [row for row, source in history.rows.items() if source.is_record and history.key_at(row) in own]
+    for row, session in history.sessions_at(rows).items():
+        if session.sign_off and session.sign_off.record == history.rows[row].name:
+            signed = Review(RecordedAudit(record_at(history.rows[row]), None, Request()))
+            yield from (*_sign_offs(signed, history), *_notes(signed))
+
+
+def _notes(review: Review) -> Iterator[str]:
     for finding in review.audit.findings:
         if (decision := review.decision(finding)) and decision.choice is Choice.FIX:
             yield f"Needs a fix ({decision.author}): {finding.message}. {decision.reason}"

@@ -52,13 +52,14 @@ def _from_log(source: Source) -> Extract:
     return Extract(home, _entries(Review(audit), home, source), {str(file): stamp for file, stamp in stamps.items()})
 
 
-def _from_record(source: Source) -> Extract:
-    path = f"{AUDITS_FOLDER}/{source.name}"
+def record_at(source: Source) -> Record:
     if source.stamp.isalnum():  # a blob id, as it is committed
-        record = Record.parse(source.name, Repository(Path(source.folder)).blob(source.stamp) or b"")
-    else:
-        record = read_record(Path(source.folder, path))
-    review = Review(RecordedAudit(record, None, Request()))
+        return Record.parse(source.name, Repository(Path(source.folder)).blob(source.stamp) or b"")
+    return read_record(Path(source.folder, AUDITS_FOLDER, source.name))
+
+
+def _from_record(source: Source) -> Extract:
+    review = Review(RecordedAudit(record_at(source), None, Request()))
     return Extract(source.place, _entries(review, source.place, source), {})
 
 

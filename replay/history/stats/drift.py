@@ -7,6 +7,7 @@ from typing import NamedTuple
 from replay.audit.profile.figures import FIGURES, Figure
 from replay.history.sessions import PastSession
 from replay.history.stats.estimates import Estimate, estimate, values_of
+from replay.history.stats.groups import grouped
 from replay.history.stats.shifts import FEWEST_A_SIDE, Shift, find_shift
 
 # Each figure's part of the 5% risk of any false alarm. Reading less is the first sign of haste, so it gets half.
@@ -33,11 +34,13 @@ class Alarm(NamedTuple):
     # The first session at the new level.
     since: PastSession
     p: float
+    # Going by ranks, which the two estimates nearly always agree with.
+    rose: bool
     differences: list[Difference]
 
     @property
     def is_worse(self) -> bool:
-        return (self.recent.value - self.baseline.value) * self.figure.better < 0
+        return self.rose == (self.figure.better < 0)
 
 
 class Drift(NamedTuple):
@@ -47,6 +50,11 @@ class Drift(NamedTuple):
     # The figures that enough sessions have. With none, there are too few sessions to say anything.
     checked: list[Figure]
     alarms: list[Alarm]
+
+
+def drifts_in(sessions: Sequence[PastSession]) -> list[Drift]:
+    """A new model or version makes a new instance, so each is held against those that it followed."""
+    return [drift_of(group.sessions) for group in grouped(sessions, "agent")]
 
 
 def drift_of(sessions: Sequence[PastSession]) -> Drift:
@@ -69,7 +77,7 @@ def _alarm(figure: Figure, series: list[PastSession], shift: Shift) -> Alarm:
     at, differences = next((change for change in changes if change[1]), (shift.splits[0], []))
     baseline, recent = (estimate(values_of(figure, side), figure.unit) for side in (series[:at], series[at:]))
     assert baseline and recent
-    return Alarm(figure, baseline, recent, series[at], shift.p, differences)
+    return Alarm(figure, baseline, recent, series[at], shift.p, shift.rose, differences)
 
 
 def _differences(series: list[PastSession], at: int) -> Iterator[Difference]:

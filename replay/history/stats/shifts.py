@@ -15,6 +15,7 @@ class Shift(NamedTuple):
     p: float
     # How many values come before it: the best fit first, then those that fit nearly as well.
     splits: list[int]
+    rose: bool
 
 
 def find_shift(values: Sequence[float]) -> Shift | None:
@@ -27,7 +28,7 @@ def find_shift(values: Sequence[float]) -> Shift | None:
     scores = {at: _score(at, count, sums, squares) for at in range(FEWEST_A_SIDE, count - FEWEST_A_SIDE + 1)}
     best = max(scores.values())
     splits = sorted((at for at in scores if scores[at] >= best - _LEEWAY), key=lambda at: -scores[at])
-    return Shift(_chance(sqrt(best), count), splits)
+    return Shift(_chance(sqrt(best), count), splits, sums[splits[0]] < 0)
 
 
 def _centred_ranks(values: Sequence[float]) -> list[float]:
