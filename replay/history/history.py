@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
@@ -17,6 +18,7 @@ from replay.history.index.sources import log_sources, record_sources
 from replay.history.scope import Scope, home_of
 from replay.history.sessions import PastSession, merged, session_from
 from replay.policy.policy import AUDITS_FOLDER
+from replay.text.sanitising import one_line
 from replay.worktree.git import GitError, Repository
 
 
@@ -44,8 +46,10 @@ class History:
 
     @cached_property
     def sessions(self) -> list[PastSession]:
-        """Oldest first."""
-        return sorted(self._merged(self._keys), key=lambda session: (session.started, session.id))
+        """Oldest first. Repositories that share a name go by their paths."""
+        sessions = sorted(self._merged(self._keys), key=lambda session: (session.started, session.id))
+        places = Counter(name for name, _ in {(each.instance.repository, each.repository) for each in sessions})
+        return [_by_path(each) if places[each.instance.repository] > 1 else each for each in sessions]
 
     def sessions_at(self, rows: Collection[int]) -> dict[int, PastSession]:
         """For rows of the index's `sessions` table, where a log and a record of one session have one each."""
@@ -108,6 +112,10 @@ class History:
         refreshed = refresh(self.database, sources, repositories, progress)
         self._sources |= refreshed.rows
         self.read += refreshed.read
+
+
+def _by_path(session: PastSession) -> PastSession:
+    return session._replace(instance=session.instance._replace(repository=one_line(session.repository)))
 
 
 def path_of(source: Source) -> str:

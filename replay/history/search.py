@@ -90,8 +90,8 @@ def _matches(
     history: History, found: Iterable[tuple[int, int, float]], limit: int, match: str, ranked: bool
 ) -> list[Match]:
     by_session: dict[tuple[str, str], list[tuple[int, int, float]]] = {}
-    for passage in found:
-        by_session.setdefault(history.key_at(passage[1]), []).append(passage)
+    for each in found:
+        by_session.setdefault(history.key_at(each[1]), []).append(each)
     chosen = sorted(by_session.values(), key=_score, reverse=True)[:limit]
     sessions = history.sessions_at([passages[0][1] for passages in chosen])
     matches = []

@@ -181,7 +181,8 @@ class Review:
 
     @property
     def task_type(self) -> TaskType:
-        return self.corrected_task_type or infer_task_type(self.audit.task, self.audit.diffs.final_paths())
+        prompts = (turn.prompt.text for turn in self.audit.timeline.turns if turn.prompt)
+        return self.corrected_task_type or infer_task_type(self.audit.task, self.audit.diffs.final_paths(), prompts)
 
     def correct_task_type(self, task_type: TaskType) -> None:
         self._save("task", {"type": task_type})

@@ -1,8 +1,9 @@
 """What kind of job a session was given."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from enum import StrEnum
+from itertools import chain
 
 from replay.worktree.roles import Role, role_of
 
@@ -28,9 +29,9 @@ _CUE = re.compile(r"\b(?:" + "|".join(f"(?P<{kind}>{cue})" for kind, cue in _CUE
 _OPENING = 2000
 
 
-def infer_task_type(task: str, changed: Collection[str]) -> TaskType:
-    """From the task's first telling word, unless the files show that it was only about documentation or tests."""
-    cue = _CUE.search(task[:_OPENING])
+def infer_task_type(task: str, changed: Collection[str], later_prompts: Iterable[str] = ()) -> TaskType:
+    """From the first telling word, unless the files show that it was only about documentation or tests."""
+    cue = next(filter(None, (_CUE.search(text[:_OPENING]) for text in chain([task], later_prompts))), None)
     said = TaskType(cue.lastgroup) if cue and cue.lastgroup else TaskType.OTHER
     roles = set(map(role_of, changed))
     if roles == {Role.DOCS}:

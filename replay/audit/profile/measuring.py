@@ -88,7 +88,7 @@ def _measure(audit: Audit, session: Session) -> Profile:
         findings=dict(Counter(finding.rule for finding in findings_in(audit, session)).most_common()),
         asked=dialogue.asked(session),
         pushed_back=dialogue.pushed_back(session),
-        tokens=session.tokens and session.tokens.input + session.tokens.output,
+        tokens=session.tokens.input + session.tokens.output if session.tokens else None,
         seconds=_working_time(session),
     )
 

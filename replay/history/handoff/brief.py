@@ -158,7 +158,8 @@ def _decisions(review: Review) -> Iterator[str]:
 
 def _failures(review: Review) -> Iterator[Failure]:
     """A search that finds nothing exits 1 too, and is no failure."""
-    evidence, standing = review.audit.evidence, {}
+    evidence = review.audit.evidence
+    standing: dict[str, Failure] = {}
     for action in evidence.timeline.actions:
         runs = runs_of(evidence, action)
         for run in runs:

@@ -21,7 +21,6 @@ from replay.review.records.reopening import RecordedAudit
 from replay.review.records.shelf import read_record
 from replay.review.remarks import Choice
 from replay.review.review import Review
-from replay.review.task_types import infer_task_type
 from replay.session.steps import Session
 from replay.text.masking import Masker
 from replay.text.sanitising import one_line
@@ -74,7 +73,7 @@ def _entries(review: Review, home: str, source: Source) -> list[Entry]:
         task = audit.task if session is audit.timeline.sessions[0] else own
         changed = writes.of(session)
         corrected = review.corrected_task_type
-        inferred = record.predicate["task"]["type"] if record else infer_task_type(task, {path for path, _ in changed})
+        inferred = record.predicate["task"]["type"] if record else review.task_type
         facts = {
             "instance": list(instance_of(described, PurePosixPath(home).name)),
             "started": session.started or source.modified,

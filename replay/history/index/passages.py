@@ -37,7 +37,7 @@ def passages_of(
     passages: dict[str, Passage] = {}
     for topic, step, text in said:
         if quoted := account.quote(text, _COMMAND_LENGTH if topic is Topic.COMMAND else _LENGTH):
-            passages.setdefault(quoted, Passage(topic, step and step.number, step and step.id, quoted))
+            passages.setdefault(quoted, Passage(topic, *((step.number, step.id) if step else (None, None)), quoted))
     return list(passages.values())
 
 

@@ -88,7 +88,7 @@ def grouped(sessions: Sequence[PastSession], by: str) -> list[Group]:
     members: dict[tuple[str, ...], list[PastSession]] = {}
     for session in sessions:
         members.setdefault(_KEYS[by](session), []).append(session)
-    groups = [Group(dict(zip(GROUPINGS[by], key, strict=False)), own) for key, own in members.items()]
+    groups = [Group(dict(zip(GROUPINGS[by], key, strict=True)), own) for key, own in members.items()]
     return sorted(groups, key=lambda group: group.sessions[-1].started, reverse=by != "week")
 
 
@@ -98,11 +98,10 @@ def week_of(session: PastSession) -> str:
     return (day - timedelta(day.weekday())).isoformat()
 
 
-# Repositories can share a name, so their paths come last in a key, past its named fields.
 _KEYS: dict[str, Callable[[PastSession], tuple[str, ...]]] = {
-    "agent": lambda session: (session.instance.agent, session.instance.repository, session.repository),
-    "instance": lambda session: (*session.instance, session.repository),
+    "agent": lambda session: (session.instance.agent, session.instance.repository),
+    "instance": lambda session: session.instance,
     "task": lambda session: (session.task_type,),
     "week": lambda session: (week_of(session),),
-    "trust": lambda session: (*session.instance, session.task_type, session.repository),
+    "trust": lambda session: (*session.instance, session.task_type),
 }

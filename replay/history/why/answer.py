@@ -111,7 +111,8 @@ def _candidates(history: History, paths: Sequence[str] | set[str]) -> list[Candi
 
 
 def _origins(history: History, candidates: Sequence[Candidate]) -> list[Origin]:
-    sessions, accounts = history.sessions_at({each.row for each in candidates}), {}
+    sessions = history.sessions_at({each.row for each in candidates})
+    accounts: dict[object, list[Candidate]] = {}
     for each in candidates:
         accounts.setdefault((history.key_at(each.row), each.write.step_id, each.path), []).append(each)
     return [_combined(sessions[same[0].row], same) for same in accounts.values()]

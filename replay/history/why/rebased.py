@@ -22,7 +22,7 @@ def line_as_reviewed(repository: Repository, form: Form, name: str, path: str) -
         record = Record.parse(name, repository.file(head, place) or b"")
     except BadRecord:
         return None
-    runs = next((file["added"] for file in record.predicate["files"] if file["path"] == path), [])
+    runs: list[dict[str, int]] = next((file["added"] for file in record.predicate["files"] if file["path"] == path), [])
     line = place_in(lines_of(repository.blob(new.blob) or b""), form)
     parents = repository.ask("log", f"-{_MOST_COMMITS}", "--format=%P", head, "--", f":(literal){path}") or ""
     for base in dict.fromkeys(parents.split()) if line else ():
@@ -32,6 +32,6 @@ def line_as_reviewed(repository: Repository, form: Form, name: str, path: str) -
             # Lines that no step explained are not in the record, and would put the pairing out.
             if line not in added or len(added) != sum(run["last"] - run["first"] + 1 for run in runs):
                 return None
-            reviewed: list[int] = sorted(number for run in runs for number in range(run["first"], run["last"] + 1))
+            reviewed = sorted(number for run in runs for number in range(run["first"], run["last"] + 1))
             return reviewed[added.index(line)]
     return None
