@@ -16,6 +16,7 @@ from replay.live.lines import print_lines
 from replay.live.watch import Watch
 from replay.parsers.agents.base import is_plain_name
 from replay.parsers.logs import Log, open_log
+from replay.worktree.git import Repository
 from replay.worktree.git import find_repository
 
 _JUST_BEGUN_SECONDS = 10
@@ -38,7 +39,7 @@ def run(arguments: argparse.Namespace) -> int:
     if repository := find_repository(request.repo):
         # A wrong revision or policy is said now, and not when an agent starts.
         Target.resolve(repository, request.base, request.head).policy()
-    source, session = _source(arguments.log or arguments.session, arguments.session)
+    source, session = _source(arguments.log or arguments.session, arguments.session, repository)
     watch = Watch(source, repository, replace(request, session=session))
     if not has_terminal():
         print_lines(watch, sys.stdout)
@@ -50,14 +51,16 @@ def run(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def _source(name: str | None, session: str | None) -> tuple[Path | Log | None, str | None]:
+def _source(
+    name: str | None, session: str | None, repository: Repository | None
+) -> tuple[Path | Log | None, str | None]:
     if name is None:
         return None, None
     if name == "-":
         return standard_input(), None
     path = Path(name).absolute()
     if is_plain_name(name) and not path.exists():
-        found = session_named(name)
+        found = session_named(name, repository)
         return found.path, found.id
     # A file that is not a log is refused, unless it has only just been begun.
     has_rested = path.is_file() and path.stat().st_size and time.time() - path.stat().st_mtime > _JUST_BEGUN_SECONDS

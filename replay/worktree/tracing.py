@@ -29,7 +29,7 @@ def trace(diff: FileDiff, files: Mapping[str, FileHistory]) -> Trace:
         # A move or copy accounts only for lines that nothing else does.
         for change in sorted(related, key=lambda change: not (change.source or change.moved_to))
         if change.action
-        for hunk in change.hunks
+        for hunk in change.diff().hunks
         for line in hunk.lines
     }
     # What a file held is not always known, but whoever replaced or deleted it removed all of it.

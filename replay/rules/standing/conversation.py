@@ -1,6 +1,7 @@
 """The statements of one conversation, and the searches of them that give an action its standing."""
 
 from collections.abc import Iterable
+from operator import itemgetter
 
 from replay.parsers.events import Status
 from replay.rules.evidence import Evidence
@@ -35,6 +36,7 @@ class Conversation:
         self._plans: list[Statement] = []
         self._commits: list[Statement] = []
         self._window: tuple[tuple[Turn, int], Window] | None = None
+        self._sentences: dict[Mention, str] = {}
         self._quotations: dict[str, str] = {}
 
     def take(self, step: Step) -> None:
@@ -89,11 +91,11 @@ class Conversation:
 
     def for_path(self, action: Action, path: str) -> Grounds | None:
         window = self.window(action.turn)
-        files = [m for m in self._mentions.of_file(path) if _reaches(m.statement, action, window)]
+        files = [m for m in self._mentions.of_file(path, action) if _reaches(m.statement, action, window)]
         if grounds := self._best_mention(action, files, "named in"):
             return grounds
         # Agents mention folders in passing, so theirs hold only nearby.
-        folders = [m for m in self._mentions.of_folders(path) if m.statement.by_user or m.statement in window]
+        folders = [m for m in self._mentions.of_folders(path, action) if m.statement.by_user or m.statement in window]
         return self._best_mention(action, folders, "its folder is named in")
 
     def for_terms(self, action: Action, terms: Terms, *, commits: bool = True) -> Grounds | None:
@@ -108,16 +110,15 @@ class Conversation:
 
     def best(self, action: Action, hits: Iterable[Hit], how: str) -> Grounds | None:
         ranked = [(key, hit) for hit in hits if (key := _preference(hit[0], action))]
-        return self._grounds(action, *min(ranked, key=lambda pair: pair[0])[1], how) if ranked else None
+        return self._grounds(action, *min(ranked, key=itemgetter(0))[1], how) if ranked else None
 
     def _best_mention(self, action: Action, mentions: list[Mention], how: str) -> Grounds | None:
         ranked = [(key, mention) for mention in mentions if (key := _preference(mention.statement, action))]
-        for _, (path, statement) in sorted(ranked, key=lambda pair: pair[0]):
-            text = statement.body.text
-            name = path.rstrip("/").rpartition("/")[2]
-            for position in occurrences(text, path if path in text else name):
-                if name in affirmed(sentence := sentence_around(text, position)):
-                    return self._grounds(action, statement, sentence, how)
+        for _, mention in sorted(ranked, key=itemgetter(0)):
+            if mention not in self._sentences:
+                self._sentences[mention] = _affirming_sentence(mention)
+            if sentence := self._sentences[mention]:
+                return self._grounds(action, mention.statement, sentence, how)
         return None
 
     def _grounds(self, action: Action, statement: Statement, sentence: str, how: str) -> Grounds:
@@ -176,6 +177,13 @@ class Conversations:
             self._awaited.append(action)
         elif action.proposal or action.answer:
             self.of(action).take_reply(action)
+
+
+def _affirming_sentence(mention: Mention) -> str:
+    """Empty if the path is only named to rule it out."""
+    text, name = mention.statement.body.text, mention.path.rstrip("/").rpartition("/")[2]
+    positions = occurrences(text, mention.path if mention.path in text else name)
+    return next((s for at in positions if name in affirmed(s := sentence_around(text, at))), "")
 
 
 def _reaches(statement: Statement, action: Action, window: Window) -> bool:

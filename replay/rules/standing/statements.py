@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from enum import Enum
+from enum import StrEnum
 from itertools import pairwise
 
 from replay.parsers.events import Status
@@ -23,7 +23,7 @@ _LONGEST_ASSENT = 240
 _MESSAGE_OPTIONS = ("--message", "--title", "--body", "--notes", "--description")
 
 
-class Source(Enum):
+class Source(StrEnum):
     """The value completes "… in"."""
 
     PROMPT = "the user's prompt"
