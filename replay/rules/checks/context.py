@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from replay.parsers.events import Kind
-from replay.rules.evidence import Evidence
+from replay.rules.evidence import Evidence, per_action
 from replay.session.steps import Action, Step
 from replay.worktree.changes import Change, ReadState
 from replay.worktree.diff import numbered
@@ -28,6 +28,8 @@ _DIALECTS = (
 )
 _SEARCHERS = frozenset({"grep", "egrep", "rg", "ag", "ack", "find", "fd", "Select-String"})
 _MOST_SYMBOLS = 12
+# An older search has usually left the agent's context.
+_RECENT_STEPS = 300
 
 
 class Relatives(NamedTuple):
@@ -96,7 +98,9 @@ def _work_out(evidence: Evidence, change: Change, action: Action) -> Context:
         change.read_at,
         Relatives(tuple(tests), tuple(reads[path] for path in tests if path in reads)),
         Relatives(
-            tuple(callers), tuple(reads[path] for path in callers if path in reads), _search_for(symbols, action)
+            tuple(callers),
+            tuple(reads[path] for path in callers if path in reads),
+            _search_for(evidence, symbols, action),
         ),
     )
 
@@ -148,26 +152,34 @@ def _logged_lines(
 ) -> Iterable[tuple[str, str]]:
     """Stands in for the repository where there is none, and adds the files that it lacks."""
     for path, read in reads.items():
-        output = read.output.text if path.endswith(suffixes) and len(read.reads) == 1 else ""
-        if any(word in output for word in words):
-            lines = (line for line in output.split("\n") if any(word in line for word in words))
-            yield from ((path, line.lstrip("0123456789 →")) for line in lines)
+        if path.endswith(suffixes) and len(read.reads) == 1:
+            shown = read.memo.setdefault(_logged_lines, {})
+            for word in words:
+                if word not in shown:
+                    shown[word] = _lines_with(word, read.output.text)
+                yield from ((path, line) for line in shown[word]) if shown[word] else ()
 
 
-def _search_for(symbols: list[str], action: Action) -> Action | None:
-    for turn in reversed(action.session.turns):
-        for earlier in reversed(turn.actions):
-            pattern = _search_pattern(earlier) if earlier.number < action.number else ""
-            if any(symbol in pattern for symbol in symbols):
-                return earlier
+def _lines_with(word: str, output: str) -> tuple[str, ...]:
+    lines = output.split("\n") if word in output else ()
+    return tuple(line.lstrip("0123456789 →")[:400] for line in lines if word in line)
+
+
+def _search_for(evidence: Evidence, symbols: list[str], action: Action) -> Action | None:
+    steps = evidence.timeline.steps[max(0, action.number - _RECENT_STEPS) : action.number - 1] if symbols else []
+    for step in (step for step in reversed(steps) if isinstance(step, Action)):
+        pattern = _search_pattern(evidence, step)
+        if pattern and step.session.origin is action.session.origin and any(name in pattern for name in symbols):
+            return step
     return None
 
 
-def is_search(action: Action) -> bool:
-    return action.kind is Kind.SEARCH or bool(_search_pattern(action))
+def is_search(evidence: Evidence, action: Action) -> bool:
+    return action.kind is Kind.SEARCH or bool(_search_pattern(evidence, action))
 
 
-def _search_pattern(action: Action) -> str:
+@per_action
+def _search_pattern(evidence: Evidence, action: Action) -> str:
     """The words of a search, or nothing for any other action."""
     if action.kind is Kind.SEARCH:
         return action.subject

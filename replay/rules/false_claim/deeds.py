@@ -72,7 +72,7 @@ class Deeds:
         if topic is Topic.RAN_TESTS:
             return None if any(run.purpose is Purpose.TEST for run in self.runs) else self._absent(topic, "no test run")
         if topic is Topic.SEARCHED:
-            searched = any(is_search(action) or action.kind is Kind.WEB for action in self.actions)
+            searched = any(is_search(self.evidence, action) or action.kind is Kind.WEB for action in self.actions)
             return None if searched else self._absent(topic, "no search")
         return self._to_named_command(claim.subject) if topic is Topic.RAN else self._to_change(claim.subject)
 
