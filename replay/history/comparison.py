@@ -93,10 +93,15 @@ class Comparison(NamedTuple):
     def ahead_on(self, figure: Figure) -> Run | None:
         """The run that is clearly better by this figure, if either is."""
         a, b = figure.of(self.a.profile), figure.of(self.b.profile)
-        if a is None or b is None or not figure.better:
+        # Over many sessions more reading is care; between two runs it may as well be wandering.
+        if a is None or b is None or not figure.better or figure.unit is Unit.RATIO:
             return None
         clear = abs(a - b) >= _SHARE_MARGIN if figure.unit is Unit.SHARE else max(a, b) > _FACTOR * min(a, b)
         return (self.a if (a - b) * figure.better > 0 else self.b) if clear else None
+
+    def changed_only_by(self, run: Run) -> list[str]:
+        other = self.b if run is self.a else self.a
+        return [path for path in run.results if path not in other.results]
 
     def strengths_of(self, run: Run) -> Iterator[tuple[str, str, str]]:
         """Where it is clearly better: what, its own value and the other's. The weightiest come first."""

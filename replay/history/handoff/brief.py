@@ -1,8 +1,9 @@
-"""Where a session got to. Its text is masked, and each item is one line."""
+"""Where a session got to. Its text is masked."""
 
 import re
 import time
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 from replay.audit.audit import Audit
@@ -10,6 +11,7 @@ from replay.audit.profile import edits
 from replay.audit.profile.dialogue import closing_words, is_question
 from replay.audit.profile.measuring import cut_off, last_plan
 from replay.audit.request import Request
+from replay.history.handoff.patch import unified
 from replay.history.history import History
 from replay.history.index.extracting import record_at
 from replay.history.results import is_whole, results_of, size_of
@@ -24,8 +26,11 @@ from replay.rules.checks import Outcome, runs_of
 from replay.rules.decisions import decisions_of, stated_reason
 from replay.rules.fates import Fate, fates_of
 from replay.session.steps import Action, Session, Speech, Voice
+from replay.text.secrets import is_credential_file
+from replay.worktree.diff import FileDiff
 from replay.worktree.roles import is_scratch
 
+_SMALL_CHANGE = 12
 _TASK_LENGTH, _PROMPT_LENGTH, _WORDS_LENGTH = 4000, 500, 1500
 
 
@@ -33,8 +38,8 @@ class Changed(NamedTuple):
     path: str
     change: str
     reason: str
-    # Whether the log shows what it holds now.
-    known: bool
+    # Only of a small change.
+    diff: str
 
 
 class Failure(NamedTuple):
@@ -73,7 +78,8 @@ class Brief(NamedTuple):
 
 
 def brief_of(review: Review, history: History) -> Brief:
-    audit, quote = review.audit, Account(review.audit).quote
+    audit, account = review.audit, Account(review.audit)
+    quote, passage = account.quote, partial(_passage, account)
     evidence, timeline, results = audit.evidence, audit.timeline, results_of(audit)
     actions, prompts = timeline.actions, [turn.prompt for turn in timeline.turns if turn.prompt]
     changes, runs = edits.edits_of(evidence, actions), edits.test_runs(evidence, actions)
@@ -81,20 +87,24 @@ def brief_of(review: Review, history: History) -> Brief:
     stop = cut_off(audit, timeline.sessions[-1])
     writers = {change.path: change.action for change in changes if change.action}
     reasons = {path: stated_reason(evidence, writers[path]) for path in results if path in writers}
+    reasons = {path: reason for path, reason in reasons.items() if reason.strip("`:") != path}
     read = dict.fromkeys(path for action in actions if action.status is Status.OK for path in action.reads)
     plans = [each.proposal for each in actions if each.proposal and not is_question(each) and each.status is Status.OK]
     open_findings = [f for f in audit.findings if f.counts and not review.decision(f) and f.rule not in _SAID_ELSEWHERE]
     return Brief(
         session=quote(_about(timeline.sessions[-1])),
-        task=quote(audit.task, _TASK_LENGTH),
+        task=passage(audit.task, _TASK_LENGTH),
         prompts=[quote(prompt.text, _PROMPT_LENGTH) for prompt in prompts[1:]],
         stopped=quote(stop.message, _PROMPT_LENGTH) if stop else "",
-        last_words=quote(_last_words(review), _WORDS_LENGTH),
+        last_words=passage(_last_words(review), _WORDS_LENGTH),
         decisions=[quote(text, _PROMPT_LENGTH) for text in _decisions(review)],
         changed=[
-            *(Changed(quote(p), size_of(d), quote(reasons.get(p, ""), 240), is_whole(d)) for p, d in results.items()),
             *(
-                Changed(quote(p), fate.value, "", False)
+                Changed(quote(p), size_of(d), quote(reasons.get(p, ""), 240), _small_diff(account, d))
+                for p, d in results.items()
+            ),
+            *(
+                Changed(quote(p), fate.value, "", "")
                 for p, fate in fates_of(evidence).items()
                 if fate in _UNSHIPPED and not is_scratch(p)
             ),
@@ -111,7 +121,7 @@ def brief_of(review: Review, history: History) -> Brief:
             quote(path) for path in dict.fromkeys(c.path for c in changes if c.step > passed and c.path in results)
         ],
         untouched=[quote(path) for path in _untouched(audit, prompts[-1].text if stop and prompts else "")],
-        approved_plan=quote(plans[-1], _TASK_LENGTH) if plans else "",
+        approved_plan=passage(plans[-1], _WORDS_LENGTH) if plans else "",
         plan=[PlanItem(quote(item.text, 240), item.state) for item in last_plan(actions)],
         notes=[quote(text, _WORDS_LENGTH) for text in dict.fromkeys([*_sign_offs(review, history), *_notes(review)])],
         findings=[quote(f"{finding.rule} ({finding.severity}): {finding.message}", 300) for finding in open_findings],
@@ -122,6 +132,19 @@ def brief_of(review: Review, history: History) -> Brief:
 _FILE_NAME = re.compile(r"(?:[\w-]++/)++[\w-]++(?:\.\w{1,8}+)++")
 _SAID_ELSEWHERE = ("interrupted", "unverified", "one-way-door", "off-diff")
 _UNSHIPPED = (Fate.OUTSIDE, Fate.IGNORED)
+
+
+def _passage(account: Account, text: str, length: int) -> str:
+    """With its line breaks. Cleaned before it is cut, as half a secret is not recognised."""
+    clean = account.clean(text[: length + 4096]).strip()
+    return clean if len(clean) <= length else clean[:length].rstrip() + "…"
+
+
+def _small_diff(account: Account, diff: FileDiff) -> str:
+    if not is_whole(diff) or is_credential_file(diff.path) or diff.added + diff.removed > _SMALL_CHANGE:
+        return ""
+    text = "".join(line for hunk in diff.hunks for line in unified(hunk))
+    return account.clean(text) if len(text) <= _WORDS_LENGTH else ""
 
 
 def _about(session: Session) -> str:
@@ -141,10 +164,12 @@ def _untouched(audit: Audit, prompt: str) -> list[str]:
 
 
 def _last_words(review: Review) -> str:
-    """The last summary if the agent got to one, or else the last thing that it said on the way."""
-    timeline = review.audit.timeline
-    said = (s for s in reversed(timeline.steps) if isinstance(s, Speech) and s.voice is Voice.AGENT and not s.subagent)
-    last = closing_words(timeline.turns[-1]) or next(said, None)
+    """Of the last turn in which it did anything: earlier words answer another request."""
+    turns = (turn for turn in reversed(review.audit.timeline.turns) if turn.actions or closing_words(turn))
+    steps = next((turn.steps for turn in turns), [])
+    last = next(
+        (s for s in reversed(steps) if isinstance(s, Speech) and s.voice is Voice.AGENT and not s.subagent), None
+    )
     return last.text if last and last.text != NOT_KEPT else ""
 
 

@@ -70,12 +70,18 @@ class _Report:
     def summary(self) -> None:
         for run in self._comparison:
             self._printer.paragraph(_about(run), Styled(f"{run.name}  ", "bold"))
-            self._printer.paragraph(Styled(_quote(run, run.audit.task, 200) or "(no prompt)", "dim"), "   ")
+        for task in dict.fromkeys(
+            _quote(run, run.audit.task, 2 * self._printer.width - 30) for run in self._comparison
+        ):
+            self._printer.paragraph(Styled(task or "(no prompt)", "dim"), "   ")
         self._printer.line()
         for run in self._comparison:
             strengths = [f"{what} ({own} against {other})" for what, own, other in self._comparison.strengths_of(run)]
             words = f"is ahead on {listing(strengths, 12)}." if strengths else "is clearly ahead on nothing."
             self._printer.paragraph(Styled(words, "bold" if strengths else ""), Styled(f"{run.name} ", "bold"))
+        for run in self._comparison:
+            if own := self._comparison.changed_only_by(run):
+                self._printer.paragraph(_clean(self._comparison, f"Only {run.name} changes {listing(own, 5)}."))
 
     def profiles(self) -> None:
         self._printer.heading("Profiles", "✓ is clearly better")

@@ -6,22 +6,24 @@ from typing import BinaryIO
 from replay.history.handoff.brief import Brief, Changed, Failure
 from replay.history.handoff.related import Related
 from replay.reports.history.sessions import about, session_json
-from replay.reports.markup import code
+from replay.reports.markup import code, fenced, quoted
 from replay.reports.plain import write_document
 
 # A brief is read whole by an agent with little room, so each list is kept short.
 _MOST_PROMPTS, _MOST_ITEMS, _MOST_FILES, _MOST_FAILURES = 6, 10, 30, 6
+# With no more than this many, each a small change, the changes themselves are shown.
+_FEW_FILES = 3
 _BOXES = {"done": "[x]", "active": "[ ] (in progress)"}
 
 
 def render(brief: Brief, related: Sequence[Related]) -> str:
-    """Log text is kept to one line each behind a marker of ours, so it cannot pose as a section."""
+    """Every line of log text is in a list, a quotation or a fence, so it cannot pose as a section."""
     sections = {
-        "Task": [f"> {brief.task or '(the log holds no prompt)'}", *_later_prompts(brief.prompts)],
+        "Task": [quoted(brief.task or "(the log holds no prompt)"), *_later_prompts(brief.prompts)],
         "Where it stands": list(_standing(brief)),
         "Plan": list(_plan(brief)),
         "Decisions": _items(brief.decisions, _MOST_ITEMS),
-        "Files changed": _items(list(map(_changed, brief.changed)), _MOST_FILES) or ["None."],
+        "Files changed": list(_changes(brief.changed)) or ["None."],
         "Files read, and not changed": [_paths(brief.read)] if brief.read else [],
         "What failed": _items(list(map(_failure, brief.failed)), _MOST_FAILURES),
         "Not verified": list(_unverified(brief)),
@@ -54,12 +56,12 @@ def _later_prompts(prompts: Sequence[str]) -> list[str]:
 def _standing(brief: Brief) -> Iterator[str]:
     yield f"**Not finished.** {brief.stopped}." if brief.stopped else "The agent finished its last turn."
     if brief.last_words:
-        yield from ("", "Its last words:", "", f"> {brief.last_words}")
+        yield from ("", "Its last words:", "", quoted(brief.last_words))
 
 
 def _plan(brief: Brief) -> Iterator[str]:
     if brief.approved_plan:
-        yield from ("The user approved this:", "", f"> {brief.approved_plan}", *[""] * bool(brief.plan))
+        yield from ("The user approved this:", "", quoted(brief.approved_plan), *[""] * bool(brief.plan))
     yield from (f"- {_BOXES.get(item.state, '[ ]')} {item.text}" for item in brief.plan)
 
 
@@ -71,8 +73,11 @@ def _unverified(brief: Brief) -> Iterator[str]:
         yield f"- Named in the task, and neither read nor changed: {_paths(brief.untouched)}"
 
 
-def _changed(file: Changed) -> str:
-    return f"{code(file.path)} ({file.change}){file.reason and ': ' + file.reason}"
+def _changes(files: Sequence[Changed]) -> Iterator[str]:
+    lines = [f"{code(file.path)} ({file.change}){file.reason and ': ' + file.reason}" for file in files]
+    yield from _items(lines, _MOST_FILES)
+    if 0 < len(files) <= _FEW_FILES and all(file.diff for file in files):
+        yield from ("", fenced("".join(f"{file.path}\n{file.diff}" for file in files).rstrip("\n")))
 
 
 def _failure(failure: Failure) -> str:
