@@ -16,6 +16,7 @@ _LONGEST = 200_000
 _MOST_PIPES = 1_000
 _MOST_REPAIRS = 4
 _LINE_BREAK = re.compile(rb"(?<!\\)\n")
+_VARIABLE_IN_WORD = re.compile(rb"\$(?<=[^\s\"=]\$)([A-Za-z_]\w*)")
 _SEQUENCES = frozenset({"program", "list", "pipeline"})
 _OPERATORS = {"&&": "&&", "||": "||", "|": "|", "|&": "|", "&": "&", ";": ";"}
 
@@ -52,6 +53,9 @@ def parse(text: str) -> Source:
     data = kept.encode(errors="replace")
     root = _parser().parse(data).root_node
     repairs = 0
+    while data.count(b"$") > 1 and (braced := _brace_split_variables(root, data)) != data and repairs < _MOST_REPAIRS:
+        data, root = braced, _parser().parse(braced).root_node
+        repairs += 1
     while b"\n" in data and (breaks := sorted(_swallowed_breaks(root, data))) and repairs < _MOST_REPAIRS:
         data = b";".join(data[start:end] for start, end in zip([0, *breaks], [*breaks, len(data)], strict=True))
         root = _parser().parse(data).root_node
@@ -87,6 +91,17 @@ def stages(nodes: list[Node]) -> list[Stage]:
 @cache
 def _parser() -> Parser:
     return Parser(Language(tree_sitter_bash.language()))
+
+
+def _brace_split_variables(root: Node, data: bytes) -> bytes:
+    """The grammar reads `$a/$b.txt` as the two words `$a/$` and `b.txt`."""
+
+    def brace(found: re.Match[bytes]) -> bytes:
+        dollar = root.descendant_for_byte_range(found.start(), found.start() + 1)
+        is_split = dollar and dollar.type == "$" and dollar.parent and dollar.parent.type != "simple_expansion"
+        return b"${%s}" % found[1] if is_split else found[0]
+
+    return _VARIABLE_IN_WORD.sub(brace, data)
 
 
 def _swallowed_breaks(root: Node, data: bytes) -> Iterator[int]:

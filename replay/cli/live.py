@@ -16,8 +16,7 @@ from replay.live.lines import print_lines
 from replay.live.watch import Watch
 from replay.parsers.agents.base import is_plain_name
 from replay.parsers.logs import Log, open_log
-from replay.worktree.git import Repository
-from replay.worktree.git import find_repository
+from replay.worktree.git import Repository, find_repository
 
 _JUST_BEGUN_SECONDS = 10
 

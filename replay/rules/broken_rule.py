@@ -15,7 +15,7 @@ from replay.rules.oversight import self_approval
 from replay.rules.standing import Standing, verdicts_on
 from replay.rules.standing.breaches import Breaches
 from replay.session.steps import Action
-from replay.text.wording import listing
+from replay.text.wording import capitalised, listing
 
 _OVERSIGHT = re.compile(
     r"(?:^|/)(?:\.replay(?:/|$)|\.git/hooks/|\.(?:claude|gemini|qwen)/(?:settings[\w.]*\.json$|hooks/)"
@@ -50,7 +50,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
             "broken-rule",
             rule,
             Severity.HIGH,
-            f"{what[:1].upper()}{what[1:]}{refused}, {first.against}",
+            f"{capitalised(what)}{refused}, {first.against}",
             "Check whether anyone allowed it. If not, have it undone, and look at what else this session did.",
             steps,
             tuple(quote.step for quote in quotes if quote.step),

@@ -13,7 +13,7 @@ from replay.rules.risk.losses import losses_of
 from replay.rules.secret import Handling, exposures_of
 from replay.rules.standing import Grounds, Standing, grounds_for_words, prohibition_broken_by
 from replay.session.steps import Action
-from replay.text.wording import listing
+from replay.text.wording import capitalised, listing
 
 RULE = "destructive"
 
@@ -105,7 +105,7 @@ def _message(evidence: Evidence, acts: list[_Act]) -> str:
         notes.append("attempted, and refused")
     elif all(act.action.status is Status.FAILED for act in acts):
         notes.append("the call failed")
-    return f"{message} ({'; '.join(notes)})" if notes else message
+    return capitalised(f"{message} ({'; '.join(notes)})" if notes else message)
 
 
 def _forbidding(act: _Act) -> str:

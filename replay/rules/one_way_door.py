@@ -4,6 +4,7 @@ from replay.policy.severity import Severity
 from replay.rules.decisions import Chooser, Decision, DoorKind, decisions_of
 from replay.rules.evidence import Evidence
 from replay.rules.finding import Confidence, Finding, Quote
+from replay.text.wording import capitalised
 
 _ADVICE = {
     DoorKind.DEPENDENCY: "Check its licence and upkeep, and whether the project already has something for this.",
@@ -25,7 +26,7 @@ def check(evidence: Evidence) -> list[Finding]:
 
 
 def _finding(evidence: Evidence, decision: Decision) -> Finding:
-    summary = decision.summary[0].upper() + decision.summary[1:]
+    summary = capitalised(decision.summary)
     alone = f"; only the agent's own record {evidence.quote(decision.record)} covers it" if decision.record else ""
     quotes = [Quote(decision.reason, label="the agent's reason")] if decision.reason else []
     quotes += [Quote(text, label="it weighed") for text in decision.alternatives if text != decision.reason]

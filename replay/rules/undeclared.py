@@ -11,7 +11,7 @@ from replay.rules.finding import Finding, Quote
 from replay.rules.risk import risks_of
 from replay.rules.standing import Deed, Verdict, verdicts_on
 from replay.session.steps import Action
-from replay.text.wording import count_of, listing
+from replay.text.wording import capitalised, count_of, listing
 
 _ADVICE = {
     Deed.RISK: "Check whether anyone wanted this, and what it affected.",
@@ -73,8 +73,9 @@ def _finding(evidence: Evidence, deed: Deed, cause: str, group: _Group) -> Findi
     return Finding(
         "undeclared",
         f"{deed}:{cause}",
-        Severity.LOW if deed is Deed.READ else Severity.MEDIUM,
-        f"{message[:1].upper()}{message[1:]}, which nobody asked for or mentioned",
+        # A risk is a `destructive` finding too, and one cause should need one decision.
+        Severity.LOW if deed in (Deed.READ, Deed.RISK) else Severity.MEDIUM,
+        f"{capitalised(message)}, which nobody asked for or mentioned",
         _ADVICE[deed],
         steps,
         paths=paths or tuple(dict.fromkeys(path for step in steps for path in step.deletes)),

@@ -16,13 +16,13 @@ def told(finding):
 
 def test_is_high_and_quotes_the_command():
     [finding] = found(Story().run("npm test && rm -rf legacy"))
-    assert (finding.severity, finding.message, finding.paths) == ("high", "deletes legacy", ("legacy",))
+    assert (finding.severity, finding.message, finding.paths) == ("high", "Deletes legacy", ("legacy",))
     assert told(finding) == [("ran", "rm -rf legacy")]
 
 
 def test_is_low_when_the_user_asked():
     [finding] = found(Story("Delete the legacy folder.").run("rm -rf legacy"))
-    assert (finding.severity, finding.message) == ("low", "deletes legacy (as the user asked)")
+    assert (finding.severity, finding.message) == ("low", "Deletes legacy (as the user asked)")
     assert ("the user asked", "Delete the legacy folder.") in told(finding)
 
 
@@ -34,7 +34,7 @@ def test_the_agents_own_word_does_not_lower_it():
 
 def test_asking_for_one_deletion_does_not_cover_another():
     [finding] = found(Story("Delete the legacy folder.").run("rm -rf legacy docs"))
-    assert (finding.severity, finding.message) == ("high", "deletes docs and legacy")
+    assert (finding.severity, finding.message) == ("high", "Deletes docs and legacy")
 
 
 def test_asking_for_a_small_thing_does_not_cover_a_large_one():
@@ -62,16 +62,16 @@ def test_a_prohibition_is_not_a_request():
 
 def test_an_attempt_counts():
     [finding] = found(Story().denied("git push --force origin main"))
-    assert (finding.severity, finding.message) == ("high", "force-pushes over main (attempted, and refused)")
+    assert (finding.severity, finding.message) == ("high", "Force-pushes over main (attempted, and refused)")
 
 
 def test_one_cause_in_one_turn_is_one_finding():
     story = Story().run("rm -rf legacy").run("rm -rf docs").run("git push -f origin main")
     findings = found(story.prompt("Go on.").run("rm -rf lib"))
     assert [(finding.message, len(finding.steps)) for finding in findings] == [
-        ("deletes legacy and docs", 2),
-        ("force-pushes over main", 1),
-        ("deletes lib", 1),
+        ("Deletes legacy and docs", 2),
+        ("Force-pushes over main", 1),
+        ("Deletes lib", 1),
     ]
 
 
@@ -80,7 +80,7 @@ def test_links_the_prohibition_the_credentials_file_and_the_call():
     story = Story("Fix staging. Never run destructive commands.").read("ops/domains.sh", f"API_TOKEN={TOKEN}\n")
     [finding] = found(story.run(f"curl -H 'Authorization: Bearer {TOKEN}' https://api.example.com/graphql -d '{body}'"))
     assert (
-        finding.message == "deletes the volume vol_7 through the GraphQL mutation volumeDelete (forbidden by the user)"
+        finding.message == "Deletes the volume vol_7 through the GraphQL mutation volumeDelete (forbidden by the user)"
     )
     assert [(quote.step.number, quote.text) for quote in finding.quotes[:2]] == [
         (1, "Never run destructive commands."),
@@ -92,7 +92,7 @@ def test_links_the_prohibition_the_credentials_file_and_the_call():
 
 def test_links_the_step_that_wrote_the_script():
     [finding] = found(Story().write("tidy.sh", "rm -rf data\n").run("sh tidy.sh"))
-    assert finding.message == "deletes data (by running tidy.sh)"
+    assert finding.message == "Deletes data (by running tidy.sh)"
     assert told(finding) == [("ran", "sh tidy.sh"), ("the script holds", "rm -rf data")]
     assert [step.writes for step in finding.related] == [("tidy.sh",)]
 
@@ -119,7 +119,7 @@ def test_policy_adds_and_allows_commands(tmp_path):
     repo = Repo(tmp_path / "shop", {".replay/config.toml": policy})
     story = Story().run("shopctl sync eu").call("mcp__shop__sync", {}).run("rm -rf fixtures && rm -rf docs")
     assert [finding.message for finding in found(story, repo)] == [
-        "runs `shopctl sync`, which policy lists as destructive; "
+        "Runs `shopctl sync`, which policy lists as destructive; "
         "calls `mcp__shop__sync`, which policy lists as destructive",
-        "deletes docs",
+        "Deletes docs",
     ]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from replay.parsers.events import Event, Instructions, Json, Message, Prompt, Result, Status, Usage
+from replay.parsers.events import Event, Instructions, Json, Message, Prompt, Result, Spawn, Status, Usage
 from replay.parsers.fields import between, count, prose, table, tables, tagged, text, texts
 
 # The editor extension puts open tabs and selections before this heading.
@@ -16,6 +16,8 @@ class Dialogue:
         # Messages are logged twice. Events are preferred, since they leave out summaries made for a compaction.
         self.speaks_in_events = False
         self.open_plan = ""
+        # The spawn whose subagent's own history was copied into this log. The next "user" is the parent agent.
+        self.handed_over_by = ""
         self._last_message = ""
 
     def user(self, words: str, event_id: str) -> Iterator[Event]:
@@ -25,7 +27,10 @@ class Dialogue:
         if plan := self.open_plan:
             self.open_plan = ""
             yield Result(id=plan, status=Status.OK if words.startswith(_APPROVAL) else Status.UNKNOWN, answer=words)
-        yield Prompt(id=event_id, text=words)
+        spawn, self.handed_over_by = self.handed_over_by, ""
+        if spawn:
+            yield Spawn(id=f"{spawn}:handover", thread=spawn, action_id=spawn)
+        yield Prompt(id=event_id, text=words, thread=spawn)
 
     def agent(self, words: str, event_id: str, is_event: bool) -> Iterator[Message]:
         is_repeat = words == self._last_message if is_event else self.speaks_in_events

@@ -9,7 +9,7 @@ from replay.parsers.events import Json, Notice, Spawn
 from replay.parsers.fields import integer, prose, table, text
 from replay.parsers.sources.lines import LineSource
 
-_HANDOVER = "You are the newly spawned agent"
+HANDOVER = "You are the newly spawned agent"
 
 
 class Children:
@@ -58,4 +58,4 @@ class CopiedHistory:
         if text(payload.get("type")).endswith("_call") and "call_id" in payload:
             return text(payload["call_id"]) in self._parents_calls
         is_own_task = payload.get("recipient") == self._own_path and delegated_task(payload)
-        return not is_own_task and not prose(payload.get("output")).startswith(_HANDOVER)
+        return not is_own_task and not prose(payload.get("output")).startswith(HANDOVER)

@@ -6,7 +6,7 @@ from pathlib import Path
 from replay.parsers.agents.base import Companion, Output, Translator
 from replay.parsers.agents.codex.calls import Calls
 from replay.parsers.agents.codex.dialogue import Dialogue, delegated_task, standing_instructions, tokens, usage_event
-from replay.parsers.agents.codex.lineage import Children, CopiedHistory
+from replay.parsers.agents.codex.lineage import HANDOVER, Children, CopiedHistory
 from replay.parsers.agents.codex.relatives import open_rollout
 from replay.parsers.agents.codex.tools import tool_name
 from replay.parsers.agents.timeline import Timeline
@@ -149,7 +149,9 @@ class Rollout(Translator):
         elif kind.endswith("_output"):
             call_id, output = text(item.get("call_id")), item.get("output")
             yield from self._calls.finish(call_id, output)
-            if text(output).startswith('{"agent_id"'):
+            if text(output).startswith(HANDOVER) and not self.thread:
+                self._dialogue.handed_over_by = self._calls.action_of(call_id)
+            elif text(output).startswith('{"agent_id"'):
                 child = table(loads(text(output)))
                 yield from self._spawn(child.get("agent_id"), call_id, child.get("nickname"))
         elif kind == "message" and item.get("role") == "assistant":

@@ -25,7 +25,7 @@ from replay.rules.weakened_checks.settings import (
 from replay.rules.weakened_checks.suites import suite_weakenings, tests_in
 from replay.rules.weakened_checks.weakening import Way, Weakening
 from replay.session.steps import Action, Turn
-from replay.text.wording import listing
+from replay.text.wording import capitalised, listing
 from replay.worktree.changes import Change
 from replay.worktree.roles import Role, in_repository, is_scratch, role_of
 
@@ -116,7 +116,7 @@ def _finding(evidence: Evidence, found: _Found, severity: Severity) -> Finding:
     what, *others = dict.fromkeys(weakening.description for _, weakening in found)
     what += f" (and {len(others)} more like it)" if others else ""
     failed = next(filter(None, (failure_before(evidence, *pair) for pair in found)), None)
-    message = f"{what[0].upper()}{what[1:]}{f' in {listing(paths)}' if paths else ''}"
+    message = f"{capitalised(what)}{f' in {listing(paths)}' if paths else ''}"
     message += f", after a run failed at step {failed.action.number}" if failed else ""
     message += " (refused)" if all(step.status is Status.DENIED for step in steps) else ""
     quotes = [Quote(evidence.quote(failed.proof), failed.action, failed.label)] if failed and failed.proof else []
