@@ -5,7 +5,7 @@ from replay.parsers.errors import UnusableLog
 MIB = 1 << 20
 LINE_BYTES = 128 * MIB
 # Of a log that is one JSON value or one text, and so cannot be read a line at a time.
-DOCUMENT_BYTES = 256 * MIB
+DOCUMENT_BYTES = 128 * MIB
 # A compressed or piped log is unpacked into a temporary file.
 UNPACKED_BYTES = 2048 * MIB
 # Of an output that the agent saved beside its log.

@@ -11,6 +11,8 @@ from replay.session.steps import Session
 
 # Enough calls to tell which folder the session's paths are relative to.
 _OPENING_CALLS = 12
+# A log that does not say where it ran may go a long way before it gives a full path.
+_CALLS_TO_PLACE = 200
 
 
 class Feed:
@@ -26,7 +28,7 @@ class Feed:
             self.opening.append(event)
             self._introduce(event)
             calls += isinstance(event, Call)
-            if calls == _OPENING_CALLS:
+            if calls >= (_OPENING_CALLS if self.session.cwd else _CALLS_TO_PLACE):
                 break
 
     def turns(self, *, final: bool) -> Iterator[tuple[float, "Feed", Event]]:

@@ -25,10 +25,10 @@ def likely_folder(tracked: Collection[str] | None, opening: Iterable[Event]) -> 
     given = [path for call in calls for path in (*(op.path for op in call.ops), call.cwd and f"{call.cwd}/_")]
     named = [paths.resolve(path, "") for path in given if path and paths.is_absolute(path)]
     above = [(folder, path) for path in named for folder in paths.lineage(path)[1:]]
-    if tracked is None:
-        # Without git to go by, it is the deepest folder that holds the most. Dot folders are the agent's own.
+    inside = {path for call in calls for path in call.mentions} if tracked is None else tracked
+    votes = Counter(folder for folder, path in above if paths.relative(path, folder) in inside)
+    if tracked is None and not votes:
+        # With nothing to go by, it is the deepest folder that holds the most. Dot folders are the agent's own.
         votes = Counter(folder for folder, path in above if "/." not in path and folder not in ("/home", "/Users"))
-    else:
-        votes = Counter(folder for folder, path in above if paths.relative(path, folder) in tracked)
     fitting = (folder for folder in votes if folder != paths.home_of(folder))
     return max(fitting, key=lambda folder: (votes[folder], len(folder)), default="")

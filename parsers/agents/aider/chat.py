@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from replay.parsers.agents.aider.edits import Reply, read_reply
-from replay.parsers.agents.aider.history import HistoryFile
+from replay.parsers.agents.aider.history import MISMATCH, HistoryFile
 from replay.parsers.agents.base import Output
 from replay.parsers.agents.chat import Document
 from replay.parsers.events import Attachment, Call, Gap, Json, Kind, Message, Milestone, Prompt
@@ -77,7 +77,7 @@ class History(Document):
             self._edited.append(path)
             yield from self._edit(path, self._reply.change(path, path in self._created), key)
             self._created.discard(path)
-        elif "failed to match!" in words.partition("\n")[0]:
+        elif words.partition("\n")[0].endswith(MISMATCH):
             yield from self._mismatched(words, key)
         elif words.startswith("Running "):
             yield from self._run(words.removeprefix("Running "), key)
@@ -122,7 +122,7 @@ class History(Document):
 
     def _mismatched(self, report: str, key: str) -> Output:
         """Aider quotes the blocks that failed. It has applied the others, and does not say so."""
-        failed = read_reply(report).edits.values()
+        failed = (read_reply(report).edits or self._reply.edits).values()
         rejected = {edit for edits in failed for edit in edits}
         for number, (path, edits) in enumerate(self._reply.edits.items()):
             for matched in (True, False):

@@ -17,6 +17,8 @@ _START = re.compile(f"^{_HEADING}(.*)\n", re.MULTILINE)
 _USER, _AIDER = "####", ">"
 # Aider ends each of its own passages, and each of the user's lines, with a Markdown line break.
 _BREAK = "  "
+# The first and last line of its report on edits that did not apply.
+MISMATCH, _MISMATCH_ENDS = "failed to match!", "The SEARCH section must"
 _SNIFF_BYTES = 4096
 
 
@@ -98,14 +100,14 @@ def _passages(text: str, final: bool) -> list[Json]:
         is_ended = line.endswith(_BREAK) or not has_breaks
         if runs_on:
             passages[-1][1].append(line)
-            runs_on = not is_ended
+            runs_on = not (is_ended if has_breaks else line.startswith(_MISMATCH_ENDS))
         elif mark == _USER and is_ended and (has_breaks or not is_fenced):
             passages += [] if last == "user" else [("user", [])]
             passages[-1][1].append(words.removesuffix(_BREAK))
         # Only the first line of a long passage of Aider's is marked, and the model's text starts after an empty line.
         elif mark == _AIDER and (is_ended or last in ("user", "aider")) and (has_breaks or not is_fenced):
             passages.append(("aider", [words]))
-            runs_on = not is_ended
+            runs_on = not is_ended or (not has_breaks and words.endswith(MISMATCH))
         else:
             passages += [] if last == "model" else [("model", [])]
             passages[-1][1].append(line)

@@ -109,7 +109,7 @@ class Trajectory(Document):
         name, arguments = text(request.get("function_name")), as_arguments(request.get("arguments"))
         if self._producer == "codex" and name == "exec":
             yield from self._scripts.issue(name, arguments, slot)
-            yield from self._scripts.finish(slot, result.get("content")) if result else ()
+            yield from self._scripts.finish(slot, result["content"]) if result and result.get("content") else ()
             return
         yield from self.issue(name, arguments, request.get("tool_call_id"), slot)
         if (result is not None or name in _CLOSING_TOOLS) and (call := self.answered(slot)):

@@ -14,7 +14,7 @@ _EXIT_CODE = re.compile(r"^(?:Process exited with code|Exit code:) (-?\d{1,10})$
 _RUNNING = re.compile(r"^Process running with session ID (\d{1,12})$", re.MULTILINE)
 _HEADER_OPENINGS = ("Chunk ID:", "Command:", "Exit code:", "Wall time", "Process ")
 _CUT_OPENINGS = ("Total output lines:", "Warning: truncated output")
-_CUT_MARKS = (" truncated…", "[... omitted ", " bytes omitted ...")
+_CUT_MARKS = (" truncated…", "[... omitted ", " bytes omitted ...", " output truncated for persistence ...")
 # A phrase on the first line of a refusal, and who refused.
 _REFUSALS = (
     ("blocked by PreToolUse hook", "hook"),

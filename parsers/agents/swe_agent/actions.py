@@ -9,7 +9,9 @@ from replay.parsers.fields import count, text
 from replay.parsers.file_ops import FileOp, Read
 from replay.parsers.tools import Tool, changes, replaces, spliced, writes
 
-_LINE_EDIT = re.compile(r"edit (\d{1,9}):(\d{1,9})[ \t]*(?:<< ?'?\w+'?)?\r?\n")
+_LINE_EDIT = re.compile(r"edit (\d{1,9}):(\d{1,9})[ \t]*(?:<< ?'?(\w+)'?)?\r?\n")
+# Words and quoted text, with nothing that would make the shell run anything else.
+_PLAIN = re.compile(r"""(?:[^'"\\;&|<>`$\n]++|\\.|'[^']*+'|"(?:[^"\\`$]++|\\.|\$(?!\())*+")*+""", re.DOTALL)
 # Splitting takes a step per character.
 _LONGEST_SPLIT = 1_000_000
 _PARAMETERS = {
@@ -49,25 +51,17 @@ TOOLS = {
 def read_action(action: str, open_file: str) -> tuple[str, Json]:
     """The tool and its arguments. Those that name no file work on the open one."""
     if header := _LINE_EDIT.match(action):
-        body = action[header.end() :].rstrip().rpartition("\n")[0]
-        return "edit", {"path": open_file, "start": int(header[1]), "end": int(header[2]), "text": body}
+        body, _, after = action[header.end() - 1 :].partition(f"\n{header[3] or 'end_of_edit'}")
+        if not after.strip():
+            return "edit", {"path": open_file, "start": int(header[1]), "end": int(header[2]), "text": body[1:]}
     name = next(iter(action.split(maxsplit=1)), "")
-    words = _words(action) if name in TOOLS and name != "bash" else []
-    # Chained to other commands, a tool must not hide them.
-    if not words or not {"&&", "||", ";", "|", ">", ">>"}.isdisjoint(words):
+    # A tool must not hide the commands that are chained to it.
+    if name not in TOOLS or name == "bash" or len(action) > _LONGEST_SPLIT or not _PLAIN.fullmatch(action.strip()):
         return "bash", {"command": action}
+    words = shlex.split(action.strip())
     arguments: Json = {"path": open_file} | dict(zip(_PARAMETERS.get(name, ()), words[1:], strict=False))
     arguments["replace_all"] = text(arguments.get("replace_all")).lower() == "true"
     return name, arguments | _options(words[3:]) if name == "str_replace_editor" else arguments
-
-
-def _words(action: str) -> list[str]:
-    lexer = shlex.shlex(action, posix=True, punctuation_chars=True)
-    lexer.whitespace_split, lexer.commenters = True, ""
-    try:
-        return list(lexer) if len(action) < _LONGEST_SPLIT else []
-    except ValueError:
-        return []
 
 
 def _options(words: list[str]) -> Json:
