@@ -10,8 +10,7 @@ from replay.text.wording import count_of
 from replay.tui.commands.replies import Ask, Option, Reply, menu
 from replay.tui.drawing.diffs import DiffLine
 from replay.tui.state.desk import Desk, File, Tab
-from replay.tui.views.changes import is_on
-from replay.worktree.diff import Line
+from replay.tui.state.lines import as_shipped, notes_on_line
 
 _NO_FINDING = "There is no finding here. n goes to the next."
 _QUESTIONS = {
@@ -23,7 +22,7 @@ _QUESTIONS = {
 
 def add_note(desk: Desk) -> Reply:
     review, pointed = desk.review, desk.pointed
-    if isinstance(pointed, DiffLine) and pointed.line and (line := _as_shipped(desk, pointed)):
+    if isinstance(pointed, DiffLine) and pointed.line and (line := as_shipped(desk, pointed)):
         number = line.new or line.old or 0
         save = partial(review.add_line_note, pointed.path, number, removed=line.sign == "-")
         return _ask_note(desk, f"Note on {pointed.path}:{number}", save)
@@ -137,27 +136,12 @@ def _subject(desk: Desk) -> Step | Finding | None:
     return desk.step if desk.tab in (Tab.LEDGER, Tab.DECISIONS) and desk.subject else None
 
 
-def _as_shipped(desk: Desk, pointed: DiffLine) -> Line | None:
-    """The line in the final diff, if it is there."""
-    diffs, line = desk.audit.diffs, pointed.line
-    if not line or pointed.path not in diffs.final_paths():
-        return None
-    if pointed.final:
-        return line if line.new or line.old else None
-    authors = diffs.trace(pointed.path).authors
-    same = [each for each in authors if each[:2] == line[:2] and (each.new or each.old)]
-    origin = line.new or line.old or 0
-    return min(
-        same, key=lambda each: (authors[each] is not desk.step, abs((each.new or each.old or 0) - origin)), default=None
-    )
-
-
 def _notes_here(desk: Desk) -> list[Note]:
     review, pointed, subject = desk.review, desk.pointed, desk.subject
     if isinstance(pointed, Note):
         return [pointed]
-    if isinstance(pointed, DiffLine) and (line := _as_shipped(desk, pointed)):
-        return [note for note in review.notes_in(pointed.path) if is_on(note, line)]
+    if isinstance(pointed, DiffLine) and (notes := notes_on_line(desk, pointed)):
+        return notes
     if isinstance(subject, File):
         return review.notes_in(subject.path)
     noted = dict.fromkeys([*filter(None, [_subject(desk)]), *desk.findings_on(subject)])

@@ -8,6 +8,7 @@ from replay.tui.drawing.spans import Row, Span, hang
 T = TypeVar("T")
 
 _LABEL_WIDTH = 10
+_GUESSED_LENGTH = 20
 
 
 class Item(NamedTuple):
@@ -59,6 +60,29 @@ class One(Block):
 
     def item(self, index: int, width: int) -> Item:
         return Item(self._draw(width), self._target)
+
+
+class Later(Block):
+    """A block that is not made until it comes into view."""
+
+    def __init__(self, make: Callable[[], Block]) -> None:
+        self._make = make
+        self._block: Block | None = None
+
+    def __len__(self) -> int:
+        return len(self._made())
+
+    def item(self, index: int, width: int) -> Item:
+        return self._made().item(index, width)
+
+    @property
+    def weight(self) -> int:
+        return _GUESSED_LENGTH if self._block is None else len(self._block)
+
+    def _made(self) -> Block:
+        if self._block is None:
+            self._block = self._make()
+        return self._block
 
 
 class Framed(Block):

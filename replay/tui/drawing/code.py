@@ -2,21 +2,22 @@
 
 import posixpath
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache, cached_property, lru_cache
-from itertools import accumulate
+from itertools import accumulate, chain, repeat
 from math import ceil
 from typing import TYPE_CHECKING, NamedTuple
 
 from replay.tui.drawing.blocks import Block, Item
-from replay.tui.drawing.spans import Row, Span, under, wrap
+from replay.tui.drawing.spans import Row, Span, text_of, under, wrap
 from replay.tui.drawing.veil import PIECE, Veil
 
 if TYPE_CHECKING:
     from pygments.lexer import Lexer
 
-_CHUNK = 16
-# Lines on each side of a chunk that the masker sees too: a private key is only recognised whole.
+# How many lines are masked at once.
+_RUN = 64
+# Lines on each side of those that the masker sees too: a private key is only recognised whole.
 _MARGIN = 56
 # Lexers are slow on long lines, and some backtrack.
 _LONGEST_COLOURED = 400
@@ -69,55 +70,58 @@ class Source:
 
     def __init__(self, lines: Sequence[str], veil: Veil, language: str = "") -> None:
         self.lines, self._veil, self._language = lines, veil, language
-        self._chunks: dict[int, list[Row]] = {}
+        self._rows: dict[int, Row] = {}
+        # The lines that `_pending` has yet to give.
+        self._ahead = range(0)
+        self._pending: Iterator[Row] = iter(())
 
     def row(self, index: int) -> Row:
         """Only the first piece of a long line."""
-        chunk, offset = divmod(index, _CHUNK)
-        if chunk not in self._chunks:
-            self._chunks[chunk] = self._draw(chunk * _CHUNK)
         if len(line := self.lines[index]) > PIECE:
             return [Span(self._veil.piece(line, 0).expandtabs(_TAB))]
-        return self._chunks[chunk][offset]
+        if index not in self._rows:
+            first = self._top_level(index) if self._language else index
+            if index not in self._ahead or self._ahead.start < first:
+                self._begin(range(first, index + _RUN))
+            for number in range(self._ahead.start, index + 1):
+                self._rows.setdefault(number, next(self._pending))
+            self._ahead = range(index + 1, self._ahead.stop)
+        return self._rows[index]
 
-    def _draw(self, start: int) -> list[Row]:
-        lead = min(start, _MARGIN)
-        lines = (line if len(line) <= PIECE else "" for line in self.lines[start - lead : start + _CHUNK + _MARGIN])
-        shown = self._veil("\n".join(lines)).expandtabs(_TAB).split("\n")
+    def _begin(self, run: range) -> None:
+        lead = min(run.start, _MARGIN)
+        lines = (line if len(line) <= PIECE else "" for line in self.lines[run.start - lead : run.stop + _MARGIN])
+        shown = self._veil("\n".join(lines)).expandtabs(_TAB).split("\n")[lead:]
         lexer = lexer_for(self._language) if self._language else None
-        if not lexer:
-            return [[Span(line)] for line in shown[lead : lead + _CHUNK]]
-        first = _top_level(shown, lead, 0 if start <= _MARGIN else lead)
-        return _coloured(tuple(shown[first : lead + _CHUNK]), lexer)[lead - first :]
+        self._ahead, self._pending = run, _coloured(shown, lexer) if lexer else ([Span(line)] for line in shown)
+
+    def _top_level(self, index: int) -> int:
+        """Lexing from the last unindented paragraph seldom starts inside a string or a comment."""
+        lines, reach = self.lines, range(index, max(0, index - _MARGIN), -1)
+        paragraphs = [at for at in reach if lines[at].strip() and not lines[at - 1].strip()]
+        otherwise = 0 if index <= _MARGIN else next(iter(paragraphs), index)
+        return next((at for at in paragraphs if not lines[at][0].isspace()), otherwise)
 
 
-def _top_level(lines: Sequence[str], index: int, otherwise: int) -> int:
-    """Lexing from the last unindented paragraph seldom starts inside a string or a comment."""
-    paragraphs = [at for at in range(index, 0, -1) if lines[at].strip() and not lines[at - 1].strip()]
-    return next(
-        (at for at in paragraphs if not lines[at][0].isspace()), otherwise and next(iter(paragraphs), otherwise)
-    )
-
-
-@lru_cache(256)
-def _coloured(lines: tuple[str, ...], lexer: "Lexer") -> list[Row]:
+def _coloured(lines: Sequence[str], lexer: "Lexer") -> Iterator[Row]:
+    """Lexes only as far as it is asked to. Whatever a lexer drops or alters is shown uncoloured instead."""
     text = "".join(line + "\n" if len(line) <= _LONGEST_COLOURED else "\n" for line in lines)
-    rows: list[Row] = [[]]
+    for line, row in zip(lines, chain(_lexed(text, lexer), repeat([])), strict=False):
+        yield row if text_of(row) == line else [Span(line)]
+
+
+def _lexed(text: str, lexer: "Lexer") -> Iterator[Row]:
+    row: Row = []
     for _, token, value in lexer.get_tokens_unprocessed(text):
         role = _role(token)
         for count, piece in enumerate(value.split("\n")):
             if count:
-                rows.append([])
-            if rows[-1] and (rows[-1][-1].role == role or piece.isspace()):
-                rows[-1][-1] = Span(rows[-1][-1].text + piece, rows[-1][-1].role)
+                yield row
+                row = []
+            if row and (row[-1].role == role or piece.isspace()):
+                row[-1] = Span(row[-1].text + piece, row[-1].role)
             elif piece:
-                rows[-1].append(Span(piece, role))
-    rows += [[] for _ in range(len(lines) - len(rows))]
-    # Whatever a lexer drops or alters is shown uncoloured instead.
-    return [
-        row if "".join(span.text for span in row) == line else [Span(line)]
-        for row, line in zip(rows, lines, strict=False)
-    ]
+                row.append(Span(piece, role))
 
 
 class TextLine(NamedTuple):

@@ -33,7 +33,6 @@ SIDE_BY_SIDE_WIDTH = 70
 _WORD = re.compile(r"\w+|\s+|.")
 # Lines that have less than this in common are different lines, and emphasis would only be noise.
 _ALIKE = 0.4
-_GUESSED_LENGTH = 20
 _SIGNS = {"+": ("added", "good"), "-": ("removed", "bad"), " ": ("", "muted")}
 _CERTAINTY = {
     Certainty.EXACT: ("muted", ""),
@@ -60,7 +59,7 @@ class Margins:
     trace: Callable[[], Trace] | None = None
     step_digits: int = 3
     # Rows to put under a line, at a width.
-    notes: Callable[[Line, int], list[Row]] | None = None
+    notes: Callable[[DiffLine, int], list[Row]] | None = None
 
 
 class _Hunk:
@@ -140,31 +139,13 @@ def _file_lines(text: str) -> list[str]:
 
 
 class DiffBlock(Block):
-    """`load` is not called until the block comes into view."""
-
-    def __init__(
-        self,
-        path: str,
-        load: Callable[[], FileDiff],
-        veil: Veil,
-        *,
-        split: bool = False,
-        margins: Margins | None = None,
-    ) -> None:
-        self.path, self._load, self._veil, self._split = path, load, veil, split
+    def __init__(self, diff: FileDiff, veil: Veil, *, split: bool = False, margins: Margins | None = None) -> None:
+        self.diff, self.path, self._veil, self._split = diff, diff.path, veil, split
         self._margins = margins or Margins()
-
-    @cached_property
-    def diff(self) -> FileDiff:
-        return self._load()
 
     def __len__(self) -> int:
         """The heading, each hunk's lines and a row after each hunk."""
         return max(self._starts[-1], 2)
-
-    @property
-    def weight(self) -> int:
-        return len(self) if "diff" in vars(self) else _GUESSED_LENGTH
 
     def item(self, index: int, width: int) -> Item:
         if index == 0:
@@ -178,9 +159,9 @@ class DiffBlock(Block):
         indexes = hunk.pairs[offset] if self._side_by_side else (offset,)
         line = hunk.line(next(at for at in reversed(indexes) if at is not None))
         rows = self._pair(hunk, indexes, width) if self._side_by_side else self._side(hunk, offset, width)
-        notes = self._margins.notes(line, width) if self._margins.notes else []
         author = self._trace.authors.get(line) if self._trace else None
-        return Item([*rows, *notes], DiffLine(self.path, line, author, self._trace is not None))
+        target = DiffLine(self.path, line, author, self._trace is not None)
+        return Item([*rows, *(self._margins.notes(target, width) if self._margins.notes else [])], target)
 
     def index_of(self, wanted: Callable[[Line, Action | None], bool]) -> int:
         """The first item whose line and author are `wanted`, or else the heading."""

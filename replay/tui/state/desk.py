@@ -114,9 +114,14 @@ class Desk:
         return decisions_of(self.audit.evidence)
 
     @cached_property
+    def shipped(self) -> dict[str, int]:
+        """The final diff's paths, with their places in it."""
+        return {path: index for index, path in enumerate(self.audit.diffs.final_paths())}
+
+    @cached_property
     def files(self) -> dict[str, list[File]]:
         """Under their headings."""
-        shipped = self.audit.diffs.final_paths()
+        shipped = self.shipped
         others = [self.audit.worktree.files[path] for path in sorted(self.audit.worktree.files.keys() - shipped)]
         return {
             "In the diff" if self.audit.branch else "Changed": [File(path) for path in shipped],

@@ -17,6 +17,7 @@ class Marks:
         # Worst first, with those that do not count at the end.
         self.findings = [f for f in every if f.counts] + [f for f in every if uncounted and not f.counts]
         self.decisions = {finding: review.decision(finding) for finding in every} if review else {}
+        self.decided, self.needed = review.progress if review else (0, 0)
         self.flagged: dict[Step, list[Finding]] = defaultdict(list)
         self.cited: dict[Step, list[Finding]] = defaultdict(list)
         self.by_path: dict[str, list[Finding]] = defaultdict(list)
@@ -32,7 +33,7 @@ class Marks:
 
     def foremost(self, findings: Sequence[Finding]) -> Finding | None:
         """The worst that is undecided, or else the worst."""
-        return min(findings, key=lambda finding: bool(self.decisions.get(finding)), default=None)
+        return min(findings, key=lambda f: (bool(self.decisions.get(f)), not f.counts, -f.severity.rank), default=None)
 
     def _index(self, finding: Finding) -> None:
         for action in finding.steps:

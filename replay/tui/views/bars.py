@@ -63,7 +63,7 @@ def _tallies(desk: Desk) -> list[Row]:
 
 def _progress(desk: Desk) -> Row:
     review, click = desk.review, _open(Tab.FINDINGS)
-    decided, needed = review.progress
+    decided, needed = desk.marks.decided, desk.marks.needed
     if review.latest and (desk.up_to_date or desk.record):
         return [Span(review.latest.verdict.label, f"{words.VERDICT_ROLES[review.latest.verdict]} strong", click)]
     if needed:

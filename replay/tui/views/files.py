@@ -45,7 +45,7 @@ def _file_row(desk: Desk, file: File, width: int) -> list[Row]:
     edits = sum(bool(change.action) for change in history.changes) if history else 0
     counts = [count_of(number, noun) for number, noun in ((reads, "read"), (edits, "edit")) if number]
     remarks = [[words.NOTE] * bool(desk.review.notes_in(path)), [Span(", ".join(counts), "muted")] * bool(counts)]
-    if path in audit.diffs.final_paths():
+    if path in desk.shipped:
         diff = audit.diffs.final(path)
         lines = words.line_counts(diff.added, diff.removed)
         remarks = [[words.NEW] * desk.review.is_new(path), *remarks[: 1 + (width > 56)]]

@@ -43,7 +43,7 @@ def _wanted(desk: Desk, width: int) -> Iterator[Hint]:
 
 
 def _usual(desk: Desk) -> Iterator[Hint]:
-    decided, needed = desk.review.progress if desk.ready else (0, 1)
+    decided, needed = desk.marks.decided, desk.marks.needed
     sign = [_hint("S", "sign off")] * (desk.ready and not desk.record and not desk.up_to_date)
     yield from sign * (decided == needed)
     yield from [_hint("m", "copy Markdown"), _hint("E", "export")] * desk.up_to_date

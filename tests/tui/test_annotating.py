@@ -1,0 +1,75 @@
+from replay.parsers.errors import ReplayError
+from replay.review.remarks import Choice
+from replay.review.review import Review
+from tests.tui.driving import reviewing
+from tests.tui.scenes import EDIT, TEST
+
+
+def saved(shop):
+    """What another instance, or this one after a kill, would find."""
+    return Review(shop().load())
+
+
+def choices(review):
+    return [(decision := review.decision(f)) and (decision.choice, decision.reason) for f in review.audit.findings[:3]]
+
+
+def test_decisions_are_saved_as_they_are_made(screen, shop):
+    screen.press("f", *"Restore it", "enter", "n", "y", "n", "x", *"Mine", "enter")
+    assert choices(saved(shop)) == [(Choice.FIX, "Restore it"), (Choice.ACCEPT, ""), (Choice.DISMISS, "Mine")]
+    assert "decided 3 of 3" in screen.lines[0]
+    assert choices(screen.press("u").review)[2] is None
+
+
+def test_decides_a_whole_rule_but_not_what_is_decided_already(screen, shop):
+    screen.press("n", "y", "X")
+    assert "Dismiss 1 undecided undeclared finding" in screen.text
+    screen.answer("Noise")
+    assert choices(saved(shop)) == [None, (Choice.ACCEPT, ""), (Choice.DISMISS, "Noise")]
+
+
+def test_escape_decides_nothing(screen):
+    assert choices(screen.press("x", *"Hmm", "escape").review) == [None] * 3
+
+
+def test_deciding_away_from_a_finding_says_so(screen):
+    assert "There is no finding here" in screen.go_to(TEST).press("y").lines[-1]
+    assert choices(screen.review) == [None] * 3
+
+
+def test_adds_edits_and_deletes_a_note(screen, shop):
+    screen.go_to(TEST).press("a", *"Only [b]3[/]?", "ctrl+j", *"q or S", "enter")
+    assert "✎ Reviewer: Only [b]3[/]?" in screen.text
+    screen.press("e").answer("!")
+    assert [note.text for note in saved(shop).notes] == ["Only [b]3[/]?\nq or S!"]
+    assert screen.press("D", "n").review.notes
+    assert not screen.press("D", "y").review.notes
+
+
+def test_a_note_on_a_steps_line_is_pinned_to_the_final_diff(screen):
+    screen.go_to(EDIT).click("item.count").press("a").answer("Can count be None?")
+    [note] = screen.review.notes
+    assert (note.path, note.line, note.removed) == ("cart.py", 2, False)
+    assert "✎ Reviewer: Can count be None?" in screen.text
+    assert "✎ Reviewer: Can count be None?" in screen.press("3").text
+
+
+def test_a_note_in_the_list_of_findings_is_on_the_finding(screen):
+    screen.press("2", "j", "a").answer("Ask ops")
+    assert screen.review.finding_of(screen.review.notes[0]).message == "Turns debug on"
+
+
+def test_a_note_that_cannot_be_saved_stays_in_the_dialog(screen, monkeypatch):
+    def full(*_):
+        raise ReplayError("The disk is full.")
+
+    with monkeypatch.context() as patch:
+        patch.setattr("replay.review.drafts.save", full)
+        assert "The disk is full." in screen.press("a").answer("Keep me").text
+    assert [note.text for note in screen.press("enter").review.notes] == ["Keep me"]
+
+
+def test_a_pair_take_turns(shop):
+    with reviewing(shop(), reviewers=("Driver", "Navigator")) as screen:
+        screen.press("a").answer("One").press("w", "a").answer("Two")
+        assert {note.text: note.author for note in screen.review.notes} == {"One": "Driver", "Two": "Navigator"}

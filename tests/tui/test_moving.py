@@ -1,0 +1,111 @@
+from tests.support.stories import Story
+from tests.tui.driving import audit_of, reviewing
+from tests.tui.scenes import CONFIG_EDIT, EDIT, LAST, LEAK, PROMPT, READ, TEST, WIPE
+
+
+def listed(screen):
+    return [step.number for step in screen.desk.outline.rows]
+
+
+def visited(screen, *keys):
+    return [screen.press(key).desk.step.number for key in keys]
+
+
+def test_opens_on_the_task_the_tally_and_the_worst_finding(screen):
+    assert "Fix the total in cart.py" in screen.lines[0]
+    assert "decided 0 of 3" in screen.lines[0]
+    assert f"{WIPE} !! run rm -rf data" in screen.cursor_line
+    assert "the user said “Never delete data.” step 1" in screen.text
+
+
+def test_opens_on_the_summary_when_there_is_nothing_to_find():
+    with reviewing(audit_of(Story("What is 2 + 2?").say("4."))) as screen:
+        assert "no findings" in screen.lines[0]
+        assert "Could not be checked" in screen.text
+        assert "No repository" in screen.text
+
+
+def test_opens_on_a_given_step(shop):
+    step_id = shop().load().timeline.step(TEST).id
+    with reviewing(shop(), at=step_id) as screen:
+        assert f"{TEST} run pytest -q tests passed" in screen.cursor_line
+
+
+def test_moves_by_step_turn_and_finding(screen):
+    assert visited(screen, "k", "j", "h", "l", "end", "l", "home", "h") == [7, 8, 7, 8, LAST, LAST, 1, 1]
+    assert visited(screen, "]", "]", "[") == [PROMPT, PROMPT, 1]
+    assert visited(screen, ">", ">", ">", "<") == [CONFIG_EDIT, WIPE, LEAK, WIPE]
+    assert visited(screen, "n", "n", "n", "N") == [CONFIG_EDIT, LEAK, WIPE, LEAK]
+
+
+def test_next_finding_passes_over_those_that_are_decided(screen):
+    assert visited(screen, "n", "y", "N", "n") == [CONFIG_EDIT, CONFIG_EDIT, WIPE, LEAK]
+
+
+def test_a_step_number_that_does_not_exist_can_be_corrected(screen):
+    assert "There is no step 44. They run from 1 to 10." in screen.go_to(44).text
+    assert screen.press("backspace").press("enter").desk.step.number == 4
+
+
+def test_playing_pauses_at_a_finding(screen):
+    screen.press("home", *"++++", "space").until(lambda: not screen.desk.playing)
+    assert screen.desk.step.number == CONFIG_EDIT
+    assert "Paused at a finding" in screen.lines[-1]
+
+
+def test_search_looks_in_output_and_escape_keeps_the_place(screen):
+    screen.press("/").answer("ZEBRA").until(lambda: not screen.desk.outline.searching)
+    assert listed(screen) == [LEAK]
+    assert "about the zebra" in screen.text
+    assert screen.press("escape").desk.step.number == LEAK
+    assert len(listed(screen)) == LAST
+
+
+def test_a_search_that_finds_nothing_says_so(screen):
+    screen.press("/").answer("giraffe").until(lambda: not screen.desk.outline.searching)
+    assert "No step matches" in screen.press("j", "l", "enter").text
+
+
+def test_filters_by_file_from_the_menu(screen):
+    screen.press("o", "f", "enter").until(lambda: not screen.desk.outline.searching)
+    assert listed(screen) == [READ, EDIT]
+    assert "file:cart.py: 2" in screen.lines[-1]
+
+
+def test_folds_turns_and_unfolds_the_one_that_is_jumped_into(screen):
+    assert listed(screen.press("C")) == [1, PROMPT]
+    assert "Anything else? !! +4" in screen.cursor_line
+    assert listed(screen.go_to(EDIT)) == [1, 2, 3, 4, 5, PROMPT]
+
+
+def test_an_edit_links_to_its_read_and_back_returns(screen):
+    assert f"✓ read at step {READ}" in screen.go_to(EDIT).text
+    screen.click(f"at step {READ}").click(f"at step {READ}")
+    assert screen.desk.step.number == READ
+    assert screen.press("b").desk.step.number == EDIT
+
+
+def test_a_line_of_the_final_diff_leads_to_the_step_that_wrote_it(screen):
+    screen.press("end", "d", "d", "tab", "j", "j", "j")
+    assert f"▌←{EDIT} 2 + return sum(item.price * item.count" in screen.text
+    assert screen.press("enter").desk.step.number == EDIT
+
+
+def test_the_mouse_works_the_list_the_tabs_and_the_scrubber(screen):
+    assert screen.click("pytest -q").desk.step.number == TEST
+    assert screen.click("▏").desk.step.number == 1
+    assert "In the diff 2" in screen.click("Files").text
+
+
+def test_the_palette_runs_commands(screen):
+    screen.press("ctrl+p").press(*"Previous turn")
+    screen.until(lambda: screen.app.screen.query_one("CommandList").option_count == 1).press("enter")
+    assert screen.until(lambda: screen.desk.step.number != WIPE).desk.step.number == PROMPT
+
+
+def test_reopening_resumes_at_the_same_step(shop):
+    with reviewing(shop()) as screen:
+        screen.go_to(TEST).press("q")
+    with reviewing(shop()) as screen:
+        assert screen.desk.step.number == TEST
+        assert "Resumed" in screen.lines[-1]

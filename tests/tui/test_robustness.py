@@ -1,0 +1,82 @@
+import threading
+
+import pytest
+
+from replay.parsers.errors import ReplayError
+from replay.tui.app import ReplayApp, review_screen
+from replay.tui.views import steps
+from tests.support.stories import Story
+from tests.tui.driving import audit_of, reviewing
+from tests.tui.scenes import TOKEN
+
+HOSTILE = "[/etc/passwd][@click=app.quit]x\x1b]0;owned\x07\x1b[2J\x9b31m\u202egnp\r日本"
+
+
+def headless(screen, monkeypatch):
+    run = ReplayApp.run
+    monkeypatch.setattr(ReplayApp, "run", lambda app: run(app, headless=True))
+    return ReplayApp(screen)
+
+
+def test_hostile_text_is_shown_and_never_acts():
+    story = Story(HOSTILE, branch=HOSTILE).say(HOSTILE).plan(HOSTILE).write(f"{HOSTILE}.py", f"{HOSTILE}\n")
+    story.call(f"mcp__{HOSTILE}", {HOSTILE: HOSTILE}, HOSTILE).run(f"rm -rf '{HOSTILE}'", HOSTILE)
+    with reviewing(audit_of(story), reviewers=(HOSTILE, "B")) as screen:
+        keys = ["1", "home", *"jjjjj", "r", "escape", *"dd23456t", "w", "w", "o", "f", "enter", "a", "escape", "E"]
+        seen = "".join(screen.press(key).text for key in keys)
+    assert "[/etc/passwd][@click=app.quit]x␛]0;owned␇" in seen
+    assert set(seen).isdisjoint("\x1b\x07\x9b\u202e\r")
+
+
+def test_steps_show_and_keys_work_while_the_log_loads(shop, monkeypatch):
+    audit, go_on = shop(), threading.Event()
+    conclude = audit.conclude
+    monkeypatch.setattr(audit, "conclude", lambda: go_on.wait(60) and conclude())
+    with reviewing(audit, loaded=False) as screen:
+        screen.until(lambda: screen.desk.step and not screen.app.screen._loader.reading)
+        assert "checking ━━━" in screen.press("j", "j", "j").lines[1]
+        assert "item.count" in screen.text
+        assert "until the log has loaded" in screen.press("S").lines[-1]
+        go_on.set()
+        assert screen.until(lambda: screen.desk.ready).desk.step.number == 4
+
+
+def test_only_the_rows_in_view_are_drawn(monkeypatch):
+    story, drawn, step_row = Story(), set(), steps.step_row
+    for number in range(2000):
+        story.say(f"Line {number}")
+    monkeypatch.setattr(steps, "step_row", lambda desk, step, width: drawn.add(step) or step_row(desk, step, width))
+    with reviewing(audit_of(story), (120, 30)) as screen:
+        assert "1000 says Line 998" in screen.press("1").go_to(1000).cursor_line
+        assert "Line 1999" in screen.press("end").cursor_line
+    assert len(drawn) < 200
+
+
+def test_a_minified_line_is_cut_visibly_and_can_be_read_whole():
+    line = "var a=1;" * 40_000 + "theEnd()"
+    with reviewing(audit_of(Story("Write app.js").write("app.js", line + "\n"))) as screen:
+        assert "320,009 characters" in screen.go_to(2).text
+        assert "theEnd()" in screen.click("var a=1").press("r", "end").text
+
+
+def test_a_log_with_no_steps_ends_the_screen_with_its_error(shop, monkeypatch):
+    def refuse():
+        raise ReplayError("It holds nothing.")
+
+    audit = shop()
+    monkeypatch.setattr(audit, "conclude", refuse)
+    with pytest.raises(ReplayError, match="holds nothing"):
+        headless(review_screen(audit), monkeypatch).show()
+
+
+def test_a_crash_prints_neither_local_variables_nor_secrets(shop, monkeypatch, capfd):
+    def crash(*_):
+        private = "zebra" * 2
+        raise ValueError(f"{len(private)} {TOKEN}")
+
+    monkeypatch.setattr(steps, "step_row", crash)
+    with pytest.raises(SystemExit) as ended:
+        headless(review_screen(shop()), monkeypatch).show()
+    printed = str(ended.value) + "".join(capfd.readouterr())
+    assert "ValueError: 10 [masked]" in printed
+    assert "zebrazebra" not in printed

@@ -1,0 +1,90 @@
+import subprocess
+
+from replay.audit.request import Request
+from replay.review.record import Record
+from replay.review.records.reopening import open_record
+from tests.tui.driving import audit_of, reviewing
+from tests.tui.scenes import CONFIG_EDIT, LAST, shop_story
+
+ACCEPT_ALL = "ynyny"
+
+
+def records(repo):
+    return [Record.parse(path.name, path.read_bytes()) for path in repo.path.glob(".replay/audits/*.json")]
+
+
+def test_a_refused_approval_lists_what_is_open_and_leads_to_it(screen, repo):
+    screen.press("y", "S", "a")
+    assert "2 findings undecided" in screen.text
+    assert "medium undeclared Turns debug on" in screen.text
+    assert screen.press("enter").desk.step.number == CONFIG_EDIT
+    assert not records(repo)
+
+
+def test_nothing_is_written_until_the_preview_is_confirmed(screen, repo):
+    screen.press(*ACCEPT_ALL, "S", "a").answer("Looks right")
+    assert "Looks right" in screen.text
+    screen.press("enter")
+    assert not records(repo)
+    screen.press("S")
+    [record] = records(repo)
+    assert (record.verdict, record.message, record.scripted) == ("approve", "Looks right", False)
+    assert record.name in screen.desk.parting[0]
+    assert screen.press("c").app.clipboard == screen.desk.parting[-1].strip()
+    assert screen.lines[0].endswith("approved")
+
+
+def test_backing_out_of_the_preview_keeps_the_message(screen):
+    screen.press("S", "r").answer("Start again").press("escape", "S", "r")
+    assert "Start again" in screen.text
+
+
+def test_struck_text_stays_out_of_the_record(screen, repo):
+    screen.press("S", "c").answer("").press("x").press("ctrl+u")
+    assert "does not hold that text" in screen.answer("giraffe").text
+    assert "Never delete [struck]." in screen.press("ctrl+u").answer("data").text
+    assert "Never delete data." in screen.press("u", "enter").text
+    screen.press("x").press("ctrl+u").answer("private notes").press("S")
+    assert "private notes" not in records(repo)[0].text
+
+
+def test_a_damaged_log_has_to_be_acknowledged(shop, story, repo, monkeypatch):
+    first, rest = story.lines().split(b"\n", 1)
+    monkeypatch.setattr(story, "lines", lambda: first + b'\n{"type": "assist\n' + rest)
+    with reviewing(shop()) as screen:
+        assert "Acknowledge" in screen.press(*ACCEPT_ALL, "S", "a").text
+        screen.press("a").answer("").press("S")
+    assert [notice.get("acknowledged_by") for notice in records(repo)[0].predicate["notices"]] == ["Reviewer"]
+
+
+def test_signs_with_a_key(shop, repo, tmp_path):
+    subprocess.run(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", tmp_path / "key"], check=True)
+    with reviewing(shop(), key=tmp_path / "key") as screen:
+        screen.press("S", "r").answer("").press("S")
+    assert (repo.path / f"{records(repo)[0].path}.sig").read_text().startswith("-----BEGIN SSH SIGNATURE")
+
+
+def test_with_no_repository_it_says_why_it_cannot():
+    with reviewing(audit_of(shop_story())) as screen:
+        assert "repository" in screen.press("S").lines[-1]
+
+
+def test_a_record_opens_with_no_log(shop, story, repo):
+    with reviewing(shop()) as screen:
+        screen.press("f").answer("Restore it").press("S", "c").answer("Not yet").press("S")
+    story.save().unlink()
+    with reviewing(open_record(Request((str(repo.path / records(repo)[0].path),)))) as screen:
+        assert "changes requested by Reviewer" in screen.text
+        assert "“Not yet”" in screen.text
+        assert "needs a fix, by Reviewer: Restore it" in screen.press("2").text
+        assert "item.price * item.count" in screen.press("3").text
+
+
+def test_after_a_sign_off_it_opens_on_what_is_new(shop, story):
+    with reviewing(shop()) as screen:
+        screen.press(*ACCEPT_ALL, "S", "a").answer("").press("S")
+    story.prompt("One more thing.").run("ls")
+    with reviewing(shop()) as screen:
+        screen.until(lambda: not screen.desk.outline.searching)
+        assert [step.number for step in screen.desk.outline.rows] == [LAST + 1, LAST + 2]
+        assert "new since sign-off · decided 3 of 3" in screen.lines[0]

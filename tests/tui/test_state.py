@@ -1,0 +1,62 @@
+from pathlib import Path
+
+import pytest
+
+from replay.review.review import Review
+from replay.session.steps import Subagent
+from replay.tui.commands.keymap import COMMANDS, PANE_KEYS, key_label
+from replay.tui.state.desk import Desk
+from tests.tui.scenes import CONFIG_EDIT, EDIT, LEAK, PROMPT, READ, TEST, WIPE
+
+
+@pytest.fixture
+def desk(shop):
+    desk = Desk(Review(shop().load()))
+    desk.prepare()
+    desk.begin()
+    return desk
+
+
+def listed(desk):
+    while desk.outline.searching:
+        desk.outline.search_on()
+    return [step.number for step in desk.outline.rows]
+
+
+@pytest.mark.parametrize(
+    ("query", "expected"),
+    [
+        ("kind:prompt", [1, PROMPT]),
+        ("kind:read", [READ, LEAK]),
+        ("kind:run finding:any", [WIPE, LEAK]),
+        ("finding:high", [WIPE]),
+        ("finding:undeclared", [CONFIG_EDIT, LEAK]),
+        ("file:cart file:config", [READ, EDIT, CONFIG_EDIT]),
+        ("standing:asked kind:edit", [EDIT]),
+        ("tier:test", [TEST]),
+        ('"3 PASSED"', [TEST]),
+        ('"passed 3', []),
+        ("passed 3", [TEST]),
+        ("don't \\", []),
+    ],
+)
+def test_a_query_lists_the_steps_that_it_describes(desk, query, expected):
+    desk.search(query)
+    assert listed(desk) == expected
+
+
+def test_a_subagent_folds_under_the_action_that_started_it(desk):
+    timeline = desk.audit.timeline
+    timeline.subagents.append(Subagent(1, "Explore", timeline.step(READ)))
+    timeline.step(EDIT).subagent = timeline.subagents[0]
+    assert desk.outline.toggle(timeline.step(EDIT)) is timeline.step(READ)
+    assert listed(desk)[:4] == [1, 2, READ, TEST]
+    desk.show_step(timeline.step(EDIT))
+    assert EDIT in listed(desk)
+
+
+def test_no_key_does_two_things_and_the_manual_lists_them_all():
+    keys = [key for each in (*PANE_KEYS, *(command.keys for command in COMMANDS)) for key in each.split()]
+    manual = (Path(__file__).parents[2] / "docs" / "screen.md").read_text()
+    assert len(keys) == len(set(keys))
+    assert [key for key in keys if f"`{key_label(key)}`" not in manual] == []

@@ -1,0 +1,79 @@
+import pytest
+
+from replay.tui.state.desk import Tab
+from tests.support.stories import Story
+from tests.tui.driving import audit_of, reviewing
+from tests.tui.scenes import CONFIG_EDIT, EDIT, READ, TEST, WIPE
+
+
+def test_a_step_shows_its_own_diff_then_all_so_far_then_the_final_one(screen):
+    own, so_far, final = screen.go_to(EDIT).text, screen.press("d").text, screen.press("d").text
+    assert "2 + return sum(item.price * item.count for item in items)" in own
+    assert "+1 -1 exact" in own
+    assert "item.count" in so_far
+    assert '"debug"' not in so_far
+    assert f'←{CONFIG_EDIT} 2 + "debug": true,' in final
+
+
+def test_a_line_that_no_step_wrote_is_marked(shop, repo):
+    repo.commit({"extra.py": "print('mine')\n"})
+    with reviewing(shop()) as screen:
+        screen.press("d", "d").click("print('mine')")
+        assert "▌? 1 + print('mine')" in screen.text
+        assert "No action in the log accounts for this line" in screen.press("enter").lines[-1]
+
+
+def test_a_finding_shows_its_chain_in_the_order_it_happened(screen):
+    text = screen.press("2", "z").text
+    assert f"1 user\n└ the user said “Never delete data.”\n{WIPE} !! run rm -rf data" in text
+
+
+def test_suppressed_findings_are_counted_and_listed_on_request(screen):
+    assert "1 suppressed by policy" in screen.press("2").text
+    assert "Policy hid this" not in screen.text
+    assert "Suppressed by policy: generated" in screen.press("i", "end").text
+
+
+def test_files_lists_reads_and_writes_and_leads_to_them(screen):
+    assert "cart.py 1 read, 1 edit +1 -1" in screen.press("3").cursor_line
+    screen.click("read   cart.py").press("enter")
+    assert (screen.desk.tab, screen.desk.step.number) == (Tab.STEPS, READ)
+
+
+def test_the_ledger_has_a_row_for_each_file(screen):
+    assert "cart.py asked edited +1 -1" in screen.press("4").text
+
+
+def test_a_tier_in_the_summary_lists_its_actions(screen):
+    screen.press("6").click("test      ").press("enter").until(lambda: not screen.desk.outline.searching)
+    assert [step.number for step in screen.desk.outline.rows] == [TEST]
+
+
+def test_looking_at_another_view_keeps_the_place_in_the_steps(screen):
+    assert screen.go_to(TEST).press(*"234561").desk.step.number == TEST
+
+
+def test_an_edit_says_whether_its_tests_were_read(shop, repo):
+    repo.git("checkout", "-q", "main")
+    repo.commit({"test_cart.py": "from cart import total\n"}, when="2026-05-02T09:00:00Z")
+    repo.git("checkout", "-q", "feature")
+    repo.git("rebase", "-q", "main")
+    with reviewing(shop()) as screen:
+        screen.go_to(EDIT).until(lambda: screen.desk.contexts)
+        assert "Tests not read · test_cart.py" in screen.text
+
+
+def test_outcomes_that_are_not_plain_success_are_marked():
+    story = Story().denied("git push").run("pytest | tail", "1 failed in 0.1s").run("false", exit_code=3)
+    with reviewing(audit_of(story.run("sleep 9", answered=False))) as screen:
+        text = screen.press("1").text
+        for row in ("git push denied", "pytest | tail tests failed", "false exit 3", "sleep 9 no result"):
+            assert row in text
+
+
+@pytest.mark.parametrize("size", [(50, 20), (20, 6), (220, 60)])
+def test_every_view_survives_a_resize(screen, size):
+    screen.resize(*size)
+    for key in "23456t1":
+        screen.press(key, "j", "tab", "pagedown", "d", "s", "d", "end")
+        assert {strip.cell_length for strip in screen.strips} == {size[0]}
