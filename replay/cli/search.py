@@ -35,9 +35,9 @@ def run(arguments: argparse.Namespace) -> int:
             wider = "" if arguments.all else " Try --all for every repository on this machine."
             print(f"No session mentions that.{wider}" if history.rows else NO_HISTORY, file=sys.stderr)
         elif has_terminal() and not arguments.format:
-            from replay.tui.history.search import show_search
+            from replay.tui.history.search import SearchScreen
 
-            show_search(words, results, look_up)
+            SearchScreen(words, results, look_up).show()
         else:
             report.write_text(results, sys.stdout)
         warn_of(history.problems)

@@ -42,9 +42,9 @@ def run(arguments: argparse.Namespace) -> int:
     elif not sessions:
         print("No session fits those options." if found else NO_HISTORY, file=sys.stderr)
     elif has_terminal() and not (arguments.format or arguments.by):
-        from replay.tui.history.stats import show_stats
+        from replay.tui.history.stats import StatsScreen
 
-        show_stats(sessions, FIGURES[arguments.trend])
+        StatsScreen(sessions, FIGURES[arguments.trend]).show()
     else:
         stats.write_text(sessions, sys.stdout, arguments.by, FIGURES[arguments.trend])
     warn_of(problems)

@@ -10,8 +10,10 @@ from replay.audit.opening import open_audit
 from replay.audit.request import Request
 from replay.history.history import History
 from replay.history.runs import RunAudit, checkout_of
+from replay.history.sessions import PastSession
 from replay.parsers.agents.base import is_plain_name
 from replay.parsers.errors import ReplayError
+from replay.parsers.logs import open_log
 from replay.review.records.reopening import is_record, open_record
 from replay.worktree.git import Repository, find_repository
 
@@ -46,6 +48,16 @@ def open_run(request: Request, *, with_diff: bool = False) -> Audit:
         return audit.load()
     top = None if request.repo or audit.logs[0].piped else _ran_in(request)
     return RunAudit(audit.logs, Repository(top) if top else find_repository(request.repo), audit.request).load()
+
+
+def open_past(session: PastSession, source: str) -> Audit:
+    """Not loaded yet. As `replay audit` would open it in its own repository, or with none if that is not here."""
+    top = checkout_of(session.repository)
+    request = Request((source,), top)
+    if is_record(source):
+        return open_record(request)
+    request = replace(request, session=session.id)
+    return open_audit(request) if top else Audit([open_log(Path(source), session.id)], None, request)
 
 
 def _ran_in(request: Request) -> Path | None:

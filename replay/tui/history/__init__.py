@@ -1,0 +1,1 @@
+"""The screens about past sessions: statistics and search."""
