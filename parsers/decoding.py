@@ -7,7 +7,7 @@ from typing import Any
 import orjson
 
 from replay.parsers.events import Json
-from replay.parsers.limits import MIB, TooDeep
+from replay.parsers.limits import MIB, VALUES, TooDeep, check_values
 
 _LENIENT = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -18,6 +18,8 @@ _SEARCHES = 256
 
 def loads(source: str | bytes) -> Any:
     """The value in `source`, or None if it is not one JSON value."""
+    if len(source) > VALUES:
+        check_values(source.encode(errors="replace") if isinstance(source, str) else source)
     try:
         return orjson.loads(source)
     except orjson.JSONDecodeError:

@@ -5,6 +5,7 @@ from typing import Any
 
 from replay.parsers.events import Json
 
+_LARGEST_COUNT = 1 << 40  # so that sums still fit in JSON
 _LAST_SECOND = 253_402_214_400  # of the year 9999, past which a time cannot be shown
 
 
@@ -21,7 +22,7 @@ def integer(value: object) -> int | None:
 
 
 def count(value: object) -> int:
-    return value if type(value) is int and value > 0 else 0
+    return value if type(value) is int and 0 < value < _LARGEST_COUNT else 0
 
 
 def table(value: object) -> Json:

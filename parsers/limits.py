@@ -1,5 +1,8 @@
 """How much a log may ask of this machine. Each limit is far above real use."""
 
+import re
+from itertools import islice
+
 from replay.parsers.errors import UnusableLog
 
 MIB = 1 << 20
@@ -12,6 +15,9 @@ UNPACKED_BYTES = 2048 * MIB
 SIDE_FILE_BYTES = 4 * MIB
 # Of a call's arguments, which reports write out again. The JSON decoder has its own limit for whole records.
 NESTING = 100
+# In one record. Each costs some 30 times its two or three bytes once decoded.
+VALUES = 4_000_000
+_TOKEN = re.compile(rb'"(?:[^"\\]++|\\.)*+"?|[,\[{]', re.DOTALL)
 
 
 class TooDeep(UnusableLog):
@@ -25,3 +31,10 @@ def check_nesting(value: object, room: int = NESTING) -> None:
     for child in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
         if type(child) in (dict, list):
             check_nesting(child, room - 1)
+
+
+def check_values(source: bytes) -> None:
+    """Before decoding. Punctuation inside strings counts for nothing, but is slower to tell apart."""
+    is_crowded = len(source) > VALUES and sum(map(source.count, b",[{")) > VALUES
+    if is_crowded and any(islice(_TOKEN.finditer(source), VALUES, None)):
+        raise UnusableLog(f"The log has a record of more than {VALUES:,} values, which no agent writes.")

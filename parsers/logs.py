@@ -76,7 +76,7 @@ class Log:
             self._spool.wait(None if final else 0)
         try:
             yield from self._merger.poll(final)
-        except OSError as error:
+        except (OSError, MemoryError) as error:
             raise _unreadable(self.path, error) from None
 
     def fingerprints(self) -> list[Fingerprint]:
@@ -92,7 +92,7 @@ def open_log(path: Path, session: str | None = None) -> Log:
         if found := recognise(path, session, agents()):
             return Log(*found)
         raise UnusableLog(f"{path} {_why_unusable(path)}")
-    except OSError as error:
+    except (OSError, MemoryError) as error:
         raise _unreadable(path, error) from None
 
 
@@ -118,7 +118,9 @@ def open_stream(stream: BinaryIO) -> Log:
         tried = size
 
 
-def _unreadable(path: Path, error: OSError) -> UnusableLog:
+def _unreadable(path: Path, error: OSError | MemoryError) -> UnusableLog:
+    if isinstance(error, MemoryError):
+        return UnusableLog(f"{path} could not be read in the memory that is available.")
     if isinstance(error, FileNotFoundError):
         return UnusableLog(f"{path} does not exist. `replay list` shows this repository's sessions.")
     return UnusableLog(f"{path} could not be read: {error.strerror or error}.")
@@ -133,7 +135,8 @@ def _why_unusable(path: Path) -> str:
         return reason
     content = open_content(path)
     start = content.peek(0, _SNIFF_BYTES)
-    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, b"{\0", b"\0{")):
+    every_other_is_zero = len(start) > 1 and any(start[:16:2]) != any(start[1:16:2])
+    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or every_other_is_zero:
         return "is UTF-16, as a PowerShell redirect writes it. Save it as UTF-8."
     if b"\0" in start:
         return "holds binary data, not a session log."

@@ -12,7 +12,7 @@ import orjson
 from replay.parsers.decoding import salvage
 from replay.parsers.errors import UnusableLog
 from replay.parsers.events import Json, Notice
-from replay.parsers.limits import LINE_BYTES, MIB
+from replay.parsers.limits import LINE_BYTES, MIB, check_values
 from replay.parsers.sources.base import SAMPLE_RECORDS, Fingerprint, Record, Source
 from replay.parsers.sources.files import Content, open_content, pieces
 
@@ -114,6 +114,7 @@ class LineSource(Source):
         if self._held:
             line = b"".join((self._held, line))
             self._held.clear()
+            check_values(line)
         return line
 
     def _lines_to_the_end(self) -> Iterator[bytes]:
