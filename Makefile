@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# pip compiles what it copies, and an editable install copies nothing.
+COMPILE := $(BIN)/python -m compileall -q replay parsers themes
 
 .PHONY: demo test lint bench screenshot
 
@@ -27,8 +29,10 @@ $(BIN)/python:
 
 .venv/ready: pyproject.toml | $(BIN)/python
 	$(BIN)/pip install --quiet --editable .
+	$(COMPILE)
 	touch $@
 
 .venv/ready-dev: pyproject.toml | $(BIN)/python
 	$(BIN)/pip install --quiet --editable '.[dev]'
+	$(COMPILE)
 	touch $@ .venv/ready

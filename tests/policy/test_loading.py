@@ -1,6 +1,9 @@
+from pathlib import Path
+
 import pytest
 
 from replay.policy.loading import PolicyError, parse_policy
+from replay.policy.policy import SignOff
 from tests.support.repos import Repo
 from tests.support.stories import Story
 
@@ -40,3 +43,9 @@ def test_severities_and_suppressions_apply_and_suppressed_findings_are_kept(tmp_
     findings = {f.rule: f for f in Story().edit("gen/a.txt", "x", "y").say("Done.").audit(repo).findings}
     assert findings["blind-write"].severity == "high"
     assert (findings["undeclared"].suppressed, findings["undeclared"].counts) == ("generated", False)
+
+
+def test_the_manuals_example_is_valid():
+    manual = (Path(__file__).parents[2] / "docs/rules.md").read_text()
+    policy = parse_policy(manual.split("```toml\n")[1].split("```")[0].encode())
+    assert (policy.protected, policy.signoff) == (("billing/",), SignOff())
