@@ -11,7 +11,7 @@ from tests.tui.driving import showing
 def rows():
     for task in ("Fix the [bold]cart", "Write the docs", "Fix the login"):
         Story(task).say("Done.").save()
-    return sorted(session_rows(discover(), []), key=lambda row: row.task)
+    return sorted(session_rows(discover()), key=lambda row: row.task)
 
 
 def test_picks_the_session_under_the_cursor(rows):

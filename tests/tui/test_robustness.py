@@ -34,7 +34,7 @@ def test_steps_show_and_keys_work_while_the_log_loads(shop, monkeypatch):
     monkeypatch.setattr(audit, "conclude", lambda: go_on.wait(60) and conclude())
     with reviewing(audit, loaded=False) as screen:
         screen.until(lambda: screen.desk.step and not screen.app.screen._loader.reading)
-        assert "checking ━━━" in screen.press("j", "j", "j").lines[1]
+        assert "checking ━━━" in screen.press("j", "j", "j").text
         assert "item.count" in screen.text
         assert "until the log has loaded" in screen.press("S").lines[-1]
         go_on.set()

@@ -5,6 +5,7 @@ import pytest
 from replay.review.review import Review
 from replay.session.steps import Subagent
 from replay.tui.commands.keymap import COMMANDS, PANE_KEYS, key_label
+from replay.tui.state import opening
 from replay.tui.state.desk import Desk
 from tests.tui.scenes import CONFIG_EDIT, EDIT, LEAK, PROMPT, READ, TEST, WIPE
 
@@ -12,8 +13,8 @@ from tests.tui.scenes import CONFIG_EDIT, EDIT, LEAK, PROMPT, READ, TEST, WIPE
 @pytest.fixture
 def desk(shop):
     desk = Desk(Review(shop().load()))
-    desk.prepare()
-    desk.begin()
+    opening.prepare(desk)
+    opening.begin(desk)
     return desk
 
 

@@ -68,7 +68,7 @@ def decide(desk: Desk, choice: Choice) -> Reply:
     def save(reason: str) -> Reply:
         desk.review.decide(finding, choice, reason)
         desk.finding = finding
-        return _decided(desk, f"{choice.label.capitalize()}.")
+        return _decided(desk, f"{choice.label.capitalize()}: {finding.rule}.")
 
     # Accepting takes one key. A second time, it asks for a reason.
     if choice is Choice.ACCEPT and not (earlier and earlier.choice is choice):
@@ -113,7 +113,7 @@ def hand_over(desk: Desk) -> Reply:
 def _decided(desk: Desk, message: str) -> str:
     desk.revise()
     left = len(desk.review.outstanding.undecided)
-    return f"{message} {left or 'Nothing'} left to decide."
+    return f"{message} {left or 'Nothing'} left."
 
 
 def _ask_note(desk: Desk, title: str, save: Callable[[str], object], text: str = "") -> Ask:

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -133,6 +134,11 @@ def _changed_words(text: str, other: str) -> list[tuple[int, int]]:
     )
 
 
+def line_counts(diff: FileDiff) -> Row:
+    signs = Counter(line[:1] for hunk in diff.hunks for line in hunk.lines)
+    return [Span(f" {sign}{signs[sign]}", _SIGNS[sign][1]) for sign in "+-" if signs[sign]]
+
+
 def _file_lines(text: str) -> list[str]:
     # In a file, unlike in a command's output, a colour code is content.
     return text.replace("\x1b", "␛").replace("\r\n", "\n").replace("\r", "␍").split("\n")
@@ -212,10 +218,8 @@ class DiffBlock(Block):
     def _heading(self, width: int) -> list[Row]:
         diff = self.diff
         role, doubt = _CERTAINTY[diff.certainty]
-        state = "new " if diff.created else "deleted " if diff.deleted else ""
-        counts = [Span(f"+{diff.added} ", "good")] * bool(diff.added)
-        counts += [Span(f"-{diff.removed} ", "bad")] * bool(diff.removed)
-        right = [Span(state, "muted"), *counts, Span(f" {diff.certainty} ", role)]
+        state = "new" if diff.created else "deleted" if diff.deleted else ""
+        right = [Span(state, "muted"), *line_counts(diff), Span(f"  {diff.certainty} ", role)]
         name, room = self._veil.line(self.path), width - width_of(right) - 2
         rows = [fill(spread([Span(f" {clip_start(name, room)}", "strong")], right, width), width, "band")]
         remarks = [name * (cells(name) > room), diff.old_path and f"renamed from {diff.old_path}", diff.note, doubt]

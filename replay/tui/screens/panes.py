@@ -47,7 +47,6 @@ class Panes(Container):
             "in-detail": desk.in_detail,
             "summary": desk.tab is Tab.SUMMARY and desk.scope is Scope.OWN,
             "tour": desk.tab is Tab.TOUR,
-            "presenting": desk.presenting,
         }
         if (wanted := {name for name, holds in classes.items() if holds}) != self.classes:
             self.set_classes(wanted)
@@ -68,7 +67,7 @@ class Panes(Container):
         state = (desk.tab, (desk.revision, desk.stacked, id(rows), len(rows), desk.outline.searching))
         if state == self._listed and desk.subject == self._pointed_at:
             return
-        page = list_page(desk)
+        page = list_page(desk, self._changes)
         if state[0] != self._listed[0]:
             self.list.show(page.blocks)
         elif state != self._listed:

@@ -19,6 +19,7 @@ from replay.tui.commands.replies import explain
 from replay.tui.drawing.spans import Row, Span, spread
 from replay.tui.screens.answering import AnsweringScreen
 from replay.tui.screens.panes import Panes
+from replay.tui.state import opening
 from replay.tui.state.desk import Desk, Scope, Tab
 from replay.tui.state.loading import Loader
 from replay.tui.views.bars import Header, position_row
@@ -44,7 +45,7 @@ class ReviewScreen(AnsweringScreen[None]):
     def __init__(self, desk: Desk, at: str | None = None) -> None:
         super().__init__(desk.veil)
         self.desk, self._at = desk, at
-        self._loader = Loader(desk.audit, desk.prepare, lambda: self.post_message(self.Progressed()))
+        self._loader = Loader(desk.audit, partial(opening.prepare, desk), lambda: self.post_message(self.Progressed()))
         self._panes = Panes(desk, self._moved, self._chosen)
         self._header, self._scrubber = Header(desk), Scrubber(desk)
         self._bars: list[Bar] = []
@@ -83,7 +84,7 @@ class ReviewScreen(AnsweringScreen[None]):
             self._after("progress", _PROGRESS_SECONDS, self.on_review_screen_progressed)
             self.call_after_refresh(self._loader.drawn.set)
         elif not self.desk.ready:
-            if self.desk.begin(self.desk.audit.timeline.by_id.get(self._at or "")):
+            if opening.begin(self.desk, self.desk.audit.timeline.by_id.get(self._at or "")):
                 self.status = Span("Resumed where you left off.", "muted")
             self._saved = self.desk.step
         self.redraw()
@@ -100,7 +101,7 @@ class ReviewScreen(AnsweringScreen[None]):
         for bar in self._bars:
             bar.redraw()
         self._after("rest", _REST_SECONDS, self._rest)
-        if desk.outline.searching and desk.ready:
+        if desk.outline.searching:
             self._after("search", 0.001, self._search_on)
         if desk.playing and "play" not in self._alarms:
             self._after("play", 1 / desk.speed, self._play_on)

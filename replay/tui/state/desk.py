@@ -13,11 +13,8 @@ from replay.rules.decisions import Decision, decisions_of
 from replay.rules.finding import Finding
 from replay.rules.ledger import Ledger, ledger_of
 from replay.rules.ledger import Row as LedgerRow
-from replay.rules.standing import Standing
-from replay.rules.tiers import tier_of
 from replay.session.steps import Action, Step
 from replay.session.timeline import Caveat
-from replay.tui.drawing.code import lexer_for
 from replay.tui.drawing.veil import Veil
 from replay.tui.state.marks import Marks
 from replay.tui.state.outline import Outline
@@ -158,52 +155,6 @@ class Desk:
             return self.marks.by_path.get(subject.subject, [])
         steps = subject.steps if isinstance(subject, Decision | LedgerRow) else [subject]
         return list(dict.fromkeys(f for step in steps if isinstance(step, Step) for f in self.marks.on(step)))
-
-    def prepare(self) -> None:
-        """Works out, on the loader's thread, what would otherwise hold up a key."""
-        self.caveats = self.audit.caveats
-        self.undeclared = sum(
-            self.audit.standing(a).standing is Standing.UNDECLARED for a in self.audit.timeline.actions
-        )
-        self.up_to_date = self.review.is_current
-        _ = self.review.notes, self.review.author, self.ledger, self.decisions, self.files
-        for action in self.audit.timeline.actions:
-            tier_of(self.audit.evidence, action)
-        for name in ("text.md", "command.sh", *self.audit.worktree.files):
-            lexer_for(name)
-
-    def begin(self, at: Step | None = None) -> bool:
-        """The audit has loaded. Returns whether an earlier review was resumed."""
-        self.ready = True
-        self.revise()
-        self.outline.fold(self.audit.elsewhere)
-        self.search(self.query.text)
-        # A reviewer who has begun to look around is left where they are.
-        undisturbed = self.tab is Tab.STEPS and not self.query and (not self.step or self.step.number == 1)
-        self.step = at or self.step or self.audit.timeline.steps[0]
-        resumed = undisturbed and not at and self._open_where_it_matters()
-        self.outline.unfold_to(self.step)
-        if self.tab is Tab.TOUR:
-            self.select(Stop.TASK)
-        return resumed
-
-    def _open_where_it_matters(self) -> bool:
-        review, worst = self.review, self.marks.foremost(self.marks.findings)
-        if self.record or self.up_to_date:
-            self.tab = Tab.SUMMARY
-        elif review.latest and any(map(review.is_new, self.audit.timeline.actions)):
-            self.search("is:new")
-            new = self.marks.foremost([finding for finding in self.marks.findings if review.is_new(finding)])
-            self.finding = new
-            self.step = new.steps[0] if new and new.steps and review.is_new(new.steps[0]) else self.step
-        elif review.position and not review.latest:
-            self.show_step(review.position)
-            return True
-        elif worst and not (review.latest and self.marks.decisions[worst]):
-            self.show_finding(worst)
-        else:
-            self.tab = Tab.SUMMARY
-        return False
 
     def revise(self) -> None:
         self.marks = Marks(self.review if self.ready else None, uncounted=self.uncounted)

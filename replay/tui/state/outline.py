@@ -47,7 +47,11 @@ class Outline:
         if self._wanted:
             self.rows = self._found
         else:
-            self.rows = [step for step in steps if self.folded.isdisjoint(_heads(step))] if self.folded else steps
+            self.rows = list(filter(self._shows, steps)) if self.folded else steps
+
+    def _shows(self, step: Step) -> bool:
+        first = step.turn.steps[0]
+        return self.folded.isdisjoint(_heads(step)) if step.subagent else step is first or first not in self.folded
 
     def fold(self, turns: Iterable[Turn]) -> None:
         self.folded |= {turn.steps[0] for turn in turns if turn.steps}

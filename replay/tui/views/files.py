@@ -5,6 +5,7 @@ from functools import partial
 from replay.session.steps import Step
 from replay.text.wording import count_of
 from replay.tui.drawing.blocks import GAP, Block, Each, heading, remark
+from replay.tui.drawing.diffs import line_counts
 from replay.tui.drawing.page import Page, pointing_at
 from replay.tui.drawing.spans import Row, Span, clip_start, joined, spread, width_of
 from replay.tui.state.desk import Desk, File
@@ -14,11 +15,11 @@ from replay.tui.views.changes import Changes
 from replay.tui.views.steps import step_row
 
 
-def files_page(desk: Desk) -> Page:
+def files_page(desk: Desk, changes: Changes) -> Page:
     blocks: list[Block] = []
     for title, files in desk.files.items():
         if files:
-            blocks += [heading(title, str(len(files))), Each(files, partial(_file_row, desk)), GAP]
+            blocks += [heading(title, str(len(files))), Each(files, partial(_file_row, desk, changes)), GAP]
     return pointing_at(desk.subject, blocks or [remark("No file was read or changed.")])
 
 
@@ -38,7 +39,7 @@ def steps_section(desk: Desk, steps: list[Step]) -> list[Block]:
     return [heading("Steps"), Each(steps, partial(step_row, desk)), GAP]
 
 
-def _file_row(desk: Desk, file: File, width: int) -> list[Row]:
+def _file_row(desk: Desk, changes: Changes, file: File, width: int) -> list[Row]:
     audit, path = desk.audit, file.path
     history = audit.worktree.files.get(path)
     reads = len(history.reads) if history else 0
@@ -46,8 +47,7 @@ def _file_row(desk: Desk, file: File, width: int) -> list[Row]:
     counts = [count_of(number, noun) for number, noun in ((reads, "read"), (edits, "edit")) if number]
     remarks = [[words.NOTE] * bool(desk.review.notes_in(path)), [Span(", ".join(counts), "muted")] * bool(counts)]
     if path in desk.shipped:
-        diff = audit.diffs.final(path)
-        lines = words.line_counts(diff.added, diff.removed)
+        lines = line_counts(changes.final(path).diff)
         remarks = [[words.NEW] * desk.review.is_new(path), *remarks[: 1 + (width > 56)]]
         remarks.append([Span(" " * (9 - width_of(lines))), *lines])
     right = joined(remarks, " ")

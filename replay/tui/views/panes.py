@@ -22,17 +22,18 @@ from replay.tui.views.tour import stop_page
 _LISTS: dict[Tab, Callable[[Desk], Page]] = {
     Tab.STEPS: steps_page,
     Tab.FINDINGS: findings_page,
-    Tab.FILES: files_page,
     Tab.LEDGER: ledger_page,
     Tab.DECISIONS: decisions_page,
 }
 _LOADING = Page([remark("Loading…")])
 
 
-def list_page(desk: Desk) -> Page:
-    if desk.tab not in _LISTS:
+def list_page(desk: Desk, changes: Changes) -> Page:
+    if not desk.has_list:
         return Page([])
-    return _LISTS[desk.tab](desk) if desk.ready or desk.tab is Tab.STEPS else _LOADING
+    if not desk.ready and desk.tab is not Tab.STEPS:
+        return _LOADING
+    return files_page(desk, changes) if desk.tab is Tab.FILES else _LISTS[desk.tab](desk)
 
 
 def detail_page(desk: Desk, changes: Changes) -> Page:

@@ -9,7 +9,7 @@ from replay.review.remarks import Choice, Verdict
 from replay.rules.finding import Finding
 from replay.rules.standing import Standing
 from replay.session.steps import Action, Marker, Speech, Step, Voice
-from replay.tui.drawing.spans import Row, Span
+from replay.tui.drawing.spans import Span
 from replay.tui.drawing.veil import Veil
 from replay.tui.state.marks import Marks
 from replay.tui.state.query import kind_of
@@ -77,10 +77,6 @@ def link(step: Step, words: str = "step") -> Span:
 
 def quoted(text: str, veil: Veil) -> Span:
     return Span(f"“{veil.line(text)}”", "quiet")
-
-
-def line_counts(added: int, removed: int) -> Row:
-    return [Span(f" +{added}", "good")] * bool(added) + [Span(f" -{removed}", "bad")] * bool(removed)
 
 
 def clock(seconds: float | None, form: str = "%Y-%m-%d %H:%M") -> str:
