@@ -17,7 +17,7 @@ from replay.tui.history.browsing import BrowsingScreen, Opening, session_rows
 from replay.tui.views.summary import profile_blocks
 
 _ROWS_SHOWN = 6
-_NAME_WIDTH = 24
+_NAME_WIDTH = 12
 _MARKS = {
     "worse": Span("! ", "bad strong"),
     "better": Span("+ ", "good strong"),

@@ -1,0 +1,53 @@
+from functools import partial
+
+import pytest
+
+from replay.audit.profile.figures import FIGURES
+from replay.history.search import search
+from replay.tui.history.search import SearchScreen
+from replay.tui.history.stats import StatsScreen
+from tests.support.histories import Project
+from tests.tui.driving import showing
+
+
+@pytest.fixture
+def history(tmp_path):
+    project = Project(tmp_path / "shop")
+    story = project.change(project.story("Fix the [bold]price."), "cart.py", "_2 = 2\n", "_2 = 0\n")
+    story.run("pytest -k discount", "1 passed").say("Done.").save()
+    project.story("Write the guide.").write("guide.md", "Hi\n").say("Done.").save()
+    with project.history() as history:
+        yield history
+
+
+def opened(driver):
+    return driver.until(lambda: hasattr(driver.app.screen, "desk") and driver.app.screen.desk.ready).app.screen.desk
+
+
+@pytest.mark.parametrize("size", [(120, 50), (50, 30)])
+def test_stats_drill_down_to_a_review_and_back(history, size):
+    with showing(StatsScreen(history.sessions, FIGURES["reads_per_edit"]), size) as driver:
+        assert "2 sessions in shop" in driver.press().text
+        driver.press("j", "enter")
+        assert driver.lines[0].strip() == "Track record › claude-code"
+        assert "Fix the [bold]price." in driver.press("G", "enter").text
+        assert opened(driver.press("enter")).audit.task == "Fix the [bold]price."
+        assert "Open its audit" in driver.press("q").text
+        assert driver.press("escape", "escape").lines[0].strip() == "Track record"
+
+
+def test_a_hit_opens_at_its_step_and_the_words_can_be_changed(history):
+    look_up = partial(search, history)
+    with showing(SearchScreen("guide", look_up("guide"), look_up)) as driver:
+        assert "task, step 1 Write the guide." in driver.press().cursor_line
+        driver.press("/").press(*["backspace"] * 5).answer("discount")
+        assert "command, step 4 pytest -k discount" in driver.press().cursor_line
+        assert opened(driver.press("enter")).step.number == 4
+
+
+def test_a_log_that_has_gone_is_an_error_on_the_screen(history):
+    look_up = partial(search, history)
+    results = look_up("guide")
+    results.matches[0].session.path.unlink()
+    with showing(SearchScreen("guide", results, look_up)) as driver:
+        assert "does not exist" in driver.press().press("enter").text.replace("\n", " ")
