@@ -134,7 +134,7 @@ def detail_blocks(post: Post) -> list[Block]:
     if not step:
         return [remark("No file has changed yet.")]
     changes = Changes(desk)
-    return changes.of_step(step) if post.paused_at is None else list(step_page(desk, step, changes).blocks)
+    return list(changes.of_step(step) if post.paused_at is None else step_page(desk, step, changes).blocks)
 
 
 def footer_row(post: Post, width: int) -> Row:
