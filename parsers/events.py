@@ -37,6 +37,7 @@ class Gap(StrEnum):
     PROMPTS = "prompts"
     RESULTS = "results"
     OUTPUT = "output"
+    EXIT_CODES = "exit-codes"
     DENIALS = "denials"
     EARLIER_CONTENT = "earlier-content"
     TIMES = "times"

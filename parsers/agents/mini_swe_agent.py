@@ -91,7 +91,7 @@ class Trajectory(Document):
         if interruption in ("UserNewTask", "UserInterruption"):
             yield from self.say(Prompt, words.partition(": ")[2] or words, key)
         elif self._slots and (call := self.answered(self._slots.pop(0))):
-            stated = between(words[:100], "<returncode>", "<")
+            stated = between(words[:20], "<returncode>", "<")
             exit_code = int(stated) if stated.isdecimal() else integer(extra.get("returncode"))
             output = text(extra.get("raw_output", between(words, "<output>\n", "</output>") or words))
             if interruption == "UserRejection" or words.startswith("Command not executed"):

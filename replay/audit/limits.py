@@ -13,6 +13,7 @@ _CONSEQUENCES = {
     Gap.PROMPTS: "holds no prompts, so nothing counts as asked for unless you pass --task or --scope",
     Gap.RESULTS: "records no results, so a refused or failed action looks like one that ran",
     Gap.OUTPUT: "records no command output, so claims about tests and printed secrets were not checked",
+    Gap.EXIT_CODES: "records no exit codes, so only its output tells whether a command worked",
     Gap.DENIALS: "does not tell a refused action from a failed one",
     Gap.EARLIER_CONTENT: "does not record what files held, so diffs and blind writes are incomplete without git",
 }

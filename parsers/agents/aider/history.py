@@ -80,11 +80,11 @@ class HistoryFile(SnapshotSource):
 def _load(path: Path) -> dict[str, Conversation]:
     """The newest first."""
     pieces = _START.split(read_whole(path).decode("utf-8-sig", errors="replace").replace("\r\n", "\n"))
-    chats: dict[str, Conversation] = {}
+    texts: dict[str, list[str]] = {}
     for started, text in zip(pieces[1::2], pieces[2::2], strict=True):
-        chat = Conversation(started.strip(), text)
-        chats[chat.id] = chat._replace(text=chats.get(chat.id, Conversation("", "")).text + text)
-    return dict(reversed(chats.items()))
+        texts.setdefault(started.strip(), []).append(text)
+    chats = (Conversation(started, "".join(parts)) for started, parts in reversed(texts.items()))
+    return {chat.id: chat for chat in chats}
 
 
 def _passages(text: str, final: bool) -> list[Json]:

@@ -20,7 +20,7 @@ _TASK_BOUNDS = (("ISSUE:\n", "\nINSTRUCTIONS:"), ("<pr_description>", "</pr_desc
 
 
 class Trajectory(Document):
-    gaps = frozenset({Gap.TIMES, Gap.DENIALS, Gap.EARLIER_CONTENT})
+    gaps = frozenset({Gap.EXIT_CODES, Gap.TIMES, Gap.DENIALS, Gap.EARLIER_CONTENT})
     tools = TOOLS
 
     def __init__(self, source: Source) -> None:
@@ -32,7 +32,7 @@ class Trajectory(Document):
         return record.get(LIST) == "trajectory" and type(record.get("history")) is list
 
     def head(self, record: Json) -> Output:
-        asked = (each for each in tables(record["history"]) if each.get("role") == "user" and not each.get("is_demo"))
+        asked = (each for each in tables(record.get("history")) if each.get("role") == "user" and not each.get("is_demo"))
         words = prose(next(asked, {}).get("content"))
         first = table(next(iter(self.source.sample()[1:]), None))
         yield from self.introduce(
