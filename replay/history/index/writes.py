@@ -89,7 +89,7 @@ class Writes:
         if self._record or change.restored or (change.source and change.source != change.path):
             return []
         hunks = []
-        for hunk in change.hunks:
+        for hunk in change.diff().hunks:
             lines = [line.rstrip("\n") for line in hunk.lines if not line.startswith("-")]
             removed = {line_digest(line[1:]) for line in hunk.lines if line.startswith("-")}
             digests = map(line_digest, self._audit.mask("\n".join(line[1:] for line in lines)).split("\n"))
