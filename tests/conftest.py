@@ -12,7 +12,9 @@ def home(tmp_path_factory, monkeypatch):
     """A scratch home folder, so that no test sees the real one's logs, drafts, keys or git settings."""
     folder = tmp_path_factory.mktemp("home")
     for name in list(os.environ):
-        if name.startswith((*AGENT_VARIABLES, "XDG_", "GIT_", "SSH_", "TEXTUAL", "REPLAY_")) or name.endswith("_COLOR"):
+        if name.startswith((*AGENT_VARIABLES, "XDG_", "GIT_", "SSH_", "TEXTUAL_THEME", "REPLAY_")) or name.endswith(
+            "_COLOR"
+        ):
             monkeypatch.delenv(name)
     (folder / ".gitconfig").write_text(
         "[user]\nname = Reviewer\nemail = reviewer@example.com\n[init]\ndefaultBranch = main\n"
