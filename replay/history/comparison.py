@@ -92,6 +92,9 @@ class Comparison(NamedTuple):
 
     def ahead_on(self, figure: Figure) -> Run | None:
         """The run that is clearly better by this figure, if either is."""
+        if figure.key == "findings_per_100":
+            counts = [[run.count(severity) for severity in reversed(Severity)] for run in self]
+            return None if counts[0] == counts[1] else self[counts.index(min(counts))]
         a, b = figure.of(self.a.profile), figure.of(self.b.profile)
         # Over many sessions more reading is care; between two runs it may as well be wandering.
         if a is None or b is None or not figure.better or figure.unit is Unit.RATIO:

@@ -49,6 +49,8 @@ class PastSession(NamedTuple):
     task_type: str
     type_corrected: bool
     profile: Profile
+    # `figures_of(profile)`, worked out when it was indexed.
+    figures: dict[str, float | None]
     # The log, or once that is gone, the record.
     source: str
     from_record: bool
@@ -80,6 +82,7 @@ def session_from(session_id: str, facts: dict[str, Any], repository: str, source
         facts["task_type"],
         facts["type_corrected"],
         Profile.from_json(facts["profile"]),
+        facts["figures"],
         source,
         bool(sign_off),
         (SignOff(*sign_off),) if sign_off else (),
@@ -100,6 +103,7 @@ def merged(accounts: Sequence[PastSession]) -> PastSession:
     return main._replace(
         instance=fullest.instance._replace(repository=main.instance.repository),
         profile=fullest.profile,
+        figures=fullest.figures,
         task_type=corrected.task_type,
         type_corrected=corrected.type_corrected,
         sign_offs=tuple(sign_offs),

@@ -2,6 +2,7 @@
 
 from datetime import UTC, datetime, timedelta
 
+from replay.audit.profile.figures import figures_of
 from replay.audit.profile.profile import Profile
 from replay.history.history import open_history
 from replay.history.scope import Scope
@@ -35,9 +36,10 @@ class Project(Repo):
         return open_history(Scope.of([self.path], **options))
 
 
-def past(number, profile=None, task_type="fix", sign_offs=(), **instance):
+def past(number, profile=None, **instance):
     setup = Instance("claude-code", "2.1", "small", "", "", "shop")._replace(**instance)
     started = (START + timedelta(days=number)).timestamp()
+    profile = profile or Profile()
     return PastSession(
-        f"s{number}", setup, "/shop", started, "Task", task_type, False, profile or Profile(), "", False, sign_offs
+        f"s{number}", setup, "/shop", started, "Task", "fix", False, profile, figures_of(profile), "", False
     )

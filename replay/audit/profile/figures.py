@@ -9,6 +9,7 @@ from replay.audit.profile.profile import Profile, Share
 from replay.text.wording import count_of, duration, listing
 
 NOT_RECORDED = "not recorded"
+_OF_THE_DIFF = ("off-diff", "unexplained")
 
 
 class Unit(Enum):
@@ -68,11 +69,10 @@ def _reads_per_edit(profile: Profile) -> float | None:
 
 
 def _finding_rate(profile: Profile) -> float | None:
-    return (
-        100 * sum(profile.findings.values()) / profile.actions
-        if profile.actions and profile.findings is not None
-        else None
-    )
+    """Without the rules that need a diff, or sessions would seem to get worse on being reviewed."""
+    if not profile.actions or profile.findings is None:
+        return None
+    return 100 * sum(count for rule, count in profile.findings.items() if rule not in _OF_THE_DIFF) / profile.actions
 
 
 FIGURES = {
@@ -97,6 +97,10 @@ FIGURES = {
         Figure("seconds", "Working time", Unit.SECONDS, attrgetter("seconds")),
     )
 }
+
+
+def figures_of(profile: Profile) -> dict[str, float | None]:
+    return {key: figure.of(profile) for key, figure in FIGURES.items()}
 
 
 class Statement(NamedTuple):

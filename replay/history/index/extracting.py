@@ -2,6 +2,7 @@
 
 from pathlib import Path, PurePosixPath
 
+from replay.audit.profile.figures import figures_of
 from replay.audit.profile.measuring import findings_in, profiles_of
 from replay.audit.request import Request
 from replay.history.index.database import stamp_of
@@ -81,6 +82,7 @@ def _entries(review: Review, home: str, source: Source) -> list[Entry]:
             "task_type": str(corrected or inferred),
             "type_corrected": corrected is not None,
             "profile": profile.to_json(),
+            "figures": figures_of(profile),
             "sign_off": record and list(_sign_off(review, account, record, session)),
         }
         passages = passages_of(review, account, session, task, changed, record)

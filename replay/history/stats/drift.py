@@ -63,7 +63,7 @@ def drift_of(sessions: Sequence[PastSession]) -> Drift:
     drift = Drift(latest.agent, latest.repository, len(sessions), [], [])
     for key, risk in WATCHED.items():
         figure = FIGURES[key]
-        series = [session for session in sessions if figure.of(session.profile) is not None][-WINDOW:]
+        series = [session for session in sessions if session.figures[key] is not None][-WINDOW:]
         if shift := find_shift(values_of(figure, series)):
             drift.checked.append(figure)
             if shift.p <= risk:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from math import ceil, sqrt
+from operator import mul
 from typing import NamedTuple
 
 from replay.audit.profile.figures import Figure, Unit
@@ -21,8 +22,8 @@ class Estimate(NamedTuple):
 
 
 def values_of(figure: Figure, sessions: Iterable[PastSession]) -> list[float]:
-    of = figure.of
-    return [value for session in sessions if (value := of(session.profile)) is not None]
+    key = figure.key
+    return [value for session in sessions if (value := session.figures[key]) is not None]
 
 
 def estimate(values: list[float], unit: Unit) -> Estimate | None:
@@ -37,7 +38,7 @@ def estimate(values: list[float], unit: Unit) -> Estimate | None:
         return Estimate(mean, count)
     if unit is Unit.SHARE:
         return Estimate(mean, count, *wilson(mean, count))
-    variance = max(0.0, sum(value * value for value in values) - count * mean * mean) / (count - 1)
+    variance = max(0.0, sum(map(mul, values, values)) - count * mean * mean) / (count - 1)
     # Student's t, by the first terms of its expansion.
     t = _Z + 2.37 / (count - 1) + 2.82 / (count - 1) ** 2
     margin = t * sqrt(variance / count)

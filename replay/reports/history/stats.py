@@ -117,7 +117,7 @@ def _session_rows(sessions: Sequence[PastSession]) -> Iterator[list[object]]:
             *about,
             profile.actions,
             profile.edits,
-            *(figure.of(profile) for figure in FIGURES.values()),
+            *session.figures.values(),
             session.task,
         ]
 

@@ -73,7 +73,7 @@ def test_it_names_what_changed_and_gives_both_sides():
 
 def test_a_change_of_set_up_near_the_shift_is_taken_as_its_place():
     sessions = stepped(20, 20, version="2.2")
-    sessions[20] = sessions[20]._replace(profile=Profile(reads=9, edits=1))
+    sessions[20] = past(20, Profile(reads=9, edits=1), version="2.2")
     (alarm,) = drift_of(sessions).alarms
     assert (alarm.since.id, alarm.differences) == ("s20", [Difference("version", "2.1", "2.2")])
 
@@ -85,8 +85,14 @@ def test_a_setting_that_comes_and_goes_is_not_blamed():
 
 def test_one_huge_session_is_still_one_session():
     sessions = stepped(40, 0)
-    sessions[-1] = sessions[-1]._replace(profile=Profile(reads=1, edits=5000))
+    sessions[-1] = past(39, Profile(reads=1, edits=5000))
     assert drift_of(sessions).alarms == []
+
+
+def test_starting_to_review_sessions_is_not_drift():
+    findings = [{"undeclared": 1}] * 20 + [{"undeclared": 1, "off-diff": 2, "unexplained": 1}] * 20
+    drift = drift_of([past(number, Profile(actions=20, findings=each)) for number, each in enumerate(findings)])
+    assert ([figure.key for figure in drift.checked], drift.alarms) == (["findings_per_100"], [])
 
 
 def test_an_old_shift_has_become_the_baseline():
