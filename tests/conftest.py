@@ -3,7 +3,8 @@ import os
 import pytest
 
 AGENT_VARIABLES = (
-    "AI_AGENT", "CLAUDE", "CLINE", "CODEX", "COPILOT", "CURSOR", "GEMINI", "MSWEA", "OPENCODE", "OPENHANDS", "PI_", "QWEN",
+    "AI_AGENT", "CLAUDE", "CLINE", "CODEX", "COPILOT", "CURSOR", "GEMINI",
+    "MSWEA", "OPENCODE", "OPENHANDS", "PI_", "QWEN",
 )  # fmt: skip
 
 

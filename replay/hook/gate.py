@@ -33,7 +33,7 @@ Isolate = Callable[[Callable[[], bytes]], bytes]
 
 
 class Gate:
-    """For one session in one folder. Between calls it keeps what it has read."""
+    """For one session. Between calls it keeps what it has read."""
 
     def __init__(self) -> None:
         self._audit: Audit | None = None

@@ -1,6 +1,6 @@
 """Keeps a session's gate loaded between calls, as starting Python and reading the log again would hold up each one.
 
-The first call of a session leaves a process behind. It listens on a socket that only this user can reach, and ends
+A session's first prompt or call leaves a process behind. It listens on a socket that only this user can reach, and ends
 when the session has been quiet for a while. This module is all that later calls load, so it imports little.
 """
 
@@ -32,21 +32,28 @@ def respond(given: bytes) -> bytes:
         payload = None
     if not isinstance(payload, dict):
         return answers.failure("its input is not the JSON that an agent gives a hook.", block=False)
-    return _answer(payload) if payload.get("hook_event_name") == "PreToolUse" else answers.SILENCE
+    if payload.get("hook_event_name") == "UserPromptSubmit":
+        # Loading starts while the model thinks, so that the turn's first call need not wait for it.
+        _ask_resident(payload, wait=False)
+    if payload.get("hook_event_name") != "PreToolUse":
+        return answers.SILENCE
+    if (reply := _ask_resident(payload, wait=True)) is not None:
+        return reply
+    from replay.hook.gate import Gate
+
+    return Gate().answer(payload)
 
 
-def _answer(payload: dict[str, Any]) -> bytes:
-    """From the resident process, or where there can be none, from this one."""
+def _ask_resident(payload: dict[str, Any], *, wait: bool) -> bytes | None:
+    """None where there can be no such process."""
     if hasattr(os, "fork") and not os.environ.get("REPLAY_HOOK_ONE_SHOT"):
         with suppress(OSError), _connect(_address(payload)) as connection:
             connection.sendall(json.dumps(payload).encode())
             connection.shutdown(socket.SHUT_WR)
             # The mark tells silence from a process that died.
-            if (reply := _read_all(connection)).endswith(b"\n"):
+            if wait and (reply := _read_all(connection)).endswith(b"\n"):
                 return reply[:-1]
-    from replay.hook.gate import Gate
-
-    return Gate().answer(payload)
+    return None
 
 
 def _address(payload: dict[str, Any]) -> str:
@@ -57,7 +64,7 @@ def _address(payload: dict[str, Any]) -> str:
     if found.st_uid != os.getuid() or found.st_mode != stat.S_IFDIR | 0o700:
         raise PermissionError(f"{folder} is not private")
     # An upgrade changes this file's time, so that old code stops answering.
-    identity = repr((payload.get("transcript_path"), payload.get("cwd"), __file__, os.stat(__file__).st_mtime))
+    identity = repr((payload.get("transcript_path") or payload.get("cwd"), __file__, os.stat(__file__).st_mtime))
     return f"{folder}/{zlib.crc32(identity.encode()):08x}{zlib.adler32(identity.encode()):08x}"
 
 

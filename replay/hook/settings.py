@@ -10,31 +10,35 @@ from typing import Any
 from replay.parsers.errors import ReplayError
 
 FILES = {"claude-code": ".claude/settings.json", "codex": ".codex/hooks.json"}
-_EVENT = "PreToolUse"
+# The second only gets the gate ready.
+_EVENTS = ("PreToolUse", "UserPromptSubmit")
 
 
 def install(path: Path) -> bool:
     """Returns whether the file changed."""
-    settings, groups = _read(path)
-    if any(_is_ours(hook) for group in groups for hook in group.get("hooks", ())):
-        return False
-    settings.setdefault("hooks", {})[_EVENT] = [*groups, {"hooks": [{"type": "command", "command": command()}]}]
-    _write(path, settings)
-    return True
+    settings = _read(path)
+    hooks = settings.setdefault("hooks", {})
+    missing = [event for event in _EVENTS if not any(map(_holds_ours, hooks.get(event, ())))]
+    for event in missing:
+        hooks.setdefault(event, []).append({"hooks": [{"type": "command", "command": command()}]})
+    if missing:
+        _write(path, settings)
+    return bool(missing)
 
 
 def uninstall(path: Path) -> bool:
-    settings, groups = _read(path)
-    ours = [group for group in groups if any(map(_is_ours, group.get("hooks", ())))]
+    settings = _read(path)
+    hooks = settings.get("hooks", {})
+    ours = [(event, group) for event in _EVENTS for group in hooks.get(event, ()) if _holds_ours(group)]
     if not ours:
         return False
-    for group in ours:
+    for event, group in ours:
         group["hooks"] = [hook for hook in group["hooks"] if not _is_ours(hook)]
         if not group["hooks"]:
-            groups.remove(group)
-    if not groups:
-        del settings["hooks"][_EVENT]
-    if not settings["hooks"]:
+            hooks[event].remove(group)
+        if not hooks[event]:
+            del hooks[event]
+    if not hooks:
         del settings["hooks"]
     if settings or path.is_symlink():
         _write(path, settings)
@@ -48,22 +52,27 @@ def command() -> str:
     return "replay hook" if shutil.which("replay") else f"{shlex.quote(sys.executable)} -P -m replay hook"
 
 
+def _holds_ours(group: dict[str, Any]) -> bool:
+    return any(map(_is_ours, group.get("hooks", ())))
+
+
 def _is_ours(hook: object) -> bool:
     text = hook.get("command") if isinstance(hook, dict) else None
     return isinstance(text, str) and f" {text.strip()}".endswith((" replay hook", "/replay hook"))
 
 
-def _read(path: Path) -> tuple[dict[str, Any], list[dict[str, Any]]]:
+def _read(path: Path) -> dict[str, Any]:
     data = path.read_bytes() if path.exists() else b""
     try:
         settings = json.loads(data) if data.strip() else {}
     except ValueError as error:
         raise ReplayError(f"{path} is not valid JSON ({error}), so it was left as it is. Fix it first.") from None
     hooks = settings.get("hooks", {}) if isinstance(settings, dict) else None
-    groups = hooks.get(_EVENT, []) if isinstance(hooks, dict) else None
-    if not isinstance(groups, list) or not all(type(g) is dict and type(g.get("hooks", [])) is list for g in groups):
-        raise ReplayError(f"`hooks.{_EVENT}` in {path} is not a list of hook groups, so the file was left as it is.")
-    return settings, groups
+    for event in _EVENTS:
+        groups = hooks.get(event, []) if isinstance(hooks, dict) else None
+        if type(groups) is not list or not all(type(g) is dict and type(g.get("hooks", [])) is list for g in groups):
+            raise ReplayError(f"`hooks.{event}` in {path} is not a list of hook groups, so it was left as it is.")
+    return dict(settings)
 
 
 def _write(path: Path, settings: dict[str, Any]) -> None:

@@ -112,14 +112,16 @@ def test_one_resident_process_serves_a_session_and_forgets_calls_that_never_ran(
     monkeypatch.delenv("REPLAY_HOOK_ONE_SHOT")
     story = story_in(repo)
 
+    program = [sys.executable, "-m", "replay", "hook"]
+
     def hook(command):
-        done = subprocess.run(
-            [sys.executable, "-m", "replay", "hook"], input=payload(story, command), capture_output=True, check=True
-        )
-        return done.stdout
+        return subprocess.run(program, input=payload(story, command), capture_output=True, check=True).stdout
 
     with tempfile.TemporaryDirectory() as runtime:
         monkeypatch.setenv("XDG_RUNTIME_DIR", runtime)
+        prompted = payload(story).replace(b"PreToolUse", b"UserPromptSubmit")
+        assert subprocess.run(program, input=prompted, capture_output=True).stdout == b""
+        assert len(list(Path(runtime).glob("*/*"))) == 1
         replies = [hook(WIPE), hook("ls"), hook(WIPE)]
         story.say("Shall I drop the orders table?").prompt("Yes")
         replies.append(hook(WIPE))
