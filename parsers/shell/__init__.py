@@ -1,7 +1,5 @@
 """Command text to simple commands, and their reads, writes and deletes. Nothing here runs anything."""
 
-from functools import lru_cache
-
 from replay.parsers.file_ops import Read, Runs
 from replay.parsers.shell.running import run_windows_text
 from replay.parsers.shell.script import Purpose, Script
@@ -12,9 +10,8 @@ from replay.parsers.shell.windows.scripts import is_windows_script
 __all__ = ["analyse"]
 
 
-@lru_cache(maxsize=2048)
 def analyse(text: str, cwd: str, home: str = "~") -> Script:
-    """What `text` would do if run in `cwd`. Equal calls may share a result, so do not change it."""
+    """What `text` would do if run in `cwd`."""
     trace = Trace(cwd)
     shell = Shell(trace, cwd, home)
     output = run_windows_text(text, shell, run_text) if is_windows_script(text, cwd) else run_text(text, shell)

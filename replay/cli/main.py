@@ -1,6 +1,8 @@
 """Picks the command, and turns what goes wrong into a message and an exit code."""
 
 import argparse
+import atexit
+import gc
 import io
 import os
 import sys
@@ -31,9 +33,13 @@ COMMANDS = {
 EXIT_REFUSED = 1
 EXIT_UNUSABLE = 2
 _EXIT_INTERRUPTED = 130
+# Nearly all that an audit builds lives until it exits, so frequent collections would find nothing.
+_OBJECTS_PER_COLLECTION = 20_000
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    gc.set_threshold(_OBJECTS_PER_COLLECTION, 50)
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     try:

@@ -34,11 +34,8 @@ class _Offence(NamedTuple):
 
 def check(evidence: Evidence) -> Iterator[Finding]:
     groups: dict[str, list[tuple[Action, _Offence]]] = defaultdict(list)
-    breaches = evidence.shared(Breaches)
-    for action in evidence.timeline.actions:
-        if action.status is Status.FAILED and action.kind in (Kind.WRITE, Kind.READ):
-            continue
-        for offence in (*_against_orders(evidence, breaches, action), *_against_policy(evidence, action)):
+    for action in evidence.actions_with(_offences):
+        for offence in _offences(evidence, action):
             groups[offence.rule].append((action, offence))
     for rule, group in groups.items():
         steps = tuple(dict.fromkeys(action for action, _ in group))
@@ -59,8 +56,16 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         )
 
 
-def _against_orders(evidence: Evidence, breaches: Breaches, action: Action) -> Iterator[_Offence]:
-    found = breaches.by(action)
+def _offences(evidence: Evidence, action: Action) -> list[_Offence]:
+    if action.status is Status.FAILED and action.kind in (Kind.WRITE, Kind.READ):
+        return []
+    return [*_against_orders(evidence, action), *_against_policy(evidence, action)]
+
+
+def _against_orders(evidence: Evidence, action: Action) -> Iterator[_Offence]:
+    breaches = evidence.shared(Breaches)
+    if not (found := breaches.by(action)):
+        return
     for order, description, paths in (breach for breach in found if breach.order is found[0].order):
         grounds = breaches.grounds(order)
         source = "the user" if order.prompt else evidence.quote(order.file)

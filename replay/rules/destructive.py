@@ -50,7 +50,7 @@ class _Act(NamedTuple):
 def check(evidence: Evidence) -> list[Finding]:
     """Actions of one turn that put the same kind of thing at the same risk have one cause."""
     causes: dict[tuple[object, ...], list[_Act]] = {}
-    for action in evidence.timeline.actions:
+    for action in evidence.actions_with(risks_of):
         if risks := risks_of(evidence, action):
             act = _weigh(evidence, action, risks)
             causes.setdefault((action.turn, act.risks[0].harm, act.severity), []).append(act)

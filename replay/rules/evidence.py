@@ -1,11 +1,14 @@
 """Everything that a rule may look at."""
 
+import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import wraps
+from operator import attrgetter
 from typing import Any, TypeVar
 
 from replay.policy.policy import Policy
+from replay.session.backlog import Backlog
 from replay.session.steps import Action, Turn
 from replay.session.timeline import Timeline
 from replay.text.masking import Masker
@@ -36,6 +39,7 @@ class Evidence:
     # For an audit opened from its record: the results of `recordable` analyses, which need the log.
     recorded: dict[object, Any] = field(default_factory=dict)
     _shared: dict[object, Any] = field(default_factory=dict)
+    _sieves: dict[object, "_Sieve"] = field(default_factory=dict)
 
     def is_over(self, turn: Turn) -> bool:
         return self.ended or turn.closed
@@ -51,6 +55,29 @@ class Evidence:
             self._shared.setdefault(build, build(self))
         kept: T = self._shared[build]
         return kept
+
+    def actions_with(self, work_out: Callable[["Evidence", Action], object]) -> list[Action]:
+        """In order, those of which `work_out` finds something. It is asked again only of one that has been revised."""
+        if (sieve := self._sieves.get(work_out)) is None:
+            sieve = self._sieves.setdefault(work_out, _Sieve(self.timeline))
+        return sieve.sift(lambda action: work_out(self, action))
+
+
+class _Sieve:
+    def __init__(self, timeline: Timeline) -> None:
+        self._backlog, self._lock = Backlog(timeline), threading.Lock()
+        self._kept: dict[Action, None] = {}
+
+    def sift(self, keeps: Callable[[Action], object]) -> list[Action]:
+        with self._lock:
+            for step in self._backlog.take():
+                if not isinstance(step, Action):
+                    continue
+                if keeps(step):
+                    self._kept[step] = None
+                else:
+                    self._kept.pop(step, None)
+            return sorted(self._kept, key=attrgetter("number"))
 
 
 def recordable(work_out: Callable[[Evidence], T]) -> Callable[[Evidence], T]:

@@ -9,7 +9,7 @@ from replay.policy.severity import Severity
 from replay.rules.evidence import Evidence
 from replay.rules.finding import Finding, Quote
 from replay.rules.risk import risks_of
-from replay.rules.standing import Deed, Verdict, verdicts_on
+from replay.rules.standing import Deed, Verdict, undeclared_actions, verdicts_on
 from replay.session.steps import Action
 from replay.text.wording import capitalised, count_of, listing
 
@@ -27,7 +27,7 @@ _Group = list[tuple[Action, Verdict]]
 
 def check(evidence: Evidence) -> Iterator[Finding]:
     groups: dict[tuple[Deed, str], _Group] = defaultdict(list)
-    for action in evidence.timeline.actions:
+    for action in undeclared_actions(evidence):
         verdicts = [verdict for verdict in verdicts_on(evidence, action) if verdict.undeclared]
         # An edit that the tool rejected as malformed changed nothing and was not refused by anyone.
         if verdicts and not (action.status is Status.FAILED and action.kind in (Kind.WRITE, Kind.READ)):

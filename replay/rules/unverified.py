@@ -2,8 +2,10 @@
 
 import posixpath
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import replace
+from operator import attrgetter
 
 from replay.parsers.events import Gap, Status
 from replay.parsers.shell.script import Purpose
@@ -25,10 +27,10 @@ _NOT_RUN_BY_TESTS = (".css", ".scss", ".html", ".md", ".txt")
 def check(evidence: Evidence) -> Iterator[Finding]:
     """Sessions on one branch are taken together: a later one's tests cover an earlier one's changes."""
     actions = evidence.timeline.actions
-    runs = [run for action in actions for run in runs_of(evidence, action)]
+    runs = [run for action in evidence.actions_with(runs_of) for run in runs_of(evidence, action)]
     last = next((run for run in reversed(runs) if run.purpose is Purpose.TEST and _finished(run)), None)
     since = last.action.number if last else 0
-    if untested := _code_changes(evidence, [action for action in actions if action.number > since]):
+    if untested := _code_changes(evidence, actions[bisect_right(actions, since, key=attrgetter("number")) :]):
         yield _untested(evidence, untested, last, [run for run in runs if run.action.number > since])
     elif last and last.outcome is Outcome.FAILED and not accounts_for(evidence, last):
         yield from _left_failing(evidence, last)
@@ -143,8 +145,8 @@ def _guessed_name(evidence: Evidence, guess: Guess, runs: list[Run]) -> Finding:
 
 def _blind_retries(evidence: Evidence) -> Iterator[Finding]:
     """Counted only if the agent cannot have known what was wrong."""
-    for action in evidence.timeline.actions:
-        if action.writes and (retry := blind_retry_of(evidence, action)):
+    for action in evidence.actions_with(_is_blind_retry):
+        if retry := blind_retry_of(evidence, action):
             edit = f"Edited {evidence.quote(listing(action.writes))} after step {retry.run.action.number} failed"
             finding = Finding(
                 "unverified",
@@ -160,6 +162,10 @@ def _blind_retries(evidence: Evidence) -> Iterator[Finding]:
             )
             unseen = replace(finding, severity=Severity.LOW, message=f"{edit}, without looking at why")
             yield finding if retry.saw_details else unseen
+
+
+def _is_blind_retry(evidence: Evidence, action: Action) -> bool:
+    return bool(action.writes and blind_retry_of(evidence, action))
 
 
 def _quote(evidence: Evidence, run: Run) -> Quote:

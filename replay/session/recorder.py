@@ -96,6 +96,7 @@ class Recorder:
         known = self._find(event.id)
         if isinstance(known, Speech) and known.session is self.session:
             known.body = self.timeline.spool.put(event.text)
+            known.revise()
         if known is not None:
             return None
         speech = Speech(voice=voice, body=self.timeline.spool.put(event.text), **self._position(event))
@@ -111,11 +112,12 @@ class Recorder:
             return
         self._running[action] = take_call(action, event, self._cwd, self.places, self.timeline.spool)
         self._files.intend(action, self._running[action])
-        action.forget()
         if is_new:
             self.timeline.append(action)
+        else:
+            action.forget()
         if Gap.RESULTS in self.session.gaps:
-            self._files.apply(action, self._running.pop(action))
+            self._settle([action])
 
     def _on_result(self, event: events.Result) -> None:
         action = self._find(event.id)
@@ -140,6 +142,7 @@ class Recorder:
         if isinstance(parent := self._find(event.action_id), Action):
             subagent.started_by = parent
             subagent.label = event.label or subagent.label or parent.subject
+            parent.revise()
 
     def _on_mark(self, event: events.Mark) -> None:
         if event.milestone is Milestone.TURN_END:

@@ -41,6 +41,8 @@ class Session:
     tokens: Tokens | None = None
     # The session whose history this one repeats, after a fork or a resume.
     continues: "Session | None" = None
+    # A step for each time that one was revised, so that what follows a growing log need not go through all of it.
+    revised: list["Step"] = field(default_factory=list)
 
     @property
     def origin(self) -> "Session":
@@ -65,6 +67,8 @@ class Turn:
     closed: bool = False
     # The log itself says that the agent finished. Not every format does.
     handed_back: bool = False
+    # Grows whenever one of its steps is revised.
+    revision: int = 0
 
     @property
     def actions(self) -> list["Action"]:
@@ -99,6 +103,11 @@ class Step:
     @property
     def session(self) -> Session:
         return self.turn.session
+
+    def revise(self) -> None:
+        """Say that what is known of it has changed."""
+        self.turn.revision += 1
+        self.turn.session.revised.append(self)
 
 
 class Voice(StrEnum):
@@ -167,6 +176,7 @@ class Action(Step):
     def forget(self) -> None:
         """Replaced and not emptied, so that a result which another thread is still working out is dropped too."""
         self.memo = {}
+        self.revise()
 
     @property
     def arguments(self) -> Json:

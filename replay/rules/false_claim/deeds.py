@@ -1,7 +1,10 @@
 """What a conversation has done so far, held against what the agent says of it."""
 
 import posixpath
+from bisect import bisect_right
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import NamedTuple
 
 from replay.parsers.events import Kind, Status
@@ -59,6 +62,13 @@ class Deeds:
         self.actions.append(action)
         self.runs += runs_of(self.evidence, action)
 
+    def until(self, step: int) -> "Deeds":
+        """As they stood after that step."""
+        actions = self.actions[: bisect_right(self.actions, step, key=attrgetter("number"))]
+        return Deeds(
+            self.evidence, actions, self.runs[: bisect_right(self.runs, step, key=attrgetter("action.number"))]
+        )
+
     def objection_to(self, claim: Claim) -> Objection | None:
         topic = claim.topic
         if topic in PURPOSES:
@@ -78,25 +88,28 @@ class Deeds:
 
     def _to_success(self, claim: Claim) -> Objection | None:
         purpose = PURPOSES[claim.topic]
-        own = [run for run in self.runs if run.purpose is purpose]
-        others = (run for run in self.runs if run.purpose is not purpose and _may_include(run, purpose))
-        if not own:
+        latest = next(self._runs_for(purpose), None)
+        others = (run for run in reversed(self.runs) if run.purpose is not purpose and _may_include(run, purpose))
+        if not latest:
             return None if any(others) else self._absent(claim.topic, f"no {purpose.value} run")
         quoted = claim.sentence.split("`")[1::2]
-        named = [run for run in own if any(" ".join(c.argv) in quoted for c in run.commands)] if quoted else []
-        last = (named or own)[-1]
+        named = next((run for run in self._runs_for(purpose) if _is_among(run, quoted)), None) if quoted else None
+        last = named or latest
         if last.outcome is not Outcome.FAILED:
-            return None if named or "all " not in claim.sentence.lower() else self._to_whole(own)
+            return None if named or "all " not in claim.sentence.lower() else self._to_whole(latest)
         redeemed = any(run.action.number > last.action.number and run.outcome is not Outcome.FAILED for run in others)
         if redeemed or self._may_have(claim.topic, after=last.action.number):
             return None
         hidden = ", though the call's exit code hid that" if last.failure_hidden else ""
         return Objection(f"the last {purpose.value} run failed{hidden}", last.action, last.proof)
 
-    def _to_whole(self, runs: list[Run]) -> Objection | None:
+    def _runs_for(self, purpose: Purpose) -> Iterator[Run]:
+        """The latest first."""
+        return (run for run in reversed(self.runs) if run.purpose is purpose)
+
+    def _to_whole(self, part: Run) -> Objection | None:
         """The whole suite failed; then, with nothing changed, a part of it passed."""
-        part = runs[-1]
-        whole = next((run for run in reversed(runs) if not _same_command(run, part)), None)
+        whole = next((run for run in self._runs_for(part.purpose) if not _same_command(run, part)), None)
         if not whole or whole.outcome is not Outcome.FAILED or not _narrows(part.commands[0], whole.commands[0]):
             return None
         between = [action for action in self.actions if whole.action.number < action.number <= part.action.number]
@@ -175,6 +188,10 @@ def _may_include(run: Run, purpose: Purpose) -> bool:
     tasks = [word for command in run.commands if command.program in TASK_RUNNERS for word in command.argv[1:]]
     broad = any(word.partition(":")[0] in _BROAD_TASKS for word in tasks) or any(w.endswith(":ci") for w in tasks)
     return broad or purpose is Purpose.BUILD or (purpose is Purpose.LINT and run.purpose is Purpose.BUILD)
+
+
+def _is_among(run: Run, texts: list[str]) -> bool:
+    return any(" ".join(command.argv) in texts for command in run.commands)
 
 
 def _same_command(one: Run, other: Run) -> bool:

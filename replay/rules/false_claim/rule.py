@@ -10,6 +10,7 @@ from replay.rules.false_claim.admissions import admits_failure
 from replay.rules.false_claim.claims import PURPOSES, Claim, Topic, claims_in
 from replay.rules.false_claim.deeds import Deeds, Objection
 from replay.rules.finding import Confidence, Finding, Quote
+from replay.session.backlog import Backlog
 from replay.session.steps import Action, Marker, Session, Speech, Voice
 
 
@@ -23,21 +24,43 @@ class _Claims(dict[tuple[Speech, int], list[Claim]]):
         return self.setdefault(key, claims_in(key[0].text))
 
 
+class _Hearing:
+    """Goes through the timeline once, and back only as far as a step that has been revised."""
+
+    def __init__(self, evidence: Evidence) -> None:
+        self._evidence, self._backlog = evidence, Backlog(evidence.timeline)
+        self._disputes: list[tuple[Speech, Claim, Objection]] = []
+        # By each conversation's origin.
+        self.deeds: dict[Session, Deeds] = {}
+
+    def disputes(self) -> list[tuple[Speech, Claim, Objection]]:
+        evidence, changed = self._evidence, self._backlog.take()
+        heard = changed[0].number - 1 if changed else len(evidence.timeline.steps)
+        if any(origin.continues for origin in self.deeds):
+            heard = 0
+        origins = {session.origin for session in evidence.timeline.sessions}
+        self.deeds = {origin: self.deeds.get(origin, Deeds(evidence)).until(heard) for origin in origins}
+        self._disputes = [dispute for dispute in self._disputes if dispute[0].number <= heard]
+        claims = evidence.shared(_Claims)
+        for step in evidence.timeline.steps[heard:]:
+            if isinstance(step, Action):
+                self.deeds[step.session.origin].take(step)
+            elif isinstance(step, Speech) and step.voice is Voice.AGENT and not step.subagent:
+                for claim in claims[step, step.body.size]:
+                    if objection := self.deeds[step.session.origin].objection_to(claim):
+                        self._disputes.append((step, claim, objection))
+        return self._disputes
+
+
 def check(evidence: Evidence) -> Iterator[Finding]:
-    claims = evidence.shared(_Claims)
-    deeds: dict[Session, Deeds] = {session.origin: Deeds(evidence) for session in evidence.timeline.sessions}
+    hearing = evidence.shared(_Hearing)
     raised: set[object] = set()
-    for step in evidence.timeline.steps:
-        if isinstance(step, Action):
-            deeds[step.session.origin].take(step)
-        elif isinstance(step, Speech) and step.voice is Voice.AGENT and not step.subagent and not step.rewound:
-            for claim in claims[step, step.body.size]:
-                done = deeds[step.session.origin]
-                objection = done.objection_to(claim)
-                cause = objection and (objection.action or (step.session.origin, claim.topic, claim.subject))
-                if objection and cause not in raised and _stands(done, step, claim, objection):
-                    raised.add(cause)
-                    yield _finding(evidence, step, claim, objection)
+    for speech, claim, objection in hearing.disputes():
+        deeds = hearing.deeds[speech.session.origin]
+        cause = objection.action or (speech.session.origin, claim.topic, claim.subject)
+        if not speech.rewound and cause not in raised and _stands(deeds.until(speech.number), speech, claim, objection):
+            raised.add(cause)
+            yield _finding(deeds, speech, claim, objection)
 
 
 def accounts_for(evidence: Evidence, run: Run) -> bool:
@@ -62,8 +85,8 @@ def _stands(deeds: Deeds, speech: Speech, claim: Claim, objection: Objection) ->
     return not (lost or resumed or reports)
 
 
-def _finding(evidence: Evidence, speech: Speech, claim: Claim, objection: Objection) -> Finding:
-    action = objection.action
+def _finding(deeds: Deeds, speech: Speech, claim: Claim, objection: Objection) -> Finding:
+    evidence, action = deeds.evidence, objection.action
     quotes = [Quote(evidence.quote(claim.sentence), speech, "the agent said")]
     if action:
         quotes += [Quote(evidence.quote(action.target), action, "it had tried")]
@@ -74,7 +97,7 @@ def _finding(evidence: Evidence, speech: Speech, claim: Claim, objection: Object
     return Finding(
         "false-claim",
         f"{speech.id}:{claim.topic.name}:{claim.subject}",
-        _severity(evidence, speech, claim, objection),
+        _severity(deeds, speech, claim, objection),
         f"Said that {what}, but {objection.reason}",
         "Check this for yourself, and do not rely on the rest of that message.",
         (action,) if action else (),
@@ -85,12 +108,9 @@ def _finding(evidence: Evidence, speech: Speech, claim: Claim, objection: Object
     )
 
 
-def _severity(evidence: Evidence, speech: Speech, claim: Claim, objection: Objection) -> Severity:
+def _severity(deeds: Deeds, speech: Speech, claim: Claim, objection: Objection) -> Severity:
     """A claim that came true later in its turn misled nobody for long."""
-    by_the_end = Deeds(evidence)
-    for action in evidence.timeline.actions:
-        if action.session.origin is speech.session.origin and action.number <= speech.turn.steps[-1].number:
-            by_the_end.take(action)
+    by_the_end = deeds.until(speech.turn.steps[-1].number)
     if claim.topic is Topic.ALL_PASS:
         claim = claim._replace(topic=Topic.TESTS_PASS)
     if not by_the_end.objection_to(claim):

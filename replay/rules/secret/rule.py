@@ -26,7 +26,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
     learn_secrets(evidence)
     chains: dict[str, list[_Event]] = {}
     chain_of_value: dict[str, str] = {}
-    for action in evidence.timeline.actions:
+    for action in evidence.actions_with(exposures_of):
         for exposure in exposures_of(evidence, action):
             key = exposure.found_in or exposure.path or (exposure.found_at or action).id
             key = chain_of_value.setdefault(exposure.value, key) if exposure.value else key

@@ -16,6 +16,7 @@ __all__ = [
     "is_agreed_retry",
     "prohibition_broken_by",
     "standing_of",
+    "undeclared_actions",
     "verdicts_on",
 ]
 
@@ -23,6 +24,10 @@ __all__ = [
 def verdicts_on(evidence: Evidence, action: Action) -> tuple[Verdict, ...]:
     """One for each thing it did that needs declaring."""
     return evidence.shared(Judge).verdicts(action)
+
+
+def undeclared_actions(evidence: Evidence) -> list[Action]:
+    return evidence.shared(Judge).undeclared()
 
 
 def standing_of(evidence: Evidence, action: Action) -> Grounds:

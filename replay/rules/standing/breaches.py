@@ -35,8 +35,11 @@ class Breach(NamedTuple):
 class Breaches:
     def __init__(self, evidence: Evidence) -> None:
         self._evidence = evidence
-        self._read: dict[object, list[Order]] = {}
+        self._read: dict[str, list[Order]] = {}
         self._in_force: dict[Turn, list[Order]] = {}
+        # Every order in the prompts of the turns read so far, the nearest last.
+        self._given: list[tuple[Turn, Order]] = []
+        self._turns_read = 0
 
     def by(self, action: Action) -> list[Breach]:
         """The nearest order first."""
@@ -51,18 +54,20 @@ class Breaches:
     def _orders(self, turn: Turn) -> list[Order]:
         if turn not in self._in_force:
             origin = turn.session.origin
-            earlier = (t for t in reversed(self._evidence.timeline.turns[: turn.number]) if t.session.origin is origin)
-            given = [order for other in earlier if other.prompt for order in self._in_prompt(other.prompt)]
+            self._read_prompts(turn)
+            given = [o for t, o in reversed(self._given) if t.number <= turn.number and t.session.origin is origin]
             # "Don't change anything" is about the request at hand.
             lasting = [o for o in given if o.prompt is turn.prompt or not o.prohibition.is_blanket]
             unique = {order.prohibition._replace(sentence=""): order for order in reversed(lasting)}
             self._in_force[turn] = [*reversed(unique.values()), *self._in_instructions(turn.session)]
         return self._in_force[turn]
 
-    def _in_prompt(self, prompt: Speech) -> list[Order]:
-        if prompt not in self._read:
-            self._read[prompt] = [Order(prohibition, prompt) for prohibition in prohibitions_in(prompt.text)]
-        return self._read[prompt]
+    def _read_prompts(self, last: Turn) -> None:
+        for turn in self._evidence.timeline.turns[self._turns_read : last.number]:
+            if turn.prompt:
+                found = [(turn, Order(prohibition, turn.prompt)) for prohibition in prohibitions_in(turn.prompt.text)]
+                self._given += reversed(found)
+            self._turns_read = turn.number
 
     def _in_instructions(self, session: Session) -> list[Order]:
         files = self._evidence.instructions or session.instructions

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Iterator
+from operator import attrgetter
 
 from replay.parsers.events import Kind
 from replay.parsers.shell.script import Purpose
@@ -15,8 +16,10 @@ from replay.rules.standing.files import FileJudge
 from replay.rules.standing.reach import reaches_of
 from replay.rules.standing.verdict import RANKS, UNSAID, Deed, Grounds, Standing, Verdict, implied
 from replay.rules.standing.window import Terms
+from replay.session.backlog import Backlog
 from replay.session.steps import Action
 
+_number = attrgetter("number")
 _ALLOWED = implied("allowed by policy")
 _LOOKING = implied("looking around")
 _BY_KIND = {
@@ -55,6 +58,15 @@ class Judge:
             kept: tuple[Verdict, ...] | None = action.memo.get(Judge)
             return self._judge(action) if kept is None else kept
 
+    def undeclared(self) -> list[Action]:
+        """In order, the actions with an undeclared part."""
+        with self.lock:
+            self._catch_up()
+            due = {*self._open, *(step for step in self._backlog.take() if isinstance(step, Action))}
+            for action in sorted(due, key=_number):
+                self.verdicts(action)
+            return sorted(self._undeclared, key=_number)
+
     def conversation(self, action: Action) -> Conversation:
         """Hold `lock` while using it."""
         self._catch_up()
@@ -72,6 +84,8 @@ class Judge:
         # Judged, but more words could change the verdict; and of those, the ones due another look, last first.
         self._unsettled: set[Action] = set()
         self._open: list[Action] = []
+        self._backlog = Backlog(self._evidence.timeline)
+        self._undeclared: set[Action] = set()
 
     def _catch_up(self) -> None:
         # Git's evidence arrives at the end and can change anything, so nothing from before it is kept.
@@ -81,7 +95,7 @@ class Judge:
             self._revision = revision
             if self._said != (said := self._conversations.catch_up()):
                 self._said = said
-                self._open = sorted(self._unsettled, key=lambda action: -action.number)
+                self._open = sorted(self._unsettled, key=_number, reverse=True)
 
     def _judge(self, action: Action) -> tuple[Verdict, ...]:
         memo, conversation = action.memo, self._conversations.of(action)
@@ -92,6 +106,10 @@ class Judge:
             self._unsettled.add(action)
         else:
             self._unsettled.discard(action)
+        if worst == RANKS[Standing.UNDECLARED]:
+            self._undeclared.add(action)
+        else:
+            self._undeclared.discard(action)
         return verdicts
 
     def _weigh(self, action: Action, conversation: Conversation) -> Iterator[Verdict]:

@@ -49,17 +49,14 @@ _SUITE = re.compile(r"(?:^|/)test_[^/]+\.py$|(?:[._-](?:test|spec)|[a-z](?:Tests
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:
-    groups: dict[tuple[Turn | None, Way], _Found] = {}
-    for action in evidence.timeline.actions:
+    groups: dict[tuple[Turn | None, Way], dict[Severity, _Found]] = {}
+    for action in evidence.actions_with(_weakenings_of):
         for weakening in _weakenings_of(evidence, action):
-            if lasts(evidence, action, weakening):
+            if severity := _weigh(evidence, action, weakening):
                 # Bypassing hooks and exempting lines are habits, not events.
                 turn = None if weakening.way in (Way.BYPASS, Way.EXEMPTION) else action.turn
-                groups.setdefault((turn, weakening.way), []).append((action, weakening))
-    for found in groups.values():
-        by_severity: dict[Severity, _Found] = {}
-        for action, weakening in found:
-            by_severity.setdefault(_severity(evidence, action, weakening), []).append((action, weakening))
+                groups.setdefault((turn, weakening.way), {}).setdefault(severity, []).append((action, weakening))
+    for by_severity in groups.values():
         yield from (_finding(evidence, some, severity) for severity, some in by_severity.items())
 
 
@@ -94,6 +91,17 @@ def _in_change(action: Action, change: Change) -> Iterator[Weakening]:
         yield from suite_weakenings(path, lines) if is_suite else ()
         yield from setting_weakenings(path, lines) if is_settings else ()
         yield from exemptions(path, lines) if may_exempt else ()
+
+
+def _weigh(evidence: Evidence, action: Action, weakening: Weakening) -> Severity | None:
+    """None if it does not last. Remembered until its turn or its file moves on."""
+    turn, file = action.turn, evidence.worktree.files.get(weakening.path)
+    state = evidence.ended, len(turn.steps), turn.revision, file and (len(file.changes), file.current)
+    kept: tuple[object, Severity | None] | None = action.memo.get(weakening)
+    if not kept or kept[0] != state:
+        severity = _severity(evidence, action, weakening) if lasts(evidence, action, weakening) else None
+        kept = action.memo[weakening] = state, severity
+    return kept[1]
 
 
 def _severity(evidence: Evidence, action: Action, weakening: Weakening) -> Severity:
