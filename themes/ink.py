@@ -47,12 +47,17 @@ _ATTRIBUTES = {
     "struck": "strike",
     "underlined": "underline",
     "badge": "bold reverse",
+    "alarm": "bold reverse",
     "match": "reverse",
     "added-word": "bold",
     "removed-word": "bold",
 }
 _WITHOUT_COLOUR = {
     "faint": "dim",
+    "faded-edit": "dim",
+    "faded-run": "dim",
+    # Without colour, it would look like the cursor.
+    "alarm": "bold",
     "high": "bold",
     "bad": "bold",
     "added-word": "bold underline",

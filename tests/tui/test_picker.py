@@ -1,17 +1,16 @@
 import pytest
 
-from replay.parsers.discovery import discover
-from replay.reports.session_list import session_rows
+from replay.cli.list import rows_for
 from replay.tui.screens.picker import PickerScreen
 from tests.support.stories import Story
 from tests.tui.driving import showing
 
 
 @pytest.fixture
-def rows():
+def rows(home):
     for task in ("Fix the [bold]cart", "Write the docs", "Fix the login"):
-        Story(task).say("Done.").save()
-    return sorted(session_rows(discover()), key=lambda row: row.task)
+        Story(task, cwd=str(home)).say("Done.").save()
+    return sorted(rows_for(None), key=lambda row: row.task)
 
 
 def test_picks_the_session_under_the_cursor(rows):

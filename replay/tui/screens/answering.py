@@ -1,5 +1,6 @@
 """A screen that runs commands, and shows what they reply."""
 
+import signal
 from collections.abc import Callable
 from typing import TypeVar
 
@@ -31,7 +32,7 @@ class AnsweringScreen(Screen[T]):
     async def attempt(self, command: Callable[[], Reply]) -> None:
         try:
             reply = command()
-        except ReplayError as error:
+        except (ReplayError, OSError) as error:
             await self._fail(error)
         else:
             await self.answer(reply)
@@ -52,22 +53,23 @@ class AnsweringScreen(Screen[T]):
             await self.attempt(lambda: self._hand_over(reply))
 
     def _hand_over(self, handover: Handover) -> Reply:
-        failure = ReplayError("Stopped. Nothing was written, and the draft is kept.")
+        # Ctrl-C at a prompt stops the program that asks, and not the review.
+        usual = signal.signal(signal.SIGINT, lambda *_: None)
         try:
-            # An exception that left this block would leave the screen suspended.
             with self.app.suspend():
                 print(handover.announcement, flush=True)
                 try:
                     return handover.run()
-                except ReplayError as error:
+                except (ReplayError, OSError) as error:
+                    # One that left this block would leave the screen suspended.
                     failure = error
-                except KeyboardInterrupt:
-                    pass
         except SuspendNotSupported:
             return handover.run()
+        finally:
+            signal.signal(signal.SIGINT, usual)
         raise failure
 
-    async def _fail(self, error: ReplayError) -> None:
+    async def _fail(self, error: Exception) -> None:
         text = self.veil.line(explain(error), 1000)
         if cells(text) < self.size.width:
             self.status = Span(text, "bad")

@@ -58,5 +58,5 @@ class SheetDialog(ModalScreen[None]):
     def _keys(self, width: int) -> Row:
         sheet = self._sheet
         own = [Hint(option.key, option.label, f"option({option.key!r})") for option in sheet.options]
-        wanted = [Hint("enter", "choose")] if sheet.is_menu else [*own, Hint("j/k", "scroll")]
+        wanted = [Hint("enter", "choose")] if sheet.is_menu else own
         return hints(wanted, width, [Hint("esc", "close", "close")])

@@ -53,8 +53,15 @@ def action_facts(desk: Desk, action: Action) -> Iterator[Block]:
 
 def standing_facts(desk: Desk, grounds: Grounds, label: str = "Standing") -> Iterator[Block]:
     source = [words.link(grounds.step, " step")] if grounds.step else []
+    named = bool(source) and source[0].text in grounds.reason
     reason = Span(grounds.reason and f": {desk.veil.line(grounds.reason)}")
-    yield fact(label, words.standing(grounds.standing), reason, *source * (not grounds.quotation), target=grounds.step)
+    yield fact(
+        label,
+        words.standing(grounds.standing),
+        reason,
+        *source * (not grounds.quotation and not named),
+        target=grounds.step,
+    )
     if grounds.quotation:
         yield fact("", words.quoted(grounds.quotation, desk.veil), *source, target=grounds.step)
 

@@ -37,7 +37,8 @@ class Header:
         if (state := (desk.revision, len(desk.audit.timeline.steps))) != self._drawn_for:
             self._choices, self._drawn_for = _tallies(desk), state
             task = desk.veil.line(desk.audit.task) if desk.ready or not desk.presenting else ""
-            self._task = [Span(f" {task or 'replay'}", "strong", _open(Tab.SUMMARY))]
+            task = task or ("(the log holds no prompt)" if desk.ready else "replay")
+            self._task = [Span(f" {task}", "strong", _open(Tab.SUMMARY))]
         right = first_that_fits(self._choices, width - max(_SHORTEST_TASK, width // 4))
         return spread(self._task, [Span(" "), *right, Span(" ")], width)
 

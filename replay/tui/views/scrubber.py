@@ -49,7 +49,7 @@ class Scrubber:
         for finding in sorted(marks.findings, key=lambda f: (not marks.decisions[f], f.severity.rank)):
             sign = words.flag([finding], marks)
             text = "!" if sign.text.startswith("!") else sign.text[0]
-            role = f"{sign.role} badge" if finding.severity is Severity.HIGH and text == "!" else sign.role
+            role = f"{sign.role} alarm" if finding.severity is Severity.HIGH and text == "!" else sign.role
             for action in finding.steps:
                 cells[(action.number - 1) * width // total] = Span(text, role, f"go_to({action.number})")
         return cells

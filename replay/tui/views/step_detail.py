@@ -37,7 +37,8 @@ def step_page(desk: Desk, step: Step, changes: Changes) -> Page:
         # A small pane shows only its first few rows, and those should be the change itself.
         blocks += [*(done + facts if desk.stacked else facts + done), *_output(desk, step), *_arguments(desk, step)]
     elif isinstance(step, Speech):
-        blocks += [heading(_SPEAKERS[step.voice]), Text(step.text, desk.veil, "text.md")]
+        # The first frame shows a prompt, and should not wait for a lexer to be imported.
+        blocks += [heading(_SPEAKERS[step.voice]), Text(step.text, desk.veil, "text.md" * desk.ready)]
     elif isinstance(step, Marker):
         blocks += [heading(step.milestone.capitalize()), Text(step.text, desk.veil)]
     return Page(blocks, _first_match(desk, blocks))

@@ -67,7 +67,8 @@ def gist(step: Step, veil: Veil) -> Span:
     else:
         assert isinstance(step, Action)
         # Run together, a script's lines would read as another command.
-        return Span(veil.line(step.target, line_break=" ↵ " if step.command else " "), "struck" * step.rewound)
+        return Span(veil.line(step.target, line_break=" ↵ " if step.command else " "))
+    # Rewound words were taken back. A rewound action still happened.
     return Span(veil.line(text), f"{role} struck" if step.rewound else role)
 
 

@@ -1,0 +1,32 @@
+"""The look of the main screens. After a deliberate change: pytest tests/tui/test_snapshots.py --snapshot-update"""
+
+import pytest
+
+from replay.rules.standing import Grounds, Standing
+from replay.tui.app import ReplayApp, review_screen
+
+NARROW, STANDARD, WIDE = (50, 24), (80, 24), (160, 24)
+JOURNEYS = {
+    "findings-50": (NARROW, "2", {}),
+    "final-diff-50": (NARROW, "ddz", {}),
+    "steps-80": (STANDARD, "hhhhd", {}),
+    "sign-off-80": (STANDARD, "2Sa", {}),
+    "tour-80": (STANDARD, "ll", {"present": True, "reviewers": ("Driver", "Navigator")}),
+    "side-by-side-160": (WIDE, "hhhhdds", {}),
+    "findings-light-160": (WIDE, "2jyT", {}),
+}
+
+
+@pytest.mark.parametrize("name", JOURNEYS)
+def test_look(name, shop, snap_compare, monkeypatch):
+    # Like the findings, standings are fixed here: how they are judged has tests of its own.
+    monkeypatch.setattr("replay.audit.audit.standing_of", lambda *_: Grounds(Standing.IMPLIED, "serves the task"))
+    size, keys, options = JOURNEYS[name]
+    screen = review_screen(shop(), **options)
+
+    async def walk(pilot):
+        while pilot.app.is_running and not screen.desk.ready:
+            await pilot.pause(0.01)
+        await pilot.press(*keys)
+
+    assert snap_compare(ReplayApp(screen), terminal_size=size, run_before=walk)
