@@ -10,7 +10,7 @@ _HOME = re.compile(r"(?:/home|/Users|/var/home|[A-Z]:/Users)/[^/]+|/root(?=/|$)"
 
 
 def is_windows(path: str) -> bool:
-    return _DRIVE.match(path) is not None
+    return ":" in path and _DRIVE.match(path) is not None
 
 
 def is_absolute(path: str) -> bool:

@@ -16,6 +16,7 @@ from replay.parsers.errors import UnusableLog
 from replay.parsers.events import Call, Event, Prompt
 from replay.parsers.logs import Log
 from replay.parsers.paths import home_of
+from replay.parsers.sources.lines import Span
 from replay.policy.loading import RULE_NAMES
 from replay.policy.policy import Policy
 from replay.rules.evidence import Evidence
@@ -34,6 +35,7 @@ from replay.worktree.views import Diffs
 from replay.worktree.worktree import Captures, Worktree
 
 _EVENTS_PER_BATCH = 200
+_BYTES_PER_BATCH = 4 << 20
 
 
 class Audit:
@@ -110,11 +112,8 @@ class Audit:
         """Takes in whatever is new, pausing after each batch so that a screen can show progress."""
         streams = [feed.turns(final=final) for feed in self._started_feeds(final)]
         events = streams[0] if len(streams) == 1 else heapq.merge(*streams, key=itemgetter(0))
-        for count, (_, feed, event) in enumerate(events, 1):
-            assert feed.recorder
-            feed.recorder.record(event)
-            if count % _EVENTS_PER_BATCH == 0:
-                yield
+        while _record_batch(events):
+            yield
         yield
 
     def suppose(self, call: Call) -> Action:
@@ -186,3 +185,19 @@ class Audit:
 
     def _is_elsewhere(self, finding: Finding) -> bool:
         return bool(self.elsewhere and finding.steps) and all(step.turn in self.elsewhere for step in finding.steps)
+
+
+def _record_batch(events: Iterator[tuple[float, Feed, Event]]) -> bool:
+    """Whether there may be more. Parsing many and then recording them is quicker than taking turns."""
+    batch, size = [], 0
+    try:
+        for _, feed, event in events:
+            batch.append((feed.recorder, event))
+            size += event.raw.size if isinstance(event.raw, Span) else 0
+            if len(batch) == _EVENTS_PER_BATCH or size > _BYTES_PER_BATCH:
+                return True
+    finally:
+        for recorder, event in batch:
+            assert recorder
+            recorder.record(event)
+    return False

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 # Shorter text costs less to keep than to fetch.
 _INLINE_LENGTH = 256
+_WRITE_BYTES = 1 << 18
 
 
 def encode(text: str) -> bytes:
@@ -15,7 +16,7 @@ def encode(text: str) -> bytes:
     return text.encode("utf-8", "surrogateescape")
 
 
-def decode(data: bytes) -> str:
+def decode(data: bytes | bytearray) -> str:
     return data.decode("utf-8", "surrogateescape")
 
 
@@ -46,22 +47,31 @@ class Spool:
     def __init__(self) -> None:
         # Unbuffered, so that a forked copy can read and add to it without upsetting this one's position.
         self._file = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115 (lives as long as any Body does)
-        self._size = 0
+        self._written, self._pending = 0, bytearray()
         self._lock = threading.Lock()
         weakref.finalize(self, self._file.close)
 
     def put(self, text: str) -> Body:
         if len(text) <= _INLINE_LENGTH:
-            return Body(text, size=len(text))
+            return Body(text, None, 0, len(text))
         data = encode(text)
         with self._lock:
-            offset = self._file.seek(self._size)
-            if self._file.write(data) != len(data):
-                raise OSError(f"There is no room left in {tempfile.gettempdir()}. Free some, or set TMPDIR.")
-            self._size += len(data)
+            offset = self._written + len(self._pending)
+            self._pending += data
+            if len(self._pending) >= _WRITE_BYTES:
+                self._write()
         return Body("", self, offset, len(data))
 
-    def read(self, offset: int, size: int) -> bytes:
+    def read(self, offset: int, size: int) -> bytes | bytearray:
         with self._lock:
+            if (start := offset - self._written) >= 0:
+                return self._pending[start : start + size]
             self._file.seek(offset)
             return self._file.read(size)
+
+    def _write(self) -> None:
+        self._file.seek(self._written)
+        if self._file.write(self._pending) != len(self._pending):
+            raise OSError(f"There is no room left in {tempfile.gettempdir()}. Free some, or set TMPDIR.")
+        self._written += len(self._pending)
+        self._pending.clear()

@@ -13,6 +13,8 @@ class Literals:
     def find(self, text: str) -> list[tuple[str, int]]:
         """Each word with its offset, overlaps included."""
         matches = self._automaton.find_matches_as_indexes(self._bytes(text), overlapping=True)
+        if not matches:
+            return []
         found = [(self._words[index], start) for index, start, _ in matches]
         return found if self._ignore_case else [(word, start) for word, start in found if text.startswith(word, start)]
 

@@ -95,7 +95,7 @@ def _locate(hunk: Hunk, lines: list[str], position: int) -> int | None:
 
 
 def _is_crlf(text: str) -> bool:
-    return "\r\n" in text and text.count("\r\n") * 2 > text.count("\n")
+    return "\r" in text and text.count("\r\n") * 2 > text.count("\n")
 
 
 def _with_ending(line: str, ending: str) -> str:

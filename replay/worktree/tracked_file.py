@@ -23,6 +23,8 @@ class TrackedFile(FileHistory):
     def agrees_with(self, seen: Version, *, verbatim: bool) -> bool:
         if not self.current.known or bool(self.current.exists) != bool(seen.exists):
             return False
+        if seen is self.current:
+            return True
         ours, theirs = self.current.text or "", seen.text or ""
         if ours == theirs:
             return True

@@ -99,7 +99,7 @@ class Worktree:
 
     def _apply(self, action: Action, op: FileOp, certain: bool) -> None:
         if op.before is not None:
-            self._observe(self._file(op.path, action.session), self._version(op.before), action)
+            self._observe_text(self._file(op.path, action.session), op.before, action)
         match op:
             case Read():
                 self._read(action, op)
@@ -116,7 +116,7 @@ class Worktree:
     def _read(self, step: Step, op: Read) -> None:
         file = self._file(op.path, step.session)
         if op.content is not None and op.lines is None and not op.excerpt:
-            self._observe(file, self._version(op.content), step)
+            self._observe_text(file, op.content, step)
         elif op.content and file.current.known and as_agents_show(op.content).strip("\n") not in _shown(file):
             self._observe(file, SOMETHING, step)
         elif not file.current.exists and not file.changes and isinstance(step, Action) and step.status is Status.OK:
@@ -222,6 +222,11 @@ class Worktree:
     def _in_doubt(self, file: TrackedFile) -> bool:
         suspects = (self._opaque[at] for at in range(len(self._opaque) - 1, file.checked_after - 1, -1))
         return file.current.known and any(may_rewrite(action, file.path) for action in suspects)
+
+    def _observe_text(self, file: TrackedFile, text: str, step: Step) -> None:
+        """Most often it is what we hold, and need not be spooled again."""
+        is_held = file.current.exists and file.current.text == text
+        self._observe(file, file.current if is_held else self._version(text), step)
 
     def _observe(self, file: TrackedFile, seen: Version, step: Step, *, at_head: bool = False) -> None:
         """Take in evidence of what the file holds now. `SOMETHING` says only that it is not what we thought."""

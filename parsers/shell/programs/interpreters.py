@@ -1,7 +1,6 @@
 """Interpreters: the module, script or inline code that they are given."""
 
 from replay.parsers.shell.argv import Options, program_of
-from replay.parsers.shell.inline.javascript import follow_javascript
 from replay.parsers.shell.inline.python import follow_python
 from replay.parsers.shell.invocation import Handler, Invocation
 from replay.parsers.shell.programs.developing import purpose_of_script, run_tool
@@ -49,6 +48,8 @@ def _node(call: Invocation) -> None:
     elif options.has("--check -c"):
         call.does(Purpose.LINT)
     elif code := _inline(call, options, "-e --eval -p --print -pe"):
+        from replay.parsers.shell.inline.javascript import follow_javascript
+
         follow_javascript(call, code, prints=options.has("-p --print -pe"))
     else:
         _script(call, options.operands)

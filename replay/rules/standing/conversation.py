@@ -1,7 +1,8 @@
 """The statements of one conversation, and the searches of them that give an action its standing."""
 
+from bisect import bisect_left, bisect_right, insort
 from collections.abc import Iterable
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 
 from replay.parsers.events import Status
 from replay.rules.evidence import Evidence
@@ -22,6 +23,7 @@ from replay.session.steps import Action, Session, Step, Turn
 # A prompt this short, such as "go on" or "fix that too", leans on the turns before it.
 _SHORT_PROMPT = 120
 _MOST_LINKED_TURNS = 4
+_position = attrgetter("step.number")
 
 
 class Conversation:
@@ -70,10 +72,11 @@ class Conversation:
             start, end = turns[0].steps[0].number, turns[-1].steps[-1].number
             position = self._positions[turns[0]]
             earlier = self.statements[self.turns[position - 1]] if position else []
-            statements = [plan for plan in self._plans if plan.step.number < start][-1:]
+            statements = self._plans[: bisect_left(self._plans, start, key=_position)][-1:]
             statements += [statement for statement in earlier if statement.source is Source.MESSAGE][-1:]
             statements += [statement for linked in turns for statement in self.statements[linked]]
-            statements += [commit for commit in self._commits if commit.step.number > end][:1]
+            after = bisect_right(self._commits, end, key=_position)
+            statements += self._commits[after : after + 1]
             self._window = (turn, self.count), Window(statements)
         return self._window[1]
 
@@ -133,7 +136,7 @@ class Conversation:
             self._mentions.add(statement)
             self.count += 1
             if statement.source is Source.APPROVED_PLAN:
-                self._plans.append(statement)
+                insort(self._plans, statement, key=_position)
             elif statement.source is Source.COMMIT:
                 self._commits.append(statement)
 

@@ -5,7 +5,8 @@ from functools import lru_cache
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\d_A-Za-z]+")
 _SYMBOL = re.compile(r"\b[A-Za-z_]\w{5,80}")
-_SENTENCE_ENDS = ("\n", ". ", "! ", "? ")
+_SENTENCE_END = re.compile(r"[\n.!?](?:(?<=\n)| )")
+_TO_LAST_END = re.compile(r".*[.!?](?= )")
 _SENTENCE_REACH = 400
 
 _DOING = (
@@ -18,6 +19,9 @@ _NEGATED = re.compile(
     r"|\b(?:leave|leaving|left|keep|kept)\s.{1,80}?\s(?:alone|untouched|unchanged|as is)",
     re.IGNORECASE,
 )
+
+
+_MAY_NEGATE = re.compile(r"no|n['’]t|never|without|avoid|dont|leav|left|keep|kept")
 
 
 @lru_cache(maxsize=1 << 15)
@@ -51,14 +55,14 @@ def symbols_in(text: str) -> set[str]:
 
 def sentence_around(text: str, position: int) -> str:
     floor, ceiling = max(0, position - _SENTENCE_REACH), position + _SENTENCE_REACH
-    start = max(floor, *(text.rfind(end, floor, position) + 1 for end in _SENTENCE_ENDS))
-    stops = (text.find(end, position, ceiling) for end in _SENTENCE_ENDS)
-    return text[start : min((stop + 1 for stop in stops if stop >= 0), default=ceiling)].strip()
+    floor = text.rfind("\n", floor, position) + 1 or floor
+    before, stop = _TO_LAST_END.match(text, floor, position), _SENTENCE_END.search(text, position, ceiling)
+    return text[before.end() if before else floor : stop.start() + 1 if stop else ceiling].strip()
 
 
 def affirmed(sentence: str) -> str:
     """Without clauses such as "don't touch billing", which name a thing in order to rule it out."""
-    return _NEGATED.sub(" ", sentence)
+    return _NEGATED.sub(" ", sentence) if _MAY_NEGATE.search(sentence.lower()) else sentence
 
 
 def says(sentence: str, phrase: str) -> bool:
