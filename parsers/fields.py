@@ -18,11 +18,14 @@ def optional_text(value: object) -> str | None:
 
 
 def integer(value: object) -> int | None:
+    if type(value) is float and value.is_integer() and abs(value) < _LARGEST_COUNT:
+        return int(value)
     return value if type(value) is int else None
 
 
 def count(value: object) -> int:
-    return value if type(value) is int and 0 < value < _LARGEST_COUNT else 0
+    number = value if type(value) is int else integer(value) or 0
+    return number if 0 < number < _LARGEST_COUNT else 0
 
 
 def table(value: object) -> Json:

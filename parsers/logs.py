@@ -10,10 +10,12 @@ from replay.parsers.agents.registry import agents, recognise
 from replay.parsers.decoding import loads
 from replay.parsers.errors import UnusableLog
 from replay.parsers.events import Event, Gap
+from replay.parsers.fields import tables
 from replay.parsers.merging import Merger
-from replay.parsers.sources.base import Fingerprint, Source
+from replay.parsers.sources.base import SAMPLE_RECORDS, Fingerprint, Source
 from replay.parsers.sources.document import opens_a_document
 from replay.parsers.sources.files import open_content, read_whole
+from replay.parsers.sources.lines import LineSource
 
 if TYPE_CHECKING:
     from replay.parsers.sources.pipe import Spool
@@ -142,6 +144,10 @@ def _why_unusable(path: Path) -> str:
         return "holds binary data, not a session log."
     if len(start) < _SNIFF_BYTES and not start.removeprefix(codecs.BOM_UTF8).strip():
         return "is cut short or corrupt, and could not be unpacked." if content.is_cut() else "is empty."
-    if opens_a_document(start) and loads(read_whole(path)) is None:
+    root = loads(read_whole(path)) if opens_a_document(start) else {}
+    if root is None:
         return "is JSON that is cut short or damaged. If the agent is still writing it, try again."
+    formats = [each for agent in agents() for each in agent.formats if each.source_type is LineSource]
+    if any(each.recognises(record) for record in tables(root)[:SAMPLE_RECORDS] for each in formats):
+        return "holds a log's records as one JSON list. Put one on each line: jq -c '.[]'"
     return f"is not a session log that replay knows. It reads: {', '.join(agent.title for agent in agents())}."

@@ -36,7 +36,7 @@ class Entries(Chat):
 
     def key(self, record: Json) -> str:
         """A fork copies its entries into a new session, and their ids are too short to be unique by themselves."""
-        return f"{text(record.get('timestamp'))}:{text(record.get('id')) or self.records_read}"
+        return f"{self.time(record)}:{text(record.get('id')) or self.records_read}"
 
     def translate(self, record: Json) -> Output:
         kind = record.get("type")

@@ -89,6 +89,7 @@ def test_records_that_run_together_are_both_read(tmp_path):
         (b"\0" * 5000, "binary data"),
         (b'{"level":"info","msg":"listening"}\n' * 3, "not a session log that replay knows"),
         (b'{"name": "shop", "messages": []}', "not a session log that replay knows"),
+        (b'[{"type": "session.start", "data": {}}]', "as one JSON list"),
         (b"# Notes\n", "not a session log that replay knows"),
         (b'{\n "schema_version": "ATIF-v1.7",\n "steps": [', "cut short or damaged"),
         (b'{"items": [{"event_id": "1", "source": "devin", "message": "Done."}]}', "only the chat of a cloud Devin"),

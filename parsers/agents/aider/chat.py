@@ -77,7 +77,7 @@ class History(Document):
             self._edited.append(path)
             yield from self._edit(path, self._reply.change(path, path in self._created), key)
             self._created.discard(path)
-        elif words.partition("\n")[0].endswith(MISMATCH):
+        elif words.partition("\n")[0].rstrip().endswith(MISMATCH):
             yield from self._mismatched(words, key)
         elif words.startswith("Running "):
             yield from self._run(words.removeprefix("Running "), key)

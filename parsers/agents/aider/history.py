@@ -93,21 +93,23 @@ def _passages(text: str, final: bool) -> list[Json]:
     # An editor may have trimmed the line breaks. Then only a fence tells the model's headings from prompts.
     has_breaks = f"{_BREAK}\n" in text
     passages: list[tuple[str, list[str]]] = []
-    is_fenced = runs_on = False
+    is_fenced = is_quoting = runs_on = False
     for line in [*lines, rest] if final else lines:
         last = passages[-1][0] if passages else ""
         mark, _, words = line.partition(" ")
         is_ended = line.endswith(_BREAK) or not has_breaks
-        if runs_on:
+        if runs_on and not (is_quoting and mark == _AIDER and words.startswith("Tokens: ")):
             passages[-1][1].append(line)
-            runs_on = not (is_ended if has_breaks else line.startswith(_MISMATCH_ENDS))
+            is_quoting = is_quoting and not line.startswith(_MISMATCH_ENDS)
+            runs_on = is_quoting or not is_ended
         elif mark == _USER and is_ended and (has_breaks or not is_fenced):
             passages += [] if last == "user" else [("user", [])]
             passages[-1][1].append(words.removesuffix(_BREAK))
         # Only the first line of a long passage of Aider's is marked, and the model's text starts after an empty line.
         elif mark == _AIDER and (is_ended or last in ("user", "aider")) and (has_breaks or not is_fenced):
             passages.append(("aider", [words]))
-            runs_on = not is_ended or (not has_breaks and words.endswith(MISMATCH))
+            is_quoting = words.rstrip().endswith(MISMATCH)
+            runs_on = is_quoting or not is_ended
         else:
             passages += [] if last == "model" else [("model", [])]
             passages[-1][1].append(line)

@@ -32,7 +32,9 @@ class Trajectory(Document):
         return record.get(LIST) == "trajectory" and type(record.get("history")) is list
 
     def head(self, record: Json) -> Output:
-        asked = (each for each in tables(record.get("history")) if each.get("role") == "user" and not each.get("is_demo"))
+        asked = (
+            each for each in tables(record.get("history")) if each.get("role") == "user" and not each.get("is_demo")
+        )
         words = prose(next(asked, {}).get("content"))
         first = table(next(iter(self.source.sample()[1:]), None))
         yield from self.introduce(

@@ -34,6 +34,7 @@ def test_the_manuals_example_is_audited(tmp_path):
     [
         ("loop", step("exec", {"command": "make"}, content="boom\nExit code: 2"), "shell make: failed 2"),
         ("loop", step("exec", {"command": "make"}, content="built"), "shell make: unknown"),
+        ("loop", step("exec", {"command": "make"}, extra={"exit_code": 2.0}), "shell make: failed 2"),
         ("loop", step("exec", {"command": "make"}, extra={"denied": True}), "shell make: denied"),
         ("loop", step("editor", {"command": "view", "path": "a.py"}, content="x"), "read a.py: ok"),
         ("loop", step("edit", {"path": "a.py", "old_str": "a", "new_str": "b"}, content="Error"), "write a.py: failed"),
