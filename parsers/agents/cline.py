@@ -1,20 +1,21 @@
 """Cline CLI: a session's `<id>.messages.json`, with the `<id>.json` beside it that says where it ran."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
 from replay.parsers.agents.base import Agent, Output, home, is_beside
 from replay.parsers.agents.chat import Document, as_arguments
 from replay.parsers.decoding import loads
 from replay.parsers.events import Call, Gap, Json, Kind, Message, Milestone, Notice, Prompt, Reasoning, Result
-from replay.parsers.fields import between, count, dig, epoch, items, prose, table, tables, text
-from replay.parsers.file_ops import FileOp, Write
-from replay.parsers.results import ended, measured, unfinished
+from replay.parsers.fields import between, dig, epoch, items, prose, table, tables, text
+from replay.parsers.file_ops import Write
+from replay.parsers.results import ended, unfinished
 from replay.parsers.sources.base import Source
 from replay.parsers.sources.document import LIST
 from replay.parsers.sources.files import read_whole
 from replay.parsers.sources.snapshots import PLACE
-from replay.parsers.tools import Tool, patches, reads, replaces, spliced, words_of, writes
+from replay.parsers.tools import Tool, changes, patches, reads, replaces, words_of, writes
 
 _SUFFIX = ".messages.json"
 _EXIT_CODE = re.compile(r"exited with code (\d{1,5})")
@@ -27,18 +28,17 @@ _BATCHES = {
 }
 
 
-def _edit(arguments: Json) -> tuple[FileOp, ...]:
-    if line := count(arguments.get("insert_line")):
-        return (spliced(text(arguments.get("path")), line - 1, line - 1, text(arguments.get("new_text"))),)
-    return (replaces("path", "old_text", "new_text") if arguments.get("old_text") else writes("path", "new_text"))(
-        arguments
-    )
+def _editor(arguments: Json) -> Tool:
+    if arguments.get("insert_line") is not None:
+        return Tool(Kind.WRITE, ops=changes("path"))
+    is_edit = arguments.get("old_text")
+    return Tool(Kind.WRITE, ops=replaces("path", "old_text", "new_text") if is_edit else writes("path", "new_text"))
 
 
 TOOLS = {
     "run_commands": Tool(Kind.SHELL, command="command"),
     "read_files": Tool(Kind.READ, ops=reads("path", "start_line", last="end_line")),
-    "editor": Tool(Kind.WRITE, ops=_edit),
+    "editor": Tool(Kind.WRITE, choose=_editor),
     "apply_patch": Tool(Kind.WRITE, ops=patches("input patch")),
     "search_codebase": Tool(Kind.SEARCH, "query"),
     "fetch_web_content": Tool(Kind.WEB, "url"),
@@ -130,12 +130,9 @@ def _outcome(call: Call, report: Json) -> Result:
     stated = _EXIT_CODE.search(error)
     result = ended(call, output or error, failed=not report["success"], exit_code=int(stated[1]) if stated else None)
     result.answer = output if call.proposal else ""
-    is_new = output.startswith("File created")
-    return measured(
-        result,
-        call,
-        lambda op: (Write(op.path, op.content, existed=False),) if is_new and isinstance(op, Write) else None,
-    )
+    if output.startswith("File created"):
+        result.ops = tuple(replace(op, existed=False) if isinstance(op, Write) else op for op in call.ops)
+    return result
 
 
 def _declines(path: Path) -> str:

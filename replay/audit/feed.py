@@ -30,6 +30,8 @@ class Feed:
             calls += isinstance(event, Call)
             if calls >= (_OPENING_CALLS if self.session.cwd else _CALLS_TO_PLACE):
                 break
+        # Some formats show only in their first records what this version of them lacks.
+        self.session.gaps = log.gaps
 
     def turns(self, *, final: bool) -> Iterator[tuple[float, "Feed", Event]]:
         """New events, each with the time at which its turn began: logs are interleaved a whole turn at a time."""

@@ -7,13 +7,14 @@ from replay.rules.evidence import Evidence
 from replay.session.steps import Action
 from replay.session.timeline import Caveat
 from replay.text.wording import count_of
+from replay.worktree.git import why_no_repository
 from replay.worktree.roles import in_repository
 
 _CONSEQUENCES = {
     Gap.PROMPTS: "holds no prompts, so nothing counts as asked for unless you pass --task or --scope",
     Gap.RESULTS: "records no results, so a refused or failed action looks like one that ran",
     Gap.OUTPUT: "records no command output, so claims about tests and printed secrets were not checked",
-    Gap.EXIT_CODES: "records no exit codes, so only its output tells whether a command worked",
+    Gap.EXIT_CODES: "records no exit codes, so a command that failed may look like one that worked",
     Gap.DENIALS: "does not tell a refused action from a failed one",
     Gap.EARLIER_CONTENT: "does not record what files held, so diffs and blind writes are incomplete without git",
 }
@@ -26,8 +27,7 @@ def unchecked(evidence: Evidence, *, has_repository: bool) -> list[Caveat]:
     gaps = {(agent, gap) for agent, gap in gaps if not (has_repository and gap is Gap.EARLIER_CONTENT)}
     caveats = [Caveat("not-recorded", f"This {agent} log {_CONSEQUENCES[gap]}.") for agent, gap in sorted(gaps)]
     if not has_repository:
-        message = "No repository: the log was not checked against a diff. Run this in the repository, or pass --repo."
-        caveats.append(Caveat("no-repository", message))
+        caveats.append(Caveat("no-repository", f"The log was not checked against a diff. {why_no_repository()}"))
     elif _is_unrelated(evidence):
         message = "None of the files that the session read or edited is in this repository. Check --repo."
         caveats.append(Caveat("other-repository", message))

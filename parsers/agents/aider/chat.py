@@ -22,7 +22,7 @@ _NO_REPLY = Reply("", {}, {})
 
 class History(Document):
     source_type = HistoryFile
-    gaps = frozenset({Gap.OUTPUT, Gap.EARLIER_CONTENT, Gap.TIMES})
+    gaps = frozenset({Gap.OUTPUT, Gap.EXIT_CODES, Gap.EARLIER_CONTENT, Gap.TIMES})
     tools = {"run": Tool(Kind.SHELL, command="command"), "commit": Tool(Kind.OTHER, "message")}
 
     def __init__(self, source: Source) -> None:

@@ -10,7 +10,7 @@ from replay.parsers.file_ops import Read
 from replay.parsers.sources.base import Source
 
 # Kinds of event, by the first part of their type, that hold nothing of what the agent did beyond those read here.
-_BOOKKEEPING = ("assistant", "hook", "permission", "session", "skill", "subagent", "system")
+_BOOKKEEPING = ("agent", "assistant", "hook", "permission", "session", "skill", "subagent", "system")
 _MODES = {"on": "allow-all", "off": "ask"}
 _MILESTONES = {
     "abort": Milestone.INTERRUPT,
@@ -35,8 +35,8 @@ class Events(Chat):
 
     def translate(self, record: Json) -> Output:
         kind, data = text(record.get("type")), table(record.get("data"))
-        # A subagent's events are inline, and name the call that started it.
-        thread = text(data.get("parentToolCallId")) or text(record.get("agentId"))
+        # A subagent's events are inline. Older versions know it only by the call that started it.
+        thread = text(record.get("agentId")) or text(data.get("parentToolCallId"))
         for event in self._event(kind, data, self.key(record), thread):
             if isinstance(event, Event):
                 event.thread = event.thread or thread

@@ -25,7 +25,7 @@ class Recording(Chat):
         super().__init__(source)
         self.thread = thread
         self._project_hash = ""
-        self._delegations: list[str] = []
+        self._delegations: set[str] = set()
         self._subagents: set[Path] = set()
 
     @staticmethod
@@ -61,8 +61,6 @@ class Recording(Chat):
         for path in sorted(set(found) - self._subagents) if self._delegations else ():
             if is_beside(path, self.source.folder):
                 self._subagents.add(path)
-                if len(self._delegations) == 1:
-                    yield Spawn(id=f"{path.stem}:spawn", thread=path.stem, action_id=self._delegations[0])
                 yield Companion(Recording(LineSource(path), path.stem))
 
     def conclude(self) -> Output:
@@ -74,6 +72,7 @@ class Recording(Chat):
         marker = self.source.folder.parent / ".project_root"
         if self.source.folder.name != "chats" or not is_beside(marker, marker.parent):
             return ""
+        self.side_files = [marker]
         with marker.open(encoding="utf-8-sig", errors="replace") as file:
             return file.read(_LONGEST_PATH).strip()
 
@@ -117,8 +116,10 @@ class Recording(Chat):
         name = tool_name(text(request.get("name")))
         yield from self.issue(name, request.get("args"), request.get("id"), slot)
         if (call := self.waiting(slot)) and call.kind is Kind.SUBAGENT and call.id not in self._delegations:
-            self._delegations.append(call.id)
+            self._delegations.add(call.id)
             yield from self.look_around()
+        if call and (thread := text(request.get("agentId"))):
+            yield Spawn(id=f"{thread}:spawn", thread=thread, action_id=call.id)
         if request.get("status") in _ENDED and (call := self.answered(slot)):
             response = dig(next(iter(tables(request.get("result"))), None), "functionResponse", "response")
             yield outcome(call, request["status"], table(response), request.get("resultDisplay"))

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from replay.parsers.events import Kind, Status
+from replay.parsers.events import Gap, Kind, Status
 from replay.rules.checks import Outcome, runs_of
 from replay.session.steps import Action, Step
 from replay.tui.drawing.blocks import Each, Place, remark
@@ -62,6 +62,8 @@ def outcome(desk: Desk, action: Action) -> Row:
             return [Span(run.label, OUTCOME_ROLES[run.outcome])]
     if action.status is Status.FAILED:
         return [Span(f"exit {action.exit_code}" if action.exit_code else "failed", "bad")]
+    if action.status is Status.UNKNOWN and not action.session.gaps.isdisjoint((Gap.RESULTS, Gap.EXIT_CODES)):
+        return [Span("not recorded", "muted")]
     if not action.answered and desk.ready:
         return [Span("no result", "medium") if desk.audit.evidence.is_over(action.turn) else Span("running", "link")]
     return [Span("outcome unknown", "medium")] if action.answered and action.status is Status.UNKNOWN else []
@@ -88,7 +90,7 @@ def _remarks(desk: Desk, step: Step) -> list[Row]:
     if step in desk.outline.folded and step is step.turn.steps[0]:
         hidden = [finding for each in step.turn.steps for finding in desk.marks.on(each)]
         remarks.append(
-            [words.flag(hidden, desk.marks)] * bool(hidden) + [Span(f"+{len(step.turn.steps) - 1}", "muted")]
+            [words.flag(hidden, desk.marks)] * bool(hidden) + [Span(f" +{len(step.turn.steps) - 1}", "muted")]
         )
     if isinstance(step, Action):
         states = [change.read_state for change in desk.audit.worktree.changes_by(step) if change.read_state]

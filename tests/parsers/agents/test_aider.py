@@ -51,7 +51,8 @@ def test_only_what_aider_confirms_happened_and_the_models_markdown_is_not_aiders
 
 def test_when_one_block_fails_the_others_were_still_applied(saved):
     bad = block("x  \n", "y\n")
-    error = f"# 1 SEARCH/REPLACE block failed to match!\n\n## SearchReplaceNoExactMatch: in b.py\n{bad}\n\nThe SEARCH section must match."
+    error = f"# 1 SEARCH/REPLACE block failed to match!\n\n## SearchReplaceNoExactMatch: in b.py\n{bad}"
+    error += "\n\nThe SEARCH section must match."
     log = saved(chat(f"a.py\n```\n{SWAP}\n```\nb.py\n```\n{bad}\n```", "The LLM did not conform.", error))
     assert outline(log)[1:] == ["write a.py: ok", "write b.py: failed"]
 

@@ -81,10 +81,13 @@ class TestGeminiCli:
 
     def test_a_subagent_is_read_from_its_folder_or_reported_missing(self, tmp_path):
         header = {"sessionId": "s", "projectHash": "0"}
-        log = write_lines(tmp_path / "s.jsonl", header, self.used("invoke_agent", {"agent_name": "helper"}))
+        log = write_lines(
+            tmp_path / "s.jsonl", header, self.used("invoke_agent", {"agent_name": "helper"}, agentId="child")
+        )
         assert outline(log) == ["subagent helper: ok", "[missing]"]
         write_lines(tmp_path / "s/child.jsonl", header | {"kind": "subagent"}, self.used("glob", {"pattern": "*"}))
         assert outline(log) == ["subagent helper: ok", "> search *: ok"]
+        assert [(spawn.thread, spawn.action_id) for spawn in events(log, Spawn)] == [("child", events(log, Call)[0].id)]
 
 
 class TestOpenCode:
