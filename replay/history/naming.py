@@ -9,13 +9,12 @@ from replay.audit.finding_logs import NO_SESSIONS
 from replay.audit.opening import open_audit
 from replay.audit.request import Request
 from replay.history.history import History
-from replay.history.runs import RunAudit, checkout_of
+from replay.history.runs import RunAudit, checkout_of, own_target
 from replay.history.sessions import PastSession
 from replay.parsers.agents.base import is_plain_name
 from replay.parsers.errors import ReplayError
 from replay.parsers.logs import open_log
 from replay.review.records.reopening import is_record, open_record
-from replay.worktree.git import Repository, find_repository
 
 
 def latest_in(history: History) -> Request:
@@ -47,7 +46,8 @@ def open_run(request: Request, *, with_diff: bool = False) -> Audit:
     if with_diff:
         return audit.load()
     top = None if request.repo or audit.logs[0].piped else _ran_in(request)
-    return RunAudit(audit.logs, Repository(top) if top else find_repository(request.repo), audit.request).load()
+    top = top or (audit.target.repository.top if audit.target else None)
+    return RunAudit(audit.logs, own_target(top) if top else None, audit.request).load()
 
 
 def open_past(session: PastSession, source: str) -> Audit:

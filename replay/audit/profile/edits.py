@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from replay.audit.profile.profile import Share
 from replay.parsers.events import Milestone, Status
 from replay.parsers.shell.script import Purpose
-from replay.rules.checks import Outcome, Relatives, Run, context_of, runs_of
+from replay.rules.checks import Outcome, Relatives, Run, contexts_of, runs_of
 from replay.rules.evidence import Evidence
 from replay.session.spool import Body
 from replay.session.steps import Action, Marker, Session, Turn
@@ -47,8 +47,8 @@ def relatives_read(evidence: Evidence, edits: Sequence[Change]) -> tuple[Share, 
     count = min(len(files), MOST_FILES_SEARCHED)
     tests: list[bool | None] = []
     callers: list[bool | None] = []
-    for changes in (files[at * len(files) // count] for at in range(count)):
-        context = context_of(evidence, changes[0])
+    sample = [files[at * len(files) // count] for at in range(count)]
+    for changes, context in zip(sample, contexts_of(evidence, [each[0] for each in sample]), strict=True):
         tests += _looked_at(evidence, context.tests, changes)
         callers += _looked_at(evidence, context.callers, changes)
     return share_of(tests), share_of(callers)

@@ -1,15 +1,18 @@
 """Audits one log, or opens one record, for what the index keeps of it."""
 
+from collections.abc import Callable, Sequence
+from functools import cache
 from pathlib import Path, PurePosixPath
 
 from replay.audit.profile.figures import figures_of
 from replay.audit.profile.measuring import findings_in, profiles_of
 from replay.audit.request import Request
+from replay.audit.target import Target
 from replay.history.index.database import stamp_of
 from replay.history.index.entries import Entry, Extract, Source
 from replay.history.index.passages import passages_of
 from replay.history.index.writes import Writes
-from replay.history.runs import RunAudit, checkout_of
+from replay.history.runs import RunAudit, checkout_of, own_target
 from replay.history.scope import home_of
 from replay.history.sessions import Instance, SignOff
 from replay.parsers.errors import ReplayError
@@ -30,25 +33,31 @@ from replay.worktree.git import Repository
 _TASK_LENGTH = 240
 
 
-def extract(source: Source) -> Extract:
+def extract(sources: Sequence[Source]) -> list[Extract]:
+    """A few at a time: they share what git has said, which would fill memory if it were kept for all."""
+    target_at = cache(own_target)
+    return [_extract(source, target_at) for source in sources]
+
+
+def _extract(source: Source, target_at: Callable[[Path], Target]) -> Extract:
     try:
-        return _from_record(source) if source.is_record else _from_log(source)
+        return _from_record(source) if source.is_record else _from_log(source, target_at)
     except Exception as error:  # one bad log among thousands must not end every command, so it is reported instead
         known = isinstance(error, ReplayError | OSError)
         problem = str(error) if known else f"{source.name} could not be indexed ({type(error).__name__})."
         return Extract("", [], {}, one_line(Masker().mask(problem)))
 
 
-def _from_log(source: Source) -> Extract:
+def _from_log(source: Source, target_at: Callable[[Path], Target]) -> Extract:
     top = checkout_of(source.folder) or source.found_under
-    repository = Repository(Path(top)) if top else None
+    target = target_at(Path(top)) if top else None
     log = open_log(Path(source.place), source.name)
-    audit = RunAudit([log], repository, Request())
+    audit = RunAudit([log], target, Request())
     stamps: dict[Path, str] = {}
     for _ in audit.read():
         stamps |= {file: stamp_of(str(file)) for file in log.files[1:] if file not in stamps}
     audit.conclude()
-    home = home_of(repository) if repository else source.folder
+    home = home_of(target.repository) if target else source.folder
     return Extract(home, _entries(Review(audit), home, source), {str(file): stamp for file, stamp in stamps.items()})
 
 

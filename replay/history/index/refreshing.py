@@ -3,6 +3,7 @@
 import os
 import sqlite3
 from collections.abc import Callable, Collection, Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import orjson
@@ -16,6 +17,7 @@ Progress = Callable[[Iterator[Extract], int], Iterator[Extract]]
 # Fewer are done sooner than another process can start.
 _WORTH_SHARING = 24
 _MOST_WORKERS = 8
+_LARGEST_BATCH = 12
 
 
 class Refreshed(NamedTuple):
@@ -71,12 +73,14 @@ def _extracts(sources: Sequence[Source]) -> Iterator[Extract]:
     from replay.history.index.extracting import extract
 
     workers = min(os.cpu_count() or 1, _MOST_WORKERS)
+    size = max(1, min(_LARGEST_BATCH, len(sources) // (4 * workers)))
+    batches = (sources[at : at + size] for at in range(0, len(sources), size))
     if len(sources) < _WORTH_SHARING or workers == 1:
-        yield from map(extract, sources)
+        yield from chain.from_iterable(map(extract, batches))
         return
     pool = ProcessPoolExecutor(workers, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN))
     try:
-        yield from pool.map(extract, sources)
+        yield from chain.from_iterable(pool.map(extract, batches))
     finally:
         pool.shutdown(cancel_futures=True)
 

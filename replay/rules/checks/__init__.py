@@ -1,6 +1,6 @@
 """The read, edit, verify loop."""
 
-from replay.rules.checks.context import Context, Relatives, context_of
+from replay.rules.checks.context import Context, Relatives, context_of, contexts_of
 from replay.rules.checks.runs import Outcome, Run, runs_of
 from replay.rules.checks.slips import BlindRetry, Guess, blind_retry_of, guess_behind
 
@@ -13,6 +13,7 @@ __all__ = [
     "Run",
     "blind_retry_of",
     "context_of",
+    "contexts_of",
     "guess_behind",
     "runs_of",
 ]

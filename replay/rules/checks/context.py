@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from replay.parsers.events import Kind
@@ -64,22 +64,31 @@ class Context(NamedTuple):
 
 def context_of(evidence: Evidence, change: Change) -> Context:
     """Searches the repository once for each change, so ask when it is needed. Only code has tests and callers."""
-    action = change.action
-    if not action or change.created or change.side_effect or role_of(change.path) is not Role.CODE:
-        return Context(change.read_state, change.read_at)
-    if change not in action.memo:
-        action.memo[change] = _work_out(evidence, change, action)
-    context: Context = action.memo[change]
-    return context
+    return contexts_of(evidence, [change])[0]
 
 
-def _work_out(evidence: Evidence, change: Change, action: Action) -> Context:
-    module, symbols = module_name(change.path), _changed_symbols(change)
+def contexts_of(evidence: Evidence, changes: Sequence[Change]) -> list[Context]:
+    """For changes of one session, with one search between them."""
+    memos = {c: c.action.memo for c in changes if c.action and not (c.created or c.side_effect)}
+    memos = {change: memo for change, memo in memos.items() if role_of(change.path) is Role.CODE}
+    symbols = {change: _changed_symbols(change) for change, memo in memos.items() if change not in memo}
+    if first := next((change.action for change in symbols), None):
+        words = [word for change, own in symbols.items() for word in (module_name(change.path), *own)]
+        suffixes = [suffix for change in symbols for suffix in _suffixes(change.path)]
+        found = evidence.worktree.start.lines_with(words, suffixes, first.session)
+        for change, own in symbols.items():
+            memos[change][change] = _work_out(evidence, change, own, found)
+    return [memos[c][c] if c in memos else Context(c.read_state, c.read_at) for c in changes]
+
+
+def _work_out(evidence: Evidence, change: Change, symbols: list[str], found: list[tuple[str, str]]) -> Context:
+    action, module = change.action, module_name(change.path)
+    assert action
     suffixes = _suffixes(change.path)
     reads = _reads_before(evidence, action)
     words = (module, *symbols)
     lines = [
-        *evidence.worktree.start.lines_with(words, suffixes, action.session),
+        *((path, line) for path, line in found if path.endswith(suffixes) and any(word in line for word in words)),
         *_logged_lines(reads, words, suffixes),
     ]
     uses = re.compile(rf"\b(?:{'|'.join(symbols)})\b") if symbols else None
