@@ -6,7 +6,8 @@ import gc
 import io
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from importlib import import_module
 
 from replay.parsers.errors import Refused, ReplayError
@@ -42,27 +43,40 @@ def main(argv: Sequence[str] | None = None) -> int:
     atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
+    code = 0
     try:
-        code = _dispatch(list(sys.argv[1:] if argv is None else argv))
-        sys.stdout.flush()
+        with reader_may_leave():
+            code = _dispatch(list(sys.argv[1:] if argv is None else argv))
     except KeyboardInterrupt:
         return _EXIT_INTERRUPTED
-    except BrokenPipeError:
-        discard_output()
-        return 0
     except (ReplayError, OSError) as error:
-        from replay.text.sanitising import one_line
-
-        print(f"replay: {one_line(str(error))}", file=sys.stderr)
-        for note in getattr(error, "__notes__", ()):
-            print(f"  {one_line(note)}", file=sys.stderr)
+        _complain(str(error), *getattr(error, "__notes__", ()))
         return EXIT_REFUSED if isinstance(error, Refused) else EXIT_UNUSABLE
+    except Exception as error:  # Python's own exit code would read as a finding, and its message may quote the log
+        from traceback import extract_tb
+
+        frames = [f"{frame.filename}:{frame.lineno} in {frame.name}" for frame in extract_tb(error.__traceback__)]
+        _complain(f"This is a bug in replay. Please report it: {type(error).__name__}: {error}", *frames)
+        return EXIT_UNUSABLE
     return code
 
 
-def discard_output() -> None:
-    """For when the reader has gone, as Python flushes standard output again on the way out."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+@contextmanager
+def reader_may_leave() -> Iterator[None]:
+    """A closed pipe ends the block quietly. A gate prints inside one, so that `| head` cannot make it pass."""
+    try:
+        yield
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # Python flushes standard output again on the way out.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _complain(*lines: str) -> None:
+    from replay.text.masking import Masker
+    from replay.text.sanitising import one_line
+
+    print("replay:", "\n  ".join(Masker().mask(one_line(line)) for line in lines), file=sys.stderr)
 
 
 def _dispatch(argv: list[str]) -> int:

@@ -9,7 +9,7 @@ from pathlib import Path
 from replay.audit.audit import Audit
 from replay.audit.opening import open_audit
 from replay.audit.request import Request
-from replay.cli.main import discard_output
+from replay.cli.main import reader_may_leave
 from replay.cli.options import has_terminal
 from replay.policy.severity import Severity
 from replay.review.records.reopening import is_record, open_record
@@ -44,14 +44,9 @@ def review(audit: Audit, arguments: argparse.Namespace) -> int:
         return 0
     name = arguments.format or "text"
     report = import_module(f"replay.reports.{_REPORTS[name]}")
-    try:
-        report.write(
-            Review(audit.load()), sys.stdout if name == "text" else sys.stdout.buffer, everything=arguments.all
-        )
-        sys.stdout.flush()
-    except BrokenPipeError:
-        # `| head` must not turn a failing audit into a passing one.
-        discard_output()
+    loaded = Review(audit.load())
+    with reader_may_leave():
+        report.write(loaded, sys.stdout if name == "text" else sys.stdout.buffer, everything=arguments.all)
     threshold = arguments.fail_on and Severity(arguments.fail_on).rank
     return int(bool(threshold) and any(f.counts and f.severity.rank >= threshold for f in audit.findings))
 

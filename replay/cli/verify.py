@@ -5,11 +5,12 @@ import sys
 
 from replay.audit.request import Request
 from replay.audit.target import Target
+from replay.cli.main import reader_may_leave
 from replay.cli.options import add_repo_option
 from replay.parsers.errors import ReplayError
 from replay.reports import verification
 from replay.review.verifying.verification import verify
-from replay.worktree.git import find_repository
+from replay.worktree.git import find_repository, why_no_repository
 
 _FORMATS = {"text": verification.text, "json": verification.json, "markdown": verification.markdown}
 
@@ -26,7 +27,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     repository = find_repository(arguments.repo)
     if not repository:
-        raise ReplayError("This folder is not in a git repository. Run this in one, or pass --repo.")
+        raise ReplayError(why_no_repository())
     logs = None
     if arguments.logs or arguments.session:
         from replay.audit.opening import open_audit
@@ -35,5 +36,6 @@ def run(arguments: argparse.Namespace) -> int:
             Request(tuple(arguments.logs), arguments.repo, arguments.base, arguments.head, session=arguments.session)
         )
     result = verify(Target.resolve(repository, arguments.base, arguments.head), logs)
-    sys.stdout.write(_FORMATS[arguments.format](result))
+    with reader_may_leave():
+        sys.stdout.write(_FORMATS[arguments.format](result))
     return int(not result.passed)

@@ -78,6 +78,26 @@ def test_a_closed_pipe_is_quiet_and_keeps_the_exit_code(options, code):
     assert (done.returncode, done.stderr) == (code, b"")
 
 
+def test_a_closed_pipe_does_not_make_verify_pass(tmp_path):
+    repo = Repo(tmp_path).branch().commit({"a.py": "x\n"})
+    reader, writer = os.pipe()
+    os.close(reader)
+    done = subprocess.run([*PROGRAM, "verify"], cwd=repo.path, stdout=writer, stderr=subprocess.PIPE)
+    os.close(writer)
+    assert (done.returncode, done.stderr) == (1, b"")
+
+
+def test_a_crash_is_not_taken_for_a_finding_and_shows_no_secret(monkeypatch):
+    def crash(arguments):
+        raise KeyError("\x9b2J ghp_" + "Zq8Lw3Rt7Yx1Vb5Nm9Kc2Hd6Jf4Gs0PaEuTi")
+
+    monkeypatch.setattr("replay.cli.audit.run", crash)
+    code, _, err = replay("audit")
+    first, *frames = err.splitlines()
+    assert (code, first) == (2, r"replay: This is a bug in replay. Please report it: KeyError: '\x9b2J [masked]'")
+    assert frames[-1].endswith(" in crash")
+
+
 def test_text_survives_an_ascii_terminal():
     log = Story("Répare le panier.").say("Fait.").save()
     done = subprocess.run([*PROGRAM, "audit", log], capture_output=True, env=os.environ | {"PYTHONIOENCODING": "ascii"})
