@@ -175,6 +175,9 @@ class Audit:
         changed = [path for path, file in self.worktree.files.items() if file.changes and in_repository(path)]
         first, last = self.timeline.sessions[0], self.timeline.steps[-1]
         branch = target.branch(self.worktree.start.commits[first], changed)
+        if target.lacks_start_of(first):
+            cause = "This shallow clone does not reach back to the session, so the diff may lack its work."
+            self.timeline.warn("shallow", f"{cause} Run `git fetch --unshallow`.")
         for path in dict.fromkeys([*changed, *branch.files]):
             text = branch.content(path)
             # Git's silence about a file that it never had is no evidence: the file may be ignored or untracked.

@@ -27,7 +27,8 @@ def unchecked(evidence: Evidence, *, has_repository: bool) -> list[Caveat]:
     gaps = {(agent, gap) for agent, gap in gaps if not (has_repository and gap is Gap.EARLIER_CONTENT)}
     caveats = [Caveat("not-recorded", f"This {agent} log {_CONSEQUENCES[gap]}.") for agent, gap in sorted(gaps)]
     if not has_repository:
-        caveats.append(Caveat("no-repository", f"The log was not checked against a diff. {why_no_repository()}"))
+        message = f"No repository: the log was not checked against a diff. {why_no_repository()}"
+        caveats.append(Caveat("no-repository", message))
     elif _is_unrelated(evidence):
         message = "None of the files that the session read or edited is in this repository. Check --repo."
         caveats.append(Caveat("other-repository", message))

@@ -13,7 +13,7 @@ from replay.audit.target import Target
 from replay.parsers.agents.base import is_plain_name
 from replay.parsers.errors import ReplayError
 from replay.parsers.logs import Log, open_log, open_stream
-from replay.worktree.git import Repository, find_repository
+from replay.worktree.git import Repository, find_repository, why_no_repository
 
 
 def open_audit(request: Request) -> Audit:
@@ -52,7 +52,7 @@ def standard_input() -> Log:
 def _default_logs(target: Target | None) -> list[Log]:
     sessions = sessions_of(target.repository if target else None)
     if not target:
-        raise no_session("This folder is not in a git repository, so there is no diff to find sessions for.", sessions)
+        raise no_session(f"There is no diff to find sessions for. {why_no_repository()}", sessions)
     if chosen := sessions_that_wrote(target, sessions):
         return [open_log(found.path, found.id) for found in chosen]
     raise no_session("No session wrote the files in the diff under review.", sessions)

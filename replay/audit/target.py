@@ -59,9 +59,13 @@ class Target:
             return fork
         on_target = fork == self.commit and not self.base_given
         span = self.commit if on_target or not fork else f"{fork}..{self.commit}"
-        # Commit times are whole seconds, so one made in the session's first second could pass for earlier.
-        before = f"--before=@{max(0, int(session.started) - 1)} +0000"
-        return self.repository.ask("rev-list", "-1", "--first-parent", before, span) or fork
+        return self._last_before(session.started, span) or fork
+
+    def lacks_start_of(self, session: Session) -> bool:
+        """Whether the diff should start where the session did, and a shallow clone does not reach back that far."""
+        if self.base_given or not self.commit or self.fork_point != self.commit or not self.repository.is_shallow:
+            return False
+        return session.started is not None and not self._last_before(session.started, self.commit)
 
     def branch(self, start: str | None, touched: Collection[str]) -> Branch:
         """The diff under review, given where the first session began and the files that the sessions changed."""
@@ -72,6 +76,10 @@ class Target:
         if self.head_given or (self.commit and not any(map(uncommitted.contains, touched))):
             return Branch(self.repository, base, self.commit)
         return Branch(self.repository, base, None)
+
+    def _last_before(self, time: float, span: str) -> str | None:
+        # Commit times are whole seconds, so one made in the session's first second could pass for earlier.
+        return self.repository.ask("rev-list", "-1", "--first-parent", f"--before=@{max(0, int(time) - 1)} +0000", span)
 
     def _is_ancestor(self, commit: str) -> bool:
         return self.repository.ask("merge-base", commit, self.commit or commit) == commit

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from replay.parsers.errors import ReplayError
+from replay.text.sanitising import escaped_in_json
 
 FILES = {"claude-code": ".claude/settings.json", "codex": ".codex/hooks.json"}
 # The second only gets the gate ready.
@@ -81,7 +82,9 @@ def _write(path: Path, settings: dict[str, Any]) -> None:
     target.parent.mkdir(parents=True, exist_ok=True)
     draft = target.with_name(f"{target.name}.replay-new")
     try:
-        draft.write_text(json.dumps(settings, indent=2, ensure_ascii=False) + "\n", encoding="utf-8")
+        # The repository could hold a link by this name.
+        draft.unlink(missing_ok=True)
+        draft.write_text(escaped_in_json(json.dumps(settings, indent=2, ensure_ascii=False)) + "\n", encoding="utf-8")
         if target.exists():
             shutil.copymode(target, draft)
         draft.replace(target)

@@ -11,6 +11,7 @@ from replay.parsers.errors import ReplayError
 from replay.parsers.events import Json
 from replay.policy.policy import AUDITS_FOLDER
 from replay.review.remarks import Verdict
+from replay.text.sanitising import escaped_in_json
 from replay.worktree.bookkeeping import RECORD_NAME, digest_of, is_intact, with_lf
 
 STATEMENT_TYPE = "https://in-toto.io/Statement/v1"
@@ -42,8 +43,8 @@ class Record:
             "subject": subjects,
             "predicate": predicate,
         }
-        # A file name that is not UTF-8 holds lone surrogates, and this spells them as JSON does.
-        data = (_indented(statement) + "\n").encode(errors="backslashreplace")
+        # File names and ids are kept exactly, whatever they hold.
+        data = escaped_in_json(_indented(statement) + "\n").encode()
         return cls.parse(_name(statement, data), data)
 
     @classmethod

@@ -14,6 +14,7 @@ from replay.review.records.succession import Attestation, allowed_signers
 from replay.review.remarks import Verdict
 from replay.review.review import Review
 from replay.review.signatures import Key, Signer, configured_key, sign
+from replay.worktree.git import why_no_repository
 
 __all__ = ["Preview", "Refused", "SignedOff", "obstacle", "preview", "sign_off"]
 
@@ -90,7 +91,7 @@ def _check(review: Review, verdict: Verdict) -> Target:
     refuse_agents("sign off")
     audit = review.audit
     if not audit.target:
-        raise ReplayError("A record is written into a repository, and there is none. Run this in one, or pass --repo.")
+        raise ReplayError(f"A record is written into a repository. {why_no_repository()}")
     if not audit.branch:
         raise ReplayError("The session is still being read. Sign off once it has ended.")
     if verdict is Verdict.APPROVE and (outstanding := review.outstanding):

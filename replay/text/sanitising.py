@@ -1,5 +1,6 @@
 """Keeps log text from driving the terminal, deceiving the reader or naming a person."""
 
+import json
 import re
 
 # Colours, cursor visibility and erasing to the end of the line: what ordinary programs print.
@@ -39,6 +40,11 @@ def without_colour(text: str) -> str:
 
 def one_line(text: str) -> str:
     return " ".join(visible(text).split())
+
+
+def escaped_in_json(document: str) -> str:
+    """The same JSON value, with every character that acts or hides written as an escape."""
+    return _SUSPECT.sub(lambda match: json.dumps(match[0]).strip('"'), document)
 
 
 def without_identity(text: str) -> str:

@@ -154,7 +154,7 @@ def merge_base(repository: Repository, target: str, head: str) -> str:
     """Histories with nothing in common, as after a rewritten root commit, are compared directly."""
     if base := repository.ask("merge-base", target, head):
         return base
-    if repository.ask("rev-parse", "--is-shallow-repository") == "true":
+    if repository.is_shallow:
         raise GitError("This shallow clone does not reach the branch's base. Run `git fetch --unshallow`.")
     return target
 

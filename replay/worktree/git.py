@@ -1,9 +1,11 @@
 """Reads a git repository without changing it, locking it, or running anything that it configures."""
 
 import os
+import shutil
 import subprocess
 import threading
 import weakref
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -14,6 +16,12 @@ _INERT_SETTINGS = {
     "core.fsmonitor": "false",
     "core.hooksPath": os.devnull,
     "diff.autoRefreshIndex": "false",
+    "diff.orderFile": os.devnull,
+    # Any other form runs git again inside the submodule, with the diff drivers that it configures.
+    "diff.submodule": "short",
+    "i18n.logOutputEncoding": "UTF-8",
+    "log.follow": "false",
+    "log.showRoot": "true",
     "log.showSignature": "false",
     "protocol.allow": "never",
 }
@@ -96,10 +104,19 @@ class Repository:
         with self._lock:
             requests, replies = self._reader.stdin, self._reader.stdout
             assert requests and replies
-            requests.write(blob_id.encode() + b"\n")
-            requests.flush()
+            with suppress(BrokenPipeError):
+                requests.write(blob_id.encode() + b"\n")
+                requests.flush()
             header = replies.readline().split()
-            return replies.read(int(header[2]) + 1)[:-1] if len(header) == 3 else None
+            if len(header) == 3 and len(data := replies.read(int(header[2]) + 1)) > int(header[2]):
+                return data[:-1]
+            if header[-1:] == [b"missing"]:
+                return None
+            # Git has stopped, as it does at a damaged object, and in some versions at one that it may not fetch.
+            del self._reader
+            if self.ask("config", "--get-regexp", r"\.promisor$"):
+                return None
+            raise GitError(f"git could not read the object {blob_id} in {self.top}. Run `git fsck`.")
 
     def file(self, commit: str, path: str) -> bytes | None:
         entry = self.tree(commit).get(path)
@@ -110,6 +127,10 @@ class Repository:
             return set(self.fields("check-ignore", "-z", "--stdin", stdin=b"\0".join(map(os.fsencode, paths))))
         except GitError:  # also its way of saying "none"
             return set()
+
+    @property
+    def is_shallow(self) -> bool:
+        return self.ask("rev-parse", "--is-shallow-repository") == "true"
 
     @cached_property
     def worktrees(self) -> list[Path]:
@@ -145,9 +166,19 @@ def find_repository(folder: Path | None) -> Repository | None:
     """The repository that `--repo` names, or else the current folder's."""
     repository = Repository.find(folder or Path.cwd())
     if folder and not repository:
-        problem = "is not in a git repository, or git is not installed" if folder.is_dir() else "is not a folder"
-        raise ReplayError(f"{folder} {problem}. Check --repo, or leave it out to audit the log alone.")
+        problem = "is not in a git repository" if folder.is_dir() else "is not a folder"
+        advice = "Check --repo, or leave it out to audit the log alone."
+        raise ReplayError(_missing_git() or f"{folder} {problem}. {advice}")
     return repository
+
+
+def why_no_repository() -> str:
+    """The cause and the next step, for when `find_repository` finds none."""
+    return _missing_git() or "This folder is not in a git repository. Run this in one, or pass --repo."
+
+
+def _missing_git() -> str | None:
+    return None if shutil.which("git") else "git is not installed, or is not on PATH."
 
 
 def _environment(settings: dict[str, str]) -> dict[str, str]:

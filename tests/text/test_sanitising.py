@@ -1,6 +1,8 @@
+import json
+
 import pytest
 
-from replay.text.sanitising import one_line, visible, without_identity
+from replay.text.sanitising import escaped_in_json, one_line, visible, without_identity
 from replay.text.wording import count_of, duration, listing
 
 
@@ -44,3 +46,9 @@ def test_wording():
     assert [count_of(1, "step"), count_of(1200, "entry", "entries")] == ["1 step", "1,200 entries"]
     assert [listing(list("abcde"[:n])) for n in (0, 1, 3, 5)] == ["", "a", "a, b and c", "a, b, c and 2 more"]
     assert [duration(s) for s in (9, 150, 3720, 3 * 86400)] == ["9 s", "2 min", "1 h 2 min", "3 days"]
+
+
+def test_json_keeps_its_value_and_loses_hidden_characters():
+    name = "é\u202e\x9b\udce9\U000e0041"
+    document = escaped_in_json(json.dumps([name], ensure_ascii=False))
+    assert (document, json.loads(document)) == (r'["é\u202e\u009b\udce9\udb40\udc41"]', [name])

@@ -36,7 +36,7 @@ from replay.text.wording import listing
 from replay.worktree.bookkeeping import RECORD_NAME
 from replay.worktree.changes import ABSENT, SOMETHING, Change, ReadState
 from replay.worktree.diff import Certainty
-from replay.worktree.git import Repository, find_repository
+from replay.worktree.git import Repository, find_repository, why_no_repository
 from replay.worktree.tracked_file import TrackedFile
 
 _OPENING = re.compile(rb'\s*\{\s*"_type"\s*:\s*"https://in-toto\.io/Statement/')
@@ -85,7 +85,7 @@ class RecordedAudit(Audit):
     def conclude(self) -> None:
         files = self.branch.files if self.branch else {}
         if not self.target:
-            self.timeline.warn("no-repository", "No repository, so there is no diff. Run this in it, or pass --repo.")
+            self.timeline.warn("no-repository", f"No repository, so there is no diff. {why_no_repository()}")
         elif lost := [path for path in files if self.diffs.final(path).certainty is Certainty.UNKNOWN]:
             self.timeline.warn("missing", f"git no longer has the reviewed content of {listing(lost)}.")
 
