@@ -44,8 +44,12 @@ _TEMPLATE = re.compile(r"(?i)[._-](?:example|sample|template|tmpl|dist|defaults?
 _CODE_FOLDER = re.compile(r"(?:^|/)(?:src|internal|pkg|lib|app|cmd)/(?:.*/)?credentials$")
 _MAX_PATH = 300
 
-# Escapes and colour codes end in a letter, and still leave a token at the start of a word.
-_WORD_START = r"(?:(?<![a-zA-Z0-9_-])|(?<=\\[nrt])|(?<=[\d\[]m)|(?<=^-)|(?<=\n-)|(?<=:-))"
+# Escapes and colour codes end in a letter, and still leave a token at the start of a word. So does a dash or an
+# underscore, except before the shortest prefixes, which turn up by chance in names and in base64.
+_WORD_START = (
+    r"(?:(?<![a-zA-Z0-9_-])|(?<=\\[nrt])|(?<=[\d\[]m)|(?<=%[0-9A-F]{2})|(?<=^-)|(?<=\n-)|(?<=:-)"
+    r"|(?<=[_-])(?!sk-(?!ant-|proj-)|hf_|r8_))"
+)
 _KEY_HEADER = re.compile(r"PRIVATE KEY(?: BLOCK)?-----")
 _KEY_LINE = re.compile(r"(?:(?<=\\n)|(?<![a-zA-Z0-9/\\]))[a-zA-Z0-9/][a-zA-Z0-9+/]{3,}+={0,2}")
 _LONGEST_KEY = 16384

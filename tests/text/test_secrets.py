@@ -106,3 +106,13 @@ def test_files_of_credentials(path):
 )
 def test_their_look_alikes(path):
     assert not is_credential_file(path)
+
+
+@pytest.mark.parametrize("lead", ["backup-", "deploy_", "?next=token%3D", "Bearer%20"])
+def test_a_vendor_token_is_found_at_the_end_of_a_longer_word(lead):
+    token = "ghp_" + "Zq8Lw3Rt7Yx1Vb5Nm9Kc2Hd6Jf4Gs0PaEuTi"
+    assert [secret.value for secret in find_secrets(f"{lead}{token}.txt")] == [token]
+
+
+def test_a_short_prefix_inside_a_name_is_not_a_token():
+    assert find_secrets("build-sk-3f9a1c7e5b2d8f4a6c0e1b3d5f7a9c2e") == []
