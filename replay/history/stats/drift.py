@@ -10,9 +10,9 @@ from replay.history.stats.estimates import Estimate, estimate, values_of
 from replay.history.stats.groups import grouped
 from replay.history.stats.shifts import FEWEST_A_SIDE, Shift, find_shift
 
-# Each figure's part of the 5% risk of any false alarm. Reading less is the first sign of haste, so it gets half.
-WATCHED = {"reads_per_edit": 0.025} | dict.fromkeys(
-    ("completed", "file_read", "verified", "first_pass", "rollbacks", "findings_per_100"), 0.025 / 6
+# Each figure's part of the 5% risk of any false alarm. Reading less is the first sign of haste, so it gets most.
+WATCHED = {"reads_per_edit": 0.035} | dict.fromkeys(
+    ("completed", "file_read", "verified", "first_pass", "rollbacks", "findings_per_100"), 0.015 / 6
 )
 # A shift further back than this many sessions has become the baseline.
 WINDOW = 120
