@@ -88,3 +88,12 @@ def test_after_a_sign_off_it_opens_on_what_is_new(shop, story):
         screen.until(lambda: not screen.desk.outline.searching)
         assert [step.number for step in screen.desk.outline.rows] == [LAST + 1, LAST + 2]
         assert "new since sign-off · decided 3 of 3" in screen.lines[0]
+
+
+def test_a_second_reviewer_signs_off_from_the_record(shop, repo):
+    with reviewing(shop(), reviewers=("First",)) as screen:
+        screen.press(*ACCEPT_ALL, "S", "a").answer("").press("S")
+    record = open_record(Request((str(repo.path / records(repo)[0].path),)))
+    with reviewing(record, reviewers=("Second",)) as screen:
+        screen.press("S", "a").answer("").press("S")
+    assert sorted(record.reviewers for record in records(repo)) == [["First"], ["Second"]]

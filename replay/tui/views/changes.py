@@ -13,7 +13,7 @@ from replay.tui.state.lines import notes_on_line
 from replay.tui.views.cards import note_rows
 from replay.worktree.diff import Certainty, FileDiff
 
-_KEPT_DIFFS = 200
+_KEPT_DIFFS = 16
 # A line further down than this is scrolled to, though the file's heading then goes out of view.
 _FAR = 12
 _LEGEND = paragraph(

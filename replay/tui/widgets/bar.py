@@ -8,7 +8,7 @@ from textual.strip import Strip
 
 from replay.themes.ink import Ink
 from replay.tui.drawing.spans import Row, Span, cells, fill, width_of
-from replay.tui.widgets.painting import Painted, segments
+from replay.tui.widgets.painting import FlatStrip, Painted, segments
 
 
 class Bar(Painted):
@@ -32,7 +32,7 @@ class Bar(Painted):
     def strips(self, ink: Ink, width: int, height: int) -> list[Strip]:
         if width_of(self._shown) != width:
             self._shown = self._row(width)
-        return [Strip(segments(ink, self._shown, below=self._role), width)]
+        return [FlatStrip(segments(ink, self._shown, below=self._role), width)]
 
     def on_click(self, event: events.Click) -> None:
         self._act(event.x)

@@ -13,7 +13,7 @@ from textual.strip import Strip
 from replay.themes.ink import Ink
 from replay.tui.drawing.blocks import Block, Place
 from replay.tui.drawing.spans import Row, Span, emphasise, fill, text_of
-from replay.tui.widgets.painting import Painted, segments
+from replay.tui.widgets.painting import FlatStrip, Painted, segments
 from replay.tui.widgets.viewport import Spot, Viewport
 
 _WHEEL_ROWS = 3
@@ -177,7 +177,7 @@ class Pager(Painted, can_focus=True):
         if spots and (extent := self.viewport.extent(spots)) != (0, 1):
             first = min(ceil(extent[0] * height), height - 1)
             self._thumb = range(first, max(first + 1, int(extent[1] * height)))
-        if len(self._strips) > 4 * height:
+        if len(self._strips) > 3 * height:
             self._strips.clear()
         cursor = "cursor" if self.has_focus else "resting-cursor" if self._menu else ""
         strips = []
@@ -194,7 +194,7 @@ class Pager(Painted, can_focus=True):
         cursor = "" if target is None or (spot.row and not rows[spot.row]) else cursor
         body = [Span("▌" if cursor else " ", "link"), *fill(self._with_marks(rows[spot.row]), width - _EDGES)]
         scrollbar = Segment("▐" if thumb else " ", ink.style("faint"))
-        return Strip([*segments(ink, body, above=cursor), scrollbar], width)
+        return FlatStrip([*segments(ink, body, above=cursor), scrollbar], width)
 
     def _with_marks(self, row: Row) -> Row:
         for word in self.marked:

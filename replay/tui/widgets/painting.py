@@ -1,6 +1,6 @@
 """From rows of spans to what Textual draws."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from rich.segment import Segment
 from textual.geometry import Region
@@ -11,6 +11,16 @@ from replay.themes.ink import Ink
 from replay.tui.drawing.spans import Span
 
 _INKS: dict[str, Ink] = {}
+
+
+class FlatStrip(Strip):
+    """A Strip that is divided at its own end caches itself, and those cycles make for long pauses in the collector."""
+
+    __slots__ = ()
+
+    def divide(self, cuts: Iterable[int]) -> Sequence[Strip]:
+        cuts = list(cuts)
+        return [self] if cuts == [self.cell_length] else super().divide(cuts)
 
 
 class Painted(Widget):

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from replay.tui.drawing.blocks import Block, Item, Place
 
-_KEPT_ITEMS = 2000
+# Few, as the collector's pauses grow with what is kept.
+_KEPT_ITEMS = 300
 _ROWS_AROUND_CURSOR = 2
 
 
