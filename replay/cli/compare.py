@@ -12,6 +12,7 @@ from replay.history.comparison import Comparison, Run
 from replay.history.naming import open_run, resolved
 from replay.parsers.errors import ReplayError
 from replay.reports.history import comparison as report
+from replay.reports.history.comparison_json import write_json
 
 T = TypeVar("T")
 
@@ -38,7 +39,7 @@ def run(arguments: argparse.Namespace) -> int:
         a, b = (open_run(resolved(history, request), with_diff=with_diff) for request in requests)
     comparison = Comparison(Run("A", a), Run("B", b))
     if arguments.format == "json":
-        report.write_json(comparison, sys.stdout.buffer)
+        write_json(comparison, sys.stdout.buffer)
     else:
         report.write_text(comparison, sys.stdout, full=arguments.full)
     return 0

@@ -8,7 +8,6 @@ from replay.parsers.events import Milestone, Status
 from replay.parsers.shell.script import Purpose
 from replay.rules.checks import Outcome, Relatives, Run, contexts_of, runs_of
 from replay.rules.evidence import Evidence
-from replay.session.spool import Body
 from replay.session.steps import Action, Marker, Session, Turn
 from replay.worktree.changes import Change, ReadState
 from replay.worktree.diff import signed_lines
@@ -94,7 +93,7 @@ def first_pass(edits: Sequence[Change], runs: Sequence[Run]) -> Share:
 def rollbacks(evidence: Evidence, session: Session, actions: Sequence[Action]) -> int:
     steps = (step for turn in session.turns for step in turn.steps)
     count = sum(isinstance(step, Marker) and step.milestone is Milestone.REWIND for step in steps)
-    held: dict[tuple[str, int], list[Body]] = {}
+    held: set[int] = set()
     for action in actions:
         changes = [change for change in evidence.worktree.changes_by(action) if is_project_file(change.path)]
         undoes = [_undoes(change, held) for change in changes]
@@ -103,14 +102,14 @@ def rollbacks(evidence: Evidence, session: Session, actions: Sequence[Action]) -
     return count
 
 
-def _undoes(change: Change, held: dict[tuple[str, int], list[Body]]) -> bool:
-    """`held` has each file's earlier contents by size, which spares most comparisons."""
-    before, after = change.before.body, change.after.body
-    earlier = held.get((change.path, after.size), ()) if after else ()
-    returned = bool(after and earlier) and change.before.text != change.after.text
-    returned = returned and any(body.text == change.after.text for body in earlier)
+def _undoes(change: Change, held: set[int]) -> bool:
+    """`held` has a hash for each content that a file has had."""
+    before, after = (
+        hash((change.path, side.body.text)) if side.body else None for side in (change.before, change.after)
+    )
+    returned = after in held and after != before
     if before:
-        held.setdefault((change.path, before.size), []).append(before)
+        held.add(before)
     return change.restored or returned
 
 

@@ -12,7 +12,7 @@ class Share(NamedTuple):
 
     @property
     def ratio(self) -> float | None:
-        return self.part / self.whole if self.whole else None
+        return min(1.0, self.part / self.whole) if self.whole else None
 
 
 class Profile(NamedTuple):

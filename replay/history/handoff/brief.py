@@ -10,22 +10,18 @@ from replay.audit.audit import Audit
 from replay.audit.profile import edits
 from replay.audit.profile.dialogue import closing_words, is_question
 from replay.audit.profile.measuring import cut_off, last_plan
-from replay.audit.request import Request
+from replay.history.handoff.failures import Failure, failures_in
 from replay.history.handoff.patch import unified
+from replay.history.handoff.remarks import remarks_on
 from replay.history.history import History
-from replay.history.index.extracting import record_at
 from replay.history.results import is_whole, results_of, size_of
-from replay.parsers.events import Kind, PlanItem, Status
-from replay.parsers.shell.script import Purpose
+from replay.parsers.events import PlanItem, Status
 from replay.review.records.account import Account
 from replay.review.records.rebuilding import NOT_KEPT
-from replay.review.records.reopening import RecordedAudit
-from replay.review.remarks import Choice
 from replay.review.review import Review
-from replay.rules.checks import Outcome, runs_of
 from replay.rules.decisions import decisions_of, stated_reason
 from replay.rules.fates import Fate, fates_of
-from replay.session.steps import Action, Session, Speech, Voice
+from replay.session.steps import Session, Speech, Voice
 from replay.text.secrets import is_credential_file
 from replay.worktree.diff import FileDiff
 from replay.worktree.roles import is_scratch
@@ -40,14 +36,6 @@ class Changed(NamedTuple):
     reason: str
     # Only of a small change.
     diff: str
-
-
-class Failure(NamedTuple):
-    step: int
-    action: str
-    # "failed", "denied" or "no result"
-    outcome: str
-    detail: str
 
 
 class Brief(NamedTuple):
@@ -112,7 +100,7 @@ def brief_of(review: Review, history: History) -> Brief:
         read=[quote(path) for path in read if path not in results and not is_scratch(path)],
         failed=[
             failure._replace(action=quote(failure.action), detail=quote(failure.detail, 240))
-            for failure in _failures(review)
+            for failure in failures_in(review)
         ],
         last_test=quote(f"`{quote(runs[-1].text, 120)}` at step {runs[-1].action.number}: {runs[-1].label}", 240)
         if runs
@@ -123,7 +111,7 @@ def brief_of(review: Review, history: History) -> Brief:
         untouched=[quote(path) for path in _untouched(audit, prompts[-1].text if stop and prompts else "")],
         approved_plan=passage(plans[-1], _WORDS_LENGTH) if plans else "",
         plan=[PlanItem(quote(item.text, 240), item.state) for item in last_plan(actions)],
-        notes=[quote(text, _WORDS_LENGTH) for text in dict.fromkeys([*_sign_offs(review, history), *_notes(review)])],
+        notes=[quote(text, _WORDS_LENGTH) for text in remarks_on(review, history)],
         findings=[quote(f"{finding.rule} ({finding.severity}): {finding.message}", 300) for finding in open_findings],
         notices=[quote(caveat.message, 300) for caveat in timeline.caveats],
     )
@@ -179,65 +167,3 @@ def _decisions(review: Review) -> Iterator[str]:
     for action in review.audit.timeline.actions:
         if is_question(action) and action.answer:
             yield f"The user answered: {action.answer}"
-
-
-def _failures(review: Review) -> Iterator[Failure]:
-    """A search that finds nothing exits 1 too, and is no failure."""
-    evidence = review.audit.evidence
-    standing: dict[str, Failure] = {}
-    for action in evidence.timeline.actions:
-        runs = runs_of(evidence, action)
-        for run in runs:
-            if run.outcome is Outcome.PASSED:
-                standing.pop(run.purpose, None)
-            elif run.outcome is Outcome.FAILED:
-                standing[run.purpose] = Failure(action.number, run.text, "failed", run.proof or _complaint(action))
-        if action.status is Status.DENIED:
-            standing[action.target] = Failure(action.number, _named(action), "denied", action.answer)
-        elif action.status is Status.OK:
-            standing.pop(action.target, None)
-        elif action.status is Status.FAILED and not runs and _is_work(action):
-            standing[action.target] = Failure(action.number, _named(action), "failed", _complaint(action))
-    yield from sorted(standing.values())
-    stop = cut_off(review.audit, evidence.timeline.sessions[-1])
-    lost = [action for action in (stop.steps if stop else ()) if action.status is Status.UNKNOWN]
-    yield from (Failure(action.number, _named(action), "no result", "It may have run in part.") for action in lost)
-
-
-def _is_work(action: Action) -> bool:
-    if action.kind is Kind.SHELL:
-        return not action.commands or any(command.purpose is not Purpose.LOOK for command in action.commands)
-    return action.kind not in (Kind.READ, Kind.SEARCH, Kind.PLAN)
-
-
-def _named(action: Action) -> str:
-    return action.target if action.kind is Kind.SHELL else f"{action.verb} {action.target}"
-
-
-def _complaint(action: Action) -> str:
-    return action.output.text.strip().rpartition("\n")[2]
-
-
-def _sign_offs(review: Review, history: History) -> Iterator[str]:
-    """A log is opened without its records, so what reviewers wrote in them comes from the index."""
-    if record := review.latest:
-        yield f"{record.verdict.label.capitalize()} by {', '.join(record.reviewers)}. {record.message}"
-        return
-    own = {(session.agent, session.id) for session in review.audit.timeline.sessions}
-    rows = [row for row, source in history.rows.items() if source.is_record and history.key_at(row) in own]
-    for row, session in history.sessions_at(rows).items():
-        if session.sign_off and session.sign_off.record == history.rows[row].name:
-            signed = Review(RecordedAudit(record_at(history.rows[row]), None, Request()))
-            yield from (*_sign_offs(signed, history), *_notes(signed))
-
-
-def _notes(review: Review) -> Iterator[str]:
-    for finding in review.audit.findings:
-        if (decision := review.decision(finding)) and decision.choice is Choice.FIX:
-            yield f"Needs a fix ({decision.author}): {finding.message}. {decision.reason}"
-    for note in review.notes:
-        step = review.step_of(note)
-        place = (
-            f"{note.path}:{note.line}" if note.path else f"`{_named(step)[:80]}`" if isinstance(step, Action) else ""
-        )
-        yield f"{note.author}{place and ' on ' + place}: {note.text}"

@@ -49,9 +49,10 @@ class Write(NamedTuple):
 class Entry(NamedTuple):
     agent: str
     session: str
-    facts: dict[str, Any]
+    # This and each `Write` are JSON.
+    facts: bytes
     passages: list[Passage]
-    writes: list[tuple[str, Write]]
+    writes: list[tuple[str, bytes]]
 
 
 class Source(NamedTuple):

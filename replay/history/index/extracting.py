@@ -1,8 +1,11 @@
 """Audits one log, or opens one record, for what the index keeps of it."""
 
 from collections.abc import Callable, Sequence
+from datetime import datetime
 from functools import cache
 from pathlib import Path, PurePosixPath
+
+import orjson
 
 from replay.audit.profile.figures import figures_of
 from replay.audit.profile.measuring import findings_in, profiles_of
@@ -31,6 +34,8 @@ from replay.text.sanitising import one_line
 from replay.worktree.git import Repository
 
 _TASK_LENGTH = 240
+# A clock that says more is wrong, and not every platform could show it as a date.
+_LATEST = 2**33
 
 
 def extract(sources: Sequence[Source]) -> list[Extract]:
@@ -76,6 +81,7 @@ def _entries(review: Review, home: str, source: Source) -> list[Entry]:
     audit, account = review.audit, Account(review.audit)
     record = audit.record if isinstance(audit, RecordedAudit) else None
     stored = record.predicate["sessions"] if record else map(account.session, audit.timeline.sessions)
+    last_seen = datetime.fromisoformat(record.time).timestamp() if record else source.modified
     writes, entries = Writes(review, account, record), []
     for (session, profile), described in zip(profiles_of(audit).items(), stored, strict=True):
         # A record has the first session's task at greater length.
@@ -86,7 +92,7 @@ def _entries(review: Review, home: str, source: Source) -> list[Entry]:
         inferred = record.predicate["task"]["type"] if record else review.task_type
         facts = {
             "instance": list(instance_of(described, PurePosixPath(home).name)),
-            "started": session.started or source.modified,
+            "started": min(max(0, session.started or last_seen), _LATEST),
             "task": account.quote(task, _TASK_LENGTH),
             "task_type": str(corrected or inferred),
             "type_corrected": corrected is not None,
@@ -95,7 +101,8 @@ def _entries(review: Review, home: str, source: Source) -> list[Entry]:
             "sign_off": record and list(_sign_off(review, account, record, session)),
         }
         passages = passages_of(review, account, session, task, changed, record)
-        entries.append(Entry(one_line(session.agent), one_line(session.id), facts, passages, changed))
+        packed = [(path, orjson.dumps(list(write))) for path, write in changed]
+        entries.append(Entry(one_line(session.agent), one_line(session.id), orjson.dumps(facts), passages, packed))
     return entries
 
 

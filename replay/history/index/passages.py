@@ -12,6 +12,7 @@ from replay.review.records.rebuilding import NOT_KEPT
 from replay.review.review import Review
 from replay.rules.decisions import decisions_of
 from replay.session.steps import Session, Step
+from replay.text.sanitising import one_line
 
 _LENGTH = 2000
 _COMMAND_LENGTH = 300
@@ -37,7 +38,9 @@ def passages_of(
     passages: dict[str, Passage] = {}
     for topic, step, text in said:
         if quoted := account.quote(text, _COMMAND_LENGTH if topic is Topic.COMMAND else _LENGTH):
-            passages.setdefault(quoted, Passage(topic, *((step.number, step.id) if step else (None, None)), quoted))
+            passages.setdefault(
+                quoted, Passage(topic, *((step.number, one_line(step.id)) if step else (None, None)), quoted)
+            )
     return list(passages.values())
 
 

@@ -6,8 +6,6 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
-import orjson
-
 from replay.history.index.database import stamp_of, transaction
 from replay.history.index.entries import Extract, Source
 
@@ -94,11 +92,11 @@ def _store(database: sqlite3.Connection, source: Source, extract: Extract) -> in
         values = (source.is_record, place, source.name, stamp, side_files, extract.problem)
         row = database.execute("INSERT INTO sources VALUES (NULL, ?, ?, ?, ?, ?, ?)", values).lastrowid
         for entry in extract.entries:
-            about = (row, os.fsencode(extract.repository), entry.agent, entry.session, orjson.dumps(entry.facts))
+            about = (row, os.fsencode(extract.repository), entry.agent, entry.session, entry.facts)
             session = database.execute("INSERT INTO sessions VALUES (NULL, ?, ?, ?, ?, ?)", about).lastrowid
             passages = [(session, *passage) for passage in entry.passages]
             database.executemany("INSERT INTO passages VALUES (NULL, ?, ?, ?, ?, ?)", passages)
-            writes = [(session, path, orjson.dumps(list(write))) for path, write in entry.writes]
+            writes = [(session, path, write) for path, write in entry.writes]
             database.executemany("INSERT INTO writes VALUES (?, ?, ?)", writes)
     assert row
     return row

@@ -10,6 +10,7 @@ from replay.review.remarks import Note
 from replay.review.review import Review
 from replay.rules.decisions import decisions_of, stated_reason
 from replay.session.steps import Action, Session
+from replay.text.sanitising import one_line
 from replay.text.secrets import is_credential_file
 from replay.worktree.changes import Change
 
@@ -44,7 +45,7 @@ class Writes:
         deleted, created = bool(changes) and changes[-1].deleted, bool(changes) and changes[0].created
         return Write(
             step=action.number,
-            step_id=self._quote(action.id),
+            step_id=one_line(action.id),
             time=action.time,
             what="deleted" if deleted else "created" if created else "edited",
             prompt=self._quote(prompt.text, _PROMPT_LENGTH) if prompt else "",

@@ -1,18 +1,16 @@
-"""`replay compare` as text or JSON."""
+"""`replay compare` as text."""
 
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import zip_longest
-from typing import BinaryIO, TextIO
+from typing import TextIO
 
 from replay.audit.profile.figures import describe
-from replay.history.comparison import Comparison, FileResult, Move, Run
-from replay.history.handoff.patch import unified
+from replay.history.comparison import Comparison, Move, Run
 from replay.history.results import size_of
 from replay.policy.severity import Severity
-from replay.reports.plain import Cell, Printer, Styled, write_document
-from replay.text.sanitising import one_line, visible
-from replay.text.secrets import is_credential_file
+from replay.reports.history.comparison_words import clean, diff_lines, notices_of, quote
+from replay.reports.plain import Cell, Printer, Styled
 from replay.text.wording import count_of, listing
 
 _MOVES_SHOWN, _FINDINGS_SHOWN, _DIFF_LINES_SHOWN = 16, 12, 80
@@ -26,7 +24,6 @@ _STATUSES = {
     "different": "results differ",
     "unknown": "not known",
 }
-_LOG_ONLY = "Judged from the log, without the rules that need a diff. Name each run's branch with --head to add them."
 
 
 def write_text(comparison: Comparison, out: TextIO, *, full: bool) -> None:
@@ -40,27 +37,6 @@ def write_text(comparison: Comparison, out: TextIO, *, full: bool) -> None:
     report.notices()
 
 
-def write_json(comparison: Comparison, out: BinaryIO) -> None:
-    a, b = comparison
-    stretches = [
-        {"shared": each.shared, "a": [_move_json(a, m) for m in each.a], "b": [_move_json(b, m) for m in each.b]}
-        for each in comparison.stretches
-    ]
-    files = [
-        {
-            "path": _clean(comparison, file.path),
-            "status": file.status,
-            "a": file.a and size_of(file.a),
-            "b": file.b and size_of(file.b),
-            "diff": None if file.hunks is None else "\n".join(_diff_lines(comparison, file)),
-        }
-        for file in comparison.files
-    ]
-    write_document(
-        {"a": _run_json(comparison, a), "b": _run_json(comparison, b), "approach": stretches, "files": files}, out
-    )
-
-
 class _Report:
     def __init__(self, comparison: Comparison, printer: Printer, full: bool) -> None:
         self._comparison, self._printer, self._full = comparison, printer, full
@@ -70,9 +46,7 @@ class _Report:
     def summary(self) -> None:
         for run in self._comparison:
             self._printer.paragraph(_about(run), Styled(f"{run.name}  ", "bold"))
-        for task in dict.fromkeys(
-            _quote(run, run.audit.task, 2 * self._printer.width - 30) for run in self._comparison
-        ):
+        for task in dict.fromkeys(quote(run, run.audit.task, 2 * self._printer.width - 30) for run in self._comparison):
             self._printer.paragraph(Styled(task or "(no prompt)", "dim"), "   ")
         self._printer.line()
         for run in self._comparison:
@@ -81,7 +55,7 @@ class _Report:
             self._printer.paragraph(Styled(words, "bold" if strengths else ""), Styled(f"{run.name} ", "bold"))
         for run in self._comparison:
             if own := self._comparison.changed_only_by(run):
-                self._printer.paragraph(_clean(self._comparison, f"Only {run.name} changes {listing(own, 5)}."))
+                self._printer.paragraph(clean(self._comparison, f"Only {run.name} changes {listing(own, 5)}."))
 
     def profiles(self) -> None:
         self._printer.heading("Profiles", "✓ is clearly better")
@@ -102,7 +76,7 @@ class _Report:
             for finding in shown:
                 step = f" (step {finding.first_step.number})" if finding.first_step else ""
                 lead = Styled(f"  {finding.severity:8}", _SEVERITIES[finding.severity])
-                self._printer.paragraph(f"{_quote(run, finding.rule + ': ' + finding.message, 300)}{step}", lead)
+                self._printer.paragraph(f"{quote(run, finding.rule + ': ' + finding.message, 300)}{step}", lead)
             self._more(len(run.findings) - len(shown), "finding")
 
     def files(self) -> None:
@@ -111,7 +85,7 @@ class _Report:
             [
                 *(size_of(side) if side else "-" for side in (file.a, file.b)),
                 _STATUSES[file.status],
-                _clean(self._comparison, file.path),
+                clean(self._comparison, file.path),
             ]
             for file in self._files
         ]
@@ -143,8 +117,8 @@ class _Report:
     def results(self) -> None:
         lines: list[Styled] = []
         for file in (file for file in self._files if file.hunks):
-            lines.append(Styled(_clean(self._comparison, file.path), "bold"))
-            lines += [Styled(line, _SIGNS.get(line[:1], "")) for line in _diff_lines(self._comparison, file)]
+            lines.append(Styled(clean(self._comparison, file.path), "bold"))
+            lines += [Styled(line, _SIGNS.get(line[:1], "")) for line in diff_lines(self._comparison, file)]
         unknown = sum(file.hunks is None and file.status != "same" for file in self._files)
         self._printer.heading("From A's result to B's", "" if lines or unknown else "no difference")
         shown = lines if self._full else lines[:_DIFF_LINES_SHOWN]
@@ -157,14 +131,14 @@ class _Report:
             )
 
     def notices(self) -> None:
-        if notices := [(run, notice) for run in self._comparison for notice in _notices(run)]:
+        if notices := [(run, notice) for run in self._comparison for notice in notices_of(run)]:
             self._printer.heading("Not checked")
             for text in dict.fromkeys(notice for _, notice in notices):
                 self._printer.paragraph(text, f"  {', '.join(run.name for run, own in notices if own == text):6}")
 
     def _move(self, run: Run, move: Move | None, shared: bool) -> Cell:
         room = (self._printer.width - 18) // 2
-        return Styled(f"{move.step:>4} {_quote(run, move.words, room)}", "dim" * shared) if move else ""
+        return Styled(f"{move.step:>4} {quote(run, move.words, room)}", "dim" * shared) if move else ""
 
     def _more(self, count: int, noun: str) -> None:
         if count:
@@ -176,56 +150,4 @@ def _about(run: Run) -> str:
         (each.id[:13], f"{each.agent} {each.version}".strip(), listing(each.models))
         for each in run.audit.timeline.sessions
     )
-    return _quote(run, "; ".join(" · ".join(filter(None, each)) for each in parts), 300)
-
-
-def _notices(run: Run) -> list[str]:
-    unshipped = [_LOG_ONLY] * (run.audit.branch is None and run.audit.target is not None)
-    return unshipped + [_quote(run, caveat.message, 300) for caveat in run.audit.caveats]
-
-
-def _quote(run: Run, text: str, length: int) -> str:
-    return one_line(run.audit.evidence.quote(text, length))
-
-
-def _clean(comparison: Comparison, text: str) -> str:
-    """Either run may have revealed a secret that the other holds."""
-    return visible(comparison.a.audit.mask(comparison.b.audit.mask(text))).replace("\n", " ")
-
-
-def _diff_lines(comparison: Comparison, file: FileResult) -> Iterator[str]:
-    if file.hunks and is_credential_file(file.path):
-        yield "(a credential file, so its lines are not shown)"
-        return
-    text = "".join(line for hunk in file.hunks or () for line in unified(hunk))
-    yield from visible(comparison.a.audit.mask(comparison.b.audit.mask(text))).splitlines()
-
-
-def _move_json(run: Run, move: Move) -> dict[str, object]:
-    return {"step": move.step, "action": _quote(run, move.words, 300)}
-
-
-def _run_json(comparison: Comparison, run: Run) -> dict[str, object]:
-    return {
-        "sessions": [
-            {
-                "id": _quote(run, each.id, 200),
-                "agent": _quote(run, each.agent, 200),
-                "models": [_quote(run, m, 200) for m in each.models],
-            }
-            for each in run.audit.timeline.sessions
-        ],
-        "task": _quote(run, run.audit.task, 600),
-        "ahead_on": [what for what, _, _ in comparison.strengths_of(run)],
-        "profile": run.profile.to_json(),
-        "findings": [
-            {
-                "rule": f.rule,
-                "severity": f.severity,
-                "message": _quote(run, f.message, 300),
-                "steps": [s.number for s in f.steps],
-            }
-            for f in run.findings
-        ],
-        "notices": _notices(run),
-    }
+    return quote(run, "; ".join(" · ".join(filter(None, each)) for each in parts), 300)

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import BinaryIO
 
-from replay.history.handoff.brief import Brief, Changed, Failure
+from replay.history.handoff.brief import Brief, Changed
+from replay.history.handoff.failures import Failure
 from replay.history.handoff.related import Related
 from replay.reports.history.sessions import about, session_json
 from replay.reports.markup import code, fenced, quoted
