@@ -38,9 +38,8 @@ def passages_of(
     passages: dict[str, Passage] = {}
     for topic, step, text in said:
         if quoted := account.quote(text, _COMMAND_LENGTH if topic is Topic.COMMAND else _LENGTH):
-            passages.setdefault(
-                quoted, Passage(topic, *((step.number, one_line(step.id)) if step else (None, None)), quoted)
-            )
+            number, step_id = (step.number, one_line(step.id)) if step else (None, None)
+            passages.setdefault(quoted, Passage(topic, number, step_id, quoted))
     return list(passages.values())
 
 
