@@ -126,10 +126,8 @@ class Recorder:
         planned = self._running.pop(action, None)
         ops = take_result(action, event, planned or [], self.places, self.timeline.spool)
         if planned is not None:
-            if action.writes:
-                self._settle(
-                    other for other in self._running if other.kind is Kind.READ and other.number < action.number
-                )
+            if self._running:
+                self._settle(other for other in self._running if _was_overtaken(other, action))
             self._files.apply(action, ops)
         action.forget()
 
@@ -208,10 +206,18 @@ class Recorder:
     def _step_id(self, event_id: str) -> str:
         if len(event_id) >= _GLOBAL_ID_LENGTH:
             return event_id
-        return f"{hashlib.sha256(self.session.id.encode()).hexdigest()[:12]}:{event_id}"
+        return f"{hashlib.sha256(encode(self.session.id)).hexdigest()[:12]}:{event_id}"
 
     def _find(self, event_id: str) -> Step | None:
         step = self.timeline.by_id.get(self._step_id(event_id)) if event_id else None
         if step and step.session.origin is not self.session.origin:
             self.session.origin.continues = step.session
         return step
+
+
+def _was_overtaken(running: Action, answered: Action) -> bool:
+    """Calls on one file end in order when one of them writes it, so the earlier one's result was lost."""
+    if running.kind not in (Kind.READ, Kind.WRITE) or running.number > answered.number:
+        return False
+    shared = {*running.reads, *running.writes}.intersection((*answered.reads, *answered.writes))
+    return bool(shared and (running.writes or answered.writes)) and running.subagent is answered.subagent

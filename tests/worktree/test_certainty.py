@@ -57,3 +57,9 @@ def test_each_final_line_leads_to_the_step_that_wrote_it(tmp_path):
     audit = Story().edit("a.py", "a", "A").run("echo c >> a.py").audit(repo)
     authors = {line.sign + line.text: author.number for line, author in audit.diffs.trace("a.py").authors.items()}
     assert authors == {"-a\n": 2, "+A\n": 2, "+c\n": 3}
+
+
+def test_an_edit_whose_result_was_lost_is_borne_out_by_the_next():
+    lost = {"file_path": "/home/dev/shop/a.py", "old_string": "x", "new_string": "y"}
+    story = Story().read("a.py", "x\n").call("Edit", lost, answered=False).edit("a.py", "y", "z", before="y\n")
+    assert changes(story) == [("a.py", "edit", "inferred", "y\n"), ("a.py", "edit", "exact", "z\n")]

@@ -95,11 +95,13 @@ class Conversation:
     def for_path(self, action: Action, path: str) -> Grounds | None:
         window = self.window(action.turn)
         files = [m for m in self._mentions.of_file(path, action) if _reaches(m.statement, action, window)]
-        if grounds := self._best_mention(action, files, "named in"):
-            return grounds
+        named = self._best_mention(action, files, "named in")
+        if named and (named.standing is Standing.ASKED or not action.writes):
+            return named
         # Agents mention folders in passing, so theirs hold only nearby.
         folders = [m for m in self._mentions.of_folders(path, action) if m.statement.by_user or m.statement in window]
-        return self._best_mention(action, folders, "its folder is named in")
+        within = self._best_mention(action, folders, "its folder is named in")
+        return within if within and within.standing is Standing.ASKED else named or within
 
     def for_terms(self, action: Action, terms: Terms, *, commits: bool = True) -> Grounds | None:
         """A commit message describes the code, so leave `commits` out for what is not in the code."""

@@ -151,3 +151,7 @@ def test_a_listing_is_a_lead_only_while_looking_around():
 )
 def test_commands_that_reach_outside(command, said, standing):
     assert last(Story().run(command).say(said)).standing == standing
+
+
+def test_the_users_folder_outranks_the_agents_naming_of_the_file():
+    assert last(edit(Story("Tidy up src/billing/.").say("Starting with invoice.py."))).standing == "asked"
