@@ -4,6 +4,8 @@ import posixpath
 import re
 
 _DEEPEST = 64
+# No system opens a longer path, and work on one grows with the square of its depth.
+_LONGEST = 4096
 _DRIVE = re.compile(r"[A-Za-z]:(?:[\\/]|$)")
 _MSYS_DRIVE = re.compile(r"/(?:cygdrive/)?([A-Za-z])(?:/|$)")
 _HOME = re.compile(r"(?:/home|/Users|/var/home|[A-Z]:/Users)/[^/]+|/root(?=/|$)")
@@ -35,7 +37,7 @@ def resolve(path: str, cwd: str, home: str = "~") -> str:
         path = home + path[1:]
     elif not is_absolute(path):
         path = posixpath.join(cwd, path)
-    return posixpath.normpath(path)
+    return posixpath.normpath(path)[:_LONGEST]
 
 
 def relative(path: str, root: str) -> str:

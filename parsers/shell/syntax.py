@@ -15,6 +15,9 @@ from replay.parsers.shell import heredocs
 _LONGEST = 200_000
 _MOST_PIPES = 1_000
 _MOST_REPAIRS = 4
+# After an error the lexer may go over the rest of the text again from every byte. Sound text is read about twice.
+_PIECE = 256
+_MOST_PIECES = 30_000
 _LINE_BREAK = re.compile(rb"(?<!\\)\n")
 _VARIABLE_IN_WORD = re.compile(rb"\$(?<=[^\s\"=]\$)([A-Za-z_]\w*)")
 _SEQUENCES = frozenset({"program", "list", "pipeline"})
@@ -51,16 +54,18 @@ def parse(text: str) -> Source:
     if kept.count("|") > _MOST_PIPES:
         kept = "|".join(kept.split("|", _MOST_PIPES)[:-1])
     data = kept.encode(errors="replace")
-    root = _parser().parse(data).root_node
+    reader = _Reader()
+    root = reader.tree(data)
     repairs = 0
     while data.count(b"$") > 1 and (braced := _brace_split_variables(root, data)) != data and repairs < _MOST_REPAIRS:
-        data, root = braced, _parser().parse(braced).root_node
+        data, root = braced, reader.tree(braced)
         repairs += 1
     while b"\n" in data and (breaks := sorted(_swallowed_breaks(root, data))) and repairs < _MOST_REPAIRS:
         data = b";".join(data[start:end] for start, end in zip([0, *breaks], [*breaks, len(data)], strict=True))
-        root = _parser().parse(data).root_node
+        root = reader.tree(data)
         repairs += 1
-    return Source(root, data, documents, len(kept) == len(lifted) and not root.has_error and repairs < _MOST_REPAIRS)
+    is_whole = len(kept) == len(lifted) and reader.pieces_left > 0
+    return Source(root, data, documents, is_whole and not root.has_error and repairs < _MOST_REPAIRS)
 
 
 def stages(nodes: list[Node]) -> list[Stage]:
@@ -86,6 +91,21 @@ def stages(nodes: list[Node]) -> list[Stage]:
         elif kind != "comment" and node.is_named:
             flat.append(Stage(node))
     return flat
+
+
+class _Reader:
+    """Parses with bounded effort. Past it the text reads as blank, as ending it within a character crashes the lexer."""
+
+    pieces_left = _MOST_PIECES
+
+    def tree(self, data: bytes) -> Node:
+        def read(at: int, _: object) -> bytes:
+            self.pieces_left -= 1
+            piece = data[at : at + _PIECE]
+            return piece if self.pieces_left > 0 else b" " * len(piece)
+
+        is_short = len(data) ** 2 <= _PIECE * _MOST_PIECES
+        return (_parser().parse(data) if is_short else _parser().parse(read)).root_node
 
 
 @cache
