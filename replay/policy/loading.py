@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from typing import Any, Literal, get_args, get_origin
 
 from replay.parsers.errors import ReplayError
-from replay.policy.policy import POLICY_PATH, Policy
+from replay.policy.matching import is_glob
+from replay.policy.policy import POLICY_PATH, Glob, Policy
 from replay.policy.severity import Severity
 
 RULE_NAMES = (
@@ -40,7 +41,7 @@ def parse_policy(data: bytes | None, where: str = POLICY_PATH) -> Policy:
         _check(policy)
     except UnicodeDecodeError:
         raise PolicyError(f"{where} is not UTF-8 (a PowerShell redirect writes UTF-16). Save it as UTF-8.") from None
-    except (tomllib.TOMLDecodeError, PolicyError) as error:
+    except (ValueError, RecursionError, PolicyError) as error:
         raise PolicyError(f"{where}: {error}") from None
     return policy
 
@@ -69,6 +70,10 @@ def _convert(value: object, shape: Any, key: str) -> Any:
         return _choose(value, get_args(shape), f"`{key}`")
     if shape is Severity:
         return Severity(_choose(value, tuple(Severity), f"`{key}`"))
+    if shape is Glob:
+        if not is_glob(_as(value, str, key)):
+            raise PolicyError(f"`{key}` must be a gitignore-style glob, not {value!r}")
+        return value
     if dataclasses.is_dataclass(shape):
         return _convert_table(_as(value, dict, key), shape, f"{key}." if key else "")
     return _as(value, shape, key)

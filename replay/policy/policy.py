@@ -1,13 +1,15 @@
-"""The settings, named as in the file. Paths are gitignore-style globs."""
+"""The settings, named as in the file."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Annotated, Literal
 
 from replay.policy.severity import Severity
 
 POLICY_PATH = ".replay/config.toml"
 AUDITS_FOLDER = ".replay/audits"
+
+Glob = Annotated[str, "gitignore-style"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,12 +29,12 @@ class Suppression:
     rule: str
     reason: str
     # Empty: everywhere.
-    paths: tuple[str, ...] = ()
+    paths: tuple[Glob, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
 class Governed:
-    paths: tuple[str, ...]
+    paths: tuple[Glob, ...]
     # The decision record that governs them.
     record: str
 
@@ -51,7 +53,7 @@ class SignOff:
     reviewers: int = 1
     allow_scripted: bool = True
     # Paths that need no audit.
-    exempt: tuple[str, ...] = ()
+    exempt: tuple[Glob, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,9 +69,9 @@ class Live:
 @dataclass(frozen=True, slots=True)
 class Policy:
     # Always counts as asked for.
-    scope: tuple[str, ...] = ()
+    scope: tuple[Glob, ...] = ()
     # Changing one is a broken rule.
-    protected: tuple[str, ...] = ()
+    protected: tuple[Glob, ...] = ()
     commands: Commands = Commands()
     # By rule.
     severity: Mapping[str, Severity] = field(default_factory=dict)

@@ -28,6 +28,9 @@ def test_a_file_as_editors_save_it(saved):
         (b"[signoff]\nreviewers = 0", "`signoff.reviewers` must be at least 1"),
         (b"[signoff]\nreviewers = true", "`signoff.reviewers` must be a whole number"),
         (b"scope = [", "config.toml: "),
+        pytest.param(b"scope = " + b"[" * 5000, "config.toml: ", id="deep"),
+        (b"protected = ['billing\\']", "`protected[0]` must be a gitignore-style glob"),
+        (b"[signoff]\nexempt = ['a', '[z-a]']", "`signoff.exempt[1]` must be a gitignore-style glob"),
         (CONFIG.encode("utf-16"), "UTF-16"),
     ],
 )
