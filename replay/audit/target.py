@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 
+from replay.parsers.errors import ReplayError
 from replay.policy.loading import parse_policy
 from replay.policy.policy import POLICY_PATH, Policy
 from replay.session.spool import decode
@@ -30,9 +31,11 @@ class Target:
 
     @classmethod
     def resolve(cls, repository: Repository, base: str | None, head: str | None) -> "Target":
+        if "" in (base, head):
+            raise ReplayError("--base or --head is empty. Check the variable that should hold it.")
         commit = repository.require_commit(head) if head else repository.commit("HEAD")
         name = base or repository.default_branch() or ("HEAD" if commit else None)
-        tip = repository.require_commit(name) if name else None
+        tip = name and (repository.branch_tip(name) or repository.require_commit(name))
         full_name = repository.ask("rev-parse", "--symbolic-full-name", "--verify", "--end-of-options", head or "HEAD")
         return cls(repository, name, tip, commit, _branch_name(full_name), bool(base), bool(head))
 

@@ -9,6 +9,7 @@ from replay.parsers.events import Event, Gap, Kind, Milestone
 from replay.parsers.file_ops import FileOp
 from replay.session.calls import take_call, take_result
 from replay.session.places import Places
+from replay.session.spool import encode
 from replay.session.steps import Action, Marker, Session, Speech, Step, Subagent, Tokens, Turn, Voice
 from replay.session.timeline import Timeline
 

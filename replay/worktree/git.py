@@ -1,6 +1,7 @@
 """Reads a git repository without changing it, locking it, or running anything that it configures."""
 
 import os
+import re
 import shutil
 import subprocess
 import threading
@@ -27,6 +28,7 @@ _INERT_SETTINGS = {
 }
 _ENVIRONMENT = {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "GIT_NO_REPLACE_OBJECTS": "1", "LC_ALL": "C"}
 _DEFAULT_BRANCHES = ("origin/HEAD", "origin/main", "origin/master", "main", "master", "trunk", "develop")
+_EXACT_NAME = re.compile(r"HEAD|refs/.*|[0-9a-f]{40,64}")
 SUBMODULE_MODE = "160000"
 
 
@@ -77,7 +79,15 @@ class Repository:
     def commit(self, revision: str) -> str | None:
         if "\0" in revision:
             return None
-        return self.ask("rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
+        found = self.ask("rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
+        # Git answers `^main` with a caret and an id.
+        return found if found and found.isalnum() else None
+
+    def branch_tip(self, name: str) -> str | None:
+        """Git prefers a tag of the same name, and anyone who can push a branch can push a tag."""
+        if _EXACT_NAME.fullmatch(name):
+            return None
+        return self.commit(f"refs/remotes/{name}") or self.commit(f"refs/heads/{name}")
 
     def require_commit(self, revision: str) -> str:
         if commit := self.commit(revision):

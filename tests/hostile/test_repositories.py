@@ -81,3 +81,32 @@ def test_installing_the_hook_does_not_write_through_a_planted_link(repo, tmp_pat
     (repo.path / ".claude/settings.json.replay-new").symlink_to(tmp_path / "elsewhere")
     assert replay("hook", "install", "--repo", repo.path).code == 0
     assert not (tmp_path / "elsewhere").exists()
+
+
+@pytest.mark.parametrize("base", ["main", "origin/main"])
+def test_a_tag_cannot_pose_as_the_target_branch(repo, base):
+    repo.git("update-ref", "refs/remotes/origin/main", "main")
+    repo.branch().commit({"a.py": "y\n"}).git("tag", base)
+    code, out, _ = replay("verify", "--repo", repo.path, "--base", base)
+    assert (code, out.splitlines()[0]) == (1, "Not verified: 1 file not covered")
+
+
+@pytest.mark.parametrize(
+    ("option", "cause"),
+    [
+        ("--head=", "is empty"),
+        ("--base=", "is empty"),
+        ("--base=^main", "not a commit"),
+        ("--head=--all", "not a commit"),
+    ],
+)
+def test_what_is_not_one_revision_verifies_nothing(repo, option, cause):
+    code, _, err = replay("verify", "--repo", repo.path, "--base=main", option)
+    assert (code, cause in err) == (2, True)
+
+
+def test_a_log_whose_name_is_not_utf8_is_audited(tmp_path):
+    story = Story().say("Done.")
+    log = tmp_path / "caf\udce9.jsonl"
+    log.write_bytes(story.lines().replace(story.id.encode(), b""))
+    assert report(log)["sessions"][0]["id"] == "caf<U+DCE9>"
