@@ -1,7 +1,6 @@
 """A past session, put together from its log and any records of it."""
 
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from replay.audit.profile.profile import Profile
@@ -64,10 +63,6 @@ class PastSession(NamedTuple):
     @property
     def sign_off(self) -> SignOff | None:
         return self.sign_offs[-1] if self.sign_offs else None
-
-    @property
-    def path(self) -> Path:
-        return Path(self.source)
 
 
 def session_from(session_id: str, facts: dict[str, Any], repository: str, source: str) -> PastSession:

@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+import time
 from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
@@ -16,6 +17,7 @@ Progress = Callable[[Iterator[Extract], int], Iterator[Extract]]
 _WORTH_SHARING = 24
 _MOST_WORKERS = 8
 _LARGEST_BATCH = 12
+_RETRY_SECONDS = 600
 
 
 class Refreshed(NamedTuple):
@@ -30,18 +32,19 @@ class _Kept(NamedTuple):
     is_record: bool
     stamp: str
     side_files: bytes
+    problem: str
 
 
 def refresh(
     database: sqlite3.Connection, sources: Sequence[Source], repositories: Collection[str], progress: Progress | None
 ) -> Refreshed:
     """`sources` has every record of `repositories`. What has left the disk leaves the index too."""
-    rows = database.execute("SELECT place, name, id, is_record, stamp, side_files FROM sources")
+    rows = database.execute("SELECT place, name, id, is_record, stamp, side_files, problem FROM sources")
     others = {(os.fsdecode(row[0]), row[1]): _Kept(*row[2:]) for row in rows}
     refreshed = Refreshed({}, [])
     for key, source in {(source.place, source.name): source for source in sources}.items():
         kept = others.pop(key, None)
-        if kept and kept.stamp == _whole_stamp(source, kept.side_files):
+        if kept and kept.stamp == _whole_stamp(source, kept.side_files) + _retry_mark(kept.problem):
             refreshed.rows[kept.row] = source
         else:
             refreshed.read.append(source)
@@ -62,6 +65,11 @@ def refresh(
 
 def _whole_stamp(source: Source, side_files: bytes) -> str:
     return " ".join([source.stamp, *map(stamp_of, side_files.split(b"\0"))]) if side_files else source.stamp
+
+
+def _retry_mark(problem: str) -> str:
+    """The cause may lie outside the file, as with a broken policy, so a failure is not kept for long."""
+    return f" failed:{time.time() // _RETRY_SECONDS}" if problem else ""
 
 
 def _extracts(sources: Sequence[Source]) -> Iterator[Extract]:
@@ -89,7 +97,14 @@ def _store(database: sqlite3.Connection, source: Source, extract: Extract) -> in
     side_files = os.fsencode("\0".join(extract.side_files))
     with transaction(database):
         database.execute("DELETE FROM sources WHERE place = ? AND name = ?", (place, source.name))
-        values = (source.is_record, place, source.name, stamp, side_files, extract.problem)
+        values = (
+            source.is_record,
+            place,
+            source.name,
+            stamp + _retry_mark(extract.problem),
+            side_files,
+            extract.problem,
+        )
         row = database.execute("INSERT INTO sources VALUES (NULL, ?, ?, ?, ?, ?, ?)", values).lastrowid
         for entry in extract.entries:
             about = (row, os.fsencode(extract.repository), entry.agent, entry.session, entry.facts)

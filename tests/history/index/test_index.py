@@ -2,6 +2,7 @@ import shutil
 import stat
 import subprocess
 import sys
+import time
 
 import pytest
 
@@ -93,6 +94,15 @@ def test_an_answer_from_the_index_loads_no_rule(project, command):
     slow = "{'replay.rules', 'textual', 'rich.console'}"
     code = f"import sys; from replay.cli.main import main; print(main({command}), {slow} & sys.modules.keys())"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout.endswith("0 set()\n")
+
+
+def test_a_log_that_failed_for_another_reason_is_tried_again(project, monkeypatch):
+    project.commit({".replay/config.toml": "not toml"}).story().say("Done.").save()
+    assert "config.toml" in replay("stats").err
+    project.commit({".replay/config.toml": None})
+    later = time.time() + 600
+    monkeypatch.setattr(time, "time", lambda: later)
+    assert replay("stats").out.startswith("1 session in shop")
 
 
 def test_two_first_runs_at_once_agree(project):

@@ -1,4 +1,5 @@
 from functools import partial
+from pathlib import Path
 
 import pytest
 
@@ -48,6 +49,6 @@ def test_a_hit_opens_at_its_step_and_the_words_can_be_changed(history):
 def test_a_log_that_has_gone_is_an_error_on_the_screen(history):
     look_up = partial(search, history)
     results = look_up("guide")
-    results.matches[0].session.path.unlink()
+    Path(results.matches[0].session.source).unlink()
     with showing(SearchScreen("guide", results, look_up)) as driver:
         assert "does not exist" in driver.press().press("enter").text.replace("\n", " ")
