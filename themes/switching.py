@@ -24,7 +24,9 @@ def install_themes(app: App[Any]) -> None:
     with suppress(OSError, UnicodeError):
         remembered = _choice_file().read_text().strip()
     wanted = (name for name in (os.environ.get("TEXTUAL_THEME"), remembered) if name in _NAMES)
-    app.theme = PLAIN.name if wants_no_colour() else next(wanted, DARK.name)
+    app.set_reactive(App.theme, PLAIN.name if wants_no_colour() else next(wanted, DARK.name))
+    # Textual reads TEXTUAL_THEME too, before these themes exist, so an assignment might look like no change.
+    app.mutate_reactive(App.theme)
 
 
 class Themes:

@@ -69,7 +69,7 @@ def test_a_search_that_finds_nothing_says_so(screen):
 def test_filters_by_file_from_the_menu(screen):
     screen.press("o", "f", "enter").until(lambda: not screen.desk.outline.searching)
     assert listed(screen) == [READ, EDIT]
-    assert "file:cart.py: 2" in screen.lines[-1]
+    assert "2 for “file:cart.py”" in screen.lines[-1]
 
 
 def test_folds_turns_and_unfolds_the_one_that_is_jumped_into(screen):

@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 from textual.color import Color
 
@@ -6,6 +9,15 @@ from replay.themes.ink import Ink
 from tests.tui.driving import reviewing
 
 TEXT_ROLES = ["", "muted", "link", "note", "run", "good", "bad", "medium"]
+PRINT_THEME = """
+from textual.screen import Screen
+from replay.tui.app import ReplayApp
+
+async def leave(pilot):
+    pilot.app.exit(pilot.app.theme)
+
+print(ReplayApp(Screen()).run(headless=True, auto_pilot=leave))
+"""
 
 
 def luminance(colour):
@@ -28,6 +40,14 @@ def test_the_chosen_theme_is_remembered(shop):
         assert screen.press("T").app.theme == "light"
     with reviewing(shop()) as screen:
         assert screen.app.theme == "light"
+
+
+@pytest.mark.parametrize(("named", "used"), [("light", "light"), ("nord", "dark"), ("no-such-theme", "dark")])
+def test_a_theme_can_be_named_in_the_environment(named, used, monkeypatch):
+    """In a process of its own, as Textual reads the variable when it is imported."""
+    monkeypatch.setenv("TEXTUAL_THEME", named)
+    done = subprocess.run([sys.executable, "-c", PRINT_THEME], capture_output=True, text=True, timeout=60)
+    assert (done.stdout.strip(), done.stderr) == (used, "")
 
 
 def test_no_color_leaves_only_the_terminals_own_colours(shop, monkeypatch):

@@ -59,7 +59,9 @@ def test_an_edit_says_whether_its_tests_were_read(shop, repo):
     repo.git("checkout", "-q", "feature")
     repo.git("rebase", "-q", "main")
     with reviewing(shop()) as screen:
-        screen.go_to(EDIT).until(lambda: screen.desk.contexts)
+        screen.go_to(EDIT).until(
+            lambda: any(change.path == "cart.py" for change in screen.desk.contexts) and not screen.app.workers
+        )
         assert "Tests not read · test_cart.py" in screen.text
 
 
@@ -77,3 +79,11 @@ def test_every_view_survives_a_resize(screen, size):
     for key in "23456t1":
         screen.press(key, "j", "tab", "pagedown", "d", "s", "d", "end")
         assert {strip.cell_length for strip in screen.strips} == {size[0]}
+
+
+@pytest.mark.parametrize("key", ["j", "pagedown"])
+def test_scrolling_reaches_rows_that_the_cursor_cannot_rest_on(screen, key):
+    top, bottom = screen.resize(50, 16).press("6").text, screen.press("end").text
+    assert top != bottom
+    assert screen.press("home").press(*[key] * 120).text == bottom
+    assert screen.press(*"k" * 120).text == top

@@ -189,8 +189,8 @@ class ReviewScreen(AnsweringScreen[None]):
     async def _settle(self, step: Step) -> None:
         try:
             self._save_position()
-            if await asyncio.to_thread(self.desk.look_into, step):
-                self.redraw()
+            await asyncio.to_thread(self.desk.look_into, step)
+            self._panes.redraw()
         except ReplayError as error:
             self.status = Span(self.veil.line(explain(error)), "bad")
             self._bars[-1].redraw()

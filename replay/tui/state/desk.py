@@ -201,12 +201,12 @@ class Desk:
         self.outline.search((lambda step: query.matches(step, self.review, self.marks)) if usable else None)
         self.revision += 1
 
-    def look_into(self, step: Step) -> bool:
-        """Slow, so not for the screen's thread. Returns whether there is more to show."""
+    def look_into(self, step: Step) -> None:
+        """Slow, so not for the screen's thread."""
         changes = self.audit.worktree.changes_by(step) if isinstance(step, Action) and not self.record else ()
-        found = {c: context_of(self.audit.evidence, c) for c in changes[:FILES_NAMED] if c not in self.contexts}
-        self.contexts |= found
-        return bool(found)
+        self.contexts |= {
+            c: context_of(self.audit.evidence, c) for c in changes[:FILES_NAMED] if c not in self.contexts
+        }
 
     def leave_trail(self) -> None:
         """Before a jump, so that `go_back` can undo it."""

@@ -16,7 +16,7 @@ def footer_row(desk: Desk, status: Span, width: int) -> Row:
         state.append(Span(f" ▶ {desk.speed:g}/s ", "link badge"))
     if desk.query:
         found = f"{len(desk.outline.rows)}{'…' * desk.outline.searching}"
-        state.append(Span(f" {desk.veil.line(desk.query.text, width // 3)}: {found} ", "medium badge", _key("/")))
+        state.append(Span(f" {found} for “{desk.veil.line(desk.query.text, width // 3)}” ", "medium badge", _key("/")))
     if desk.ready and len(desk.review.reviewers) > 1:
         state.append(Span(f" {desk.veil.line(desk.review.author, 16)} ", "note badge", _key("w")))
     room = width - width_of(state)
