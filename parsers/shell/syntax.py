@@ -94,7 +94,7 @@ def stages(nodes: list[Node]) -> list[Stage]:
 
 
 class _Reader:
-    """Parses with bounded effort. Past it the text reads as blank, as ending it within a character crashes the lexer."""
+    """Parses with bounded effort. Past it the text reads as blank: an end within a character crashes the lexer."""
 
     pieces_left = _MOST_PIECES
 
