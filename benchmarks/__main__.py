@@ -36,7 +36,7 @@ def main() -> None:
 
         size = arguments.size
         parts: dict[str, Callable[[], Figures]] = {
-            "audit": lambda: auditing.measure([log_of(size // 10), log_of(size)], given),
+            "audit": lambda: auditing.measure([log_of(max(1, size // 10)), log_of(size)], given),
             "screen": lambda: reviewing.measure_start(log_of(size)) + reviewing.measure_keys(folder),
             "live": lambda: following.measure_pane(log_of(1)) + following.measure_pane(log_of(size)),
             "hook": lambda: following.measure_hook(log_of(5)),

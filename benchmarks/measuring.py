@@ -15,18 +15,14 @@ class Cost(NamedTuple):
     peak_mib: float
 
 
-def cost_of(*arguments: str, runs: int = 3) -> Cost:
-    """Of a Python process: the best of `runs`, as other work on the machine only ever adds."""
-    costs = []
-    for _ in range(runs):
-        process = subprocess.Popen([sys.executable, *arguments], stdout=subprocess.DEVNULL)
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode:
-            raise SystemExit(f"python {' '.join(arguments)} failed")
-        peak = usage.ru_maxrss / (1 << (20 if sys.platform == "darwin" else 10))
-        costs.append(Cost(usage.ru_utime + usage.ru_stime, peak))
-    return min(costs)
+def cost_of(*arguments: str) -> Cost:
+    """Of one Python process."""
+    process = subprocess.Popen([sys.executable, *arguments], stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode:
+        raise SystemExit(f"python {' '.join(arguments)} failed")
+    return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / (1 << (20 if sys.platform == "darwin" else 10)))
 
 
 def spread(seconds: Sequence[float]) -> str:

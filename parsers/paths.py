@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from bisect import bisect_left
 
 _DEEPEST = 64
 # No system opens a longer path, and work on one grows with the square of its depth.
@@ -55,6 +56,11 @@ def is_within(path: str, folder: str) -> bool:
     if folder == ".":
         return not is_absolute(path)
     return path == folder or path.startswith(folder.rstrip("/") + "/")
+
+
+def below(folder: str, in_order: list[str]) -> list[str]:
+    """Those of the sorted paths that start with `folder` and a slash, after which "0" is the next character."""
+    return in_order[bisect_left(in_order, folder + "/") : bisect_left(in_order, folder + "0")]
 
 
 def lineage(path: str) -> list[str]:

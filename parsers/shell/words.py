@@ -151,6 +151,8 @@ def _unquote(text: str) -> str:
 
 
 def _braces(word: str) -> list[str]:
+    if _OPEN not in word and _CLOSE not in word and _COMMA not in word:
+        return [str(word)]
     done: list[str] = []
     pending = [str(word)]
     for _ in range(_MOST_FIELDS * 4):

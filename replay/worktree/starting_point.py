@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from replay.parsers.paths import is_within
+from replay.parsers.paths import below
 from replay.session.spool import Spool, decode, encode
 from replay.session.steps import Session
 from replay.worktree.changes import ABSENT, SOMETHING, UNSEEN, Version
@@ -16,6 +16,7 @@ class StartingPoint:
     def __init__(self, spool: Spool, repository: Repository | None = None) -> None:
         self._spool, self._repository = spool, repository
         self.commits: dict[Session, str | None] = {}
+        self._sorted_paths: dict[str | None, list[str]] = {}
 
     def version(self, path: str, session: Session) -> Version:
         """A file that git lacks is taken to be absent, until the log shows otherwise."""
@@ -29,7 +30,11 @@ class StartingPoint:
 
     def files_under(self, folder: str, session: Session) -> list[str]:
         tree = self._tree(session)
-        return [] if folder in tree else [path for path in tree if is_within(path, folder)]
+        if folder in tree or not tree:
+            return []
+        if (commit := self.commits[session]) not in self._sorted_paths:
+            self._sorted_paths[commit] = sorted(tree)
+        return list(tree) if folder == "." else below(folder.rstrip("/"), self._sorted_paths[commit])
 
     def lines_with(self, words: Sequence[str], suffixes: Sequence[str], session: Session) -> list[tuple[str, str]]:
         """Each line that has one of the words, with its path, from the files with those suffixes."""

@@ -1,11 +1,12 @@
 """Rebuilds file contents step by step, and corrects itself wherever the log or git shows otherwise."""
 
 import posixpath
+from bisect import insort
 from collections.abc import Callable, Mapping, Sequence
 
 from replay.parsers.events import Kind, Status
 from replay.parsers.file_ops import Copy, Delete, FileOp, Patch, Read, Replace, Restore, Runs, Transform, Write
-from replay.parsers.paths import is_within
+from replay.parsers.paths import below, is_within
 from replay.parsers.shell.script import Purpose
 from replay.session.spool import Body, Spool
 from replay.session.steps import Action, Session, Step
@@ -13,7 +14,7 @@ from replay.worktree.changes import ABSENT, SOMETHING, UNSEEN, Change, Version
 from replay.worktree.diff import Certainty
 from replay.worktree.editing import as_agents_show, outcome
 from replay.worktree.reading import ReadLedger
-from replay.worktree.side_effects import best_explanation, may_rewrite
+from replay.worktree.side_effects import Suspects, best_explanation, may_rewrite
 from replay.worktree.starting_point import StartingPoint
 from replay.worktree.tracked_file import TrackedFile
 
@@ -31,8 +32,11 @@ class Worktree:
         self._by_action: dict[Action, list[Change]] = {}
         # Edits that have not been made: still running, or refused.
         self._intents: dict[Action, Sequence[FileOp]] = {}
+        # Sorted, to find a folder's files without going through them all.
+        self._paths: list[str] = []
+        self._first_seen: dict[str, int] = {}
         self._reads = ReadLedger()
-        self._opaque: list[Action] = []
+        self._suspects = Suspects()
         # The last steps at which git's index and HEAD took in the session's work.
         self._staged_at = self._committed_at = 0
 
@@ -58,7 +62,7 @@ class Worktree:
             certain = op.runs is Runs.ALWAYS or (op.runs is Runs.ON_SUCCESS and action.status is Status.OK)
             self._apply(action, op, certain)
         if action.opaque:
-            self._opaque.append(action)
+            self._suspects.add(action)
         self._follow_git(action)
         if self._captures and action.kind is Kind.SHELL:
             for path, text in self._captures(action).items():
@@ -70,7 +74,7 @@ class Worktree:
 
     def see_head(self, path: str, text: str | None, last: Step) -> None:
         """Square the rebuilt file with what was shipped."""
-        if self._opaque or path in self.files:
+        if self._suspects.actions or path in self.files:
             self._observe(self._file(path, last.session), self._version(text), last, at_head=True)
 
     def _witness(self, action: Action, path: str, text: str | None) -> None:
@@ -207,7 +211,7 @@ class Worktree:
         action = change.action
         assert action
         if not derived:
-            file.checked_in, file.checked_after = action.turn, len(self._opaque)
+            file.checked_in, file.checked_after = action.turn, len(self._suspects.actions)
             file.unconfirmed, file.assumed = [], False
         file.assumed = file.assumed or not certain
         doubtful = file.assumed or self._in_doubt(file) or (action.opaque and may_rewrite(action, file.path))
@@ -220,8 +224,7 @@ class Worktree:
         self._add(file, change)
 
     def _in_doubt(self, file: TrackedFile) -> bool:
-        suspects = (self._opaque[at] for at in range(len(self._opaque) - 1, file.checked_after - 1, -1))
-        return file.current.known and any(may_rewrite(action, file.path) for action in suspects)
+        return file.current.known and self._suspects.may_have_rewritten(file.path, after=file.checked_after)
 
     def _observe_text(self, file: TrackedFile, text: str, step: Step) -> None:
         """Most often it is what we hold, and need not be spooled again."""
@@ -243,7 +246,7 @@ class Worktree:
     def _explain(self, file: TrackedFile, seen: Version, step: Step, at_head: bool) -> None:
         # A first sighting that differs from git is most often uncommitted work from before the session.
         strict = at_head or not (file.changes or file.checked_in)
-        suspects = self._opaque[file.checked_after :]
+        suspects = self._suspects.actions[file.checked_after :]
         cause = best_explanation(suspects, file.path, file.current.text, seen.text, at_head=strict)
         last = file.changes[-1] if file.changes else None
         if last and seen.known and (last.action is cause is not None or (file.assumed and not cause and not at_head)):
@@ -260,7 +263,7 @@ class Worktree:
         self._add(file, Change(file.path, cause, position, file.current, seen, certainty, side_effect=True))
 
     def _checked(self, file: TrackedFile, seen: Version, step: Step) -> None:
-        file.current, file.checked_in, file.checked_after = seen, step.turn, len(self._opaque)
+        file.current, file.checked_in, file.checked_after = seen, step.turn, len(self._suspects.actions)
 
     def _add(self, file: TrackedFile, change: Change) -> None:
         file.changes.append(change)
@@ -274,15 +277,15 @@ class Worktree:
         if path not in self.files:
             committed = self.start.version(path, session)
             self.files[path] = TrackedFile(path, committed, committed=committed)
+            self._first_seen[path] = len(self._paths)
+            insort(self._paths, path)
         return self.files[path]
 
     def _expand(self, path: str, session: Session) -> list[str]:
         """The files that are known to be in a folder, or else the path itself."""
-        prefix = path + "/"
         known = dict.fromkeys(self.start.files_under(path, session), True)
-        known |= {
-            name: file.current.exists is not False for name, file in self.files.items() if name.startswith(prefix)
-        }
+        inside = sorted(below(path, self._paths), key=self._first_seen.__getitem__)
+        known |= {name: self.files[name].current.exists is not False for name in inside}
         return [name for name, exists in known.items() if exists] or [path]
 
     def _version(self, text: str | None) -> Version:

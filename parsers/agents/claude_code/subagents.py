@@ -17,11 +17,13 @@ class Subagents:
         self._linked: dict[str, str] = {}
         # Before 2.1, only the wording of its task ties a running subagent to its call.
         self._calls_by_task: dict[int, list[str]] = {}
+        self._tasks: dict[str, int] = {}
 
     def expect(self, call: Call) -> None:
         self.started += 1
         self._labels[call.id] = call.subject
-        self._calls_by_task.setdefault(hash(text(call.arguments.get("prompt")).strip()), []).append(call.id)
+        task = self._tasks[call.id] = hash(text(call.arguments.get("prompt")).strip())
+        self._calls_by_task.setdefault(task, []).append(call.id)
 
     def link(self, thread: str, call_id: str) -> Iterator[Spawn]:
         if thread and call_id and thread not in self._linked:
@@ -35,6 +37,5 @@ class Subagents:
 
     def abandon(self, call_id: str) -> None:
         """A call that has ended can no longer be the one behind a new thread with the same task."""
-        for calls in self._calls_by_task.values():
-            if call_id in calls:
-                calls.remove(call_id)
+        if call_id in self._tasks:
+            self._calls_by_task[self._tasks.pop(call_id)].remove(call_id)

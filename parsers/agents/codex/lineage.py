@@ -17,18 +17,18 @@ class Children:
         """`family` holds every thread of the session, so that no file is read twice."""
         self._log = log
         self._family = family
-        self._awaited: list[str] = []
+        self._awaited: dict[str, None] = {}
 
     def spawned(self, thread_id: str, call_id: str, label: str) -> Iterator[Spawn]:
         if thread_id not in self._family:
             self._family.add(thread_id)
-            self._awaited.append(thread_id)
+            self._awaited[thread_id] = None
             yield Spawn(id=f"{thread_id}:spawn", thread=thread_id, action_id=call_id, label=label)
 
-    def arrivals(self) -> Iterator[tuple[str, LineSource]]:
-        for thread_id in list(self._awaited):
-            if source := open_rollout(self._log, thread_id):
-                self._awaited.remove(thread_id)
+    def arrivals(self, only: str = "") -> Iterator[tuple[str, LineSource]]:
+        for thread_id in [only] if only else list(self._awaited):
+            if thread_id in self._awaited and (source := open_rollout(self._log, thread_id)):
+                del self._awaited[thread_id]
                 yield thread_id, source
 
     def missing(self) -> Iterator[Notice]:

@@ -68,8 +68,8 @@ class Rollout(Translator):
                 self._timeline.add(event.id)
             yield event
 
-    def look_around(self) -> Output:
-        return [Companion(Rollout(source, self, thread)) for thread, source in self._children.arrivals()]
+    def look_around(self, only: str = "") -> Output:
+        return [Companion(Rollout(source, self, thread)) for thread, source in self._children.arrivals(only)]
 
     def conclude(self) -> Output:
         return self._children.missing()
@@ -218,7 +218,7 @@ class Rollout(Translator):
     def _spawn(self, thread_id: object, call_id: str, label: object) -> Output:
         if child := text(thread_id):
             yield from self._children.spawned(child, self._calls.action_of(call_id), text(label))
-            yield from self.look_around()
+            yield from self.look_around(child)
 
     def _usage(self, info: Json) -> Iterator[Usage]:
         total = tokens(info.get("total_token_usage"))

@@ -57,17 +57,20 @@ class Deeds:
     evidence: Evidence
     actions: list[Action] = field(default_factory=list)
     runs: list[Run] = field(default_factory=list)
+    # Spares a search through `runs` for words that are no command. It may hold later ones too.
+    ever_run: set[tuple[Purpose, str]] = field(default_factory=set)
 
     def take(self, action: Action) -> None:
         self.actions.append(action)
-        self.runs += runs_of(self.evidence, action)
+        for run in runs_of(self.evidence, action):
+            self.runs.append(run)
+            self.ever_run.update((run.purpose, " ".join(command.argv)) for command in run.commands)
 
     def until(self, step: int) -> "Deeds":
         """As they stood after that step."""
         actions = self.actions[: bisect_right(self.actions, step, key=attrgetter("number"))]
-        return Deeds(
-            self.evidence, actions, self.runs[: bisect_right(self.runs, step, key=attrgetter("action.number"))]
-        )
+        runs = self.runs[: bisect_right(self.runs, step, key=attrgetter("action.number"))]
+        return Deeds(self.evidence, actions, runs, self.ever_run)
 
     def objection_to(self, claim: Claim) -> Objection | None:
         topic = claim.topic
@@ -92,7 +95,7 @@ class Deeds:
         others = (run for run in reversed(self.runs) if run.purpose is not purpose and _may_include(run, purpose))
         if not latest:
             return None if any(others) else self._absent(claim.topic, f"no {purpose.value} run")
-        quoted = claim.sentence.split("`")[1::2]
+        quoted = [text for text in claim.sentence.split("`")[1::2] if (purpose, text) in self.ever_run]
         named = next((run for run in self._runs_for(purpose) if _is_among(run, quoted)), None) if quoted else None
         last = named or latest
         if last.outcome is not Outcome.FAILED:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import lru_cache
 
 from replay.parsers.shell import analyse
 from replay.parsers.shell.script import Command, Purpose, Script
@@ -54,10 +55,17 @@ def in_script(scene: Scene, script: Script) -> list[Risk]:
 def in_shell_text(scene: Scene, text: str, runner: Command) -> list[Risk]:
     if scene.depth >= _DEEPEST or not text:
         return []
-    script = analyse(text, runner.cwd or scene.action.cwd, scene.action.session.home)
-    for command in script.commands:
-        command.remote = command.remote or runner.remote
+    script = _handed_on(text, runner.cwd or scene.action.cwd, scene.action.session.home, runner.remote)
     return in_script(replace(scene, text=text, script=script, depth=scene.depth + 1), script)
+
+
+@lru_cache(maxsize=4)
+def _handed_on(text: str, cwd: str, home: str, remote: str) -> Script:
+    """The last few are kept, as an agent that has written a script tends to run it again and again."""
+    script = analyse(text, cwd, home)
+    for command in script.commands:
+        command.remote = command.remote or remote
+    return script
 
 
 def _in_command(scene: Scene, command: Command) -> list[Risk]:
