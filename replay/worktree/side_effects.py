@@ -16,6 +16,27 @@ _REWRITERS = frozenset({Purpose.FORMAT, Purpose.RUN, Purpose.FILES, Purpose.GIT}
 _NAMED, _TYPICAL, _POSSIBLE = 3, 2, 1
 
 
+class Suspects:
+    """The commands so far that may have changed files which they do not name."""
+
+    def __init__(self) -> None:
+        self.actions: list[Action] = []
+        # How many there were after the last that rewrites sources, and after the last install.
+        self._rewritten_at = self._installed_at = 0
+
+    def add(self, action: Action) -> None:
+        self.actions.append(action)
+        purposes = _purposes(action)
+        if purposes & _REWRITERS:
+            self._rewritten_at = len(self.actions)
+        if Purpose.INSTALL in purposes:
+            self._installed_at = len(self.actions)
+
+    def may_have_rewritten(self, path: str, *, after: int) -> bool:
+        """Whether `may_rewrite` holds for any but the first `after`."""
+        return self._rewritten_at > after or (self._installed_at > after and _is_package_file(path))
+
+
 def may_rewrite(action: Action, path: str) -> bool:
     """Whether `path` is in doubt after this action. Test runs and builds seldom touch sources, so they raise none."""
     purposes = _purposes(action)

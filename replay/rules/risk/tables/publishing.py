@@ -5,7 +5,7 @@ from replay.rules.risk.signatures import ACCESS, MEDIUM, NOTHING_ELSE, RELEASE, 
 _PUBLISH = "publishes a package"
 _WITHDRAW = "withdraws a published package"
 _OWNERS = "changes who can publish a package"
-_LOCAL = "*localhost*|*127.0.0.1*|*testpypi*|*test.pypi*"
+_LOCAL = "*localhost*|*127.0.0.1*|*test*pypi*"
 
 ROWS = {
     "npm pnpm yarn bun": (
