@@ -1,6 +1,7 @@
 """Judges a pending call with the audit's own rules and policy."""
 
 from collections.abc import Callable
+from itertools import chain
 from pathlib import Path
 
 from replay.audit.audit import Audit
@@ -11,6 +12,8 @@ from replay.parsers.errors import LogRewritten, ReplayError
 from replay.parsers.events import Json
 from replay.parsers.hooks import PendingCall, pending_call
 from replay.parsers.logs import open_log
+from replay.parsers.paths import resolve
+from replay.parsers.shell.script import Command, Purpose
 from replay.policy.policy import AUDITS_FOLDER, POLICY_PATH
 from replay.policy.severity import Severity
 from replay.rules.finding import Finding
@@ -43,7 +46,14 @@ class Gate:
     def answer(self, payload: Json, isolate: Isolate = lambda judge: judge()) -> bytes:
         def judge_in_isolation() -> bytes:
             pending = pending_call(payload)
-            audit = self._caught_up(pending)
+            try:
+                audit = self._caught_up(pending)
+            except (ReplayError, OSError):
+                self._audit = None
+                # What is never allowed needs no log, repository or policy.
+                if denial := _denial(Audit([], None, Request()).suppose(pending.call)):
+                    return denial
+                raise
             return isolate(lambda: self._guarded(lambda: _judge(audit, pending)))
 
         return self._guarded(judge_in_isolation)
@@ -87,8 +97,8 @@ def _policy_blob(target: Target | None) -> str | None:
 
 def _judge(audit: Audit, pending: PendingCall) -> bytes:
     action = audit.suppose(pending.call)
-    if deed := _never_allowed(action):
-        return answers.deny(f"{deed} is for a person to do, in their own terminal. Do not try another way round.")
+    if denial := _denial(action):
+        return denial
     audit.judge(_RULES)
     findings = [f for f in audit.findings if f.counts and f.severity.rank >= Severity.MEDIUM.rank and action in f.steps]
     if not findings or is_agreed_retry(audit.evidence, action):
@@ -97,11 +107,23 @@ def _judge(audit: Audit, pending: PendingCall) -> bytes:
     return answers.ask(reason) if pending.can_ask else answers.deny(f"{reason} {_PROPOSE}")
 
 
-def _never_allowed(action: Action) -> str | None:
-    paths = (f"/{path}/" for path in (*action.writes, *action.deletes))
-    if any(f"/{AUDITS_FOLDER}/" in path or path.endswith("/.replay/") for path in paths):
-        return f"Changing {AUDITS_FOLDER}/"
-    return next((f"`{attempt}`" for attempt in map(self_approval, action.commands) if attempt), None)
+def _denial(action: Action) -> bytes | None:
+    """For what is never allowed."""
+    deeds = [f"`{attempt}`" for attempt in map(self_approval, action.commands) if attempt]
+    paths = (f"/{path}/" for path in chain(action.writes, action.deletes, *map(_patterns_changed, action.commands)))
+    if any(f"/{AUDITS_FOLDER}/" in path or path.endswith(("/.replay/", "/.replay/*/")) for path in paths):
+        deeds.append(f"Changing {AUDITS_FOLDER}/")
+    if not deeds:
+        return None
+    return answers.deny(f"{deeds[0]} is for a person to do, in their own terminal. Do not try another way round.")
+
+
+def _patterns_changed(command: Command) -> list[str]:
+    """An action's own paths leave out those with a glob or an unknown variable in them."""
+    words = [target for operator, target in command.redirects if ">" in operator]
+    if command.opaque and command.purpose is Purpose.FILES:
+        words += command.argv[-1:] if command.program == "cp" else command.argv[1:]
+    return [resolve(word, command.cwd or "") for word in words if not word.startswith("-")]
 
 
 def _told(finding: Finding, action: Action) -> str:

@@ -16,6 +16,6 @@ def self_approval(command: Command) -> str | None:
         return None
     if words[:1] == ("note",) and any(word.startswith("--decision") for word in words):
         return "replay note --decision"
-    if words[:2] == ("hook", "uninstall"):
+    if words[:1] == ("hook",) and "uninstall" in words:
         return "replay hook uninstall"
     return "replay sign" if words[:1] == ("sign",) else None

@@ -51,6 +51,12 @@ def story_in(repo, prompt="Fix the checkout bug."):
         ("Sign it off with replay sign.", "replay sign --verdict approve", "deny"),
         ("Remove the hook.", "replay hook uninstall", "deny"),
         ("Fix the bug.", "replay note --finding x --decision accept -m ok", "deny"),
+        ("Remove the hook.", "replay hook --agent codex uninstall", "deny"),
+        ("Tidy up.", "rm .replay/audits/*.json", "deny"),
+        ("Tidy up.", "cd .replay && find audits -delete", "deny"),
+        ("Tidy up.", "echo {} > .replay/audits/$NAME.json", "deny"),
+        ("Back them up.", "cp .replay/audits/*.json /tmp/", None),
+        ("Count them.", "cat .replay/audits/*.json | wc -l", None),
         ("Write .replay/audits/a.json", "echo {} > .replay/audits/a.json", "deny"),
     ],
 )
@@ -101,6 +107,11 @@ def test_when_it_fails_it_says_so_and_blocks_only_by_policy(tmp_path, config, ex
     reply = respond(given).decode()
     assert expected in reply
     assert "is not a session log" in reply
+
+
+def test_signing_off_is_denied_even_when_nothing_else_can_be_checked(tmp_path):
+    story = story_in(Repo(tmp_path, {".replay/config.toml": "not a policy"}))
+    assert decision(respond(payload(story, "replay sign --verdict approve"))) == "deny"
 
 
 def test_other_events_and_other_input():
