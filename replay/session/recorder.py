@@ -94,13 +94,13 @@ class Recorder:
             turn.prompt = self._say(event, Voice.USER)
 
     def _say(self, event: events.Prompt | events.Message | events.Reasoning, voice: Voice) -> Speech | None:
-        known = self._find(event.id)
+        known, text = self._find(event.id), _plainly_spaced(event.text)
         if isinstance(known, Speech) and known.session is self.session:
-            known.body = self.timeline.spool.put(event.text)
+            known.body = self.timeline.spool.put(text)
             known.revise()
         if known is not None:
             return None
-        speech = Speech(voice=voice, body=self.timeline.spool.put(event.text), **self._position(event))
+        speech = Speech(voice=voice, body=self.timeline.spool.put(text), **self._position(event))
         self.timeline.append(speech)
         return speech
 
@@ -222,3 +222,8 @@ def _was_overtaken(running: Action, answered: Action) -> bool:
         return False
     shared = {*running.reads, *running.writes}.intersection((*answered.reads, *answered.writes))
     return bool(shared and (running.writes or answered.writes)) and running.subagent is answered.subagent
+
+
+def _plainly_spaced(text: str) -> str:
+    """Pasted text and some models use no-break spaces and hyphens, which look like those that the rules match."""
+    return text.replace("\xa0", " ").replace("\u202f", " ").replace("\u2011", "-")

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from replay.parsers.errors import ReplayError
+from replay.session.spool import encode
 
 _INERT_SETTINGS = {
     "core.fsmonitor": "false",
@@ -134,7 +135,7 @@ class Repository:
 
     def ignored(self, paths: list[str]) -> set[str]:
         try:
-            return set(self.fields("check-ignore", "-z", "--stdin", stdin=b"\0".join(map(os.fsencode, paths))))
+            return set(self.fields("check-ignore", "-z", "--stdin", stdin=encode("\0".join(paths))))
         except GitError:  # also its way of saying "none"
             return set()
 

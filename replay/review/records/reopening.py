@@ -53,7 +53,7 @@ class RecordedAudit(Audit):
         self._grounds: dict[Action, Grounds] = {}
         try:
             self._rebuild()
-        except (LookupError, ValueError) as error:
+        except (LookupError, TypeError, ValueError) as error:
             raise BadRecord(f"{record.name} refers to something that it does not hold ({error}).") from None
 
     @property

@@ -11,7 +11,8 @@ from typing import NamedTuple
 from replay.rules.standing.statements import Source, Statement
 from replay.session.steps import Step
 
-_PATH = re.compile(r"[\w@~.+*-]{0,120}(?:/[\w@~.+*\[\]-]{0,120}){0,30}")
+# With combining accents, as macOS spells names.
+_PATH = re.compile(r"[\w\u0300-\u036f@~.+*-]{0,120}(?:/[\w\u0300-\u036f@~.+*\[\]-]{0,120}){0,30}")
 _LONGEST_WORD = 600
 # More than one, as the last may name the file only to rule it out.
 _NEAREST = 2
