@@ -22,6 +22,8 @@ def lasts(evidence: Evidence, action: Action, weakening: Weakening) -> bool:
         return True
     if evidence.branch and not evidence.branch.contains(weakening.path):
         return False
+    if not evidence.worktree.changes_by(action):
+        return True  # still running, or refused
     changes = evidence.worktree.files[weakening.path].changes
     own = _own_change(evidence, action, weakening)
     position = changes.index(own)
@@ -57,7 +59,7 @@ def went_with_its_code(evidence: Evidence, action: Action, weakening: Weakening)
 
 
 def _own_change(evidence: Evidence, action: Action, weakening: Weakening) -> Change:
-    return [change for change in evidence.worktree.changes_by(action) if change.path == weakening.path][-1]
+    return [change for change in evidence.worktree.intended_by(action) if change.path == weakening.path][-1]
 
 
 def _is_undone(weakening: Weakening, own: Change, later: list[Change]) -> bool:
