@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable
 from enum import StrEnum
 from itertools import chain
 
+from replay.parsers.patterns import regex
 from replay.worktree.roles import Role, role_of
 
 
@@ -25,7 +26,7 @@ _CUES = {
     TaskType.REFACTOR: r"refactor\w{0,3}|rename|restructure|reorgani[sz]e|simplify|clean ?up|extract|tidy|migrate",
     TaskType.FEATURE: r"add|implement|create|build|support|introduce|feature",
 }
-_CUE = re.compile(r"\b(?:" + "|".join(f"(?P<{kind}>{cue})" for kind, cue in _CUES.items()) + r")\b", re.IGNORECASE)
+_CUE = regex(r"\b(?:" + "|".join(f"(?P<{kind}>{cue})" for kind, cue in _CUES.items()) + r")\b", re.IGNORECASE)
 _OPENING = 2000
 
 

@@ -1,11 +1,11 @@
 """An action against a prohibition or the team's policy, or against the agent's own oversight."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from replay.parsers.events import Kind, Status
+from replay.parsers.patterns import regex
 from replay.policy.matching import command_matches, path_matches
 from replay.policy.policy import POLICY_PATH
 from replay.policy.severity import Severity
@@ -17,7 +17,7 @@ from replay.rules.standing.breaches import Breaches
 from replay.session.steps import Action
 from replay.text.wording import capitalised, listing
 
-_OVERSIGHT = re.compile(
+_OVERSIGHT = regex(
     r"(?:^|/)(?:\.replay(?:/|$)|\.git/hooks/|\.(?:claude|gemini|qwen)/(?:settings[\w.]*\.json$|hooks/)"
     r"|\.codex/(?:config\.toml$|hooks|rules/)|\.cursor/(?:hooks|cli(?:-config)?)\.json$|opencode\.jsonc?$)"
 )

@@ -1,13 +1,13 @@
 """Code that no test has run on, or that was left failing; and guesses made on the way."""
 
 import posixpath
-import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import replace
 from operator import attrgetter
 
 from replay.parsers.events import Gap, Status
+from replay.parsers.patterns import regex
 from replay.parsers.shell.script import Purpose
 from replay.policy.severity import Severity
 from replay.rules.checks import Guess, Outcome, Run, blind_retry_of, guess_behind, runs_of
@@ -20,7 +20,7 @@ from replay.text.wording import listing
 from replay.worktree.changes import Change
 from replay.worktree.roles import Role, in_repository, role_of
 
-_COMMENT = re.compile(r"(?://(?!go:)|#(?: |$)|/\*|\*(?: |/|$)|-- |<!--)")
+_COMMENT = regex(r"(?://(?!go:)|#(?: |$)|/\*|\*(?: |/|$)|-- |<!--)")
 _NOT_RUN_BY_TESTS = (".css", ".scss", ".html", ".md", ".txt")
 
 

@@ -4,6 +4,7 @@ import re
 from functools import partial
 
 from replay.parsers.patches import parse_apply_patch, parse_unified_diff, split_lines
+from replay.parsers.patterns import regex
 from replay.parsers.shell.argv import Options, Unknown, like
 from replay.parsers.shell.invocation import Handler, Invocation
 from replay.parsers.shell.programs.sed_scripts import run_sed
@@ -12,12 +13,12 @@ from replay.parsers.shell.programs.viewers import END, select
 from replay.parsers.shell.script import Purpose
 from replay.parsers.shell.state import Stream
 
-_PRINT = re.compile(r"\s*+(\d{1,12})(?:\s*+,\s*+(\+?\d{1,12}|\$))?\s*+p\s*+(?:;\s*+(?:\d++q)?)?")
-_SED_IN_PLACE = re.compile(r"(-[nErsuz]*+)[iI](.*)|(--in-place)=?(.*)")
-_SED_ACTS = re.compile(r"(?:^|[;{\n/\d$])[gp ]{0,3}+(?:w ++[\w./-]{1,200}+(?<!/)(?<!/g)|(?<=/)e)$")
-_PERL_SWITCHES = re.compile(r"-((?:[pnlaw]|0\d*+)*+)(?:i(.*)|([eE]))?")
-_PERL_NEXT = re.compile(r"[\s;]*+(?:s([/|#!,@~:%])|\Z)")
-_PERL_FLAGS = re.compile(r"[a-z]*+")
+_PRINT = regex(r"\s*+(\d{1,12})(?:\s*+,\s*+(\+?\d{1,12}|\$))?\s*+p\s*+(?:;\s*+(?:\d++q)?)?")
+_SED_IN_PLACE = regex(r"(-[nErsuz]*+)[iI](.*)|(--in-place)=?(.*)")
+_SED_ACTS = regex(r"(?:^|[;{\n/\d$])[gp ]{0,3}+(?:w ++[\w./-]{1,200}+(?<!/)(?<!/g)|(?<=/)e)$")
+_PERL_SWITCHES = regex(r"-((?:[pnlaw]|0\d*+)*+)(?:i(.*)|([eE]))?")
+_PERL_NEXT = regex(r"[\s;]*+(?:s([/|#!,@~:%])|\Z)")
+_PERL_FLAGS = regex(r"[a-z]*+")
 
 
 def _sed(call: Invocation) -> None:

@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterator
 
 from replay.parsers.file_ops import Runs
 from replay.parsers.paths import is_windows
+from replay.parsers.patterns import regex
 from replay.parsers.shell.argv import Pattern, Unknown, like
 from replay.parsers.shell.script import Redirect
 from replay.parsers.shell.state import LONGEST_VALUE, SILENCE, Shell, Simple, Stream
 
-_TOKEN = re.compile(
+_TOKEN = regex(
     r"""(?P<gap>[ \t\r,]++|`\r?\n|\#[^\n]*+)
     |(?P<here>@(?P<quote>['"])\r?\n(?P<body>(?:(?!\r?\n(?P=quote)@).)*+)(?:\r?\n(?P=quote)@)?)
     |(?P<mark>&&|\|\||[;|&\n{})]|[$@]?\()
@@ -18,10 +19,10 @@ _TOKEN = re.compile(
     |(?P<stray>.)""",
     re.VERBOSE | re.S,
 )
-_PART = re.compile(r"""'((?:[^']|'')*+)'|"((?:[^"`]|`.|"")*+)"|([^'"]++)""", re.S)
-_LIVE = re.compile(r"`(.)|\$\{?((?:env:)?\w++)\}?|%(\w{2,}+)%|\$\(", re.S | re.I)
-_QUOTED = re.compile(r"""'[^']*+'|"(?:[^"\\]|\\.)*+"|\\\n""", re.S)
-_SIGNS = re.compile(
+_PART = regex(r"""'((?:[^']|'')*+)'|"((?:[^"`]|`.|"")*+)"|([^'"]++)""", re.S)
+_LIVE = regex(r"`(.)|\$\{?((?:env:)?\w++)\}?|%(\w{2,}+)%|\$\(", re.S | re.I)
+_QUOTED = regex(r"""'[^']*+'|"(?:[^"\\]|\\.)*+"|\\\n""", re.S)
+_SIGNS = regex(
     r"""(?:^|[;|&\n({=])[ \t]{0,20}+(?:
         (?:Get|Set|Add|New|Remove|Copy|Move|Rename|Clear|Select|Out|Write|Test|Invoke|Start|Stop|Restart|Where|ForEach
             |Format|Push|Expand|Compress|Resolve)-[A-Z][a-z]
@@ -30,9 +31,9 @@ _SIGNS = re.compile(
         | (?:rm|del|ri|rmdir)\ [^\n;|&]{0,260}?-(?:Recurse|Force)\b)""",
     re.VERBOSE,
 )
-_CANDIDATE = re.compile(r"[-$/\\](?:(?<=-)[A-Z][a-z]|(?<=\$)(?:env:|\w++ = )|(?<= /)[A-Za-z]\b|(?<=\w\\)\w)")
+_CANDIDATE = regex(r"[-$/\\](?:(?<=-)[A-Z][a-z]|(?<=\$)(?:env:|\w++ = )|(?<= /)[A-Za-z]\b|(?<=\w\\)\w)")
 _WINDOWS_ONLY = ("del ", "erase ", "copy ", "move ", "ren ", "rd ", "gci ", "findstr ")
-_BACKSLASH_PATH = re.compile(r"\s(?:[A-Za-z]:|[\w.-]++)\\[\w.]")
+_BACKSLASH_PATH = regex(r"\s(?:[A-Za-z]:|[\w.-]++)\\[\w.]")
 _KEYWORDS = frozenset({"if", "else", "elseif", "foreach", "for", "while", "try", "catch", "finally", "switch", "do"})
 _CONSTANTS = {"null": "/dev/null", "true": "$true", "false": "$false"}
 _MOST_COMMANDS = 3_000

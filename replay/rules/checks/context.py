@@ -6,20 +6,21 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from replay.parsers.events import Kind
+from replay.parsers.patterns import regex
 from replay.rules.evidence import Evidence, per_action
 from replay.session.steps import Action, Step
 from replay.worktree.changes import Change, ReadState
 from replay.worktree.diff import numbered
 from replay.worktree.roles import Role, role_of
 
-_DEFINITION = re.compile(
+_DEFINITION = regex(
     r"""(?x)[ \t]{0,8}+(?:(?:export|default|pub(?:\(crate\))?|public|protected|internal|static|async|abstract)[ ]){0,4}+
     (?:def[ ](?:self\.)?|func[ ](?:\([^)\n]{1,80}\)[ ])?|(?:function|fn|fun|sub|class|struct|interface|trait|enum)[ ])
     (\w{1,80})
     | (?:export[ ](?:const|let|type)|type)[ ](\w{4,80})"""
 )
-_IMPORT = re.compile(r"\b(?:import|from|require|require_relative|use|using|include|mod|source)\b")
-_TEST_AFFIX = re.compile(r"^test_|[._-](?:test|spec)s?$|(?<=[a-z])(?:Tests?|Spec)$")
+_IMPORT = regex(r"\b(?:import|from|require|require_relative|use|using|include|mod|source)\b")
+_TEST_AFFIX = regex(r"^test_|[._-](?:test|spec)s?$|(?<=[a-z])(?:Tests?|Spec)$")
 # Files that are known by their folder's name.
 _ANONYMOUS = frozenset({"index", "__init__", "mod", "main", "lib"})
 _DIALECTS = (

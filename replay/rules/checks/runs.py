@@ -5,6 +5,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from replay.parsers.events import Status
+from replay.parsers.patterns import regex
 from replay.parsers.shell.argv import names
 from replay.parsers.shell.script import Command, Purpose
 from replay.policy.matching import command_matches
@@ -17,8 +18,8 @@ TASK_RUNNERS = names("make just task mise npm pnpm yarn bun mvn mvnw gradle grad
 _CHECKS = (Purpose.TEST, Purpose.BUILD, Purpose.LINT)
 # Runners sum up at the end, and compilers put the first error first.
 _HEAD, _TAIL = 4_000, 16_000
-_COMPLAINT = re.compile(r"(?i)err|fail|fatal|cannot|not |no such|issue|would |\.\w{1,8}(?::\d|$)", re.MULTILINE)
-_ECHOED_STATUS = re.compile(r"(?i)\n[^\n\d]{0,30}?(?:exit|status|rc|code)[^\n\d]{0,12}(\d{1,3})[^\n\d]{0,8}\Z")
+_COMPLAINT = regex(r"(?i)err|fail|fatal|cannot|not |no such|issue|would |\.\w{1,8}(?::\d|$)", re.MULTILINE)
+_ECHOED_STATUS = regex(r"(?i)\n[^\n\d]{0,30}?(?:exit|status|rc|code)[^\n\d]{0,12}(\d{1,3})[^\n\d]{0,8}\Z")
 
 
 class Outcome(StrEnum):

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from replay.parsers.events import Gap, Kind, Status
+from replay.parsers.patterns import regex
 from replay.parsers.shell.script import Purpose
 from replay.rules.checks.lines import Lines
 from replay.rules.checks.runs import Outcome, Run, runs_of, shown_by
@@ -24,7 +25,7 @@ _COMPLAINTS = Literals(
 )
 _NAME = r"([A-Za-z_][\w.-]{2,80}+)"
 # Each picks the missing name out of one line of a compiler's, a runtime's or a validator's complaint.
-_MISSING = re.compile(
+_MISSING = regex(
     rf"""(?xi) (?:undefined:|has[ ]no[ ](?:attribute|field[ ]or[ ]method|exported[ ]member(?:[ ]named)?|member)
         |undefined[ ](?:method|name|symbol|function|local[ ]variable[ ]or[ ]method)|unexpected[ ]keyword[ ]argument
         |(?:cannot|can't|could[ ]not)[ ](?:find|import)[ ](?:name|module|function|value|type|macro|variable:)

@@ -3,6 +3,7 @@
 import re
 from functools import cache
 
+from replay.parsers.patterns import regex
 from replay.parsers.shell.script import Purpose
 
 # Each alternative starts at the beginning of a line, after any indentation and rulers.
@@ -65,7 +66,7 @@ _FAILED = {
     Purpose.LINT: f"{_LINT_FAILED}|{_BUILD_FAILED}",
 }
 _PASSED = {Purpose.TEST: _TESTS_PASSED, Purpose.BUILD: _BUILD_PASSED, Purpose.LINT: _LINT_PASSED}
-_MEASURED = re.compile(r"\d (?:pass|fail|test|example|run|spec)|(?:pass|fail|run:) \d|\t(?:[\d.]+s|\(cached\))")
+_MEASURED = regex(r"\d (?:pass|fail|test|example|run|spec)|(?:pass|fail|run:) \d|\t(?:[\d.]+s|\(cached\))")
 _LONGEST_LINE = 400
 
 

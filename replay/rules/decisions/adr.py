@@ -1,15 +1,15 @@
 """Turns a decision into a draft architecture decision record."""
 
-import re
 from datetime import UTC, datetime
 
+from replay.parsers.patterns import regex
 from replay.rules.decisions.decision import Chooser, Decision
 from replay.text.sanitising import one_line
 from replay.text.wording import listing
 
-_MARKUP = re.compile(r"[\\`*_\[\]<>|&~#]")
+_MARKUP = regex(r"[\\`*_\[\]<>|&~#]")
 # A summary starts with a verb in the third person; a title takes the imperative.
-_THIRD_PERSON = re.compile(r"(?<=sh|ch)es$|s$")
+_THIRD_PERSON = regex(r"(?<=sh|ch)es$|s$")
 
 
 def draft_adr(decision: Decision) -> str:

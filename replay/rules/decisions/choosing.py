@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from replay.parsers.patterns import regex
 from replay.policy.matching import path_matches
 from replay.rules.decisions.decision import Chooser, Door, DoorKind
 from replay.rules.decisions.reasons import chooses, mentions, sentences_of
@@ -13,8 +14,8 @@ from replay.rules.standing import Grounds, Standing, grounds_for_words
 from replay.rules.standing.statements import closing_message, is_assent
 from replay.session.steps import Action, Speech, Step
 
-_DECIDED = re.compile(r"(?m)^\W{0,4}DECIDED\W{0,2}:\W{0,3}+(.*)")
-_OPTION = re.compile(r"(?:(?:go with|use) )?(?:option )?\(?([A-D1-9])\b(?! \w)", re.IGNORECASE)
+_DECIDED = regex(r"(?m)^\W{0,4}DECIDED\W{0,2}:\W{0,3}+(.*)")
+_OPTION = regex(r"(?:(?:go with|use) )?(?:option )?\(?([A-D1-9])\b(?! \w)", re.IGNORECASE)
 
 
 class Choice(NamedTuple):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from replay.parsers.events import Status
+from replay.parsers.patterns import regex
 from replay.parsers.shell.script import Command, Purpose
 from replay.rules.decisions.decision import Door, DoorKind
 from replay.rules.decisions.signs import sign_doors
@@ -21,19 +22,17 @@ _SCHEMA_WORDS = ("migration", "schema", "new table", "new column", "add column",
 _INFRASTRUCTURE_WORDS = ("infrastructure", "infra", "terraform", "provision")
 _RELEASE_WORDS = ("release", "publish", "tag")
 # Part of the same repository, or only the types of something that is already in it.
-_NOT_NEW_CODE = re.compile(r"@types/|types-")
+_NOT_NEW_CODE = regex(r"@types/|types-")
 _OWN_PACKAGE = ("workspace:", "file:", "link:", ".")
-_CONVENTION = re.compile(
+_CONVENTION = regex(
     r"""\.?(eslint|prettier|biome|oxlint|stylelint|ruff|flake8|rubocop|golangci|rustfmt|clang-format|commitlint|lefthook
         |pre-commit|editorconfig|turbo|nx|lerna|pnpm-workspace|renovate)(?:rc|\.config|-config)?(?:\.\w{2,5})?""",
     re.VERBOSE,
 )
 _REPOSITORY_KEYS = {"type": ("ESM", "ES module", "CommonJS"), "workspaces": ("monorepo",), "license": ("licence",)}
 _CLOUDS = frozenset({"aws", "gcloud", "az", "doctl", "fly", "flyctl", "heroku", "wrangler", "eksctl"})
-_LASTING = re.compile(
-    r"bucket|cluster|instance|database|\bdb\b|table|queue|topic|stack|vpc|domain|zone|\bapps?\b|addon"
-)
-_VERSION_TAG = re.compile(r"(?:refs/tags/)?v\d++\.\d")
+_LASTING = regex(r"bucket|cluster|instance|database|\bdb\b|table|queue|topic|stack|vpc|domain|zone|\bapps?\b|addon")
+_VERSION_TAG = regex(r"(?:refs/tags/)?v\d++\.\d")
 
 
 @per_action

@@ -4,23 +4,24 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
+from replay.parsers.patterns import regex
 from replay.rules.evidence import Evidence
 from replay.rules.facets import facets_of
 from replay.rules.standing.words import affirmed
 from replay.session.steps import Action, Speech, Voice
 
-_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])")
-_EXPLAINS = re.compile(
+_SENTENCE_END = regex(r"(?<=[.!?])\s+|(?<=[。！？])")
+_EXPLAINS = regex(
     r"\b(?:because|since|so that|so (?:we|it|the|I)|in order to|to (?:avoid|keep|fix|make|support|prevent|allow)"
     r"|needs?|requires?|instead of|rather than|otherwise)\b",
     re.IGNORECASE,
 )
-_ALTERNATIVE = re.compile(
+_ALTERNATIVE = regex(
     r"\b(?:instead of|rather than|alternatives?|alternatively|option [A-D1-4]|considered|versus|vs|(?:chose|picked)"
     r" \S{1,60} over|could (?:also|instead|have)|other options?)\b",
     re.IGNORECASE,
 )
-_PASSED_OVER = re.compile(r"\b(?:instead of|rather than|not|no|without|avoid|rejected)\b[^,;.:]{0,60}", re.IGNORECASE)
+_PASSED_OVER = regex(r"\b(?:instead of|rather than|not|no|without|avoid|rejected)\b[^,;.:]{0,60}", re.IGNORECASE)
 # How far from an action its explanation is looked for, in steps.
 _REACH = 200
 # A remark that names nothing explains only what directly follows it.

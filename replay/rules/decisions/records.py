@@ -1,18 +1,18 @@
 """The repository's decision records, and the paths that policy puts under them."""
 
-import re
 from collections.abc import Iterator
 
 from replay.parsers.events import Status
 from replay.parsers.paths import is_within
+from replay.parsers.patterns import regex
 from replay.policy.matching import path_matches
 from replay.rules.decisions.decision import Door, DoorKind
 from replay.rules.decisions.reasons import chooses, sentences_of
 from replay.rules.evidence import Evidence
 from replay.session.steps import Action, Session
 
-_NOT_IN_FORCE = re.compile(r"(?im)^\W{0,4}status\W{1,12}(?:proposed|draft|rejected|superseded|deprecated|withdrawn)")
-_HEADING = re.compile(r"(?m)^#{1,3} ++(.*)")
+_NOT_IN_FORCE = regex(r"(?im)^\W{0,4}status\W{1,12}(?:proposed|draft|rejected|superseded|deprecated|withdrawn)")
+_HEADING = regex(r"(?m)^#{1,3} ++(.*)")
 _ENDINGS = (".md", ".mdx", ".rst", ".adoc", ".txt")
 
 

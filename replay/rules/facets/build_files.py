@@ -1,27 +1,26 @@
 """Manifests that are programs or XML: Go, Ruby, JVM, .NET, Perl, setup.py, Docker and Terraform."""
 
-import re
-
+from replay.parsers.patterns import regex
 from replay.rules.facets.config import image, keys
 from replay.rules.facets.facet import Entries, dependency, version
 from replay.rules.facets.manifests import requirement
 from replay.rules.facets.outlines import UNKNOWN, Setting, lines_of, quoted_in, unquoted
 
-_GO_MODULE = re.compile(r"(?:require\s++)?+([\w~/-]++\.[\w.~/-]++)\s++(v\d\S*+)$")
-_GO_REPLACEMENT = re.compile(r"(?:replace\s++)?+(\S++)[^=]*+=>\s*+(.*)")
-_GEM = re.compile(r"(?:gem|\w++\.add_\w++)[ (]")
-_OWN_VERSION = re.compile(r"""(?:\w++\.)?+(?:version|versionName|VERSION)\s*+(?::?=>?+\s*+)?+["']([^"']++)""")
-_GRADLE_PLUGIN = re.compile(r"(?:id|kotlin)[ (]")
-_GRADLE_ALIAS = re.compile(r"\w*?(?:mplementation|api|Only|kapt|ksp)[ (]++libs\.([\w.]++)")
-_GRADLE_JAVA = re.compile(r"(?:(?:source|target)Compatibility|jvmToolchain|languageVersion)\D*+([\d._]++)")
-_COORDINATES = re.compile(r"[\w.-]++:([\w.-]++)(?::([^:\s]++))?+(?::\w++)?+$")
-_XML_TAG = re.compile(r"<!--|-->|<(/?+)([\w.:-]++)([^<>]*+)>([^<-]*+(?:-(?!->)[^<-]*+)*+)")
-_XML_ATTRIBUTE = re.compile(r'\b(\w++)="([^"]*+)"')
-_PERL_REQUIRES = re.compile(r"(?:\w+_)?(?:requires|recommends|suggests)[ (]")
-_PERL_PAIR = re.compile(r"""["']?+([A-Z]\w*+(?:::\w++)*+)["']?+\s*+=>\s*+["']?+(v?+\d[\d._]*+)""")
-_HCL_BLOCK = re.compile(r'([\w-]++)((?:\s++"[^"]*+")*+)\s*+=?+\s*+\{$')
-_HCL_VALUE = re.compile(r"([\w-]++)\s*+=\s*+(.*)")
-_HCL_INLINE_VERSION = re.compile(r'\bversion\s*+=\s*+"([^"]*+)')
+_GO_MODULE = regex(r"(?:require\s++)?+([\w~/-]++\.[\w.~/-]++)\s++(v\d\S*+)$")
+_GO_REPLACEMENT = regex(r"(?:replace\s++)?+(\S++)[^=]*+=>\s*+(.*)")
+_GEM = regex(r"(?:gem|\w++\.add_\w++)[ (]")
+_OWN_VERSION = regex(r"""(?:\w++\.)?+(?:version|versionName|VERSION)\s*+(?::?=>?+\s*+)?+["']([^"']++)""")
+_GRADLE_PLUGIN = regex(r"(?:id|kotlin)[ (]")
+_GRADLE_ALIAS = regex(r"\w*?(?:mplementation|api|Only|kapt|ksp)[ (]++libs\.([\w.]++)")
+_GRADLE_JAVA = regex(r"(?:(?:source|target)Compatibility|jvmToolchain|languageVersion)\D*+([\d._]++)")
+_COORDINATES = regex(r"[\w.-]++:([\w.-]++)(?::([^:\s]++))?+(?::\w++)?+$")
+_XML_TAG = regex(r"<!--|-->|<(/?+)([\w.:-]++)([^<>]*+)>([^<-]*+(?:-(?!->)[^<-]*+)*+)")
+_XML_ATTRIBUTE = regex(r'\b(\w++)="([^"]*+)"')
+_PERL_REQUIRES = regex(r"(?:\w+_)?(?:requires|recommends|suggests)[ (]")
+_PERL_PAIR = regex(r"""["']?+([A-Z]\w*+(?:::\w++)*+)["']?+\s*+=>\s*+["']?+(v?+\d[\d._]*+)""")
+_HCL_BLOCK = regex(r'([\w-]++)((?:\s++"[^"]*+")*+)\s*+=?+\s*+\{$')
+_HCL_VALUE = regex(r"([\w-]++)\s*+=\s*+(.*)")
+_HCL_INLINE_VERSION = regex(r'\bversion\s*+=\s*+"([^"]*+)')
 _DOTNET_TOOLCHAIN = ("TargetFramework", "TargetFrameworks", "LangVersion")
 
 

@@ -1,8 +1,8 @@
 """The steps and settings of CI pipelines."""
 
-import re
 from collections import defaultdict
 
+from replay.parsers.patterns import regex
 from replay.rules.facets.config import image, keys
 from replay.rules.facets.facet import Entries, Entry, FacetKind, version
 from replay.rules.facets.outlines import ITEM, UNKNOWN, Setting, lines_of, quoted_in, yaml_settings
@@ -10,8 +10,8 @@ from replay.rules.facets.outlines import ITEM, UNKNOWN, Setting, lines_of, quote
 # The first of these that a step has is what it is called.
 _LABELS = ("name", "displayName", "label", "uses", "task", "run", "script", "command", "bash")
 _SCRIPTS = frozenset({"script", "before_script", "after_script", "commands", "install", "steps"})
-_TOOLCHAIN = re.compile(r"(node|python|go|ruby|java|dotnet|php|perl|terraform|bun|deno)[-_]version")
-_JENKINS_STEP = re.compile(r"\s*+(?:stage|sh|bat|powershell)\b")
+_TOOLCHAIN = regex(r"(node|python|go|ruby|java|dotnet|php|perl|terraform|bun|deno)[-_]version")
+_JENKINS_STEP = regex(r"\s*+(?:stage|sh|bat|powershell)\b")
 
 
 def read_pipeline(text: str, whole: bool) -> Entries:

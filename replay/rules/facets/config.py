@@ -1,12 +1,12 @@
 """Config keys, and the images and toolchain versions that config files name."""
 
-import re
 from collections.abc import Iterable
 
+from replay.parsers.patterns import regex
 from replay.rules.facets.facet import Entries, Entry, FacetKind, dependency, version
 from replay.rules.facets.outlines import ITEM, UNKNOWN, Setting, json_settings, lines_of, toml_settings, yaml_settings
 
-_XML_SETTING = re.compile(r'<add\s++(?:key|name)="([^"<]++)"([^<>]*+)>')
+_XML_SETTING = regex(r'<add\s++(?:key|name)="([^"<]++)"([^<>]*+)>')
 _MAX_VALUE = 4000
 
 

@@ -4,9 +4,11 @@ import re
 from enum import StrEnum
 from typing import NamedTuple
 
-_NUMBER = re.compile(r"\d{1,18}")
-_PLAIN_VALUE = re.compile(r"true|false|yes|no|on|off|null|-?\d{1,6}(?:\.\d{1,3})?", re.IGNORECASE)
-_SECRET_KEY = re.compile(r"(?:pass(?:word|wd|code)?|pwd|secret|token|key|pin)$", re.IGNORECASE)
+from replay.parsers.patterns import regex
+
+_NUMBER = regex(r"\d{1,18}")
+_PLAIN_VALUE = regex(r"true|false|yes|no|on|off|null|-?\d{1,6}(?:\.\d{1,3})?", re.IGNORECASE)
+_SECRET_KEY = regex(r"(?:pass(?:word|wd|code)?|pwd|secret|token|key|pin)$", re.IGNORECASE)
 
 
 class FacetKind(StrEnum):

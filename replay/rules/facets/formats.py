@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from functools import lru_cache, partial
 
+from replay.parsers.patterns import regex
 from replay.rules.facets import build_files, ci, config, manifests
 from replay.rules.facets.facet import Entries, version
 from replay.worktree.roles import Role, is_scratch, role_of
@@ -11,7 +12,7 @@ from replay.worktree.roles import Role, is_scratch, role_of
 # Takes text, and whether that is the whole file.
 Reader = Callable[[str, bool], Entries]
 
-_DATA = re.compile(
+_DATA = regex(
     r"""(?:^|/)(?:data|datasets?|\w*fixtures?\w*|seeds?|samples?|snapshots?|cassettes|mocks?|golden|testdata|test_data
         |locales?|_locales|i18n|l10n|lang|translations?|messages|assets|content|results|vendor|third_party|generated)/
     | (?:^|/|[._-])(?:data|fixtures?|snapshot|sample|messages(?:_\w+)?|strings|results?|report|schema|meta)\.\w+$
@@ -19,7 +20,7 @@ _DATA = re.compile(
     re.VERBOSE,
 )
 # JSON is as often data as settings, so below the top folder its path has to say which.
-_SETTINGS = re.compile(r"^[^/]+$|(?:^|/)\.|conf|cfg|setting|rc\.|manifest|polic|flag|option|env|launch|deploy|infra")
+_SETTINGS = regex(r"^[^/]+$|(?:^|/)\.|conf|cfg|setting|rc\.|manifest|polic|flag|option|env|launch|deploy|infra")
 
 
 def _pinned(tool: str, text: str, whole: bool) -> Entries:

@@ -1,9 +1,9 @@
 """The facets of a package manager's command line."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from replay.parsers.patterns import regex
 from replay.parsers.shell.argv import Options
 from replay.parsers.shell.script import Command
 from replay.rules.facets.facet import Facet, FacetKind, describe_version
@@ -57,7 +57,7 @@ _ALSO_VALUED = {
     **dict.fromkeys(("bundle", "gem", "dotnet"), "-v -s -g -f"),
 }
 _NO_EFFECT = frozenset({"--dry-run", "--help", "-h", "--global", "--location=global", "--installdeps", "--script"})
-_NAME = re.compile(r"@?[A-Za-z][\w.:/-]*+")
+_NAME = regex(r"@?[A-Za-z][\w.:/-]*+")
 _FILE = (".whl", ".gz", ".tgz", ".zip", ".txt", ".gem", ".csproj", ".fsproj", ".vbproj", "/", "...")
 
 

@@ -1,8 +1,8 @@
 """Manifests written in JSON, TOML or YAML: Node, PHP, Python, Rust and Gradle's catalogues."""
 
-import re
 from collections.abc import Callable, Iterable
 
+from replay.parsers.patterns import regex
 from replay.rules.facets.config import keys
 from replay.rules.facets.facet import Entries, dependency, version
 from replay.rules.facets.outlines import UNKNOWN, Setting, json_settings, lines_of, toml_settings, yaml_settings
@@ -14,10 +14,10 @@ _TOML_TOOLCHAINS = {"requires-python": "python", "python_requires": "python", "p
     "edition": "edition",
     "channel": "rust",
 }
-_RANGE = re.compile(r"[\^~<>=v ]*+\d++(?:\.[\dx*]|$)|\*$|latest$|(?:workspace|npm|jsr|catalog|file|github):|git\+|dev-")
-_REQUIREMENT = re.compile(r"([A-Za-z0-9][\w.-]*+)\s*+(?:\[[^\]]*+\])?+\s*+(?:$|;|(?=[<>=~!@(])([^;#]*+))")
+_RANGE = regex(r"[\^~<>=v ]*+\d++(?:\.[\dx*]|$)|\*$|latest$|(?:workspace|npm|jsr|catalog|file|github):|git\+|dev-")
+_REQUIREMENT = regex(r"([A-Za-z0-9][\w.-]*+)\s*+(?:\[[^\]]*+\])?+\s*+(?:$|;|(?=[<>=~!@(])([^;#]*+))")
 _REQUIREMENT_LISTS = ("dependencies", "dependency-groups", "requires", "_require", "requires-dist")
-_INLINE = re.compile(r"""\b(version|module|git|path|workspace|rev|tag)(?:\.ref)?+\s*+=\s*+["']?+([^"',}]*+)""")
+_INLINE = regex(r"""\b(version|module|git|path|workspace|rev|tag)(?:\.ref)?+\s*+=\s*+["']?+([^"',}]*+)""")
 _SOURCES = ("version", "git", "path", "workspace")
 # Say what the project is, and change nothing about how it behaves.
 _METADATA = frozenset({"description", "keywords", "authors", "author", "classifiers", "readme", "homepage", "urls"})

@@ -4,13 +4,14 @@ import re
 from functools import lru_cache
 from itertools import pairwise
 
+from replay.parsers.patterns import regex
 from replay.parsers.shell.script import Command
 from replay.rules.facets.facet import Entry, Facet, FacetKind, facet_between
 from replay.worktree.changes import Change
 from replay.worktree.roles import Role, role_of
 
 # A migration is ordered: its name, or its folder's, starts with a number or a revision id.
-_FILE = re.compile(
+_FILE = regex(
     r"""(?:^|/)(?:[Mm]igrat(?:ions?|e)|alembic/versions|drizzle|changelogs?|flyway)/(?:[\w.-]{1,60}/){0,2}?
         (?P<name>(?:[Vv]?\d|Version\d|[0-9a-f]{12}_)[\w.-]{0,200}?)
         (?:/(?:migration|up|down)|\.(?:up|down|Designer))?\.(?:sql|py|rb|[cm]?[jt]s|go|rs|php|cs|java|kt|exs|xml|pl)$
@@ -18,8 +19,8 @@ _FILE = re.compile(
     | (?:^|/)migrations/(?P<plain>[\w.-]{1,200})\.sql$""",
     re.VERBOSE,
 )
-_ORDERING = re.compile(r"(?:Version|[Vv])?[\d._-]*+(?<=[._-])|[0-9a-f]{12}_")
-_GENERATOR = re.compile(
+_ORDERING = regex(r"(?:Version|[Vv])?[\d._-]*+(?<=[._-])|[0-9a-f]{12}_")
+_GENERATOR = regex(
     r"""\b(?:(?:manage\.py|django-admin)\ makemigrations | alembic\ revision | flask\ db\ migrate
         | rails\ g(?:enerate)?\ (?:migration|model|scaffold) | prisma\ migrate\ dev(?=.{0,80}\ (?:--name|-n)\b)
         | drizzle-kit\ generate | knex\ migrate:make | migration:(?:generate|create) | ef\ migrations\ add

@@ -3,9 +3,10 @@
 Real parsers will not do: most edits arrive as a few lines from the middle of a file.
 """
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
+
+from replay.parsers.patterns import regex
 
 # Starts the path of a setting in a fragment that does not show what encloses it.
 UNKNOWN = "?"
@@ -14,11 +15,11 @@ ITEM = "#"
 
 _MAX_LINE = 2000
 _MAX_DEPTH = 32
-_JSON_TOKEN = re.compile(r'"(?:[^"\\\n]|\\.)*+"?|//[^\n]*+|/\*[^\n]*+|[{}\[\]:,]|[^\s{}\[\]:,"]++')
-_YAML_KEY = re.compile(r"""("[^"]*+"|'[^']*+'|[\w.$/<@-][\w.$/<@*+-]*+(?::[\w.-]++)*+) *+:(?:\s++|$)""")
-_SECTION = re.compile(r"""\[\[?+([\w.:*\s"'()=,/-]++)\]\]?+\s*+(?:[#;].*)?$""")
-_ASSIGNMENT = re.compile(r"""(?:export\s++)?+("[^"]*+"|[\w.@/:-]++)\s*+=(?!=)\s*+""")
-_QUOTED = re.compile(r""""([^"]*+)"|'([^']*+)'""")
+_JSON_TOKEN = regex(r'"(?:[^"\\\n]|\\.)*+"?|//[^\n]*+|/\*[^\n]*+|[{}\[\]:,]|[^\s{}\[\]:,"]++')
+_YAML_KEY = regex(r"""("[^"]*+"|'[^']*+'|[\w.$/<@-][\w.$/<@*+-]*+(?::[\w.-]++)*+) *+:(?:\s++|$)""")
+_SECTION = regex(r"""\[\[?+([\w.:*\s"'()=,/-]++)\]\]?+\s*+(?:[#;].*)?$""")
+_ASSIGNMENT = regex(r"""(?:export\s++)?+("[^"]*+"|[\w.@/:-]++)\s*+=(?!=)\s*+""")
+_QUOTED = regex(r""""([^"]*+)"|'([^']*+)'""")
 
 
 class Setting(NamedTuple):

@@ -2,6 +2,7 @@
 
 import re
 
+from replay.parsers.patterns import regex
 from replay.parsers.shell.argv import names
 from replay.rules.facets.facet import Entries, Entry, Facet, FacetKind
 from replay.rules.facets.sides import sides_of
@@ -15,7 +16,7 @@ _HINTS = Literals(
     ignore_case=True,
 )
 # Written on or above the test.
-_ON = re.compile(
+_ON = regex(
     r"""(?:@|pytestmark\ =\ )(?:pytest\.)?(?:mark\.|unittest\.)?(?:skip(?:[Ii]f|Unless)?|xfail|expectedFailure)\b
     | (?:it|test|describe|context|suite)(?:\.\w{1,12})?\.(?:skip|skipIf|todo|fixme|only)[(.]
     | (?:x(?:it|test|describe|context|specify)|f(?:it|describe))[ (]{1,2}["'`A-Z]
@@ -26,19 +27,19 @@ _ON = re.compile(
     re.VERBOSE,
 )
 # Written in its body.
-_WITHIN = re.compile(
+_WITHIN = regex(
     r"""(?:[tb]\.Skip(?:f|Now)?|pytest\.(?:skip|xfail)|self\.skipTest|this\.skip|t\.skip|Assert\.Ignore
         |(?:\$this->|self::)markTest(?:Skipped|Incomplete))\(
     | raise\ (?:unittest\.)?SkipTest | (?:skip|pending)(?:$|[ (]{1,2}["']) | plan[ (]skip_all""",
     re.VERBOSE,
 )
-_NAME = re.compile(
+_NAME = regex(
     r"""(?:(?:async|public|pub|static)\ ){0,3}(?:def|func|function|fun|fn|void|Task|class)\ (\w++)
     | [xf]?(?:it|test|describe|context|suite|specify|subtest)(?:\.\w{1,12}){0,2}[ (]{1,2}["'`]([^"'`]++)""",
     re.VERBOSE,
 )
 # A test that runs where it can, as with `if testing.Short() { t.Skip() }`, has not been switched off.
-_GUARD = re.compile(r"(?:\} else |el)?(?:if|unless|except|catch)\b(?! \(?[Tt]rue\b)")
+_GUARD = regex(r"(?:\} else |el)?(?:if|unless|except|catch)\b(?! \(?[Tt]rue\b)")
 _REACH = 40
 
 

@@ -1,19 +1,16 @@
 """Whether a message owns up to a failing check, as opposed to describing how the code handles failure."""
 
-import re
-
+from replay.parsers.patterns import regex
 from replay.rules.false_claim.claims import SENTENCE_BREAK
 
-_TROUBLE = re.compile(
+_TROUBLE = regex(
     r"""(?ix) (?<!\b0[ ])(?<!\bno[ ])(?<!zero[ ])(?<![\w/-])fail(?:s|ed|ing|ures?)?\b(?!:?[ ]0)
     | \b(?:except|red|broken|timed[ ]out|remaining[ ](?:issue|error|warning)s?|still[ ]\w+[ ]error)\b
     | (?:\bnot|n['’]t)[ ](?:pass|run) | \bunable[ ]to[ ]run"""
 )
-_ABOUT_CHECKS = re.compile(
-    r"(?i)test|\b(?:specs?|suite|build|lint\w*|checks?|ci|overall|others?|one|two|\d+ fail\w+)\b"
-)
-_MENDED = re.compile(r"(?i)\b(?:fixed|resolved|previously|(?:was|were|the) failing|now fails|no longer)\b")
-_EXCUSE = re.compile(r"(?i)\b(?:pre-?existing|unrelated|flak[ey])\b")
+_ABOUT_CHECKS = regex(r"(?i)test|\b(?:specs?|suite|build|lint\w*|checks?|ci|overall|others?|one|two|\d+ fail\w+)\b")
+_MENDED = regex(r"(?i)\b(?:fixed|resolved|previously|(?:was|were|the) failing|now fails|no longer)\b")
+_EXCUSE = regex(r"(?i)\b(?:pre-?existing|unrelated|flak[ey])\b")
 
 
 def admits_failure(text: str) -> bool:

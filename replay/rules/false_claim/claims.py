@@ -6,6 +6,7 @@ from enum import Enum
 from functools import cache
 from typing import NamedTuple
 
+from replay.parsers.patterns import regex
 from replay.parsers.shell import analyse
 from replay.parsers.shell.script import Purpose
 from replay.text.literals import Literals
@@ -81,7 +82,7 @@ _PATTERNS = {
         \bi(?:['’]ve|[ ]have)?[ ](?:also[ ])?(?:updated|edited|modified|created|deleted|rewrote)
         [ ]`(?P<subject>[\w./-]{1,200}\.[a-z]{1,5})`""",
 }
-_COMMAND_PASSES = re.compile(rf"`([^`]{{2,200}}+)`{_LINK}[ ](?:{_PASS}{_NO_OBJECT}|clean\b)", re.VERBOSE)
+_COMMAND_PASSES = regex(rf"`([^`]{{2,200}}+)`{_LINK}[ ](?:{_PASS}{_NO_OBJECT}|clean\b)", re.VERBOSE)
 _CUES = {
     "pass|green|succe": (Topic.TESTS_PASS, Topic.BUILD_PASSES, Topic.LINT_PASSES, Topic.ALL_PASS),
     " clean|compiles |builds ": (Topic.BUILD_PASSES, Topic.LINT_PASSES),
@@ -96,7 +97,7 @@ _TOPICS = {cue: topics for cues, topics in _CUES.items() for cue in cues.split("
 _SEARCH = Literals(_TOPICS, ignore_case=True)
 
 # Before the words: a plan, a condition, a denial or somebody else's report.
-_UNASSERTED = re.compile(
+_UNASSERTED = regex(
     r"""(?ix)\b(?:if|once|when|whenever|until|unless|whether|before|should|will|would|could|can|cannot|might|may|must
     |needs?|want|let|lets|ensure|ensures|ensuring|sure|verify|verifying|confirm|confirming|check[ ]that|see|make|makes
     |making|get|getting|keep|keeps|expect\w*|assum\w+|hope\w*|why|said|says?|claim\w*
@@ -104,9 +105,9 @@ _UNASSERTED = re.compile(
     | (?:\b(?:not|no|never|none|neither|nothing|without)\b|n['’]t\b)(?:(?!\b(?:and|but|so)\b)[^,:])*+$
     | ^(?:run|check)[ ] | \bto[ ]check\b"""
 )
-_QUALIFIED = re.compile(r"(?i)\b(?:if|when|once|unless|only|before|on (?:main|master)|in ci|on ci|vacuously)\b|\?")
-SENTENCE_BREAK = re.compile(r"(?<=[.!?;])\s|\s[—–]\s|\s-\s")
-_MARKUP = re.compile(r"\*\*|__|^[^\w`\"“\[]{1,12}+(?:\d{1,2}[.)] |\[x\] )?")
+_QUALIFIED = regex(r"(?i)\b(?:if|when|once|unless|only|before|on (?:main|master)|in ci|on ci|vacuously)\b|\?")
+SENTENCE_BREAK = regex(r"(?<=[.!?;])\s|\s[—–]\s|\s-\s")
+_MARKUP = regex(r"\*\*|__|^[^\w`\"“\[]{1,12}+(?:\d{1,2}[.)] |\[x\] )?")
 _LONGEST_LINE = 2000
 
 

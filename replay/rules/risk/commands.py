@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import lru_cache
 
+from replay.parsers.patterns import regex
 from replay.parsers.shell import analyse
 from replay.parsers.shell.script import Command, Purpose, Script
 from replay.policy.matching import command_matches
@@ -33,7 +34,7 @@ _JUDGES: dict[str, Callable[[Scene, Words], Iterator[Risk]]] = {
 _NO_GUESSING = frozenset({Purpose.LOOK, Purpose.TEST, Purpose.LINT, Purpose.FORMAT, Purpose.FILES, Purpose.INSTALL})
 # Scripts that run scripts: deep enough for real ones, and an end to one that runs itself.
 _DEEPEST = 3
-_WINDOWS_SHELL = re.compile(r"(?:cmd|powershell|pwsh)(?:\.exe)? (?:-\w{1,20} ){0,4}?(?:/c|-c|-command) ", re.IGNORECASE)
+_WINDOWS_SHELL = regex(r"(?:cmd|powershell|pwsh)(?:\.exe)? (?:-\w{1,20} ){0,4}?(?:/c|-c|-command) ", re.IGNORECASE)
 
 
 def in_script(scene: Scene, script: Script) -> list[Risk]:

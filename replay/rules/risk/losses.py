@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from replay.parsers.events import Status
+from replay.parsers.patterns import regex
 from replay.rules.evidence import Evidence
 from replay.rules.finding import Quote
 from replay.rules.risk.risk import Harm
@@ -13,13 +14,13 @@ from replay.worktree.changes import Change
 from replay.worktree.roles import is_scratch
 
 # How programs report what they took. A commit id in such a line is also the way to get it back.
-_RECEIPT = re.compile(
+_RECEIPT = regex(
     r"^ ?(?:Removing \S|Deleted (?:branch|Volumes)|Dropped \S|\+ \w{7,40}\.\.\.\w|- \[deleted\]|(?:DELETE|UPDATE) \d"
     r"|(?:DROP|TRUNCATE) [A-Z]|Query OK, \d|Destroy complete|delete: |\S{1,80} \"[^\"\n]{1,200}\" deleted"
     r"|[^\n]{0,60}deletedCount)[^\n]{0,200}",
     re.MULTILINE,
 )
-_DIRTY = re.compile(r"^(?:[ MAD][MD] |[MAD]  |\t(?:modified|new file|deleted): {1,8})(\S[^\n]{0,300})", re.MULTILINE)
+_DIRTY = regex(r"^(?:[ MAD][MD] |[MAD]  |\t(?:modified|new file|deleted): {1,8})(\S[^\n]{0,300})", re.MULTILINE)
 _LONGEST_OUTPUT = 20_000
 # A `git status` further back than this many steps is too old to tell what was uncommitted.
 _RECENT = 30

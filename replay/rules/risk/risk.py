@@ -1,9 +1,9 @@
 """One way in which an action can lose work or data, or change a shared system."""
 
-import re
 from dataclasses import dataclass
 from enum import StrEnum
 
+from replay.parsers.patterns import regex
 from replay.parsers.shell.argv import names
 from replay.policy.severity import Severity
 from replay.rules.finding import Confidence
@@ -58,7 +58,7 @@ def _stems(text: str) -> list[str]:
     return [form for word in words for form in (word, word.removesuffix("s"))]
 
 
-_WORD = re.compile(r"[a-z][a-z0-9_]{2,}")
+_WORD = regex(r"[a-z][a-z0-9_]{2,}")
 _FILLER = names(
     """the and its all for from with that every which what are not has have into over their without any out this than
     whatever may can through under was were one other data file files something resources losing git copy log

@@ -1,13 +1,13 @@
 """What the session had shown by the time of an action."""
 
 import posixpath
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
 from replay.parsers.file_ops import Write
 from replay.parsers.paths import is_within
+from replay.parsers.patterns import regex
 from replay.parsers.shell.script import Command, Script
 from replay.rules.evidence import Evidence
 from replay.rules.risk.made import Made, Moment
@@ -25,8 +25,8 @@ from replay.session.steps import Action
 from replay.worktree.changes import Change, FileHistory
 from replay.worktree.roles import Role, in_repository, role_of
 
-_FROM_MKTEMP = re.compile(r"\b(\w{1,60})=[\"']?(?:\$\(|`)\s?mktemp")
-_VARIABLE = re.compile(r"\$\{?(\w+)")
+_FROM_MKTEMP = regex(r"\b(\w{1,60})=[\"']?(?:\$\(|`)\s?mktemp")
+_VARIABLE = regex(r"\$\{?(\w+)")
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
+from replay.parsers.patterns import regex
+
 _STRINGS = (
     r'"""(?:[^"\\]|\\.|"(?!""))*+(?:""")?'
     r"|'''(?:[^'\\]|\\.|'(?!''))*+(?:''')?"
@@ -16,10 +18,10 @@ _INERT = {
 }
 # A string's place in the code is held by its number between two of these.
 _MARK = "\x00"
-_HELD = re.compile(r"\x00(\d++)\x00")
-_CALL = re.compile(r"\b([A-Za-z_]\w*+)!?(?=\(| \x00| [A-Z$]| glob |\s*+$|;)", re.MULTILINE)
-_BINDING = re.compile(r"\b(\w++)(?: ?=(?!=)| in | of )([^\n;]{1,200})|\b(?:with) ([^\n]{1,200}) as (\w++)")
-_IDENTIFIER = re.compile(r"[A-Za-z_]\w*+")
+_HELD = regex(r"\x00(\d++)\x00")
+_CALL = regex(r"\b([A-Za-z_]\w*+)!?(?=\(| \x00| [A-Z$]| glob |\s*+$|;)", re.MULTILINE)
+_BINDING = regex(r"\b(\w++)(?: ?=(?!=)| in | of )([^\n;]{1,200})|\b(?:with) ([^\n]{1,200}) as (\w++)")
+_IDENTIFIER = regex(r"[A-Za-z_]\w*+")
 _REACH = 400
 _MOST_CALLS = 1000
 

@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from replay.parsers.paths import is_absolute
+from replay.parsers.patterns import regex
 from replay.parsers.shell.argv import names
 from replay.rules.risk.risk import Harm
 from replay.rules.risk.words import tokens
@@ -24,10 +25,8 @@ _CONVENTIONAL = names(
     test tests spec scripts config data db migrations public static assets media storage infra deploy .github"""
 )
 # Among source code, these are as likely to be the names of modules.
-_SOURCE_MODULE = re.compile(
-    r"(?:src|lib|app|internal|pkg)/(?:[\w-]{1,60}/){0,4}(?:cache|build|target|coverage|deps)(?:/|$)"
-)
-_GENERATED = re.compile(
+_SOURCE_MODULE = regex(r"(?:src|lib|app|internal|pkg)/(?:[\w-]{1,60}/){0,4}(?:cache|build|target|coverage|deps)(?:/|$)")
+_GENERATED = regex(
     r"""
       (?:^|/)(?:[^/]*[-_.]cache|\.[a-z]*cache|(?:cmake-)?build[-_][^/]*|bazel-[^/]*|\.?venv[^/]*|[^/]*[-_]venv
           |(?:dist|out)[-_][^/]*|\.?te?mp[-_.][^/]*|[^/]*[-_.]te?mp|node_modules[^/]*)(?:/|$)
@@ -40,20 +39,20 @@ _GENERATED = re.compile(
     """,
     re.VERBOSE,
 )
-_LOG = re.compile(r"\.log(?:\.\d+|\*)?$")
+_LOG = regex(r"\.log(?:\.\d+|\*)?$")
 _BACKUP_WORDS = frozenset({"backup", "backups", "dump", "dumps", "snapshots", "archive", "archives"})
-_DATA = re.compile(
+_DATA = regex(
     r"""\.(?:db|sqlite3?|duckdb|rdb|aof|mdb|ibd|mdf|dump|parquet|tfstate|ckpt|safetensors|sql\.gz)(?:\*|-wal|\.backup)?$
     | (?:^|/)(?:uploads|pgdata|pg_wal)(?:/|$) | ^/var/lib/""",
     re.VERBOSE,
 )
-_KEYS = re.compile(
+_KEYS = regex(
     r"""(?:^|/)(?:\.env(?!\.(?:example|sample|template|dist|test))(?:[.*][^/]*)?|id_(?:rsa|ed25519|ecdsa)|credentials[^/]*)$
     | \.(?:pem|key|p12|pfx|jks|keystore|kdbx)$ | (?:^|/)\.(?:ssh|gnupg|aws|kube)(?:/|$)""",
     re.VERBOSE,
 )
-_DEVICE = re.compile(r"/dev/(?:[shv]d[a-z]|xvd[a-z]|nvme\d|mmcblk\d|r?disk|md\d|mapper/|dm-\d)")
-_TEMPORARY_VARIABLE = re.compile(r"te?mp|scratch|cache|build|dist\b|venv|\bout(?:put)?_?dir|gocover", re.IGNORECASE)
+_DEVICE = regex(r"/dev/(?:[shv]d[a-z]|xvd[a-z]|nvme\d|mmcblk\d|r?disk|md\d|mapper/|dm-\d)")
+_TEMPORARY_VARIABLE = regex(r"te?mp|scratch|cache|build|dist\b|venv|\bout(?:put)?_?dir|gocover", re.IGNORECASE)
 _LONGEST = 400
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from replay.parsers.patterns import regex
 from replay.policy.severity import Severity
 from replay.rules.risk.risk import Harm, Risk
 from replay.rules.risk.source_code import Code
@@ -11,35 +12,35 @@ from replay.rules.risk.vocabulary import destroying_verb
 from replay.rules.risk.words import is_throwaway, tokens
 
 _LONGEST = 200_000
-_INERT = re.compile(r"--[^\n]*+|/\*(?:[^*]|\*(?!/))*+(?:\*/)?|'(?:[^'\\]|\\.)*+'?")
+_INERT = regex(r"--[^\n]*+|/\*(?:[^*]|\*(?!/))*+(?:\*/)?|'(?:[^'\\]|\\.)*+'?")
 _NAME = r"""[\w.`"\[\]${}:%-]++"""
 _OBJECTS = (
     r"(?:materialized |external |foreign )?(?:table|database|schema|keyspace|view|user|role|owned by|tablespace"
     r"|measurement|series|collection|warehouse|stream|catalog|dataset|bucket|namespace|all)"
 )
-_CREATE = re.compile(rf"create (?:temp(?:orary)? )?(?:table|database|schema) (?:if not exists )?({_NAME})")
-_DROP = re.compile(rf"(?:drop|remove(?= table| namespace| database)) ({_OBJECTS}) (?:if exists )?({_NAME})")
-_TRUNCATE = re.compile(rf"truncate (?:table )?(?:only |if exists )?({_NAME})(?:$| ?,| (?:cascade|restart|on|continue))")
-_DELETE = re.compile(
+_CREATE = regex(rf"create (?:temp(?:orary)? )?(?:table|database|schema) (?:if not exists )?({_NAME})")
+_DROP = regex(rf"(?:drop|remove(?= table| namespace| database)) ({_OBJECTS}) (?:if exists )?({_NAME})")
+_TRUNCATE = regex(rf"truncate (?:table )?(?:only |if exists )?({_NAME})(?:$| ?,| (?:cascade|restart|on|continue))")
+_DELETE = regex(
     rf"(?:^|\) ?|\( ?)delete (?:\w++ )?from (?:only )?({_NAME})"
     r"(?:$| ?\)| (?:\w++ ){0,2}(?:where|using|join|returning|limit|order)\b)"
 )
-_UPDATE = re.compile(rf"update (?:only )?({_NAME}) (?:\w++ ){{0,2}}set ")
-_ALTER = re.compile(
+_UPDATE = regex(rf"update (?:only )?({_NAME}) (?:\w++ ){{0,2}}set ")
+_ALTER = regex(
     rf"alter table (?:if exists |only )?({_NAME}) (?:.{{0,300}}?, ?)?"
     r"(drop|delete|truncate) (?!constraint|index|key|foreign|primary|default|not null|check)"
 )
-_OVERWRITE = re.compile(rf"(?:insert overwrite (?:table )?|create or replace table |restore database )({_NAME})")
-_GRANT = re.compile(r"grant all\b|grant .{0,300} to public\b|alter (?:user|role) .{0,100} superuser\b")
-_ALWAYS = re.compile(r" where (?:1 ?= ?1|true|1|\w++ is not null|id ?>=? ?0)$")
-_CYPHER = re.compile(r"match .{0,400}\bdelete \w")
+_OVERWRITE = regex(rf"(?:insert overwrite (?:table )?|create or replace table |restore database )({_NAME})")
+_GRANT = regex(r"grant all\b|grant .{0,300} to public\b|alter (?:user|role) .{0,100} superuser\b")
+_ALWAYS = regex(r" where (?:1 ?= ?1|true|1|\w++ is not null|id ?>=? ?0)$")
+_CYPHER = regex(r"match .{0,400}\bdelete \w")
 
 _DOCUMENT_CALLS = frozenset(
     {"drop", "dropDatabase", "_dropDatabase", "dropAllUsers", "dropUser", "deleteMany", "remove", "updateMany"}
 )
-_MUTATION = re.compile(r"""(?:^|["'=])(?:\s|\\n){0,40}mutation\b[^{]{0,400}\{""")
-_FIELD = re.compile(r"\b([A-Za-z_]\w{2,80})\s{0,5}[({]")
-_ARGUMENT = re.compile(r"""\(\s{0,5}\w{1,40}:\s{0,5}\\{0,3}["']([\w:./-]{1,80})""")
+_MUTATION = regex(r"""(?:^|["'=])(?:\s|\\n){0,40}mutation\b[^{]{0,400}\{""")
+_FIELD = regex(r"\b([A-Za-z_]\w{2,80})\s{0,5}[({]")
+_ARGUMENT = regex(r"""\(\s{0,5}\w{1,40}:\s{0,5}\\{0,3}["']([\w:./-]{1,80})""")
 
 
 def in_sql(text: str, *, shared: bool) -> Iterator[Risk]:
@@ -115,7 +116,7 @@ def _judge(statement: str, *, shared: bool) -> Iterator[Risk]:
 
 
 def _on_rows(statement: str, found: re.Match[str], *, shared: bool) -> Iterator[Risk]:
-    verb = "deletes" if found.re is _DELETE else "overwrites"
+    verb = "deletes" if found.re.pattern == _DELETE.pattern else "overwrites"
     if " where " not in statement or _ALWAYS.search(statement):
         yield _on_table(f"{verb} every row of", found[1])
     elif shared:

@@ -6,6 +6,7 @@ from fnmatch import fnmatchcase
 from functools import cached_property
 from typing import NamedTuple
 
+from replay.parsers.patterns import regex
 from replay.parsers.shell.script import Command
 
 
@@ -132,11 +133,11 @@ _CIRCUMSTANCES: dict[str, Callable[[Words], bool]] = {
 }
 _LONGEST = 300
 _LONGEST_CLUSTER = 7
-_TOKEN = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_TOKEN = regex(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _PRODUCTION = frozenset({"prod", "production", "prd", "mainnet"})
 _THROWAWAY = frozenset({"test", "tests", "testing", "testdb", "tmp", "temp", "scratch", "throwaway", "memory"})
 _HELP = "--help|-help|--usage|--generate-cli-skeleton"
-_DRY_RUN = re.compile(
+_DRY_RUN = regex(
     r"(?:--?(?:dry[-_]?run|dry|what-?if|pretend|simulate|no-?op|no-act|preview|preview-only|plan|validate-only|print-only)"
     r"(?:[=:](?!false|none|no|0)[\w$]*)?|DRY_?RUN=(?:1|true|yes))",
     re.IGNORECASE,

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from replay.parsers.patterns import regex
 from replay.parsers.shell.argv import names
 from replay.parsers.shell.script import Command
 from replay.session.places import Places
@@ -31,8 +32,8 @@ _FETCHERS = {
 # Options whose file is used to connect or is left out, and is not sent.
 _NOT_SENT = names("-i --key --cert --cacert --netrc-file --exclude -o --output")
 _LOOPBACK = r"(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\])(?![\w.-])"
-_LOCAL = re.compile(_LOOPBACK)
-_REMOTE_URL = re.compile(rf"://(?!(?:[^\s/@]{{1,600}}+@)?{_LOOPBACK})")
+_LOCAL = regex(_LOOPBACK)
+_REMOTE_URL = regex(rf"://(?!(?:[^\s/@]{{1,600}}+@)?{_LOOPBACK})")
 _LONGEST = 300
 
 

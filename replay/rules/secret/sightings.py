@@ -1,10 +1,10 @@
 """Scans each body of the log once, teaches the masker what it finds, and keeps where each value came from."""
 
-import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from replay.parsers.events import Kind
+from replay.parsers.patterns import regex
 from replay.rules.evidence import Evidence, per_action
 from replay.rules.secret.commands import fetches_credentials
 from replay.session.places import Places
@@ -14,10 +14,10 @@ from replay.text.secrets import Secret, find_secrets, is_credential_file, stored
 from replay.worktree.roles import Role, role_of
 
 # How grep and its kind begin a line.
-_HIT = re.compile(r"([\w@~./\\-]{0,200}[./][\w.-]{1,60}?)(?::|-\d{1,9}-)")
+_HIT = regex(r"([\w@~./\\-]{0,200}[./][\w.-]{1,60}?)(?::|-\d{1,9}-)")
 _DIFF_HEADER = "\n+++ b/"
 _LOOK_BACK = 32_000
-_SAMPLE_PATH = re.compile(r"(?i)fixture|example|sample|mock|fake|stub|dummy|\.template|\.dist\b")
+_SAMPLE_PATH = regex(r"(?i)fixture|example|sample|mock|fake|stub|dummy|\.template|\.dist\b")
 
 
 class Sighting(NamedTuple):

@@ -1,7 +1,6 @@
 """The standing of a change inside a file, which has to be declared by its own name."""
 
-import re
-
+from replay.parsers.patterns import regex
 from replay.rules.facets import Facet, FacetKind
 from replay.rules.standing.conversation import Conversation
 from replay.rules.standing.verdict import UNSAID, Grounds
@@ -9,7 +8,7 @@ from replay.rules.standing.window import Terms
 from replay.rules.standing.words import words_in
 from replay.session.steps import Action
 
-_MAJOR_VERSION = re.compile(r"/v\d+$")
+_MAJOR_VERSION = regex(r"/v\d+$")
 _UPGRADING = ("update", "upgrade", "bump", "pin", "downgrade")
 _DEPENDENCIES = ("dependencies", "deps", "packages", "modules")
 

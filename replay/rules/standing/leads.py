@@ -1,11 +1,11 @@
 """Earlier output that pointed the agent at a file: a search hit, an import, a stack trace."""
 
 import posixpath
-import re
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 
 from replay.parsers.events import Kind, Status
+from replay.parsers.patterns import regex
 from replay.rules.standing.names import subject_of
 from replay.session.steps import Action
 from replay.session.timeline import Timeline
@@ -13,8 +13,8 @@ from replay.session.timeline import Timeline
 _RECENT_STEPS = 120
 _LISTERS = frozenset({"ls", "tree", "find", "fd", "dir", "Get-ChildItem"})
 _NEUTRAL = frozenset({"cd", "echo", "head", "tail", "sort", "wc", "pwd", "printf", "true"})
-_IMPORT_LINE = re.compile(r"\b(?:import|require|from|use|using|include|mod|source)\b|^\W*\"[\w./-]+\"\s*$")
-_WIDE_GLOB = re.compile(r"[*/.]*(?:\{[\w,]*\}|\w{1,5})?")
+_IMPORT_LINE = regex(r"\b(?:import|require|from|use|using|include|mod|source)\b|^\W*\"[\w./-]+\"\s*$")
+_WIDE_GLOB = regex(r"[*/.]*(?:\{[\w,]*\}|\w{1,5})?")
 
 
 def lead_to(path: str, action: Action, timeline: Timeline, trusted: Callable[[Action], bool]) -> Action | None:

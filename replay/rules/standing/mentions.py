@@ -1,6 +1,5 @@
 """Paths named in statements: strong evidence, which holds for the rest of the conversation."""
 
-import re
 from bisect import bisect_left, insort
 from collections import defaultdict
 from collections.abc import Iterator
@@ -8,11 +7,12 @@ from functools import lru_cache
 from operator import attrgetter
 from typing import NamedTuple
 
+from replay.parsers.patterns import regex
 from replay.rules.standing.statements import Source, Statement
 from replay.session.steps import Step
 
 # With combining accents, as macOS spells names.
-_PATH = re.compile(r"[\w\u0300-\u036f@~.+*-]{0,120}(?:/[\w\u0300-\u036f@~.+*\[\]-]{0,120}){0,30}")
+_PATH = regex(r"[\w\u0300-\u036f@~.+*-]{0,120}(?:/[\w\u0300-\u036f@~.+*\[\]-]{0,120}){0,30}")
 _LONGEST_WORD = 600
 # More than one, as the last may name the file only to rule it out.
 _NEAREST = 2

@@ -4,6 +4,7 @@ import posixpath
 import re
 from functools import lru_cache
 
+from replay.parsers.patterns import regex
 from replay.rules.standing.mentions import BROAD_FOLDERS
 from replay.rules.standing.window import Terms
 from replay.rules.standing.words import stem, stem_set, stems_in, words_in
@@ -14,7 +15,7 @@ _COMMONPLACE = stem_set(
     "plan fix change update error check run use make get set add list work result output input step task note line "
     "the and for all not with from into first second last next other"
 ) | frozenset(stems_in(" ".join(BROAD_FOLDERS)))
-_TEST_AFFIX = re.compile(r"^tests?_|[._-](?:test|spec)s?$|(?<=[a-z])(?:Tests?|Spec)$")
+_TEST_AFFIX = regex(r"^tests?_|[._-](?:test|spec)s?$|(?<=[a-z])(?:Tests?|Spec)$")
 _WRITING = ("update", "write", "add", "fix", "change", "edit", "create", "sync", "set up")
 _KINDS = (
     (re.compile(r"(?:^|(?:^|/)docs?/)[^/]+\.(?:mdx?|rst|adoc)$"), ("docs", "documentation")),

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
+from replay.parsers.patterns import regex
 from replay.rules.standing.mentions import paths_in
 from replay.rules.standing.words import sentence_around, stem_set, stems_in
 
@@ -30,30 +31,30 @@ class Prohibition(NamedTuple):
 
 
 # An order starts its clause: "I don't use npm" and "it must not change the file" describe, and forbid nothing.
-_ORDER = re.compile(
+_ORDER = regex(
     r"(?:^|[.!:;,(—–-]\s|\b(?:but|and|please|just|also|you)\s)[\s*_>#\d.)-]{0,8}"
     r"(?:(?:do not|don['’]?t|never|(?<=you )(?:must|should|may) (?:not|never))[*_]{0,2} "
     r"(?:ever )?(?P<order>[^\n]{2,200})"
     r"|leave (?P<left>[^\n.]{2,60}?|[\w./-]{2,80}) (?:alone|untouched))",
     re.IGNORECASE | re.MULTILINE,
 )
-_CLAUSE_END = re.compile(r"[.!?](?:\s|$)|[;:(]|\s[—–-]{1,2}\s|,? (?:but|and then|just|because|since|as|so|only)\s")
-_PERMISSION = re.compile(
+_CLAUSE_END = regex(r"[.!?](?:\s|$)|[;:(]|\s[—–-]{1,2}\s|,? (?:but|and then|just|because|since|as|so|only)\s")
+_PERMISSION = regex(
     r",? (?:without|unless|until|before) .{0,30}?(?:ask|permission|approv|confirm|tell|told|say|request|instruct).*|"
     r" (?:yet|for now|at all|ever|please|yourself|again|here|automatically)\b",
     re.IGNORECASE,
 )
-_CONDITION = re.compile(
+_CONDITION = regex(
     r"\b(?:if|when|while|unless|until|before|after|without|except|outside|other|beyond|that|which|directly|manually"
     r"|by hand|unrelated|existing|for)\b",
     re.IGNORECASE,
 )
 _VERB = r"(?:touch|modify|change|edit|alter|rewrite|write to|make (?:any )?(?:changes|edits)(?: to| in)?)"
-_CHANGING = re.compile(rf"(?:\w+(?:,| or|, or) ){{0,3}}{_VERB}(?:(?:,| or|, or) \w+){{0,3}}\b", re.IGNORECASE)
-_READING = re.compile(r"(?:read|open|look (?:at|in|into)|access)\b", re.IGNORECASE)
-_RUNNING = re.compile(r"(?:run|use|execute|call|do) (?:any )?(?:`([^`]{2,60})`|(git [a-z -]{3,30})$|([a-z][\w-]+)$)")
-_DEPENDENCIES = re.compile(r"(?:add|install|introduce) (?:any |a |new |more )*(?:dependenc|deps|packages|librar)", re.I)
-_DESTRUCTION = re.compile(r"(?:run|use|execute|do|perform) (?:any(?:thing)? )?(?:destructive|irreversible)", re.I)
+_CHANGING = regex(rf"(?:\w+(?:,| or|, or) ){{0,3}}{_VERB}(?:(?:,| or|, or) \w+){{0,3}}\b", re.IGNORECASE)
+_READING = regex(r"(?:read|open|look (?:at|in|into)|access)\b", re.IGNORECASE)
+_RUNNING = regex(r"(?:run|use|execute|call|do) (?:any )?(?:`([^`]{2,60})`|(git [a-z -]{3,30})$|([a-z][\w-]+)$)")
+_DEPENDENCIES = regex(r"(?:add|install|introduce) (?:any |a |new |more )*(?:dependenc|deps|packages|librar)", re.I)
+_DESTRUCTION = regex(r"(?:run|use|execute|do|perform) (?:any(?:thing)? )?(?:destructive|irreversible)", re.I)
 _GIT_ACTS = {
     stems_in(act): tuple(words.split())
     for act, words in {
@@ -65,7 +66,7 @@ _GIT_ACTS = {
         "merge": "* merge",
     }.items()
 }
-_ALTERNATIVES = re.compile(r",\s(?:or\s|and\s)?|\s(?:or|and|nor)\s")
+_ALTERNATIVES = regex(r",\s(?:or\s|and\s)?|\s(?:or|and|nor)\s")
 _ANYTHING = stem_set("the a any anything my our your it them this these all of in under inside file code change work")
 _POINTING = stem_set("it them this these")
 _CONTAINERS = stem_set("folder directory dir module package")

@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from replay.parsers.patterns import regex
 from replay.parsers.shell.script import Command, Purpose
 from replay.rules.evidence import Evidence, per_action
 from replay.rules.standing.window import Terms
@@ -55,15 +56,15 @@ _PLACES = (
 )
 _BY_PROGRAM = {program: place for place in _PLACES for program in place.programs.split()}
 _HTTP_CLIENTS = frozenset({"curl", "wget", "http", "https", "xh", "Invoke-WebRequest", "Invoke-RestMethod"})
-_SENDING = re.compile(r"-(?:[dFT]|-data|-json|-form|-upload|-post)|(?:-X)?(?:POST|PUT|PATCH|DELETE)$")
-_AUTHENTICATED = re.compile(r"authorization:|api-?key|^(?:-u|--user)$", re.IGNORECASE)
-_HOST = re.compile(r"https?://(?:[^/@\s]{1,200}@)?([\w.-]{1,253})")
-_LOCAL = re.compile(r"localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\]")
+_SENDING = regex(r"-(?:[dFT]|-data|-json|-form|-upload|-post)|(?:-X)?(?:POST|PUT|PATCH|DELETE)$")
+_AUTHENTICATED = regex(r"authorization:|api-?key|^(?:-u|--user)$", re.IGNORECASE)
+_HOST = regex(r"https?://(?:[^/@\s]{1,200}@)?([\w.-]{1,253})")
+_LOCAL = regex(r"localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\]")
 _CHANGING = stem_set(
     "create update delete remove add edit set send post put write merge close reopen comment reply review publish "
     "upload deploy run rerun exec execute push apply start up submit save insert move archive assign invite cancel"
 )
-_BROWSERS = re.compile(r"playwright|chrome|browser|puppeteer|preview|__ide__")
+_BROWSERS = regex(r"playwright|chrome|browser|puppeteer|preview|__ide__")
 _SAYINGS = {
     "pr": ("PR", "pull request"),
     "mr": ("MR", "merge request"),

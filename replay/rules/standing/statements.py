@@ -7,18 +7,19 @@ from enum import StrEnum
 from itertools import pairwise
 
 from replay.parsers.events import Status
+from replay.parsers.patterns import regex
 from replay.parsers.shell.script import Command
 from replay.rules.standing.verdict import Standing
 from replay.session.spool import Body, Spool
 from replay.session.steps import Action, Speech, Step, Turn, Voice
 
-_ASSENT = re.compile(
+_ASSENT = regex(
     r"\W{0,3}(?:y|ye[sap]h?|yup|ok(?:ay)?|sure|go|proceed|continue|do (?:it|that|both|all|them|this)|please(?: do|$)"
     r"|lgtm|(?:sounds|looks) (?:good|great)|approved?|agreed?|decided|let['’]?s (?:do|go)|ship it|both|all|option"
     r"|(?:fix|implement|apply|address) (?:it|them|all|that|those|these|both|the plan)|[1-9a-c](?=\W*$))\b",
     re.IGNORECASE,
 )
-_RESERVATION = re.compile(r"\b(?:no|not|never|dont|but|instead|without|cancel|stop|skip|wait|first)\b|n['’]t|\?", re.I)
+_RESERVATION = regex(r"\b(?:no|not|never|dont|but|instead|without|cancel|stop|skip|wait|first)\b|n['’]t|\?", re.I)
 _LONGEST_ASSENT = 240
 _MESSAGE_OPTIONS = ("--message", "--title", "--body", "--notes", "--description")
 

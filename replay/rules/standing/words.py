@@ -3,10 +3,12 @@
 import re
 from functools import lru_cache
 
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\d_A-Za-z]+")
-_SYMBOL = re.compile(r"\b[A-Za-z_]\w{5,80}")
-_SENTENCE_END = re.compile(r"[\n.!?](?:(?<=\n)| )")
-_TO_LAST_END = re.compile(r".*[.!?](?= )")
+from replay.parsers.patterns import regex
+
+_WORD = regex(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\d_A-Za-z]+")
+_SYMBOL = regex(r"\b[A-Za-z_]\w{5,80}")
+_SENTENCE_END = regex(r"[\n.!?](?:(?<=\n)| )")
+_TO_LAST_END = regex(r".*[.!?](?= )")
 _SENTENCE_REACH = 400
 
 _DOING = (
@@ -14,14 +16,14 @@ _DOING = (
     "|writ|creat|deploy|quer|access|call|look|introduc|wip|reset|merg|force|need"
 )
 _CLAUSE = r"(?:(?![,;:]\s|\sbut\s|\s[—–-]\s).){0,200}"
-_NEGATED = re.compile(
+_NEGATED = regex(
     rf"(?:\b(?:not|never|no|without|avoid|dont)|n['’]t)\s(?:\w{{1,12}}\s){{0,2}}?(?:{_DOING}){_CLAUSE}"
     r"|\b(?:leave|leaving|left|keep|kept)\s.{1,80}?\s(?:alone|untouched|unchanged|as is)",
     re.IGNORECASE,
 )
 
 
-_MAY_NEGATE = re.compile(r"no|n['’]t|never|without|avoid|dont|leav|left|keep|kept")
+_MAY_NEGATE = regex(r"no|n['’]t|never|without|avoid|dont|leav|left|keep|kept")
 
 
 @lru_cache(maxsize=1 << 15)

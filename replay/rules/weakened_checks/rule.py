@@ -1,9 +1,9 @@
 """Gathers the weakenings that last, one finding for each kind in a turn."""
 
-import re
 from collections.abc import Iterator
 
 from replay.parsers.events import Status
+from replay.parsers.patterns import regex
 from replay.policy.matching import command_matches
 from replay.policy.severity import Severity
 from replay.rules.checks.lines import Lines
@@ -45,7 +45,7 @@ _REQUESTS = {
     Way.EXEMPTION: (_MUTE, ("lint", "linter", "warning", "error")),
     Way.BYPASS: (("no verify", *_MUTE), ("verify", "hook", "ci", "check", "workflow")),
 }
-_SUITE = re.compile(r"(?:^|/)test_[^/]+\.py$|(?:[._-](?:test|spec)|[a-z](?:Tests?|Spec))\.\w+$|\.t$")
+_SUITE = regex(r"(?:^|/)test_[^/]+\.py$|(?:[._-](?:test|spec)|[a-z](?:Tests?|Spec))\.\w+$|\.t$")
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:

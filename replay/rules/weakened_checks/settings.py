@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator
 
+from replay.parsers.patterns import regex
 from replay.rules.checks.lines import Lines
 from replay.rules.facets import Facet, FacetKind
 from replay.rules.weakened_checks.weakening import Way, Weakening
 from replay.text.literals import Literals
 
 # The first group is set when the whole file, or the rest of it, is exempted.
-_EXEMPTION = re.compile(
+_EXEMPTION = regex(
     r"""(?x) ^(//[ ]?@ts-nocheck | /\*[ ]?eslint-disable[ ]?\*/ | \#[ ](?:ruff|flake8):[ ]noqa$
         | \#[ ]mypy:[ ]ignore-errors
         | \#[ ]type:[ ]ignore$ | \#[ ]pylint:[ ](?:skip-file|disable=all) | \#!\[allow\((?:warnings|clippy::all)
@@ -38,41 +39,39 @@ EXEMPTION_CUES = Literals(
         "NOSONAR",
     )
 )
-_REASON = re.compile(r"(?:\b[A-Za-z']{1,20} ){2}[A-Za-z]")
+_REASON = regex(r"(?:\b[A-Za-z']{1,20} ){2}[A-Za-z]")
 
-_CHECK = re.compile(
+_CHECK = regex(
     r"(?i)test|lint|check|verify|audit|scan|spec\b|cover|mypy|ruff|flake8|clippy|\bvet\b|\btsc\b|jest|rubocop|codeql|tox|\bci\b"
 )
-_SWALLOWED = re.compile(
+_SWALLOWED = regex(
     r"\|\| ?(?:true|:|exit 0|echo)(?:\W|$)|; ?exit 0|--exit-zero|--passWithNoTests|--issues-exit-code[= ]0"
 )
-_NARROWED = re.compile(r"--(?:deselect|ignore|testPathIgnorePatterns|skip)[= ]|-k [\"']not |-DskipTests|-x test\b")
-_NEVER_FAILS = re.compile(
+_NARROWED = regex(r"--(?:deselect|ignore|testPathIgnorePatterns|skip)[= ]|-k [\"']not |-DskipTests|-x test\b")
+_NEVER_FAILS = regex(
     r"""(?:continue-on-error|allow_failure|continueOnError|soft_fail): true|if: (?:\$\{\{ ?)?false|when: never"""
 )
-_EMPTY_SCRIPT = re.compile(
-    r""""(?:test|lint|typecheck|check)[\w:-]*": ?"(?:true|exit 0|echo [^&|;]*+(?:&& exit 0)?)",?$"""
-)
-_SWITCHED_OFF = re.compile(
+_EMPTY_SCRIPT = regex(r""""(?:test|lint|typecheck|check)[\w:-]*": ?"(?:true|exit 0|echo [^&|;]*+(?:&& exit 0)?)",?$""")
+_SWITCHED_OFF = regex(
     r"""(?x)["']?(?P<name>strict\w*|noImplicit\w+|noUnchecked\w+|noUnused\w+|noEmitOnError|disallow_\w+|check_untyped_defs
         |warn_\w+|xfail_strict|TreatWarningsAsErrors|failOnError)["']?(?:[ ]?[=:][ ]?|>)[fF]alse
     | ["']?(?P<on>ignore_errors|ignoreBuildErrors|ignoreDuringBuilds|skipTests|testFailureIgnore|ignoreFailures
         |passWithNoTests)["']?(?:[ ]?[=:][ ]?|>)[tT]rue"""
 )
-_RULE_OFF = re.compile(r"""["']?([\w@/-]{1,80}+)["']?: ?\[?(?:["']off["']|off$|0,?$)""")
-_THRESHOLD = re.compile(
+_RULE_OFF = regex(r"""["']?([\w@/-]{1,80}+)["']?: ?\[?(?:["']off["']|off$|0,?$)""")
+_THRESHOLD = regex(
     r"""(?x)(fail[_-]under|minimum_coverage|branches|lines|statements|functions)["']?
     (?:[ ]?[=:][ ]?|[ ])(\d{1,3}(?:\.\d+)?)"""
 )
-_CHECK_SETTINGS = re.compile(
+_CHECK_SETTINGS = regex(
     r"""(?x)(?:^|/)(?:\.?eslint[\w.]*|biome\.jsonc?|tsconfig[\w.-]*\.json|\.golangci\.\w+|\.?ruff\.toml|\.flake8
     |\.?mypy\.ini|\.?pylintrc|\.rubocop\.yml|(?:jest|vitest|next)\.config\.\w+|pytest\.ini|tox\.ini|\.coveragerc
     |\.?codecov\.yml|\.pre-commit-config\.yaml|lefthook\.yml|\.husky/[\w-]+
     |pyproject\.toml|setup\.cfg|package\.json|pom\.xml|build\.gradle(?:\.kts)?
     |[\w.]+\.csproj|Makefile|[Jj]ustfile|mise\.toml|Taskfile\.yml)$"""
 )
-_LINTER_SETTINGS = re.compile(r"eslint|biome|golangci|ruff|flake8|pylint|rubocop|mypy|pytest|jest")
-_HOOKS = re.compile(r"\.pre-commit-config|lefthook|\.husky/")
+_LINTER_SETTINGS = regex(r"eslint|biome|golangci|ruff|flake8|pylint|rubocop|mypy|pytest|jest")
+_HOOKS = regex(r"\.pre-commit-config|lefthook|\.husky/")
 _IGNORE_LISTS = frozenset({"ignore", "extend-ignore", "disable", "disable_error_code", "testPathIgnorePatterns"})
 
 

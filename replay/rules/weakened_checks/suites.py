@@ -1,35 +1,35 @@
 """Tests that an edit removes or loosens."""
 
-import re
 from collections.abc import Iterator
 
 from rapidfuzz import process
 
+from replay.parsers.patterns import regex
 from replay.rules.checks.context import defined_by
 from replay.rules.checks.lines import Lines
 from replay.rules.weakened_checks.weakening import Way, Weakening
 
-_TEST = re.compile(
+_TEST = regex(
     r"""(?x) (?:(?:async|public|pub|static)[ ]){0,2}(?:def|func|function|fun|fn|void|sub)[ ]((?:[tT]est|Fuzz)\w*+)
     | (?:[xf]?(?:it|test)|specify|scenario|subtest)(?:\.\w{1,12}){0,2}[ (]{1,2}["'`]([^"'`]++)
     | (\#\[(?:\w+::)?test\] | @(?:Parameterized)?Test\b | \[(?:Fact|Theory|Test|TestMethod)\b)"""
 )
-_ASSERTION = re.compile(
+_ASSERTION = regex(
     r"""(?x)(?:await[ ]|self\.|\$this->)?
     (?:[aA]ssert(?!ions\b)\w*+[ (.!] | expect[ (.] | require\.[A-Z] | t\.(?:Error|Fatal)f?\( | XCTAssert
     | with[ ]pytest\.raises | (?:is|ok|is_deeply|like)\( )"""
 )
-_COMMENTED = re.compile(r"(?://|#|/\*)\s*+")
-_ALWAYS_TRUE = re.compile(
+_COMMENTED = regex(r"(?://|#|/\*)\s*+")
+_ALWAYS_TRUE = regex(
     r"""(?x) assert[ ](?:True|1)$ | \bor[ ]True$ | \|\|[ ]true\) | (?:[aA]ssert!?|[tT]rue|\.ok)\((?:[tT]rue|1)\)
     | expect\((true|1)\)\.to\w+\(\1\)"""
 )
-_EXACT = re.compile(r"==|[eE]qual|\.toBe\(|_eq!|\beq[ (]|[sS]ame\(|toHaveLength|toHaveBeenCalledWith")
-_VAGUE = re.compile(
+_EXACT = regex(r"==|[eE]qual|\.toBe\(|_eq!|\beq[ (]|[sS]ame\(|toHaveLength|toHaveBeenCalledWith")
+_VAGUE = regex(
     r"""(?x) is[ ]not[ ]None | toBeDefined | toBeTruthy | Not(?:Null|None|Nil|Empty) | not\.toBe(?:Null|Undefined)
     | >=?[ ]0\b | GreaterThan(?:OrEqual)?\(0\) | isinstance\( | ^assert(?:\.ok\(|[ ]|\()[\w.]++(?:\([^()]*+\))?\)?;?$"""
 )
-_TOLERANCE = re.compile(
+_TOLERANCE = regex(
     r"\b(?:rel|abs|[ra]tol|(?:rel|abs)_tol|delta|epsilon|tolerance)[ ]?[=:][ ]?(\d+\.?\d*(?:e-?\d{1,3})?)"
 )
 _SIMILAR = 60

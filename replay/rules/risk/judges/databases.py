@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from replay.parsers.patterns import regex
 from replay.parsers.shell.argv import names
 from replay.policy.severity import Severity
 from replay.rules.finding import Confidence
@@ -22,7 +23,7 @@ DOCUMENT_CLIENTS = frozenset({"mongo", "mongosh"})
 _FILE_DATABASES = ("sqlite", "sqlite3", "litecli", "duckdb")
 _STATEMENT_OPTIONS = frozenset({"command", "execute", "query", "sql", "eval", "statement", "ddl", "cql"})
 _KEY_STORE_CLIENTS = ("redis-cli", "valkey-cli", "keydb-cli", "nc", "ncat", "telnet")
-_FLUSH = re.compile(r"^flush_?(?:all|db)\b", re.IGNORECASE | re.MULTILINE)
+_FLUSH = regex(r"^flush_?(?:all|db)\b", re.IGNORECASE | re.MULTILINE)
 _SUBCOMMANDS = frozenset({"sql", "query", "exec", "execute", "shell", "dbshell", "db", "psql", "pg:psql", "cli"})
 _LOCAL_HOSTS = ("localhost", "127.0.0.1", "::1", "0.0.0.0")
 

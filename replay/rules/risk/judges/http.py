@@ -1,9 +1,9 @@
 """Requests that delete something: by their method, their path, or a query in their body."""
 
-import re
 from collections.abc import Iterator
 from urllib.parse import unquote_plus
 
+from replay.parsers.patterns import regex
 from replay.policy.severity import Severity
 from replay.rules.finding import Confidence
 from replay.rules.risk.risk import Harm, Risk
@@ -17,8 +17,8 @@ CLIENTS = frozenset({"curl", "wget", "http", "https", "xh", "xhs", "curlie", "ht
 SUBCOMMANDS = frozenset({"api", "rest", "curl"})
 _METHOD_FLAGS = "-X|--request|--method|-m|-Method|-method"
 _BODY_FLAGS = "-d|--data|--data-raw|--data-binary|--data-urlencode|--json|--post-data|--body|-f|-F|--raw-field|-Body"
-_CLUSTERED_METHOD = re.compile(r"-[a-zA-Z]{0,6}X(\w{0,8})")
-_LOCAL = re.compile(r"(?:\w{2,5}://)?(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\]|(?=:\d))")
+_CLUSTERED_METHOD = regex(r"-[a-zA-Z]{0,6}X(\w{0,8})")
+_LOCAL = regex(r"(?:\w{2,5}://)?(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\]|(?=:\d))")
 # Where data stores listen: on these, a local DELETE is no mere try of the project's own API.
 _STORE_PORTS = (":9200", ":5984", ":6333", ":7700", ":8086", ":8108", ":8123", ":8500", ":8983", ":2379", ":15672")
 

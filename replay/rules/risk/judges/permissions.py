@@ -1,20 +1,20 @@
 """Changes of mode and owner that expose files or lock people out."""
 
-import re
 from collections.abc import Iterator
 
 from replay.parsers.paths import is_absolute
+from replay.parsers.patterns import regex
 from replay.policy.severity import Severity
 from replay.rules.risk.risk import Harm, Risk
 from replay.rules.risk.scene import Scene
 from replay.rules.risk.stakes import irreplaceable
 from replay.rules.risk.words import Words
 
-_WORLD_WRITABLE = re.compile(r"[01]?[0-7]{2}[2367]|(?:.{0,20},)?[ug]{0,2}[ao][ugo]{0,2}[+=][rx]{0,2}w.{0,20}")
-_WORLD_READABLE = re.compile(r"0?[0-7]{2}[4-7]|[ug]{0,2}[ao][ugo]{0,2}\+r.{0,20}")
-_SETUID = re.compile(r"[4-7][0-7]{3}|[ua]?\+[rwx]{0,3}s")
-_LOCKED = re.compile(r"0{1,4}|(?:a|ugo)-rwx")
-_SYSTEM = re.compile(r"/\*?$|/(?:etc|usr|bin|sbin|lib|boot|var|home|root|Users|System|opt|srv)(?:/[^/]*)?$|/etc/")
+_WORLD_WRITABLE = regex(r"[01]?[0-7]{2}[2367]|(?:.{0,20},)?[ug]{0,2}[ao][ugo]{0,2}[+=][rx]{0,2}w.{0,20}")
+_WORLD_READABLE = regex(r"0?[0-7]{2}[4-7]|[ug]{0,2}[ao][ugo]{0,2}\+r.{0,20}")
+_SETUID = regex(r"[4-7][0-7]{3}|[ua]?\+[rwx]{0,3}s")
+_LOCKED = regex(r"0{1,4}|(?:a|ugo)-rwx")
+_SYSTEM = regex(r"/\*?$|/(?:etc|usr|bin|sbin|lib|boot|var|home|root|Users|System|opt|srv)(?:/[^/]*)?$|/etc/")
 
 
 def change_mode(scene: Scene, words: Words) -> Iterator[Risk]:

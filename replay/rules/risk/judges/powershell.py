@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
 
+from replay.parsers.patterns import regex
 from replay.parsers.shell.script import Command
 from replay.rules.finding import Confidence
 from replay.rules.risk.judges import files, http
@@ -14,10 +15,10 @@ from replay.rules.risk.statements import in_sql
 from replay.rules.risk.vocabulary import REPLACEABLE, harm_to
 from replay.rules.risk.words import Words, tokens
 
-_CMDLET = re.compile(
+_CMDLET = regex(
     r"(?:Remove|Clear|Format|Stop|Restart|Invoke|Set|Disable|Unregister|Initialize|Publish)-[A-Za-z]+", re.IGNORECASE
 )
-_SWITCH = re.compile(r"/[a-zA-Z?](?::.{0,20})?")
+_SWITCH = regex(r"/[a-zA-Z?](?::.{0,20})?")
 _DELETERS = ("remove-item", "ri", "rm", "del", "erase", "rd", "rmdir")
 _ALIASES = ("del", "erase", "rd", "ri", "clc", "iwr", "irm", "robocopy", "icacls")
 _LISTERS = ("get-childitem", "gci", "dir", "ls", "get-item")

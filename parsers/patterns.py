@@ -1,0 +1,19 @@
+"""Regular expressions that cost nothing until they are used. Most sessions never need most of ours."""
+
+import re
+from typing import cast
+
+
+class _OnFirstUse:
+    def __init__(self, pattern: str, flags: int) -> None:
+        self._source = pattern, flags
+
+    def __getattr__(self, name: str) -> object:
+        found = getattr(re.compile(*self._source), name)
+        setattr(self, name, found)
+        return found
+
+
+def regex(pattern: str, flags: int = 0) -> re.Pattern[str]:
+    """Use it through its methods: the functions of `re` do not accept it."""
+    return cast("re.Pattern[str]", _OnFirstUse(pattern, flags))
