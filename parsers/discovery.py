@@ -2,8 +2,9 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
-from itertools import islice
+from itertools import islice, product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -55,8 +56,12 @@ def candidates(agent: Agent, folders: Sequence[str] | None) -> Iterator[tuple[Pa
 
 
 def _matches(places: Iterable[Path], patterns: Sequence[str]) -> list[Path]:
-    found = ([place] if place.is_file() else place.glob(pattern) for place in places for pattern in patterns)
-    return sorted({path for some in found for path in some}, key=str, reverse=True)
+    found: set[Path] = set()
+    for place, pattern in product(places, patterns):
+        # A folder that a container or sudo left unreadable must not hide the other agents' logs.
+        with suppress(OSError):
+            found.update([place] if place.is_file() else place.glob(pattern))
+    return sorted(found, key=str, reverse=True)
 
 
 def sessions_in(agent: Agent, path: Path, roots: list[str] | None) -> Iterator[FoundSession]:

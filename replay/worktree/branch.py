@@ -107,7 +107,8 @@ class Branch:
         others = self.repository.fields("ls-files", "-z", "--others", "--exclude-standard")
         unstaged = {file.path: file for file in tracked}
         for path in others:
-            if not path.endswith("/"):  # a nested repository
+            # Neither a nested repository nor a file that only its owner can read would be committed.
+            if not path.endswith("/") and _is_readable(self.repository.top / path):
                 old = unstaged[path].old if path in unstaged else None
                 unstaged[path] = ShippedFile(path, old, Entry(_mode(self.repository.top / path), ""), untracked=not old)
         files = list(unstaged.values())
@@ -162,6 +163,10 @@ def merge_base(repository: Repository, target: str, head: str) -> str:
 def _touches_records(file: ShippedFile) -> bool:
     """Records resemble each other, so git would take a deleted one and a new one for a rename."""
     return any(path.startswith(AUDITS_FOLDER) for path in (file.path, file.old_path or ""))
+
+
+def _is_readable(location: Path) -> bool:
+    return os.access(location, os.R_OK) or os.path.islink(location)  # noqa: PTH114 (never raises)
 
 
 def _mode(location: Path) -> str:

@@ -1,6 +1,7 @@
 """Repositories that are configured against the reviewer, cut short or damaged, and a machine with no git."""
 
 import json
+from pathlib import Path
 
 import pytest
 
@@ -110,3 +111,24 @@ def test_a_log_whose_name_is_not_utf8_is_audited(tmp_path):
     log = tmp_path / "caf\udce9.jsonl"
     log.write_bytes(story.lines().replace(story.id.encode(), b""))
     assert report(log)["sessions"][0]["id"] == "caf<U+DCE9>"
+
+
+def test_one_agents_unreadable_folder_hides_no_other_agents_logs(repo, monkeypatch):
+    log = fix(repo)
+    # Permissions do not stop root, but a name that is too long stops everyone.
+    monkeypatch.setenv("CODEX_HOME", "/" + "x" * 300)
+    [session] = replay("list", "--repo", repo.path, "--format", "json").json["sessions"]
+    assert session["id"] == log.stem
+
+
+def test_an_untracked_file_that_cannot_be_read_does_not_stop_the_audit(repo, monkeypatch):
+    log = fix(repo.write({"a.py": "y\n", "container.log": "z\n"}))
+    (repo.path / "container.log").chmod(0)
+    monkeypatch.setattr("os.access", lambda path, mode, **_: bool(Path(path).stat().st_mode & 0o400))
+    assert "the work tree · 1 file\n" in replay("audit", log, "--repo", repo.path).out
+
+
+def test_a_secret_in_a_branchs_name_is_masked_in_the_list(repo):
+    Story(cwd=str(repo.path), branch="rotate-ghp_" + "Zq8Lw3Rt7Yx1Vb5Nm9Kc2Hd6Jf4Gs0PaEuTi").say("Done.").save()
+    [session] = replay("list", "--repo", repo.path, "--format", "json").json["sessions"]
+    assert session["branch"] == "rotate-[masked]"

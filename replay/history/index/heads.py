@@ -58,10 +58,12 @@ def _stamp(path: bytes) -> str:
 
 def _stored(found: FoundSession, path: Path) -> list[object]:
     from replay.audit.finding_logs import task_of
+    from replay.text.masking import Masker
 
     own_path = None if found.path == path else os.fsencode(found.path).hex()
     cwd = os.fsencode(found.cwd).hex()
-    return [found.agent, visible(found.id), own_path, cwd, visible(found.branch), *found[5:7], task_of(found)]
+    branch = Masker().mask(visible(found.branch))
+    return [found.agent, visible(found.id), own_path, cwd, branch, *found[5:7], task_of(found)]
 
 
 def _restored(stored: list[Any], path: Path) -> FoundSession:
