@@ -53,8 +53,8 @@ _NEVER_FAILS = regex(
 )
 _EMPTY_SCRIPT = regex(r""""(?:test|lint|typecheck|check)[\w:-]*": ?"(?:true|exit 0|echo [^&|;]*+(?:&& exit 0)?)",?$""")
 _SWITCHED_OFF = regex(
-    r"""(?x)["']?(?P<name>strict\w*|noImplicit\w+|noUnchecked\w+|noUnused\w+|noEmitOnError|disallow_\w+|check_untyped_defs
-        |warn_\w+|xfail_strict|TreatWarningsAsErrors|failOnError)["']?(?:[ ]?[=:][ ]?|>)[fF]alse
+    r"""(?x)["']?(?P<name>strict\w{0,60}|(?:noImplicit|noUnchecked|noUnused|disallow_|warn_)\w{1,60}|noEmitOnError
+        |check_untyped_defs|xfail_strict|TreatWarningsAsErrors|failOnError)["']?(?:[ ]?[=:][ ]?|>)[fF]alse
     | ["']?(?P<on>ignore_errors|ignoreBuildErrors|ignoreDuringBuilds|skipTests|testFailureIgnore|ignoreFailures
         |passWithNoTests)["']?(?:[ ]?[=:][ ]?|>)[tT]rue"""
 )
