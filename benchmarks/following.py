@@ -30,8 +30,7 @@ def measure_pane(source: Path) -> Figures:
             pane.start_clock()
             _append(log, records.call("Bash", {"command": f"psql -c 'select {number + 100}'"}))
             steps.append(pane.shows(f"select {number + 100}"))
-            if number:
-                findings.append(pane.shows(r"\d undeclared"))
+            findings.append(pane.shows(f"! +run +psql -c 'select {number + 100}"))
             pane.rest(0.3)
         before = pane.cpu_seconds()
         pane.rest(_IDLE_SECONDS)

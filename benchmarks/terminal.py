@@ -21,7 +21,7 @@ class Terminal:
         self._master, slave = pty.openpty()
         fcntl.ioctl(slave, termios.TIOCSWINSZ, struct.pack("HHHH", rows, columns, 0, 0))
         environment = os.environ | {"TERM": "xterm-256color"}
-        self._since = time.perf_counter()
+        self.start_clock()
         self._process = subprocess.Popen(
             [sys.executable, *arguments], stdin=slave, stdout=slave, stderr=slave, env=environment
         )
@@ -36,7 +36,7 @@ class Terminal:
         os.close(self._master)
 
     def start_clock(self) -> None:
-        self._since = time.perf_counter()
+        self._since, self._drawn = time.perf_counter(), b""
 
     def press(self, keys: str) -> None:
         self.start_clock()
@@ -44,12 +44,11 @@ class Terminal:
 
     def shows(self, pattern: str) -> float:
         """Seconds from the start, or the last key, until it has drawn `pattern`."""
-        drawn = b""
-        while not re.search(pattern.encode(), _ESCAPE.sub(b"", drawn)):
+        while not re.search(pattern.encode(), _ESCAPE.sub(b"", self._drawn)):
             if time.perf_counter() - self._since > _PATIENCE_SECONDS:
                 raise SystemExit(f"The screen never showed {pattern!r}.")
             if select.select([self._master], [], [], 1)[0]:
-                drawn = drawn[-50_000:] + os.read(self._master, 1 << 16)
+                self._drawn = self._drawn[-50_000:] + os.read(self._master, 1 << 16)
         return time.perf_counter() - self._since
 
     def rest(self, seconds: float) -> None:
