@@ -4,7 +4,7 @@ import os
 import sqlite3
 import zlib
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from platformdirs import user_cache_path
@@ -105,7 +105,9 @@ def _prepared(path: Path | str) -> sqlite3.Connection:
 
 
 def _lay_out(database: sqlite3.Connection) -> None:
-    database.execute("PRAGMA journal_mode = WAL")
+    # This does not wait for another process that is doing the same.
+    with suppress(sqlite3.OperationalError):
+        database.execute("PRAGMA journal_mode = WAL")
     try:
         database.executescript(f"BEGIN IMMEDIATE; {_LAYOUT.read_text()} PRAGMA user_version = {_version()}; COMMIT")
     except sqlite3.OperationalError:

@@ -96,8 +96,12 @@ def _store(database: sqlite3.Connection, source: Source, extract: Extract) -> in
     place, stamp = os.fsencode(source.place), " ".join([source.stamp, *extract.side_files.values()])
     side_files = os.fsencode("\0".join(extract.side_files))
     with transaction(database):
-        database.execute("DELETE FROM sources WHERE place = ? AND name = ?", (place, source.name))
+        # It keeps its number, which another process may be about to answer from.
+        earlier = database.execute("SELECT id FROM sources WHERE place = ? AND name = ?", (place, source.name))
+        (number,) = earlier.fetchone() or (None,)
+        database.execute("DELETE FROM sources WHERE id = ?", (number,))
         values = (
+            number,
             source.is_record,
             place,
             source.name,
@@ -105,7 +109,7 @@ def _store(database: sqlite3.Connection, source: Source, extract: Extract) -> in
             side_files,
             extract.problem,
         )
-        row = database.execute("INSERT INTO sources VALUES (NULL, ?, ?, ?, ?, ?, ?)", values).lastrowid
+        row = database.execute("INSERT INTO sources VALUES (?, ?, ?, ?, ?, ?, ?)", values).lastrowid
         for entry in extract.entries:
             about = (row, os.fsencode(extract.repository), entry.agent, entry.session, entry.facts)
             session = database.execute("INSERT INTO sessions VALUES (NULL, ?, ?, ?, ?, ?)", about).lastrowid
