@@ -16,12 +16,11 @@ class Quoter:
         self._striker = Striker(review.struck) if public else None
 
     def line(self, text: str, length: int = _LINE_LENGTH) -> str:
-        line = one_line(self._redact(self.review.audit.evidence.quote(without_colour(text), length + _SPARE)))
+        line = one_line(self._redact(self.review.audit.evidence.quote(text, length + _SPARE)))
         return line if len(line) <= length else line[: length - 1].rstrip() + "…"
 
     def paragraphs(self, text: str) -> str:
-        # Colours go first, as one in the middle of a secret would hide it from the masker.
-        return visible(self._redact(self.review.audit.mask(without_colour(text))))
+        return visible(self._redact(without_colour(self.review.audit.mask(text))))
 
     def _redact(self, text: str) -> str:
         return without_identity(self._striker.apply(text, worded=True)) if self._striker else text

@@ -12,6 +12,7 @@ from replay.session.backlog import Backlog
 from replay.session.steps import Action, Turn
 from replay.session.timeline import Timeline
 from replay.text.masking import Masker
+from replay.text.sanitising import without_colour
 from replay.worktree.branch import Branch
 from replay.worktree.views import Diffs
 from replay.worktree.worktree import Worktree
@@ -46,7 +47,7 @@ class Evidence:
 
     def quote(self, text: str, length: int = QUOTE_LENGTH) -> str:
         """Log text as one short line. Masked before it is cut, as half a secret is not recognised."""
-        line = " ".join(self.masker.mask(text[: length + 4096]).split())
+        line = " ".join(without_colour(self.masker.mask(text[: length + 4096])).split())
         return line if len(line) <= length else line[: length - 1].rstrip() + "…"
 
     def shared(self, build: Callable[["Evidence"], T]) -> T:

@@ -1,6 +1,7 @@
 """Hides credentials."""
 
 from replay.text.literals import Literals
+from replay.text.sanitising import offsets_with_colour, without_colour
 from replay.text.secrets import find_secrets
 
 MASK = "[masked]"
@@ -38,11 +39,18 @@ class Masker:
 
     def mask(self, text: str) -> str:
         """No secret spans lines, so the result has as many as `text`."""
-        spans = [(secret.start, secret.end) for secret in find_secrets(text)]
-        spans += [(start, start + len(value)) for value, start in self.recognise(text)]
+        spans = self._spans(text)
+        # grep colours the part that it matched, and the secret is whole again once colours are dropped.
+        if "\x1b" in text and (split := self._spans(without_colour(text))):
+            place = offsets_with_colour(text)
+            spans += [(place(start), place(end - 1) + 1) for start, end in split]
         pieces, done = [], 0
         for start, end in sorted(spans):
             if start >= done:
                 pieces += [text[done:start], MASK]
             done = max(done, end)
         return "".join([*pieces, text[done:]])
+
+    def _spans(self, text: str) -> list[tuple[int, int]]:
+        spans = [(secret.start, secret.end) for secret in find_secrets(text)]
+        return spans + [(start, start + len(value)) for value, start in self.recognise(text)]

@@ -2,6 +2,8 @@
 
 import json
 import re
+from bisect import bisect_right
+from collections.abc import Callable
 
 # Colours, cursor visibility and erasing to the end of the line: what ordinary programs print.
 _DECORATION = re.compile(r"\x1b(?:\[(?:[0-9;:]{0,64}m|0?K|\?25[hl])|\(B)")
@@ -36,6 +38,15 @@ def visible(text: str) -> str:
 
 def without_colour(text: str) -> str:
     return _DECORATION.sub("", text) if "\x1b" in text else text
+
+
+def offsets_with_colour(text: str) -> Callable[[int], int]:
+    """From an offset in `without_colour(text)` to the same character's in `text`."""
+    places, skipped = [], [0]
+    for match in _DECORATION.finditer(text):
+        places.append(match.start() - skipped[-1])
+        skipped.append(skipped[-1] + len(match[0]))
+    return lambda offset: offset + skipped[bisect_right(places, offset)]
 
 
 def one_line(text: str) -> str:

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from replay.text.masking import Masker
+from replay.text.sanitising import visible
 from replay.text.secrets import find_secrets, is_credential_file, stored_values
 
 NOISE = "q7Zr2Lw9Xk4Vb8Nc3Md6Tf1Gh5Js0Py2Ua7E"
@@ -116,3 +117,10 @@ def test_a_vendor_token_is_found_at_the_end_of_a_longer_word(lead):
 
 def test_a_short_prefix_inside_a_name_is_not_a_token():
     assert find_secrets("build-sk-3f9a1c7e5b2d8f4a6c0e1b3d5f7a9c2e") == []
+
+
+@pytest.mark.parametrize("cut", [0, 4, 30])
+def test_a_secret_that_grep_has_coloured_is_masked_whole(cut):
+    token = "ghp_" + "Zq8Lw3Rt7Yx1Vb5Nm9Kc2Hd6Jf4Gs0PaEuTi"
+    line = f"\x1b[35mdeploy.sh\x1b[m: use \x1b[01;31m\x1b[K{token[:cut]}\x1b[m\x1b[K{token[cut:]}\x1b[m here"
+    assert visible(Masker().mask(line)) == "deploy.sh: use [masked] here"
