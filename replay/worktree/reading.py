@@ -1,8 +1,10 @@
 """Whether the agent had read what it then changed."""
 
 import posixpath
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 from replay.parsers.events import Kind, Status
@@ -28,6 +30,7 @@ class _Sighting(NamedTuple):
 class ReadLedger:
     def __init__(self) -> None:
         self._sightings: dict[tuple[Session, str], list[_Sighting]] = defaultdict(list)
+        self._disturbances: dict[tuple[Session, str], tuple[int, int]] = {}
 
     def saw(self, step: Step, history: FileHistory, op: Read | None = None) -> None:
         """With no `op`, the agent knows the whole file because it wrote it."""
@@ -45,8 +48,8 @@ class ReadLedger:
         if not sightings:
             glimpse = _glimpse(action, change)
             return (ReadState.PARTIAL, glimpse) if glimpse else (ReadState.BLIND, None)
-        disturbed = _last_disturbance(action.session, history.changes)
-        fresh = [sighting for sighting in sightings if sighting.revision >= disturbed]
+        disturbed = self._last_disturbance(action.session.origin, history)
+        fresh = sightings[bisect_left(sightings, disturbed, key=attrgetter("revision")) :]
         if not fresh:
             return ReadState.STALE, sightings[-1].step
         if whole := next((sighting for sighting in reversed(fresh) if sighting.whole), None):
@@ -54,13 +57,14 @@ class ReadLedger:
         covering = None if change.replaces else _covering(change, fresh[-_RECENT_SIGHTINGS:], history.changes)
         return (ReadState.READ, covering) if covering else (ReadState.PARTIAL, fresh[-1].step)
 
-
-def _last_disturbance(session: Session, changes: Sequence[Change]) -> int:
-    for count in range(len(changes), 0, -1):
-        change = changes[count - 1]
-        if change.side_effect or not change.action or change.action.session.origin is not session.origin:
-            return count
-    return 0
+    def _last_disturbance(self, origin: Session, history: FileHistory) -> int:
+        """How many changes the file had had when something else last changed it."""
+        checked, last = self._disturbances.get((origin, history.path), (0, 0))
+        for count, change in enumerate(history.changes[checked:], checked + 1):
+            if change.side_effect or not change.action or change.action.session.origin is not origin:
+                last = count
+        self._disturbances[origin, history.path] = len(history.changes), last
+        return last
 
 
 def _landmarks(change: Change) -> list[str]:

@@ -8,18 +8,21 @@ from replay.parsers.events import Kind, Status
 from replay.parsers.file_ops import Copy, Delete, FileOp, Patch, Read, Replace, Restore, Runs, Transform, Write
 from replay.parsers.paths import below, is_within
 from replay.parsers.shell.script import Purpose
+from replay.session.places import Places
 from replay.session.spool import Body, Spool
 from replay.session.steps import Action, Session, Step
 from replay.worktree.changes import ABSENT, SOMETHING, UNSEEN, Change, Version
 from replay.worktree.diff import Certainty
 from replay.worktree.editing import as_agents_show, outcome
 from replay.worktree.reading import ReadLedger
-from replay.worktree.side_effects import Suspects, best_explanation, may_rewrite
+from replay.worktree.roles import is_scratch
+from replay.worktree.side_effects import Suspects, best_explanation, is_script, may_rewrite, spells_out
 from replay.worktree.starting_point import StartingPoint
 from replay.worktree.tracked_file import TrackedFile
 
 # What the work tree itself showed after a command, while that was live: each file's text, or None if it was gone.
 Captures = Callable[[Action], Mapping[str, str | None]]
+_MOST_SCRIPTS = 20
 
 
 class Worktree:
@@ -30,6 +33,7 @@ class Worktree:
         self.start = start
         self._spool, self._captures = spool, captures
         self._by_action: dict[Action, list[Change]] = {}
+        self._scripted: dict[Action, list[Change]] = {}
         # Edits that have not been made: still running, or refused.
         self._intents: dict[Action, Sequence[FileOp]] = {}
         # Sorted, to find a folder's files without going through them all.
@@ -43,8 +47,14 @@ class Worktree:
     def changes_by(self, action: Action) -> Sequence[Change]:
         return self._by_action.get(action, ())
 
+    def scripted_by(self, action: Action) -> Sequence[Change]:
+        """Its side effects whose new text the agent itself wrote, in the command or in a script that it ran."""
+        return self._scripted.get(action, ())
+
     def intended_by(self, action: Action) -> Sequence[Change]:
         """Its changes; or while it runs, and if it was refused, the edits that it sets out to make."""
+        if action not in self._intents:
+            return self.changes_by(action)
         edits = [op for op in self._intents.get(action, ()) if isinstance(op, Write | Replace | Patch | Transform)]
         return [self._preview(action, op) for op in edits] or self.changes_by(action)
 
@@ -187,11 +197,11 @@ class Worktree:
             changed = [self._file(op.path, action.session)]
         saved_at = self._committed_at if op.revision else self._staged_at
         for file in changed:
-            saved = [change.after for change in file.changes if change.step <= saved_at]
+            saved = next((change.after for change in reversed(file.changes) if change.step <= saved_at), None)
             original = file.committed if file.committed.known or not file.changes else file.changes[0].before
             if not saved and not original.exists:
                 continue  # untracked, so git leaves it alone
-            content = (saved[-1] if saved else original) if op.revision in (None, "HEAD") else SOMETHING
+            content = (saved or original) if op.revision in (None, "HEAD") else SOMETHING
             # Which files were staged is not tracked, so only the starting commit's content is certain.
             self._change(action, file, content, certain=certain and not saved and file.committed.known).restored = True
 
@@ -247,7 +257,13 @@ class Worktree:
         # A first sighting that differs from git is most often uncommitted work from before the session.
         strict = at_head or not (file.changes or file.checked_in)
         suspects = self._suspects.actions[file.checked_after :]
-        cause = best_explanation(suspects, file.path, file.current.text, seen.text, at_head=strict)
+        old, new = file.current.text, seen.text
+        cause = best_explanation(suspects, file.path, old, new, at_head=strict)
+        scripts = (
+            action for action in reversed(suspects[-_MOST_SCRIPTS:]) if is_script(action) and not is_scratch(file.path)
+        )
+        author = next((action for action in scripts if spells_out(self._script_of(action), old, new)), None)
+        cause = author or cause
         last = file.changes[-1] if file.changes else None
         if last and seen.known and (last.action is cause is not None or (file.assumed and not cause and not at_head)):
             file.infer(seen)
@@ -260,7 +276,21 @@ class Worktree:
         certainty = Certainty.INFERRED if seen.known else Certainty.UNKNOWN
         certainty = Certainty.PARTIAL if cause and out_of_order and seen.known else certainty
         position = max(cause.number, last.step if last else 0) if cause else step.number
-        self._add(file, Change(file.path, cause, position, file.current, seen, certainty, side_effect=True))
+        change = Change(file.path, cause, position, file.current, seen, certainty, side_effect=True)
+        if author:
+            self._scripted.setdefault(author, []).append(change)
+        self._add(file, change)
+
+    def _script_of(self, action: Action) -> str:
+        """The commands that may change unnamed files, and the session's own scripts that they run."""
+        commands = [command for command in action.commands if command.opaque and command.purpose is not Purpose.GIT]
+        places = Places(action.session.root, action.session.home)
+        paths = (
+            places.locate(word, c.cwd) for c in commands if c.cwd and c.purpose is Purpose.RUN for word in c.argv[:3]
+        )
+        own = [change for path in paths if path in self.files for change in self.files[path].changes]
+        written = [change.after.text or "" for change in own if change.action and change.step <= action.number]
+        return "\n".join([*(f"{' '.join(c.argv)} {c.stdin or ''}" for c in commands), *written[-2:]])
 
     def _checked(self, file: TrackedFile, seen: Version, step: Step) -> None:
         file.current, file.checked_in, file.checked_after = seen, step.turn, len(self._suspects.actions)

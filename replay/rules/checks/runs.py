@@ -57,7 +57,7 @@ class Run(NamedTuple):
 @per_action
 def runs_of(evidence: Evidence, action: Action) -> tuple[Run, ...]:
     """At most one for each purpose: the commands of one call share one output."""
-    if action.status is Status.DENIED:
+    if action.status is Status.DENIED or not action.script:
         return ()
     groups: dict[Purpose, list[Command]] = {}
     for command in action.commands:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from replay.rules.decisions.decision import Door, DoorKind
 from replay.rules.evidence import Evidence
-from replay.rules.facets.sides import sides_of
+from replay.rules.facets.sides import may_hold, sides_of
 from replay.session.steps import Action
 from replay.text.literals import Literals
 from replay.worktree.changes import Change
@@ -87,7 +87,7 @@ _Found = dict[tuple[_Sign | None, str], None]
 
 def sign_doors(evidence: Evidence, action: Action, change: Change) -> Iterator[Door]:
     path = change.path
-    if not path.endswith(_FILES) or role_of(path) is Role.CI:
+    if not path.endswith(_FILES) or role_of(path) is Role.CI or not may_hold(change, _LITERALS):
         return
     before, after = (_signs_in(text, path) for text in sides_of(change))
     for sign, name in (found for found in after if found not in before):

@@ -1,6 +1,7 @@
 """The text on each side of a change."""
 
 from replay.parsers.file_ops import Hunk
+from replay.text.literals import Literals
 from replay.worktree.changes import Change
 from replay.worktree.editing import as_agents_show
 
@@ -14,6 +15,11 @@ def sides_of(change: Change) -> tuple[str, str]:
         before, after = ("\n".join(side_of(hunk, sign) for hunk in change.fragments) for sign in "-+")
         return before[:MAX_SIZE], after[:MAX_SIZE]
     return whole_sides(change) or ("", "")
+
+
+def may_hold(change: Change, literals: Literals) -> bool:
+    """False if neither side has any of them. Quicker than taking the sides apart."""
+    return not change.fragments or any(literals.find("".join(hunk.lines)) for hunk in change.fragments)
 
 
 def whole_sides(change: Change) -> tuple[str, str] | None:

@@ -5,7 +5,7 @@ import re
 from replay.parsers.patterns import regex
 from replay.parsers.shell.argv import names
 from replay.rules.facets.facet import Entries, Entry, Facet, FacetKind
-from replay.rules.facets.sides import sides_of
+from replay.rules.facets.sides import may_hold, sides_of
 from replay.text.literals import Literals
 from replay.worktree.changes import Change
 from replay.worktree.roles import Role, role_of
@@ -46,7 +46,7 @@ _REACH = 40
 def skip_facets(change: Change) -> list[Facet]:
     if change.deleted or not (role_of(change.path) is Role.TEST or change.path.endswith(".rs")):
         return []
-    before, after = sides_of(change)
+    before, after = sides_of(change) if may_hold(change, _HINTS) else ("", "")
     old, new = _skips(before), _skips(after)
     facets = [
         Facet(entry.kind, change.path, entry.name, None, entry.value, f"{_verb(entry)} {entry.noun}")

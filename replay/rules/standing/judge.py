@@ -128,6 +128,8 @@ class Judge:
         for verb, paths in (("changes", action.writes), ("deletes", action.deletes)):
             for path in paths:
                 yield Verdict(Deed.WRITE, path, verb, files.write(action, path))
+        for change in evidence.worktree.scripted_by(action):
+            yield Verdict(Deed.WRITE, change.path, "changes", files.scripted(action, change))
         for path in action.reads:
             yield Verdict(Deed.READ, path, "reads", files.read(action, path))
 
@@ -146,6 +148,8 @@ class Judge:
 
 def overall(action: Action, verdicts: tuple[Verdict, ...]) -> Grounds:
     """An action stands no better than its worst part, though what it only read in passing does not pull it down."""
+    if len(verdicts) == 1:
+        return verdicts[0].grounds
     weighty = [verdict for verdict in verdicts if verdict.deed is not Deed.READ or verdict.undeclared] or verdicts
     if weighty:
         return max((verdict.grounds for verdict in weighty), key=lambda grounds: RANKS[grounds.standing])
