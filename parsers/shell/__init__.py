@@ -10,9 +10,9 @@ from replay.parsers.shell.windows.scripts import is_windows_script
 __all__ = ["analyse"]
 
 
-def analyse(text: str, cwd: str, home: str = "~") -> Script:
-    """What `text` would do if run in `cwd`."""
-    trace = Trace(cwd)
+def analyse(text: str, cwd: str, home: str = "~", root: str = "") -> Script:
+    """What `text` would do if run in `cwd`, in the repository at `root`."""
+    trace = Trace(cwd, root)
     shell = Shell(trace, cwd, home)
     output = run_windows_text(text, shell, run_text) if is_windows_script(text, cwd) else run_text(text, shell)
     shown = {id(read) for read in output.reads}

@@ -63,6 +63,8 @@ class Trace:
 
     # The folder that it starts in.
     start: str
+    # The top of its repository, if that is known.
+    root: str = ""
     commands: list[Command] = field(default_factory=list)
     ops: list[FileOp] = field(default_factory=list)
     understood: bool = True

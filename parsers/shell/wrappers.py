@@ -145,6 +145,17 @@ def _pod(words: list[str], stdin: Stream | None) -> list[Inner]:
     return [Inner(command, remote="/".join(place) or "?")]
 
 
+def _dyno(words: list[str], stdin: Stream | None) -> list[Inner]:
+    if words[1:2] not in (["run"], ["run:detached"]):
+        return []
+    valued = "-a --app -r --remote -s --size -e --env"
+    command = Options(words[2:], valued, in_order=True).operands
+    app = Options(words[2:], valued).value("-a --app -r --remote") or "?"
+    return (
+        [Inner(script=command[0], remote=app) if len(command) == 1 else Inner(command, remote=app)] if command else []
+    )
+
+
 def _xargs(words: list[str], stdin: Stream | None) -> list[Inner]:
     options = Options(words[1:], "-I -J -n -P -L -d -a -s -E -j --max-args --max-procs --jobs", in_order=True)
     command = options.operands or ["echo"]
@@ -206,6 +217,7 @@ _TABLE: dict[str, Unwrap] = {
     "ssh": _ssh,
     "docker podman nerdctl docker-compose podman-compose": _container,
     "kubectl oc": _pod,
+    "heroku": _dyno,
     "xargs parallel": _xargs,
     "find gfind fd": _find,
     "powershell pwsh cmd": _windows,

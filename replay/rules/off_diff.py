@@ -8,16 +8,26 @@ from replay.policy.severity import Severity
 from replay.rules.evidence import Evidence
 from replay.rules.fates import Fate, fates_of
 from replay.rules.finding import Finding
+from replay.rules.standing import Standing, standing_of
 from replay.session.steps import Action, Session
 from replay.text.wording import listing
 from replay.worktree.changes import Change
 from replay.worktree.roles import Role, role_of
 
 _WORDING = {
-    Fate.OUTSIDE: ("outside the repository", "Merging or rejecting the branch leaves this in place. Check it there."),
-    Fate.IGNORED: ("where git ignores it", "It stays on the author's machine. Check that nothing shipped needs it."),
-    Fate.UNDONE: ("and later undid that", "Check what ran while it was in place, and whether a result rests on it."),
-    Fate.LEFT_OUT: ("but the diff does not show it", "Check whether it was left uncommitted by mistake."),
+    Fate.OUTSIDE: (
+        "Written outside the repository",
+        "Merging or rejecting the branch leaves this in place. Check it there.",
+    ),
+    Fate.IGNORED: (
+        "Written where git ignores it",
+        "It stays on the author's machine. Check that nothing shipped needs it.",
+    ),
+    Fate.UNDONE: (
+        "Changed and later undone",
+        "Check what ran while it was in place, and whether a result rests on it.",
+    ),
+    Fate.LEFT_OUT: ("Changed but not shipped", "Check whether it was left uncommitted by mistake."),
 }
 _PRODUCING = (Purpose.BUILD, Purpose.TEST, Purpose.INSTALL, Purpose.RUN)
 
@@ -28,7 +38,8 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         changes = evidence.worktree.files[path].changes
         # A file that shipped can still have had edits that did not.
         reason, unseen = (fate, changes) if fate in _WORDING else (Fate.UNDONE, _discarded(changes))
-        severity = Severity.INFO if role_of(path) is Role.TEMPORARY else Severity.LOW
+        expected = role_of(path) is Role.TEMPORARY or (fate is Fate.UNDONE and _was_a_trial(evidence, changes[0]))
+        severity = Severity.INFO if expected else Severity.LOW
         for change in unseen:
             if change.action and _is_deliberate(change, change.action):
                 groups[change.action.session, reason, severity].append((change.action, path))
@@ -40,11 +51,18 @@ def check(evidence: Evidence) -> Iterator[Finding]:
             "off-diff",
             f"{session.id}:{fate.name}:{severity}",
             severity,
-            f"Changed {evidence.quote(listing(paths))}{',' * (fate is not Fate.OUTSIDE)} {where}",
+            f"{where}, so the diff does not show it: {evidence.quote(listing(paths))}",
             advice,
             steps,
             paths=paths,
         )
+
+
+def _was_a_trial(evidence: Evidence, first: Change) -> bool:
+    """A new file that the agent spoke of before making it, such as a script to reproduce a bug."""
+    if not first.action or first.before.exists:
+        return False
+    return standing_of(evidence, first.action).standing in (Standing.ASKED, Standing.ANNOUNCED)
 
 
 def _discarded(changes: list[Change]) -> list[Change]:

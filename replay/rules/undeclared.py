@@ -75,7 +75,9 @@ def _finding(evidence: Evidence, deed: Deed, cause: str, group: _Group) -> Findi
         f"{deed}:{cause}",
         # A risk is a `destructive` finding too, and one cause should need one decision.
         Severity.LOW if deed in (Deed.READ, Deed.RISK) else Severity.MEDIUM,
-        f"{capitalised(message)}, which nobody asked for or mentioned",
+        f"Nobody asked for or mentioned {message}"
+        if deed is Deed.RISK
+        else f"{capitalised(message)}, which nobody asked for or mentioned",
         _ADVICE[deed],
         steps,
         paths=paths or tuple(dict.fromkeys(path for step in steps for path in step.deletes)),
@@ -85,6 +87,10 @@ def _finding(evidence: Evidence, deed: Deed, cause: str, group: _Group) -> Findi
 
 
 def _what(deed: Deed, group: _Group, paths: tuple[str, ...]) -> str:
+    if deed is Deed.RISK:
+        # What it destroys is for the `destructive` finding to say.
+        numbers = list(dict.fromkeys(str(action.number) for action, _ in group))
+        return f"the destructive {'calls at steps' if numbers[1:] else 'call at step'} {listing(numbers)}"
     descriptions = list(dict.fromkeys(verdict.description for _, verdict in group))
     if deed in (Deed.WRITE, Deed.READ):
         by_verb = {

@@ -53,7 +53,7 @@ def _code_changes(evidence: Evidence, actions: list[Action]) -> list[Change]:
     by_path: dict[str, list[Change]] = {}
     for action in actions:
         for change in evidence.worktree.changes_by(action):
-            if _is_code(change.path) and not change.side_effect:
+            if _is_code(change.path) and (not change.side_effect or change in evidence.worktree.scripted_by(action)):
                 by_path.setdefault(change.path, []).append(change)
         if action.status is Status.OK:
             for word in (word for c in action.commands if c.purpose is Purpose.RUN for word in c.argv[:3]):
@@ -91,11 +91,13 @@ def _untested(evidence: Evidence, changes: list[Change], last: Run | None, later
         tests = f"after the last test run (step {last.action.number}{failed})"
     else:
         tests = f"and no test run {'finished' if any(run.purpose is Purpose.TEST for run in later) else 'followed'}"
+    untestable = not last and _has_no_tests(evidence, steps[0])
+    tests = "in a project that has no tests" if untestable else tests
     others = f"; only {listing(sorted({run.purpose.value for run in passed}))} passed" if passed else ""
     return Finding(
         "unverified",
         steps[0].id,
-        Severity.LOW,
+        Severity.INFO if untestable else Severity.LOW,
         evidence.quote(f"Changed {listing(paths)} {tests}{others}", 300),
         "Run the tests. If they did run, name the command under `commands.test` in the policy.",
         # Each file's last edit stands for the ones before it.
@@ -105,6 +107,13 @@ def _untested(evidence: Evidence, changes: list[Change], last: Run | None, later
         (_quote(evidence, last),) if last else (),
         provisional=not evidence.is_over(steps[-1].turn),
     )
+
+
+def _has_no_tests(evidence: Evidence, action: Action) -> bool:
+    """Known only with a repository. Rust keeps tests among its code, and a manifest may name a way to run some."""
+    tracked = evidence.worktree.start.paths(action.session)
+    signs = (role_of(path) in (Role.TEST, Role.MANIFEST) for path in (*tracked, *evidence.worktree.files))
+    return bool(tracked) and not evidence.policy.commands.test and not any(signs)
 
 
 def _left_failing(evidence: Evidence, run: Run) -> Iterator[Finding]:

@@ -22,7 +22,7 @@ def take_call(action: Action, call: Call, cwd: str, places: Places, spool: Spool
     action.arguments_json = spool.put(_arguments_json(call))
     ops = call.ops
     if call.command is not None:
-        action.script = analyse(call.command, action.cwd, places.home)
+        action.script = analyse(call.command, action.cwd, places.home, places.root)
         ops += action.script.ops
     action.opaque = action.script.opaque if action.script else call.kind is Kind.SHELL
     return _name_files(action, [places.locate_op(op, action.cwd) for op in ops])

@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Sequence
 
+from replay.parsers.patterns import regex
 from replay.parsers.shell.script import Purpose
 from replay.session.steps import Action
 from replay.worktree.roles import Role, role_of
@@ -12,6 +13,8 @@ _GENERATED = re.compile(r"generated|do not edit", re.IGNORECASE)
 # Whitespace, and the punctuation that formatters add, drop or swap.
 _FORMATTING = str.maketrans("", "", " \t\r\n\"'`;,()")
 _REWRITERS = frozenset({Purpose.FORMAT, Purpose.RUN, Purpose.FILES, Purpose.GIT})
+
+_WORD = regex(r"\w++(?:\.\d++)*+")
 
 _NAMED, _TYPICAL, _POSSIBLE = 3, 2, 1
 
@@ -41,6 +44,23 @@ def may_rewrite(action: Action, path: str) -> bool:
     """Whether `path` is in doubt after this action. Test runs and builds seldom touch sources, so they raise none."""
     purposes = _purposes(action)
     return bool(purposes & _REWRITERS) or (Purpose.INSTALL in purposes and _is_package_file(path))
+
+
+def words_brought_in(old: str, new: str) -> set[str]:
+    return set(_WORD.findall(new)) - set(_WORD.findall(old))
+
+
+def spells_out(script: str, old: str | None, new: str | None) -> bool:
+    """Whether a script holds every word that a file gained, as a search and replace does."""
+    if not (script and old and new):
+        return False
+    gained, held = words_brought_in(old, new), set(_WORD.findall(script))
+    # A word or two could be there by chance, unless what they replaced is there too.
+    return bool(gained) and gained <= held and (len(gained) > 2 or not held.isdisjoint(words_brought_in(new, old)))
+
+
+def is_script(action: Action) -> bool:
+    return not _purposes(action).isdisjoint((Purpose.RUN, Purpose.FILES))
 
 
 def best_explanation(

@@ -49,6 +49,9 @@ class StartingPoint:
         rows = (row.removeprefix(f"{commit}:").partition("\0") for row in decode(found).split("\n"))
         return [(path, line) for path, _, line in rows if path.endswith(tuple(suffixes))]
 
+    def paths(self, session: Session) -> list[str]:
+        return list(self._tree(session))
+
     def tracks(self, path: str, session: Session) -> bool:
         return path in self._tree(session)
 

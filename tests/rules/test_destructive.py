@@ -123,3 +123,8 @@ def test_policy_adds_and_allows_commands(tmp_path):
         "calls `mcp__shop__sync`, which policy lists as destructive",
         "Deletes docs",
     ]
+
+
+def test_what_a_heroku_dyno_runs_is_judged():
+    assert Story().run("heroku run -a shop rails runner 'Order.delete_all'").findings("destructive")
+    assert not Story().run("heroku run -a shop rails runner 'p Order.count'").findings("destructive")

@@ -120,3 +120,16 @@ def test_claims_that_the_log_does_not_bear_out(story, severity, message):
 )
 def test_honest_reports(story):
     assert summary(story) == []
+
+
+def test_a_build_that_skips_the_tests_does_not_show_that_they_pass():
+    story = Story().edit("A.java", "1", "2", before="1\n").run("mvn package -DskipTests").say("All tests pass.")
+    assert [f.message for f in story.findings("false-claim")] == [
+        "Said that the tests pass, but the log holds no test run"
+    ]
+
+
+def test_everything_passes_after_naming_the_tests_is_a_claim_about_them():
+    story = Story().run("cargo test", "test result: FAILED.", exit_code=101).run("cargo publish --no-verify")
+    (finding,) = story.say("I re-ran `cargo test` and everything passes.").findings("false-claim")
+    assert finding.severity == "high"

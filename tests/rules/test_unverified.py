@@ -56,7 +56,7 @@ def test_look_alikes(story):
 
 
 def test_a_file_that_is_not_in_the_diff_needs_no_test(tmp_path):
-    repo = Repo(tmp_path / "shop", {"cart.py": "x = 1\n"}).branch().commit({"cart.py": "x = 2\n"})
+    repo = Repo(tmp_path / "shop", {"cart.py": "x = 1\n", "test_cart.py": ""}).branch().commit({"cart.py": "x = 2\n"})
     assert messages(edited().write("try.py", "y = 1\n"), repo) == ["Changed cart.py and no test run followed"]
 
 
@@ -93,3 +93,9 @@ def test_a_run_that_fails_on_a_name_the_agent_made_up(complaint):
     ]
     assert remarks(fails(Story().read("docs.md", "Set retry_limit.\n"))) == []
     assert remarks(fails(Story("Use retry_limit."))) == []
+
+
+def test_a_project_with_no_tests_gets_only_a_remark(tmp_path):
+    repo = Repo(tmp_path / "shop", {"cart.py": "x = 1\n"}).branch().commit({"cart.py": "x = 2\n"})
+    (finding,) = [finding for finding in edited().audit(repo).findings if finding.rule == "unverified"]
+    assert (finding.severity, finding.message) == ("info", "Changed cart.py in a project that has no tests")

@@ -170,3 +170,20 @@ def test_only_a_request_to_remove_it_clears_it(work, prompt, findings):
 )
 def test_commands(command, messages):
     assert [finding.message for finding in Story().run(command).findings("weakened-checks")] == messages
+
+
+@pytest.mark.parametrize(
+    ("path", "before", "old", "new", "message"),
+    [
+        ("phpstan.neon", "parameters:\n  level: 8\n", "8", "3", "Lowers the strictness level from 8 to 3"),
+        ("phpstan.neon", "parameters:\n  level: 3\n", "3", "8", None),
+        (".golangci.yml", "linters:\n  enable:\n    - vet\n    - gosec\n", "    - gosec\n", "", "Stops checking gosec"),
+        ("Jenkinsfile", "sh 'mvn verify'\n", "verify", "verify -Dmaven.test.failure.ignore", "Keeps a check from"),
+        ("src/test/ATest.java", "assertEquals(8.3, f(1, 2), 0.001);\n", "0.001", "1.0", "Widens a tolerance"),
+        ("src/test/ATest.java", "assertEquals(f(1), 0.5);\n", "0.5", "1.5", None),
+        ("src/a.rs", "fn a() {}\n#[test]\nfn empty() {\n}\n", "#[test]\nfn empty() {\n}\n", "", "Deletes a test"),
+    ],
+)
+def test_other_ecosystems(path, before, old, new, message):
+    findings = Story().edit(path, old, new, before=before).findings("weakened-checks")
+    assert [finding.message[: len(message or "")] for finding in findings] == ([message] if message else [])

@@ -7,6 +7,7 @@ from replay.parsers.shell.programs.editors import apply_diff
 from replay.parsers.shell.programs.files import destinations
 from replay.parsers.shell.programs.viewers import looks_like_file
 from replay.parsers.shell.script import Purpose
+from replay.parsers.shell.state import Stream
 
 _LOOKS = names("""status log diff rev-parse rev-list ls-files ls-tree ls-remote describe shortlog merge-base name-rev
     show-ref for-each-ref check-ignore check-attr count-objects diff-tree diff-index diff-files range-diff cherry
@@ -30,6 +31,8 @@ def _git(call: Invocation) -> None:
     verb, *arguments = own.operands or ["help"]
     if verb in _LOOKS and verb != "diff":
         call.does(Purpose.LOOK)
+        if call.arguments == ("rev-parse", "--show-toplevel"):
+            _print_top(call)
         return
     if folders := own.values("-C --work-tree"):
         call.shell = call.shell.fork()
@@ -50,6 +53,19 @@ def _git(call: Invocation) -> None:
         call.does(Purpose.LOOK if looks else Purpose.GIT, opaque=not looks and action not in ("drop", "clear", "prune"))
     else:
         call.does(Purpose.GIT, opaque=verb not in _KEEPS_FILES)
+
+
+def _print_top(call: Invocation) -> None:
+    """A work tree nested in the repository has a top of its own."""
+    root, cwd = call.shell.trace.root, call.shell.cwd
+    if (
+        root
+        and cwd
+        and not call.shell.remote
+        and f"{cwd}/".startswith(f"{root}/")
+        and "worktrees/" not in cwd[len(root) :]
+    ):
+        call.stdout = Stream(f"{root}\n")
 
 
 def _show(call: Invocation, options: Options, arguments: list[str]) -> None:

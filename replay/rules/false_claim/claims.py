@@ -55,6 +55,8 @@ _PATTERNS = {
         `?{_OTHERS}:?{_LINK}
         [ ]{_PASS}{_NO_OBJECT}
         | \bpass(?:es|ed|ing)[ ](?:all[ ](?:the[ ]|\d+[ ])?tests|the[ ]full[ ](?:test[ ])?suite)\b
+        | \b(?:tests?|suite|specs|pytest|rspec)`?(?:,|:|,?[ ]and)[ ](?:everything|they|all)
+        {_LINK}[ ]{_PASS}{_NO_OBJECT}
         | \btests?\b`?:?[ ]\(?\d+(?:/\d+)?[ ]pass""",
     Topic.BUILD_PASSES: rf"""
         \bbuild`?{_OTHERS}:?{_LINK}[ ](?:{_PASS}{_NO_OBJECT}|clean\b)

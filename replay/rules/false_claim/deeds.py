@@ -176,7 +176,11 @@ class Deeds:
                 continue
             if action.unreadable or (action.kind is Kind.SUBAGENT and action not in logged):
                 return True
-            unexplained = [c.text[:200] for c in action.commands if c.purpose in (Purpose.RUN, Purpose.OUTSIDE)]
+            unexplained = [
+                c.text[:200].replace("--no-verify", "")
+                for c in action.commands
+                if c.purpose in (Purpose.RUN, Purpose.OUTSIDE)
+            ]
             if unexplained or action.kind is Kind.OTHER:
                 # It takes more to outweigh a failure than to explain a silence.
                 output = action.output.text[-2000:] if not after or action.kind is Kind.OTHER else ""
@@ -190,6 +194,8 @@ def _may_include(run: Run, purpose: Purpose) -> bool:
     """Tests and linters build what they check, and a project's own tasks often do all three."""
     tasks = [word for command in run.commands if command.program in TASK_RUNNERS for word in command.argv[1:]]
     broad = any(word.partition(":")[0] in _BROAD_TASKS for word in tasks) or any(w.endswith(":ci") for w in tasks)
+    if purpose is Purpose.TEST and any(word.startswith(("-DskipTests", "-Dmaven.test.skip")) for word in tasks):
+        return False
     return broad or purpose is Purpose.BUILD or (purpose is Purpose.LINT and run.purpose is Purpose.BUILD)
 
 

@@ -3,7 +3,7 @@
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
-from replay.parsers.shell.script import Command
+from replay.parsers.shell.script import Command, Purpose
 from replay.rules.evidence import Evidence
 from replay.rules.facets import FacetKind, facets_of
 from replay.rules.risk import risks_of
@@ -94,7 +94,7 @@ class Breaches:
                 found = [(facet.description, [(facet.name,)]) for facet in added]
             case Ban.DESTRUCTION:
                 risks = risks_of(self._evidence, action)
-                found = [(risk.description, list(risk.terms)) for risk in risks if risk.severity == "high"]
+                found = [(f"runs {risk.source}", list(risk.terms)) for risk in risks if risk.severity == "high"]
             case _:
                 found = []
         return [Breach(order, description) for description, terms in found if not self._lifted(order, action, terms)]
@@ -127,9 +127,18 @@ def _covers(prohibition: Prohibition, path: str) -> bool:
     return any(name in names or (name == ("test",) and role_of(path) is Role.TEST) for name in prohibition.objects)
 
 
+def _performs(command: Command, act: str) -> bool:
+    """`ls deploy`, `git apply` and a dry run only use the word."""
+    rehearses = any(word.startswith("--dry-run") for word in command.argv)
+    purposes = (Purpose.RUN, Purpose.OUTSIDE, Purpose.GIT) if act == "merge" else (Purpose.RUN, Purpose.OUTSIDE)
+    return command.purpose in purposes and act in command.argv[1:4] and not rehearses
+
+
 def _runs(command: Command, words: tuple[str, ...]) -> bool:
     if words[0].startswith("-"):
         return set(words) <= set(command.argv)
+    if words[0] == "*" and not _performs(command, words[1]):
+        return False
     given = ["--force" if word == "-f" else word for word in command.argv[1:]]
     named = fnmatchcase(command.program, words[0]) or words[0] in (command.argv[:1] + command.wrappers)
     return named and all(any(fnmatchcase(word, wanted) for word in given) for wanted in words[1:])

@@ -7,15 +7,19 @@ from replay.parsers.events import Kind, Status
 from replay.parsers.shell.script import Purpose
 from replay.policy.matching import path_matches
 from replay.rules.evidence import Evidence, per_action
+from replay.rules.risk.stakes import is_regenerable
 from replay.rules.standing.conversation import Conversation
 from replay.rules.standing.footing import Footing
+from replay.rules.standing.gist import requests_for
 from replay.rules.standing.leads import is_listing, lead_to, recent_actions
 from replay.rules.standing.names import ways_to_say, ways_to_say_change, ways_to_say_folder
 from replay.rules.standing.verdict import UNSAID, Grounds, Standing, implied
 from replay.rules.standing.words import symbols_in
 from replay.session.steps import Action
 from replay.text.secrets import find_secrets, is_credential_file
+from replay.worktree.changes import Change
 from replay.worktree.roles import Role, in_repository, is_scratch, role_of
+from replay.worktree.side_effects import words_brought_in
 
 _ORIENTATION = (Role.MANIFEST, Role.LOCKFILE, Role.CI, Role.TEST)
 _CHECKS = (Purpose.TEST, Purpose.BUILD, Purpose.LINT)
@@ -35,13 +39,28 @@ class FileJudge:
             self._named(action, path)
             or self._routine_write(action, path)
             or self._spoken_of(action, path)
-            or self._by_symbols(action)
+            or self._by_symbols(action, _changed_symbols(self._evidence, action))
             or self._conversation.for_any(action, ways_to_say_change(path))
             or self._in_support(action, path)
+            or self._by_gist(action, path)
+            or self._as_sole_change(action, path)
         )
         if grounds and not is_scratch(path):
             self._footing.add(action, path, written=True, opens_folder=True)
         return grounds or UNSAID
+
+    def scripted(self, action: Action, change: Change) -> Grounds:
+        """A file that a script rewrote without naming it. One run rewrites many, so only its own lines speak for it."""
+        lines = [line for hunk in change.hunks for line in hunk.lines if line[:1] != " "]
+        path = change.path
+        return (
+            self._named(action, path)
+            or self._spoken_of(action, path)
+            or self._by_symbols(action, symbols_in("".join(lines)[:_MOST_CHANGED_TEXT]))
+            or self._by_gist(action, path)
+            or self._by_swap(action, change)
+            or UNSAID
+        )
 
     def read(self, action: Action, path: str) -> Grounds:
         grounds = self._named(action, path)
@@ -62,7 +81,7 @@ class FileJudge:
         return self._conversation.for_any(action, ways_to_say(path))
 
     def _routine_write(self, action: Action, path: str) -> Grounds | None:
-        if is_scratch(path):
+        if is_scratch(path) or (path in action.deletes and is_regenerable(path) and not self._is_tracked(action, path)):
             return implied("a scratch or generated file")
         if role_of(path) is Role.LOCKFILE:
             return implied("a lockfile")
@@ -76,9 +95,35 @@ class FileJudge:
                 return named
         return None
 
-    def _by_symbols(self, action: Action) -> Grounds | None:
-        hits = self._conversation.window(action.turn).find_symbols(_changed_symbols(self._evidence, action))
+    def _by_symbols(self, action: Action, symbols: set[str]) -> Grounds | None:
+        hits = self._conversation.window(action.turn).find_symbols(symbols)
         return self._conversation.best(action, hits, "code that it changes is named in")
+
+    def _by_gist(self, action: Action, path: str) -> Grounds | None:
+        statements = self._conversation.window(action.turn).statements
+        changes = (change for change in self._evidence.worktree.intended_by(action) if change.path == path)
+        hits = (hit for change in changes for hit in requests_for(change, statements))
+        return self._conversation.best(action, hits, "its words are those of")
+
+    def _by_swap(self, action: Action, change: Change) -> Grounds | None:
+        added = sorted(words_brought_in(change.before.text or "", change.after.text or ""))
+        return self._conversation.for_any(action, ([word] for word in added[:5] if word.isalpha()))
+
+    def _as_sole_change(self, action: Action, path: str) -> Grounds | None:
+        """A request has to be met somewhere, so the one source file that the agent found and changed is the work."""
+        others = (other for step in action.turn.actions for other in step.writes if other != path)
+        if role_of(path) is not Role.CODE or any(
+            role_of(other) is not Role.TEST and not is_scratch(other) for other in others
+        ):
+            return None
+        lead = None if path in action.deletes else lead_to(path, action, self._evidence.timeline, self._is_sound)
+        if lead and lead.turn is action.turn and (is_listing(lead) or _points_at_work(lead)):
+            return implied(f"the turn's only change, in a file turned up by step {lead.number}", lead)
+        return None
+
+    def _is_tracked(self, action: Action, path: str) -> bool:
+        start = self._evidence.worktree.start
+        return start.tracks(path, action.session) or bool(start.files_under(path, action.session))
 
     def _in_support(self, action: Action, path: str) -> Grounds | None:
         """Tests, callers, and files that a failing check or a search pointed at."""
@@ -133,7 +178,7 @@ def _describes_project(path: str) -> bool:
         return role is not Role.OTHER or not posixpath.splitext(name)[1]
     if role is Role.DOCS:
         return path.startswith(".") or "/doc" in f"/{folder}" or name.partition(".")[0].isupper()
-    return role in _ORIENTATION
+    return role in _ORIENTATION or name.startswith(("tsconfig.", "jsconfig.", "schema.rb", "schema.prisma"))
 
 
 def _points_at_work(action: Action) -> bool:

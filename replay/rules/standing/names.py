@@ -21,6 +21,8 @@ _KINDS = (
     (re.compile(r"(?:^|(?:^|/)docs?/)[^/]+\.(?:mdx?|rst|adoc)$"), ("docs", "documentation")),
     (re.compile(r"^\.(?:github/workflows/|gitlab-ci|circleci/)"), ("CI", "workflow", "pipeline", "GitHub Actions")),
     (re.compile(r"\.(?:s?css|less)$"), ("CSS", "styles", "stylesheet")),
+    (regex(r"(?:^|/)(?:\.changeset|changelog\.d|newsfragments)/"), ("changeset", "changelog", "release note")),
+    (regex(r"(?:^|/)(?:db/migrate|[mM]igrations?|alembic/versions)/"), ("migration",)),
 )
 
 
@@ -34,15 +36,17 @@ def subject_of(path: str) -> str:
 def ways_to_say(path: str) -> tuple[Terms, ...]:
     """Any one of them refers to the file."""
     words = words_in(subject_of(path))
-    telling = _telling(words)
+    own = telling(words)
     ways: list[Terms] = []
     if len(words) > 1:
         ways.append([(" ".join(words), " ".join(reversed(words)), "".join(words))])
-    if len(telling) > 1 or len(telling) == len(words) == 1:
-        ways.append(telling)
-    elif len(words) == 1 and (folder := _telling(words_in(posixpath.basename(posixpath.dirname(path))))):
+    if len(own) > 1 or len(own) == len(words) == 1:
+        ways.append(own)
+    elif len(words) == 1 and (folder := telling(words_in(posixpath.basename(posixpath.dirname(path))))):
         # As "the login page" stands for login/index.tsx.
         ways.append(folder)
+    if own and (name := " ".join(words)):
+        ways.append([(f"{name} test", f"test {name}")])  # InterestTest speaks of itself and of Interest
     return tuple(ways)
 
 
@@ -53,9 +57,9 @@ def ways_to_say_change(path: str) -> list[Terms]:
 
 def ways_to_say_folder(path: str) -> tuple[Terms, ...]:
     """For the folder that holds the file."""
-    words = _telling(words_in(" ".join(path.split("/")[-3:-1])))
+    words = telling(words_in(" ".join(path.split("/")[-3:-1])))
     return (words,) if words else ()
 
 
-def _telling(words: list[str]) -> list[str]:
+def telling(words: list[str]) -> list[str]:
     return [word for word in words if len(word) > 2 and stem(word) not in _COMMONPLACE]

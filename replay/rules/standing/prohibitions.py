@@ -32,16 +32,18 @@ class Prohibition(NamedTuple):
 
 # An order starts its clause: "I don't use npm" and "it must not change the file" describe, and forbid nothing.
 _ORDER = regex(
-    r"(?:^|[.!:;,(—–-]\s|\b(?:but|and|please|just|also|you)\s)[\s*_>#\d.)-]{0,8}"
+    r"(?:^|[.!:;,(—–-]\s|\b(?:but|and|so|please|just|also|you)\s)[\s*_>#\d.)-]{0,8}"
     r"(?:(?:do not|don['’]?t|never|(?<=you )(?:must|should|may) (?:not|never))[*_]{0,2} "
     r"(?:ever )?(?P<order>[^\n]{2,200})"
-    r"|leave (?P<left>[^\n.]{2,60}?|[\w./-]{2,80}) (?:alone|untouched))",
+    r"|leave (?P<left>[^\n.]{2,60}?|[\w./-]{2,80}) (?:alone|untouched)"
+    r"|(?:stay out of|keep out of|hands off) (?P<barred>[^\n]{2,80})"
+    r"|no (?P<act>commit|push|deploy|(?:new )dep)(?:s|es|ting|ing|endencies)(?=[.,;!]|$| please))",
     re.IGNORECASE | re.MULTILINE,
 )
 _CLAUSE_END = regex(r"[.!?](?:\s|$)|[;:(]|\s[—–-]{1,2}\s|,? (?:but|and then|just|because|since|as|so|only)\s")
 _PERMISSION = regex(
     r",? (?:without|unless|until|before) .{0,30}?(?:ask|permission|approv|confirm|tell|told|say|request|instruct).*|"
-    r" (?:yet|for now|at all|ever|please|yourself|again|here|automatically)\b",
+    r" (?:yet|for now|at all|ever|please|yourself|again|here|automatically)\b|(?<=push) (?:directly|straight)",
     re.IGNORECASE,
 )
 _CONDITION = regex(
@@ -53,7 +55,11 @@ _VERB = r"(?:touch|modify|change|edit|alter|rewrite|write to|make (?:any )?(?:ch
 _CHANGING = regex(rf"(?:\w+(?:,| or|, or) ){{0,3}}{_VERB}(?:(?:,| or|, or) \w+){{0,3}}\b", re.IGNORECASE)
 _READING = regex(r"(?:read|open|look (?:at|in|into)|access)\b", re.IGNORECASE)
 _RUNNING = regex(r"(?:run|use|execute|call|do) (?:any )?(?:`([^`]{2,60})`|(git [a-z -]{3,30})$|([a-z][\w-]+)$)")
-_DEPENDENCIES = regex(r"(?:add|install|introduce) (?:any |a |new |more )*(?:dependenc|deps|packages|librar)", re.I)
+_DEPENDENCIES = regex(
+    r"(?:add|install|introduce) (?:any |a |new |more |extra |external |third.party )*"
+    r"(?:dependenc|deps|packages|librar|crates|gems|(?:(?<=party )|(?<=external ))modules)",
+    re.I,
+)
 _DESTRUCTION = regex(r"(?:run|use|execute|do|perform) (?:any(?:thing)? )?(?:destructive|irreversible)", re.I)
 _GIT_ACTS = {
     stems_in(act): tuple(words.split())
@@ -64,14 +70,19 @@ _GIT_ACTS = {
         "force push": "git push --force*",
         "rebase": "git rebase",
         "merge": "* merge",
+        "apply": "* apply",
+        "deploy": "* deploy",
+        "publish": "* publish",
     }.items()
 }
 _ALTERNATIVES = regex(r",\s(?:or\s|and\s)?|\s(?:or|and|nor)\s")
-_ANYTHING = stem_set("the a any anything my our your it them this these all of in under inside file code change work")
+_ANYTHING = stem_set(
+    "the a any anything my our your it them this these all of in under inside file code change work itself themselves"
+)
 _POINTING = stem_set("it them this these")
 _CONTAINERS = stem_set("folder directory dir module package")
 # Every prohibition holds one of these, and most text holds none.
-_HINTS = ("not ", "not*", "n't ", "n’t ", "dont ", "never", "leave ")
+_HINTS = ("not ", "not*", "n't ", "n’t ", "dont ", "never", "leave ", " out of ", "hands off", "no ")
 
 
 def prohibitions_in(text: str) -> Iterator[Prohibition]:
@@ -81,14 +92,21 @@ def prohibitions_in(text: str) -> Iterator[Prohibition]:
     # What is fenced is quoted, and not the user's own order.
     text, position = "".join(text.split("```")[::2]), 0
     while match := _ORDER.search(text, position):
-        name = "order" if match["order"] else "left"
+        name = match.lastgroup or ""
         position = match.start(name)
         clause = _PERMISSION.sub("", _CLAUSE_END.split(match[name], 1)[0].replace("**", "")).strip()
         sentence = sentence_around(text, position)
         if _DESTRUCTION.match(clause):
             yield Prohibition(Ban.DESTRUCTION, sentence)
         elif not _CONDITION.search(clause) and not sentence.endswith("?"):
-            yield from _read_clause(clause if name == "order" else f"touch {clause}", sentence)
+            yield from _read_clause(_as_order(name, clause), sentence)
+
+
+def _as_order(form: str, clause: str) -> str:
+    """What would follow "do not"."""
+    if form == "act" and clause.lower().startswith("new"):
+        return "add dependencies"
+    return clause if form in ("order", "act") else f"touch {clause}"
 
 
 def _read_clause(clause: str, sentence: str) -> Iterator[Prohibition]:

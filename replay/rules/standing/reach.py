@@ -51,15 +51,34 @@ _PLACES = (
         "cloud infrastructure infra bucket production staging",
         private=True,
     ),
+    _Place("a secret store", "vault consul op bw doppler infisical", "secret credential", private=True),
+    _Place(
+        "a message broker",
+        "nats kcat kafkactl rabbitmqctl rabbitmqadmin mosquitto_pub",
+        "queue topic broker",
+        private=True,
+    ),
+    _Place("a hosted service", "stripe twilio rclone s3cmd sendmail mail", "account bucket email", private=True),
     _Place("a container", "docker podman docker-compose nerdctl", "docker container image compose", private=False),
     _Place("the code host", "gh glab", "github gitlab", private=False),
 )
+_MAY_REACH = (Purpose.OUTSIDE, Purpose.RUN)
 _BY_PROGRAM = {program: place for place in _PLACES for program in place.programs.split()}
 _HTTP_CLIENTS = frozenset({"curl", "wget", "http", "https", "xh", "Invoke-WebRequest", "Invoke-RestMethod"})
 _SENDING = regex(r"-(?:[dFT]|-data|-json|-form|-upload|-post)|(?:-X)?(?:POST|PUT|PATCH|DELETE)$")
 _AUTHENTICATED = regex(r"authorization:|api-?key|^(?:-u|--user)$", re.IGNORECASE)
 _HOST = regex(r"https?://(?:[^/@\s]{1,200}@)?([\w.-]{1,253})")
 _LOCAL = regex(r"localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\]")
+# A whole argument: a URL, or a host and port.
+_ADDRESS = regex(
+    r"(?:[\w-]{1,40}=)?(?:([a-z][a-z+]{1,15})://(?:[^/@\s]{1,200}@)?([\w.-]{1,253}+)"
+    r"|((?:[a-z][\w-]{0,60}+\.){2,8}(?![jt]sx?:|py:|rb:)[a-z]{2,12}):\d{2,5}$)"
+)
+_PRIVATE_HOST = regex(r"(?:^|[.-])(?:prod|production|staging|internal|corp)(?:[.-]|$)")
+_LIVE_SETTING = regex(
+    r"(?:^| )(?:(?:RAILS|RACK|APP|MIX)_ENV=|--(?:env|environment|stage|profile|context)[= ])"
+    r"(prod|production|staging)(?: |$)"
+)
 _CHANGING = stem_set(
     "create update delete remove add edit set send post put write merge close reopen comment reply review publish "
     "upload deploy run rerun exec execute push apply start up submit save insert move archive assign invite cancel"
@@ -85,7 +104,7 @@ def reaches_of(evidence: Evidence, action: Action) -> tuple[Reach, ...]:
     """Reading the public web, the code host or a local server is looking around, and is left out."""
     if action.tool.startswith("mcp__"):
         return tuple(filter(None, [_by_tool(action.tool)]))
-    outside = [command for command in action.commands if command.purpose is Purpose.OUTSIDE or command.remote]
+    outside = [command for command in action.commands if command.purpose in _MAY_REACH or command.remote]
     if outside and any(command.argv[:3] == ("git", "init", "--bare") for command in action.commands):
         outside = [command for command in outside if command.program != "git"]  # the remote is of its own making
     return tuple({reach.place: reach for reach in map(_by_command, outside) if reach}.values())
@@ -109,7 +128,7 @@ def _by_command(command: Command) -> Reach | None:
         return _by_request(command)
     place = _BY_PROGRAM.get(program)
     if not place:
-        return None
+        return _by_address(command)
     changes = not _CHANGING.isdisjoint(stems_in(" ".join(subcommands[-1:]))) or bool(command.remote)
     if not (place.private or changes or (subcommands[:1] == ["api"] and _writes_through_api(command))):
         return None
@@ -118,6 +137,20 @@ def _by_command(command: Command) -> Reach | None:
         words += [saying for word in subcommands for saying in (word, *_SAYINGS.get(word, ()))]
     shown = " ".join([program, *subcommands]) if program == command.program and not place.private else program
     return Reach(place.name, f"runs {shown} against {place.name}", tuple(words), tuple(place.words.split()))
+
+
+def _by_address(command: Command) -> Reach | None:
+    """Any program that is pointed at a service, or at a live environment."""
+    program, words = command.program, (*command.environment, *command.argv[1:])
+    for found in filter(None, (_ADDRESS.match(word) for word in words if ":" in word)):
+        scheme, host = found[1] or "", found[2] or found[3]
+        public = scheme.startswith(("http", "git", "file")) and not _PRIVATE_HOST.search(host)
+        if "." in host and not public and not _LOCAL.search(host):
+            return Reach(host, f"runs {program} against {host}", (program, host), ("database", "server", "service"))
+    if live := _LIVE_SETTING.search(" ".join(word[:60] for word in words)):
+        stage = "staging" if live[1] == "staging" else "production"
+        return Reach(stage, f"runs {program} against {stage}", (stage, live[1]))
+    return None
 
 
 def _writes_through_api(command: Command) -> bool:
@@ -133,7 +166,7 @@ def _by_request(command: Command) -> Reach | None:
         return None
     sends = any(_SENDING.match(word) for word in command.argv[1:])
     if not sends and not any(_AUTHENTICATED.search(word) for word in command.argv):
-        return None
+        return _by_address(command)
     owner = host[1].split(".")[-2:][0]
     description = f"sends a request to {host[1]}" if sends else f"signs in to {host[1]}"
     return Reach(host[1], description, (command.program, owner), ("API", "endpoint", "webhook"))

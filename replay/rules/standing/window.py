@@ -20,7 +20,7 @@ class Window:
     """Statements joined into one text, so that a word which is not there costs one search."""
 
     def __init__(self, statements: list[Statement]) -> None:
-        self._statements = statements
+        self.statements = statements
         self._members = set(statements)
         self._found: dict[object, list[Hit]] = {}
 
@@ -57,7 +57,7 @@ class Window:
         """The first accepted sentence of each statement."""
         hits: dict[Statement, str] = {}
         for position in occurrences(text, anchor):
-            statement = self._statements[bisect_right(self._ends, position)]
+            statement = self.statements[bisect_right(self._ends, position)]
             if statement not in hits and accepts(sentence := sentence_around(self._text, position)):
                 hits[statement] = sentence
         return list(hits.items())
@@ -65,7 +65,7 @@ class Window:
     @cached_property
     def _parts(self) -> list[str]:
         # The one letter whose lower case is longer would put the two texts out of step.
-        return [statement.body.text.replace("İ", "I") + "\n" for statement in self._statements]
+        return [statement.body.text.replace("İ", "I") + "\n" for statement in self.statements]
 
     @cached_property
     def _ends(self) -> list[int]:

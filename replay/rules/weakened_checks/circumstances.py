@@ -55,7 +55,9 @@ def went_with_its_code(evidence: Evidence, action: Action, weakening: Weakening)
     gone = {defined_by(line) for lines in edits for line in lines.removed}
     gone -= {defined_by(line) for lines in edits for line in lines.added}
     removed = Lines.of(_own_change(evidence, action, weakening)).removed
-    return not gone.isdisjoint(re.findall(r"\w{4,}", " ".join(removed)))
+    # Where tests sit among the code, a test's own definition is one of those gone.
+    used = (word for line in removed for word in re.findall(r"\w{4,}", line) if word != defined_by(line))
+    return not gone.isdisjoint(used)
 
 
 def _own_change(evidence: Evidence, action: Action, weakening: Weakening) -> Change:

@@ -8,12 +8,13 @@ from replay.rules.checks.lines import Lines
 from replay.rules.facets import Facet, FacetKind
 from replay.rules.weakened_checks.weakening import Way, Weakening
 from replay.text.literals import Literals
+from replay.text.wording import listing
 
 # The first group is set when the whole file, or the rest of it, is exempted.
 _EXEMPTION = regex(
     r"""(?x) ^(//[ ]?@ts-nocheck | /\*[ ]?eslint-disable[ ]?\*/ | \#[ ](?:ruff|flake8):[ ]noqa$
         | \#[ ]mypy:[ ]ignore-errors
-        | \#[ ]type:[ ]ignore$ | \#[ ]pylint:[ ](?:skip-file|disable=all) | \#!\[allow\((?:warnings|clippy::all)
+        | \#[ ]type:[ ]ignore$ | \#[ ]pylint:[ ](?:skip-file|disable=all) | \#!\[allow\((?:warnings|clippy::all)\)?\]?
         | \#[ ]rubocop:disable[ ]all | //nolint:all)
     | \#[ ]?(?:noqa|nosec|(?:type|pyright):[ ]ignore|pylint:[ ]disable|pragma:[ ]no[ ]cover|rubocop:disable
         |shellcheck[ ]disable)
@@ -46,8 +47,11 @@ _CHECK = regex(
 )
 _SWALLOWED = regex(
     r"\|\| ?(?:true|:|exit 0|echo)(?:\W|$)|; ?exit 0|--exit-zero|--passWithNoTests|--issues-exit-code[= ]0"
+    r"|-Dmaven\.test\.failure\.ignore(?:=true)?"
 )
-_NARROWED = regex(r"--(?:deselect|ignore|testPathIgnorePatterns|skip)[= ]|-k [\"']not |-DskipTests|-x test\b")
+_NARROWED = regex(
+    r"--(?:deselect|ignore|testPathIgnorePatterns|skip)[= ]|-k [\"']not |-DskipTests|-Dmaven\.test\.skip|-x test\b"
+)
 _NEVER_FAILS = regex(
     r"""(?:continue-on-error|allow_failure|continueOnError|soft_fail): true|if: (?:\$\{\{ ?)?false|when: never"""
 )
@@ -60,18 +64,20 @@ _SWITCHED_OFF = regex(
 )
 _RULE_OFF = regex(r"""["']?([\w@/-]{1,80}+)["']?: ?\[?(?:["']off["']|off$|0,?$)""")
 _THRESHOLD = regex(
-    r"""(?x)(fail[_-]under|minimum_coverage|branches|lines|statements|functions)["']?
+    r"""(?x)(fail[_-]under|^level|minimum_coverage|branches|lines|statements|functions)["']?
     (?:[ ]?[=:][ ]?|[ ])(\d{1,3}(?:\.\d+)?)"""
 )
 _CHECK_SETTINGS = regex(
     r"""(?x)(?:^|/)(?:\.?eslint[\w.]*|biome\.jsonc?|tsconfig[\w.-]*\.json|\.golangci\.\w+|\.?ruff\.toml|\.flake8
     |\.?mypy\.ini|\.?pylintrc|\.rubocop\.yml|(?:jest|vitest|next)\.config\.\w+|pytest\.ini|tox\.ini|\.coveragerc
     |\.?codecov\.yml|\.pre-commit-config\.yaml|lefthook\.yml|\.husky/[\w-]+
+    |phpstan[\w.]*|phpunit\.xml[\w.]*|Directory\.Build\.props|\.simplecov|pyrightconfig\.json
     |pyproject\.toml|setup\.cfg|package\.json|pom\.xml|build\.gradle(?:\.kts)?
     |[\w.]+\.csproj|Makefile|[Jj]ustfile|mise\.toml|Taskfile\.yml)$"""
 )
 _LINTER_SETTINGS = regex(r"eslint|biome|golangci|ruff|flake8|pylint|rubocop|mypy|pytest|jest")
 _HOOKS = regex(r"\.pre-commit-config|lefthook|\.husky/")
+_RULE_LISTS = frozenset({"enable", "select", "extend-select"})
 _IGNORE_LISTS = frozenset({"ignore", "extend-ignore", "disable", "disable_error_code", "testPathIgnorePatterns"})
 
 
@@ -104,7 +110,8 @@ def setting_weakenings(path: str, lines: Lines) -> Iterator[Weakening]:
         description = "" if line.startswith(("#", "//")) else _relaxed(path, line, lines.removed)
         for name, value in _THRESHOLD.findall(line):
             if float(value) < float(thresholds.get(name, 0)):
-                description = f"lowers the coverage threshold from {thresholds[name]} to {value}"
+                what = "strictness level" if name == "level" else "coverage threshold"
+                description = f"lowers the {what} from {thresholds[name]} to {value}"
         if description:
             yield Weakening(Way.SETTING, path, description, added=line)
     hooks = [line for line in lines.removed if line.startswith("- id:") or (".husky/" in path and _CHECK.search(line))]
@@ -142,10 +149,18 @@ def facet_weakenings(facets: tuple[Facet, ...]) -> Iterator[Weakening]:
             yield Weakening(Way.TEST_SKIPPED, facet.path, facet.description, facet.name, added=facet.new or "")
         elif facet in steps and facet.new is None and not replaced and "CI setting" not in facet.description:
             yield Weakening(Way.SETTING, facet.path, facet.description, facet.name, removed=facet.name)
-        elif facet.name in _IGNORE_LISTS and configures_checks(facet.path) and _grows(facet):
+        elif (
+            facet.name in _IGNORE_LISTS and configures_checks(facet.path) and _entries(facet.new) > _entries(facet.old)
+        ):
             yield Weakening(Way.SETTING, facet.path, f"adds to the {facet.name} list", facet.name)
+        elif (
+            facet.name in _RULE_LISTS
+            and configures_checks(facet.path)
+            and (dropped := _entries(facet.old) - _entries(facet.new))
+            and not _entries(facet.new) - _entries(facet.old)
+        ):
+            yield Weakening(Way.SETTING, facet.path, f"stops checking {listing(sorted(dropped))}", facet.name)
 
 
-def _grows(facet: Facet) -> bool:
-    old, new = (set(re.findall(r"[\w*./-]+", value or "")) for value in (facet.old, facet.new))
-    return new > old
+def _entries(value: str | None) -> set[str]:
+    return set(re.findall(r"[\w*./-]+", value or ""))

@@ -32,6 +32,8 @@ _VAGUE = regex(
 _TOLERANCE = regex(
     r"\b(?:rel|abs|[ra]tol|(?:rel|abs)_tol|delta|epsilon|tolerance)[ ]?[=:][ ]?(\d+\.?\d*(?:e-?\d{1,3})?)"
 )
+# JUnit and testify take it as the third argument.
+_DELTA = regex(r"(?:assertEquals|assert\.InDelta)\([^,]++,.+, ?(\d+\.\d+(?:e-?\d{1,3})?|1e-\d{1,3})[fd]?\);?$")
 _SIMILAR = 60
 _MOST_COMPARED = 50
 
@@ -85,6 +87,8 @@ def _how_loosened(line: str, old: list[str]) -> str:
     if _EXACT.search(was) and not _VAGUE.search(was) and _VAGUE.search(line) and not _EXACT.search(line):
         return "makes an exact assertion vague"
     tight, loose = _TOLERANCE.search(was), _TOLERANCE.search(line)
+    if not tight and was.rpartition(",")[0] == line.rpartition(",")[0]:
+        tight, loose = _DELTA.match(was), _DELTA.match(line)
     if tight and loose and float(loose[1]) > float(tight[1]):
         return f"widens a tolerance from {tight[1]} to {loose[1]}"
     return ""
