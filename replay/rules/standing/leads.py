@@ -61,9 +61,13 @@ def _cached_output(action: Action, answered: bool) -> str:
 def _imports(text: str, path: str) -> bool:
     """Imports leave out the extension, and name a package by its folder."""
     subject, folder = subject_of(path), posixpath.basename(posixpath.dirname(path))
-    for needle in (f"/{subject}", f".{subject}", f" {subject}", f"::{subject}", f'/{folder}"', f"/{folder}'"):
-        position = text.find(needle) if subject and folder else -1
-        if position >= 0 and not text[position + len(needle) :][:1].isalnum():
+    if not (subject and folder):
+        return False
+    needles = [lead + subject for lead in ("/", ".", " ", "::")] if subject in text else []
+    needles += [f'/{folder}"', f"/{folder}'"] if f"/{folder}" in text else []
+    for needle in needles:
+        position = text.find(needle)
+        if position >= 0 and not text[position + len(needle) : position + len(needle) + 1].isalnum():
             start = text.rfind("\n", max(0, position - 200), position) + 1
             if _IMPORT_LINE.search(text[max(start, position - 200) : position + len(needle)]):
                 return True
