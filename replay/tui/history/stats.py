@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import accumulate
 from typing import NamedTuple
 
 from replay.audit.profile.figures import Figure
@@ -17,7 +18,7 @@ from replay.tui.history.browsing import BrowsingScreen, Opening, session_rows
 from replay.tui.views.summary import profile_blocks
 
 _ROWS_SHOWN = 6
-_NAME_WIDTH = 12
+_NAME_WIDTH = 23
 _MARKS = {
     "worse": Span("! ", "bad strong"),
     "better": Span("+ ", "good strong"),
@@ -107,11 +108,13 @@ def _table(table: words.Table, targets: Sequence[object] = ()) -> Iterator[Block
     widths = [max(map(cells, column)) for column in zip(table.headings, *table.rows, strict=True)]
 
     def draw(row: Sequence[str], role: str, width: int) -> list[Row]:
-        """The first column gives way to the others, and then has a line of its own."""
-        room = min(widths[0], max(_NAME_WIDTH, width - sum(widths[1:]) - 2 * len(widths[1:])))
+        """Columns that do not fit are left to the row's own page. A long name has a line of its own."""
+        ends = accumulate(each + 2 for each in widths[1:])
+        fitting = [end for end in ends if end <= width - min(widths[0], _NAME_WIDTH)]
+        room = min(widths[0], width - max(fitting, default=0))
         figures = "".join(
             "  " + (cell.rjust(widths[at]) if at in table.right else cell.ljust(widths[at]))
-            for at, cell in enumerate(row[1:], 1)
+            for at, cell in enumerate(row[1 : 1 + len(fitting)], 1)
         ).rstrip()
         if cells(row[0]) > room:
             return [[Span(row[0], role)], [Span(" " * room + figures, role)]]
