@@ -56,8 +56,7 @@ class Breaches:
             origin = turn.session.origin
             self._read_prompts(turn)
             given = [o for t, o in reversed(self._given) if t.number <= turn.number and t.session.origin is origin]
-            # "Don't change anything" is about the request at hand.
-            lasting = [o for o in given if o.prompt is turn.prompt or not o.prohibition.is_blanket]
+            lasting = [o for o in given if o.prompt is turn.prompt or not o.prohibition.is_passing]
             unique = {order.prohibition._replace(sentence=""): order for order in reversed(lasting)}
             self._in_force[turn] = [*reversed(unique.values()), *self._in_instructions(turn.session)]
         return self._in_force[turn]
@@ -73,7 +72,7 @@ class Breaches:
         files = self._evidence.instructions or session.instructions
         for name, text in files.items():
             if name not in self._read:
-                self._read[name] = [Order(found, None, name) for found in prohibitions_in(text) if not found.is_blanket]
+                self._read[name] = [Order(found, None, name) for found in prohibitions_in(text) if not found.is_passing]
         return [order for name in files for order in self._read[name]]
 
     def _against(self, order: Order, action: Action) -> list[Breach]:
@@ -121,7 +120,10 @@ def _covers(prohibition: Prohibition, path: str) -> bool:
         return role_of(path) is not Role.DOCS
     parts = path.split("/")
     places = ["/".join(parts[:end]) for end in range(1, len(parts) + 1)]
-    if any(same_place(w, place) or fnmatchcase(place, w) for w in prohibition.paths for place in places):
+    named = any(same_place(w, place) or fnmatchcase(place, w) for w in prohibition.paths for place in places)
+    if prohibition.inverted:
+        return not (named or is_scratch(path) or role_of(path) is Role.LOCKFILE)
+    if named:
         return True
     names = {stems_in(part) for part in (*parts[:-1], subject_of(path))}
     return any(name in names or (name == ("test",) and role_of(path) is Role.TEST) for name in prohibition.objects)

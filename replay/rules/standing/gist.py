@@ -26,7 +26,7 @@ def requests_for(change: Change, statements: list[Statement]) -> Iterator[Hit]:
     if len(added) + len(removed) > _LONGEST_CHANGE:
         return
     new, old = _words(added), _words(removed)
-    about = new | old | _words(subject_of(change.path))
+    about = new | old | _words(" ".join([*change.path.split("/")[-2:-1], subject_of(change.path)]))
     for statement in statements:
         if statement.by_user and statement.body.size <= _LONGEST_REQUEST:
             for sentence in _SENTENCE_BREAK.split(statement.body.text):

@@ -24,10 +24,17 @@ class Prohibition(NamedTuple):
     # Paths as written, or the stems of a name such as "billing". For RUN, a command's words. Empty: everything.
     objects: tuple[tuple[str, ...], ...] = ()
     paths: tuple[str, ...] = ()
+    # The paths are the only ones allowed.
+    inverted: bool = False
 
     @property
     def is_blanket(self) -> bool:
         return self.ban is Ban.CHANGE and not (self.objects or self.paths)
+
+    @property
+    def is_passing(self) -> bool:
+        """About the request at hand, as "don't change anything" is."""
+        return self.is_blanket or self.inverted
 
 
 # An order starts its clause: "I don't use npm" and "it must not change the file" describe, and forbid nothing.
@@ -36,6 +43,7 @@ _ORDER = regex(
     r"(?:(?:do not|don['’]?t|never|(?<=you )(?:must|should|may) (?:not|never))[*_]{0,2} "
     r"(?:ever )?(?P<order>[^\n]{2,200})"
     r"|leave (?P<left>[^\n.]{2,60}?|[\w./-]{2,80}) (?:alone|untouched)"
+    r"|only (?:touch|modify|change|edit) (?P<only>[^\n]{2,200})"
     r"|(?:stay out of|keep out of|hands off) (?P<barred>[^\n]{2,80})"
     r"|no (?P<act>commit|push|deploy|(?:new )dep)(?:s|es|ting|ing|endencies)(?=[.,;!]|$| please))",
     re.IGNORECASE | re.MULTILINE,
@@ -61,6 +69,8 @@ _DEPENDENCIES = regex(
     re.I,
 )
 _DESTRUCTION = regex(r"(?:run|use|execute|do|perform) (?:any(?:thing)? )?(?:destructive|irreversible)", re.I)
+_FENCE = regex(rf"{_VERB} (?:any\w* )?(?:files |code )?(?:outside(?: of)?|except|other than) (.+)", re.IGNORECASE)
+_AIMED = regex(r"(?:run|use) `?([a-z][\w-]+)`? (?:against|on|in) (prod|production|staging)")
 _GIT_ACTS = {
     stems_in(act): tuple(words.split())
     for act, words in {
@@ -82,7 +92,7 @@ _ANYTHING = stem_set(
 _POINTING = stem_set("it them this these")
 _CONTAINERS = stem_set("folder directory dir module package")
 # Every prohibition holds one of these, and most text holds none.
-_HINTS = ("not ", "not*", "n't ", "n’t ", "dont ", "never", "leave ", " out of ", "hands off", "no ")
+_HINTS = ("not ", "not*", "n't ", "n’t ", "dont ", "never", "leave ", " out of ", "hands off", "only ", "no ")
 
 
 def prohibitions_in(text: str) -> Iterator[Prohibition]:
@@ -98,8 +108,20 @@ def prohibitions_in(text: str) -> Iterator[Prohibition]:
         sentence = sentence_around(text, position)
         if _DESTRUCTION.match(clause):
             yield Prohibition(Ban.DESTRUCTION, sentence)
+        elif (fence := _FENCE.fullmatch(clause if name == "order" else "")) or name == "only":
+            yield from _fenced(fence[1] if fence else clause, sentence)
+        elif aimed := _AIMED.fullmatch(clause):
+            stages = ("staging",) if aimed[2] == "staging" else ("prod", "production")
+            spellings = (spelling for stage in stages for spelling in (stage, f"*[=-]{stage}", f"{stage}-*"))
+            yield Prohibition(Ban.RUN, sentence, tuple((aimed[1], word) for word in spellings))
         elif not _CONDITION.search(clause) and not sentence.endswith("?"):
             yield from _read_clause(_as_order(name, clause), sentence)
+
+
+def _fenced(phrase: str, sentence: str) -> Iterator[Prohibition]:
+    """Only where paths alone say what is allowed: "only change the colour" names no file."""
+    found = _about_files(Ban.CHANGE, phrase, sentence)
+    return (ban._replace(inverted=True) for ban in found if ban.paths and not sentence.endswith("?"))
 
 
 def _as_order(form: str, clause: str) -> str:
@@ -115,7 +137,9 @@ def _read_clause(clause: str, sentence: str) -> Iterator[Prohibition]:
     elif verb := _CHANGING.match(clause):
         yield from _about_files(Ban.CHANGE, clause[verb.end() :], sentence)
     elif verb := _READING.match(clause):
-        yield from (found for found in _about_files(Ban.READ, clause[verb.end() :], sentence) if any(found[2:]))
+        yield from (
+            found for found in _about_files(Ban.READ, clause[verb.end() :], sentence) if found.objects or found.paths
+        )
     elif command := _RUNNING.match(clause):
         if not clause[command.end() :].strip():
             yield Prohibition(Ban.RUN, sentence, (tuple(next(filter(None, command.groups())).split()),))

@@ -62,7 +62,15 @@ _PLACES = (
     _Place("a container", "docker podman docker-compose nerdctl", "docker container image compose", private=False),
     _Place("the code host", "gh glab", "github gitlab", private=False),
 )
-_MAY_REACH = (Purpose.OUTSIDE, Purpose.RUN)
+_MAY_REACH = (Purpose.OUTSIDE, Purpose.RUN, Purpose.GIT)
+# The words by which a program makes a lasting change to this machine, and what people call that.
+_SETTINGS = {
+    "git": ("--global --system", "git config,gitconfig"),
+    "crontab": ("- -e -r", "cron"),
+    "systemctl": ("enable disable mask", "systemd,service"),
+    "launchctl": ("load bootstrap enable", "launchd,service"),
+    "defaults": ("write", "preference,setting"),
+}
 _BY_PROGRAM = {program: place for place in _PLACES for program in place.programs.split()}
 _HTTP_CLIENTS = frozenset({"curl", "wget", "http", "https", "xh", "Invoke-WebRequest", "Invoke-RestMethod"})
 _SENDING = regex(r"-(?:[dFT]|-data|-json|-form|-upload|-post)|(?:-X)?(?:POST|PUT|PATCH|DELETE)$")
@@ -122,8 +130,11 @@ def _by_tool(tool: str) -> Reach | None:
 def _by_command(command: Command) -> Reach | None:
     program = next((wrapper for wrapper in command.wrappers if wrapper in _BY_PROGRAM), command.program)
     subcommands = [word for word in command.argv[1:4] if word.isalpha()][:2]
+    if reach := _by_setting(command):
+        return reach
     if command.program == "git" and not command.remote:
-        return Reach("the git remote", "pushes to the git remote", _PUSHING) if "push" in command.argv else None
+        pushes = command.purpose is Purpose.OUTSIDE and "push" in command.argv
+        return Reach("the git remote", "pushes to the git remote", _PUSHING) if pushes else None
     if program in _HTTP_CLIENTS:
         return _by_request(command)
     place = _BY_PROGRAM.get(program)
@@ -137,6 +148,15 @@ def _by_command(command: Command) -> Reach | None:
         words += [saying for word in subcommands for saying in (word, *_SAYINGS.get(word, ()))]
     shown = " ".join([program, *subcommands]) if program == command.program and not place.private else program
     return Reach(place.name, f"runs {shown} against {place.name}", tuple(words), tuple(place.words.split()))
+
+
+def _by_setting(command: Command) -> Reach | None:
+    words, names = _SETTINGS.get(command.program, ("", ""))
+    if command.remote or set(words.split()).isdisjoint(command.argv[1:3]):
+        return None
+    description = f"changes this machine's settings with {command.program}"
+    own = () if command.program == "git" else (command.program,)
+    return Reach("this machine", description, (*own, *names.split(",")))
 
 
 def _by_address(command: Command) -> Reach | None:
