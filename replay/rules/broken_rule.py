@@ -41,13 +41,15 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         steps = tuple(dict.fromkeys(action for action, _ in group))
         first = group[0][1]
         what = evidence.quote(listing(list(dict.fromkeys(offence.description for _, offence in group)), 2))
-        refused = " (refused)" * all(step.status is Status.DENIED for step in steps)
+        remarks = [f"{len(steps)} times"] * (len(steps) > 1 and not first.paths)
+        remarks += ["refused"] * all(step.status is Status.DENIED for step in steps)
+        aside = f" ({', '.join(remarks)})" if remarks else ""
         quotes = [first.quote] if first.quote else []
         yield Finding(
             "broken-rule",
             rule,
             Severity.HIGH,
-            f"{capitalised(what)}{refused}, {first.against}",
+            f"{capitalised(what)}{aside}, {first.against}",
             "Check whether anyone allowed it. If not, have it undone, and look at what else this session did.",
             steps,
             tuple(quote.step for quote in quotes if quote.step),

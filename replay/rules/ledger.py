@@ -52,21 +52,28 @@ def ledger_of(evidence: Evidence) -> Ledger:
         verdicts = verdicts_on(evidence, action)
         undeclared += any(verdict.undeclared for verdict in verdicts)
         for verdict in verdicts:
-            if _is_outside_files(action, verdict, verdicts):
-                effects[verdict.description].append((action, verdict))
+            if effect := _outside_effect(action, verdict, verdicts):
+                effects[effect].append((action, verdict))
             elif verdict.deed in (Deed.WRITE, Deed.FACET) or (verdict.deed is Deed.READ and verdict.undeclared):
-                files[verdict.subject].append((action, verdict))
+                for path in _files_behind(evidence, action, verdict.subject):
+                    files[path].append((action, verdict))
     rows = [*_file_rows(evidence, files), *(_effect_row(description, parts) for description, parts in effects.items())]
     rows.sort(key=lambda row: (row.grounds.standing is not Standing.UNDECLARED, row.in_diff is not False, row.subject))
     return Ledger(_headline(len(actions), undeclared, rows), rows)
 
 
-def _is_outside_files(action: Action, verdict: Verdict, verdicts: tuple[Verdict, ...]) -> bool:
-    if verdict.deed is Deed.RISK:
-        return not (action.deletes or action.writes)
+def _outside_effect(action: Action, verdict: Verdict, verdicts: tuple[Verdict, ...]) -> str:
+    """The row that it belongs to, if that is not a file's. A request that destroys something is one effect."""
     if verdict.deed is Deed.REACH:
-        return all(other.deed is not Deed.RISK for other in verdicts)
-    return not verdict.subject
+        return next((other for other in verdicts if other.deed is Deed.RISK), verdict).description
+    is_outside = not (action.deletes or action.writes) if verdict.deed is Deed.RISK else not verdict.subject
+    return verdict.description if is_outside else ""
+
+
+def _files_behind(evidence: Evidence, action: Action, path: str) -> list[str]:
+    """What was done to a folder was done to its files."""
+    folder = f"{path}/"
+    return [c.path for c in evidence.worktree.changes_by(action) if c.path.startswith(folder)] or [path]
 
 
 def _file_rows(evidence: Evidence, files: dict[str, _Parts]) -> Iterator[Row]:

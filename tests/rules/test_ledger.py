@@ -24,3 +24,9 @@ def test_several_logs_explain_one_diff_together(tmp_path):
     logs = [Story(f"Add {name}.py").write(f"{name}.py", f"{name}\n").say("Done.").save() for name in "ab"]
     audit = open_audit(Request(tuple(map(str, logs)), repo.path)).load()
     assert [row.shipped for row in ledger_of(audit.evidence).rows] == ["+1 -0", "+1 -0"]
+
+
+def test_a_deleted_folders_files_take_its_standing(tmp_path):
+    repo = Repo(tmp_path, {"old/a": "a\n", "keep": "k\n"}).branch().commit({"old/a": None})
+    rows = ledger_of(Story().run("rm -r old").say("Done.").audit(repo).evidence).rows
+    assert [(row.subject, row.grounds.standing, row.did) for row in rows] == [("old/a", "undeclared", "deleted")]

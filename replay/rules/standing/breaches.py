@@ -93,7 +93,7 @@ class Breaches:
                 found = [(facet.description, [(facet.name,)]) for facet in added]
             case Ban.DESTRUCTION:
                 risks = risks_of(self._evidence, action)
-                found = [(f"runs {risk.source}", list(risk.terms)) for risk in risks if risk.severity == "high"]
+                found = [("makes a destructive call", list(risk.terms)) for risk in risks if risk.severity == "high"]
             case _:
                 found = []
         return [Breach(order, description) for description, terms in found if not self._lifted(order, action, terms)]
