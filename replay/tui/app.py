@@ -1,6 +1,5 @@
 """The application, and the two ways in: `review_audit` and `pick_session`."""
 
-import traceback
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
@@ -11,9 +10,7 @@ from textual.binding import Binding
 from textual.screen import Screen
 
 from replay.audit.audit import Audit
-from replay.parsers.errors import ReplayError
 from replay.review.review import Review
-from replay.text.masking import Masker
 from replay.text.sanitising import visible
 from replay.themes.catalogue import STYLESHEET
 from replay.themes.switching import install_themes, wants_no_colour
@@ -41,14 +38,10 @@ class ReplayApp(App[T], Generic[T]):
         install_themes(self)
 
     def show(self) -> T | None:
-        """Runs it, and raises any ReplayError that ended it."""
+        """Runs it, and raises any error that ended it. Textual would print locals, which hold log text."""
         result = self.run()
-        if isinstance(self._failure, ReplayError | OSError):
-            raise self._failure
         if self._failure:
-            # Textual's own report prints local variables, which hold the log's text.
-            report = visible(Masker().mask("".join(traceback.format_exception(self._failure))))
-            raise SystemExit(f"{report}replay crashed. Your notes and decisions are saved.")
+            raise self._failure
         return result
 
     async def on_mount(self) -> None:

@@ -2,6 +2,7 @@ import threading
 
 import pytest
 
+from replay.cli.main import main
 from replay.parsers.errors import ReplayError
 from replay.tui.app import ReplayApp, review_screen
 from replay.tui.views import steps
@@ -75,8 +76,8 @@ def test_a_crash_prints_neither_local_variables_nor_secrets(shop, monkeypatch, c
         raise ValueError(f"{len(private)} {TOKEN}")
 
     monkeypatch.setattr(steps, "step_row", crash)
-    with pytest.raises(SystemExit) as ended:
-        headless(review_screen(shop()), monkeypatch).show()
-    printed = str(ended.value) + "".join(capfd.readouterr())
+    monkeypatch.setattr("replay.cli.demo.run", lambda _: headless(review_screen(shop()), monkeypatch).show())
+    assert main(["demo"]) == 2
+    printed = "".join(capfd.readouterr())
     assert "ValueError: 10 [masked]" in printed
     assert "zebrazebra" not in printed
