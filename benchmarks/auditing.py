@@ -5,7 +5,14 @@ from pathlib import Path
 
 from benchmarks.measuring import Cost, Figures, cost_of
 
-_FLOOR = "import orjson, sys\nfor line in open(sys.argv[1], 'rb'): line.isspace() or orjson.loads(line)"
+_FLOOR = """
+import orjson, sys
+for line in open(sys.argv[1], "rb"):
+    try:
+        orjson.loads(line)
+    except ValueError:
+        pass
+"""
 
 
 def measure(logs: Sequence[Path], given: Sequence[Path]) -> Figures:
