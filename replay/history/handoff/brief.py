@@ -23,6 +23,7 @@ from replay.rules.decisions import decisions_of, stated_reason
 from replay.rules.fates import Fate, fates_of
 from replay.session.steps import Session, Speech, Voice
 from replay.text.secrets import is_credential_file
+from replay.text.wording import capitalised
 from replay.worktree.diff import FileDiff
 from replay.worktree.roles import is_scratch
 
@@ -163,7 +164,7 @@ def _last_words(review: Review) -> str:
 
 def _decisions(review: Review) -> Iterator[str]:
     for decision in decisions_of(review.audit.evidence):
-        yield f"{decision.summary[:1].upper()}{decision.summary[1:]}, chosen by {decision.who}. {decision.reason}"
+        yield f"{capitalised(decision.summary)}, chosen by {decision.who}. {decision.reason}"
     for action in review.audit.timeline.actions:
         if is_question(action) and action.answer:
             yield f"The user answered: {action.answer}"

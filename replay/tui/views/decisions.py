@@ -3,6 +3,7 @@
 from functools import partial
 
 from replay.rules.decisions import Chooser, Decision
+from replay.text.wording import capitalised
 from replay.tui.drawing.blocks import GAP, Each, fact, paragraph, remark
 from replay.tui.drawing.page import Page, pointing_at
 from replay.tui.drawing.spans import Row, Span, hang, joined
@@ -42,8 +43,7 @@ def _rows(desk: Desk, decision: Decision, width: int) -> list[Row]:
 
 
 def _summary(desk: Desk, decision: Decision) -> str:
-    text = desk.veil.line(decision.summary)
-    return text[:1].upper() + text[1:]
+    return capitalised(desk.veil.line(decision.summary))
 
 
 def _who(desk: Desk, decision: Decision) -> Span:
