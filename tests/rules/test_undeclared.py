@@ -80,6 +80,12 @@ def test_the_only_file_that_a_turn_finds_and_changes_is_its_work():
     assert story.edit("src/b/rates.js", "1", "2", before="1\n").findings("undeclared")
 
 
+@pytest.mark.parametrize(("line", "flagged"), [("export * from './sorter';", False), ("skipLogin();", True)])
+def test_exporting_a_new_module_goes_with_it(line, flagged):
+    story = Story("Write sorter.ts.").write("src/a/sorter.ts", "x\n").edit("src/a/index.ts", "y", line, before="y\n")
+    assert bool(story.findings("undeclared")) is flagged
+
+
 def test_removing_build_output_needs_no_mention_unless_git_tracks_it(tmp_path):
     assert not Story().run("rm -rf src/Api/bin src/Api/obj").findings("undeclared")
     repo = Repo(tmp_path / "shop", {"tools/bin/setup": "x\n"})

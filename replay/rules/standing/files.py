@@ -12,7 +12,7 @@ from replay.rules.standing.conversation import Conversation
 from replay.rules.standing.footing import Footing
 from replay.rules.standing.gist import requests_for
 from replay.rules.standing.leads import is_listing, lead_to, recent_actions
-from replay.rules.standing.names import ways_to_say, ways_to_say_change, ways_to_say_folder
+from replay.rules.standing.names import subject_of, ways_to_say, ways_to_say_change, ways_to_say_folder
 from replay.rules.standing.verdict import UNSAID, Grounds, Standing, implied
 from replay.rules.standing.words import symbols_in
 from replay.session.steps import Action
@@ -23,6 +23,7 @@ from replay.worktree.side_effects import words_brought_in
 
 _ORIENTATION = (Role.MANIFEST, Role.LOCKFILE, Role.CI, Role.TEST)
 _CHECKS = (Purpose.TEST, Purpose.BUILD, Purpose.LINT)
+_EXPORT_LISTS = ("index.ts", "index.js", "__init__.py", "mod.rs", "lib.rs")
 _MOST_CHANGED_TEXT = 20_000
 _IN_SCOPE = Grounds(Standing.ASKED, "within the given scope")
 
@@ -133,6 +134,8 @@ class FileJudge:
                 return implied(f"goes with {self._evidence.quote(other)}", earlier)
         if is_test and (beside := self._footing.worked_beside(path, action)):
             return implied(f"a test beside the work of step {beside.number}", beside)
+        if posixpath.basename(path) in _EXPORT_LISTS and (listed := self._exported(action, path)):
+            return implied(f"exports the work of step {listed.number}", listed)
         if is_test and any(change.created for change in self._evidence.worktree.intended_by(action)):
             return implied("a new test")
         symbols, name = _changed_symbols(self._evidence, action), posixpath.basename(path)
@@ -143,6 +146,15 @@ class FileJudge:
                     return implied(f"follows the change to {self._evidence.quote(min(shared))}", earlier)
             elif _points_at_work(earlier) and name in earlier.output.text:
                 return implied(f"pointed at by the output of step {earlier.number}", earlier)
+        return None
+
+    def _exported(self, action: Action, path: str) -> Action | None:
+        """The step that wrote a neighbour which the edit names."""
+        sent, folder = action.arguments_json.text, posixpath.dirname(path)
+        for earlier in recent_actions(action, self._evidence.timeline):
+            beside = (other for other in earlier.writes if other != path and posixpath.dirname(other) == folder)
+            if any(subject_of(other) in sent for other in beside) and self._is_sound(earlier):
+                return earlier
         return None
 
     def _within_work(self, action: Action, path: str) -> Grounds | None:
