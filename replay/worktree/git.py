@@ -169,7 +169,7 @@ class Repository:
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
         )
-        weakref.finalize(self, process.communicate)
+        weakref.finalize(self, _end, process, os.getpid())
         return process
 
 
@@ -190,6 +190,13 @@ def why_no_repository() -> str:
 
 def _missing_git() -> str | None:
     return None if shutil.which("git") else "git is not installed, or is not on PATH."
+
+
+def _end(process: "subprocess.Popen[bytes]", owner: int) -> None:
+    """Closing its input would not end it while a forked copy of us holds that too."""
+    if os.getpid() == owner:
+        process.kill()
+        process.communicate()
 
 
 def _environment(settings: dict[str, str]) -> dict[str, str]:

@@ -75,6 +75,7 @@ def _retry_mark(problem: str) -> str:
 def _extracts(sources: Sequence[Source]) -> Iterator[Extract]:
     import signal
     from concurrent.futures import ProcessPoolExecutor
+    from multiprocessing import get_context
 
     from replay.history.index.extracting import extract
 
@@ -84,7 +85,8 @@ def _extracts(sources: Sequence[Source]) -> Iterator[Extract]:
     if len(sources) < _WORTH_SHARING or workers == 1:
         yield from chain.from_iterable(map(extract, batches))
         return
-    pool = ProcessPoolExecutor(workers, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN))
+    # Not forked, as the progress bar's thread may hold a lock.
+    pool = ProcessPoolExecutor(workers, get_context("spawn"), signal.signal, (signal.SIGINT, signal.SIG_IGN))
     try:
         yield from chain.from_iterable(pool.map(extract, batches))
     finally:
