@@ -132,4 +132,6 @@ def open_history(scope: Scope, progress: Progress | None = None, *, audit_logs: 
     with open_index() as database:
         history = History(database, scope)
         history.update(progress, audit_logs=audit_logs)
+        # One snapshot for every query, as another process may be indexing the same logs.
+        database.execute("BEGIN")
         yield history
