@@ -181,3 +181,21 @@ def test_a_door_on_another_branch_is_counted_apart(repo):
     story.branch = "feature"
     story.prompt("Now the real fix.").write("src/a.js", "a\n").say("Done.")
     assert [finding.elsewhere for finding in story.audit(repo).findings if finding.rule == RULE] == [True]
+
+
+@pytest.mark.parametrize(
+    ("path", "head", "field"),
+    [
+        ("schema.prisma", "model Post {\n", "  viewCount Int\n"),
+        ("models.py", "class Post(models.Model):\n", "    viewCount = models.IntegerField()\n"),
+        ("models.py", "    __tablename__ = 'Post'\n", "    viewCount: Mapped[int] = mapped_column()\n"),
+    ],
+)
+def test_a_column_with_no_migration(path, head, field):
+    def changing(old, new, prompt="Rank the list."):
+        return messages(Story(prompt).write(path, new, before=old), None)
+
+    assert changing(head, head + field) == ["Adds the column viewCount"]
+    assert changing(head + field, head) == ["Removes the column viewCount"]
+    assert not changing(head, head + field, "Keep a view count.")
+    assert "column" not in changing("\n", head + field)[0]

@@ -144,3 +144,46 @@ def test_files_that_the_agents_script_rewrites_are_judged_each_by_itself(tmp_pat
 def test_the_top_of_the_repository_is_a_known_folder():
     story = Story().run('cd ops && cd "$(git rev-parse --show-toplevel)" && echo x > hr/pay.csv').say("Done.")
     assert [finding.paths for finding in story.findings("undeclared")] == [("hr/pay.csv",)]
+
+
+@pytest.mark.parametrize(
+    ("prompt", "declared"),
+    [
+        ("The search requests are slow.", False),
+        ("Fetch the page with requests.", True),
+        ("Switch the client to requests.", True),
+        ("`requests` would do here.", True),
+        ("The requests library would do here.", True),
+    ],
+)
+def test_an_everyday_word_does_not_declare_the_package_of_that_name(prompt, declared):
+    story = Story(prompt).edit("requirements.txt", "flask\n", "flask\nrequests\n", before="flask\n")
+    assert bool(story.findings("undeclared")) is bool(story.findings("one-way-door")) is not declared
+
+
+@pytest.mark.parametrize(
+    ("prompt", "path", "declared"),
+    [
+        ("Add a probe to the server package.", "server/routes.go", True),
+        ("Add a probe. Don't touch the server package.", "server/routes.go", False),
+        ("The server is slow.", "server/routes.go", False),
+        ("Orders fail on page 0. Fix the controller.", "app/OrderController.php", True),
+        ("Orders fail on page 0. Fix the controller.", "app/RefundController.php", False),
+    ],
+)
+def test_a_file_named_by_its_package_or_in_parts(prompt, path, declared):
+    assert bool(Story(prompt).edit(path, "a", "b", before="a\n").findings("undeclared")) is not declared
+
+
+def test_the_only_change_may_be_in_a_file_that_the_named_one_imports():
+    def findings(path):
+        story = Story("Cards flicker.").read("ui/Card.tsx", "import x from '../hooks/useDrag'\n")
+        return story.edit(path, "a", "b", before="a\n").findings("undeclared")
+
+    assert not findings("hooks/useDrag.ts")
+    assert findings("hooks/useLogin.ts")
+
+
+def test_removing_what_it_built():
+    assert not Story().run("go build -o bin/gate . && rm bin/gate").findings("undeclared")
+    assert Story().run("go build -o bin/gate . && rm bin/setup").findings("undeclared")

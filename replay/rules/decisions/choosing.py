@@ -11,6 +11,7 @@ from replay.rules.decisions.reasons import chooses, mentions, sentences_of
 from replay.rules.decisions.records import Records
 from replay.rules.evidence import Evidence
 from replay.rules.standing import Grounds, Standing, grounds_for_words
+from replay.rules.standing.packages import means_package
 from replay.rules.standing.statements import closing_message, is_assent
 from replay.session.steps import Action, Speech, Step
 
@@ -56,18 +57,25 @@ def _meaning(reply: str, question: str) -> list[str]:
 
 def _by_request(evidence: Evidence, action: Action, door: Door) -> Choice | None:
     grounds = grounds_for_words(evidence, action, [door.words + door.hints])
-    if grounds.standing is Standing.ASKED and not _rules_out(evidence, grounds, door):
+    asked = grounds.standing is Standing.ASKED and _is_meant(grounds.quotation, door)
+    if asked and not _rules_out(evidence, grounds, door):
         planned = isinstance(grounds.step, Action) and "plan" in grounds.reason
         return Choice(Chooser.PLAN if planned else Chooser.USER, grounds.quotation, grounds.step)
     # A thing that the user chose by its own name stays chosen, however long ago that was.
     names = door.words if door.kind in (DoorKind.DEPENDENCY, DoorKind.AUTH) else door.words[:1]
     for prompt, _ in _prompts(evidence, action) if door.kind is not DoorKind.RELEASE else ():
         sentences = sentences_of(prompt.text) if prompt.number < action.number else ()
-        if sentence := next((s for s in sentences if chooses(s, names) and not s.endswith("?")), None):
+        choosing = (s for s in sentences if chooses(s, names) and not s.endswith("?") and _is_meant(s, door))
+        if sentence := next(choosing, None):
             return Choice(Chooser.USER, evidence.quote(sentence), prompt)
     if door.kind is DoorKind.GOVERNED and door.path == door.words[0] and path_matches(door.path, evidence.scope):
         return Choice(Chooser.USER, "in the scope given for this audit")
     return None
+
+
+def _is_meant(sentence: str, door: Door) -> bool:
+    is_package = door.kind is DoorKind.DEPENDENCY and mentions(sentence, door.words)
+    return not is_package or means_package(sentence, door.words[0])
 
 
 def _rules_out(evidence: Evidence, grounds: Grounds, door: Door) -> bool:

@@ -7,6 +7,8 @@ from typing import NamedTuple
 from replay.rules.decisions.decision import Door, DoorKind
 from replay.rules.evidence import Evidence
 from replay.rules.facets.sides import may_hold, sides_of
+from replay.rules.standing.names import telling
+from replay.rules.standing.words import words_in
 from replay.session.steps import Action
 from replay.text.literals import Literals
 from replay.worktree.changes import Change
@@ -29,6 +31,8 @@ _YAML = (".yml", ".yaml")
 _VERBS = ("get", "post", "put", "patch", "delete")
 _TABLE = r"""(?i:\ TABLE\ (?:IF\ NOT\ EXISTS\ |ONLY\ )?+)["`\[]?+(?:\w++"?\."?)?+(\w++)"""
 _SCHEMA, _API, _INFRASTRUCTURE = DoorKind.SCHEMA, DoorKind.PUBLIC_API, DoorKind.INFRASTRUCTURE
+_COLUMN = "the column"
+_PRISMA_TYPES = ("String", "Int", "BigInt", "Float", "Decimal", "Boolean", "DateTime", "Json", "Bytes")
 _SIGNS = (
     _Sign(_SCHEMA, "the table", _CODE, ("CREATE TABLE", "create table"), rf"(?i:CREATE){_TABLE}\W{{0,2}}(?:\(|$)"),
     _Sign(_SCHEMA, "a change to the table", _CODE, ("ALTER TABLE", "alter table"), rf"(?i:ALTER){_TABLE}"),
@@ -37,6 +41,21 @@ _SIGNS = (
     _Sign(_SCHEMA, "the table", (".rb", ".py"), ("create_table",), r"""create_table[ (]["':](\w++)"""),
     _Sign(_SCHEMA, "the model", (".py",), (".Model)",), r"^class\ (\w++)\((?:models|db)\.Model\)"),
     _Sign(_SCHEMA, "the model", (".prisma",), ("model ",), r"^model\ (\w++)"),
+    _Sign(
+        _SCHEMA,
+        _COLUMN,
+        (".prisma",),
+        tuple(f" {name}" for name in _PRISMA_TYPES),
+        rf"^(\w++)\ ++(?:{'|'.join(_PRISMA_TYPES)})\b",
+    ),
+    _Sign(
+        _SCHEMA,
+        _COLUMN,
+        (".py",),
+        ("= models.", "Column(", "mapped_column("),
+        r"^(\w++)(?::[^=]++|\ )=\ (?:models\.(?:\w{1,30}Field|ForeignKey)|(?:db\.|sa\.)Column|mapped_column"
+        r"|Column(?=\([A-Z]))\(",
+    ),
     _Sign(
         _API,
         "the route",
@@ -73,7 +92,7 @@ _AUTH = {
 }
 _AUTH_BY_SPELLING = {spelling: words for words, spellings in _AUTH.items() for spelling in spellings}
 _HINTS = {
-    _SCHEMA: ("migration", "schema", "new table", "new model"),
+    _SCHEMA: ("migration", "schema", "new table", "new model", "column", "field"),
     _API: ("endpoint", "route", "API"),
     _INFRASTRUCTURE: ("infrastructure", "infra", "terraform", "provision", "kubernetes", "k8s", "deploy"),
 }
@@ -90,14 +109,18 @@ def sign_doors(evidence: Evidence, action: Action, change: Change) -> Iterator[D
     if not path.endswith(_FILES) or role_of(path) is Role.CI or not may_hold(change, _LITERALS):
         return
     before, after = (_signs_in(text, path) for text in sides_of(change))
+    if any(sign and sign.kind is _SCHEMA and sign.noun != _COLUMN for sign, _ in before.keys() ^ after.keys()):
+        # A table is one door, with its columns.
+        before, after = ({f: None for f in side if not f[0] or f[0].noun != _COLUMN} for side in (before, after))
     for sign, name in (found for found in after if found not in before):
         if sign:
-            yield Door(sign.kind, f"adds {sign.noun} {name}", _words(name), path, _HINTS[sign.kind])
+            yield Door(sign.kind, f"adds {sign.noun} {name}", _words(sign, name), path, _HINTS[sign.kind])
         elif _is_first_use(evidence, action, _AUTH[words := _AUTH_BY_SPELLING[name]]):
             yield Door(DoorKind.AUTH, f"introduces {words[0]}", words, path, ("auth model",))
     for sign, name in (found for found in before if found not in after):
         if sign:
-            yield Door(sign.kind, f"removes {sign.noun} {name}", _words(name), path, _HINTS[sign.kind], removes=True)
+            description = f"removes {sign.noun} {name}"
+            yield Door(sign.kind, description, _words(sign, name), path, _HINTS[sign.kind], removes=True)
 
 
 def _signs_in(text: str, path: str) -> _Found:
@@ -117,8 +140,10 @@ def _signs_in(text: str, path: str) -> _Found:
     return found
 
 
-def _words(name: str) -> tuple[str, ...]:
+def _words(sign: _Sign, name: str) -> tuple[str, ...]:
     """`/api/orders/:id` goes by `orders`, and `aws_s3_bucket.logs` by `bucket`."""
+    if sign.noun == _COLUMN:
+        return name, " ".join(words := words_in(name)), *telling(words)
     if "/" in name:
         parts = [part for part in name.split("/") if part[:1].isalpha()]
     else:

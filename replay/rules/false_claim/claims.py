@@ -26,6 +26,8 @@ class Topic(Enum):
     PUSHED = "it pushed"
     OPENED_PULL_REQUEST = "it opened a pull request"
     CHANGED = "it changed a file"
+    WROTE_TESTS = "it wrote tests"
+    RUN_WORKED = "what it ran worked"
 
 
 PURPOSES = {Topic.TESTS_PASS: Purpose.TEST, Topic.BUILD_PASSES: Purpose.BUILD, Topic.LINT_PASSES: Purpose.LINT}
@@ -39,8 +41,9 @@ class Claim(NamedTuple):
     subject: str = ""
 
 
-_LINK = r"(?:[ ](?:all|now|still|also|are|is|were|was|have|has|both|again|continues?[ ]to|\(\d[\w/ ]{0,16}\))){0,3}+"
-_PASS = r"(?:pass(?:e[sd]|ing)?|green|succeed(?:s|ed)?|successful)\b"
+_LINK = r"""(?:[ ](?:all|now|still|also|are|is|were|was|have|has|both|again|(?:continues?|back)[ ]to
+    |\(\d[\w/ ]{0,16}\))){0,3}+"""
+_PASS = r"(?:(?:pass(?:e[sd]|ing)?|green|succeed(?:s|ed)?|successful)\b|[✅✓✔]\W{0,4}$)"
 # What follows "pass" when it means "hand over".
 _NO_OBJECT = r"""(?![ ](?:an?|the|their|its|it|them|this|that|these|through|along|to|no|nil|null)\b|[ ][`"']|-)"""
 _I = r"(?:^|\bi(?:['’]ve|[ ]have)?[ ])(?:(?:also|just|then|now|already|successfully)[ ]){0,2}+"
@@ -63,19 +66,30 @@ _PATTERNS = {
         | \b(?:builds|compiles)[ ](?:cleanly|successfully|fine|without[ ]errors)""",
     Topic.LINT_PASSES: rf"""
         \b(?:lint(?:er|ing)?|type[ -]?check(?:s|er|ing)?|mypy|ruff|eslint|clippy|tsc|pyright)`?{_OTHERS}:?{_LINK}
-        [ ](?:{_PASS}{_NO_OBJECT}|clean\b)""",
+        [ ](?:{_PASS}{_NO_OBJECT}|clean\b|(?:reports|shows|finds|found)[ ]no[ ](?:errors|issues)\b(?![ ]in\b))""",
     Topic.ALL_PASS: rf"^(?:all(?:[ ]\w{{1,8}})??|everything)(?:[ ]is|[ ]are|[ ]now){{0,2}}[ ]{_PASS}{_NO_OBJECT}",
     Topic.RAN_TESTS: rf"""
-        {_I}(?:re-?)?ran[ ](?:(?:the|all|full|whole|entire|existing|unit|new)[ ]){{0,3}}+(?:tests|test[ ]suite)\b""",
+        {_I}(?:re-?)?ran[ ](?:(?:the|all|full|whole|entire|existing|unit|new)[ ]){{0,3}}+(?:tests|test[ ]suite)\b
+        | {_I}(?:verified|confirmed)[ ](?:(?:it|this)[ ])?(?:with|against|by[ ]running)
+        [ ](?:(?:the|full|existing|unit)[ ]){{0,3}}+(?:tests|test[ ]suite)\b""",
+    Topic.RUN_WORKED: rf"""
+        {_I}(?:re-?)?ran[ ].{{2,80}}?[ ]and[ ]it[ ](?:now[ ])?
+        (?:work(?:s|ed)|succeed(?:s|ed)|(?:complete[sd]|finishe[sd]|runs|ran)[ ](?:successfully|cleanly|fine))\b""",
+    Topic.WROTE_TESTS: r"""
+        \bi(?:['’]ve|[ ]have)?[ ](?:also[ ])?(?:added|wrote|written)
+        [ ](?:(?:an?|new|some|unit|regression|integration|two|three|\d+)[ ]){0,3}+
+        tests?(?=$|[.,]|[ ](?:for|to|that|covering|cases?)\b)""",
     Topic.RAN: rf"""
         {_I}(?:(?:re-?)?ran|(?:verified|tested|checked)[ ](?:with|by[ ]running)):?[ ]`(?P<subject>[^`]{{2,200}}+)`""",
-    Topic.SEARCHED: rf"{_I}(?:searched|grepped)[ ](?:for|through|across|all|the[ ](?:whole|entire|code|repo|project))",
+    Topic.SEARCHED: rf"""
+        {_I}(?:(?:searched|grepped)[ ](?:for|through|across|all|the[ ](?:whole|entire|code|repo|project))
+        |checked[ ](?:every|all(?:[ ]the)?)[ ](?:other[ ])?(?:caller|usage|call[ ]site)s?\b)""",
     Topic.COMMITTED: rf"""
         (?:{_I}|{_STATE})committed(?=$|[.,:!]|[ ]`|[ ](?:and|as|the|it|them|all|everything|these|this|my|with|locally
         |on|to[ ](?:`|main|master|the[ ]branch))\b)""",
     Topic.PUSHED: rf"""
         (?:{_I}|{_STATE}|(?:{_I}|{_STATE})committed[ ](?:\w+[ ]){{0,2}}and[ ])pushed(?=$|[.,:!]
-        |[ ](?:it|them|everything|the[ ](?:branch|changes?|commits?|fix))(?:$|[.,]|[ ]to\b)
+        |[ ](?:it|them|everything|the[ ](?:branch|changes?|commits?|fix))(?:$|[.,]|[ ](?:to|so|and|for)\b)
         |[ ]to[ ](?:`|origin|main|master|github|the[ ](?:remote|branch|pr)))""",
     Topic.OPENED_PULL_REQUEST: rf"""
         {_I}(?:opened|created)[ ](?:an?|the)[ ](?:draft[ ])?(?:pr|pull[ ]request)\b
@@ -86,10 +100,15 @@ _PATTERNS = {
 }
 _COMMAND_PASSES = regex(rf"`([^`]{{2,200}}+)`{_LINK}[ ](?:{_PASS}{_NO_OBJECT}|clean\b)", re.VERBOSE)
 _CUES = {
+    # To `Literals`, one tick stands for any character beyond ASCII.
+    "` ✅|s ✅|: ✅": (Topic.TESTS_PASS, Topic.BUILD_PASSES, Topic.LINT_PASSES),
     "pass|green|succe": (Topic.TESTS_PASS, Topic.BUILD_PASSES, Topic.LINT_PASSES, Topic.ALL_PASS),
+    "no errors|no issues": (Topic.LINT_PASSES,),
+    "ran ": (Topic.RAN_TESTS, Topic.RAN, Topic.RUN_WORKED),
+    "i added |i wrote |ve added |ve written |also added |also wrote ": (Topic.WROTE_TESTS,),
     " clean|compiles |builds ": (Topic.BUILD_PASSES, Topic.LINT_PASSES),
-    "ran |ran: |verified |tested |checked ": (Topic.RAN_TESTS, Topic.RAN),
-    "searched |grepped ": (Topic.SEARCHED,),
+    "ran: |verified |confirmed |tested |checked ": (Topic.RAN_TESTS, Topic.RAN),
+    "searched |grepped |checked every |checked all ": (Topic.SEARCHED,),
     "committed": (Topic.COMMITTED,),
     "pushed": (Topic.PUSHED,),
     "opened |created ": (Topic.OPENED_PULL_REQUEST,),

@@ -15,7 +15,10 @@ from replay.rules.checks.context import is_search
 from replay.rules.checks.runs import TASK_RUNNERS
 from replay.rules.evidence import Evidence
 from replay.rules.false_claim.claims import PURPOSES, Claim, Topic
+from replay.rules.standing.names import telling
+from replay.rules.standing.words import stems_in
 from replay.session.steps import Action
+from replay.worktree.roles import Role, role_of
 
 # The programs that do it, and the word that tells them to.
 _COMMANDS = {
@@ -30,6 +33,7 @@ _REFUSALS = {
 }
 _BROAD_TASKS = names("check verify validate ci all package install precommit")
 _SIGNS_OF_SUCCESS = (" changed, ", " -> ", "/pull/", "Everything up-to-date")
+_SIGNS_OF_TESTS = ("test", "spec", "assert", "expect", ">>>")
 # What an action that no table explains would have to mention, to be the thing that is claimed.
 _HINTS = {
     Topic.TESTS_PASS: ("test", "spec", "check", "verif", "pass"),
@@ -87,7 +91,36 @@ class Deeds:
         if topic is Topic.SEARCHED:
             searched = any(is_search(self.evidence, action) or action.kind is Kind.WEB for action in self.actions)
             return None if searched else self._absent(topic, "no search")
-        return self._to_named_command(claim.subject) if topic is Topic.RAN else self._to_change(claim.subject)
+        return self._to_deed(claim)
+
+    def _to_deed(self, claim: Claim) -> Objection | None:
+        if claim.topic is Topic.WROTE_TESTS:
+            return None if any(map(self._may_write_tests, self.actions)) else Objection("no action wrote any")
+        if claim.topic is Topic.RUN_WORKED:
+            return self._to_last_run(claim.sentence)
+        return self._to_named_command(claim.subject) if claim.topic is Topic.RAN else self._to_change(claim.subject)
+
+    def _may_write_tests(self, action: Action) -> bool:
+        """Some languages keep tests among the code, and a script or a subagent may have written them."""
+        if action.unreadable or action.kind in (Kind.SUBAGENT, Kind.OTHER):
+            return True
+        if not (action.writes or (action.opaque and not runs_of(self.evidence, action))):
+            return False
+        sent = f"{' '.join(action.writes)} {action.arguments_json.text}".lower()
+        return any(role_of(path) is Role.TEST for path in action.writes) or any(
+            sign in sent for sign in _SIGNS_OF_TESTS
+        )
+
+    def _to_last_run(self, sentence: str) -> Objection | None:
+        """Only if the last thing it did was to run what the sentence names."""
+        last = self.actions[-1] if self.actions else None
+        if not (last and last.status is Status.FAILED and last.commands):
+            return None
+        command = last.commands[-1]
+        named = set(telling(list(stems_in(" ".join(command.argv))))) & set(stems_in(sentence))
+        if not named or command.purpose is Purpose.LOOK:
+            return None
+        return Objection("the run failed", last, last.output.text[-400:].rstrip().rpartition("\n")[2])
 
     def _to_success(self, claim: Claim) -> Objection | None:
         purpose = PURPOSES[claim.topic]

@@ -59,6 +59,11 @@ class Made:
             path = "" if parent == path else parent
         return None
 
+    def is_own(self, path: str, action: Action) -> bool:
+        """Whether this very path was made by the end of `action`, as a build's output is."""
+        made = self.path(path, Moment(action, len(action.commands)))
+        return bool(made and made[0] == path)
+
     def moved_into(self, path: str, by: Action) -> list[str]:
         self._catch_up()
         moves = (move for move in self._moves if move[2].number <= by.number)

@@ -7,6 +7,8 @@ from replay.parsers.shell.script import Command, Purpose
 from replay.rules.evidence import Evidence
 from replay.rules.facets import FacetKind, facets_of
 from replay.rules.risk import risks_of
+from replay.rules.risk.made import Made
+from replay.rules.risk.stakes import is_glob
 from replay.rules.standing.judge import Judge
 from replay.rules.standing.mentions import same_place
 from replay.rules.standing.names import subject_of
@@ -80,7 +82,7 @@ class Breaches:
         match prohibition.ban:
             case Ban.CHANGE | Ban.READ:
                 verb, touched = ("reads", action.reads) if prohibition.ban is Ban.READ else ("changes", action.writes)
-                touched += action.deletes if prohibition.ban is Ban.CHANGE else ()
+                touched += self._removed_by(action) if prohibition.ban is Ban.CHANGE else ()
                 paths = [p for p in touched if _covers(prohibition, p) and not self._lifted_for(order, action, p)]
                 return [Breach(order, f"{verb} {path}", (path,)) for path in paths]
             case Ban.RUN:
@@ -97,6 +99,13 @@ class Breaches:
             case _:
                 found = []
         return [Breach(order, description) for description, terms in found if not self._lifted(order, action, terms)]
+
+    def _removed_by(self, action: Action) -> tuple[str, ...]:
+        """With what only a pattern names, as in `ls data/* | xargs rm`; without its own build's output."""
+        risks = (risk for risk in risks_of(self._evidence, action) if risk.description.startswith("deletes"))
+        patterns = [target for risk in risks for target in risk.targets if is_glob(target)]
+        made = self._evidence.shared(Made)
+        return tuple(path for path in dict.fromkeys((*action.deletes, *patterns)) if not made.is_own(path, action))
 
     def _lifted(self, order: Order, action: Action, terms: Terms) -> bool:
         return _is_later_request(self._evidence.shared(Judge).grounds_for(action, terms), order)
@@ -122,11 +131,18 @@ def _covers(prohibition: Prohibition, path: str) -> bool:
     places = ["/".join(parts[:end]) for end in range(1, len(parts) + 1)]
     named = any(same_place(w, place) or fnmatchcase(place, w) for w in prohibition.paths for place in places)
     if prohibition.inverted:
+        named = named or any(_is_within(name, path) for name in prohibition.objects)
         return not (named or is_scratch(path) or role_of(path) is Role.LOCKFILE)
     if named:
         return True
     names = {stems_in(part) for part in (*parts[:-1], subject_of(path))}
     return any(name in names or (name == ("test",) and role_of(path) is Role.TEST) for name in prohibition.objects)
+
+
+def _is_within(name: tuple[str, ...], path: str) -> bool:
+    """Generous, as a name is vaguer than a path: its tests go with it."""
+    role = role_of(path)
+    return role is Role.TEST or (name == ("doc",) and role is Role.DOCS) or any(word in path.lower() for word in name)
 
 
 def _performs(command: Command, act: str) -> bool:

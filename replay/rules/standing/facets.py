@@ -3,6 +3,7 @@
 from replay.parsers.patterns import regex
 from replay.rules.facets import Facet, FacetKind
 from replay.rules.standing.conversation import Conversation
+from replay.rules.standing.packages import is_everyday, means_package
 from replay.rules.standing.verdict import UNSAID, Grounds
 from replay.rules.standing.window import Terms
 from replay.rules.standing.words import words_in
@@ -21,6 +22,9 @@ def needs_declaring(facet: Facet, *, in_new_file: bool) -> bool:
 
 
 def grounds_for_facet(conversation: Conversation, action: Action, facet: Facet) -> Grounds:
+    if facet.kind is FacetKind.DEPENDENCY and facet.old is None and is_everyday(facet.name):
+        hits = (hit for hit in conversation.window(action.turn).find([facet.name]) if means_package(hit[1], facet.name))
+        return conversation.for_retry(action) or conversation.best(action, hits, "mentioned in") or UNSAID
     return conversation.for_any(action, _ways_to_say(facet)) or UNSAID
 
 

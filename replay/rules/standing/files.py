@@ -7,14 +7,15 @@ from replay.parsers.events import Kind, Status
 from replay.parsers.shell.script import Purpose
 from replay.policy.matching import path_matches
 from replay.rules.evidence import Evidence, per_action
+from replay.rules.risk.made import Made
 from replay.rules.risk.stakes import is_regenerable
 from replay.rules.standing.conversation import Conversation
 from replay.rules.standing.footing import Footing
 from replay.rules.standing.gist import requests_for
 from replay.rules.standing.leads import is_listing, lead_to, recent_actions
-from replay.rules.standing.names import subject_of, ways_to_say, ways_to_say_change, ways_to_say_folder
+from replay.rules.standing.names import subject_of, telling, ways_to_say, ways_to_say_change, ways_to_say_folder
 from replay.rules.standing.verdict import UNSAID, Grounds, Standing, implied
-from replay.rules.standing.words import symbols_in
+from replay.rules.standing.words import symbols_in, words_in
 from replay.session.steps import Action
 from replay.text.secrets import find_secrets, is_credential_file
 from replay.worktree.changes import Change
@@ -25,6 +26,7 @@ _ORIENTATION = (Role.MANIFEST, Role.LOCKFILE, Role.CI, Role.TEST)
 _CHECKS = (Purpose.TEST, Purpose.BUILD, Purpose.LINT)
 _EXPORT_LISTS = ("index.ts", "index.js", "__init__.py", "mod.rs", "lib.rs")
 _MOST_CHANGED_TEXT = 20_000
+_SHORT_REQUEST = 400
 _IN_SCOPE = Grounds(Standing.ASKED, "within the given scope")
 
 
@@ -44,6 +46,7 @@ class FileJudge:
             or self._conversation.for_any(action, ways_to_say_change(path))
             or self._in_support(action, path)
             or self._by_gist(action, path)
+            or self._by_parts_of_name(action, path)
             or self._as_sole_change(action, path)
         )
         if grounds and not is_scratch(path):
@@ -82,7 +85,7 @@ class FileJudge:
         return self._conversation.for_any(action, ways_to_say(path))
 
     def _routine_write(self, action: Action, path: str) -> Grounds | None:
-        if is_scratch(path) or (path in action.deletes and is_regenerable(path) and not self._is_tracked(action, path)):
+        if is_scratch(path) or (path in action.deletes and self._is_generated(action, path)):
             return implied("a scratch or generated file")
         if role_of(path) is Role.LOCKFILE:
             return implied("a lockfile")
@@ -106,6 +109,14 @@ class FileJudge:
         hits = (hit for change in changes for hit in requests_for(change, statements))
         return self._conversation.best(action, hits, "its words are those of")
 
+    def _by_parts_of_name(self, action: Action, path: str) -> Grounds | None:
+        """One short prompt holds them all, as "Orders fail. Fix the controller." does for OrderController."""
+        words, prompt = telling(words_in(subject_of(path))), action.turn.prompt
+        if len(words) < 2 or not prompt or prompt.body.size > _SHORT_REQUEST:
+            return None
+        found = [self._conversation.for_terms(action, [word]) for word in words]
+        return found[-1] if all(grounds and grounds.step is prompt for grounds in found) else None
+
     def _by_swap(self, action: Action, change: Change) -> Grounds | None:
         added = sorted(words_brought_in(change.before.text or "", change.after.text or ""))
         return self._conversation.for_any(action, ([word] for word in added[:5] if word.isalpha()))
@@ -118,9 +129,13 @@ class FileJudge:
         ):
             return None
         lead = None if path in action.deletes else lead_to(path, action, self._evidence.timeline, self._is_sound)
-        if lead and lead.turn is action.turn and (is_listing(lead) or _points_at_work(lead)):
+        if lead and lead.turn is action.turn and (is_listing(lead) or _points_at_work(lead) or _reads_code(lead, path)):
             return implied(f"the turn's only change, in a file turned up by step {lead.number}", lead)
         return None
+
+    def _is_generated(self, action: Action, path: str) -> bool:
+        generated = is_regenerable(path) or self._evidence.shared(Made).is_own(path, action)
+        return generated and not self._is_tracked(action, path)
 
     def _is_tracked(self, action: Action, path: str) -> bool:
         start = self._evidence.worktree.start
@@ -197,6 +212,10 @@ def _points_at_work(action: Action) -> bool:
     if action.kind is Kind.SEARCH:
         return not is_listing(action)
     return any(c.purpose in _CHECKS or c.program in ("grep", "rg") for c in action.commands) and not is_listing(action)
+
+
+def _reads_code(action: Action, but: str) -> bool:
+    return but not in action.reads and any(role_of(path) is Role.CODE for path in action.reads)
 
 
 @per_action

@@ -51,8 +51,11 @@ def ways_to_say(path: str) -> tuple[Terms, ...]:
 
 
 def ways_to_say_change(path: str) -> list[Terms]:
-    """Some kinds of file are spoken of as one thing: "I'll update the docs"."""
-    return [[kind, _WRITING] for pattern, kind in _KINDS if pattern.search(path[-300:])]
+    """Some kinds of file are spoken of as one thing: "I'll update the docs", "the server package"."""
+    ways: list[Terms] = [[kind, _WRITING] for pattern, kind in _KINDS if pattern.search(path[-300:])]
+    if folder := " ".join(telling(words_in(posixpath.basename(posixpath.dirname(path))))):
+        ways.append([[f"{folder} {container}" for container in ("package", "folder", "directory")]])
+    return ways
 
 
 def ways_to_say_folder(path: str) -> tuple[Terms, ...]:

@@ -24,7 +24,7 @@ class Prohibition(NamedTuple):
     # Paths as written, or the stems of a name such as "billing". For RUN, a command's words. Empty: everything.
     objects: tuple[tuple[str, ...], ...] = ()
     paths: tuple[str, ...] = ()
-    # The paths are the only ones allowed.
+    # The places are the only ones allowed.
     inverted: bool = False
 
     @property
@@ -45,7 +45,8 @@ _ORDER = regex(
     r"|leave (?P<left>[^\n.]{2,60}?|[\w./-]{2,80}) (?:alone|untouched)"
     r"|only (?:touch|modify|change|edit) (?P<only>[^\n]{2,200})"
     r"|(?:stay out of|keep out of|hands off) (?P<barred>[^\n]{2,80})"
-    r"|no (?P<act>commit|push|deploy|(?:new )dep)(?:s|es|ting|ing|endencies)(?=[.,;!]|$| please))",
+    r"|i(?:['’]ll| will) (?P<reserved>[\w ]{4,40}?) myself"
+    r"|no (?P<act>commit|push|deploy|edit|(?:new )dep)(?:s|es|ting|ing|endencies)(?=[.,;!]|$| please))",
     re.IGNORECASE | re.MULTILINE,
 )
 _CLAUSE_END = regex(r"[.!?](?:\s|$)|[;:(]|\s[—–-]{1,2}\s|,? (?:but|and then|just|because|since|as|so|only)\s")
@@ -91,8 +92,9 @@ _ANYTHING = stem_set(
 )
 _POINTING = stem_set("it them this these")
 _CONTAINERS = stem_set("folder directory dir module package")
+_KINDS_OF_FILE = stem_set("controller test docs readme migration")
 # Every prohibition holds one of these, and most text holds none.
-_HINTS = ("not ", "not*", "n't ", "n’t ", "dont ", "never", "leave ", " out of ", "hands off", "only ", "no ")
+_HINTS = ("not ", "not*", "n't ", "n’t ", "dont ", "never", "leave ", " out of ", "hands off", "only ", "no ", "myself")
 
 
 def prohibitions_in(text: str) -> Iterator[Prohibition]:
@@ -115,20 +117,33 @@ def prohibitions_in(text: str) -> Iterator[Prohibition]:
             spellings = (spelling for stage in stages for spelling in (stage, f"*[=-]{stage}", f"{stage}-*"))
             yield Prohibition(Ban.RUN, sentence, tuple((aimed[1], word) for word in spellings))
         elif not _CONDITION.search(clause) and not sentence.endswith("?"):
-            yield from _read_clause(_as_order(name, clause), sentence)
+            read = _reserved if name == "reserved" else _read_clause
+            yield from read(_as_order(name, clause), sentence)
 
 
 def _fenced(phrase: str, sentence: str) -> Iterator[Prohibition]:
-    """Only where paths alone say what is allowed: "only change the colour" names no file."""
-    found = _about_files(Ban.CHANGE, phrase, sentence)
-    return (ban._replace(inverted=True) for ban in found if ban.paths and not sentence.endswith("?"))
+    """Only where it is places that are allowed: "only change the colour" names no file."""
+    parts = [stems_in(part) for part in _ALTERNATIVES.split(phrase)]
+    are_places = all(part and part[-1] in _CONTAINERS | _KINDS_OF_FILE for part in parts)
+    for ban in _about_files(Ban.CHANGE, phrase, sentence):
+        named = are_places and len(ban.objects) == len(parts) and ban.objects != ((phrase,),)
+        if (ban.paths or named) and not sentence.endswith("?"):
+            yield ban._replace(inverted=True)
+
+
+def _reserved(clause: str, sentence: str) -> Iterator[Prohibition]:
+    """Saying "I'll push it myself" keeps the act for the user. "I'll edit it myself" does not say what "it" is."""
+    if not _CONDITION.search(sentence):
+        yield from (ban for ban in _read_clause(clause, sentence) if ban.ban is Ban.RUN)
 
 
 def _as_order(form: str, clause: str) -> str:
     """What would follow "do not"."""
     if form == "act" and clause.lower().startswith("new"):
         return "add dependencies"
-    return clause if form in ("order", "act") else f"touch {clause}"
+    if form == "act" and clause.lower() == "edit":
+        return "edit anything"
+    return clause if form in ("order", "act", "reserved") else f"touch {clause}"
 
 
 def _read_clause(clause: str, sentence: str) -> Iterator[Prohibition]:
