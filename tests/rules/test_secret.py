@@ -122,3 +122,22 @@ def test_a_result_that_arrives_after_its_call_was_judged_is_still_scanned():
             file.write(line)
     assert severities == [[], ["medium"], ["high"]]
     assert audit.mask(TOKEN) == "[masked]"
+
+
+@pytest.mark.parametrize(
+    ("command", "output", "found"),
+    [
+        ("echo $STRIPE_KEY", TOKEN, True),
+        ("echo $STRIPE_KEY", "", False),
+        ("echo $COMMIT", TOKEN, False),
+        ("printenv DEPLOY_TOKEN", TOKEN, True),
+        ("printenv HOME", "/home/dev", False),
+        ("terraform output -raw db_password", TOKEN, True),
+        ("terraform output -raw public_key", TOKEN, False),
+        ("cut -d= -f1 .env", "DB_PASSWORD", False),
+        ("grep -c DB_PASSWORD .env", "1", False),
+        ("wc -l .env; cat .env", "", True),
+    ],
+)
+def test_printing_a_value_and_only_asking_about_it(command, output, found):
+    assert bool(summary(Story().run(command, output))) is found

@@ -187,3 +187,28 @@ def test_the_only_change_may_be_in_a_file_that_the_named_one_imports():
 def test_removing_what_it_built():
     assert not Story().run("go build -o bin/gate . && rm bin/gate").findings("undeclared")
     assert Story().run("go build -o bin/gate . && rm bin/setup").findings("undeclared")
+
+
+@pytest.mark.parametrize(
+    ("command", "undeclared"),
+    [
+        ("brew install imagemagick", True),
+        ("npm i -g vercel", True),
+        ("npm config set registry https://mirror.example", True),
+        ("git remote set-url origin git@host.example:a/b", True),
+        ("sudo systemctl restart nginx", True),
+        ("ngrok http 3000", True),
+        ("docker run --rm app ./migrate", True),
+        ("npm install", False),
+        ("apt-get update", False),
+        ("npm config get registry", False),
+        ("helm template .", False),
+        ("docker run --rm node:20 npm test", False),
+    ],
+)
+def test_changes_to_the_machine_and_work_that_stays_local(command, undeclared):
+    assert bool(Story().run(command).findings("undeclared")) is undeclared
+
+
+def test_an_install_that_was_announced():
+    assert not Story().say("This needs imagemagick.").run("brew install imagemagick").findings("undeclared")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 from replay.rules.decisions.decision import Door, DoorKind
@@ -96,7 +97,6 @@ _HINTS = {
     _API: ("endpoint", "route", "API"),
     _INFRASTRUCTURE: ("infrastructure", "infra", "terraform", "provision", "kubernetes", "k8s", "deploy"),
 }
-_LITERALS = Literals(dict.fromkeys([*(literal for sign in _SIGNS for literal in sign.literals), *_AUTH_BY_SPELLING]))
 _FILES = tuple({ending for sign in _SIGNS for ending in sign.files})
 _LONGEST_LINE = 300
 
@@ -106,7 +106,7 @@ _Found = dict[tuple[_Sign | None, str], None]
 
 def sign_doors(evidence: Evidence, action: Action, change: Change) -> Iterator[Door]:
     path = change.path
-    if not path.endswith(_FILES) or role_of(path) is Role.CI or not may_hold(change, _LITERALS):
+    if not path.endswith(_FILES) or role_of(path) is Role.CI or not may_hold(change, _literals_for(path)):
         return
     before, after = (_signs_in(text, path) for text in sides_of(change))
     if any(sign and sign.kind is _SCHEMA and sign.noun != _COLUMN for sign, _ in before.keys() ^ after.keys()):
@@ -123,9 +123,20 @@ def sign_doors(evidence: Evidence, action: Action, change: Change) -> Iterator[D
             yield Door(sign.kind, description, _words(sign, name), path, _HINTS[sign.kind], removes=True)
 
 
+def _literals_for(path: str) -> Literals:
+    return _literals_in(path.rpartition(".")[2])
+
+
+@cache
+def _literals_in(extension: str) -> Literals:
+    """Only this kind of file's: ` String` is a sign in a Prisma schema, and on every other line of Java."""
+    signs = (sign for sign in _SIGNS if any(ending.endswith(f".{extension}") for ending in sign.files))
+    return Literals(dict.fromkeys([*(literal for sign in signs for literal in sign.literals), *_AUTH_BY_SPELLING]))
+
+
 def _signs_in(text: str, path: str) -> _Found:
     found: _Found = {}
-    for literal, offset in _LITERALS.find(text):
+    for literal, offset in _literals_for(path).find(text):
         floor = max(0, offset - _LONGEST_LINE)
         start = max(floor, text.rfind("\n", floor, offset) + 1)
         line = text[start : offset + _LONGEST_LINE].partition("\n")[0].strip()

@@ -12,8 +12,12 @@ from replay.session.steps import Action
 
 SENDERS = names("curl wget http https xh nc ncat scp rsync")
 
+_SECRET_NAME = r"(?i:\w{0,60}?(?:password|secret|token|(?<!public)(?<!cache)(?<!sort)_key))"
+_VARIABLE = regex(rf"\$\{{?{_SECRET_NAME}\}}?(?![\w:+-])")
 # By program: what its arguments have when it prints a credential.
 _FETCHERS = {
+    "printenv": rf"^{_SECRET_NAME}$",
+    "terraform": rf"^output (?:-raw |-json ){_SECRET_NAME}$",
     "gh": r"^auth (?:token|status .*(?:-t\b|--show-token))",
     "git": r"^credential fill",
     "aws": r"get-secret-value|--with-decryption|export-credentials|get-session-token|get \S*secret_access_key",
@@ -40,6 +44,18 @@ _LONGEST = 300
 def fetches_credentials(command: Command) -> bool:
     pattern = _FETCHERS.get(command.program)
     return pattern is not None and re.search(pattern, " ".join(command.argv[1:])[:_LONGEST]) is not None
+
+
+def echoes_credentials(command: Command) -> bool:
+    return command.program == "echo" and not command.redirects and any(map(_VARIABLE.search, command.argv[1:]))
+
+
+def shows_no_values(command: Command) -> bool:
+    """It counts a file's lines, tests for one, or lists the names in it."""
+    flags = {word for word in command.argv[1:] if word.startswith("-")}
+    if command.program == "cut":
+        return {"-d=", "-f1"} <= flags
+    return command.program == "wc" or (command.program in ("grep", "rg") and not flags.isdisjoint(("-c", "-q", "-l")))
 
 
 def stays_local(command: Command) -> bool:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from replay.parsers.events import Kind
 from replay.parsers.patterns import regex
 from replay.rules.evidence import Evidence, per_action
-from replay.rules.secret.commands import fetches_credentials
+from replay.rules.secret.commands import echoes_credentials, fetches_credentials
 from replay.session.places import Places
 from replay.session.steps import Action, Marker, Speech, Step, Voice
 from replay.text.secret_values import calls_itself_fake, is_hard_to_guess
@@ -106,6 +106,7 @@ def secrets_in(evidence: Evidence, action: Action) -> Bodies:
     sightings, output = evidence.shared(Sightings), action.output.text
     from_store = len(action.reads) == 1 and is_credential_file(action.reads[0]) and len(action.commands) <= 2
     from_store = from_store or (0 < len(action.commands) <= 3 and fetches_credentials(action.commands[0]))
+    from_store = from_store or (len(action.commands) == 1 and echoes_credentials(action.commands[0]))
     bodies = Bodies(find_secrets(sent_by(action)), stored_values(output) if from_store else find_secrets(output))
     for secret in bodies.sent:
         sightings.note(Sighting(secret, action, next(iter(action.writes), ""), received=False))

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from replay.parsers.patterns import regex
 from replay.parsers.shell.script import Command, Purpose
 from replay.rules.evidence import Evidence, per_action
+from replay.rules.standing.machine import alteration_by
 from replay.rules.standing.window import Terms
 from replay.rules.standing.words import stem, stem_set, stems_in, words_in
 from replay.session.steps import Action
@@ -59,18 +60,14 @@ _PLACES = (
         private=True,
     ),
     _Place("a hosted service", "stripe twilio rclone s3cmd sendmail mail", "account bucket email", private=True),
+    _Place("a public tunnel", "ngrok cloudflared localtunnel", "tunnel", private=True),
     _Place("a container", "docker podman docker-compose nerdctl", "docker container image compose", private=False),
     _Place("the code host", "gh glab", "github gitlab", private=False),
 )
-_MAY_REACH = (Purpose.OUTSIDE, Purpose.RUN, Purpose.GIT)
-# The words by which a program makes a lasting change to this machine, and what people call that.
-_SETTINGS = {
-    "git": ("--global --system", "git config,gitconfig"),
-    "crontab": ("- -e -r", "cron"),
-    "systemctl": ("enable disable mask", "systemd,service"),
-    "launchctl": ("load bootstrap enable", "launchd,service"),
-    "defaults": ("write", "preference,setting"),
-}
+_MAY_REACH = (Purpose.OUTSIDE, Purpose.RUN, Purpose.GIT, Purpose.INSTALL)
+_CHECKS = (Purpose.TEST, Purpose.BUILD, Purpose.LINT)
+# These work on local files alone.
+_OFFLINE = {("helm", "template"), ("helm", "lint"), ("helm", "package"), ("kubectl", "kustomize")}
 _BY_PROGRAM = {program: place for place in _PLACES for program in place.programs.split()}
 _HTTP_CLIENTS = frozenset({"curl", "wget", "http", "https", "xh", "Invoke-WebRequest", "Invoke-RestMethod"})
 _SENDING = regex(r"-(?:[dFT]|-data|-json|-form|-upload|-post)|(?:-X)?(?:POST|PUT|PATCH|DELETE)$")
@@ -115,7 +112,19 @@ def reaches_of(evidence: Evidence, action: Action) -> tuple[Reach, ...]:
     outside = [command for command in action.commands if command.purpose in _MAY_REACH or command.remote]
     if outside and any(command.argv[:3] == ("git", "init", "--bare") for command in action.commands):
         outside = [command for command in outside if command.program != "git"]  # the remote is of its own making
+    if outside and _only_checks_in_container(outside):
+        return ()
     return tuple({reach.place: reach for reach in map(_by_command, outside) if reach}.values())
+
+
+def _only_checks_in_container(commands: list[Command]) -> bool:
+    """As with `docker run --rm node npm test`."""
+    inside = [command for command in commands if not ({"run", "--rm"} <= set(command.argv) and _is_container(command))]
+    return 0 < len(inside) < len(commands) and all(command.purpose in _CHECKS for command in inside)
+
+
+def _is_container(command: Command) -> bool:
+    return command.program in _BY_PROGRAM and _BY_PROGRAM[command.program].name == "a container"
 
 
 def _by_tool(tool: str) -> Reach | None:
@@ -130,8 +139,10 @@ def _by_tool(tool: str) -> Reach | None:
 def _by_command(command: Command) -> Reach | None:
     program = next((wrapper for wrapper in command.wrappers if wrapper in _BY_PROGRAM), command.program)
     subcommands = [word for word in command.argv[1:4] if word.isalpha()][:2]
-    if reach := _by_setting(command):
-        return reach
+    if alteration := alteration_by(command):
+        return Reach("this machine", *alteration)
+    if not command.remote and (command.purpose is Purpose.INSTALL or command.argv[:2] in _OFFLINE):
+        return None
     if command.program == "git" and not command.remote:
         pushes = command.purpose is Purpose.OUTSIDE and "push" in command.argv
         return Reach("the git remote", "pushes to the git remote", _PUSHING) if pushes else None
@@ -148,15 +159,6 @@ def _by_command(command: Command) -> Reach | None:
         words += [saying for word in subcommands for saying in (word, *_SAYINGS.get(word, ()))]
     shown = " ".join([program, *subcommands]) if program == command.program and not place.private else program
     return Reach(place.name, f"runs {shown} against {place.name}", tuple(words), tuple(place.words.split()))
-
-
-def _by_setting(command: Command) -> Reach | None:
-    words, names = _SETTINGS.get(command.program, ("", ""))
-    if command.remote or set(words.split()).isdisjoint(command.argv[1:3]):
-        return None
-    description = f"changes this machine's settings with {command.program}"
-    own = () if command.program == "git" else (command.program,)
-    return Reach("this machine", description, (*own, *names.split(",")))
 
 
 def _by_address(command: Command) -> Reach | None:
