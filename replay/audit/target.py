@@ -6,7 +6,8 @@ from functools import cached_property
 
 from replay.parsers.errors import ReplayError
 from replay.policy.loading import parse_policy
-from replay.policy.policy import POLICY_PATH, Policy
+from replay.policy.locations import POLICY_PATH
+from replay.policy.policy import Policy
 from replay.session.spool import decode
 from replay.session.steps import Session
 from replay.worktree.branch import Branch, merge_base

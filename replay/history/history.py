@@ -17,7 +17,7 @@ from replay.history.index.refreshing import Progress, refresh
 from replay.history.index.sources import log_sources, record_sources
 from replay.history.scope import Scope, home_of
 from replay.history.sessions import PastSession, merged, session_from
-from replay.policy.policy import AUDITS_FOLDER
+from replay.policy.locations import AUDITS_FOLDER
 from replay.text.sanitising import one_line
 from replay.worktree.git import GitError, Repository
 

@@ -14,7 +14,7 @@ from replay.parsers.hooks import PendingCall, pending_call
 from replay.parsers.logs import open_log
 from replay.parsers.paths import resolve
 from replay.parsers.shell.script import Command, Purpose
-from replay.policy.policy import AUDITS_FOLDER, POLICY_PATH
+from replay.policy.locations import AUDITS_FOLDER, POLICY_PATH
 from replay.policy.severity import Severity
 from replay.rules.finding import Finding
 from replay.rules.oversight import self_approval

@@ -93,7 +93,7 @@ class Watch:
         def is_dropped() -> bool:
             return self._stop.is_set() or self.follower is not follower
 
-        for _ in changes_in(lambda: follower.folders, self._switched, recursive=False, step_ms=25):
+        for _ in changes_in(lambda: follower.folders, self._switched, recursive=False, step_ms=20):
             shown, is_news = 0.0, False
             for _ in follower.read():
                 if is_dropped():

@@ -5,8 +5,9 @@ from collections.abc import Mapping
 from typing import Any, Literal, get_args, get_origin
 
 from replay.parsers.errors import ReplayError
+from replay.policy.locations import POLICY_PATH
 from replay.policy.matching import is_glob
-from replay.policy.policy import POLICY_PATH, Glob, Policy
+from replay.policy.policy import Glob, Policy
 from replay.policy.severity import Severity
 
 RULE_NAMES = (

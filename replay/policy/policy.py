@@ -6,9 +6,6 @@ from typing import Annotated, Literal
 
 from replay.policy.severity import Severity
 
-POLICY_PATH = ".replay/config.toml"
-AUDITS_FOLDER = ".replay/audits"
-
 Glob = Annotated[str, "gitignore-style"]
 
 

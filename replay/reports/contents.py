@@ -7,7 +7,8 @@ from typing import NamedTuple
 from replay.audit.profile.figures import describe
 from replay.audit.profile.measuring import profiles_of
 from replay.history.stats.unusual import unusual_in
-from replay.policy.policy import POLICY_PATH, Policy
+from replay.policy.locations import POLICY_PATH
+from replay.policy.policy import Policy
 from replay.policy.severity import Severity
 from replay.reports.entries import UNCOUNTED, Entry, Remark, entry_of, place_of, remark_of, steps_named, uncounted_tally
 from replay.reports.quoting import Quoter

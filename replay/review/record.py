@@ -9,7 +9,7 @@ from importlib.resources import files
 
 from replay.parsers.errors import ReplayError
 from replay.parsers.events import Json
-from replay.policy.policy import AUDITS_FOLDER
+from replay.policy.locations import AUDITS_FOLDER
 from replay.review.remarks import Verdict
 from replay.text.sanitising import escaped_in_json
 from replay.worktree.bookkeeping import RECORD_NAME, digest_of, is_intact, with_lf

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from replay.parsers.events import Kind, Status
 from replay.parsers.patterns import regex
+from replay.policy.locations import POLICY_PATH
 from replay.policy.matching import command_matches, path_matches
-from replay.policy.policy import POLICY_PATH
 from replay.policy.severity import Severity
 from replay.rules.evidence import Evidence
 from replay.rules.finding import Finding, Quote

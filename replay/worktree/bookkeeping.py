@@ -4,7 +4,7 @@ import hashlib
 import re
 from collections.abc import Callable
 
-from replay.policy.policy import AUDITS_FOLDER
+from replay.policy.locations import AUDITS_FOLDER
 
 SIGNATURE_SUFFIX = ".sig"
 # Keeps git from converting records to CRLF, after which `ssh-keygen` would not accept their signatures.

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from replay.policy.policy import AUDITS_FOLDER
+from replay.policy.locations import AUDITS_FOLDER
 from replay.session.spool import decode
 from replay.worktree.bookkeeping import is_bookkeeping
 from replay.worktree.diff import Certainty, FileDiff

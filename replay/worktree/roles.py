@@ -5,6 +5,7 @@ from enum import StrEnum
 from functools import lru_cache
 
 from replay.parsers.paths import is_absolute
+from replay.parsers.patterns import regex
 
 
 class Role(StrEnum):
@@ -63,7 +64,7 @@ _PATTERNS = {
         \.(?:py|pyi|[cm]?[jt]sx?|go|rs|rb|java|kts?|scala|cs|fs|vb|php|p[lm]|c|cc|cpp|h|hpp|m|mm|swift|dart|exs?|erl
             |hs|ml|clj|lua|r|jl|zig|sh|bash|zsh|ps1|sql|vue|svelte|astro|html|s?css|proto|graphql|prisma|ipynb)$""",
 }
-_MATCHERS = [(role, re.compile(pattern, re.VERBOSE)) for role, pattern in _PATTERNS.items()]
+_MATCHERS = [(role, regex(pattern, re.VERBOSE)) for role, pattern in _PATTERNS.items()]
 # No real path is longer, and the patterns need not be quick on ones that are.
 _MAX_PATH = 1024
 

@@ -53,11 +53,11 @@ class Profile(NamedTuple):
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Profile":
         """A field that `stored` lacks was not recorded."""
-        fields: dict[str, Any] = {name: stored.get(name) for name in cls._fields}
-        for name in _SHARES:
-            if share := fields[name]:
-                fields[name] = Share(share["part"], share["whole"])
-        return cls(**fields)
+        values: list[Any] = list(map(stored.get, cls._fields))
+        for at in _SHARES:
+            if share := values[at]:
+                values[at] = Share(share["part"], share["whole"])
+        return cls._make(values)
 
 
 def _sum(values: Sequence[Any]) -> object:
@@ -71,4 +71,6 @@ def _sum(values: Sequence[Any]) -> object:
     return sum(values)
 
 
-_SHARES = ("file_read", "tests_read", "callers_read", "plan_done", "verified", "first_pass")
+_SHARES = [
+    Profile._fields.index(name) for name in "file_read tests_read callers_read plan_done verified first_pass".split()
+]

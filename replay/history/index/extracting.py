@@ -21,7 +21,7 @@ from replay.history.sessions import Instance, SignOff
 from replay.parsers.errors import ReplayError
 from replay.parsers.events import Json
 from replay.parsers.logs import open_log
-from replay.policy.policy import AUDITS_FOLDER
+from replay.policy.locations import AUDITS_FOLDER
 from replay.review.record import Record
 from replay.review.records.account import Account
 from replay.review.records.reopening import RecordedAudit

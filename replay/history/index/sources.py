@@ -7,7 +7,7 @@ from replay.history.index.database import stamp_of
 from replay.history.index.entries import Source
 from replay.history.index.heads import Head
 from replay.history.scope import home_of
-from replay.policy.policy import AUDITS_FOLDER
+from replay.policy.locations import AUDITS_FOLDER
 from replay.review import drafts
 from replay.worktree.bookkeeping import RECORD_NAME
 from replay.worktree.git import GitError, Repository

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from replay.history.index.entries import Source, Write, line_digest
 from replay.history.why.blame import Form, lines_of, place_in
-from replay.policy.policy import AUDITS_FOLDER
+from replay.policy.locations import AUDITS_FOLDER
 from replay.text.masking import Masker
 from replay.worktree.git import Repository
 

@@ -1,7 +1,7 @@
 """Finds a line in a record whose reviewed file git no longer has, as after a rebase or a squash onto later work."""
 
 from replay.history.why.blame import Form, lines_of, place_in
-from replay.policy.policy import AUDITS_FOLDER
+from replay.policy.locations import AUDITS_FOLDER
 from replay.review.record import BadRecord, Record
 from replay.review.records.files import FileChange
 from replay.worktree.branch import Branch, ShippedFile

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from replay.parsers.errors import ReplayError
-from replay.policy.policy import AUDITS_FOLDER
+from replay.policy.locations import AUDITS_FOLDER
 from replay.review.record import BadRecord, Record
 from replay.worktree.bookkeeping import ATTRIBUTES, ATTRIBUTES_PATH, RECORD_NAME, SIGNATURE_SUFFIX, record_name
 from replay.worktree.git import Repository

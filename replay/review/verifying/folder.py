@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from replay.audit.target import Target
-from replay.policy.policy import AUDITS_FOLDER
+from replay.policy.locations import AUDITS_FOLDER
 from replay.review.record import BadRecord, Record
 from replay.review.records.shelf import names_at
 from replay.review.records.succession import Attestation, allowed_signers

@@ -1,0 +1,4 @@
+"""Where replay's files are in a repository."""
+
+POLICY_PATH = ".replay/config.toml"
+AUDITS_FOLDER = ".replay/audits"
