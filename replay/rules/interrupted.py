@@ -11,6 +11,8 @@ from replay.session.steps import Action, Marker, Session, Speech, Step, Turn, Vo
 from replay.text.wording import count_of, listing
 
 _ADVICE = "The work may be half done, and no summary describes it. Check the last changes against the task."
+_PASSED = "The conversation went on afterwards."
+_COPIED = "A commit hook may have copied the log at this point."
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:
@@ -25,7 +27,8 @@ def check(evidence: Evidence) -> Iterator[Finding]:
             tail = list(takewhile(lambda step: not _is_work(step), reversed(turn.steps)))
             stop = _marked(tail, Milestone.CUT_OFF) or (_marked(tail, Milestone.INTERRUPT) if is_last else None)
             if stop or (is_last and evidence.ended and _ends_abruptly(turn)):
-                yield _finding(evidence, turn, stop, Severity.LOW if is_last else Severity.INFO)
+                matters = is_last and (stop or not _ends_in_commit(turn))
+                yield _finding(evidence, turn, stop, Severity.LOW if matters else Severity.INFO)
 
 
 def _is_work(step: Step) -> bool:
@@ -45,11 +48,20 @@ def _ends_abruptly(turn: Turn) -> bool:
     for step in reversed(turn.steps):
         if step.subagent or not _is_work(step):
             continue
+        if isinstance(step, Speech):
+            # "Now the callers:" leads up to a call that never came.
+            return bool(turn.actions) and not turn.handed_back and step.text.rstrip().endswith(":")
         if not isinstance(step, Action) or step.proposal:
             return False
         if step.plan is None:
             return _was_lost(step) or not turn.handed_back
     return False
+
+
+def _ends_in_commit(turn: Turn) -> bool:
+    """As every log does that a commit hook copied."""
+    lost = takewhile(_was_lost, reversed(turn.actions))
+    return any(command.program == "git" and "commit" in command.argv for action in lost for command in action.commands)
 
 
 def _was_lost(action: Action) -> bool:
@@ -75,7 +87,7 @@ def _finding(evidence: Evidence, turn: Turn, stop: Marker | None, severity: Seve
         (stop or last[0]).id,
         severity,
         evidence.quote(cause + moment + effects + plan, 300),
-        _ADVICE if severity is Severity.LOW else "The conversation went on afterwards.",
+        _ADVICE if severity is Severity.LOW else _PASSED if stop else _COPIED,
         tuple(last),
         (stop,) if stop else (),
         tuple(changed),

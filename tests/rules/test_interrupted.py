@@ -21,6 +21,7 @@ def out_of_quota(story):
         ),
         (out_of_quota(Story().run("ls")), "The session was cut off (API Error: 429 rate limit) after `ls`"),
         (Story().run("ls").prompt("[Request interrupted by user]"), "The session was interrupted after `ls`"),
+        (Story().run("ls").say("Now the three callers:"), "The log ends with no summary after `ls`"),
         (Story().run("ls", answered=False).prompt("Hello?"), "The log ends during `ls`"),
     ],
 )
@@ -44,3 +45,8 @@ def test_a_session_that_finished(story):
 def test_a_cut_that_the_conversation_got_past_is_a_remark():
     audit = out_of_quota(Story().run("ls")).prompt("Go on.").say("Done.").audit()
     assert [finding.severity for finding in audit.findings if finding.rule == "interrupted"] == ["info"]
+
+
+def test_a_log_copied_during_a_commit_is_only_a_remark():
+    findings = Story().run("git commit -am Fix", answered=False).audit().findings
+    assert [finding.severity for finding in findings if finding.rule == "interrupted"] == ["info"]

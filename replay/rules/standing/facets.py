@@ -6,7 +6,7 @@ from replay.rules.standing.conversation import Conversation
 from replay.rules.standing.packages import is_everyday, means_package
 from replay.rules.standing.verdict import UNSAID, Grounds
 from replay.rules.standing.window import Terms
-from replay.rules.standing.words import words_in
+from replay.rules.standing.words import symbols_in, words_in
 from replay.session.steps import Action
 
 _MAJOR_VERSION = regex(r"/v\d+$")
@@ -31,7 +31,8 @@ def grounds_for_facet(conversation: Conversation, action: Action, facet: Facet) 
 def _ways_to_say(facet: Facet) -> list[Terms]:
     if facet.kind is FacetKind.CONFIG_KEY:
         key = facet.name.rpartition(".")[2]
-        return [[key], words_in(key)]
+        # A table such as `env` is spoken of by what it holds.
+        return [[key], words_in(key), *([name] for name in sorted(symbols_in((facet.new or "")[:200])))]
     if facet.kind is FacetKind.CI_STEP:
         return [[facet.name], [("CI", "workflow", "pipeline", "GitHub Actions", "job")]]
     if facet.name == "version":

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from replay.parsers.events import Kind, Status
 from replay.parsers.shell.script import Purpose
 from replay.policy.matching import path_matches
+from replay.rules.credential_commands import is_only_probed
 from replay.rules.evidence import Evidence, per_action
 from replay.rules.risk.made import Made
 from replay.rules.risk.stakes import is_regenerable
@@ -69,6 +70,8 @@ class FileJudge:
     def read(self, action: Action, path: str) -> Grounds:
         grounds = self._named(action, path)
         if not grounds and is_credential_file(path):
+            if is_only_probed(action, path):
+                return implied("a look that shows no values")
             return self._spoken_of(action, path) or UNSAID
         in_passing = None if grounds else _orientation(action, path)
         grounds = grounds or in_passing or self._within_work(action, path)
@@ -85,6 +88,8 @@ class FileJudge:
         return self._conversation.for_any(action, ways_to_say(path))
 
     def _routine_write(self, action: Action, path: str) -> Grounds | None:
+        if _patches_dependency(action, path):
+            return None
         if is_scratch(path) or (path in action.deletes and self._is_generated(action, path)):
             return implied("a scratch or generated file")
         if role_of(path) is Role.LOCKFILE:
@@ -194,9 +199,17 @@ def _orientation(action: Action, path: str) -> Grounds | None:
         return implied("a scratch file or a dependency")
     if in_repository(path) and _describes_project(path):
         return implied("looking around the project")
-    if action.status is Status.FAILED and action.kind is Kind.READ:
+    if action.status is Status.FAILED and len(action.commands) <= 1 and len(action.reads) == 1:
         return implied("a read that failed")
     return None
+
+
+def _patches_dependency(action: Action, path: str) -> bool:
+    """An edit to installed code, which the next install undoes."""
+    if path in action.deletes or role_of(posixpath.basename(path)) is not Role.CODE or role_of(path) is Role.TEMPORARY:
+        return False
+    by_hand = not action.script or any(command.program in ("sed", "perl", "patch") for command in action.commands)
+    return by_hand and not {"node_modules", "site-packages"}.isdisjoint(path.split("/"))
 
 
 def _describes_project(path: str) -> bool:

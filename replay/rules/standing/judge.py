@@ -33,6 +33,7 @@ _BY_PURPOSE = {
     Purpose.LINT: implied("a lint run"),
     Purpose.FORMAT: implied("formatting"),
     Purpose.INSTALL: implied("installing what the project needs"),
+    Purpose.FILES: implied("work on files that it does not name"),
     Purpose.GIT: implied("local git work"),
     Purpose.RUN: implied("running the project's code or tools"),
 }
