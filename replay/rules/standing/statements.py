@@ -20,6 +20,7 @@ _ASSENT = regex(
     re.IGNORECASE,
 )
 _RESERVATION = regex(r"\b(?:no|not|never|dont|but|instead|without|cancel|stop|skip|wait|first)\b|n['’]t|\?", re.I)
+_NUMBERED = regex(r"(?m)^\d[.):] {0,3}(.{1,40})")
 _LONGEST_ASSENT = 240
 _MESSAGE_OPTIONS = ("--message", "--title", "--body", "--notes", "--description")
 
@@ -66,7 +67,7 @@ def said_on_issue(step: Step, previous: Turn | None, spool: Spool) -> Iterator[S
             yield Statement(step, Source.MESSAGE, step.body)
         elif step.voice is Voice.USER:
             yield Statement(step, Source.PROMPT, step.body)
-            if previous and (proposal := closing_message(previous)) and is_assent(step.text):
+            if previous and (proposal := closing_message(previous)) and _accepts(step.text, proposal):
                 yield Statement(step, Source.AGREED, proposal.body)
     elif isinstance(step, Action):
         if step.plan and not step.subagent:
@@ -87,6 +88,13 @@ def said_on_return(action: Action, spool: Spool) -> Iterator[Statement]:
 
 def is_assent(text: str) -> bool:
     return len(text) <= _LONGEST_ASSENT and _ASSENT.match(text) is not None
+
+
+def _accepts(reply: str, proposal: Speech) -> bool:
+    """With a yes, or by answering its numbered questions and turning none down."""
+    answers = _NUMBERED.findall(reply) if reply.startswith("1") else []
+    answered = len(answers) > 1 and not any(map(_RESERVATION.match, answers)) and "?" in proposal.text
+    return answered or is_assent(reply)
 
 
 def is_consent(prompt: Speech) -> bool:

@@ -155,3 +155,9 @@ def test_commands_that_reach_outside(command, said, standing):
 
 def test_the_users_folder_outranks_the_agents_naming_of_the_file():
     assert last(edit(Story("Tidy up src/billing/.").say("Starting with invoice.py."))).standing == "asked"
+
+
+@pytest.mark.parametrize(("reply", "standing"), [("1. both\n2. yes", "asked"), ("1. no\n2. yes", "announced")])
+def test_answers_to_numbered_questions(reply, standing):
+    story = Story().say("1. Change invoice.py, its tests or both?\n2. Add a log line?").prompt(reply)
+    assert last(edit(story)).standing == standing
