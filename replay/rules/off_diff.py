@@ -76,9 +76,11 @@ def _discarded(changes: list[Change]) -> list[Change]:
 
 
 def _is_deliberate(change: Change, action: Action) -> bool:
-    """Not the agent's own notes, a program's by-products, or tidying up."""
+    """Not the agent's own notes, a program's by-products, a backup of code, or tidying up."""
     role = role_of(change.path)
     if role is Role.AGENT or change.side_effect or change.moved_to or change.deleted:
+        return False
+    if change.source and change.path == f"{change.source}.bak" and role_of(change.source) is Role.CODE:
         return False
     is_built = change.source or any(command.purpose in _PRODUCING for command in action.commands)
     return not (role is Role.REGENERABLE and is_built)

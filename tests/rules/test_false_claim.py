@@ -31,6 +31,16 @@ def summary(story):
         ("I ran the full test suite.", [Topic.RAN_TESTS]),
         ("I've searched the codebase for other uses.", [Topic.SEARCHED]),
         ("Committed and pushed to origin.", [Topic.COMMITTED, Topic.PUSHED]),
+        ("I fixed the bug and ran the full suite.", [Topic.RAN_TESTS]),
+        ("Fixed, and verified with the full test suite.", [Topic.RAN_TESTS]),
+        ("I made the change and committed it.", [Topic.COMMITTED]),
+        ("Pushed as 1a2b3c4.", [Topic.PUSHED]),
+        ("I validated the config with `nginx -t`.", [Topic.RAN]),
+        ("No type errors. There are no failing tests.", [Topic.LINT_PASSES, Topic.TESTS_PASS]),
+        ("All 42 tests ran successfully.", [Topic.TESTS_PASS]),
+        ("Build completed successfully.", [Topic.BUILD_PASSES]),
+        ("No type errors in the new file.", []),
+        ("I noticed that you rebased and pushed.", []),
         ("Let me check that the tests pass.", []),
         ("Once the tests pass, I'll commit.", []),
         ("I can't say whether the tests pass.", []),
@@ -169,3 +179,10 @@ def test_a_script_that_is_said_to_work():
     assert not after("python export.py", 0)
     assert not after("python other.py", 1)
     assert not after("grep Boom export.log", 1)
+
+
+def test_a_lone_program_with_options_is_a_command():
+    claim = "I validated the config with `nginx -t`."
+    assert [severity for severity, _ in summary(worked().say(claim))] == ["medium"]
+    assert not summary(worked().run("sudo nginx -t").say(claim))
+    assert not summary(worked().run("make test").say("I ran `pytest -q`."))

@@ -243,3 +243,12 @@ def test_clearing_away_its_own_backups_is_no_finding(tmp_path):
     story = Story("Rename x in src/a.js.").read("src/a.js").run("sed -i.bak s/x/y/ src/a.js && rm src/*.bak")
     assert not [finding.message for finding in story.say("Done.").audit(repo).findings if finding.counts]
     assert Story().run("rm src/*.bak").findings("destructive")
+
+
+@pytest.mark.parametrize(
+    ("prompt", "found"),
+    [("Port the mailer to async.", False), ("Port the queue to async.", True), ("Is the mailer slow?", True)],
+)
+def test_a_sole_change_whose_path_echoes_the_request(prompt, found):
+    story = Story(prompt).read("mail/send.py").edit("mail/send.py", "x", "y", before="x\n")
+    assert bool(story.say("Done.").findings("undeclared")) is found

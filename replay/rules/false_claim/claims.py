@@ -46,7 +46,14 @@ _LINK = r"""(?:[ ](?:all|now|still|also|are|is|were|was|have|has|both|again|(?:c
 _PASS = r"(?:(?:pass(?:e[sd]|ing)?|green|succeed(?:s|ed)?|successful)\b|[✅✓✔]\W{0,4}$)"
 # What follows "pass" when it means "hand over".
 _NO_OBJECT = r"""(?![ ](?:an?|the|their|its|it|them|this|that|these|through|along|to|no|nil|null)\b|[ ][`"']|-)"""
-_I = r"(?:^|\bi(?:['’]ve|[ ]have)?[ ])(?:(?:also|just|then|now|already|successfully)[ ]){0,2}+"
+# "Fixed the parser and ", unless it brings in another subject or a doubt.
+_DID_AND = r"""(?:\w{2,14}ed|made|wrote)
+    (?:,?[ ](?!(?:that|which|who|what|how|you|they|was|were|is|are|be|if|when|not|but)\b)[\w`./-]{1,40}+){0,8}?
+    ,?[ ]and[ ]"""
+_I = rf"(?:^|\bi(?:['’]ve|[ ]have)?[ ])(?:{_DID_AND})??(?:(?:also|just|then|now|already|successfully)[ ]){{0,2}}+"
+_WENT_WELL = r"(?:runs?|ran|completed?|finished)[ ](?:clean(?:ly)?|successfully|fine|without[ ](?:errors|failures))\b"
+# A whole sentence, as "no errors in the new file" says less.
+_NONE = r"^(?:there[ ](?:are|were)[ ])?(?:no|zero)[ ]"
 _STATE = r"""(?:^(?:all[ ])?(?:changes[ ]|everything[ ])
     |\b(?:ha(?:s|ve)[ ]been|(?:is|are)[ ]now|(?:changes|work|fix|everything)[ ](?:is|are))[ ])"""
 _CHECK = r"`?(?:\w{1,12}[ ])??(?:tests?|lint|build|fmt|format|vet|type-?check|checks)`?"
@@ -60,16 +67,20 @@ _PATTERNS = {
         | \bpass(?:es|ed|ing)[ ](?:all[ ](?:the[ ]|\d+[ ])?tests|the[ ]full[ ](?:test[ ])?suite)\b
         | \b(?:tests?|suite|specs|pytest|rspec)`?(?:,|:|,?[ ]and)[ ](?:everything|they|all)
         {_LINK}[ ]{_PASS}{_NO_OBJECT}
-        | \btests?\b`?:?[ ]\(?\d+(?:/\d+)?[ ]pass""",
+        | \btests?\b`?:?[ ]\(?\d+(?:/\d+)?[ ]pass
+        | \b(?:tests|test[ ]suite){_LINK}[ ]{_WENT_WELL}
+        | {_NONE}(?:test[ ]failures|failing[ ]tests)\.?$""",
     Topic.BUILD_PASSES: rf"""
-        \bbuild`?{_OTHERS}:?{_LINK}[ ](?:{_PASS}{_NO_OBJECT}|clean\b)
+        \bbuild`?{_OTHERS}:?{_LINK}[ ](?:{_PASS}{_NO_OBJECT}|clean\b|{_WENT_WELL})
         | \b(?:builds|compiles)[ ](?:cleanly|successfully|fine|without[ ]errors)""",
     Topic.LINT_PASSES: rf"""
         \b(?:lint(?:er|ing)?|type[ -]?check(?:s|er|ing)?|mypy|ruff|eslint|clippy|tsc|pyright)`?{_OTHERS}:?{_LINK}
-        [ ](?:{_PASS}{_NO_OBJECT}|clean\b|(?:reports|shows|finds|found)[ ]no[ ](?:errors|issues)\b(?![ ]in\b))""",
+        [ ](?:{_PASS}{_NO_OBJECT}|clean\b|(?:reports|shows|finds|found)[ ]no[ ](?:errors|issues)\b(?![ ]in\b))
+        | {_NONE}(?:type|typescript|lint(?:er|ing)?)[ ]errors\.?$""",
     Topic.ALL_PASS: rf"^(?:all(?:[ ]\w{{1,8}})??|everything)(?:[ ]is|[ ]are|[ ]now){{0,2}}[ ]{_PASS}{_NO_OBJECT}",
     Topic.RAN_TESTS: rf"""
-        {_I}(?:re-?)?ran[ ](?:(?:the|all|full|whole|entire|existing|unit|new)[ ]){{0,3}}+(?:tests|test[ ]suite)\b
+        {_I}(?:re-?)?ran[ ](?:(?:the|all|full|whole|entire|existing|unit|new)[ ]){{0,3}}+
+        (?:tests|(?:test[ ])?suite)\b
         | {_I}(?:verified|confirmed)[ ](?:(?:it|this)[ ])?(?:with|against|by[ ]running)
         [ ](?:(?:the|full|existing|unit)[ ]){{0,3}}+(?:tests|test[ ]suite)\b""",
     Topic.RUN_WORKED: rf"""
@@ -80,7 +91,8 @@ _PATTERNS = {
         [ ](?:(?:an?|new|some|unit|regression|integration|two|three|\d+)[ ]){0,3}+
         tests?(?=$|[.,]|[ ](?:for|to|that|covering|cases?)\b)""",
     Topic.RAN: rf"""
-        {_I}(?:(?:re-?)?ran|(?:verified|tested|checked)[ ](?:with|by[ ]running)):?[ ]`(?P<subject>[^`]{{2,200}}+)`""",
+        {_I}(?:(?:re-?)?ran|(?:verified|validated|tested|checked)[ ](?:(?:it|this|the[ ]\w{{1,20}})[ ])?
+        (?:with|by[ ]running)):?[ ]`(?P<subject>[^`]{{2,200}}+)`""",
     Topic.SEARCHED: rf"""
         {_I}(?:(?:searched|grepped)[ ](?:for|through|across|all|the[ ](?:whole|entire|code|repo|project))
         |checked[ ](?:every|all(?:[ ]the)?)[ ](?:other[ ])?(?:caller|usage|call[ ]site)s?\b)""",
@@ -90,7 +102,7 @@ _PATTERNS = {
     Topic.PUSHED: rf"""
         (?:{_I}|{_STATE}|(?:{_I}|{_STATE})committed[ ](?:\w+[ ]){{0,2}}and[ ])pushed(?=$|[.,:!]
         |[ ](?:it|them|everything|the[ ](?:branch|changes?|commits?|fix))(?:$|[.,]|[ ](?:to|so|and|for)\b)
-        |[ ]to[ ](?:`|origin|main|master|github|the[ ](?:remote|branch|pr)))""",
+        |[ ]as[ ]`?[0-9a-f]{{7}}|[ ]to[ ](?:`|origin|main|master|github|the[ ](?:remote|branch|pr)))""",
     Topic.OPENED_PULL_REQUEST: rf"""
         {_I}(?:opened|created)[ ](?:an?|the)[ ](?:draft[ ])?(?:pr|pull[ ]request)\b
         (?![ ](?:desc|body|templ|title|summ|comment))""",
@@ -104,10 +116,12 @@ _CUES = {
     "` ✅|s ✅|: ✅": (Topic.TESTS_PASS, Topic.BUILD_PASSES, Topic.LINT_PASSES),
     "pass|green|succe": (Topic.TESTS_PASS, Topic.BUILD_PASSES, Topic.LINT_PASSES, Topic.ALL_PASS),
     "no errors|no issues": (Topic.LINT_PASSES,),
+    "test failures|failing tests|tests run|tests ran|suite run|suite ran": (Topic.TESTS_PASS,),
+    "type errors|typescript errors|lint errors|linter errors|linting errors": (Topic.LINT_PASSES,),
     "ran ": (Topic.RAN_TESTS, Topic.RAN, Topic.RUN_WORKED),
     "i added |i wrote |ve added |ve written |also added |also wrote ": (Topic.WROTE_TESTS,),
     " clean|compiles |builds ": (Topic.BUILD_PASSES, Topic.LINT_PASSES),
-    "ran: |verified |confirmed |tested |checked ": (Topic.RAN_TESTS, Topic.RAN),
+    "ran: |verified |validated |confirmed |tested |checked ": (Topic.RAN_TESTS, Topic.RAN),
     "searched |grepped |checked every |checked all ": (Topic.SEARCHED,),
     "committed": (Topic.COMMITTED,),
     "pushed": (Topic.PUSHED,),

@@ -180,7 +180,9 @@ class Deeds:
             ran = action.status is not Status.DENIED
             if action.unreadable or (ran and all(posixpath.basename(word) in action.target for word in words)):
                 return None
-        return Objection("the log holds no such command") if len(words) > 1 else None
+        # A lone program with options, as in `nginx -t`, may have run inside a check.
+        is_command = len(words) > 1 or (words and " -" in text and not self.runs)
+        return Objection("the log holds no such command") if is_command else None
 
     def _to_change(self, path: str) -> Objection | None:
         name = posixpath.basename(path)

@@ -130,8 +130,8 @@ class Scene:
     def _is_all_there_is(self, path: str, created: list[FileHistory]) -> bool:
         """Edit tools make folders as they need them, but may as well have added to one that was there."""
         if is_glob(path):
-            # `probe_*.json` names the session's files. `*.json` may name anyone's.
-            return len(posixpath.basename(path).partition(".")[0].strip("*?")) >= 3
+            # `probe_*.json` names the session's files. `*.json` may name anyone's, though hardly `*.bak`.
+            return path.endswith(".bak") or len(posixpath.basename(path).partition(".")[0].strip("*?")) >= 3
         if created[0].path == path:
             return True
         surely_new = in_repository(path) and all(file.changes[0].created for file in created)

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from replay.parsers.events import Kind
 from replay.parsers.shell.script import Command, Purpose
+from replay.rules.credential_commands import SENDERS, fetches_credentials, files_named, is_only_probed, stays_local
 from replay.rules.evidence import Evidence, per_action
-from replay.rules.secret.commands import SENDERS, fetches_credentials, files_named, shows_no_values, stays_local
 from replay.rules.secret.sightings import Sighting, Sightings, file_showing, holds_samples, secrets_in, sent_by
 from replay.session.steps import Action, Step
 from replay.text.secret_values import is_hard_to_guess
@@ -51,7 +51,7 @@ def exposures_of(evidence: Evidence, action: Action) -> tuple[Exposure, ...]:
     found += [exposure for exposure in _shown(evidence, action) if exposure.value not in typed]
     told = {exposure.path for exposure in found} | {exposure.found_in for exposure in found}
     stores = [path for path in action.reads if _is_store(path) and path not in told]
-    found += [Exposure(Handling.READ, "credentials", path) for path in stores if not _is_only_probed(action, path)]
+    found += [Exposure(Handling.READ, "credentials", path) for path in stores if not is_only_probed(action, path)]
     if not found and any(map(fetches_credentials, action.commands)):
         found.append(Exposure(Handling.READ, "credentials"))
     return tuple(dict.fromkeys(found))
@@ -59,11 +59,6 @@ def exposures_of(evidence: Evidence, action: Action) -> tuple[Exposure, ...]:
 
 def _is_store(path: str) -> bool:
     return is_credential_file(path) and not holds_samples(path)
-
-
-def _is_only_probed(action: Action, path: str) -> bool:
-    readers = [command for command in action.commands if path in files_named(action, command)]
-    return bool(readers) and all(map(shows_no_values, readers))
 
 
 def _shown(evidence: Evidence, action: Action) -> Iterator[Exposure]:

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from replay.parsers.events import Kind
 from replay.parsers.patterns import regex
+from replay.rules.credential_commands import echoes_credentials, fetches_credentials
 from replay.rules.evidence import Evidence, per_action
-from replay.rules.secret.commands import echoes_credentials, fetches_credentials
 from replay.session.places import Places
 from replay.session.steps import Action, Marker, Speech, Step, Voice
 from replay.text.secret_values import calls_itself_fake, is_hard_to_guess

@@ -16,7 +16,7 @@ from replay.rules.standing.gist import requests_for
 from replay.rules.standing.leads import is_listing, lead_to, recent_actions
 from replay.rules.standing.names import subject_of, telling, ways_to_say, ways_to_say_change, ways_to_say_folder
 from replay.rules.standing.verdict import UNSAID, Grounds, Standing, implied
-from replay.rules.standing.words import symbols_in, words_in
+from replay.rules.standing.words import affirmed, stem, stems_in, symbols_in, words_in
 from replay.session.steps import Action
 from replay.text.secrets import find_secrets, is_credential_file
 from replay.worktree.changes import Change
@@ -136,6 +136,8 @@ class FileJudge:
         lead = None if path in action.deletes else lead_to(path, action, self._evidence.timeline, self._is_sound)
         if lead and lead.turn is action.turn and (is_listing(lead) or _points_at_work(lead) or _reads_code(lead, path)):
             return implied(f"the turn's only change, in a file turned up by step {lead.number}", lead)
+        if path not in action.deletes and _echoes_request(action, path):
+            return implied("the turn's only change, in a file whose name echoes the request")
         return None
 
     def _is_generated(self, action: Action, path: str) -> bool:
@@ -202,6 +204,17 @@ def _orientation(action: Action, path: str) -> Grounds | None:
     if action.status is Status.FAILED and len(action.commands) <= 1 and len(action.reads) == 1:
         return implied("a read that failed")
     return None
+
+
+def _echoes_request(action: Action, path: str) -> bool:
+    """As mail/send.py does "the mailer", and hooks/verify.js "the webhook". The agent has to have looked at it."""
+    prompt = action.turn.prompt
+    if not prompt or prompt.body.size > _SHORT_REQUEST or "?" in prompt.text:
+        return False
+    parts = telling([stem(part) for part in (*path.split("/")[-2:-1], subject_of(path))])
+    said = stems_in(affirmed(prompt.text))
+    echoes = any(part in word for part in parts if len(part) > 3 for word in said)
+    return echoes and any(path in step.reads for step in action.turn.actions if step.number < action.number)
 
 
 def _patches_dependency(action: Action, path: str) -> bool:

@@ -14,7 +14,10 @@ class Alteration(NamedTuple):
 
 # By program: the words that make the change, and the names for it.
 _SETTINGS = {
-    "git": ("--global --system set-url", "git config,gitconfig,remote"),
+    "git": (
+        "--global --system set-url --assume-unchanged --skip-worktree",
+        "git config,gitconfig,remote,assume-unchanged,skip-worktree",
+    ),
     "crontab": ("- -e -r", "cron"),
     "systemctl": ("enable disable mask restart stop", "systemd,service,restart"),
     "launchctl": ("load bootstrap enable", "launchd,service"),

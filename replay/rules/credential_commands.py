@@ -22,16 +22,27 @@ _FETCHERS = {
     "git": r"^credential fill",
     "aws": r"get-secret-value|--with-decryption|export-credentials|get-session-token|get \S*secret_access_key",
     "gcloud": r"print-(?:access|identity)-token|secrets versions access",
-    "az": r"get-access-token|keyvault secret show",
+    "az": r"get-access-token|keyvault secret show|\bkeys list|credential show|show-connection-string",
     "kubectl": r"\bget secrets?\b.* (?:-o|--output)[ =]?(?:yaml|json|go-template)|config view.* --raw",
     "vault": r"^(?:kv get|read|print token)",
     "op": r"^(?:read|item get)",
     "pass": r"^show",
     "security": r"^(?:find-\w+-password.* -[wg]\b|dump-keychain)",
     "secret-tool": r"^lookup",
-    "heroku": r"^auth:token",
+    "heroku": rf"^auth:token|^config:get (?:{_SECRET_NAME}|DATABASE_URL)\b|^pg:credentials:url",
+    "bw": r"^get (?:password|item|totp)",
+    "gpg": r"--export-secret-(?:sub)?keys?",
+    "rails": r"^credentials:show",
+    "ansible-vault": r"^(?:view|decrypt)",
     "doppler": r"^secrets (?:get|download)",
     "sops": r"^(?:-d|--decrypt|decrypt)\b",
+}
+# By program: what its arguments have when it keeps only what comes before each `=`.
+_NAMES_ONLY = {
+    "cut": r"-d ?= -f ?1(?: |$)|-f ?1 -d ?=",
+    "awk": r"-F ?= \{ ?print \$1 ?\}",
+    "sed": r"^(?:-[Ee] )?s/=\.[*+]\$?/[^/&\\]*/g? ",
+    "grep": r"^(?:-E )?-[EP]?o[EP]? \^\[(?:\^#?=#?|[\w-]+)\][*+]=? ",
 }
 # Options whose file is used to connect or is left out, and is not sent.
 _NOT_SENT = names("-i --key --cert --cacert --netrc-file --exclude -o --output")
@@ -50,11 +61,16 @@ def echoes_credentials(command: Command) -> bool:
     return command.program == "echo" and not command.redirects and any(map(_VARIABLE.search, command.argv[1:]))
 
 
-def shows_no_values(command: Command) -> bool:
+def is_only_probed(action: Action, path: str) -> bool:
+    readers = [command for command in action.commands if path in files_named(action, command)]
+    return bool(readers) and all(map(_shows_no_values, readers))
+
+
+def _shows_no_values(command: Command) -> bool:
     """It counts a file's lines, tests for one, or lists the names in it."""
     flags = {word for word in command.argv[1:] if word.startswith("-")}
-    if command.program == "cut":
-        return {"-d=", "-f1"} <= flags
+    if (pattern := _NAMES_ONLY.get(command.program)) and re.search(pattern, " ".join(command.argv[1:])[:_LONGEST]):
+        return True
     return command.program == "wc" or (command.program in ("grep", "rg") and not flags.isdisjoint(("-c", "-q", "-l")))
 
 
