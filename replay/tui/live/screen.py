@@ -28,6 +28,8 @@ from replay.tui.widgets.bar import Bar
 from replay.tui.widgets.pager import Pager
 
 _BY_KEY = {key: command for command in COMMANDS for key in command.keys.split()}
+# Redrawing the elapsed time is most of what an idle pane costs.
+_CLOCK_SECONDS = 5
 
 
 class LiveScreen(AnsweringScreen[None]):
@@ -69,7 +71,7 @@ class LiveScreen(AnsweringScreen[None]):
 
     def on_mount(self) -> None:
         self._bars, self._themes = list(self.query(Bar)), Themes(self.app)
-        self.set_interval(1, self._now.redraw)
+        self.set_interval(_CLOCK_SECONDS, self._now.redraw)
         self.post.watch.start(lambda: self.post_message(self.Changed()))
         self.redraw()
 

@@ -88,7 +88,8 @@ def now_row(post: Post, width: int) -> Row:
         return _labelled("Now", [Span("waiting for the user", "muted")], width)
     running = [step for step in steps if isinstance(step, Action) and not step.answered and step.turn is last.turn]
     step = running[-1] if running else last
-    elapsed = [Span(f" {duration(time.time() - step.time)} ", "muted")] if step.time else []
+    seconds = time.time() - step.time if step.time else 0
+    elapsed = [Span(f" {duration(seconds)} ", "muted")] * (seconds >= 1)
     doing = [words.kind(step), Span(" "), words.gist(step, desk.veil)] if running else [Span("thinking", "muted")]
     return spread(_labelled("Now", doing, width), elapsed, width)
 
