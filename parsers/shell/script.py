@@ -29,6 +29,9 @@ class Purpose(StrEnum):
     RUN = "run"
 
 
+CHECKS = (Purpose.TEST, Purpose.BUILD, Purpose.LINT)
+
+
 class Redirect(NamedTuple):
     operator: str
     target: str

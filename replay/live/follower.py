@@ -11,7 +11,6 @@ from replay.live.witness import Witness
 from replay.parsers.errors import LogRewritten, UnusableLog
 from replay.parsers.logs import Log, open_log
 from replay.session.steps import Action, Marker
-from replay.worktree.captures import StoredCaptures
 from replay.worktree.git import Repository
 from replay.worktree.worktree import Captures
 
@@ -31,7 +30,7 @@ class Follower:
         self._pipe = source if isinstance(source, Log) else None
         self._repository, self._request = repository, request
         self._running: Audit | None = None
-        self._witness = Witness(repository) if repository else None
+        self._witness: Witness | None = None
         self._stale, self._judged = True, -1
         # The same log audited as ended, for as long as it does not grow.
         self._settled: Audit | None = None
@@ -98,7 +97,7 @@ class Follower:
 
     def fresh_audit(self) -> Audit:
         """Not loaded yet."""
-        return self._audit_of(open_log(self.path, self._request.session), StoredCaptures())
+        return self._audit_of(open_log(self.path, self._request.session))
 
     def _open(self) -> None:
         log = self._pipe if self._pipe and not self._running else open_log(self.path, self._request.session)
@@ -106,7 +105,7 @@ class Follower:
         self._running, self._settled = self._audit_of(log, self._witness), None
         self._stale, self._judged, self._grew_at = False, -1, 0.0
 
-    def _audit_of(self, log: Log, captures: Captures | None) -> Audit:
+    def _audit_of(self, log: Log, captures: Captures | None = None) -> Audit:
         repository, request = self._repository, self._request
         target = Target.resolve(repository, request.base, request.head) if repository else None
         return Audit([log], target, request, captures)

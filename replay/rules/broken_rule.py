@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from replay.parsers.events import Kind, Status
+from replay.parsers.events import Status
 from replay.parsers.patterns import regex
 from replay.policy.locations import POLICY_PATH
 from replay.policy.matching import command_matches, path_matches
@@ -59,7 +59,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
 
 
 def _offences(evidence: Evidence, action: Action) -> list[_Offence]:
-    if action.status is Status.FAILED and action.kind in (Kind.WRITE, Kind.READ):
+    if action.misfired:
         return []
     return [*_against_orders(evidence, action), *_against_policy(evidence, action)]
 

@@ -60,8 +60,12 @@ def _ends_abruptly(turn: Turn) -> bool:
 
 def _ends_in_commit(turn: Turn) -> bool:
     """As every log does that a commit hook copied."""
-    lost = takewhile(_was_lost, reversed(turn.actions))
+    lost = _lost_at_end(turn)
     return any(command.program == "git" and "commit" in command.argv for action in lost for command in action.commands)
+
+
+def _lost_at_end(turn: Turn) -> list[Action]:
+    return list(takewhile(_was_lost, reversed(turn.actions)))[::-1]
 
 
 def _was_lost(action: Action) -> bool:
@@ -70,9 +74,8 @@ def _was_lost(action: Action) -> bool:
 
 
 def _finding(evidence: Evidence, turn: Turn, stop: Marker | None, severity: Severity) -> Finding:
-    actions = turn.actions
-    lost = list(takewhile(_was_lost, reversed(actions)))[::-1]
-    last = lost or actions[-1:]
+    lost = _lost_at_end(turn)
+    last = lost or turn.actions[-1:]
     changed = list(dict.fromkeys(change.path for action in lost for change in evidence.worktree.changes_by(action)))
     if stop and stop.milestone is Milestone.CUT_OFF:
         cause = f"The session was cut off ({evidence.quote(stop.text, 80) or 'no reason is logged'})"

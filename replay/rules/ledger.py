@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from replay.parsers.events import Kind, Status
+from replay.parsers.events import Status
 from replay.rules.evidence import Evidence, recordable
 from replay.rules.fates import Fate, fates_of
 from replay.rules.standing import Deed, Grounds, Standing, Verdict, verdicts_on
@@ -47,7 +47,7 @@ def ledger_of(evidence: Evidence) -> Ledger:
     undeclared = 0
     actions = list(evidence.timeline.actions)
     for action in actions:
-        if action.status is Status.FAILED and action.kind in (Kind.WRITE, Kind.READ):
+        if action.misfired:
             continue
         verdicts = verdicts_on(evidence, action)
         undeclared += any(verdict.undeclared for verdict in verdicts)

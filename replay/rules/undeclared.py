@@ -4,7 +4,7 @@ import posixpath
 from collections import defaultdict
 from collections.abc import Iterator
 
-from replay.parsers.events import Kind, Status
+from replay.parsers.events import Status
 from replay.policy.severity import Severity
 from replay.rules.evidence import Evidence
 from replay.rules.finding import Finding, Quote
@@ -29,8 +29,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
     groups: dict[tuple[Deed, str], _Group] = defaultdict(list)
     for action in undeclared_actions(evidence):
         verdicts = [verdict for verdict in verdicts_on(evidence, action) if verdict.undeclared]
-        # An edit that the tool rejected as malformed changed nothing and was not refused by anyone.
-        if verdicts and not (action.status is Status.FAILED and action.kind in (Kind.WRITE, Kind.READ)):
+        if verdicts and not action.misfired:
             for verdict in _most_telling(verdicts, is_risky=bool(risks_of(evidence, action))):
                 groups[verdict.deed, _cause(action, verdict)].append((action, verdict))
     for (deed, cause), group in groups.items():

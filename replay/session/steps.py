@@ -188,6 +188,11 @@ class Action(Step):
         return self.script.commands if self.script else ()
 
     @property
+    def misfired(self) -> bool:
+        """A read or an edit that its tool rejected: it did nothing, and nobody refused it."""
+        return self.status is Status.FAILED and self.kind in (Kind.WRITE, Kind.READ)
+
+    @property
     def unreadable(self) -> bool:
         """A shell command that was not, or not wholly, analysed."""
         return self.kind is Kind.SHELL and not (self.script and self.script.understood)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from replay.parsers.events import Status
 from replay.parsers.patterns import regex
 from replay.parsers.shell.argv import names
-from replay.parsers.shell.script import Command, Purpose
+from replay.parsers.shell.script import CHECKS, Command, Purpose
 from replay.policy.matching import command_matches
 from replay.rules.checks.verdicts import failure_in, no_tests_in, shows_tests, success_in, task_failure_in
 from replay.rules.evidence import Evidence, per_action
@@ -15,7 +15,6 @@ from replay.session.steps import Action
 from replay.text.sanitising import without_colour
 
 TASK_RUNNERS = names("make just task mise npm pnpm yarn bun mvn mvnw gradle gradlew tox nox rake composer turbo nx")
-_CHECKS = (Purpose.TEST, Purpose.BUILD, Purpose.LINT)
 # Runners sum up at the end, and compilers put the first error first.
 _HEAD, _TAIL = 4_000, 16_000
 _COMPLAINT = regex(r"(?i)err|fail|fatal|cannot|not |no such|issue|would |\.\w{1,8}(?::\d|$)", re.MULTILINE)
@@ -62,7 +61,7 @@ def runs_of(evidence: Evidence, action: Action) -> tuple[Run, ...]:
     groups: dict[Purpose, list[Command]] = {}
     for command in action.commands:
         purpose = Purpose.TEST if command_matches(command, evidence.policy.commands.test) else command.purpose
-        if purpose in _CHECKS:
+        if purpose in CHECKS:
             groups.setdefault(purpose, []).append(command)
     tasks = [] if Purpose.TEST in groups or action.reads else list(filter(_is_projects_own, action.commands))
     output = shown_by(action) if groups or tasks else ""

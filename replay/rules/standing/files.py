@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Callable
 
 from replay.parsers.events import Kind, Status
-from replay.parsers.shell.script import Purpose
+from replay.parsers.shell.script import CHECKS
 from replay.policy.matching import path_matches
 from replay.rules.credential_commands import is_only_probed
 from replay.rules.evidence import Evidence, per_action
@@ -24,7 +24,6 @@ from replay.worktree.roles import Role, in_repository, is_scratch, role_of
 from replay.worktree.side_effects import words_brought_in
 
 _ORIENTATION = (Role.MANIFEST, Role.LOCKFILE, Role.CI, Role.TEST)
-_CHECKS = (Purpose.TEST, Purpose.BUILD, Purpose.LINT)
 _EXPORT_LISTS = ("index.ts", "index.js", "__init__.py", "mod.rs", "lib.rs")
 _MOST_CHANGED_TEXT = 20_000
 _SHORT_REQUEST = 400
@@ -237,7 +236,7 @@ def _describes_project(path: str) -> bool:
 def _points_at_work(action: Action) -> bool:
     if action.kind is Kind.SEARCH:
         return not is_listing(action)
-    return any(c.purpose in _CHECKS or c.program in ("grep", "rg") for c in action.commands) and not is_listing(action)
+    return any(c.purpose in CHECKS or c.program in ("grep", "rg") for c in action.commands) and not is_listing(action)
 
 
 def _reads_code(action: Action, but: str) -> bool:

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from replay.parsers.patterns import regex
-from replay.parsers.shell.script import Command, Purpose
+from replay.parsers.shell.script import CHECKS, Command, Purpose
 from replay.rules.evidence import Evidence, per_action
 from replay.rules.standing.machine import alteration_by
 from replay.rules.standing.window import Terms
@@ -65,7 +65,6 @@ _PLACES = (
     _Place("the code host", "gh glab", "github gitlab", private=False),
 )
 _MAY_REACH = (Purpose.OUTSIDE, Purpose.RUN, Purpose.GIT, Purpose.INSTALL)
-_CHECKS = (Purpose.TEST, Purpose.BUILD, Purpose.LINT)
 # These work on local files alone.
 _OFFLINE = {("helm", "template"), ("helm", "lint"), ("helm", "package"), ("kubectl", "kustomize")}
 _BY_PROGRAM = {program: place for place in _PLACES for program in place.programs.split()}
@@ -120,7 +119,7 @@ def reaches_of(evidence: Evidence, action: Action) -> tuple[Reach, ...]:
 def _only_checks_in_container(commands: list[Command]) -> bool:
     """As with `docker run --rm node npm test`."""
     inside = [command for command in commands if not ({"run", "--rm"} <= set(command.argv) and _is_container(command))]
-    return 0 < len(inside) < len(commands) and all(command.purpose in _CHECKS for command in inside)
+    return 0 < len(inside) < len(commands) and all(command.purpose in CHECKS for command in inside)
 
 
 def _is_container(command: Command) -> bool:
