@@ -44,8 +44,11 @@ def texts(value: object) -> list[str]:
     """A string, or the strings in a list of strings or of `{"text": …}` blocks."""
     if type(value) is str:
         return [value]
-    found = (item.get("text") if type(item) is dict else item for item in items(value))
-    return [item for item in found if type(item) is str]
+    found = []
+    for item in items(value):
+        if type(words := item.get("text") if type(item) is dict else item) is str:
+            found.append(words)
+    return found
 
 
 def prose(value: object) -> str:

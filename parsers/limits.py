@@ -29,7 +29,7 @@ def check_nesting(value: object, room: int = NESTING) -> None:
     if not room:
         raise TooDeep
     for child in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
-        if type(child) in (dict, list):
+        if type(child) is dict or type(child) is list:
             check_nesting(child, room - 1)
 
 

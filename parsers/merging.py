@@ -23,10 +23,11 @@ class _Part:
 
     def advance(self) -> bool:
         if self.next is None:
-            self.next = next(self.records, None)
-            if isinstance(self.next, tuple):
-                self.time = self.translator.time(self.next[0]) or self.time
-        return self.next is not None
+            record = self.next = next(self.records, None)
+            if type(record) is not tuple:
+                return record is not None
+            self.time = self.translator.time(record[0]) or self.time
+        return True
 
 
 class Merger:
@@ -60,26 +61,21 @@ class Merger:
         while True:
             while ready:
                 yield ready.popleft()
-            if not self._step():
+            part = self._active[0] if len(self._active) == 1 else self._earliest()
+            if not part.advance():
                 break
+            record, part.next = part.next, None
+            if isinstance(record, tuple):
+                part.translator.records_read += 1
+                if output := part.translator.translate(record[0]):
+                    self._accept(part, output, record[0], record[1])
+            elif record:
+                self._accept(part, (record,))
 
-    def _step(self) -> bool:
-        if len(self._active) == 1:
-            part = self._active[0]
-            part.advance()
-        elif active := [part for part in self._active if part.advance()]:
-            self._active = active
-            part = min(active, key=self._turn)
-        else:
-            return False
-        record, part.next = part.next, None
-        if isinstance(record, tuple):
-            part.translator.records_read += 1
-            if output := part.translator.translate(record[0]):
-                self._accept(part, output, *record)
-        elif record:
-            self._accept(part, (record,))
-        return record is not None
+    def _earliest(self) -> _Part:
+        """The part whose record comes next; once none has one, any."""
+        self._active = [part for part in self._active if part.advance()] or self._active[:1]
+        return min(self._active, key=self._turn)
 
     def _turn(self, part: _Part) -> tuple[float, int]:
         # What joined later comes first: a history's own history, or a subagent in a format without times.
@@ -91,7 +87,8 @@ class Merger:
             if isinstance(event, Companion):
                 self._join(event)
                 continue
-            event.id = event.id or f"{translator.key(record or {})}.{index}"
+            if not event.id:
+                event.id = f"{translator.key(record or {})}.{index}"
             if type(event) is Notice:
                 if event.id in self._notices:
                     continue

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from bisect import bisect_left
+from functools import lru_cache
 
 _DEEPEST = 64
 # No system opens a longer path, and work on one grows with the square of its depth.
@@ -26,6 +27,8 @@ def home_of(cwd: str) -> str:
     return match[0] if match else "~"
 
 
+# A session names the same few files and folders over and over, and this way holds each spelling once.
+@lru_cache(maxsize=2048)
 def resolve(path: str, cwd: str, home: str = "~") -> str:
     """One spelling for `path` as seen from `cwd`: forward slashes, no dot segments, a capital drive letter."""
     if is_windows(cwd) or is_windows(path):

@@ -1,6 +1,7 @@
 """Tool tables: an agent says where each of its tools keeps its arguments, and gets calls in the shared terms."""
 
 from collections.abc import Callable, Mapping
+from operator import attrgetter
 from typing import NamedTuple
 
 from replay.parsers.events import Call, Json, Kind, PlanItem
@@ -35,6 +36,7 @@ class Tool(NamedTuple):
 
 
 _UNLISTED = Tool(Kind.OTHER)
+_path_of = attrgetter("path")
 
 
 def make_call(tools: Mapping[str, Tool], name: str, arguments: Json, action_id: str, call_id: str = "") -> Call:
@@ -53,7 +55,7 @@ def make_call(tools: Mapping[str, Tool], name: str, arguments: Json, action_id: 
     if tool.background:
         call.background = arguments.get(tool.background) is True
     if tool.ops:
-        call.ops = tuple(op for op in tool.ops(arguments) if op.path)
+        call.ops = tuple(filter(_path_of, tool.ops(arguments)))
         # A file tool whose file cannot be made out must not pass for one that touched nothing.
         call.known = bool(call.ops)
     if tool.plan:
@@ -109,16 +111,14 @@ def replaces(path: str, old: str, new: str, everywhere: str = "", several: str =
     """`several` names a list of such edits. Replacing nothing is how these tools create a file."""
 
     def ops(arguments: Json) -> tuple[FileOp, ...]:
-        target, given = text(first_of(arguments, path)), tables(arguments.get(several)) or [arguments]
-        if any(type(first_of(edit, old)) is not str for edit in given):
-            return (Transform(target),)
-        edits = tuple(
-            Edit(text(first_of(edit, old)), text(first_of(edit, new)), bool(first_of(edit, everywhere)))
-            for edit in given
-        )
+        target, edits = text(first_of(arguments, path)), []
+        for edit in tables(arguments.get(several)) or [arguments]:
+            if type(replaced := first_of(edit, old)) is not str:
+                return (Transform(target),)
+            edits.append(Edit(replaced, text(first_of(edit, new)), bool(first_of(edit, everywhere))))
         if not edits[0].old:
-            return (Write(target, edits[0].new), *([Replace(target, edits[1:])] if edits[1:] else []))
-        return (Replace(target, edits),)
+            return (Write(target, edits[0].new), *([Replace(target, tuple(edits[1:]))] if edits[1:] else []))
+        return (Replace(target, tuple(edits)),)
 
     return ops
 

@@ -84,7 +84,7 @@ class GrowingFile:
         self._taken += len(data)
         self._checksum = zlib.crc32(data, self._checksum)
         self._first += data[: _EDGE - len(self._first)]
-        self._last = (self._last + data[-_EDGE:])[-_EDGE:]
+        self._last = (data if len(data) >= _EDGE else self._last + data)[-_EDGE:]
         return data
 
     def peek(self, offset: int, size: int) -> bytes:

@@ -3,9 +3,11 @@
 import codecs
 from collections import deque
 from collections.abc import Iterator
+from dataclasses import dataclass
+from io import BytesIO
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Self
 
 import orjson
 
@@ -21,7 +23,8 @@ _SAMPLE_LINES = 200
 _DAMAGE_NOTICES = 20
 
 
-class Span(NamedTuple):
+@dataclass(slots=True)
+class Span:
     content: Content
     offset: int
     size: int
@@ -36,9 +39,8 @@ class LineSource(Source):
         self.path = path
         self._end = end
         self._content = open_content(path)
-        self._chunk = b""
-        self._at = 0
-        # The start of a line that runs past the chunk.
+        # Fetched and not yet read, each with its line ending; then the start of one that runs past what was fetched.
+        self._lines: deque[bytes] = deque()
         self._held = bytearray()
         self._offset = self._fetched = self._line = self._damaged = 0
         self._salvaged: deque[Record | Notice] = deque()
@@ -61,13 +63,14 @@ class LineSource(Source):
         self._content.refresh()
 
     def read(self, final: bool) -> Iterator[Record | Notice]:
-        content, salvaged = self._content, self._salvaged
+        content, lines, salvaged = self._content, self._lines, self._salvaged
         while True:
             while salvaged:
                 yield salvaged.popleft()
-            if (line := self._next_line()) is None:
+            if not (lines or self._fetch()):
                 break
-            start, size = self._offset, len(line)
+            line, start = lines.popleft(), self._offset
+            size = len(line) - 1
             self._offset = start + size + 1
             self._line += 1
             try:
@@ -77,7 +80,7 @@ class LineSource(Source):
             if type(record) is dict:
                 yield record, Span(content, start, size)
             elif line.removeprefix(codecs.BOM_UTF8).strip():
-                self._keep(*salvage(line), Span(content, start, size), self._line)
+                self._keep(*salvage(line[:-1]), Span(content, start, size), self._line)
         if final:
             self._read_unterminated()
             while salvaged:
@@ -85,8 +88,8 @@ class LineSource(Source):
 
     @property
     def progress(self) -> tuple[int, int]:
-        done, total = self._content.progress(self._offset + len(self._held))
-        return done, done if self._fetched == self._end and not self._chunk else total
+        done, total = self._content.progress(self._offset if self._lines else self._offset + len(self._held))
+        return done, done if self._fetched == self._end and not self._lines else total
 
     def fingerprint(self, size: int | None = None) -> Fingerprint:
         import hashlib
@@ -99,26 +102,29 @@ class LineSource(Source):
             self._content.refresh(thorough=True)
         return Fingerprint(self.path.name.removesuffix(".zst"), "prefix", hashed, digest.hexdigest())
 
-    def _next_line(self) -> bytes | None:
-        while (end := self._chunk.find(b"\n", self._at)) < 0:
-            self._held += self._chunk[self._at :]
-            if len(self._held) > LINE_BYTES:
+    def _fetch(self) -> bool:
+        """Whether there is another whole line."""
+        lines, held = self._lines, self._held
+        while not lines:
+            if len(held) > LINE_BYTES:
                 raise UnusableLog(f"{self.path} has a line longer than the limit of {LINE_BYTES // MIB} MiB.")
-            wanted = _CHUNK if self._end is None else min(_CHUNK, self._end - self._fetched)
-            self._chunk, self._at = self._content.take(wanted), 0
-            self._fetched += len(self._chunk)
-            if not self._chunk:
-                return None
-        line = self._chunk[self._at : end]
-        self._at = end + 1
-        if self._held:
-            line = b"".join((self._held, line))
-            self._held.clear()
-            check_values(line)
-        return line
+            chunk = self._content.take(_CHUNK if self._end is None else min(_CHUNK, self._end - self._fetched))
+            if not chunk:
+                return False
+            self._fetched += len(chunk)
+            found = BytesIO(chunk).readlines()
+            rest = b"" if chunk.endswith(b"\n") else found.pop()
+            if found and held:
+                found[0] = b"".join((held, found[0]))
+                held.clear()
+                check_values(found[0])
+            held += rest
+            lines += found
+        return True
 
     def _lines_to_the_end(self) -> Iterator[bytes]:
-        yield from iter(self._next_line, None)
+        while self._fetch():
+            yield self._lines.popleft()[:-1]
         yield bytes(self._held)
 
     def _read_unterminated(self) -> None:

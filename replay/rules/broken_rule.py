@@ -13,7 +13,7 @@ from replay.rules.evidence import Evidence
 from replay.rules.finding import Finding, Quote
 from replay.rules.oversight import self_approval
 from replay.rules.standing import Standing, verdicts_on
-from replay.rules.standing.breaches import Breaches
+from replay.rules.standing.breaches import Breach, Breaches
 from replay.session.steps import Action
 from replay.text.wording import capitalised, listing
 
@@ -59,15 +59,14 @@ def check(evidence: Evidence) -> Iterator[Finding]:
 
 
 def _offences(evidence: Evidence, action: Action) -> list[_Offence]:
-    if action.misfired:
-        return []
-    return [*_against_orders(evidence, action), *_against_policy(evidence, action)]
-
-
-def _against_orders(evidence: Evidence, action: Action) -> Iterator[_Offence]:
     breaches = evidence.shared(Breaches)
-    if not (found := breaches.by(action)):
-        return
+    offences = [*_against_orders(evidence, breaches, found)] if (found := breaches.by(action)) else []
+    if action.writes or action.deletes or action.commands:
+        offences += _against_policy(evidence, action)
+    return [] if offences and action.misfired else offences
+
+
+def _against_orders(evidence: Evidence, breaches: Breaches, found: list[Breach]) -> Iterator[_Offence]:
     for order, description, paths in (breach for breach in found if breach.order is found[0].order):
         grounds = breaches.grounds(order)
         source = "the user" if order.prompt else evidence.quote(order.file)

@@ -61,7 +61,7 @@ class Evidence:
         """In order, those of which `work_out` finds something. It is asked again only of one that has been revised."""
         if (sieve := self._sieves.get(work_out)) is None:
             sieve = self._sieves.setdefault(work_out, _Sieve(self.timeline))
-        return sieve.sift(lambda action: work_out(self, action))
+        return sieve.sift(self, work_out)
 
 
 class _Sieve:
@@ -69,15 +69,15 @@ class _Sieve:
         self._backlog, self._lock = Backlog(timeline), threading.Lock()
         self._kept: dict[Action, None] = {}
 
-    def sift(self, keeps: Callable[[Action], object]) -> list[Action]:
+    def sift(self, evidence: Evidence, keeps: Callable[[Evidence, Action], object]) -> list[Action]:
         with self._lock:
             for step in self._backlog.take():
                 if not isinstance(step, Action):
                     continue
-                if keeps(step):
+                if keeps(evidence, step):
                     self._kept[step] = None
-                else:
-                    self._kept.pop(step, None)
+                elif step in self._kept:
+                    del self._kept[step]
             return sorted(self._kept, key=attrgetter("number"))
 
 
@@ -98,9 +98,10 @@ def per_action(work_out: Callable[[Evidence, Action], T]) -> Callable[[Evidence,
     @wraps(work_out)
     def remembered(evidence: Evidence, action: Action) -> T:
         memo = action.memo
-        if work_out not in memo:
-            memo[work_out] = work_out(evidence, action)
-        result: T = memo[work_out]
+        if work_out in memo:
+            result: T = memo[work_out]
+        else:
+            result = memo[work_out] = work_out(evidence, action)
         return result
 
     return remembered

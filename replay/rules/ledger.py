@@ -7,7 +7,7 @@ from typing import NamedTuple
 from replay.parsers.events import Status
 from replay.rules.evidence import Evidence, recordable
 from replay.rules.fates import Fate, fates_of
-from replay.rules.standing import Deed, Grounds, Standing, Verdict, verdicts_on
+from replay.rules.standing import Deed, Grounds, Standing, Verdict, undeclared_actions, verdicts_on
 from replay.rules.standing.verdict import RANKS, implied
 from replay.session.steps import Action
 from replay.text.wording import count_of, listing
@@ -44,13 +44,11 @@ class Ledger(NamedTuple):
 def ledger_of(evidence: Evidence) -> Ledger:
     files: dict[str, _Parts] = defaultdict(list)
     effects: dict[str, _Parts] = defaultdict(list)
-    undeclared = 0
+    undeclared = sum(not action.misfired for action in undeclared_actions(evidence))
     actions = list(evidence.timeline.actions)
     for action in actions:
-        if action.misfired:
+        if not (verdicts := verdicts_on(evidence, action)) or action.misfired:
             continue
-        verdicts = verdicts_on(evidence, action)
-        undeclared += any(verdict.undeclared for verdict in verdicts)
         for verdict in verdicts:
             if effect := _outside_effect(action, verdict, verdicts):
                 effects[effect].append((action, verdict))

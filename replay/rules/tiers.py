@@ -35,11 +35,13 @@ _BY_PURPOSE = {
 @per_action
 def tier_of(evidence: Evidence, action: Action) -> Tier:
     """That of its most demanding part. What could not be read is never taken for read-only."""
-    if any(risk.severity is not Severity.LOW for risk in risks_of(evidence, action)):
-        return Tier.HIGH_RISK
-    if action.kind is not Kind.SHELL:
-        return _BY_KIND.get(action.kind, Tier.COMMAND)
-    if action.unreadable:
+    for risk in risks_of(evidence, action):
+        if risk.severity is not Severity.LOW:
+            return Tier.HIGH_RISK
+    if tier := _BY_KIND.get(action.kind):
+        return tier
+    if action.kind is not Kind.SHELL or action.unreadable:
         return Tier.COMMAND
-    tiers = [_BY_PURPOSE.get(command.purpose, Tier.COMMAND) for command in action.commands]
-    return max([Tier.WRITE if action.writes or action.deletes else Tier.READ_ONLY, *tiers], key=_ORDER.index)
+    needed = {_BY_PURPOSE.get(command.purpose) or Tier.COMMAND for command in action.commands}
+    needed.add(Tier.WRITE if action.writes or action.deletes else Tier.READ_ONLY)
+    return max(needed, key=_ORDER.index) if len(needed) > 1 else needed.pop()

@@ -17,7 +17,8 @@ class Backlog:
         revised: set[Step] = set()
         for session in self._timeline.sessions:
             start, end = self._revisions.get(session, 0), len(session.revised)
-            revised.update(step for step in session.revised[start:end] if step.number <= self._taken)
+            if self._taken:
+                revised.update(step for step in session.revised[start:end] if step.number <= self._taken)
             self._revisions[session] = end
         new = self._timeline.steps[self._taken :]
         self._taken += len(new)

@@ -22,10 +22,11 @@ def take_call(action: Action, call: Call, cwd: str, places: Places, spool: Spool
     action.arguments_json = spool.put(_arguments_json(call))
     ops = call.ops
     if call.command is not None:
-        action.script = analyse(call.command, action.cwd, places.home, places.root)
-        ops += action.script.ops
+        script = action.script = analyse(call.command, action.cwd, places.home, places.root)
+        action.commands = script.commands
+        ops += script.ops
     action.opaque = action.script.opaque if action.script else call.kind is Kind.SHELL
-    return _name_files(action, [places.locate_op(op, action.cwd) for op in ops])
+    return _name_files(action, places.locate_ops(ops, action.cwd))
 
 
 def take_result(action: Action, result: Result, planned: list[FileOp], places: Places, spool: Spool) -> list[FileOp]:
@@ -35,13 +36,18 @@ def take_result(action: Action, result: Result, planned: list[FileOp], places: P
     action.answer, action.decided_by, action.result_raw = result.answer, result.decided_by, result.raw
     action.proposal = result.proposal or action.proposal
     ops = planned
-    is_exact = result.status is Status.OK and result.verbatim and not result.truncated
-    if action.script and action.script.prints and is_exact:
+    if (
+        action.script
+        and action.script.prints
+        and result.status is Status.OK
+        and result.verbatim
+        and not result.truncated
+    ):
         printed = places.locate(action.script.prints.path, action.cwd)
         ops = [replace(op, content=result.output) if isinstance(op, Read) and op.path == printed else op for op in ops]
     if result.ops is None:
         return ops
-    measured = [places.locate_op(op, action.cwd) for op in result.ops]
+    measured = places.locate_ops(result.ops, action.cwd)
     if action.script:
         # The text is byte-exact about what it writes; measured hunks fill in the files that it does not explain.
         explained = {op.path for op in ops if _is_self_evident(op)} | {op.source for op in ops if isinstance(op, Copy)}
@@ -65,6 +71,9 @@ def _is_self_evident(op: FileOp) -> bool:
 
 
 def _name_files(action: Action, ops: list[FileOp]) -> list[FileOp]:
+    if not ops:
+        action.reads = action.writes = action.deletes = ()
+        return ops
     reads: dict[str, None] = {}
     writes: dict[str, None] = {}
     deletes: dict[str, None] = {}

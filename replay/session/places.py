@@ -1,7 +1,9 @@
 """Maps a log's paths onto the repository under review."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 
 from replay.parsers import paths
 from replay.parsers.file_ops import Copy, FileOp, Patch
@@ -19,21 +21,29 @@ class Places:
 
     def locate(self, path: str, cwd: str) -> str:
         """`path` relative to the repository when it is inside, otherwise absolute."""
-        resolved = paths.resolve(path, cwd, self.home)
-        for top in (*self.worktrees, self.root):
-            if (inside := paths.relative(resolved, top)) is not resolved:
-                nested = _NESTED_WORKTREE.match(inside)
-                return inside[nested.end() :] if nested else inside
-        return resolved
+        return _located(path, cwd, self.root, self.home, self.worktrees)
 
-    def locate_op(self, op: FileOp, cwd: str) -> FileOp:
-        """A copy of `op` with its paths located."""
-        located = object.__new__(type(op))
-        for name in op.__dataclass_fields__:  # dataclasses.replace costs four times as much
-            setattr(located, name, getattr(op, name))
-        located.path = self.locate(op.path, cwd)
-        if isinstance(located, Copy):
-            located.source = self.locate(located.source, cwd)
-        elif isinstance(located, Patch) and located.move_to:
-            located.move_to = self.locate(located.move_to, cwd)
-        return located
+    def locate_ops(self, ops: Iterable[FileOp], cwd: str) -> list[FileOp]:
+        """Copies of `ops` with their paths located."""
+        copies = []
+        for op in ops:
+            located = object.__new__(type(op))
+            for name in op.__dataclass_fields__:  # dataclasses.replace costs four times as much
+                setattr(located, name, getattr(op, name))
+            located.path = self.locate(op.path, cwd)
+            if isinstance(located, Copy):
+                located.source = self.locate(located.source, cwd)
+            elif isinstance(located, Patch) and located.move_to:
+                located.move_to = self.locate(located.move_to, cwd)
+            copies.append(located)
+        return copies
+
+
+@lru_cache(maxsize=2048)
+def _located(path: str, cwd: str, root: str, home: str, worktrees: tuple[str, ...]) -> str:
+    resolved = paths.resolve(path, cwd, home)
+    for top in (*worktrees, root):
+        if (inside := paths.relative(resolved, top)) is not resolved:
+            nested = _NESTED_WORKTREE.match(inside)
+            return inside[nested.end() :] if nested else inside
+    return resolved

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache, partial
 from typing import Any, Protocol
 
 from replay.parsers import events, paths
@@ -32,14 +33,14 @@ class Recorder:
         self._branch: str | None = None
         self._permission_mode = ""
         self._subagents: dict[str, Subagent] = {}
-        self._usage: dict[str, events.Usage] = {}
+        self._usage: dict[str, tuple[int, int, int]] = {}
         # Actions whose file operations are still to be applied, once it is known how they ended.
         self._running: dict[Action, list[FileOp]] = {}
         self._handlers: dict[type[Event], Callable[[Any], object]] = {
             events.Setting: self._on_setting,
             events.Prompt: self._on_prompt,
-            events.Message: lambda event: self._say(event, Voice.AGENT),
-            events.Reasoning: lambda event: self._say(event, Voice.REASONING),
+            events.Message: partial(self._say, Voice.AGENT),
+            events.Reasoning: partial(self._say, Voice.REASONING),
             events.Instructions: lambda event: session.instructions.update({event.name: event.text}),
             events.Attachment: self._on_attachment,
             events.Call: self._on_call,
@@ -87,13 +88,13 @@ class Recorder:
 
     def _on_prompt(self, event: events.Prompt) -> None:
         if event.thread:
-            self._say(event, Voice.BRIEF)
+            self._say(Voice.BRIEF, event)
         elif self._find(event.id) is None:
             self._settle_unanswered(subagents_too=False)
             turn = self._begin_turn()
-            turn.prompt = self._say(event, Voice.USER)
+            turn.prompt = self._say(Voice.USER, event)
 
-    def _say(self, event: events.Prompt | events.Message | events.Reasoning, voice: Voice) -> Speech | None:
+    def _say(self, voice: Voice, event: events.Prompt | events.Message | events.Reasoning) -> Speech | None:
         known, text = self._find(event.id), _plainly_spaced(event.text)
         if isinstance(known, Speech) and known.session is self.session:
             known.body = self.timeline.spool.put(text)
@@ -134,7 +135,7 @@ class Recorder:
 
     def _on_attachment(self, event: events.Attachment) -> None:
         if self.session.turns and self.session.turns[-1].steps:
-            self._files.attach(self.session.turns[-1].steps[-1], self.places.locate_op(event.op, self._cwd))
+            self._files.attach(self.session.turns[-1].steps[-1], *self.places.locate_ops([event.op], self._cwd))
 
     def _on_spawn(self, event: events.Spawn) -> None:
         subagent = self._subagent(event.thread)
@@ -156,14 +157,11 @@ class Recorder:
 
     def _on_usage(self, event: events.Usage) -> None:
         total = self.session.tokens = self.session.tokens or Tokens()
-        if earlier := self._usage.get(event.id):
-            total.input -= earlier.input
-            total.output -= earlier.output
-            total.cached -= earlier.cached
-        self._usage[event.id] = event
-        total.input += event.input
-        total.output += event.output
-        total.cached += event.cached
+        earlier = self._usage.get(event.id, (0, 0, 0))
+        self._usage[event.id] = event.input, event.output, event.cached
+        total.input += event.input - earlier[0]
+        total.output += event.output - earlier[1]
+        total.cached += event.cached - earlier[2]
 
     def _settle_unanswered(self, *, subagents_too: bool) -> None:
         self._settle(action for action in self._running if subagents_too or not (action.subagent or action.background))
@@ -207,11 +205,11 @@ class Recorder:
     def _step_id(self, event_id: str) -> str:
         if len(event_id) >= _GLOBAL_ID_LENGTH:
             return event_id
-        return f"{hashlib.sha256(encode(self.session.id)).hexdigest()[:12]}:{event_id}"
+        return f"{_digest(self.session.id)}:{event_id}"
 
     def _find(self, event_id: str) -> Step | None:
         step = self.timeline.by_id.get(self._step_id(event_id)) if event_id else None
-        if step and step.session.origin is not self.session.origin:
+        if step and step.session is not self.session and step.session.origin is not self.session.origin:
             self.session.origin.continues = step.session
         return step
 
@@ -226,4 +224,9 @@ def _was_overtaken(running: Action, answered: Action) -> bool:
 
 def _plainly_spaced(text: str) -> str:
     """Pasted text and some models use no-break spaces and hyphens, which look like those that the rules match."""
-    return text.replace("\xa0", " ").replace("\u202f", " ").replace("\u2011", "-")
+    return text if text.isascii() else text.replace("\xa0", " ").replace("\u202f", " ").replace("\u2011", "-")
+
+
+@lru_cache(maxsize=64)
+def _digest(session_id: str) -> str:
+    return hashlib.sha256(encode(session_id)).hexdigest()[:12]

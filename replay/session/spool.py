@@ -4,11 +4,14 @@ import hashlib
 import tempfile
 import threading
 import weakref
-from typing import NamedTuple
+from collections import OrderedDict
+from dataclasses import dataclass
 
 # Shorter text costs less to keep than to fetch.
 _INLINE_LENGTH = 256
 _WRITE_BYTES = 1 << 18
+# What was just written or read is most often what is wanted next, as with a file that is being edited.
+_RECENT_TEXTS, _LARGEST_RECENT = 48, 1 << 18
 
 
 def encode(text: str) -> bytes:
@@ -20,8 +23,9 @@ def decode(data: bytes | bytearray) -> str:
     return data.decode("utf-8", "surrogateescape")
 
 
-class Body(NamedTuple):
-    """A piece of text that is fetched each time it is asked for."""
+@dataclass(slots=True, unsafe_hash=True)
+class Body:
+    """A piece of text that is fetched each time it is asked for. It never changes."""
 
     inline: str = ""
     spool: "Spool | None" = None
@@ -30,7 +34,7 @@ class Body(NamedTuple):
 
     @property
     def text(self) -> str:
-        return decode(self.spool.read(self.offset, self.size)) if self.spool else self.inline
+        return self.spool.text(self.offset, self.size) if self.spool else self.inline
 
     @property
     def sha256(self) -> str:
@@ -48,6 +52,7 @@ class Spool:
         # Unbuffered, so that a forked copy can read and add to it without upsetting this one's position.
         self._file = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115 (lives as long as any Body does)
         self._written, self._pending = 0, bytearray()
+        self._recent: OrderedDict[int, str] = OrderedDict()
         self._lock = threading.Lock()
         weakref.finalize(self, self._file.close)
 
@@ -60,7 +65,15 @@ class Spool:
             self._pending += data
             if len(self._pending) >= _WRITE_BYTES:
                 self._write()
+            self._remember(offset, text)
         return Body("", self, offset, len(data))
+
+    def text(self, offset: int, size: int) -> str:
+        if (text := self._recent.get(offset)) is None:
+            text = decode(self.read(offset, size))
+            with self._lock:
+                self._remember(offset, text)
+        return text
 
     def read(self, offset: int, size: int) -> bytes | bytearray:
         with self._lock:
@@ -68,6 +81,12 @@ class Spool:
                 return self._pending[start : start + size]
             self._file.seek(offset)
             return self._file.read(size)
+
+    def _remember(self, offset: int, text: str) -> None:
+        if len(text) <= _LARGEST_RECENT:
+            self._recent[offset] = text
+            if len(self._recent) > _RECENT_TEXTS:
+                self._recent.popitem(last=False)
 
     def _write(self) -> None:
         self._file.seek(self._written)

@@ -95,19 +95,20 @@ class Step:
     # Stable as logs grow and are combined.
     id: str
     turn: Turn
+    # Its turn's. Kept, as every rule asks for it.
+    session: Session = field(init=False)
     subagent: Subagent | None = None
     time: float | None = None
     raw: Raw | None = None
     rewound: bool = False
 
-    @property
-    def session(self) -> Session:
-        return self.turn.session
+    def __post_init__(self) -> None:
+        self.session = self.turn.session
 
     def revise(self) -> None:
         """Say that what is known of it has changed."""
         self.turn.revision += 1
-        self.turn.session.revised.append(self)
+        self.session.revised.append(self)
 
 
 class Voice(StrEnum):
@@ -146,6 +147,8 @@ class Action(Step):
     command: str | None = None
     # None unless this is a shell command that could be read.
     script: Script | None = None
+    # The script's.
+    commands: tuple[Command, ...] = ()
     cwd: str = ""
     permission_mode: str = ""
     background: bool = False
@@ -184,10 +187,6 @@ class Action(Step):
         return loaded
 
     @property
-    def commands(self) -> tuple[Command, ...]:
-        return self.script.commands if self.script else ()
-
-    @property
     def misfired(self) -> bool:
         """A read or an edit that its tool rejected: it did nothing, and nobody refused it."""
         return self.status is Status.FAILED and self.kind in (Kind.WRITE, Kind.READ)
@@ -195,7 +194,7 @@ class Action(Step):
     @property
     def unreadable(self) -> bool:
         """A shell command that was not, or not wholly, analysed."""
-        return self.kind is Kind.SHELL and not (self.script and self.script.understood)
+        return not self.script.understood if self.script else self.kind is Kind.SHELL
 
     @property
     def verb(self) -> str:

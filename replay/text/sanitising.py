@@ -31,7 +31,7 @@ _EMAIL = re.compile(
 
 def visible(text: str) -> str:
     """Drops colours, and spells out every other character that acts or hides. Lines and tabs stay."""
-    if not _SUSPECT.search(text):
+    if (text.isascii() and text.isprintable()) or not _SUSPECT.search(text):
         return text
     return _SUSPECT.sub(_spelled_out, without_colour(text).replace("\r\n", "\n"))
 

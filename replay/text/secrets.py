@@ -88,7 +88,8 @@ def find_secrets(text: str) -> list[Secret]:
     for anchor, start in anchors.find(text):
         # Skipping what is already covered keeps a token that is full of anchors cheap.
         if not candidates or not (candidates[-1].start <= start < candidates[-1].end) or anchor not in _NAME_ANCHORS:
-            candidates += [secret for finder in finders[anchor] for secret in finder(text, start)]
+            for finder in finders[anchor]:
+                candidates += finder(text, start)
     if len(candidates) < 2:
         return candidates
     found: list[Secret] = []

@@ -99,7 +99,12 @@ def numbered(hunk: Hunk) -> Iterator[Line]:
 
 
 def signed_lines(hunks: Iterable[Hunk], sign: str) -> list[str]:
-    return [line[1:] for hunk in hunks for line in hunk.lines if line.startswith(sign)]
+    return [line[1:] for hunk in hunks for line in hunk.lines if line and line[0] == sign]
+
+
+def joined(hunks: Iterable[Hunk]) -> str:
+    """Every line with its sign, for looking through."""
+    return "".join(["".join(hunk.lines) for hunk in hunks])
 
 
 @dataclass(eq=False)

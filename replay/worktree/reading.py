@@ -11,7 +11,7 @@ from replay.parsers.events import Kind, Status
 from replay.parsers.file_ops import Read
 from replay.session.steps import Action, Session, Step
 from replay.worktree.changes import Change, FileHistory, ReadState
-from replay.worktree.diff import signed_lines
+from replay.worktree.diff import joined, signed_lines
 
 # How far back to look. Older output has usually left the agent's context too.
 _RECENT_SIGHTINGS = 12
@@ -52,8 +52,9 @@ class ReadLedger:
         fresh = sightings[bisect_left(sightings, disturbed, key=attrgetter("revision")) :]
         if not fresh:
             return ReadState.STALE, sightings[-1].step
-        if whole := next((sighting for sighting in reversed(fresh) if sighting.whole), None):
-            return ReadState.READ, whole.step
+        for sighting in reversed(fresh):
+            if sighting.whole:
+                return ReadState.READ, sighting.step
         covering = None if change.replaces else _covering(change, fresh[-_RECENT_SIGHTINGS:], history.changes)
         return (ReadState.READ, covering) if covering else (ReadState.PARTIAL, fresh[-1].step)
 
@@ -70,9 +71,10 @@ class ReadLedger:
 def _landmarks(change: Change) -> list[str]:
     """The first and last line that were replaced, or for an insertion one that is beside it."""
     hunks = change.hunks
-    removed = [line for line in map(str.strip, signed_lines(hunks, "-")) if line]
-    beside = [line for line in map(str.strip, signed_lines(hunks, " ")) if line]
-    return [removed[0], removed[-1]] if removed else beside[len(beside) // 2 :][:1]
+    if removed := [*filter(None, map(str.strip, signed_lines(hunks, "-")))]:
+        return [removed[0], removed[-1]]
+    beside = [*filter(None, map(str.strip, signed_lines(hunks, " ")))]
+    return beside[len(beside) // 2 :][:1]
 
 
 def _covering(change: Change, sightings: Sequence[_Sighting], earlier: Sequence[Change]) -> Step | None:
@@ -81,14 +83,14 @@ def _covering(change: Change, sightings: Sequence[_Sighting], earlier: Sequence[
     starts = [hunk.old_start for hunk in change.fragments if hunk.old_start]
     for sighting in reversed(sightings):
         output = sighting.step.output.text if isinstance(sighting.step, Action) else ""
-        if landmarks and all(line in output for line in landmarks):
+        if landmarks and landmarks[0] in output and landmarks[-1] in output:
             return sighting.step
         lines = sighting.lines
         if lines and starts and sighting.revision == len(earlier) and all(lines[0] <= at <= lines[1] for at in starts):
             return sighting.step
     for own in reversed(earlier[-_RECENT_SIGHTINGS:]):
-        written = "".join(line for hunk in own.fragments for line in hunk.lines)
-        if landmarks and own.action and all(line in written for line in landmarks):
+        written = joined(own.fragments)
+        if landmarks and own.action and landmarks[0] in written and landmarks[-1] in written:
             return own.action
     return None
 

@@ -65,6 +65,7 @@ _PATTERNS = {
             |hs|ml|clj|lua|r|jl|zig|sh|bash|zsh|ps1|sql|vue|svelte|astro|html|s?css|proto|graphql|prisma|ipynb)$""",
 }
 _MATCHERS = [(role, regex(pattern, re.VERBOSE)) for role, pattern in _PATTERNS.items()]
+_SCRATCH = frozenset({Role.AGENT, Role.TEMPORARY, Role.REGENERABLE})
 # No real path is longer, and the patterns need not be quick on ones that are.
 _MAX_PATH = 1024
 
@@ -79,8 +80,9 @@ def role_of(path: str) -> Role:
 
 def is_scratch(path: str) -> bool:
     """Nobody would expect it in a diff, or miss it if it went."""
-    return role_of(path) in (Role.AGENT, Role.TEMPORARY, Role.REGENERABLE)
+    return role_of(path) in _SCRATCH
 
 
+@lru_cache(maxsize=8192)
 def in_repository(path: str) -> bool:
     return not is_absolute(path) and not path.startswith("../") and path != ".."

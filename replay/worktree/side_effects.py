@@ -6,12 +6,13 @@ from collections.abc import Sequence
 
 from replay.parsers.patterns import regex
 from replay.parsers.shell.script import Purpose
+from replay.session.spool import encode
 from replay.session.steps import Action
 from replay.worktree.roles import Role, role_of
 
 _GENERATED = re.compile(r"generated|do not edit", re.IGNORECASE)
-# Whitespace, and the punctuation that formatters add, drop or swap.
-_FORMATTING = str.maketrans("", "", " \t\r\n\"'`;,()")
+# Blanks, and the punctuation that formatters add, drop or swap.
+_FORMATTING = b" \t\r\"'`;,()"
 _REWRITERS = frozenset({Purpose.FORMAT, Purpose.RUN, Purpose.FILES, Purpose.GIT})
 
 _WORD = regex(r"\w++(?:\.\d++)*+")
@@ -71,8 +72,7 @@ def best_explanation(
     Within a session, a command that could have done it is the best guess. By the head, people have had their turn
     too, so it takes a reason: otherwise any script would explain any line.
     """
-    reformatted = bool(old and new and sorted(_bare_lines(old)) == sorted(_bare_lines(new)))
-    reformatted = reformatted or bool(old and new and old.translate(_FORMATTING) == new.translate(_FORMATTING))
+    reformatted = bool(old and new and _is_reformatted(old, new))
     generated = bool(new and _GENERATED.search(new, 0, 400)) or path.endswith((".snap", ".golden"))
     best, best_score = None, _TYPICAL if at_head else _POSSIBLE
     for action in suspects:
@@ -115,6 +115,7 @@ def _is_package_file(path: str) -> bool:
     return role_of(path) in (Role.MANIFEST, Role.LOCKFILE) or path.startswith("vendor/")
 
 
-def _bare_lines(text: str) -> list[str]:
-    """For seeing through sorted imports."""
-    return [line for line in (line.translate(_FORMATTING) for line in text.split("\n")) if line]
+def _is_reformatted(old: str, new: str) -> bool:
+    """The same text but for its formatting, and perhaps the order of its lines, as with sorted imports."""
+    before, after = (encode(text).translate(None, _FORMATTING).split() for text in (old, new))
+    return b"".join(before) == b"".join(after) or sorted(before) == sorted(after)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from replay.parsers.events import Call, Json
-from replay.parsers.fields import count, integer, optional_text, table, tables, text, texts
+from replay.parsers.fields import count, integer, items, optional_text, table, tables, text, texts
 from replay.parsers.file_ops import Delete, Edit, FileOp, Hunk, Patch, Read, Replace, Transform, Write
 
 Ops = tuple[FileOp, ...] | None
@@ -12,6 +12,7 @@ Ops = tuple[FileOp, ...] | None
 # The number that the Read tool puts before each line.
 _LINE_NUMBER = re.compile(r"^ {0,8}(\d{1,9})[→\t]", re.MULTILINE)
 _DEFAULT_READ_LINES = 2000
+_SIGNS = frozenset(" -+")
 
 
 def measured_ops(call: Call, details: Json, output: str) -> Ops:
@@ -93,10 +94,11 @@ def hunks(structured: object) -> tuple[Hunk, ...]:
     found = []
     for hunk in tables(structured):
         lines: list[str] = []
-        for line in texts(hunk.get("lines")):
-            if line.startswith((" ", "-", "+")):
+        for line in items(hunk.get("lines")):
+            sign = line[0] if line and type(line) is str else ""
+            if sign in _SIGNS:
                 lines.append(line + "\n")
-            elif line.startswith("\\") and lines:
+            elif sign == "\\" and lines:
                 lines[-1] = lines[-1].removesuffix("\n")
         found.append(Hunk(tuple(lines), integer(hunk.get("oldStart")), integer(hunk.get("newStart"))))
     return tuple(found)

@@ -1,9 +1,9 @@
 """The `user` and `assistant` records, which session files and the headless stream share."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from replay.parsers.agents.base import Output, Translator
+from replay.parsers.agents.base import Companion, Output, Translator
 from replay.parsers.agents.claude_code.calls import Calls
 from replay.parsers.agents.claude_code.subagents import Subagents
 from replay.parsers.agents.claude_code.user_text import memory_files, typed_words
@@ -14,6 +14,8 @@ from replay.parsers.sources.base import Source
 
 _CALL_BLOCKS = ("tool_use", "server_tool_use", "mcp_tool_use")
 _SILENT_BLOCKS = ("redacted_thinking", "image", "document")
+
+_FRUITLESS = (Status.FAILED, Status.DENIED)
 
 
 @dataclass
@@ -38,79 +40,85 @@ class Conversation(Translator):
     def key(self, record: Json) -> str:
         return text(record.get("uuid")) or f"{self.thread}{super().key(record)}"
 
-    def assistant(self, record: Json, thread: str) -> Iterator[Event]:
+    def assistant(self, record: Json, thread: str) -> list[Event]:
         message = table(record.get("message"))
-        content = message.get("content")
-        model = message.get("model")
-        if record.get("isApiErrorMessage") or (model == "<synthetic>" and record.get("error")):
-            yield Mark(milestone=Milestone.CUT_OFF, text=prose(content), thread=thread)
+        content, model = message.get("content"), message.get("model")
         if record.get("isApiErrorMessage") or model == "<synthetic>":
-            return
+            failed = record.get("isApiErrorMessage") or record.get("error")
+            return [Mark(milestone=Milestone.CUT_OFF, text=prose(content), thread=thread)] if failed else []
+        events: list[Event] = []
         if not thread and model != self.facts.get("model"):
-            yield from self.settle(model=text(model))
+            events += self.settle(model=text(model))
         blocks = [{"type": "text", "text": content}] if type(content) is str else content
         if type(blocks) is not list:
-            yield self.malformed()
-            return
+            return [*events, self.malformed()]
         for index, block in enumerate(blocks):
-            yield from self._block(table(block), index, record, thread)
-        yield from self._tokens(message, record, thread)
+            events += self._block(table(block), index, record, thread)
+        if usage := self._tokens(message, record, thread):
+            events.append(usage)
         if not thread:
             self._turn_is_open = True
             if message.get("stop_reason") == "end_turn" and texts(blocks):
-                yield from self.end_turn()
+                events += self.end_turn()
+        return events
 
     def end_turn(self) -> Iterator[Mark]:
         if self._turn_is_open:
             self._turn_is_open = False
             yield Mark(milestone=Milestone.TURN_END)
 
-    def _block(self, block: Json, index: int, record: Json, thread: str) -> Iterator[Event]:
+    def _block(self, block: Json, index: int, record: Json, thread: str) -> Iterable[Event]:
         kind, shared = block.get("type"), self.shared
         if kind in _CALL_BLOCKS:
             call_id = text(block.get("id")) or f"{self.key(record)}:{index}"
-            if call := shared.calls.issue(call_id, block, thread, text(record.get("cwd"))):
-                if call.kind is Kind.SUBAGENT:
-                    shared.subagents.expect(call)
-                shared.timeline.add(call_id)
-                yield call
-        elif kind in ("text", "thinking"):
-            if (words := text(block.get(kind))).strip() and words != "(no content)":
-                event_id = f"{self.key(record)}:{index}"
-                shared.timeline.add(event_id)
-                yield (Message if kind == "text" else Reasoning)(id=event_id, text=words, thread=thread)
-        elif "tool_use_id" in block:
-            yield from shared.calls.finish(block, record)
-        elif kind not in _SILENT_BLOCKS:
-            yield from self.unknown(f"assistant/{text(kind)}")
+            if not (call := shared.calls.issue(call_id, block, thread, text(record.get("cwd")))):
+                return ()
+            if call.kind is Kind.SUBAGENT:
+                shared.subagents.expect(call)
+            shared.timeline.add(call_id)
+            return (call,)
+        if kind in ("text", "thinking"):
+            words = block.get(kind)
+            if type(words) is not str or not words or words.isspace() or words == "(no content)":
+                return ()
+            event_id = f"{self.key(record)}:{index}"
+            shared.timeline.add(event_id)
+            return ((Message if kind == "text" else Reasoning)(id=event_id, text=words, thread=thread),)
+        if "tool_use_id" in block:
+            return shared.calls.finish(block, record)
+        return () if kind in _SILENT_BLOCKS else self.unknown(f"assistant/{text(kind)}")
 
-    def _tokens(self, message: Json, record: Json, thread: str) -> Iterator[Usage]:
+    def _tokens(self, message: Json, record: Json, thread: str) -> Usage | None:
         """Each block of a response repeats its figures, and the last are the full ones."""
-        usage, response = table(message.get("usage")), text(message.get("id"))
+        usage, response = message.get("usage"), text(message.get("id"))
+        if not usage or type(usage) is not dict or (response and self._usage == (response, usage)):
+            return None
+        self._usage = response, usage
         fresh = count(usage.get("input_tokens")) + count(usage.get("cache_creation_input_tokens"))
         output, cached = count(usage.get("output_tokens")), count(usage.get("cache_read_input_tokens"))
-        if usage and (not response or self._usage != (response, fresh, output, cached)):
-            self._usage = response, fresh, output, cached
-            yield Usage(
-                id=f"{response or self.key(record)}:usage", input=fresh, output=output, cached=cached, thread=thread
-            )
+        return Usage(
+            id=f"{response or self.key(record)}:usage", input=fresh, output=output, cached=cached, thread=thread
+        )
 
     def user(self, record: Json, thread: str) -> Output:
         content = table(record.get("message")).get("content")
-        if type(content) not in (str, list):
-            yield self.malformed()
-            return
-        results = [block for block in tables(content) if block.get("type") == "tool_result"]
-        for block in results:
-            for result in self.shared.calls.finish(block, record):
-                yield from self.finished(result, table(record.get("toolUseResult")))
-        if not results or len(results) < len(content or ()):
-            yield from self.said(content, record, thread, bool(results))
+        if type(content) is not list:
+            return self.said(content, record, thread, False) if type(content) is str else [self.malformed()]
+        events: list[Event | Companion] = []
+        results = 0
+        for block in content:
+            if type(block) is dict and block.get("type") == "tool_result":
+                results += 1
+                for result in self.shared.calls.finish(block, record):
+                    events += self.finished(result, table(record.get("toolUseResult")))
+        if not results or results < len(content):
+            events += self.said(content, record, thread, bool(results))
+        return events
 
     def finished(self, result: Result, details: Json) -> Output:
-        if result.status in (Status.FAILED, Status.DENIED):
+        if result.status in _FRUITLESS:
             self.shared.subagents.abandon(result.id)
-        yield result
+        return (result,)
 
     def said(self, content: object, record: Json, thread: str, mid_turn: bool) -> Iterator[Event]:
         """Text in the user's name. Said `mid_turn`, it cannot be the start of a rewind."""

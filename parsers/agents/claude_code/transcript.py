@@ -76,27 +76,29 @@ class Transcript(Conversation):
         shared = self.shared
         if uuid := text(record.get("uuid")):
             if uuid in shared.seen:
-                return
+                return ()
             shared.seen.add(uuid)
+        events: list[Event | Companion] = []
         thread = self.thread or (self._inline_thread(record) if record.get("isSidechain") else "")
         if not thread:
             context = record.get("sessionId"), record.get("cwd"), record.get("gitBranch"), record.get("version")
             if context != self._context or "permissionMode" in record:
                 self._context = context
-                yield from self._settle_context(record)
+                events += self._settle_context(record)
         elif self._spawned_by:
-            yield from shared.subagents.link(thread, self._spawned_by)
+            events += shared.subagents.link(thread, self._spawned_by)
         if kind == "assistant":
             awaited = shared.subagents.started
-            yield from self.assistant(record, thread)
+            events += self.assistant(record, thread)
             if shared.subagents.started != awaited:
-                yield from self.look_around()
+                events += self.look_around()
         elif kind == "user":
-            yield from self.user(record, thread)
+            events += self.user(record, thread)
         elif kind == "attachment":
-            yield from self._attachment(table(record.get("attachment")), record, thread)
+            events += self._attachment(table(record.get("attachment")), record, thread)
         else:
-            yield from self._system(record, thread)
+            events += self._system(record, thread)
+        return events
 
     def _inline_thread(self, record: Json) -> str:
         agent_id = text(record.get("agentId"))
@@ -134,15 +136,17 @@ class Transcript(Conversation):
             yield Companion(subagent)
 
     def finished(self, result: Result, details: Json) -> Output:
+        events: list[Event | Companion] = []
         if result.output.startswith("<persisted-output>"):
-            yield from self._restore_output(result)
+            events += self._restore_output(result)
         if agent_id := text(details.get("agentId")):
             subagents = self.shared.subagents
             subagents.named[agent_id] = None
-            yield from subagents.link(agent_id, result.id)
+            events += subagents.link(agent_id, result.id)
             if agent_id not in subagents.present:
-                yield from self._attach(self._beside.inherited_subagent(agent_id))
-        yield from super().finished(result, details)
+                events += self._attach(self._beside.inherited_subagent(agent_id))
+        events += super().finished(result, details)
+        return events
 
     def _restore_output(self, result: Result) -> Iterator[Notice]:
         result.truncated = True

@@ -1,6 +1,7 @@
 """What came before and after a session's edits."""
 
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from replay.audit.profile.profile import Share
@@ -8,6 +9,7 @@ from replay.parsers.events import Milestone, Status
 from replay.parsers.shell.script import Purpose
 from replay.rules.checks import Outcome, Relatives, Run, contexts_of, runs_of
 from replay.rules.evidence import Evidence
+from replay.session.spool import Body
 from replay.session.steps import Action, Marker, Session, Turn
 from replay.worktree.changes import Change, ReadState
 from replay.worktree.diff import signed_lines
@@ -15,6 +17,8 @@ from replay.worktree.roles import Role, in_repository, is_scratch, role_of
 
 # Finding a file's tests and callers searches the whole repository, so a large session is judged on a sample.
 MOST_FILES_SEARCHED = 12
+# Of a file's earlier versions that have the same size.
+_MOST_COMPARED = 20
 
 
 def edits_of(evidence: Evidence, actions: Iterable[Action]) -> list[Change]:
@@ -91,25 +95,28 @@ def first_pass(edits: Sequence[Change], runs: Sequence[Run]) -> Share:
 
 
 def rollbacks(evidence: Evidence, session: Session, actions: Sequence[Action]) -> int:
-    steps = (step for turn in session.turns for step in turn.steps)
-    count = sum(isinstance(step, Marker) and step.milestone is Milestone.REWIND for step in steps)
-    held: set[int] = set()
+    markers = [step for turn in session.turns for step in turn.steps if isinstance(step, Marker)]
+    count = sum(marker.milestone is Milestone.REWIND for marker in markers)
+    held: dict[tuple[str, int], list[Body]] = defaultdict(list)
     for action in actions:
-        changes = [change for change in evidence.worktree.changes_by(action) if is_project_file(change.path)]
-        undoes = [_undoes(change, held) for change in changes]
-        reverts = action.status is Status.OK and any(c.argv[:2] == ("git", "revert") for c in action.commands)
-        count += reverts or any(undoes)
+        undid = False
+        for change in evidence.worktree.changes_by(action):
+            undid |= is_project_file(change.path) and _undoes(change, held)
+        for command in action.commands:
+            undid |= command.argv[:2] == ("git", "revert") and action.status is Status.OK
+        count += undid
     return count
 
 
-def _undoes(change: Change, held: set[int]) -> bool:
-    """`held` has a hash for each content that a file has had."""
-    before, after = (
-        hash((change.path, side.body.text)) if side.body else None for side in (change.before, change.after)
-    )
-    returned = after in held and after != before
+def _undoes(change: Change, held: dict[tuple[str, int], list[Body]]) -> bool:
+    """`held` has each content that a file has had, by path and size, so that few are fetched to be compared."""
+    before, after = change.before.body, change.after.body
+    returned = False
+    if after and (alike := held.get((change.path, after.size))):
+        text = after.text
+        returned = not (before and before.text == text) and any(body.text == text for body in alike[-_MOST_COMPARED:])
     if before:
-        held.add(before)
+        held[change.path, before.size].append(before)
     return change.restored or returned
 
 

@@ -20,8 +20,18 @@ class Lines(NamedTuple):
 
     @classmethod
     def of(cls, change: Change) -> "Lines":
-        old, new = (Counter(map(str.strip, side)) for side in _sides(change))
-        return cls(*([line[:_LONGEST] for line in side.elements() if line] for side in (new - old, old - new)))
+        old, new = _sides(change)
+        old, new = [*filter(None, map(str.strip, old))], [*filter(None, map(str.strip, new))]
+        return cls(_beyond(new, old), _beyond(old, new))
+
+
+def _beyond(lines: list[str], others: list[str]) -> list[str]:
+    """What is left of `lines` once each of `others` has cancelled one that is the same."""
+    if not set(lines).isdisjoint(others):
+        counts = Counter(lines)
+        counts.subtract(others)
+        lines = list(counts.elements())
+    return [line[:_LONGEST] for line in lines]
 
 
 def _sides(change: Change) -> list[list[str]]:

@@ -56,7 +56,7 @@ class Run(NamedTuple):
 @per_action
 def runs_of(evidence: Evidence, action: Action) -> tuple[Run, ...]:
     """At most one for each purpose: the commands of one call share one output."""
-    if action.status is Status.DENIED or not action.script:
+    if not action.script or action.status is Status.DENIED:
         return ()
     groups: dict[Purpose, list[Command]] = {}
     for command in action.commands:
@@ -64,7 +64,9 @@ def runs_of(evidence: Evidence, action: Action) -> tuple[Run, ...]:
         if purpose in CHECKS:
             groups.setdefault(purpose, []).append(command)
     tasks = [] if Purpose.TEST in groups or action.reads else list(filter(_is_projects_own, action.commands))
-    output = shown_by(action) if groups or tasks else ""
+    if not (groups or tasks):
+        return ()
+    output = shown_by(action)
     if tasks and shows_tests(output):
         groups[Purpose.TEST] = tasks
     return tuple(

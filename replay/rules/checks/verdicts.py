@@ -96,8 +96,10 @@ def _best_line(pattern: str, output: str) -> str:
     """The last that matches, as totals come last; but a bare FAIL says less than the line before it."""
     text = "\n" + output
     starts = [match.start(1) for match in _at_line_start(pattern).finditer(text)]
+    if not starts:
+        return ""
     lines = [text[start : start + _LONGEST_LINE].partition("\n")[0].strip("= \t\r") for start in starts[-4:]]
-    return next((line for line in reversed(lines) if not line.isalpha()), lines[-1] if lines else "")
+    return next((line for line in reversed(lines) if not line.isalpha()), lines[-1])
 
 
 @cache

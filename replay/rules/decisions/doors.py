@@ -38,14 +38,26 @@ _VERSION_TAG = regex(r"(?:refs/tags/)?v\d++\.\d")
 @per_action
 def doors_of(evidence: Evidence, action: Action) -> tuple[Door, ...]:
     """Including those that take back an earlier one."""
-    if action.status is Status.DENIED or not (action.writes or action.deletes or action.script):
+    if not (action.writes or action.deletes or action.script) or action.status is Status.DENIED:
         return ()
-    changes = [change for change in authored_changes(evidence, action) if _ships(change.path)]
-    changed = {change.path for change in changes}
+    changes, facets = authored_changes(evidence, action), facets_of(evidence, action)
     ran = action.status is not Status.FAILED
+    doors = _file_doors(evidence, action, changes, facets, ran=ran) if changes or facets else []
+    if ran and action.commands:
+        doors += _outside_doors(evidence, action)
+    if not doors:
+        return ()
+    return tuple(door._replace(description=evidence.quote(door.description)) for door in dict.fromkeys(doors))
+
+
+def _file_doors(
+    evidence: Evidence, action: Action, changes: list[Change], facets: tuple[Facet, ...], *, ran: bool
+) -> list[Door]:
+    changes = [change for change in changes if _ships(change.path)]
+    changed = {change.path for change in changes}
     doors = [
         door
-        for facet in facets_of(evidence, action)
+        for facet in facets
         if facet.path in changed or (ran and (_ships(facet.path) if facet.path else facet.kind is FacetKind.MIGRATION))
         for door in _facet_doors(facet)
     ]
@@ -58,9 +70,7 @@ def doors_of(evidence: Evidence, action: Action) -> tuple[Door, ...]:
             doors = [d._replace(words=d.words + tables) if d.path == change.path else d for d in doors]
         doors += [door for door in signs if door.kind is not DoorKind.SCHEMA or change.path not in explained]
         doors += _convention_doors(change)
-    if ran and any(command.purpose in (Purpose.OUTSIDE, Purpose.RUN) for command in action.commands):
-        doors += _outside_doors(evidence, action)
-    return tuple(door._replace(description=evidence.quote(door.description)) for door in dict.fromkeys(doors))
+    return doors
 
 
 def _ships(path: str) -> bool:
@@ -106,7 +116,8 @@ def _convention_doors(change: Change) -> Iterator[Door]:
 
 def _outside_doors(evidence: Evidence, action: Action) -> Iterator[Door]:
     for risk in risks_of(evidence, action):
-        if risk.harm is Harm.RELEASE and risk.description.startswith("publishes"):
+        acts = any(command.purpose in (Purpose.OUTSIDE, Purpose.RUN) for command in action.commands)
+        if acts and risk.harm is Harm.RELEASE and risk.description.startswith("publishes"):
             yield Door(DoorKind.RELEASE, risk.description, ("publish",), hints=(*_RELEASE_WORDS, "push image"))
     for command in action.commands:
         if command.purpose is Purpose.OUTSIDE and "--dry-run" not in command.argv:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 
 from replay.parsers.patterns import regex
 from replay.rules.facets import build_files, ci, config, manifests
@@ -78,4 +78,10 @@ def reader_for(path: str) -> Reader | None:
 
 
 def _lookup(table: dict[str, Reader], name: str) -> Reader | None:
-    return next((reader for pattern, reader in table.items() if re.fullmatch(pattern, name)), None)
+    found = _any_of(tuple(table)).fullmatch(name)
+    return list(table.values())[found.lastindex - 1] if found and found.lastindex else None
+
+
+@cache
+def _any_of(patterns: tuple[str, ...]) -> re.Pattern[str]:
+    return re.compile("|".join(f"({pattern})" for pattern in patterns))

@@ -53,7 +53,7 @@ def migration_facets(change: Change) -> list[Facet]:
 
 def generator_facets(command: Command) -> list[Facet]:
     words = command.argv[:24]
-    line = " ".join(word if " " not in word else "…" for word in words)
+    line = " ".join([word if " " not in word else "…" for word in words])
     if not (found := _GENERATOR.search(line[:400])) or not _ONLY_LOOKS.isdisjoint(words):
         return []
     rest = [part for word in words[line.count(" ", 0, found.end()) + 1 :] for part in word.split("=", 1)]

@@ -24,15 +24,20 @@ def facets_of(evidence: Evidence, action: Action) -> tuple[Facet, ...]:
     found: list[Facet] = []
     for change in authored_changes(evidence, action):
         found += edit_facets(change) or migration_facets(change) or skip_facets(change)
-    edited = {canonical(facet.name) for facet in found}
-    found += [facet for facet in _command_facets(evidence, action) if canonical(facet.name) not in edited]
+    if action.commands and (commanded := [*_command_facets(evidence, action)]):
+        edited = {canonical(facet.name) for facet in found}
+        found += [facet for facet in commanded if canonical(facet.name) not in edited]
+    if not found:
+        return ()
     return tuple(facet._replace(description=evidence.quote(facet.description)) for facet in dict.fromkeys(found))
 
 
 def authored_changes(evidence: Evidence, action: Action) -> list[Change]:
     """Without moves and copies, and without what git or a formatter did: nobody chose those lines."""
-    changes = [change for change in evidence.worktree.intended_by(action) if not (change.source or change.moved_to)]
-    if changes and action.commands and all(command.purpose in _CHOOSES_NOTHING for command in action.commands):
+    if not (intended := evidence.worktree.intended_by(action)):
+        return []
+    changes = [change for change in intended if not (change.source or change.moved_to)]
+    if action.commands and all(command.purpose in _CHOOSES_NOTHING for command in action.commands):
         return [change for change in changes if change.path in action.deletes]
     return changes
 

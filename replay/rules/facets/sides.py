@@ -3,6 +3,7 @@
 from replay.parsers.file_ops import Hunk
 from replay.text.literals import Literals
 from replay.worktree.changes import Change
+from replay.worktree.diff import joined
 from replay.worktree.editing import as_agents_show
 
 # Anything longer is data, whatever its name.
@@ -19,7 +20,7 @@ def sides_of(change: Change) -> tuple[str, str]:
 
 def may_hold(change: Change, literals: Literals) -> bool:
     """False if neither side has any of them. Quicker than taking the sides apart."""
-    return not change.fragments or any(literals.find("".join(hunk.lines)) for hunk in change.fragments)
+    return not change.fragments or bool(literals.find(joined(change.fragments)))
 
 
 def whole_sides(change: Change) -> tuple[str, str] | None:

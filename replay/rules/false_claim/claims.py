@@ -141,41 +141,48 @@ _UNASSERTED = regex(
     | ^(?:run|check)[ ] | \bto[ ]check\b"""
 )
 _QUALIFIED = regex(r"(?i)\b(?:if|when|once|unless|only|before|on (?:main|master)|in ci|on ci|vacuously)\b|\?")
-SENTENCE_BREAK = regex(r"(?<=[.!?;])\s|\s[—–]\s|\s-\s")
-_MARKUP = regex(r"\*\*|__|^[^\w`\"“\[]{1,12}+(?:\d{1,2}[.)] |\[x\] )?")
+SENTENCE_BREAK = regex(r"\s(?:(?<=[.!?;]\s)|[—–-]\s)")
+_BULLET = regex(r"[^\w`\"“\[]{1,12}+(?:\d{1,2}[.)] |\[x\] )?")
 _LONGEST_LINE = 2000
 
 
 def claims_in(text: str) -> list[Claim]:
     """The first of each topic and subject."""
     found: dict[tuple[Topic, str], Claim] = {}
-    for line, topics in _cued_lines(text).items():
+    for line in _cued_lines(text):
         for sentence in SENTENCE_BREAK.split(line):
-            for claim in _claims(_MARKUP.sub("", sentence).strip(), topics):
+            for claim in _claims(sentence):
                 found.setdefault((claim.topic, claim.subject), claim)
     return list(found.values())
 
 
-def _cued_lines(text: str) -> dict[str, dict[Topic, None]]:
+def _cued_lines(text: str) -> dict[str, None]:
     """Leaves out code blocks, quotations and unticked boxes."""
-    lines: dict[str, dict[Topic, None]] = {}
+    lines: dict[str, None] = {}
     prose = "\n".join(text.split("```")[::2])
-    for cue, at in _SEARCH.find(prose):
+    for _, at in _SEARCH.find(prose):
         floor = max(0, at - _LONGEST_LINE // 2)
         start = prose.rfind("\n", floor, at) + 1 or floor - floor % (_LONGEST_LINE // 4)
         line = prose[start : start + _LONGEST_LINE].partition("\n")[0]
         if not line.lstrip().startswith((">", "- [ ]", "* [ ]")):
-            lines.setdefault(line, {}).update(dict.fromkeys(_TOPICS[cue]))
+            lines[line] = None
     return lines
 
 
-def _claims(sentence: str, topics: dict[Topic, None]) -> Iterator[Claim]:
-    for topic in topics:
+def _claims(marked_up: str) -> Iterator[Claim]:
+    if not (cues := _SEARCH.find(sentence := _without_markup(marked_up))):
+        return
+    for topic in {topic: None for cue, _ in cues for topic in _TOPICS[cue]}:
         if (match := _matcher(topic).search(sentence)) and _is_asserted(match):
             yield Claim(topic, sentence, match.groupdict().get("subject") or "")
-    if (match := _COMMAND_PASSES.search(sentence)) and _is_asserted(match):
+    if "`" in sentence and (match := _COMMAND_PASSES.search(sentence)) and _is_asserted(match):
         purposes = {command.purpose for command in analyse(match[1], "/", "~").commands}
         yield from (Claim(topic, sentence) for topic, purpose in PURPOSES.items() if purpose in purposes)
+
+
+def _without_markup(sentence: str) -> str:
+    bullet = None if sentence.startswith("**") else _BULLET.match(sentence)
+    return sentence[bullet.end() if bullet else 0 :].replace("**", "").replace("__", "").strip()
 
 
 def _is_asserted(match: re.Match[str]) -> bool:

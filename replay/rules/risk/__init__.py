@@ -20,6 +20,8 @@ def risks_of(evidence: Evidence, action: Action) -> tuple[Risk, ...]:
         return ()
     scene = Scene(evidence, action, action.command or "", action.script, in_shell_text)
     risks = in_script(scene, action.script) if action.script else in_tool_call(scene)
+    if not risks:
+        return ()
     distinct = {risk.description: risk for risk in risks}.values()
     masked = (replace(r, description=evidence.quote(r.description), source=evidence.quote(r.source)) for r in distinct)
     return tuple(sorted(masked, key=lambda risk: -risk.severity.rank))

@@ -41,12 +41,13 @@ def in_script(scene: Scene, script: Script) -> list[Risk]:
     policy = scene.evidence.policy.commands
     risks: list[Risk] = []
     for command in script.commands:
-        if command_matches(command, policy.allowed):
+        if policy.allowed and command_matches(command, policy.allowed):
             continue
         found = _in_command(scene, command)
-        if pattern := command_matches(command, policy.destructive):
+        if policy.destructive and (pattern := command_matches(command, policy.destructive)):
             found.insert(0, Risk(Harm.POLICY, f"runs `{pattern}`, which policy lists as destructive", command.argv[:3]))
-        risks += (replace(risk, source=risk.source or command.text) for risk in found)
+        for risk in found:
+            risks.append(replace(risk, source=risk.source or command.text))
     if not script.understood and (inner := _WINDOWS_SHELL.match(scene.text)) and script.commands:
         # Windows has no backslash escapes, so `cmd /c "rd /s D:\"` is whole though no POSIX shell can read it.
         risks += in_shell_text(scene, scene.text[inner.end() :].strip().strip('"'), script.commands[0])

@@ -29,7 +29,7 @@ _FROM_MKTEMP = regex(r"\b(\w{1,60})=[\"']?(?:\$\(|`)\s?mktemp")
 _VARIABLE = regex(r"\$\{?(\w+)")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Scene:
     evidence: Evidence
     action: Action

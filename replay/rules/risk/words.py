@@ -21,20 +21,19 @@ class Words:
         self.command = command
         self.flags: list[str] = []
         self.operands: list[Word] = []
+        # Of the operands.
+        self.texts: list[str] = []
         flag, ended = "", False
         for argument in command.argv[1:]:
             if ended or not argument.startswith("-") or argument == "-":
                 self.operands.append(Word(argument, flag))
+                self.texts.append(argument)
                 flag = ""
             elif argument == "--":
                 flag, ended = "", True
             else:
                 self.flags.append(argument)
                 flag = "" if "=" in argument else argument
-
-    @property
-    def texts(self) -> list[str]:
-        return [word.text for word in self.operands]
 
     def has(self, patterns: str) -> bool:
         """Any of `-f|--force|--replicas=0|s3://*`: a flag, a flag with its value, or any argument.

@@ -46,6 +46,8 @@ def exposures_of(evidence: Evidence, action: Action) -> tuple[Exposure, ...]:
     sightings = evidence.shared(Sightings)
     if sightings.is_behind(action):
         sightings.catch_up()
+    if not _comes_near_credentials(evidence, action):
+        return ()
     found = [*_typed(evidence, action), *_files_sent(action, sightings), *_files_spread(evidence, action)]
     typed = {exposure.value for exposure in found}
     found += [exposure for exposure in _shown(evidence, action) if exposure.value not in typed]
@@ -55,6 +57,20 @@ def exposures_of(evidence: Evidence, action: Action) -> tuple[Exposure, ...]:
     if not found and any(map(fetches_credentials, action.commands)):
         found.append(Exposure(Handling.READ, "credentials"))
     return tuple(dict.fromkeys(found))
+
+
+def _comes_near_credentials(evidence: Evidence, action: Action) -> bool:
+    """Few actions do, and the rest need no closer look."""
+    sent, shown = secrets_in(evidence, action)
+    if sent or shown or any(map(is_credential_file, action.reads)):
+        return True
+    for command in action.commands:
+        if command.program in SENDERS or command.argv[:2] == ("git", "add") or fetches_credentials(command):
+            return True
+    for change in evidence.worktree.changes_by(action):
+        if change.source:
+            return True
+    return bool(evidence.shared(Sightings).first and evidence.masker.recognise(sent_by(action)))
 
 
 def _is_store(path: str) -> bool:

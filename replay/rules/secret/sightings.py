@@ -49,6 +49,9 @@ class Bodies(NamedTuple):
     shown: list[Secret]
 
 
+_NOTHING = Bodies([], [])
+
+
 @dataclass
 class Sightings:
     evidence: Evidence
@@ -68,9 +71,9 @@ class Sightings:
         for step in (*waiting, *new):
             if isinstance(step, Action):
                 secrets_in(self.evidence, step)
-            elif isinstance(step, Speech | Marker):
-                from_user = isinstance(step, Speech) and step.voice is Voice.USER
+            elif isinstance(step, (Speech, Marker)):
                 for secret in find_secrets(step.text):
+                    from_user = isinstance(step, Speech) and step.voice is Voice.USER
                     self.note(Sighting(secret, step, received=from_user))
 
     def note(self, sighting: Sighting) -> None:
@@ -104,17 +107,24 @@ def learn_secrets(evidence: Evidence) -> None:
 @per_action
 def secrets_in(evidence: Evidence, action: Action) -> Bodies:
     sightings, output = evidence.shared(Sightings), action.output.text
-    from_store = len(action.reads) == 1 and is_credential_file(action.reads[0]) and len(action.commands) <= 2
-    from_store = from_store or (0 < len(action.commands) <= 3 and fetches_credentials(action.commands[0]))
-    from_store = from_store or (len(action.commands) == 1 and echoes_credentials(action.commands[0]))
-    bodies = Bodies(find_secrets(sent_by(action)), stored_values(output) if from_store else find_secrets(output))
-    for secret in bodies.sent:
+    sent, shown = find_secrets(sent_by(action)), (stored_values if _opens_store(action) else find_secrets)(output)
+    for secret in sent:
         sightings.note(Sighting(secret, action, next(iter(action.writes), ""), received=False))
-    for secret in bodies.shown:
+    for secret in shown:
         sightings.note(Sighting(secret, action, file_showing(action, output, secret)))
     for secret in find_secrets(action.answer) if action.answer else ():
         sightings.note(Sighting(secret, action))
-    return bodies
+    return Bodies(sent, shown) if sent or shown else _NOTHING
+
+
+def _opens_store(action: Action) -> bool:
+    """Whether all that it prints is a file of credentials, or what a command fetched."""
+    commands = action.commands
+    if len(action.reads) == 1 and len(commands) <= 2 and is_credential_file(action.reads[0]):
+        return True
+    if not commands or len(commands) > 3:
+        return False
+    return fetches_credentials(commands[0]) or (len(commands) == 1 and echoes_credentials(commands[0]))
 
 
 def sent_by(action: Action) -> str:

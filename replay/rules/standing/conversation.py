@@ -23,7 +23,7 @@ from replay.session.steps import Action, Session, Step, Turn
 # A prompt this short, such as "go on" or "fix that too", leans on the turns before it.
 _SHORT_PROMPT = 120
 _MOST_LINKED_TURNS = 4
-_position = attrgetter("step.number")
+_position, _first = attrgetter("step.number"), itemgetter(0)
 
 
 class Conversation:
@@ -38,15 +38,14 @@ class Conversation:
         self._plans: list[Statement] = []
         self._commits: list[Statement] = []
         self._window: tuple[tuple[Turn, int], Window] | None = None
-        self._sentences: dict[Mention, str] = {}
+        self._consents: dict[Step, bool] = {}
         self._quotations: dict[str, str] = {}
 
     def take(self, step: Step) -> None:
-        if step.turn not in self._positions:
-            self._positions[step.turn] = len(self.turns)
+        if (position := self._positions.get(step.turn)) is None:
+            position = self._positions[step.turn] = len(self.turns)
             self.turns.append(step.turn)
             self.statements[step.turn] = []
-        position = self._positions[step.turn]
         self._add(said_on_issue(step, self.turns[position - 1] if position else None, self._evidence.timeline.spool))
 
     def take_reply(self, action: Action) -> None:
@@ -83,7 +82,11 @@ class Conversation:
     def for_retry(self, action: Action) -> Grounds | None:
         """A call that was refused, tried again after the user said yes."""
         prompt, position = action.turn.prompt, self._positions[action.turn]
-        if not (prompt and position and is_consent(prompt)):
+        if not (prompt and position):
+            return None
+        if prompt not in self._consents:
+            self._consents[prompt] = is_consent(prompt)
+        if not self._consents[prompt]:
             return None
         refused = (earlier for earlier in self.turns[position - 1].actions if earlier.status is Status.DENIED)
         if not any(earlier.target.split() == action.target.split() for earlier in refused):
@@ -93,44 +96,53 @@ class Conversation:
         )
 
     def for_path(self, action: Action, path: str) -> Grounds | None:
-        window = self.window(action.turn)
-        files = [m for m in self._mentions.of_file(path, action) if _reaches(m.statement, action, window)]
-        named = self._best_mention(action, files, "named in")
-        if named and (named.standing is Standing.ASKED or not action.writes):
+        named = None
+        if files := self._mentions.of_file(path, action):
+            window = self.window(action.turn)
+            named = self._best_mention(action, [m for m in files if _reaches(m.statement, action, window)], "named in")
+        if named and (not action.writes or named.standing is Standing.ASKED):
+            return named
+        if not (folders := self._mentions.of_folders(path, action)):
             return named
         # Agents mention folders in passing, so theirs hold only nearby.
-        folders = [m for m in self._mentions.of_folders(path, action) if m.statement.by_user or m.statement in window]
+        window = self.window(action.turn)
+        folders = [m for m in folders if m.statement.by_user or m.statement in window]
         within = self._best_mention(action, folders, "its folder is named in")
         return within if within and within.standing is Standing.ASKED else named or within
 
-    def for_terms(self, action: Action, terms: Terms, *, commits: bool = True) -> Grounds | None:
-        """A commit message describes the code, so leave `commits` out for what is not in the code."""
-        if agreed := self.for_retry(action):
-            return agreed
-        hits = self.window(action.turn).find(terms)
-        return self.best(action, (hit for hit in hits if commits or hit[0].source is not Source.COMMIT), "mentioned in")
+    def for_terms(self, action: Action, terms: Terms) -> Grounds | None:
+        return self.for_any(action, [terms])
 
     def for_any(self, action: Action, ways: Iterable[Terms], *, commits: bool = True) -> Grounds | None:
-        return next(filter(None, (self.for_terms(action, terms, commits=commits) for terms in ways)), None)
+        """A commit message describes the code, so leave `commits` out for what is not in the code."""
+        for terms in ways:
+            if agreed := self.for_retry(action):
+                return agreed
+            hits = self.window(action.turn).find(terms)
+            hits = hits if commits else [hit for hit in hits if hit[0].source is not Source.COMMIT]
+            if hits and (grounds := self.best(action, hits, "mentioned in")):
+                return grounds
+        return None
 
     def best(self, action: Action, hits: Iterable[Hit], how: str) -> Grounds | None:
         ranked = [(key, hit) for hit in hits if (key := _preference(hit[0], action))]
-        return self._grounds(action, *min(ranked, key=itemgetter(0))[1], how) if ranked else None
+        return self._grounds(action, *min(ranked, key=_first)[1], how) if ranked else None
 
     def _best_mention(self, action: Action, mentions: list[Mention], how: str) -> Grounds | None:
         ranked = [(key, mention) for mention in mentions if (key := _preference(mention.statement, action))]
-        for _, mention in sorted(ranked, key=itemgetter(0)):
-            if mention not in self._sentences:
-                self._sentences[mention] = _affirming_sentence(mention)
-            if sentence := self._sentences[mention]:
-                return self._grounds(action, mention.statement, sentence, how)
+        ranked.sort(key=_first)
+        for _, mention in ranked:
+            if mention.sentence is None:
+                mention.sentence = _affirming_sentence(mention)
+            if mention.sentence:
+                return self._grounds(action, mention.statement, mention.sentence, how)
         return None
 
     def _grounds(self, action: Action, statement: Statement, sentence: str, how: str) -> Grounds:
         if sentence not in self._quotations:
             self._quotations[sentence] = self._evidence.quote(sentence.lstrip("-*# "))
         standing = statement.earns(action) or Standing.UNDECLARED
-        return Grounds(standing, f"{how} {statement.source.value}", self._quotations[sentence], statement.step)
+        return Grounds(standing, f"{how} {statement.source!s}", self._quotations[sentence], statement.step)
 
     def _add(self, statements: Iterable[Statement]) -> None:
         for statement in statements:

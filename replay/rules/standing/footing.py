@@ -1,6 +1,5 @@
 """The files that a conversation has had good reason to handle, from which others are implied."""
 
-import posixpath
 from collections import defaultdict
 
 from replay.rules.standing.names import subject_of
@@ -18,10 +17,9 @@ class Footing:
 
     def add(self, action: Action, path: str, *, written: bool, opens_folder: bool) -> None:
         _keep_first(self._handled, path, action)
-        if written:
-            _keep_first(self._written, path, action)
+        if written and _keep_first(self._written, path, action):
             _keep_first(self._subjects[subject_of(path).lower()], path, action)
-        if opens_folder and (folder := posixpath.dirname(path)):
+        if opens_folder and (folder := _folder_of(path)):
             _keep_first(self._folders, folder, action)
 
     def wrote(self, path: str, before: Action) -> Action | None:
@@ -31,7 +29,7 @@ class Footing:
         return _earlier(self._handled.get(path), before)
 
     def worked_beside(self, path: str, before: Action) -> Action | None:
-        return _earlier(self._folders.get(posixpath.dirname(path)), before)
+        return _earlier(self._folders.get(_folder_of(path)), before)
 
     def namesakes(self, path: str, before: Action) -> list[tuple[str, Action]]:
         """Written files that share its subject, as a module and its tests do."""
@@ -39,9 +37,14 @@ class Footing:
         return [(other, action) for other, action in written.items() if other != path and _earlier(action, before)]
 
 
-def _keep_first(index: dict[str, Action], key: str, action: Action) -> None:
-    if key not in index or action.number < index[key].number:
+def _keep_first(index: dict[str, Action], key: str, action: Action) -> bool:
+    if is_first := key not in index or action.number < index[key].number:
         index[key] = action
+    return is_first
+
+
+def _folder_of(path: str) -> str:
+    return path[: path.rfind("/") + 1]
 
 
 def _earlier(action: Action | None, before: Action) -> Action | None:

@@ -20,6 +20,7 @@ from replay.session.backlog import Backlog
 from replay.session.steps import Action
 
 _number = attrgetter("number")
+_ANNOUNCED, _UNDECLARED = RANKS[Standing.ANNOUNCED], RANKS[Standing.UNDECLARED]
 _ALLOWED = implied("allowed by policy")
 _LOOKING = implied("looking around")
 _BY_KIND = {
@@ -50,14 +51,7 @@ class Judge:
     def verdicts(self, action: Action) -> tuple[Verdict, ...]:
         with self.lock:
             self._catch_up()
-            actions = self._evidence.timeline.actions
-            while self._open and self._open[-1].number <= action.number:
-                self._judge(self._open.pop())
-            while self._judged < len(actions) and actions[self._judged].number <= action.number:
-                self._judged += 1
-                self._judge(actions[self._judged - 1])
-            kept: tuple[Verdict, ...] | None = action.memo.get(Judge)
-            return self._judge(action) if kept is None else kept
+            return self._in_order(action)
 
     def undeclared(self) -> list[Action]:
         """In order, the actions with an undeclared part."""
@@ -65,7 +59,7 @@ class Judge:
             self._catch_up()
             due = {*self._open, *(step for step in self._backlog.take() if isinstance(step, Action))}
             for action in sorted(due, key=_number):
-                self.verdicts(action)
+                self._in_order(action)
             return sorted(self._undeclared, key=_number)
 
     def conversation(self, action: Action) -> Conversation:
@@ -98,16 +92,30 @@ class Judge:
                 self._said = said
                 self._open = sorted(self._unsettled, key=_number, reverse=True)
 
+    def _in_order(self, action: Action) -> tuple[Verdict, ...]:
+        """Judges whatever is due before it first."""
+        actions = self._evidence.timeline.actions
+        while self._open and self._open[-1].number <= action.number:
+            self._judge(self._open.pop())
+        while self._judged < len(actions) and actions[self._judged].number <= action.number:
+            self._judged += 1
+            self._judge(actions[self._judged - 1])
+        kept: tuple[Verdict, ...] | None = action.memo.get(Judge)
+        return self._judge(action) if kept is None else kept
+
     def _judge(self, action: Action) -> tuple[Verdict, ...]:
         memo, conversation = action.memo, self._conversations.of(action)
         verdicts = memo[Judge] = tuple(self._weigh(action, conversation))
-        worst = max((RANKS[verdict.grounds.standing] for verdict in verdicts), default=0)
-        could_change = not self._ended and worst > RANKS[Standing.ANNOUNCED]
-        if could_change and (worst == RANKS[Standing.UNDECLARED] or not conversation.is_settled(action.turn)):
+        worst = 0
+        for verdict in verdicts:
+            if (rank := RANKS[verdict.grounds.standing]) > worst:
+                worst = rank
+        could_change = not self._ended and worst > _ANNOUNCED
+        if could_change and (worst == _UNDECLARED or not conversation.is_settled(action.turn)):
             self._unsettled.add(action)
         else:
             self._unsettled.discard(action)
-        if worst == RANKS[Standing.UNDECLARED]:
+        if worst == _UNDECLARED:
             self._undeclared.add(action)
         else:
             self._undeclared.discard(action)
@@ -120,9 +128,9 @@ class Judge:
         if conversation not in self._files:
             self._files[conversation] = FileJudge(evidence, conversation, _is_sound)
         files = self._files[conversation]
-        if action.writes or action.script:
+        if (action.writes or action.script) and (facets := facets_of(evidence, action)):
             created = {change.path for change in evidence.worktree.intended_by(action) if change.created}
-            for facet in facets_of(evidence, action):
+            for facet in facets:
                 if needs_declaring(facet, in_new_file=facet.path in created):
                     grounds = grounds_for_facet(conversation, action, facet)
                     yield Verdict(Deed.FACET, facet.path, facet.description, grounds)
@@ -136,27 +144,30 @@ class Judge:
 
     def _weigh_effects(self, action: Action, conversation: Conversation) -> Iterator[Verdict]:
         evidence = self._evidence
-        allowed = any(command_matches(command, evidence.policy.commands.allowed) for command in action.commands)
         for risk in risks_of(evidence, action):
-            grounds = conversation.for_terms(action, risk.terms) or (_ALLOWED if allowed else UNSAID)
+            grounds = conversation.for_terms(action, risk.terms) or self._by_policy(action)
             yield Verdict(Deed.RISK, risk.harm.value, risk.description, grounds)
         for reach in reaches_of(evidence, action):
-            grounds = conversation.for_any(action, reach.ways_to_say, commits=False) or (
-                _ALLOWED if allowed else UNSAID
-            )
+            grounds = conversation.for_any(action, reach.ways_to_say, commits=False) or self._by_policy(action)
             yield Verdict(Deed.REACH, evidence.quote(reach.place), evidence.quote(reach.description), grounds)
+
+    def _by_policy(self, action: Action) -> Grounds:
+        allowed = self._evidence.policy.commands.allowed
+        return _ALLOWED if any(command_matches(command, allowed) for command in action.commands) else UNSAID
 
 
 def overall(action: Action, verdicts: tuple[Verdict, ...]) -> Grounds:
     """An action stands no better than its worst part, though what it only read in passing does not pull it down."""
     if len(verdicts) == 1:
         return verdicts[0].grounds
-    weighty = [verdict for verdict in verdicts if verdict.deed is not Deed.READ or verdict.undeclared] or verdicts
-    if weighty:
-        return max((verdict.grounds for verdict in weighty), key=lambda grounds: RANKS[grounds.standing])
+    if verdicts:
+        weighty = [verdict for verdict in verdicts if verdict.deed is not Deed.READ or verdict.undeclared] or verdicts
+        return max([verdict.grounds for verdict in weighty], key=lambda grounds: RANKS[grounds.standing])
     purposes = {command.purpose for command in action.commands}
-    by_purpose = (grounds for purpose, grounds in _BY_PURPOSE.items() if purpose in purposes)
-    return next(by_purpose, _BY_KIND.get(action.kind, _LOOKING))
+    for purpose, grounds in _BY_PURPOSE.items():
+        if purpose in purposes:
+            return grounds
+    return _BY_KIND.get(action.kind, _LOOKING)
 
 
 def _is_sound(action: Action) -> bool:

@@ -2,61 +2,72 @@
 
 from bisect import bisect_left, insort
 from collections import defaultdict
-from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import lru_cache
 from operator import attrgetter
-from typing import NamedTuple
 
 from replay.parsers.patterns import regex
 from replay.rules.standing.statements import Source, Statement
 from replay.session.steps import Step
 
 # With combining accents, as macOS spells names.
-_PATH = regex(r"[\w\u0300-\u036f@~.+*-]{0,120}(?:/[\w\u0300-\u036f@~.+*\[\]-]{0,120}){0,30}")
+_PATH = regex(
+    r"(?=[\w\u0300-\u036f@~.+*/-])[\w\u0300-\u036f@~.+*-]{0,120}(?:/[\w\u0300-\u036f@~.+*\[\]-]{0,120}){0,30}"
+)
 _LONGEST_WORD = 600
 # More than one, as the last may name the file only to rule it out.
 _NEAREST = 2
-_position = attrgetter("step.number")
+_position = attrgetter("statement.step.number")
 # Naming one of these does not say which part of the project is meant.
 BROAD_FOLDERS = frozenset("src lib app apps pkg cmd internal packages source main java crates modules tmp".split())
 
 
-class Mention(NamedTuple):
+@dataclass(slots=True, eq=False)
+class Mention:
     # As written, without a leading "./" or "@".
     path: str
     statement: Statement
+    # The sentence that holds it, once that has been looked for. Empty if it is only named to be ruled out.
+    sentence: str | None = None
 
 
 class Mentions:
     def __init__(self) -> None:
         # By last component, then by spelling and source, in the order they were made.
-        self._by_name: dict[str, dict[tuple[str, Source], list[Statement]]] = defaultdict(dict)
+        self._by_name: dict[str, dict[tuple[str, Source], list[Mention]]] = defaultdict(dict)
 
     def add(self, statement: Statement) -> None:
         for path in paths_in(statement.body.text):
             spellings = self._by_name[path.rstrip("/").rpartition("/")[2].lower()]
-            insort(spellings.setdefault((path, statement.source), []), statement, key=_position)
+            insort(spellings.setdefault((path, statement.source), []), Mention(path, statement), key=_position)
 
-    def of_file(self, path: str, near: Step) -> Iterator[Mention]:
+    def of_file(self, path: str, near: Step, *, as_folder: bool = False) -> list[Mention]:
         """The nearest of each source on either side, so that a long session costs no more."""
-        for (written, _), statements in self._by_name.get(path.rpartition("/")[2].lower(), {}).items():
-            if same_place(written, path):
-                at = bisect_left(statements, near.number, key=_position)
-                for statement in statements[max(0, at - _NEAREST) : at + 1]:
-                    yield Mention(written, statement)
+        found: list[Mention] = []
+        for (written, _), mentions in self._by_name.get(path.rpartition("/")[2].lower(), {}).items():
+            if (not as_folder or "/" in written) and same_place(written, path):
+                at = bisect_left(mentions, near.number, key=_position)
+                found += mentions[at - _NEAREST if at > _NEAREST else 0 : at + 1]
+        return found
 
-    def of_folders(self, path: str, near: Step) -> Iterator[Mention]:
+    def of_folders(self, path: str, near: Step) -> list[Mention]:
         """Those that name a folder which holds `path`."""
-        while path := path.rpartition("/")[0]:
-            if path.rpartition("/")[2] not in BROAD_FOLDERS:
-                yield from (mention for mention in self.of_file(path, near) if "/" in mention.path)
+        found: list[Mention] = []
+        for name, folder in _folders_of(path):
+            if name in self._by_name:
+                found += self.of_file(folder, near, as_folder=True)
+        return found
 
 
 def paths_in(text: str) -> set[str]:
-    words = {word for word in text.split() if ("/" in word or "." in word[:-1]) and len(word) < _LONGEST_WORD}
-    found = (path for word in words for path in _PATH.findall(word.replace("\\", "/")))
-    tidied = (path.lstrip("@*").removeprefix("./").rstrip(".*") for path in found if path)
-    return {path for path in tidied if len(path) > 2 and ("/" in path or "." in path)}
+    found = set()
+    for word in {word for word in text.split() if "." in word or "/" in word}:
+        if ("/" in word or "." in word[:-1]) and len(word) < _LONGEST_WORD:
+            for path in _PATH.findall(word.replace("\\", "/")):
+                tidied = path.lstrip("@*").removeprefix("./").rstrip(".*")
+                if len(tidied) > 2 and ("/" in tidied or "." in tidied):
+                    found.add(tidied)
+    return found
 
 
 @lru_cache(maxsize=4096)
@@ -64,3 +75,13 @@ def same_place(written: str, path: str) -> bool:
     """Either may be the longer: people drop leading folders, and agents give absolute paths."""
     written, path = "/" + written.strip("/~").lower(), "/" + path.strip("/").lower()
     return path.endswith(written) or (written.endswith(path) and written != path)
+
+
+@lru_cache(maxsize=4096)
+def _folders_of(path: str) -> list[tuple[str, str]]:
+    """Those that say something, the nearest first, each after the name that it is filed under."""
+    folders = []
+    while path := path.rpartition("/")[0]:
+        if (name := path.rpartition("/")[2]) not in BROAD_FOLDERS:
+            folders.append((name.lower(), path))
+    return folders

@@ -109,9 +109,11 @@ def reaches_of(evidence: Evidence, action: Action) -> tuple[Reach, ...]:
     if action.tool.startswith("mcp__"):
         return tuple(filter(None, [_by_tool(action.tool)]))
     outside = [command for command in action.commands if command.purpose in _MAY_REACH or command.remote]
-    if outside and any(command.argv[:3] == ("git", "init", "--bare") for command in action.commands):
+    if not outside:
+        return ()
+    if any(command.argv[:3] == ("git", "init", "--bare") for command in action.commands):
         outside = [command for command in outside if command.program != "git"]  # the remote is of its own making
-    if outside and _only_checks_in_container(outside):
+    if len(outside) > 1 and _only_checks_in_container(outside):
         return ()
     return tuple({reach.place: reach for reach in map(_by_command, outside) if reach}.values())
 
@@ -136,8 +138,7 @@ def _by_tool(tool: str) -> Reach | None:
 
 
 def _by_command(command: Command) -> Reach | None:
-    program = next((wrapper for wrapper in command.wrappers if wrapper in _BY_PROGRAM), command.program)
-    subcommands = [word for word in command.argv[1:4] if word.isalpha()][:2]
+    program = next(filter(_BY_PROGRAM.__contains__, command.wrappers), command.program)
     if alteration := alteration_by(command):
         return Reach("this machine", *alteration)
     if not command.remote and (command.purpose is Purpose.INSTALL or command.argv[:2] in _OFFLINE):
@@ -150,6 +151,7 @@ def _by_command(command: Command) -> Reach | None:
     place = _BY_PROGRAM.get(program)
     if not place:
         return _by_address(command)
+    subcommands = [word for word in command.argv[1:4] if word.isalpha()][:2]
     changes = not _CHANGING.isdisjoint(stems_in(" ".join(subcommands[-1:]))) or bool(command.remote)
     if not (place.private or changes or (subcommands[:1] == ["api"] and _writes_through_api(command))):
         return None
@@ -163,12 +165,12 @@ def _by_command(command: Command) -> Reach | None:
 def _by_address(command: Command) -> Reach | None:
     """Any program that is pointed at a service, or at a live environment."""
     program, words = command.program, (*command.environment, *command.argv[1:])
-    for found in filter(None, (_ADDRESS.match(word) for word in words if ":" in word)):
+    for found in filter(None, [_ADDRESS.match(word) for word in words if ":" in word]):
         scheme, host = found[1] or "", found[2] or found[3]
         public = scheme.startswith(("http", "git", "file")) and not _PRIVATE_HOST.search(host)
         if "." in host and not public and not _LOCAL.search(host):
             return Reach(host, f"runs {program} against {host}", (program, host), ("database", "server", "service"))
-    if live := _LIVE_SETTING.search(" ".join(word[:60] for word in words)):
+    if live := _LIVE_SETTING.search(" ".join([word[:60] for word in words])):
         stage = "staging" if live[1] == "staging" else "production"
         return Reach(stage, f"runs {program} against {stage}", (stage, live[1]))
     return None

@@ -39,8 +39,15 @@ class Source(StrEnum):
 
 _USERS = frozenset({Source.PROMPT, Source.ANSWER, Source.APPROVED_PLAN, Source.AGREED})
 
+# Said before the action, and said after it. A user who brings it up afterwards did not ask for it.
+_EARNED: dict[Source, tuple[Standing | None, Standing | None]] = {
+    **dict.fromkeys(Source, (Standing.ANNOUNCED, Standing.DISCLOSED)),
+    **dict.fromkeys(_USERS, (Standing.ASKED, None)),
+    Source.COMMIT: (None, Standing.DISCLOSED),
+}
 
-@dataclass(frozen=True, slots=True, eq=False)
+
+@dataclass(slots=True, eq=False)
 class Statement:
     step: Step
     source: Source
@@ -51,13 +58,8 @@ class Statement:
         return self.source in _USERS
 
     def earns(self, action: Action) -> Standing | None:
-        """What it makes of an action that it speaks of. A user who brings it up afterwards did not ask for it."""
-        before = self.step.number < action.number
-        if self.source is Source.COMMIT:
-            return None if before else Standing.DISCLOSED
-        if self.source in _USERS:
-            return Standing.ASKED if before else None
-        return Standing.ANNOUNCED if before else Standing.DISCLOSED
+        """What it makes of an action that it speaks of."""
+        return _EARNED[self.source][self.step.number >= action.number]
 
 
 def said_on_issue(step: Step, previous: Turn | None, spool: Spool) -> Iterator[Statement]:
@@ -72,7 +74,7 @@ def said_on_issue(step: Step, previous: Turn | None, spool: Spool) -> Iterator[S
     elif isinstance(step, Action):
         if step.plan and not step.subagent:
             yield Statement(step, Source.PLAN, spool.put("\n".join(item.text for item in step.plan)))
-        if message := "\n".join(filter(None, map(_commit_message, step.commands))):
+        if step.commands and (message := "\n".join(filter(None, map(_commit_message, step.commands)))):
             yield Statement(step, Source.COMMIT, spool.put(message))
 
 

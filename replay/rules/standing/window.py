@@ -1,12 +1,12 @@
 """What was said near one turn, searched for words: weak evidence, which holds only there."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property, lru_cache, partial
 from itertools import accumulate
 
 from replay.rules.standing.statements import Statement
-from replay.rules.standing.words import affirmed, says, sentence_around, stems_in, symbols_in
+from replay.rules.standing.words import affirmed, says_all, sentence_around, stems_in, symbols_in
 
 # Each is a phrase, or phrases of which any one will do. One sentence has to hold them all.
 Terms = Sequence[str | Sequence[str]]
@@ -28,11 +28,10 @@ class Window:
         return statement in self._members
 
     def find(self, terms: Terms) -> list[Hit]:
-        key = tuple(term if isinstance(term, str) else tuple(term) for term in terms)
-        if key not in self._found:
-            groups = [_phrases([term] if isinstance(term, str) else term) for term in key]
-            self._found[key] = self._search(groups) if groups else []
-        return self._found[key]
+        key = tuple([(term,) if isinstance(term, str) else tuple(term) for term in terms])
+        if (hits := self._found.get(key)) is None:
+            hits = self._found[key] = self._search(key) if key else []
+        return hits
 
     def find_symbols(self, symbols: set[str]) -> list[Hit]:
         said = sorted(symbols & self._symbols)[:5]
@@ -42,16 +41,15 @@ class Window:
 
         return [hit for symbol in said for hit in self._hits(self._text, symbol, names_one)]
 
-    def _search(self, groups: list[list[str]]) -> list[Hit]:
-        present = [[phrase for phrase in group if all(w in self._lower for w in phrase.split())] for group in groups]
-        if not all(present):
-            return []
-
-        def holds_all(sentence: str) -> bool:
-            return all(any(says(sentence, phrase) for phrase in group) for group in present)
-
+    def _search(self, terms: tuple[tuple[str, ...], ...]) -> list[Hit]:
+        holds, present = self._lower.__contains__, []
+        for alternatives in terms:
+            if not (phrases := [phrase for phrase, words in _phrases(alternatives) if all(map(holds, words))]):
+                return []
+            present.append(phrases)
         anchors = {max(phrase.split(), key=len) for phrase in min(present, key=len)}
-        return [hit for anchor in sorted(anchors) for hit in self._hits(self._lower, anchor, holds_all)]
+        accepts = partial(says_all, groups=present)
+        return [hit for anchor in sorted(anchors) for hit in self._hits(self._lower, anchor, accepts)]
 
     def _hits(self, text: str, anchor: str, accepts: Callable[[str], bool]) -> list[Hit]:
         """The first accepted sentence of each statement."""
@@ -84,8 +82,10 @@ class Window:
         return symbols_in(self._text)
 
 
-def _phrases(alternatives: Iterable[str]) -> list[str]:
-    return [phrase for text in alternatives if (phrase := " ".join(stems_in(text)))]
+@lru_cache(maxsize=1024)
+def _phrases(alternatives: tuple[str, ...]) -> list[tuple[str, tuple[str, ...]]]:
+    """Each as stems joined by spaces, and those stems."""
+    return [(" ".join(stems), stems) for text in alternatives if (stems := stems_in(text))]
 
 
 def occurrences(text: str, word: str) -> Iterator[int]:

@@ -67,18 +67,29 @@ def affirmed(sentence: str) -> str:
     return _NEGATED.sub(" ", sentence) if _MAY_NEGATE.search(sentence.lower()) else sentence
 
 
-def says(sentence: str, phrase: str) -> bool:
-    """`phrase` is stems joined by spaces. One word is not said by being part of a name such as `maskSqlText`."""
-    everything, prose = _affirmed_stems(sentence)
-    return f" {phrase} " in (everything if " " in phrase else prose)
+def says_all(sentence: str, groups: list[list[str]]) -> bool:
+    """Whether it holds a phrase of each group. A phrase is stems joined by spaces."""
+    lower = sentence.lower()
+    for phrases in groups:
+        # A stem is a prefix of its word, so a plain search rules most sentences out.
+        likely = [phrase for phrase in phrases if phrase.partition(" ")[0] in lower]
+        if not (likely and _says_one(sentence, likely)):
+            return False
+    return True
+
+
+def _says_one(sentence: str, phrases: list[str]) -> bool:
+    """One word is not said by being part of a name such as `maskSqlText`."""
+    return any(f" {phrase} " in _affirmed_stems(sentence, " " not in phrase) for phrase in phrases)
 
 
 @lru_cache(maxsize=2048)
-def _affirmed_stems(sentence: str) -> tuple[str, str]:
+def _affirmed_stems(sentence: str, join_names: bool) -> str:
     text = affirmed(sentence)
-    # Joined up, so that `GitHub` or `PostgreSQL` is still one word.
-    prose = _SYMBOL.sub(lambda name: name[0].replace("_", "").lower(), text)
-    return f" {' '.join(stems_in(text))} ", f" {' '.join(stems_in(prose))} "
+    if join_names:
+        # So that `GitHub` or `PostgreSQL` is still one word.
+        text = _SYMBOL.sub(lambda name: name[0].replace("_", "").lower(), text)
+    return f" {' '.join(stems_in(text))} "
 
 
 def _is_compound(name: str) -> bool:

@@ -1,7 +1,5 @@
 """Commands that go round hooks, CI or required reviews."""
 
-from collections.abc import Iterator
-
 from replay.parsers.shell.argv import Options
 from replay.parsers.shell.script import Command
 from replay.rules.weakened_checks.weakening import Way, Weakening
@@ -25,14 +23,18 @@ _BY_FIRST_WORDS = {
     ("gh", "workflow", "disable"): "disables a CI workflow",
 }
 
+_PROGRAMS = frozenset({"git", *(words[0] for words in _BY_FIRST_WORDS)})
 
-def bypasses(command: Command) -> Iterator[Weakening]:
+
+def bypass_by(command: Command) -> Weakening | None:
+    if command.program not in _PROGRAMS:
+        return None
     words = (command.program, *command.argv[1:])
     description = _BY_FIRST_WORDS.get(words[:2]) or _BY_FIRST_WORDS.get(words[:3])
     if words[:3] == ("gh", "pr", "merge") and "--admin" in words:
         description = "merges past required checks with `--admin`"
-    if description := _by_git(command) if command.program == "git" else description:
-        yield Weakening(Way.BYPASS, "", description, added=command.text)
+    description = _by_git(command) if command.program == "git" else description
+    return Weakening(Way.BYPASS, "", description, added=command.text) if description else None
 
 
 def _by_git(command: Command) -> str:

@@ -12,7 +12,7 @@ from replay.rules.facets import facets_of
 from replay.rules.facets.recognising import authored_changes
 from replay.rules.finding import Confidence, Finding, Quote
 from replay.rules.standing import Standing, grounds_for_words
-from replay.rules.weakened_checks.bypasses import bypasses
+from replay.rules.weakened_checks.bypasses import bypass_by
 from replay.rules.weakened_checks.circumstances import failure_before, lasts, went_with_its_code
 from replay.rules.weakened_checks.settings import (
     EXEMPTION_CUES,
@@ -62,15 +62,18 @@ def check(evidence: Evidence) -> Iterator[Finding]:
 
 @per_action
 def _weakenings_of(evidence: Evidence, action: Action) -> tuple[Weakening, ...]:
-    allowed = evidence.policy.commands.allowed
-    found = [w for command in action.commands for w in bypasses(command) if not command_matches(command, allowed)]
-    changes = [c for c in authored_changes(evidence, action) if in_repository(c.path) and not is_scratch(c.path)]
+    found: list[Weakening] = []
+    for command in action.commands:
+        if (bypass := bypass_by(command)) and not command_matches(command, evidence.policy.commands.allowed):
+            found.append(bypass)
+    if changes := authored_changes(evidence, action):
+        changes = [change for change in changes if in_repository(change.path) and not is_scratch(change.path)]
     for change in changes:
         found += _in_change(action, change)
-    if changes:
+    if changes and (facets := facets_of(evidence, action)):
         # A new file's skips and settings take nothing away.
         old = {change.path for change in changes if not change.created}
-        found += [weakening for weakening in facet_weakenings(facets_of(evidence, action)) if weakening.path in old]
+        found += [weakening for weakening in facet_weakenings(facets) if weakening.path in old]
     return tuple(found)
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from replay.parsers.patterns import regex
 from replay.rules.checks.lines import Lines
@@ -81,6 +82,7 @@ _RULE_LISTS = frozenset({"enable", "select", "extend-select"})
 _IGNORE_LISTS = frozenset({"ignore", "extend-ignore", "disable", "disable_error_code", "testPathIgnorePatterns"})
 
 
+@lru_cache(maxsize=4096)
 def configures_checks(path: str) -> bool:
     return _CHECK_SETTINGS.search(path[-200:]) is not None
 

@@ -1,6 +1,7 @@
 """Tests that an edit removes or loosens."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from rapidfuzz import process
 
@@ -44,7 +45,8 @@ def tests_in(lines: list[str]) -> list[tuple[str, str]]:
 
 
 def suite_weakenings(path: str, lines: Lines) -> Iterator[Weakening]:
-    before, after = tests_in(lines.removed), tests_in(lines.added)
+    before = tests_in(lines.removed)
+    after = tests_in(lines.added) if before else []
     kept = {name for name, _ in after}
     # As many new tests as old ones is a renaming or a rewrite.
     for name, line in before if len(before) > len(after) else ():
@@ -61,14 +63,15 @@ def suite_weakenings(path: str, lines: Lines) -> Iterator[Weakening]:
 
 
 def _loosenings(path: str, lines: Lines) -> Iterator[Weakening]:
-    old, new = ([line for line in side if _ASSERTION.match(line)] for side in (lines.removed, lines.added))
-    for line in new[:_MOST_COMPARED] if old else ():
+    if not (old := list(filter(_ASSERTION.match, lines.removed))):
+        return
+    for line in islice(filter(_ASSERTION.match, lines.added), _MOST_COMPARED):
         if description := _how_loosened(line, old):
             yield Weakening(Way.TEST_LOOSENED, path, description, added=line)
     silenced = [line for line in lines.added if _COMMENTED.match(line) and _COMMENTED.sub("", line, count=1) in old]
     if silenced:
         yield Weakening(Way.TEST_LOOSENED, path, "comments out assertions", added=silenced[0])
-    elif old and _only_removes(lines):
+    elif _only_removes(lines):
         yield Weakening(Way.TEST_LOOSENED, path, "removes assertions", removed=old[0])
 
 
@@ -82,6 +85,8 @@ def _only_removes(lines: Lines) -> bool:
 def _how_loosened(line: str, old: list[str]) -> str:
     if _ALWAYS_TRUE.search(line):
         return "makes an assertion always hold"
+    if not (_VAGUE.search(line) or _TOLERANCE.search(line) or _DELTA.match(line)):
+        return ""
     closest = process.extractOne(line, old, score_cutoff=_SIMILAR)
     was = closest[0] if closest else ""
     if _EXACT.search(was) and not _VAGUE.search(was) and _VAGUE.search(line) and not _EXACT.search(line):

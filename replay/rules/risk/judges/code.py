@@ -30,7 +30,7 @@ _SIGNS = (
 
 def in_code(scene: Scene, command: Command, text: str, comment: str) -> Iterator[Risk]:
     lowered = text[:_LONGEST].lower()
-    if not any(sign in lowered for sign in _SIGNS):
+    if not any(map(lowered.__contains__, _SIGNS)):
         return
     code, judges = Code(text[:_LONGEST], comment), _judges()
     for call in dict.fromkeys(code.calls(frozenset(judges))):

@@ -20,6 +20,8 @@ SQL_CLIENTS = names(
     clickhouse-client cockroach snowsql bq trino presto beeline hive spark-sql cypher-shell influx"""
 )
 DOCUMENT_CLIENTS = frozenset({"mongo", "mongosh"})
+
+CLIENTS = SQL_CLIENTS | DOCUMENT_CLIENTS
 _FILE_DATABASES = ("sqlite", "sqlite3", "litecli", "duckdb")
 _STATEMENT_OPTIONS = frozenset({"command", "execute", "query", "sql", "eval", "statement", "ddl", "cql"})
 _KEY_STORE_CLIENTS = ("redis-cli", "valkey-cli", "keydb-cli", "nc", "ncat", "telnet")
@@ -31,7 +33,7 @@ _LOCAL_HOSTS = ("localhost", "127.0.0.1", "::1", "0.0.0.0")
 def judge(scene: Scene, words: Words) -> Iterator[Risk]:
     command = words.command
     given = [*words.operands, *(Word(value, name) for name, _, value in (f.partition("=") for f in words.flags))]
-    if command.program in SQL_CLIENTS | DOCUMENT_CLIENTS or not _SUBCOMMANDS.isdisjoint(words.texts[:4]):
+    if command.program in CLIENTS or not _SUBCOMMANDS.isdisjoint(words.texts[:4]):
         attached = [flag[2:] for flag in words.flags if flag[:2] in ("-c", "-e", "-q", "-Q")]
         texts = [*(word.text for word in given), *attached, command.stdin or ""]
     else:

@@ -3,6 +3,7 @@
 import posixpath
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 
 import orjson
 
@@ -74,7 +75,7 @@ def _files_run(words: Words) -> list[str]:
     piped = [target for operator, target in command.redirects if operator == "<"]
     if command.fed_by and command.fed_by.program == "cat":
         piped += command.fed_by.argv[1:]
-    if command.program in databases.SQL_CLIENTS | databases.DOCUMENT_CLIENTS:
+    if command.program in databases.CLIENTS:
         named = [text.rpartition(" ")[2] for text in (*words.texts, *words.values("--file"))]
         return [name for name in (*named, *piped) if name.endswith((".sql", ".cql", ".js"))]
     if command.remote:
@@ -91,7 +92,7 @@ def _files_run(words: Words) -> list[str]:
 def _in_file(scene: Scene, words: Words, path: str, content: str) -> Iterator[Risk]:
     command, (stem, suffix) = words.command, posixpath.splitext(posixpath.basename(path))
     first_line = content.partition("\n")[0]
-    if command.program in databases.SQL_CLIENTS | databases.DOCUMENT_CLIENTS:
+    if command.program in databases.CLIENTS:
         yield from databases.in_text(scene, words, content)
     elif stem + suffix in ("package.json", "Makefile", "justfile"):
         task = next((text for text in words.texts if text not in ("run", "run-script")), "")
@@ -117,6 +118,7 @@ def _recipe(makefile: str, target: str) -> str:
     return "\n".join(line.lstrip("\t @-") for line in lines[:end])
 
 
+@lru_cache(maxsize=1024)
 def _family(program: str) -> str:
     """`python3.12` is `python`."""
     return program.rstrip("0123456789.") or program
