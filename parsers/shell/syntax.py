@@ -5,11 +5,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
+from typing import Generic, TypeVar
 
 import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
 
 from replay.parsers.shell import heredocs
+
+T = TypeVar("T")
 
 # Here-documents aside. Recovering from an error takes time and memory that grow with the square of the stages.
 _LONGEST = 200_000
@@ -40,10 +43,10 @@ class Source:
 
 
 @dataclass(slots=True)
-class Stage:
+class Stage(Generic[T]):
     """A simple or compound command, and the operator after it."""
 
-    node: Node
+    node: T
     redirects: tuple[Node, ...] = ()
     then: str = ";"
 
@@ -68,9 +71,9 @@ def parse(text: str) -> Source:
     return Source(root, data, documents, is_whole and not root.has_error and repairs < _MOST_REPAIRS)
 
 
-def stages(nodes: list[Node]) -> list[Stage]:
+def stages(nodes: list[Node]) -> list[Stage[Node]]:
     """Statements as one flat run. The grammar's own nesting is not bash's: it gives `a && b > f` one redirection."""
-    flat: list[Stage] = []
+    flat: list[Stage[Node]] = []
     pending: list[Node | tuple[Node, ...]] = [*reversed(nodes)]
     while pending:
         node = pending.pop()

@@ -1,4 +1,4 @@
-"""Follows a script's control flow without running any of it."""
+"""Follows a script's loops, branches and functions without running any of it."""
 
 import re
 
@@ -8,25 +8,55 @@ from replay.parsers.file_ops import Runs
 from replay.parsers.shell import heredocs
 from replay.parsers.shell.argv import Unknown
 from replay.parsers.shell.assembling import Assembler
+from replay.parsers.shell.plain import plain_command, plain_line
 from replay.parsers.shell.running import redirect_input, redirect_output, run_simple
-from replay.parsers.shell.script import Purpose
+from replay.parsers.shell.sequencing import run_stages
 from replay.parsers.shell.state import SILENCE, Shell, Simple, Stream
 from replay.parsers.shell.syntax import Source, Stage, parse, stages
-from replay.parsers.shell.words import plain_words
 
-_MOST_STEPS = 3_000
-_DEEPEST = 40
+Parsed = Source | list[Stage[Simple]]
+
 _MOST_ROUNDS = 64
 _SIMPLE = frozenset({"command", "declaration_command", "unset_command", "redirected_statement", "test_command"})
 _BRANCHES = frozenset({"do_group", "elif_clause", "else_clause", "case_item"})
 _BLOCKS = _BRANCHES | {"if_statement", "while_statement", "case_statement", "c_style_for_statement", "ERROR"}
 
 
+def read(text: str) -> Parsed:
+    return plain_line(text) or parse(text)
+
+
 def run_text(text: str, shell: Shell, stdin: Stream | None = None) -> Stream:
     """Follow `text` in `shell`, and return what it prints."""
-    source = parse(text)
-    shell.trace.understood &= source.sound
-    return _Walker(source, shell).block([source.root], stdin)
+    return run_parsed(read(text), shell, stdin)
+
+
+def run_parsed(parsed: Parsed, shell: Shell, stdin: Stream | None = None) -> Stream:
+    if isinstance(parsed, list):
+        return run_stages(parsed, shell, stdin, _run_plain)
+    shell.trace.understood &= parsed.sound
+    return _Walker(parsed, shell).block([parsed.root], stdin)
+
+
+def _run_plain(stage: Stage[Simple], shell: Shell, stdin: Stream | None) -> Stream:
+    return _run_command(stage.node, shell, stdin)
+
+
+def _run_command(simple: Simple, shell: Shell, stdin: Stream | None) -> Stream:
+    if shell.functions and simple.words and simple.words[0] in shell.functions:
+        return redirect_output(simple, shell, _call_function(simple.words, shell, stdin))
+    return run_simple(simple, shell, stdin, run_text)
+
+
+def _call_function(words: list[str], shell: Shell, stdin: Stream | None) -> Stream:
+    source, body = shell.functions[words[0]]
+    inner = shell.fork()
+    del inner.functions[words[0]]
+    inner.pass_arguments(words[1:])
+    printed = _Walker(source, inner).block([body], stdin)
+    shell.cwd = inner.cwd
+    shell.forget_changes(shell.variables, inner.variables)
+    return printed
 
 
 class _Walker:
@@ -34,66 +64,13 @@ class _Walker:
         self.source, self.shell = source, shell
 
     def block(self, nodes: list[Node], stdin: Stream | None = None) -> Stream:
-        trace = self.shell.trace
-        if trace.depth >= _DEEPEST:
-            trace.understood = False
-            return Stream()
-        trace.depth += 1
-        output, chain, flat = SILENCE, [], stages(nodes)
-        for stage in flat:
-            chain.append(stage)
-            if stage.then in (";", "&") or stage is flat[-1]:
-                output = output.then(self._chain(chain, stdin, last=stage is flat[-1]))
-                chain = []
-        trace.depth -= 1
-        return output
+        return run_stages(stages(nodes), self.shell, stdin, self._run_in)
 
-    def _chain(self, chain: list[Stage], stdin: Stream | None, *, last: bool) -> Stream:
-        """Pipelines joined by `&&` and `||`."""
-        shell = self.shell
-        runs, hidden = shell.runs, shell.status_hidden
-        lost = hidden or chain[-1].then == "&" or not (last or shell.errexit)
-        fallbacks = sum(stage.then == "||" for stage in chain)
-        output, pipeline, start, certain = SILENCE, [], len(shell.trace.commands), None
-        for stage in chain:
-            pipeline.append(stage)
-            if stage.then == "|" and stage is not chain[-1]:
-                continue
-            shell.status_hidden = lost or fallbacks > 0
-            printed, pipeline = self._pipeline(pipeline, stdin), []
-            output = output.then(printed if shell.runs is runs or printed.text == "" else Stream(None, printed.reads))
-            if stage.then == "||":
-                shell.runs, fallbacks, certain = Runs.MAYBE, fallbacks - 1, certain or shell.fork()
-            elif stage.then == "&&" and shell.runs is not Runs.MAYBE and self._may_fail(start):
-                shell.runs = Runs.MAYBE if hidden or fallbacks or not last else Runs.ON_SUCCESS
-        if certain:
-            shell.forget_changes(certain.variables, shell.variables)
-            shell.cwd = shell.cwd if shell.cwd == certain.cwd else None
-        shell.runs, shell.status_hidden = runs, hidden
-        return output
+    def _run_in(self, stage: Stage[Node], shell: Shell, stdin: Stream | None) -> Stream:
+        return (self if shell is self.shell else _Walker(self.source, shell))._stage(stage, stdin)
 
-    def _pipeline(self, pipeline: list[Stage], stdin: Stream | None) -> Stream:
-        if len(pipeline) == 1 and pipeline[0].then != "&":
-            return self._stage(pipeline[0], stdin)
-        inner = self._fork()
-        for stage in pipeline:
-            inner.shell.status_hidden = self.shell.status_hidden or not (stage is pipeline[-1] or self.shell.pipefail)
-            stdin = inner._stage(stage, stdin)
-        return stdin or SILENCE
-
-    def _may_fail(self, start: int) -> bool:
-        """Whether any command since `start` is one that is run to find something out."""
-        return any(
-            command.purpose is not Purpose.FILES and command.program not in ("cd", "echo", "printf", "export", "cat")
-            for command in self.shell.trace.commands[start:]
-        )
-
-    def _stage(self, stage: Stage, stdin: Stream | None) -> Stream:
-        trace, node = self.shell.trace, stage.node
-        trace.steps += 1
-        if trace.steps > _MOST_STEPS:
-            trace.understood = False
-            return Stream()
+    def _stage(self, stage: Stage[Node], stdin: Stream | None) -> Stream:
+        node = stage.node
         kind = node.type
         if kind in _SIMPLE:
             return self._simple(stage, kind, stdin)
@@ -153,31 +130,20 @@ class _Walker:
             output = output.then(self._perhaps(body, stdin) if unsure else self.block(body.children, stdin))
         return output
 
-    def _simple(self, stage: Stage, kind: str, stdin: Stream | None) -> Stream:
-        simple = Simple([], self._written(stage))
-        if kind == "command" and (words := plain_words(simple.text)):
-            simple.words = words
-        elif kind == "test_command":
+    def _simple(self, stage: Stage[Node], kind: str, stdin: Stream | None) -> Stream:
+        text = self._written(stage)
+        if kind == "command" and (simple := plain_command(text)):
+            return _run_command(simple, self.shell, stdin)
+        simple = Simple([], text)
+        if kind == "test_command":
             self._assembler().run_substitutions(stage.node)
             simple.words = ["test", *self.source.text(stage.node).split()[1:-1]]
             self._assembler().fill(simple, stage.redirects)
         else:
             self._assembler().fill(simple, (*stage.node.children, *stage.redirects), declares=kind != "command")
-        if self.shell.functions and simple.words and simple.words[0] in self.shell.functions:
-            return redirect_output(simple, self.shell, self._call(simple.words, stdin))
-        return run_simple(simple, self.shell, stdin, run_text)
+        return _run_command(simple, self.shell, stdin)
 
-    def _call(self, words: list[str], stdin: Stream | None) -> Stream:
-        source, body = self.shell.functions[words[0]]
-        inner = self.shell.fork()
-        del inner.functions[words[0]]
-        inner.pass_arguments(words[1:])
-        printed = _Walker(source, inner).block([body], stdin)
-        self.shell.cwd = inner.cwd
-        self.shell.forget_changes(self.shell.variables, inner.variables)
-        return printed
-
-    def _written(self, stage: Stage) -> str:
+    def _written(self, stage: Stage[Node]) -> str:
         end = (stage.redirects[-1] if stage.redirects else stage.node).end_byte
         return heredocs.as_written(self.source.between(stage.node.start_byte, end), self.source.documents)
 

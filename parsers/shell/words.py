@@ -13,8 +13,6 @@ from replay.parsers.shell.state import LONGEST_VALUE, Shell, Stream
 from replay.parsers.shell.syntax import Source
 
 _SPECIAL = re.compile(r"""[\\'"$`*?\[{~(]""")
-_PLAIN_WORD = re.compile(r"""'([^']*+)'|"([^"$`\\]*+)"|([\w./:=@,+%^-]++)""")
-_PLAIN_COMMAND = re.compile(rf"[\w./-]++(?: ++(?:{_PLAIN_WORD.pattern}))*+")
 _ESCAPE = re.compile(r"\\(?:\n|(.))", re.S)
 _QUOTED_ESCAPE = re.compile(r'\\(?:\n|([$`"\\]))')
 # A bracket alone is left out: far more often than a wildcard it is a route, as in `app/[id]/page.tsx`.
@@ -28,13 +26,6 @@ _NESTED = re.compile(f"{_OPEN}[^{_OPEN}{_CLOSE}]*+{_OPEN}")
 _RANGE = re.compile(r"(0|[1-9]\d{0,5})\.\.([1-9]\d{0,5})")
 _MOST_FIELDS = 256
 _SUBSTITUTIONS = ("command_substitution", "process_substitution")
-
-
-def plain_words(command: str) -> list[str] | None:
-    """The words of a command with nothing to expand. Most are such, and this is much quicker than the tree."""
-    if not _PLAIN_COMMAND.fullmatch(command):
-        return None
-    return [single or double or bare for single, double, bare in _PLAIN_WORD.findall(command)]
 
 
 class Expander:
@@ -108,17 +99,17 @@ class Expander:
 
     def _quoted(self, node: Node, text: str) -> str:
         if "$" not in text and "`" not in text:
-            return _unquote(text[1:-1])
+            return unquote(text[1:-1])
         pieces, at = [], node.start_byte + 1
         for child in node.named_children:
             if child.type != "string_content":
                 # The grammar counts the blanks before an expansion as part of it.
                 written = self._source.text(child)
                 bare = written.lstrip()
-                pieces += [_unquote(self._source.between(at, child.start_byte)), written[: len(written) - len(bare)]]
+                pieces += [unquote(self._source.between(at, child.start_byte)), written[: len(written) - len(bare)]]
                 pieces.append(self._expansion(child, bare))
                 at = child.end_byte
-        return _joined([*pieces, _unquote(self._source.between(at, node.end_byte - 1))])
+        return _joined([*pieces, unquote(self._source.between(at, node.end_byte - 1))])
 
     def _expansion(self, node: Node, text: str) -> str:
         trace = self._shell.trace
@@ -146,7 +137,7 @@ def _joined(pieces: list[str]) -> str:
     return pieces[0] if len(pieces) == 1 else like("".join(pieces), *pieces)
 
 
-def _unquote(text: str) -> str:
+def unquote(text: str) -> str:
     return _QUOTED_ESCAPE.sub(r"\1", text) if "\\" in text else text
 
 

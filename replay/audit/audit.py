@@ -3,6 +3,7 @@
 import heapq
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import groupby
 from operator import itemgetter
 
 from replay.audit.feed import Feed
@@ -200,7 +201,7 @@ def _record_batch(events: Iterator[tuple[float, Feed, Event]]) -> bool:
             if len(batch) == _EVENTS_PER_BATCH or size > _BYTES_PER_BATCH:
                 return True
     finally:
-        for recorder, event in batch:
+        for recorder, run in groupby(batch, key=itemgetter(0)):
             assert recorder
-            recorder.record(event)
+            recorder.record([event for _, event in run])
     return False

@@ -6,24 +6,24 @@ import orjson
 
 from replay.parsers.events import Call, Kind, Result, Status
 from replay.parsers.file_ops import Copy, Delete, FileOp, Patch, Read, Restore
-from replay.parsers.paths import resolve
-from replay.parsers.shell import analyse
+from replay.parsers.shell.script import Script
 from replay.session.places import Places
 from replay.session.spool import Spool
 from replay.session.steps import Action
 
 
-def take_call(action: Action, call: Call, cwd: str, places: Places, spool: Spool) -> list[FileOp]:
-    """Returns the file operations that the call sets out to do."""
+def take_call(
+    action: Action, call: Call, cwd: str, script: Script | None, places: Places, spool: Spool
+) -> list[FileOp]:
+    """Returns the file operations that the call sets out to do. `script` is its command, analysed in `cwd`."""
     action.call_id, action.tool, action.kind, action.known = call.call_id, call.tool, call.kind, call.known
     action.subject, action.command, action.background = call.subject, call.command, call.background
     action.plan, action.proposal = call.plan, call.proposal
-    action.cwd = resolve(call.cwd, cwd, places.home) if call.cwd else cwd
+    action.cwd = cwd
     action.arguments_json = spool.put(_arguments_json(call))
     ops = call.ops
-    if call.command is not None:
-        script = action.script = analyse(call.command, action.cwd, places.home, places.root)
-        action.commands = script.commands
+    if script:
+        action.script, action.commands = script, script.commands
         ops += script.ops
     action.opaque = action.script.opaque if action.script else call.kind is Kind.SHELL
     return _name_files(action, places.locate_ops(ops, action.cwd))

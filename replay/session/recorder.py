@@ -8,6 +8,8 @@ from typing import Any, Protocol
 from replay.parsers import events, paths
 from replay.parsers.events import Event, Gap, Kind, Milestone
 from replay.parsers.file_ops import FileOp
+from replay.parsers.shell import analyse_all
+from replay.parsers.shell.script import Script
 from replay.session.calls import take_call, take_result
 from replay.session.places import Places
 from replay.session.spool import encode
@@ -36,6 +38,8 @@ class Recorder:
         self._usage: dict[str, tuple[int, int, int]] = {}
         # Actions whose file operations are still to be applied, once it is known how they ended.
         self._running: dict[Action, list[FileOp]] = {}
+        # Of the batch in hand, by command and folder.
+        self._scripts: dict[tuple[str, str], Script] = {}
         self._handlers: dict[type[Event], Callable[[Any], object]] = {
             events.Setting: self._on_setting,
             events.Prompt: self._on_prompt,
@@ -51,15 +55,18 @@ class Recorder:
             events.Notice: lambda event: timeline.warn(event.kind, event.message),
         }
 
-    def record(self, event: Event) -> None:
-        if event.time is not None:
-            self.session.started = self.session.started or event.time
-            self.session.ended = event.time
-        self._handlers[type(event)](event)
-        self.timeline.revision += 1
+    def record(self, batch: Sequence[Event]) -> None:
+        self._analyse_commands(batch)
+        session, timeline, handlers = self.session, self.timeline, self._handlers
+        for event in batch:
+            if event.time is not None:
+                session.started = session.started or event.time
+                session.ended = event.time
+            handlers[type(event)](event)
+            timeline.revision += 1
 
     def issue(self, call: events.Call) -> Action:
-        self.record(call)
+        self.record([call])
         action = self._find(call.id)
         assert isinstance(action, Action)
         return action
@@ -70,6 +77,31 @@ class Recorder:
         if self.session.turns:
             self.session.turns[-1].closed = True
         self.timeline.revision += 1
+
+    def _analyse_commands(self, batch: Sequence[Event]) -> None:
+        """Ahead of their calls, as many in a row take much less time each."""
+        cwd = self._cwd
+        wanted: dict[tuple[str, str], None] = {}
+        for event in batch:
+            if type(event) is events.Setting:
+                cwd = self._folder_after(event, cwd)
+            elif type(event) is events.Call and event.command is not None and self._is_open(event):
+                wanted[event.command, self._folder_of(event, cwd)] = None
+        scripts = analyse_all(list(wanted), self.places.home, self.places.root)
+        self._scripts = dict(zip(wanted, scripts, strict=True))
+
+    def _is_open(self, call: events.Call) -> bool:
+        """Not so if the log only repeats a call that has ended."""
+        known = self.timeline.by_id.get(self._step_id(call.id))
+        return known is None or known in self._running
+
+    def _folder_after(self, setting: events.Setting, cwd: str) -> str:
+        if setting.thread or not setting.cwd:
+            return cwd
+        return paths.resolve(setting.cwd, cwd or setting.cwd, self.session.home)
+
+    def _folder_of(self, call: events.Call, cwd: str) -> str:
+        return paths.resolve(call.cwd, cwd, self.places.home) if call.cwd else cwd
 
     def _on_setting(self, event: events.Setting) -> None:
         session = self.session
@@ -83,8 +115,7 @@ class Recorder:
         session.options.update(event.options or {})
         self._permission_mode = event.permission_mode or self._permission_mode
         self._branch = event.branch or self._branch
-        if event.cwd:
-            self._cwd = paths.resolve(event.cwd, self._cwd or event.cwd, session.home)
+        self._cwd = self._folder_after(event, self._cwd)
 
     def _on_prompt(self, event: events.Prompt) -> None:
         if event.thread:
@@ -112,8 +143,10 @@ class Recorder:
             action = Action(permission_mode=self._permission_mode, **self._position(event))
         elif not isinstance(action, Action) or action not in self._running:
             return
-        self._running[action] = take_call(action, event, self._cwd, self.places, self.timeline.spool)
-        self._files.intend(action, self._running[action])
+        cwd = self._folder_of(event, self._cwd)
+        script = None if event.command is None else self._scripts[event.command, cwd]
+        ops = self._running[action] = take_call(action, event, cwd, script, self.places, self.timeline.spool)
+        self._files.intend(action, ops)
         if is_new:
             self.timeline.append(action)
         else:
