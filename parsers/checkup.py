@@ -1,8 +1,9 @@
 """What is found of each agent on this machine, and what in its recent logs is not understood."""
 
 from collections import Counter
-from dataclasses import dataclass, field
 from pathlib import Path
+
+from msgspec import Struct, field
 
 from replay.parsers.agents.base import UNKNOWN_RECORD, Agent
 from replay.parsers.agents.registry import recognise
@@ -12,8 +13,7 @@ from replay.parsers.events import Call, Notice, Setting
 from replay.parsers.logs import open_log
 
 
-@dataclass
-class Checkup:
+class Checkup(Struct):
     agent: Agent
     sessions: int = 0
     # Files that are where its logs are kept, and are not in a format that is known or cannot be opened.

@@ -4,9 +4,10 @@ An event that repeats the `id` of an earlier one revises it, so formats that rew
 repeat their history need nothing special.
 """
 
-from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, NamedTuple, Protocol
+
+from msgspec import Struct
 
 from replay.parsers.file_ops import FileOp
 
@@ -67,8 +68,7 @@ class PlanItem(NamedTuple):
     state: str = "pending"
 
 
-@dataclass(slots=True, kw_only=True)
-class Event:
+class Event(Struct, kw_only=True):
     # The same whenever this record is read, in any copy of the log, and unique within its session.
     id: str = ""
     # Seconds since the epoch.
@@ -78,8 +78,7 @@ class Event:
     raw: Raw | None = None
 
 
-@dataclass(slots=True, kw_only=True)
-class Setting(Event):
+class Setting(Event, kw_only=True):
     """Facts about the session from here on. None leaves a fact as it was."""
 
     session_id: str | None = None
@@ -93,42 +92,36 @@ class Setting(Event):
     options: dict[str, str] | None = None
 
 
-@dataclass(slots=True, kw_only=True)
-class Prompt(Event):
+class Prompt(Event, kw_only=True):
     """What a person typed; on a subagent's thread, the task that its parent gave it."""
 
     text: str
 
 
-@dataclass(slots=True, kw_only=True)
-class Message(Event):
+class Message(Event, kw_only=True):
     """The agent's visible text."""
 
     text: str
 
 
-@dataclass(slots=True, kw_only=True)
-class Reasoning(Event):
+class Reasoning(Event, kw_only=True):
     text: str
 
 
-@dataclass(slots=True, kw_only=True)
-class Instructions(Event):
+class Instructions(Event, kw_only=True):
     """A project's standing instructions, such as CLAUDE.md, as they were given to the agent."""
 
     name: str
     text: str
 
 
-@dataclass(slots=True, kw_only=True)
-class Attachment(Event):
+class Attachment(Event, kw_only=True):
     """A file that the harness showed the agent without a call, such as one that the user mentioned with @."""
 
     op: FileOp
 
 
-@dataclass(slots=True, kw_only=True)
-class Call(Event):
+class Call(Event, kw_only=True):
     """One action, as issued."""
 
     # The model's call. Several actions share it when one call holds them all.
@@ -136,7 +129,7 @@ class Call(Event):
     # MCP tools are named mcp__<server>__<tool>, whatever the agent calls them.
     tool: str
     kind: Kind
-    arguments: Json = field(default_factory=dict)
+    arguments: Json = {}
     # What it is aimed at, when that is neither a command nor a file: a pattern, a URL, a subagent's job.
     subject: str = ""
     # Shell text. None on a shell call means that the log does not let it be read.
@@ -158,8 +151,7 @@ class Call(Event):
         return [op.path for op in self.ops] + [word for word in words if "." in word]
 
 
-@dataclass(slots=True, kw_only=True)
-class Result(Event):
+class Result(Event, kw_only=True):
     """How the call with the same `id` ended. A command that was stopped while it ran is UNKNOWN, not DENIED."""
 
     status: Status
@@ -180,24 +172,21 @@ class Result(Event):
     verbatim: bool = True
 
 
-@dataclass(slots=True, kw_only=True)
-class Spawn(Event):
+class Spawn(Event, kw_only=True):
     """Ties the subagent on `thread` to the action that started it."""
 
     action_id: str
     label: str = ""
 
 
-@dataclass(slots=True, kw_only=True)
-class Mark(Event):
+class Mark(Event, kw_only=True):
     milestone: Milestone
     text: str = ""
     # For a rewind: the ids of the events that it abandoned.
     abandoned: tuple[str, ...] = ()
 
 
-@dataclass(slots=True, kw_only=True)
-class Usage(Event):
+class Usage(Event, kw_only=True):
     """Tokens. The last figures for each `id` count, so a running total keeps one id."""
 
     # Without `cached`.
@@ -206,8 +195,7 @@ class Usage(Event):
     cached: int = 0
 
 
-@dataclass(slots=True, kw_only=True)
-class Notice(Event):
+class Notice(Event, kw_only=True):
     """Something that could not be read or checked."""
 
     # "damaged", "missing" (a file that the log refers to), "unknown-record", "incomplete" or "other-sessions".

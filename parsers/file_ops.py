@@ -4,9 +4,10 @@ Paths are text as the log gives them; the session resolves them. Content is None
 """
 
 from collections.abc import Callable
-from dataclasses import KW_ONLY, dataclass
 from enum import Enum, auto
 from typing import NamedTuple
+
+from msgspec import Struct
 
 
 class Runs(Enum):
@@ -37,16 +38,16 @@ class Edit(NamedTuple):
     everywhere: bool = False
 
 
-@dataclass(slots=True)
-class FileOp:
-    path: str
-    _: KW_ONLY
+class _Circumstances(Struct, kw_only=True):
     runs: Runs = Runs.ON_SUCCESS
     # The whole file just before, as logged. Agents may have dropped its BOM and carriage returns.
     before: str | None = None
 
 
-@dataclass(slots=True)
+class FileOp(_Circumstances):
+    path: str
+
+
 class Read(FileOp):
     """The agent was shown the file, or part of it."""
 
@@ -58,21 +59,18 @@ class Read(FileOp):
     content: str | None = None
 
 
-@dataclass(slots=True)
 class Write(FileOp):
     content: str | None = None
     append: bool = False
     existed: bool | None = None
 
 
-@dataclass(slots=True)
 class Replace(FileOp):
     edits: tuple[Edit, ...] = ()
     # The agent's own rendering of the change: good for line numbers, but whitespace may be altered.
     shown: tuple[Hunk, ...] = ()
 
 
-@dataclass(slots=True)
 class Patch(FileOp):
     hunks: tuple[Hunk, ...] = ()
     move_to: str | None = None
@@ -81,21 +79,18 @@ class Patch(FileOp):
     adds_final_newline: bool = False
 
 
-@dataclass(slots=True)
 class Transform(FileOp):
     """An edit in place whose result follows from the old text, such as `sed -i`. None: it cannot be worked out."""
 
     apply: Callable[[str], str | None] | None = None
 
 
-@dataclass(slots=True)
 class Delete(FileOp):
     """A file, or with `recursive` whatever is at the path."""
 
     recursive: bool = False
 
 
-@dataclass(slots=True)
 class Copy(FileOp):
     """`path` is the target. Either may be a folder."""
 
@@ -103,7 +98,6 @@ class Copy(FileOp):
     move: bool = False
 
 
-@dataclass(slots=True)
 class Restore(FileOp):
     """Git put back a file or folder, from a revision or else from the index."""
 

@@ -1,7 +1,8 @@
 """Results in the shared terms, and what they add to a call's file operations."""
 
 from collections.abc import Callable
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from replay.parsers.events import Call, Kind, Result, Status
 from replay.parsers.file_ops import Edit, FileOp, Read, Replace, Write

@@ -1,8 +1,9 @@
 """Cline CLI: a session's `<id>.messages.json`, with the `<id>.json` beside it that says where it ran."""
 
 import re
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from replay.parsers.agents.base import Agent, Output, home, is_beside
 from replay.parsers.agents.chat import Document, as_arguments

@@ -1,8 +1,9 @@
 """A command line, taken apart."""
 
-from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from replay.parsers.file_ops import FileOp, Read
 
@@ -37,8 +38,7 @@ class Redirect(NamedTuple):
     target: str
 
 
-@dataclass(slots=True)
-class Command:
+class Command(Struct):
     """A simple command with its wrappers taken off: `sudo -u x env A=1 rm -r y` is `rm -r y`."""
 
     # Quotes removed and the script's own variables filled in. Unknown expansions stay as written.
@@ -67,8 +67,7 @@ class Command:
     opaque: bool = False
 
 
-@dataclass(slots=True)
-class Script:
+class Script(Struct):
     # In the order they run, those inside substitutions, loops and `bash -c` included.
     commands: tuple[Command, ...] = ()
     # In the order they happen, with resolved paths.

@@ -1,7 +1,6 @@
 """What a shell remembers from one command to the next, and what flows between commands."""
 
-from dataclasses import dataclass, field
-
+from msgspec import Struct
 from tree_sitter import Node
 
 from replay.parsers import paths
@@ -11,8 +10,7 @@ from replay.parsers.shell.script import Command, Redirect
 from replay.parsers.shell.syntax import Source
 
 
-@dataclass(slots=True)
-class Stream:
+class Stream(Struct):
     """What a command prints."""
 
     # `Unknown` if it is known only in outline.
@@ -42,14 +40,13 @@ def _joined(first: str, second: str) -> str | None:
     return like(first + second, first, second) if len(first) + len(second) <= LONGEST_VALUE else None
 
 
-@dataclass(slots=True)
-class Simple:
+class Simple(Struct):
     """A simple command with its words expanded."""
 
     words: list[str]
     text: str
-    environment: list[str] = field(default_factory=list)
-    redirects: list[Redirect] = field(default_factory=list)
+    environment: list[str] = []
+    redirects: list[Redirect] = []
     # A here-document or here-string.
     document: str | None = None
     substituted: tuple[Read, ...] = ()
@@ -57,16 +54,15 @@ class Simple:
     called: bool = False
 
 
-@dataclass(slots=True)
-class Trace:
+class Trace(Struct):
     """What has been found so far, in the script and all those nested in it."""
 
     # The folder that it starts in.
     start: str
     # The top of its repository, if that is known.
     root: str = ""
-    commands: list[Command] = field(default_factory=list)
-    ops: list[FileOp] = field(default_factory=list)
+    commands: list[Command] = []
+    ops: list[FileOp] = []
     understood: bool = True
     # Nothing so far is likely to fail or to hang.
     steady: bool = True
@@ -78,14 +74,13 @@ class Trace:
     expanded: int = 0
 
 
-@dataclass(slots=True)
-class Shell:
+class Shell(Struct):
     trace: Trace
     cwd: str | None
     home: str
     # An array has several values.
-    variables: dict[str, list[str]] = field(default_factory=dict)
-    functions: dict[str, tuple[Source, Node]] = field(default_factory=dict)
+    variables: dict[str, list[str]] = {}
+    functions: dict[str, tuple[Source, Node]] = {}
     exported: tuple[str, ...] = ()
     previous: str | None = None
     pushed: tuple[str | None, ...] = ()

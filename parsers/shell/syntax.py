@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
 from typing import Generic, TypeVar
 
 import tree_sitter_bash
+from msgspec import Struct
 from tree_sitter import Language, Node, Parser
 
 from replay.parsers.shell import heredocs
@@ -27,8 +27,7 @@ _SEQUENCES = frozenset({"program", "list", "pipeline"})
 _OPERATORS = {"&&": "&&", "||": "||", "|": "|", "|&": "|", "&": "&", ";": ";"}
 
 
-@dataclass(slots=True)
-class Source:
+class Source(Struct):
     root: Node
     data: bytes
     documents: list[heredocs.Heredoc]
@@ -42,8 +41,7 @@ class Source:
         return self.data[start:end].decode(errors="replace")
 
 
-@dataclass(slots=True)
-class Stage(Generic[T]):
+class Stage(Struct, Generic[T]):
     """A simple or compound command, and the operator after it."""
 
     node: T

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from functools import partial
 from itertools import takewhile
+
+from msgspec import Struct
 
 from replay.parsers.shell.argv import Options, Unknown, like
 from replay.parsers.shell.state import Stream
@@ -18,10 +19,9 @@ _CONTAINER_VALUED = """-e --env --env-file -u --user -w --workdir -v --volume --
 _KUBERNETES_VALUED = "-n --namespace -c --container --context --kubeconfig --cluster"
 
 
-@dataclass(slots=True)
-class Inner:
+class Inner(Struct):
     # A command, or with `script` its name and arguments.
-    words: list[str] = field(default_factory=list)
+    words: list[str] = []
     script: str | None = None
     # The script is PowerShell or cmd.
     windows: bool = False

@@ -3,13 +3,13 @@
 import codecs
 from collections import deque
 from collections.abc import Iterator
-from dataclasses import dataclass
 from io import BytesIO
 from itertools import islice
 from pathlib import Path
 from typing import Self
 
 import orjson
+from msgspec import Struct
 
 from replay.parsers.decoding import salvage
 from replay.parsers.errors import UnusableLog
@@ -23,8 +23,7 @@ _SAMPLE_LINES = 200
 _DAMAGE_NOTICES = 20
 
 
-@dataclass(slots=True)
-class Span:
+class Span(Struct):
     content: Content
     offset: int
     size: int

@@ -2,9 +2,10 @@
 
 import heapq
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from itertools import groupby
 from operator import itemgetter
+
+from msgspec.structs import replace
 
 from replay.audit.feed import Feed
 from replay.audit.limits import unchecked

@@ -1,8 +1,9 @@
 """Turns a request into an audit that is ready to load."""
 
 import os
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from replay.audit.audit import Audit
 from replay.audit.authors import sessions_that_wrote

@@ -1,9 +1,9 @@
-from dataclasses import dataclass
 from pathlib import Path
 
+from msgspec import Struct
 
-@dataclass(frozen=True, slots=True)
-class Request:
+
+class Request(Struct, frozen=True):
     """What to audit. Whatever is left out gets its default."""
 
     # Files, folders, packs, session ids or their prefixes, or "-". Empty: the sessions that wrote the diff.

@@ -1,8 +1,9 @@
 """What a review is measured against: the repository, the target branch and its policy, the base and the head."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
 from functools import cached_property
+
+from msgspec import Struct
 
 from replay.parsers.errors import ReplayError
 from replay.policy.loading import parse_policy
@@ -17,8 +18,7 @@ _INSTRUCTION_FILES = ("CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md", "GEMINI.md"
 _INSTRUCTION_FOLDERS = (".cursor/rules/", ".claude/rules/")
 
 
-@dataclass(frozen=True)
-class Target:
+class Target(Struct, frozen=True, dict=True):
     repository: Repository
     # The branch that the work is to be merged into, and its commit. None in a repository that has none.
     name: str | None

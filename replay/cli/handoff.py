@@ -2,9 +2,10 @@
 
 import argparse
 import sys
-from dataclasses import replace
 from io import BytesIO
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from replay.audit.audit import Audit
 from replay.audit.request import Request

@@ -3,8 +3,9 @@
 import argparse
 import sys
 import time
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from replay.audit.finding_logs import session_named
 from replay.audit.opening import standard_input

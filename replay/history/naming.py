@@ -1,7 +1,8 @@
 """Opens the session that a name on the command line stands for, from its log or else from its record."""
 
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from replay.audit.audit import Audit
 from replay.audit.feed import Feed

@@ -1,8 +1,9 @@
 """Reads and validates the policy file."""
 
-import dataclasses
 from collections.abc import Mapping
 from typing import Any, Literal, get_args, get_origin
+
+from msgspec import Struct, structs
 
 from replay.parsers.errors import ReplayError
 from replay.policy.locations import POLICY_PATH
@@ -75,17 +76,17 @@ def _convert(value: object, shape: Any, key: str) -> Any:
         if not is_glob(_as(value, str, key)):
             raise PolicyError(f"`{key}` must be a gitignore-style glob, not {value!r}")
         return value
-    if dataclasses.is_dataclass(shape):
+    if issubclass(shape, Struct):
         return _convert_table(_as(value, dict, key), shape, f"{key}." if key else "")
     return _as(value, shape, key)
 
 
 def _convert_table(table: dict[str, object], shape: Any, prefix: str) -> Any:
-    fields = {field.name: field for field in dataclasses.fields(shape)}
+    fields = {field.name: field for field in structs.fields(shape)}
     if unknown := next((name for name in table if name not in fields), None):
         raise PolicyError(f"unknown key `{prefix}{unknown}`; the keys here are {', '.join(fields)}")
     for name, field in fields.items():
-        if name not in table and field.default is field.default_factory is dataclasses.MISSING:
+        if name not in table and field.required:
             raise PolicyError(f"`{prefix}{name}` is missing")
     return shape(**{name: _convert(value, fields[name].type, prefix + name) for name, value in table.items()})
 

@@ -1,16 +1,16 @@
 """The settings, named as in the file."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from typing import Annotated, Literal
+
+from msgspec import Struct
 
 from replay.policy.severity import Severity
 
 Glob = Annotated[str, "gitignore-style"]
 
 
-@dataclass(frozen=True, slots=True)
-class Commands:
+class Commands(Struct, frozen=True):
     """Each is the first words of a command, with `*` as a wildcard."""
 
     # Never a finding.
@@ -21,29 +21,25 @@ class Commands:
     test: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Suppression:
+class Suppression(Struct, frozen=True):
     rule: str
     reason: str
     # Empty: everywhere.
     paths: tuple[Glob, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Governed:
+class Governed(Struct, frozen=True):
     paths: tuple[Glob, ...]
     # The decision record that governs them.
     record: str
 
 
-@dataclass(frozen=True, slots=True)
-class Decisions:
+class Decisions(Struct, frozen=True):
     folders: tuple[str, ...] = ("docs/adr", "docs/decisions", "doc/adr", "adr")
     governed: tuple[Governed, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class SignOff:
+class SignOff(Struct, frozen=True):
     # Findings at this severity or above need a decision before approval.
     decide: Severity = Severity.MEDIUM
     require_signature: bool = False
@@ -53,25 +49,22 @@ class SignOff:
     exempt: tuple[Glob, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Hook:
+class Hook(Struct, frozen=True):
     on_error: Literal["continue", "block"] = "continue"
 
 
-@dataclass(frozen=True, slots=True)
-class Live:
+class Live(Struct, frozen=True):
     bell: Literal["high", "medium", "low", "never"] = "high"
 
 
-@dataclass(frozen=True, slots=True)
-class Policy:
+class Policy(Struct, frozen=True):
     # Always counts as asked for.
     scope: tuple[Glob, ...] = ()
     # Changing one is a broken rule.
     protected: tuple[Glob, ...] = ()
     commands: Commands = Commands()
     # By rule.
-    severity: Mapping[str, Severity] = field(default_factory=dict)
+    severity: Mapping[str, Severity] = {}
     suppress: tuple[Suppression, ...] = ()
     decisions: Decisions = Decisions()
     signoff: SignOff = SignOff()

@@ -1,8 +1,9 @@
 """What `replay verify` prints. Records and paths come from the branch, so they are as untrusted as a log."""
 
 from collections import Counter
-from dataclasses import asdict
 from json import dumps
+
+from msgspec.structs import asdict
 
 from replay.parsers.events import Json
 from replay.reports.markup import code, prose, table_row

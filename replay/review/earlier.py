@@ -1,8 +1,9 @@
 """What earlier sign-offs hand on to a review."""
 
 from contextlib import suppress
-from dataclasses import dataclass, field
 from functools import cached_property
+
+from msgspec import Struct
 
 from replay.audit.audit import Audit
 from replay.audit.target import Target
@@ -18,13 +19,12 @@ from replay.session.steps import Step
 from replay.session.timeline import Caveat
 
 
-@dataclass
-class Earlier:
+class Earlier(Struct, dict=True):
     audit: Audit
     # The records whose remarks are carried forward, oldest first.
-    records: list[Record] = field(default_factory=list)
+    records: list[Record] = []
     # Those of this branch that nothing has replaced.
-    in_force: list[Attestation] = field(default_factory=list)
+    in_force: list[Attestation] = []
 
     @property
     def latest(self) -> Record | None:

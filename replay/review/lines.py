@@ -1,6 +1,6 @@
 """Pins a note to a line of the final diff, and finds that line again after the file has changed."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from replay.audit.audit import Audit
 from replay.parsers.errors import ReplayError

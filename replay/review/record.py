@@ -3,9 +3,10 @@
 import json
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cache, cached_property
 from importlib.resources import files
+
+from msgspec import Struct
 
 from replay.parsers.errors import ReplayError
 from replay.parsers.events import Json
@@ -27,8 +28,7 @@ class BadRecord(ReplayError):
     pass
 
 
-@dataclass(frozen=True, eq=False)
-class Record:
+class Record(Struct, frozen=True, eq=False, dict=True):
     name: str
     # With LF line endings: the bytes that are digested and signed.
     data: bytes

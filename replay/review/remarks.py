@@ -1,10 +1,12 @@
 """What reviewers say: notes and decisions, in the form that drafts and records both store."""
 
 import hashlib
-from dataclasses import asdict, dataclass, field, fields
 from datetime import UTC, datetime
 from enum import StrEnum
 from typing import TYPE_CHECKING, Any, TypeVar
+
+from msgspec import Struct
+from msgspec.structs import asdict, astuple, fields, force_setattr
 
 from replay.parsers.events import Json
 from replay.policy.severity import Severity
@@ -47,8 +49,7 @@ def now() -> str:
     return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
-@dataclass(frozen=True, slots=True)
-class Note:
+class Note(Struct, frozen=True):
     """On a line if it has a `path`, else on a finding if it has a `finding_id`, else on a step."""
 
     id: str
@@ -72,8 +73,7 @@ class Note:
     outdated: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Decision:
+class Decision(Struct, frozen=True):
     choice: Choice
     # As typed: mask it on the way out.
     reason: str
@@ -83,11 +83,15 @@ class Decision:
     evidence: str
     severity: Severity
     # The name of the record that it was carried forward from.
-    carried_from: str | None = field(default=None, compare=False)
+    carried_from: str | None = None
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "choice", Choice(self.choice))
-        object.__setattr__(self, "severity", Severity(self.severity))
+        force_setattr(self, "choice", Choice(self.choice))
+        force_setattr(self, "severity", Severity(self.severity))
+
+    def __eq__(self, other: object) -> bool:
+        """Being carried forward does not make it another decision."""
+        return isinstance(other, Decision) and astuple(self)[:-1] == astuple(other)[:-1]
 
     def holds_for(self, finding: "Finding") -> bool:
         return self.evidence == finding.evidence_digest and finding.severity.rank <= self.severity.rank

@@ -1,8 +1,10 @@
 """Signing off: `preview` the record, let the reviewer `Review.strike` text and preview again, then `sign_off`."""
 
 import shlex
-from dataclasses import dataclass, replace
 from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from replay.audit.target import Target
 from replay.parsers.errors import Refused, ReplayError
@@ -19,8 +21,7 @@ from replay.worktree.git import why_no_repository
 __all__ = ["Preview", "Refused", "SignedOff", "obstacle", "preview", "sign_off"]
 
 
-@dataclass(frozen=True)
-class Preview:
+class Preview(Struct, frozen=True):
     # Show `record.text`: it is what will be written to `record.path`, byte for byte.
     record: Record
     # None for an unsigned record.
@@ -29,8 +30,7 @@ class Preview:
     warnings: tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class SignedOff:
+class SignedOff(Struct, frozen=True):
     record: Record
     path: Path
     # The shell command that commits it.

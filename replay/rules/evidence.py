@@ -2,10 +2,11 @@
 
 import threading
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from functools import wraps
 from operator import attrgetter
 from typing import Any, TypeVar
+
+from msgspec import Struct, field
 
 from replay.policy.policy import Policy
 from replay.session.backlog import Backlog
@@ -22,8 +23,7 @@ T = TypeVar("T")
 QUOTE_LENGTH = 160
 
 
-@dataclass(eq=False)
-class Evidence:
+class Evidence(Struct, eq=False):
     timeline: Timeline
     worktree: Worktree
     diffs: Diffs
@@ -33,14 +33,14 @@ class Evidence:
     # Globs that the reviewer or policy puts in scope.
     scope: tuple[str, ...] = ()
     # The repository's standing instructions (CLAUDE.md, AGENTS.md, Cursor's rules) by path, from before the session.
-    instructions: dict[str, str] = field(default_factory=dict)
+    instructions: dict[str, str] = {}
     masker: Masker = field(default_factory=Masker)
     # False while following a log that may still grow.
     ended: bool = False
     # For an audit opened from its record: the results of `recordable` analyses, which need the log.
-    recorded: dict[object, Any] = field(default_factory=dict)
-    _shared: dict[object, Any] = field(default_factory=dict)
-    _sieves: dict[object, "_Sieve"] = field(default_factory=dict)
+    recorded: dict[object, Any] = {}
+    _shared: dict[object, Any] = {}
+    _sieves: dict[object, "_Sieve"] = {}
 
     def is_over(self, turn: Turn) -> bool:
         return self.ended or turn.closed

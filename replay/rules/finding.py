@@ -1,9 +1,10 @@
 """What a rule reports."""
 
 import hashlib
-from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from replay.policy.severity import Severity
 from replay.session.steps import Action, Step
@@ -24,8 +25,7 @@ class Quote(NamedTuple):
     label: str = ""
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Finding:
+class Finding(Struct, frozen=True, eq=False):
     rule: str
     # What it is about, the same as the log grows: usually its first action's id, or a path.
     key: str

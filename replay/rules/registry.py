@@ -1,8 +1,9 @@
 """Runs every rule, and applies policy to what they find."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 from importlib import import_module
+
+from msgspec.structs import replace
 
 from replay.policy.loading import RULE_NAMES
 from replay.policy.matching import path_matches

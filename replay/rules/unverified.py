@@ -3,8 +3,9 @@
 import posixpath
 from bisect import bisect_right
 from collections.abc import Iterator
-from dataclasses import replace
 from operator import attrgetter
+
+from msgspec.structs import replace
 
 from replay.parsers.events import Gap, Status
 from replay.parsers.patterns import regex

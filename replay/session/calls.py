@@ -1,8 +1,7 @@
 """Fills in an action from its call and its result."""
 
-from dataclasses import replace
-
 import orjson
+from msgspec.structs import replace
 
 from replay.parsers.events import Call, Kind, Result, Status
 from replay.parsers.file_ops import Copy, Delete, FileOp, Patch, Read, Restore

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import lru_cache
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from replay.parsers import paths
 from replay.parsers.file_ops import Copy, FileOp, Patch
@@ -12,8 +14,7 @@ from replay.parsers.file_ops import Copy, FileOp, Patch
 _NESTED_WORKTREE = re.compile(r"\.(?:claude/)?worktrees/[^/]+/")
 
 
-@dataclass(slots=True)
-class Places:
+class Places(Struct):
     root: str = ""
     home: str = "~"
     # Other checkouts of the same repository.
@@ -27,10 +28,7 @@ class Places:
         """Copies of `ops` with their paths located."""
         copies = []
         for op in ops:
-            located = object.__new__(type(op))
-            for name in op.__dataclass_fields__:  # dataclasses.replace costs four times as much
-                setattr(located, name, getattr(op, name))
-            located.path = self.locate(op.path, cwd)
+            located = replace(op, path=self.locate(op.path, cwd))
             if isinstance(located, Copy):
                 located.source = self.locate(located.source, cwd)
             elif isinstance(located, Patch) and located.move_to:

@@ -224,6 +224,7 @@ class Recorder:
             "number": number,
             "id": self._step_id(event.id or f"turn{len(self.session.turns)}.{len(turn.steps)}"),
             "turn": turn,
+            "session": self.session,
             "subagent": self._subagent(event.thread) if event.thread else None,
             "time": event.time,
             "raw": event.raw,

@@ -5,7 +5,8 @@ import tempfile
 import threading
 import weakref
 from collections import OrderedDict
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 # Shorter text costs less to keep than to fetch.
 _INLINE_LENGTH = 256
@@ -23,8 +24,7 @@ def decode(data: bytes | bytearray) -> str:
     return data.decode("utf-8", "surrogateescape")
 
 
-@dataclass(slots=True, unsafe_hash=True)
-class Body:
+class Body(Struct, frozen=True):
     """A piece of text that is fetched each time it is asked for. It never changes."""
 
     inline: str = ""

@@ -1,32 +1,30 @@
 """The units of a replay. A session is a series of turns; a turn is a prompt and the steps that answer it."""
 
-from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
 import orjson
+from msgspec import Struct
 
 from replay.parsers.events import Gap, Json, Kind, Milestone, PlanItem, Raw, Status
 from replay.parsers.shell.script import Command, Script
 from replay.session.spool import EMPTY, Body
 
 
-@dataclass(slots=True)
-class Tokens:
+class Tokens(Struct):
     input: int = 0
     output: int = 0
     cached: int = 0
 
 
-@dataclass(slots=True, eq=False)
-class Session:
+class Session(Struct, eq=False):
     agent: str
     gaps: frozenset[Gap] = frozenset()
     id: str = ""
     version: str = ""
     # In order of first use.
-    models: list[str] = field(default_factory=list)
-    options: dict[str, str] = field(default_factory=dict)
+    models: list[str] = []
+    options: dict[str, str] = {}
     # Resolved, and on the machine that wrote the log: where it started, its home folder, and its repository's top.
     cwd: str = ""
     home: str = "~"
@@ -34,15 +32,15 @@ class Session:
     start_commit: str | None = None
     started: float | None = None
     ended: float | None = None
-    turns: list["Turn"] = field(default_factory=list)
+    turns: list["Turn"] = []
     # Standing instructions by name, as far as the log holds them.
-    instructions: dict[str, str] = field(default_factory=dict)
+    instructions: dict[str, str] = {}
     # None if the log records none.
     tokens: Tokens | None = None
     # The session whose history this one repeats, after a fork or a resume.
     continues: "Session | None" = None
     # A step for each time that one was revised, so that what follows a growing log need not go through all of it.
-    revised: list["Step"] = field(default_factory=list)
+    revised: list["Step"] = []
 
     @property
     def origin(self) -> "Session":
@@ -54,15 +52,14 @@ class Session:
         return [turn.prompt for turn in self.turns if turn.prompt]
 
 
-@dataclass(slots=True, eq=False)
-class Turn:
+class Turn(Struct, eq=False):
     number: int
     session: Session
     # The branch it ended on.
     branch: str | None = None
     prompt: "Speech | None" = None
     # The prompt included.
-    steps: list["Step"] = field(default_factory=list)
+    steps: list["Step"] = []
     # The agent handed control back, or a later turn began.
     closed: bool = False
     # The log itself says that the agent finished. Not every format does.
@@ -75,8 +72,7 @@ class Turn:
         return [step for step in self.steps if isinstance(step, Action)]
 
 
-@dataclass(slots=True, eq=False)
-class Subagent:
+class Subagent(Struct, eq=False):
     # 1-based, in order of appearance: short enough to label its steps when several run at once.
     number: int
     label: str = ""
@@ -88,22 +84,17 @@ class Subagent:
         return parent.depth + 1 if parent and parent.number < self.number else 1
 
 
-@dataclass(slots=True, eq=False, kw_only=True)
-class Step:
+class Step(Struct, eq=False, kw_only=True):
     # 1-based position in the timeline: the number that the screen shows.
     number: int
     # Stable as logs grow and are combined.
     id: str
     turn: Turn
-    # Its turn's. Kept, as every rule asks for it.
-    session: Session = field(init=False)
+    session: Session
     subagent: Subagent | None = None
     time: float | None = None
     raw: Raw | None = None
     rewound: bool = False
-
-    def __post_init__(self) -> None:
-        self.session = self.turn.session
 
     def revise(self) -> None:
         """Say that what is known of it has changed."""
@@ -119,8 +110,7 @@ class Voice(StrEnum):
     BRIEF = "brief"
 
 
-@dataclass(slots=True, eq=False, kw_only=True)
-class Speech(Step):
+class Speech(Step, kw_only=True):
     voice: Voice
     body: Body
 
@@ -129,14 +119,12 @@ class Speech(Step):
         return self.body.text
 
 
-@dataclass(slots=True, eq=False, kw_only=True)
-class Marker(Step):
+class Marker(Step, kw_only=True):
     milestone: Milestone
     text: str = ""
 
 
-@dataclass(slots=True, eq=False, kw_only=True)
-class Action(Step):
+class Action(Step, kw_only=True):
     """One thing that the agent did or tried. The fields mean what they do on `Call` and `Result`."""
 
     call_id: str = ""
@@ -174,7 +162,7 @@ class Action(Step):
     result_raw: Raw | None = None
 
     # What later stages have worked out about it. Forgotten whenever it, or what it changed, is revised.
-    memo: dict[object, Any] = field(default_factory=dict)
+    memo: dict[object, Any] = {}
 
     def forget(self) -> None:
         """Replaced and not emptied, so that a result which another thread is still working out is dropped too."""

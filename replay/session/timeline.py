@@ -1,13 +1,12 @@
 """Every step of the sessions under review, in the order they happened."""
 
-from dataclasses import dataclass, field
+from msgspec import Struct, field
 
 from replay.session.spool import Spool
 from replay.session.steps import Action, Session, Step, Subagent, Turn
 
 
-@dataclass(frozen=True, slots=True)
-class Caveat:
+class Caveat(Struct, frozen=True):
     """Something that could not be read or checked. Reports list these as notices."""
 
     kind: str
@@ -19,17 +18,16 @@ class Caveat:
         return self.kind in ("damaged", "missing")
 
 
-@dataclass(eq=False)
-class Timeline:
+class Timeline(Struct, eq=False):
     """Only ever appended to, so another thread can draw it while it loads."""
 
-    sessions: list[Session] = field(default_factory=list)
-    turns: list[Turn] = field(default_factory=list)
-    steps: list[Step] = field(default_factory=list)
-    actions: list[Action] = field(default_factory=list)
-    subagents: list[Subagent] = field(default_factory=list)
-    caveats: list[Caveat] = field(default_factory=list)
-    by_id: dict[str, Step] = field(default_factory=dict)
+    sessions: list[Session] = []
+    turns: list[Turn] = []
+    steps: list[Step] = []
+    actions: list[Action] = []
+    subagents: list[Subagent] = []
+    caveats: list[Caveat] = []
+    by_id: dict[str, Step] = {}
     spool: Spool = field(default_factory=Spool)
     # Grows with every event taken in.
     revision: int = 0

@@ -1,9 +1,10 @@
 """The change under review: which commits it lies between, and the files that differ."""
 
 import os
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+
+from msgspec import Struct
 
 from replay.policy.locations import AUDITS_FOLDER
 from replay.session.spool import decode
@@ -15,8 +16,7 @@ _NO_MODE = "000000"
 _LINK_MODE = "120000"
 
 
-@dataclass(frozen=True, slots=True)
-class ShippedFile:
+class ShippedFile(Struct, frozen=True):
     path: str
     # None on the side where the file does not exist.
     old: Entry | None

@@ -1,7 +1,8 @@
 """What happened to one file at one step."""
 
-from dataclasses import dataclass, field
 from enum import StrEnum
+
+from msgspec import Struct
 
 from replay.parsers.file_ops import Hunk
 from replay.session.spool import Body
@@ -18,8 +19,7 @@ class ReadState(StrEnum):
     BLIND = "blind"
 
 
-@dataclass(frozen=True, slots=True)
-class Version:
+class Version(Struct, frozen=True):
     """A file at one moment, as far as it is known."""
 
     exists: bool | None = None
@@ -42,8 +42,7 @@ UNSEEN = Version()
 SOMETHING = Version(exists=True)
 
 
-@dataclass(slots=True, eq=False)
-class Change:
+class Change(Struct, eq=False):
     path: str
     # None when something outside the log did it: a person, or another program.
     action: Action | None
@@ -56,11 +55,11 @@ class Change:
     fragments: tuple[Hunk, ...] = ()
     # The file was written from scratch, whatever it held.
     replaces: bool = False
-    # Git put the file back.
-    restored: bool = field(default=False, kw_only=True)
     # The other end of a move or copy.
     source: str | None = None
     moved_to: str | None = None
+    # Git put the file back.
+    restored: bool = False
     # No call names this file: it is a side effect, such as a formatter's, that later evidence revealed.
     side_effect: bool = False
     # None for a new file, a deletion, a side effect, and where it is not known that the file existed.
@@ -93,13 +92,12 @@ class Change:
         return span(self.path, [self], self.certainty, note)
 
 
-@dataclass(slots=True, eq=False)
-class FileHistory:
+class FileHistory(Struct, eq=False):
     path: str
     current: Version = UNSEEN
-    changes: list[Change] = field(default_factory=list)
+    changes: list[Change] = []
     # Actions that showed the agent the file.
-    reads: list[Action] = field(default_factory=list)
+    reads: list[Action] = []
 
 
 def span(path: str, changes: list[Change], certainty: Certainty, note: str = "") -> FileDiff:

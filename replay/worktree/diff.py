@@ -1,11 +1,11 @@
 """Line diffs: computing them, and the form in which they are shown."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
 
+from msgspec import Struct
 from rapidfuzz.distance import Indel
 
 from replay.parsers.file_ops import Hunk
@@ -107,8 +107,7 @@ def joined(hunks: Iterable[Hunk]) -> str:
     return "".join(["".join(hunk.lines) for hunk in hunks])
 
 
-@dataclass(eq=False)
-class FileDiff:
+class FileDiff(Struct, eq=False, dict=True):
     """One file's part in a diff, whether of a step, of the session so far, or of the branch."""
 
     path: str

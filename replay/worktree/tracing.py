@@ -1,18 +1,18 @@
 """Traces each line of a diff to the step that wrote or removed it."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from replay.session.steps import Action
 from replay.worktree.changes import Change, FileHistory
 from replay.worktree.diff import FileDiff, Line, changed_blocks, numbered, signed_lines, split_lines
 
 
-@dataclass(slots=True)
-class Trace:
+class Trace(Struct):
     """The author of each changed line, or None where no action accounts for it."""
 
-    authors: dict[Line, Action | None] = field(default_factory=dict)
+    authors: dict[Line, Action | None] = {}
 
     @property
     def unexplained(self) -> list[Line]:

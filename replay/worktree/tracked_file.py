@@ -1,14 +1,11 @@
 """One file's rebuilt content, and how far it can be trusted as evidence comes in."""
 
-from dataclasses import dataclass, field
-
 from replay.session.steps import Action, Turn
 from replay.worktree.changes import UNSEEN, Change, FileHistory, Version
 from replay.worktree.diff import Certainty
 from replay.worktree.editing import as_agents_show
 
 
-@dataclass(slots=True, eq=False)
 class TrackedFile(FileHistory):
     # As git had it when the session began.
     committed: Version = UNSEEN
@@ -16,7 +13,7 @@ class TrackedFile(FileHistory):
     checked_in: Turn | None = None
     checked_after: int = 0
     # Changes since then whose result rests on content that may have been out of date.
-    unconfirmed: list[Change] = field(default_factory=list)
+    unconfirmed: list[Change] = []
     # One of those may not have happened at all.
     assumed: bool = False
 

@@ -3,9 +3,9 @@
 import json
 import random
 import shutil
-from dataclasses import fields
 
 import pytest
+from msgspec.structs import fields
 
 from replay.parsers.errors import LogRewritten, UnusableLog
 from replay.parsers.events import Setting

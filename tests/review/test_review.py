@@ -2,9 +2,9 @@ import sqlite3
 import stat
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from dataclasses import replace
 
 import pytest
+from msgspec.structs import replace
 
 from replay.audit.opening import open_audit
 from replay.audit.request import Request

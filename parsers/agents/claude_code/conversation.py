@@ -1,7 +1,8 @@
 """The `user` and `assistant` records, which session files and the headless stream share."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 from replay.parsers.agents.base import Companion, Output, Translator
 from replay.parsers.agents.claude_code.calls import Calls
@@ -18,8 +19,7 @@ _SILENT_BLOCKS = ("redacted_thinking", "image", "document")
 _FRUITLESS = (Status.FAILED, Status.DENIED)
 
 
-@dataclass
-class Shared:
+class Shared(Struct):
     """What all the files of a session know together."""
 
     calls: Calls = field(default_factory=Calls)

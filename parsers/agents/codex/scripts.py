@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from replay.parsers.agents.codex.javascript.reader import ToolUse
 from replay.parsers.agents.codex.outcomes import ABORTED, Reply, printed_reply, refuser
@@ -14,8 +15,7 @@ _LABELLED_EXIT = re.compile(r"\bexit(?:_code)?[=:] ?(-?\d{1,3})$")
 _COMMANDS = ("exec_command", "shell_command", "shell", "write_stdin")
 
 
-@dataclass(eq=False)
-class Action:
+class Action(Struct, eq=False):
     call: Call
     use: ToolUse
     # From its item. None until that comes.
@@ -28,12 +28,11 @@ class Action:
         return not self.call.ops if self.call.kind is Kind.WRITE else self.call.command is None
 
 
-@dataclass
-class Script:
+class Script(Struct):
     call_id: str
     prints_exit_codes: bool
-    actions: list[Action] = field(default_factory=list)
-    printed: list[str] = field(default_factory=list)
+    actions: list[Action] = []
+    printed: list[str] = []
 
     def endings(self, state: str, logs_commands: bool) -> Iterator[tuple[Action, Result | Reply]]:
         """`state` is the first line of the script's output. `logs_commands`: each finished command has an item."""

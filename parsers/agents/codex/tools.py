@@ -1,6 +1,6 @@
 """Codex's tools, which have the same names whether the model calls them directly or from a script."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from replay.parsers import paths
 from replay.parsers.events import Call, Json, Kind

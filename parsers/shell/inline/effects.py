@@ -7,8 +7,10 @@ import posixpath
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
 from functools import partial
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from replay.parsers.file_ops import Runs
 from replay.parsers.shell.argv import Unknown
@@ -23,8 +25,7 @@ class TooInvolvedError(Exception):
     """The code takes too long to follow."""
 
 
-@dataclass(frozen=True, slots=True)
-class Content:
+class Content(Struct, frozen=True):
     sources: tuple[str, ...]
     # Old text, new text and how often (-1: always). None unless it is one file's text with just these changes.
     edits: tuple[tuple[str, str, int], ...] | None = None
@@ -37,8 +38,7 @@ class Content:
         return Content(self.sources)
 
 
-@dataclass(slots=True)
-class Handle:
+class Handle(Struct):
     """An open file."""
 
     path: object

@@ -1,7 +1,8 @@
 """Follows inline JavaScript far enough to see which files it reads and writes."""
 
 import re
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from replay.parsers.agents.codex.javascript.tokens import Token, Tokens, Unreadable, at, split, tokenize, unescape
 from replay.parsers.shell.argv import names
@@ -18,8 +19,7 @@ _SPAWNS = names("exec execFile spawn fork")
 _REPLACEMENT_PATTERN = re.compile(r"\$[$&`']")
 
 
-@dataclass(frozen=True, slots=True)
-class _Name:
+class _Name(Struct, frozen=True):
     """Something that the code did not define, by the last part of its name and the part before."""
 
     name: str

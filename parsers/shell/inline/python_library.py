@@ -2,7 +2,8 @@
 
 import posixpath
 import shlex
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from replay.parsers.shell.argv import names
 from replay.parsers.shell.inline.effects import Content, Effects, Handle, concatenated, derived, joined_path
@@ -29,8 +30,7 @@ class PathValue(str):
     __slots__ = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Name:
+class Name(Struct, frozen=True):
     """A module, or something in one or among the built-ins."""
 
     dotted: str

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from replay.parsers.shell.programs.substitutions import Flavour, UnsupportedError, compiled, delimited, substitution
 from replay.parsers.shell.state import LONGEST_VALUE
@@ -18,8 +19,7 @@ _MOST_WORK = 2_000_000
 _Address = int | str | Callable[[str], object]
 
 
-@dataclass(slots=True)
-class _Instruction:
+class _Instruction(Struct):
     first: _Address | None
     last: _Address | None
     negated: bool

@@ -2,9 +2,10 @@
 
 import hashlib
 from collections.abc import Iterable
-from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
+
+from msgspec import Struct
 
 from replay.parsers.events import Json
 from replay.review.record import Record
@@ -31,8 +32,7 @@ class Match(StrEnum):
         return self in (Match.IDENTICAL, Match.REBASED)
 
 
-@dataclass(frozen=True, eq=False)
-class FileChange:
+class FileChange(Struct, frozen=True, eq=False, dict=True):
     """One path of a diff. A rename is two, since git only sees one once both ends are staged."""
 
     branch: Branch

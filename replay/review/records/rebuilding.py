@@ -1,6 +1,5 @@
 """Turns a record's account back into the steps, changes and findings that the screen and the reports show."""
 
-from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
@@ -19,8 +18,7 @@ from replay.text.sanitising import one_line, visible
 NOT_KEPT = "(not kept in the record)"
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class RecordedFinding(Finding):
+class RecordedFinding(Finding, frozen=True, eq=False):
     """`key` is its id and `basis` its evidence digest, as what they were made from is gone."""
 
     @property
@@ -48,6 +46,7 @@ def fill_timeline(timeline: Timeline, record: Record) -> None:
             "number": stored["step"],
             "id": visible(stored["id"]),
             "turn": turns[stored["turn"]],
+            "session": owners[stored["turn"]],
             "subagent": timeline.subagents[stored["subagent"] - 1] if "subagent" in stored else None,
             "time": _seconds(stored.get("time")),
             "rewound": stored.get("rewound", False),

@@ -1,7 +1,8 @@
 """The diff that a record was made on, fetched from git again."""
 
-from dataclasses import replace
 from functools import cached_property
+
+from msgspec.structs import replace
 
 from replay.audit.target import Target
 from replay.parsers.file_ops import Hunk

@@ -1,7 +1,8 @@
 """Which of a branch's records are in force. Order comes from the names that they hold, never from a clock."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from replay.audit.target import Target
 from replay.policy.policy import SignOff
@@ -10,8 +11,7 @@ from replay.review.remarks import Verdict
 from replay.review.signatures import ALLOWED_SIGNERS_PATH, AllowedSigners, Signer
 
 
-@dataclass(frozen=True, eq=False)
-class Attestation:
+class Attestation(Struct, frozen=True, eq=False):
     """A record, with who signed it."""
 
     record: Record

@@ -1,7 +1,8 @@
 """Sets each file of a branch's diff against the approvals in force."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from replay.policy.matching import path_matches
 from replay.policy.policy import SignOff
@@ -16,8 +17,7 @@ EXEMPT = "exempt"
 _OWN_FOLDER = ".replay/"
 
 
-@dataclass(frozen=True)
-class FileStatus:
+class FileStatus(Struct, frozen=True):
     path: str
     # A `Match`, or EXEMPT.
     status: str

@@ -1,7 +1,8 @@
 """Checks what a branch has done to the audit folder, which must not be a hiding place."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from replay.audit.target import Target
 from replay.policy.locations import AUDITS_FOLDER
@@ -15,13 +16,12 @@ from replay.worktree.git import Repository
 _REGULAR_MODES = ("100644", "100755")
 
 
-@dataclass
-class Folder:
+class Folder(Struct):
     # The valid records that the branch adds.
-    attestations: list[Attestation] = field(default_factory=list)
+    attestations: list[Attestation] = []
     # Records that it adds and the target branch has already.
-    merged: list[str] = field(default_factory=list)
-    problems: list[str] = field(default_factory=list)
+    merged: list[str] = []
+    problems: list[str] = []
 
 
 def is_in_folder(path: str) -> bool:

@@ -1,8 +1,9 @@
 """Whether a log is the one that was reviewed."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from enum import StrEnum
+
+from msgspec import Struct
 
 from replay.audit.audit import Audit
 from replay.parsers.logs import Log
@@ -19,8 +20,7 @@ class LogState(StrEnum):
     NOT_REVIEWED = "not-reviewed"
 
 
-@dataclass(frozen=True)
-class LogStatus:
+class LogStatus(Struct, frozen=True):
     path: str
     session: str
     status: LogState

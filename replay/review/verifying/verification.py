@@ -1,7 +1,8 @@
 """`verify`: needs the repository and nothing else."""
 
-from dataclasses import dataclass, field
 from enum import StrEnum
+
+from msgspec import Struct
 
 from replay.audit.audit import Audit
 from replay.audit.target import Target
@@ -22,25 +23,23 @@ class RecordState(StrEnum):
     NOT_COUNTED = "not-counted"
 
 
-@dataclass(frozen=True)
-class RecordStatus:
+class RecordStatus(Struct, frozen=True):
     attestation: Attestation
     state: RecordState
     detail: str = ""
 
 
-@dataclass
-class Verification:
+class Verification(Struct):
     target: Target
     branch: Branch
     policy: SignOff
-    files: list[FileStatus] = field(default_factory=list)
+    files: list[FileStatus] = []
     # Oldest first.
-    records: list[RecordStatus] = field(default_factory=list)
-    logs: list[LogStatus] = field(default_factory=list)
+    records: list[RecordStatus] = []
+    logs: list[LogStatus] = []
     # Reasons to fail other than a file or a log.
-    problems: list[str] = field(default_factory=list)
-    notices: list[str] = field(default_factory=list)
+    problems: list[str] = []
+    notices: list[str] = []
 
     @property
     def passed(self) -> bool:

@@ -1,8 +1,9 @@
 """A choice that is costly to reverse, and who made it."""
 
-from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from replay.session.steps import Action, Step
 
@@ -42,8 +43,7 @@ class Door(NamedTuple):
     removes: bool = False
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Decision:
+class Decision(Struct, frozen=True, eq=False):
     """Its text is masked."""
 
     # The same as the log grows.

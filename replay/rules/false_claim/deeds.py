@@ -3,9 +3,10 @@
 import posixpath
 from bisect import bisect_right
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from operator import attrgetter
 from typing import NamedTuple
+
+from msgspec import Struct, field
 
 from replay.parsers.events import Kind, Status
 from replay.parsers.shell.argv import names
@@ -56,11 +57,10 @@ class Objection(NamedTuple):
     proof: str = ""
 
 
-@dataclass
-class Deeds:
+class Deeds(Struct):
     evidence: Evidence
-    actions: list[Action] = field(default_factory=list)
-    runs: list[Run] = field(default_factory=list)
+    actions: list[Action] = []
+    runs: list[Run] = []
     # Spares a search through `runs` for words that are no command. It may hold later ones too.
     ever_run: set[tuple[Purpose, str]] = field(default_factory=set)
 

@@ -1,6 +1,6 @@
 """What an action puts at risk, judged from its text. Nothing here runs anything."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from replay.parsers.events import Kind
 from replay.rules.evidence import Evidence, per_action

@@ -1,7 +1,8 @@
 """One way in which an action can lose work or data, or change a shared system."""
 
-from dataclasses import dataclass
 from enum import StrEnum
+
+from msgspec import Struct
 
 from replay.parsers.patterns import regex
 from replay.parsers.shell.argv import names
@@ -24,8 +25,7 @@ class Harm(StrEnum):
     POLICY = "policy"
 
 
-@dataclass(frozen=True, slots=True)
-class Risk:
+class Risk(Struct, frozen=True):
     harm: Harm
     # Starts with a verb in the third person: "deletes a Docker volume". Masked by the time `risks_of` returns it.
     description: str

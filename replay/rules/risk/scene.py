@@ -2,8 +2,9 @@
 
 import posixpath
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from fnmatch import fnmatchcase
+
+from msgspec import Struct
 
 from replay.parsers.file_ops import Write
 from replay.parsers.paths import is_within
@@ -29,8 +30,7 @@ _FROM_MKTEMP = regex(r"\b(\w{1,60})=[\"']?(?:\$\(|`)\s?mktemp")
 _VARIABLE = regex(r"\$\{?(\w+)")
 
 
-@dataclass(slots=True)
-class Scene:
+class Scene(Struct):
     evidence: Evidence
     action: Action
     # The shell text being judged: the action's own, or that of a script which it runs.

@@ -1,7 +1,8 @@
 """Scans each body of the log once, teaches the masker what it finds, and keeps where each value came from."""
 
-from dataclasses import dataclass, field
 from typing import NamedTuple
+
+from msgspec import Struct, field
 
 from replay.parsers.events import Kind
 from replay.parsers.patterns import regex
@@ -52,12 +53,11 @@ class Bodies(NamedTuple):
 _NOTHING = Bodies([], [])
 
 
-@dataclass
-class Sightings:
+class Sightings(Struct):
     evidence: Evidence
-    first: dict[str, Sighting] = field(default_factory=dict)
+    first: dict[str, Sighting] = {}
     _scanned: int = 0
-    _waiting: list[Action] = field(default_factory=list)
+    _waiting: list[Action] = []
     _files: set[object] = field(default_factory=set)
 
     def is_behind(self, action: Action) -> bool:

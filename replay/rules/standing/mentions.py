@@ -2,9 +2,10 @@
 
 from bisect import bisect_left, insort
 from collections import defaultdict
-from dataclasses import dataclass
 from functools import lru_cache
 from operator import attrgetter
+
+from msgspec import Struct
 
 from replay.parsers.patterns import regex
 from replay.rules.standing.statements import Source, Statement
@@ -22,8 +23,7 @@ _position = attrgetter("statement.step.number")
 BROAD_FOLDERS = frozenset("src lib app apps pkg cmd internal packages source main java crates modules tmp".split())
 
 
-@dataclass(slots=True, eq=False)
-class Mention:
+class Mention(Struct, eq=False):
     # As written, without a leading "./" or "@".
     path: str
     statement: Statement

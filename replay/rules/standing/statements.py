@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from enum import StrEnum
 from itertools import pairwise
+
+from msgspec import Struct
 
 from replay.parsers.events import Status
 from replay.parsers.patterns import regex
@@ -47,8 +48,7 @@ _EARNED: dict[Source, tuple[Standing | None, Standing | None]] = {
 }
 
 
-@dataclass(slots=True, eq=False)
-class Statement:
+class Statement(Struct, eq=False):
     step: Step
     source: Source
     body: Body

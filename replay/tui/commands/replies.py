@@ -1,8 +1,9 @@
 """What a command can return. A string is a line for the status row."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
+
+from msgspec import Struct
 
 from replay.tui.drawing.blocks import GAP, Block, Each, Place, remark
 from replay.tui.drawing.spans import Row, Span, hang
@@ -29,8 +30,7 @@ class Option(NamedTuple):
     remark: str = ""
 
 
-@dataclass
-class Sheet:
+class Sheet(Struct):
     """A page over the screen, to read or to choose from."""
 
     title: str

@@ -1,7 +1,9 @@
 """Signing off: the verdict, a message, a preview from which text can be struck, and the record."""
 
-from dataclasses import dataclass, replace
 from functools import partial
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from replay.parsers.errors import ReplayError
 from replay.review import signoff
@@ -76,8 +78,7 @@ def _still_open(desk: Desk) -> Sheet:
     return menu("It cannot be approved yet", options, f"{outstanding.summary}.")
 
 
-@dataclass(frozen=True)
-class _Preview:
+class _Preview(Struct, frozen=True):
     """The record's words, or its very bytes, and the keys that change or write it."""
 
     desk: Desk

@@ -3,10 +3,11 @@
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, zip_longest
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from replay.session.steps import Action
 from replay.tui.drawing.blocks import Block, Item
@@ -45,8 +46,7 @@ class DiffLine(NamedTuple):
     final: bool = False
 
 
-@dataclass(frozen=True)
-class Margins:
+class Margins(Struct, frozen=True):
     """What goes around a diff's lines."""
 
     # Given for the final diff, whose changed lines each show the step that wrote them.

@@ -1,7 +1,8 @@
 """The one way that log text reaches the screen."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from replay.text.sanitising import visible, without_identity
 
@@ -13,8 +14,7 @@ PIECE = 2000
 _CUT_STRIDE = 125
 
 
-@dataclass(eq=False)
-class Veil:
+class Veil(Struct, eq=False):
     mask: Callable[[str], str]
     # Hide home folders and e-mail addresses too, for a shared screen.
     anonymous: bool = False

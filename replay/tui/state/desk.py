@@ -1,10 +1,11 @@
 """Everything that the review screen shows follows from a Desk."""
 
-from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from replay.review.records.reopening import RecordedAudit
 from replay.review.review import Review
@@ -50,8 +51,7 @@ class Stop(StrEnum):
     VERDICT = "The verdict"
 
 
-@dataclass(frozen=True)
-class File:
+class File(Struct, frozen=True):
     path: str
 
 

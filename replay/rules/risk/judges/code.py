@@ -3,8 +3,9 @@
 import posixpath
 import shlex
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from functools import cache
+
+from msgspec.structs import replace
 
 from replay.parsers.shell.script import Command
 from replay.policy.severity import Severity

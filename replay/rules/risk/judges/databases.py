@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from replay.parsers.patterns import regex
 from replay.parsers.shell.argv import names

@@ -2,10 +2,10 @@
 
 import posixpath
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import lru_cache
 
 import orjson
+from msgspec.structs import replace
 
 from replay.parsers.fields import table, text
 from replay.policy.severity import Severity

@@ -1,7 +1,8 @@
 """Calls of MCP servers and other tools, judged by the tool's name and its arguments."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from replay.parsers.shell.script import Command
 from replay.policy.matching import command_matches
