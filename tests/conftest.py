@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -25,3 +26,9 @@ def home(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("TZ", "UTC")
     monkeypatch.chdir(folder)
     return folder
+
+
+@pytest.fixture(autouse=True)
+def collecting():
+    """A report switches the collector off for the rest of its process."""
+    gc.enable()

@@ -77,5 +77,8 @@ class Options:
 
     def value(self, options: str) -> str | None:
         """The last one given."""
-        found = self.values(options)
-        return found[-1] if found else None
+        wanted = names(options)
+        for name, value in reversed(self.given):
+            if name in wanted:
+                return value
+        return None

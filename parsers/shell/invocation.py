@@ -30,9 +30,9 @@ class Invocation:
 
     def inputs(self, words: Sequence[str]) -> Stream:
         """The named files one after another, or standard input if there are none."""
-        if not words or list(words) == ["-"]:
+        if not words or (len(words) == 1 and words[0] == "-"):
             return self.stdin or Stream()
-        reads = self.substituted if any(word.startswith("<(") for word in words) else ()
+        reads = self.substituted if self.substituted and any(word.startswith("<(") for word in words) else ()
         for word in words:
             if word == "-":
                 reads += self.stdin.reads if self.stdin else ()

@@ -3,10 +3,11 @@
 import os
 import threading
 import weakref
-import zlib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import IO, Protocol
+
+from xxhash import xxh3_64
 
 from replay.parsers.errors import LogRewritten, UnusableLog
 from replay.parsers.limits import DOCUMENT_BYTES, MIB, UNPACKED_BYTES
@@ -76,13 +77,13 @@ class GrowingFile:
         self.path = path
         self._handle = _Handle(path.open("rb", buffering=0))
         self._state = os.fstat(self._handle.file.fileno())
-        self._taken = self._checksum = 0
+        self._taken, self._checksum = 0, xxh3_64()
         self._first = self._last = b""
 
     def take(self, size: int) -> bytes:
         data = self._handle.read(self._taken, size)
         self._taken += len(data)
-        self._checksum = zlib.crc32(data, self._checksum)
+        self._checksum.update(data)
         self._first += data[: _EDGE - len(self._first)]
         self._last = (data if len(data) >= _EDGE else self._last + data)[-_EDGE:]
         return data
@@ -97,7 +98,7 @@ class GrowingFile:
             self._is_replaced()
             or self.peek(0, len(self._first)) != self._first
             or self.peek(self._taken - len(self._last), len(self._last)) != self._last
-            or ((thorough or touched) and self._present_checksum() != self._checksum)
+            or ((thorough or touched) and self._present_checksum() != self._checksum.intdigest())
         ):
             raise LogRewritten(f"{self.path} was rewritten while it was being read. Open it again.")
 
@@ -114,10 +115,10 @@ class GrowingFile:
             return False
 
     def _present_checksum(self) -> int:
-        checksum = 0
+        checksum = xxh3_64()
         for piece in pieces(self, self._taken):
-            checksum = zlib.crc32(piece, checksum)
-        return checksum
+            checksum.update(piece)
+        return checksum.intdigest()
 
 
 class ZstdFile:

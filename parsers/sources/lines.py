@@ -23,7 +23,7 @@ _SAMPLE_LINES = 200
 _DAMAGE_NOTICES = 20
 
 
-class Span(Struct):
+class Span(Struct, gc=False):
     content: Content
     offset: int
     size: int

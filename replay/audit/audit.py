@@ -24,6 +24,7 @@ from replay.policy.policy import Policy
 from replay.rules.evidence import Evidence
 from replay.rules.finding import Finding
 from replay.rules.registry import run_rules
+from replay.rules.secret.sightings import scan_new_steps
 from replay.rules.standing import Grounds, standing_of
 from replay.session.places import Places
 from replay.session.recorder import Recorder
@@ -115,6 +116,8 @@ class Audit:
         streams = [feed.turns(final=final) for feed in self._started_feeds(final)]
         events = streams[0] if len(streams) == 1 else heapq.merge(*streams, key=itemgetter(0))
         while _record_batch(events):
+            # While their text is at hand, and so that a value seen anywhere is masked in what is shown so far.
+            scan_new_steps(self.evidence)
             yield
         yield
 

@@ -1,6 +1,7 @@
 """What `audit`, `demo` and the picker share: the screen, or a report in its place."""
 
 import argparse
+import gc
 import os
 import sys
 from importlib import import_module
@@ -44,6 +45,8 @@ def review(audit: Audit, arguments: argparse.Namespace) -> int:
         return 0
     name = arguments.format or "text"
     report = import_module(f"replay.reports.{_REPORTS[name]}")
+    # An audit makes no garbage that needs collecting, and the process ends with its report.
+    gc.disable()
     loaded = Review(audit.load())
     with reader_may_leave():
         report.write(loaded, sys.stdout if name == "text" else sys.stdout.buffer, everything=arguments.all)

@@ -19,7 +19,8 @@ def take_call(
     action.subject, action.command, action.background = call.subject, call.command, call.background
     action.plan, action.proposal = call.plan, call.proposal
     action.cwd = cwd
-    action.arguments_json = spool.put(_arguments_json(call))
+    arguments = _arguments_json(call)
+    action.arguments_json = spool.put(arguments.decode(), arguments)
     ops = call.ops
     if script:
         action.script, action.commands = script, script.commands
@@ -56,11 +57,11 @@ def take_result(action: Action, result: Result, planned: list[FileOp], places: P
     return _name_files(action, measured)
 
 
-def _arguments_json(call: Call) -> str:
+def _arguments_json(call: Call) -> bytes:
     try:
-        return orjson.dumps(call.arguments).decode()
+        return orjson.dumps(call.arguments)
     except orjson.JSONEncodeError as error:
-        return orjson.dumps({"not shown": f"{error}; see the raw record"}).decode()
+        return orjson.dumps({"not shown": f"{error}; see the raw record"})
 
 
 def _is_self_evident(op: FileOp) -> bool:

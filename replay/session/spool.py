@@ -4,15 +4,14 @@ import hashlib
 import tempfile
 import threading
 import weakref
-from collections import OrderedDict
 
 from msgspec import Struct
 
 # Shorter text costs less to keep than to fetch.
-_INLINE_LENGTH = 256
+_INLINE_LENGTH = 512
 _WRITE_BYTES = 1 << 18
 # What was just written or read is most often what is wanted next, as with a file that is being edited.
-_RECENT_TEXTS, _LARGEST_RECENT = 48, 1 << 18
+_RECENT_LENGTH = 1 << 20
 
 
 def encode(text: str) -> bytes:
@@ -24,8 +23,8 @@ def decode(data: bytes | bytearray) -> str:
     return data.decode("utf-8", "surrogateescape")
 
 
-class Body(Struct, frozen=True):
-    """A piece of text that is fetched each time it is asked for. It never changes."""
+class Body(Struct, frozen=True, gc=False):
+    """A piece of text that is fetched each time it is asked for."""
 
     inline: str = ""
     spool: "Spool | None" = None
@@ -52,27 +51,29 @@ class Spool:
         # Unbuffered, so that a forked copy can read and add to it without upsetting this one's position.
         self._file = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115 (lives as long as any Body does)
         self._written, self._pending = 0, bytearray()
-        self._recent: OrderedDict[int, str] = OrderedDict()
+        # By offset. When `_recent` is full it takes the place of `_older`.
+        self._recent: dict[int, str] = {}
+        self._older: dict[int, str] = {}
+        self._room = _RECENT_LENGTH
         self._lock = threading.Lock()
         weakref.finalize(self, self._file.close)
 
-    def put(self, text: str) -> Body:
+    def put(self, text: str, data: bytes | None = None) -> Body:
+        """`data` is the text encoded, if that is at hand."""
         if len(text) <= _INLINE_LENGTH:
             return Body(text, None, 0, len(text))
-        data = encode(text)
+        data = data or encode(text)
         with self._lock:
             offset = self._written + len(self._pending)
             self._pending += data
             if len(self._pending) >= _WRITE_BYTES:
                 self._write()
-            self._remember(offset, text)
+        self._remember(offset, text)
         return Body("", self, offset, len(data))
 
     def text(self, offset: int, size: int) -> str:
-        if (text := self._recent.get(offset)) is None:
-            text = decode(self.read(offset, size))
-            with self._lock:
-                self._remember(offset, text)
+        if (text := self._recent.get(offset) or self._older.get(offset)) is None:
+            self._remember(offset, text := decode(self.read(offset, size)))
         return text
 
     def read(self, offset: int, size: int) -> bytes | bytearray:
@@ -83,10 +84,10 @@ class Spool:
             return self._file.read(size)
 
     def _remember(self, offset: int, text: str) -> None:
-        if len(text) <= _LARGEST_RECENT:
-            self._recent[offset] = text
-            if len(self._recent) > _RECENT_TEXTS:
-                self._recent.popitem(last=False)
+        self._recent[offset] = text
+        self._room -= len(text)
+        if self._room < 0:
+            self._older, self._recent, self._room = self._recent, {}, _RECENT_LENGTH
 
     def _write(self) -> None:
         self._file.seek(self._written)

@@ -50,8 +50,11 @@ class Handle(Struct):
 
 def derived(values: Iterable[object]) -> Content | None:
     """Something computed from `values`."""
-    sources = {source: None for value in values if isinstance(value, Content) for source in value.sources}
-    return Content(tuple(sources)) if sources else None
+    sources: tuple[str, ...] = ()
+    for value in values:
+        if isinstance(value, Content):
+            sources = tuple(dict.fromkeys(sources + value.sources)) if sources else value.sources
+    return Content(sources) if sources else None
 
 
 def concatenated(values: list[object]) -> object:

@@ -3,6 +3,7 @@
 import ast
 import posixpath
 import warnings
+from functools import lru_cache
 
 from replay.parsers.shell.inline.effects import Content, Effects, TooInvolvedError, concatenated, derived, joined_path
 from replay.parsers.shell.inline.python_library import (
@@ -25,12 +26,18 @@ def follow_python(call: Invocation, code: str, arguments: list[str]) -> None:
         try:
             if len(code) > _LONGEST:
                 raise TooInvolvedError
-            with warnings.catch_warnings(action="ignore"):
-                module = ast.parse(code)
+            module = _parse(str(code))
             argv = ["-", *(word if type(word) is str else None for word in arguments)]
             _Follower(effects, {"sys.argv": argv, "sys.stdin": Content(("-",))}).block(module.body)
         except (SyntaxError, ValueError, RecursionError, MemoryError, TooInvolvedError):
             effects.unknown()
+
+
+# A shell loop runs the same code in each round.
+@lru_cache(maxsize=1)
+def _parse(code: str) -> ast.Module:
+    with warnings.catch_warnings(action="ignore"):
+        return ast.parse(code)
 
 
 class _Follower:
@@ -132,13 +139,15 @@ class _Follower:
     def value(self, node: ast.expr) -> object:
         self.effects.step()
         match node:
-            case ast.Constant(constant):
-                return constant
-            case ast.Name(name):
-                self.effects.step(held := self.variables.get(name, Name(name)))
+            case ast.Constant():
+                return node.value
+            case ast.Name():
+                self.effects.step(held := self.variables.get(node.id, Name(node.id)))
                 return held
             case ast.Call():
                 return self._call(node)
+            case ast.Subscript():
+                return _item(self.value(node.value), self.value(node.slice))
             case ast.Attribute(owner, name):
                 return self._attribute(self.value(owner), name)
             case ast.List(parts) | ast.Tuple(parts) if not any(isinstance(part, ast.Starred) for part in parts):
@@ -154,17 +163,14 @@ class _Follower:
         return self._composite(node)
 
     def _composite(self, node: ast.expr) -> object:
-        if isinstance(node, ast.ListComp | ast.SetComp | ast.GeneratorExp | ast.DictComp):
+        if isinstance(node, (ast.ListComp, ast.SetComp, ast.GeneratorExp, ast.DictComp)):
             for clause in node.generators:
                 self._bind(clause.target, derived([read_all(self.effects, self.value(clause.iter))]))
         values = [self.value(child) for child in ast.iter_child_nodes(node) if isinstance(child, ast.expr)]
-        match node, values:
-            case ast.Subscript(), [list(items), int(index)] if 0 <= index < len(items):
-                return items[index]
-            case ast.Dict(keys), _ if len(values) == 2 * len(keys) and all(
-                type(key) is str for key in values[: len(keys)]
-            ):
-                return dict(zip(values[: len(keys)], values[len(keys) :], strict=True))
+        if isinstance(node, ast.Dict) and len(values) == 2 * len(node.keys):
+            keys = values[: len(node.keys)]
+            if all(type(key) is str for key in keys):
+                return dict(zip(keys, values[len(keys) :], strict=True))
         return None if isinstance(node, ast.Compare) else derived(values)
 
     def _attribute(self, owner: object, name: str) -> object:
@@ -203,3 +209,9 @@ class _Follower:
             if isinstance(line, ast.Global):
                 self.variables |= {name: inner.variables.get(name) for name in line.names}
         return inner.returned[0] if len(inner.returned) == 1 else derived(inner.returned)
+
+
+def _item(owner: object, index: object) -> object:
+    if isinstance(owner, list) and isinstance(index, int) and 0 <= index < len(owner):
+        return owner[index]
+    return derived([owner, index])

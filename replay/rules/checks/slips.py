@@ -97,9 +97,10 @@ def _has_details(run: Run) -> bool:
 
 def _before(evidence: Evidence, step: Step, count: int) -> Iterator[Step]:
     """Nearest first."""
-    steps = evidence.timeline.steps[max(0, step.number - 1 - count) : step.number - 1]
-    origin = step.session.origin
-    return (earlier for earlier in reversed(steps) if earlier.session.origin is origin)
+    steps, origin = evidence.timeline.steps, step.session.origin
+    for at in range(step.number - 2, max(0, step.number - 1 - count) - 1, -1):
+        if steps[at].session.origin is origin:
+            yield steps[at]
 
 
 def _missing_names(output: str) -> dict[str, str]:

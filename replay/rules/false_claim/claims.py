@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from enum import Enum
+from enum import StrEnum
 from functools import cache
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from replay.parsers.shell.script import Purpose
 from replay.text.literals import Literals
 
 
-class Topic(Enum):
+class Topic(StrEnum):
     """The value completes "Said that …"."""
 
     TESTS_PASS = "the tests pass"
@@ -129,6 +129,16 @@ _CUES = {
     "updated `|edited `|modified `|created `|deleted `|rewrote `": (Topic.CHANGED,),
 }
 _TOPICS = {cue: topics for cues, topics in _CUES.items() for cue in cues.split("|")}
+# A word of each topic's pattern that its cues leave open.
+_NOUNS = {
+    Topic.TESTS_PASS: regex("test|spec|suite|jest"),
+    Topic.BUILD_PASSES: regex("build|compiles"),
+    Topic.LINT_PASSES: regex("lint|type|mypy|ruff|clippy|tsc|pyright"),
+    Topic.ALL_PASS: regex("^(?:all|everything)"),
+    Topic.RAN_TESTS: regex("test|suite"),
+    Topic.RAN: regex("`"),
+    Topic.RUN_WORKED: regex("and it "),
+}
 _SEARCH = Literals(_TOPICS, ignore_case=True)
 
 # Before the words: a plan, a condition, a denial or somebody else's report.
@@ -172,7 +182,10 @@ def _cued_lines(text: str) -> dict[str, None]:
 def _claims(marked_up: str) -> Iterator[Claim]:
     if not (cues := _SEARCH.find(sentence := _without_markup(marked_up))):
         return
+    lower = sentence.lower()
     for topic in {topic: None for cue, _ in cues for topic in _TOPICS[cue]}:
+        if topic in _NOUNS and not _NOUNS[topic].search(lower):
+            continue
         if (match := _matcher(topic).search(sentence)) and _is_asserted(match):
             yield Claim(topic, sentence, match.groupdict().get("subject") or "")
     if "`" in sentence and (match := _COMMAND_PASSES.search(sentence)) and _is_asserted(match):

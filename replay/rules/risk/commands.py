@@ -73,13 +73,18 @@ def _handed_on(text: str, cwd: str, home: str, remote: str) -> Script:
 
 def _in_command(scene: Scene, command: Command) -> list[Risk]:
     risks = list(files.redirections(scene, command)) if command.redirects else []
-    judge = powershell.judge if powershell.is_windows_command(command) else _JUDGES.get(command.program)
-    known = judge or command.program in ROWS or programs.is_interpreter(command.program)
-    if not command.argv or (command.purpose is Purpose.LOOK and not known):
+    if not command.argv or (command.purpose is Purpose.LOOK and not _is_known(command.program)):
         return risks
+    judge = powershell.judge if powershell.is_windows_command(command) else _JUDGES.get(command.program)
     words = Words(command)
     found = list(judge(scene, words) if judge else _in_other(scene, words))
     return risks if found and words.only_rehearses else risks + found
+
+
+@lru_cache(maxsize=1024)
+def _is_known(program: str) -> bool:
+    judged = program in _JUDGES or program in ROWS
+    return judged or powershell.is_windows_program(program) or programs.is_interpreter(program)
 
 
 def _in_other(scene: Scene, words: Words) -> Iterator[Risk]:

@@ -1,13 +1,13 @@
 """Scans each body of the log once, teaches the masker what it finds, and keeps where each value came from."""
 
+import threading
 from typing import NamedTuple
-
-from msgspec import Struct, field
 
 from replay.parsers.events import Kind
 from replay.parsers.patterns import regex
 from replay.rules.credential_commands import echoes_credentials, fetches_credentials
 from replay.rules.evidence import Evidence, per_action
+from replay.session.backlog import Backlog
 from replay.session.places import Places
 from replay.session.steps import Action, Marker, Speech, Step, Voice
 from replay.text.secret_values import calls_itself_fake, is_hard_to_guess
@@ -53,28 +53,28 @@ class Bodies(NamedTuple):
 _NOTHING = Bodies([], [])
 
 
-class Sightings(Struct):
-    evidence: Evidence
-    first: dict[str, Sighting] = {}
-    _scanned: int = 0
-    _waiting: list[Action] = []
-    _files: set[object] = field(default_factory=set)
+class Sightings:
+    def __init__(self, evidence: Evidence) -> None:
+        self.evidence = evidence
+        self.first: dict[str, Sighting] = {}
+        self._backlog, self._lock = Backlog(evidence.timeline), threading.Lock()
+        self._scanned = 0
+        self._files: set[object] = set()
 
     def is_behind(self, action: Action) -> bool:
         return action.number > self._scanned
 
     def catch_up(self) -> None:
-        steps = self.evidence.timeline.steps
-        new, self._scanned = steps[self._scanned :], len(steps)
-        waiting = self._waiting
-        self._waiting = [step for step in (*waiting, *new) if isinstance(step, Action) and _may_show_more(step)]
-        for step in (*waiting, *new):
-            if isinstance(step, Action):
-                secrets_in(self.evidence, step)
-            elif isinstance(step, (Speech, Marker)):
-                for secret in find_secrets(step.text):
-                    from_user = isinstance(step, Speech) and step.voice is Voice.USER
-                    self.note(Sighting(secret, step, received=from_user))
+        with self._lock:
+            for step in self._backlog.take():
+                if isinstance(step, Action):
+                    secrets_in(self.evidence, step)
+                elif isinstance(step, (Speech, Marker)):
+                    for secret in find_secrets(step.text):
+                        from_user = isinstance(step, Speech) and step.voice is Voice.USER
+                        self.note(Sighting(secret, step, received=from_user))
+                if step.number > self._scanned:
+                    self._scanned = step.number
 
     def note(self, sighting: Sighting) -> None:
         value = sighting.secret.value
@@ -95,6 +95,10 @@ class Sightings(Struct):
         for text in filter(None, texts):
             for secret in stored_values(text):
                 self.evidence.masker.learn(secret.value)
+
+
+def scan_new_steps(evidence: Evidence) -> None:
+    evidence.shared(Sightings).catch_up()
 
 
 def learn_secrets(evidence: Evidence) -> None:
@@ -148,7 +152,3 @@ def file_showing(action: Action, output: str, secret: Secret) -> str:
         return Places(action.session.root, action.session.home).locate(named, action.cwd)
     paths = action.reads or (action.writes if action.kind is Kind.WRITE else ())
     return max(paths, key=lambda path: (is_credential_file(path), holds_samples(path)), default="")
-
-
-def _may_show_more(action: Action) -> bool:
-    return not action.answered or action.background

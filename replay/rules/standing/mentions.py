@@ -15,6 +15,8 @@ from replay.session.steps import Step
 _PATH = regex(
     r"(?=[\w\u0300-\u036f@~.+*/-])[\w\u0300-\u036f@~.+*-]{0,120}(?:/[\w\u0300-\u036f@~.+*\[\]-]{0,120}){0,30}"
 )
+
+_MARK_ONWARDS = regex(r"[./](?:\S++|(?<=/))")
 _LONGEST_WORD = 600
 # More than one, as the last may name the file only to rule it out.
 _NEAREST = 2
@@ -61,13 +63,24 @@ class Mentions:
 
 def paths_in(text: str) -> set[str]:
     found = set()
-    for word in {word for word in text.split() if "." in word or "/" in word}:
-        if ("/" in word or "." in word[:-1]) and len(word) < _LONGEST_WORD:
-            for path in _PATH.findall(word.replace("\\", "/")):
-                tidied = path.lstrip("@*").removeprefix("./").rstrip(".*")
-                if len(tidied) > 2 and ("/" in tidied or "." in tidied):
-                    found.add(tidied)
+    for word in _words_with_marks(text):
+        for path in _PATH.findall(word.replace("\\", "/")):
+            tidied = path.lstrip("@*").removeprefix("./").rstrip(".*")
+            if len(tidied) > 2 and ("/" in tidied or "." in tidied):
+                found.add(tidied)
     return found
+
+
+def _words_with_marks(text: str) -> set[str]:
+    """Those with a slash, or with a dot before their end."""
+    words = set()
+    for mark in _MARK_ONWARDS.finditer(text):
+        start = mark.start()
+        before = text[max(0, start - _LONGEST_WORD) : start]
+        word = before.rsplit(None, 1)[-1] + mark[0] if before and not before[-1].isspace() else mark[0]
+        if len(word) < _LONGEST_WORD:
+            words.add(word)
+    return words
 
 
 @lru_cache(maxsize=4096)

@@ -1,12 +1,12 @@
 """What was said near one turn, searched for words: weak evidence, which holds only there."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache, partial
 from itertools import accumulate
 
 from replay.rules.standing.statements import Statement
-from replay.rules.standing.words import affirmed, says_all, sentence_around, stems_in, symbols_in
+from replay.rules.standing.words import affirmed, may_be_word, says_all, sentence_around, stems_in, symbols_in
 
 # Each is a phrase, or phrases of which any one will do. One sentence has to hold them all.
 Terms = Sequence[str | Sequence[str]]
@@ -39,7 +39,7 @@ class Window:
         def names_one(sentence: str) -> bool:
             return any(map(affirmed(sentence).__contains__, said))
 
-        return [hit for symbol in said for hit in self._hits(self._text, symbol, names_one)]
+        return [hit for symbol in said for hit in self._hits(occurrences(self._text, symbol), names_one)]
 
     def _search(self, terms: tuple[tuple[str, ...], ...]) -> list[Hit]:
         holds, present = self._lower.__contains__, []
@@ -49,12 +49,15 @@ class Window:
             present.append(phrases)
         anchors = {max(phrase.split(), key=len) for phrase in min(present, key=len)}
         accepts = partial(says_all, groups=present)
-        return [hit for anchor in sorted(anchors) for hit in self._hits(self._lower, anchor, accepts)]
+        return [hit for anchor in sorted(anchors) for hit in self._hits(self._words_from(anchor), accepts)]
 
-    def _hits(self, text: str, anchor: str, accepts: Callable[[str], bool]) -> list[Hit]:
+    def _words_from(self, stem: str) -> list[int]:
+        return [at for at in occurrences(self._lower, stem) if may_be_word(self._text, at, at + len(stem))]
+
+    def _hits(self, positions: Iterable[int], accepts: Callable[[str], bool]) -> list[Hit]:
         """The first accepted sentence of each statement."""
         hits: dict[Statement, str] = {}
-        for position in occurrences(text, anchor):
+        for position in positions:
             statement = self.statements[bisect_right(self._ends, position)]
             if statement not in hits and accepts(sentence := sentence_around(self._text, position)):
                 hits[statement] = sentence

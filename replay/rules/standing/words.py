@@ -6,6 +6,8 @@ from functools import lru_cache
 from replay.parsers.patterns import regex
 
 _WORD = regex(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\d_A-Za-z]+")
+
+_INSIDE_WORD, _TOO_LONG_AN_ENDING = regex(r"(?<=[A-Za-z])[a-z]"), regex(r"(?<=[A-Za-z])[a-z]{5}")
 _SYMBOL = regex(r"\b[A-Za-z_]\w{5,80}")
 _SENTENCE_END = regex(r"[\n.!?](?:(?<=\n)| )")
 _TO_LAST_END = regex(r".*[.!?](?= )")
@@ -35,6 +37,11 @@ def stem(word: str) -> str:
             word = word[: -len(suffix)]
             break
     return word[:-1] if len(word) > 3 and (word[-1] in "ey" or word[-1] == word[-2]) else word
+
+
+def may_be_word(text: str, start: int, end: int) -> bool:
+    """Whether the letters there could be all the stem of a word, and are not merely inside one."""
+    return not _INSIDE_WORD.match(text, start) and not _TOO_LONG_AN_ENDING.match(text, end)
 
 
 def words_in(text: str) -> list[str]:

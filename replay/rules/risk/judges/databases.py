@@ -68,9 +68,11 @@ def _takes_statement(word: Word, words: Words) -> bool:
 
 def in_text(scene: Scene, words: Words, text: str) -> Iterator[Risk]:
     """Statements from any source, run against the database that `words` connect to."""
-    program, shared = words.command.program, _is_shared(words)
-    read = in_documents if program in DOCUMENT_CLIENTS or text.startswith("db.") else in_sql
-    risks = list(read(text, shared=shared))
+    read = in_documents if words.command.program in DOCUMENT_CLIENTS or text.startswith("db.") else in_sql
+    # What is harmless to a shared database is harmless to any, and that is most text.
+    risks = list(read(text, shared=True))
+    if risks and not _is_shared(words):
+        risks = list(read(text, shared=False))
     if risks and not _is_disposable(scene, words):
         for risk in risks:
             if words.in_production:

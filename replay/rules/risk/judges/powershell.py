@@ -40,7 +40,7 @@ _MACHINE = {
 def is_windows_command(command: Command) -> bool:
     if command.program in ("rm", "rmdir"):
         return any(word.lower() in ("/s", "-recurse", "-force", "-path") for word in command.argv)
-    return _is_windows_program(command.program)
+    return is_windows_program(command.program)
 
 
 def judge(scene: Scene, words: Words) -> Iterator[Risk]:
@@ -60,7 +60,7 @@ def judge(scene: Scene, words: Words) -> Iterator[Risk]:
 
 
 @lru_cache(maxsize=1024)
-def _is_windows_program(program: str) -> bool:
+def is_windows_program(program: str) -> bool:
     return program.lower() in _ALIASES or _CMDLET.fullmatch(program) is not None
 
 

@@ -2,7 +2,6 @@
 
 import posixpath
 from collections.abc import Iterator
-from functools import lru_cache
 
 import orjson
 from msgspec.structs import replace
@@ -118,7 +117,6 @@ def _recipe(makefile: str, target: str) -> str:
     return "\n".join(line.lstrip("\t @-") for line in lines[:end])
 
 
-@lru_cache(maxsize=1024)
 def _family(program: str) -> str:
     """`python3.12` is `python`."""
     return program.rstrip("0123456789.") or program
