@@ -1,16 +1,16 @@
 """JSON as logs really hold it: with lone surrogates, zero padding, and records cut short or run together."""
 
 import json
-import re
 from typing import Any
 
 import orjson
 
 from replay.parsers.events import Json
 from replay.parsers.limits import MIB, VALUES, TooDeep, check_values
+from replay.parsers.patterns import regex
 
 _LENIENT = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
-_SURROGATE = re.compile("[\ud800-\udfff]")
+_SURROGATE = regex("[\ud800-\udfff]")
 # Each search for a whole record in a damaged line may scan the line, so long lines get fewer.
 _SEARCH_BYTES = 16 * MIB
 _SEARCHES = 256

@@ -4,6 +4,7 @@ import re
 from itertools import islice
 
 from replay.parsers.errors import UnusableLog
+from replay.parsers.patterns import regex
 
 MIB = 1 << 20
 LINE_BYTES = 128 * MIB
@@ -17,7 +18,7 @@ SIDE_FILE_BYTES = 4 * MIB
 NESTING = 100
 # In one record. Each costs some 30 times its two or three bytes once decoded.
 VALUES = 4_000_000
-_TOKEN = re.compile(rb'"(?:[^"\\]++|\\.)*+"?|[,\[{]', re.DOTALL)
+_TOKEN = regex(rb'"(?:[^"\\]++|\\.)*+"?|[,\[{]', re.DOTALL)
 
 
 class TooDeep(UnusableLog):

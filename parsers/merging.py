@@ -93,9 +93,9 @@ class Merger:
                 if event.id in self._notices:
                     continue
                 self._notices.add(event.id)
-            event.time = event.time or part.time
-            event.thread = event.thread or translator.thread
-            event.raw = event.raw or raw
+            event.time, event.raw = event.time or part.time, event.raw or raw
+            if translator.thread and not event.thread:
+                event.thread = translator.thread
             self._ready.append(event)
 
     def _join(self, companion: Companion) -> None:

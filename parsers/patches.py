@@ -5,8 +5,9 @@ import re
 from collections.abc import Iterator
 
 from replay.parsers.file_ops import Copy, Delete, FileOp, Hunk, Patch, Transform, Write
+from replay.parsers.patterns import regex
 
-_HUNK_HEADER = re.compile(r"@@ -(\d{1,9})(?:,(\d{1,9}))? \+(\d{1,9})(?:,(\d{1,9}))? @@")
+_HUNK_HEADER = regex(r"@@ -(\d{1,9})(?:,(\d{1,9}))? \+(\d{1,9})(?:,(\d{1,9}))? @@")
 _MARKS = (" ", "-", "+")
 _NO_FILE = "/dev/null"
 
@@ -151,7 +152,7 @@ def _diff_path(field: str) -> str:
     return _QUOTED_BYTE.sub(_unquote, name[1:-1].encode(errors="replace")).decode(errors="replace")
 
 
-_QUOTED_BYTE = re.compile(rb'\\(?:[0-3][0-7]{2}|[abfnrtv"\\])')
+_QUOTED_BYTE = regex(rb'\\(?:[0-3][0-7]{2}|[abfnrtv"\\])')
 
 
 def _unquote(escape: re.Match[bytes]) -> bytes:

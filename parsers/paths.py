@@ -1,16 +1,17 @@
 """Recorded paths, handled as text: they belong to the machine that wrote the log, not to this one."""
 
 import posixpath
-import re
 from bisect import bisect_left
 from functools import lru_cache
+
+from replay.parsers.patterns import regex
 
 _DEEPEST = 64
 # No system opens a longer path, and work on one grows with the square of its depth.
 _LONGEST = 4096
-_DRIVE = re.compile(r"[A-Za-z]:(?:[\\/]|$)")
-_MSYS_DRIVE = re.compile(r"/(?:cygdrive/)?([A-Za-z])(?:/|$)")
-_HOME = re.compile(r"(?:/home|/Users|/var/home|[A-Z]:/Users)/[^/]+|/root(?=/|$)")
+_DRIVE = regex(r"[A-Za-z]:(?:[\\/]|$)")
+_MSYS_DRIVE = regex(r"/(?:cygdrive/)?([A-Za-z])(?:/|$)")
+_HOME = regex(r"(?:/home|/Users|/var/home|[A-Z]:/Users)/[^/]+|/root(?=/|$)")
 
 
 def is_windows(path: str) -> bool:

@@ -1,11 +1,11 @@
 """Regular expressions that cost nothing until they are used. Most sessions never need most of ours."""
 
 import re
-from typing import cast
+from typing import AnyStr, cast
 
 
 class _OnFirstUse:
-    def __init__(self, pattern: str, flags: int) -> None:
+    def __init__(self, pattern: str | bytes, flags: int) -> None:
         self._source = pattern, flags
 
     def __getattr__(self, name: str) -> object:
@@ -14,6 +14,6 @@ class _OnFirstUse:
         return found
 
 
-def regex(pattern: str, flags: int = 0) -> re.Pattern[str]:
+def regex(pattern: AnyStr, flags: int = 0) -> re.Pattern[AnyStr]:
     """Use it through its methods: the functions of `re` do not accept it."""
-    return cast("re.Pattern[str]", _OnFirstUse(pattern, flags))
+    return cast("re.Pattern[AnyStr]", _OnFirstUse(pattern, flags))

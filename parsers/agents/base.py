@@ -1,7 +1,6 @@
 """What an agent's module provides: a translator for each of its formats, and where it keeps its logs."""
 
 import os
-import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
@@ -9,13 +8,14 @@ from typing import Any, ClassVar, NamedTuple
 
 from replay.parsers.events import Event, Gap, Json, Notice, Setting
 from replay.parsers.fields import moment
+from replay.parsers.patterns import regex
 from replay.parsers.sources.base import Source
 from replay.parsers.sources.lines import LineSource
 
 UNKNOWN_RECORD = "unknown-record"
 _UNKNOWN_TYPES = 50
 _NAME_LENGTH = 60
-_UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+_UUID = regex(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
 
 class Companion(NamedTuple):

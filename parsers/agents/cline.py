@@ -1,6 +1,5 @@
 """Cline CLI: a session's `<id>.messages.json`, with the `<id>.json` beside it that says where it ran."""
 
-import re
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -11,6 +10,7 @@ from replay.parsers.decoding import loads
 from replay.parsers.events import Call, Gap, Json, Kind, Message, Milestone, Notice, Prompt, Reasoning, Result
 from replay.parsers.fields import between, dig, epoch, items, prose, table, tables, text
 from replay.parsers.file_ops import Write
+from replay.parsers.patterns import regex
 from replay.parsers.results import ended, unfinished
 from replay.parsers.sources.base import Source
 from replay.parsers.sources.document import LIST
@@ -19,7 +19,7 @@ from replay.parsers.sources.snapshots import PLACE
 from replay.parsers.tools import Tool, changes, patches, reads, replaces, words_of, writes
 
 _SUFFIX = ".messages.json"
-_EXIT_CODE = re.compile(r"exited with code (\d{1,5})")
+_EXIT_CODE = regex(r"exited with code (\d{1,5})")
 # For tools that take several things at once: the argument that lists them, and what each one is.
 _BATCHES = {
     "read_files": ("files", "path"),

@@ -1,6 +1,5 @@
 """pi: entries that form a tree, appended in the order in which they happened."""
 
-import re
 from pathlib import Path
 
 from replay.parsers.agents.base import Agent, Output, home
@@ -9,6 +8,7 @@ from replay.parsers.events import Call, Gap, Json, Kind, Message, Milestone, Pro
 from replay.parsers.fields import count, dig, prose, table, tables, text
 from replay.parsers.file_ops import FileOp, Patch, Read, Replace
 from replay.parsers.patches import parse_hunks
+from replay.parsers.patterns import regex
 from replay.parsers.results import Ops, ended, measured, unfinished, with_diff
 from replay.parsers.tools import Tool, reads, replaces, writes
 
@@ -23,7 +23,7 @@ _BOOKKEEPING = ("branch_summary", "custom", "custom_message", "label", "session_
 # A `bashExecution` is the user's own command.
 _SILENT_ROLES = ("system", "bashExecution", "custom", "branchSummary", "compactionSummary")
 _ENDINGS = {"stop": Milestone.TURN_END, "aborted": Milestone.INTERRUPT, "error": Milestone.CUT_OFF}
-_EXIT_LINE = re.compile(r"Command exited with code (\d{1,5})")
+_EXIT_LINE = regex(r"Command exited with code (\d{1,5})")
 
 
 class Entries(Chat):

@@ -4,6 +4,7 @@ import re
 
 from tree_sitter import Node
 
+from replay.parsers.patterns import regex
 from replay.parsers.shell import heredocs
 from replay.parsers.shell.argv import Unknown, like
 from replay.parsers.shell.script import Redirect
@@ -11,8 +12,8 @@ from replay.parsers.shell.state import Simple
 from replay.parsers.shell.syntax import parse
 from replay.parsers.shell.words import Expander
 
-_LIVE = re.compile(r"[$`\\]")
-_DOCUMENT_QUOTE = re.compile(r'\\.|\$\([^()]*+\)|"', re.S)
+_LIVE = regex(r"[$`\\]")
+_DOCUMENT_QUOTE = regex(r'\\.|\$\([^()]*+\)|"', re.S)
 
 
 class Assembler(Expander):

@@ -7,12 +7,14 @@ Each becomes an input redirection from a marker, which parses wherever it stands
 import re
 from typing import NamedTuple
 
+from replay.parsers.patterns import regex
+
 DOCUMENT, STRING = "\ue000", "\ue001"
 
-_IN_CODE = re.compile(r"""\\.|\$'(?:[^'\\]|\\.)*+'|'[^']*+'|(?<![^\s;&|(])#[^\n]*+|\(\(|<<<[ \t]*+|<<|["()\n]""", re.S)
-_IN_QUOTES = re.compile(r'\\.|\$\(\(?|"', re.S)
-_OPENER = re.compile(r"""(-?)[ \t]*+((?:'[^'\n]*+'|"[^"\n]*+"|\\.|[^\s;&|<>()'"\\])++)""")
-_MARKER = re.compile(rf"<{DOCUMENT}(\d{{1,6}})|<{STRING}")
+_IN_CODE = regex(r"""\\.|\$'(?:[^'\\]|\\.)*+'|'[^']*+'|(?<![^\s;&|(])#[^\n]*+|\(\(|<<<[ \t]*+|<<|["()\n]""", re.S)
+_IN_QUOTES = regex(r'\\.|\$\(\(?|"', re.S)
+_OPENER = regex(r"""(-?)[ \t]*+((?:'[^'\n]*+'|"[^"\n]*+"|\\.|[^\s;&|<>()'"\\])++)""")
+_MARKER = regex(rf"<{DOCUMENT}(\d{{1,6}})|<{STRING}")
 _UNQUOTE = str.maketrans("", "", "'\"\\")
 
 

@@ -1,11 +1,10 @@
 """The value of `$NAME` and `${NAME…}`."""
 
-import re
-
+from replay.parsers.patterns import regex
 from replay.parsers.shell.argv import Unknown, like
 from replay.parsers.shell.state import LONGEST_VALUE, Shell
 
-_PARAMETER = re.compile(r"\$(\w++|[@*])|\$\{(\w++|[@*])(\[[@*]\])?(?:(:?[-?]|%%?|##?|//?)([^$`'\"\\{}]*+))?\}")
+_PARAMETER = regex(r"\$(\w++|[@*])|\$\{(\w++|[@*])(\[[@*]\])?(?:(:?[-?]|%%?|##?|//?)([^$`'\"\\{}]*+))?\}")
 
 
 def parameter(text: str, shell: Shell) -> list[str] | None:

@@ -1,7 +1,6 @@
 """Commands with nothing to expand or nest. Most are such, and reading them needs no syntax tree."""
 
-import re
-
+from replay.parsers.patterns import regex
 from replay.parsers.shell.argv import Pattern, names
 from replay.parsers.shell.script import Redirect
 from replay.parsers.shell.state import Simple
@@ -14,10 +13,10 @@ _SINGLE, _DOUBLE = r"[^']*+", r'(?:[^"$`\\]++|\\[^\n])*+'
 _WORD = rf"""(?:{_BARE}|'{_SINGLE}'|"{_DOUBLE}")++"""
 _OPERATOR = r"\d?>>?|\d?>&(?=\d\b)|<"
 _COMMAND = rf"([\w./-]++)(?: ++(?:(?:{_OPERATOR}) *+{_WORD}|{_WORD}))*+"
-_ONE_COMMAND = re.compile(_COMMAND)
-_NEXT_COMMAND = re.compile(rf"({_COMMAND}) *+(&&|\|\||[|;\n]|\Z)[ \n]*+")
-_NOT_BARE = re.compile(r"""['"<>*?]""")
-_PART = re.compile(rf"""(?:({_OPERATOR}) *+)?(?:({_BARE})|'({_SINGLE})'|"({_DOUBLE})")( ?)""")
+_ONE_COMMAND = regex(_COMMAND)
+_NEXT_COMMAND = regex(rf"({_COMMAND}) *+(&&|\|\||[|;\n]|\Z)[ \n]*+")
+_NOT_BARE = regex(r"""['"<>*?]""")
+_PART = regex(rf"""(?:({_OPERATOR}) *+)?(?:({_BARE})|'({_SINGLE})'|"({_DOUBLE})")( ?)""")
 # The grammar gives these a meaning of their own.
 _RESERVED = names("""if then elif else fi for select while until do done case esac in function coproc
     export declare typeset local readonly unset unsetenv""")

@@ -10,6 +10,7 @@ import tree_sitter_bash
 from msgspec import Struct
 from tree_sitter import Language, Node, Parser
 
+from replay.parsers.patterns import regex
 from replay.parsers.shell import heredocs
 
 T = TypeVar("T")
@@ -21,8 +22,8 @@ _MOST_REPAIRS = 4
 # After an error the lexer may go over the rest of the text again from every byte. Sound text is read about twice.
 _PIECE = 256
 _MOST_PIECES = 30_000
-_LINE_BREAK = re.compile(rb"(?<!\\)\n")
-_VARIABLE_IN_WORD = re.compile(rb"\$(?<=[^\s\"=]\$)([A-Za-z_]\w*)")
+_LINE_BREAK = regex(rb"(?<!\\)\n")
+_VARIABLE_IN_WORD = regex(rb"\$(?<=[^\s\"=]\$)([A-Za-z_]\w*)")
 _SEQUENCES = frozenset({"program", "list", "pipeline"})
 _OPERATORS = {"&&": "&&", "||": "||", "|": "|", "|&": "|", "&": "&", ";": ";"}
 

@@ -6,24 +6,25 @@ from collections.abc import Callable
 from tree_sitter import Node
 
 from replay.parsers.file_ops import Read
+from replay.parsers.patterns import regex
 from replay.parsers.shell.argv import Pattern, Unknown, like
 from replay.parsers.shell.escapes import unescape
 from replay.parsers.shell.parameters import parameter
 from replay.parsers.shell.state import LONGEST_VALUE, Shell, Stream
 from replay.parsers.shell.syntax import Source
 
-_SPECIAL = re.compile(r"""[\\'"$`*?\[{~(]""")
-_ESCAPE = re.compile(r"\\(?:\n|(.))", re.S)
-_QUOTED_ESCAPE = re.compile(r'\\(?:\n|([$`"\\]))')
+_SPECIAL = regex(r"""[\\'"$`*?\[{~(]""")
+_ESCAPE = regex(r"\\(?:\n|(.))", re.S)
+_QUOTED_ESCAPE = regex(r'\\(?:\n|([$`"\\]))')
 # A bracket alone is left out: far more often than a wildcard it is a route, as in `app/[id]/page.tsx`.
-_WILDCARD = re.compile(r"(?<!\\)[*?]|\[\w-\w\]")
+_WILDCARD = regex(r"(?<!\\)[*?]|\[\w-\w\]")
 # Unquoted braces and commas, and gaps between fields, are marked until the word is whole.
 _OPEN, _COMMA, _CLOSE, _GAP = "\ue002", "\ue003", "\ue004", "\ue005"
 _MARK = str.maketrans("{,}", _OPEN + _COMMA + _CLOSE)
 _UNMARK = str.maketrans(_OPEN + _COMMA + _CLOSE, "{,}")
-_BRACES = re.compile(f"{_OPEN}([^{_OPEN}{_CLOSE}]*+){_CLOSE}")
-_NESTED = re.compile(f"{_OPEN}[^{_OPEN}{_CLOSE}]*+{_OPEN}")
-_RANGE = re.compile(r"(0|[1-9]\d{0,5})\.\.([1-9]\d{0,5})")
+_BRACES = regex(f"{_OPEN}([^{_OPEN}{_CLOSE}]*+){_CLOSE}")
+_NESTED = regex(f"{_OPEN}[^{_OPEN}{_CLOSE}]*+{_OPEN}")
+_RANGE = regex(r"(0|[1-9]\d{0,5})\.\.([1-9]\d{0,5})")
 _MOST_FIELDS = 256
 _SUBSTITUTIONS = ("command_substitution", "process_substitution")
 

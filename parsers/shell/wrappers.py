@@ -7,10 +7,11 @@ from itertools import takewhile
 
 from msgspec import Struct
 
+from replay.parsers.patterns import regex
 from replay.parsers.shell.argv import Options, Unknown, like
 from replay.parsers.shell.state import Stream
 
-_SETTING = re.compile(r"[A-Za-z_]\w*+=")
+_SETTING = regex(r"[A-Za-z_]\w*+=")
 _FIND_ACTIONS = ("-exec", "-execdir", "-ok", "-okdir")
 _MOST_ITEMS = 64
 _CONTAINER_VALUED = """-e --env --env-file -u --user -w --workdir -v --volume --mount -p --publish --name --network

@@ -1,7 +1,6 @@
 """A log that is one JSON value, which its agent writes out whole each time."""
 
 import codecs
-import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Self
@@ -10,13 +9,14 @@ from replay.parsers.decoding import loads
 from replay.parsers.events import Json
 from replay.parsers.fields import items, table
 from replay.parsers.limits import MIB
+from replay.parsers.patterns import regex
 from replay.parsers.sources.files import open_content, read_whole
 from replay.parsers.sources.snapshots import Placed, SnapshotSource, damaged, framed
 
 # The field of a head that says which list its entries are from.
 LIST = "$list"
 _LISTS = ("steps", "trajectory", "messages", "history", "items")
-_NEXT_RECORD = re.compile(rb"\}\s*+(?<=\n)\{")
+_NEXT_RECORD = regex(rb"\}\s*+(?<=\n)\{")
 
 
 class DocumentSource(SnapshotSource):

@@ -1,6 +1,5 @@
 """A log that is a folder: a file that describes the session, and a numbered file for each event."""
 
-import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import ClassVar, Self
@@ -8,10 +7,11 @@ from typing import ClassVar, Self
 from replay.parsers.decoding import loads
 from replay.parsers.events import Json, Notice
 from replay.parsers.fields import table
+from replay.parsers.patterns import regex
 from replay.parsers.sources.files import read_whole
 from replay.parsers.sources.snapshots import HEAD, TAIL, Placed, SnapshotSource, damaged
 
-_NUMBERED = re.compile(r"(?:[a-z]+-)?(\d{1,9})(?:-[\w-]+)?\.json")
+_NUMBERED = regex(r"(?:[a-z]+-)?(\d{1,9})(?:-[\w-]+)?\.json")
 
 
 class FolderSource(SnapshotSource):

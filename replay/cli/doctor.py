@@ -14,10 +14,11 @@ from pathlib import Path
 
 from replay.parsers.agents.registry import agents
 from replay.parsers.checkup import Checkup, check_up
+from replay.parsers.patterns import regex
 from replay.text.masking import Masker
 from replay.text.wording import count_of
 
-_IDENTIFIER = re.compile(r"\(none\)|[A-Za-z0-9][\w.-]{0,47}(?:/[\w-]{1,40})?", re.ASCII)
+_IDENTIFIER = regex(r"\(none\)|[A-Za-z0-9][\w.-]{0,47}(?:/[\w-]{1,40})?", re.ASCII)
 _NAMES_SHOWN = 20
 
 

@@ -7,10 +7,11 @@ from pathlib import Path
 
 from replay.cli.looking_back import add_scope_options, history_for, warn_of
 from replay.history.why.answer import why
+from replay.parsers.patterns import regex
 from replay.reports.history import why as report
 
 # As compilers and editors give it, with or without a column.
-_PLACE = re.compile(r"(.+?):(\d{1,9})(?::\d+)?:?", re.DOTALL)
+_PLACE = regex(r"(.+?):(\d{1,9})(?::\d+)?:?", re.DOTALL)
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -1,12 +1,12 @@
 """Ranked search over what past sessions asked, decided, explained, ran and had noted on them."""
 
-import re
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from replay.history.history import History, as_json, path_of
 from replay.history.index.entries import Topic
 from replay.history.sessions import PastSession
+from replay.parsers.patterns import regex
 
 # What people decided and wrote down answers "how did we solve this?" better than a command that mentions it.
 _WEIGHTS = {Topic.TASK: 1.5, Topic.DECISION: 1.5, Topic.NOTE: 1.5, Topic.REASON: 1.1, Topic.COMMAND: 0.6}
@@ -14,7 +14,7 @@ _FILLER = frozenset(
     "a about an and are as at be before by can could did do does for from had has have how i in is it me my of on or"
     " our please should so that the then there this to us was we were what when where which who why will with".split()
 )
-_TERM = re.compile(r'"([^"]+)"|(\S+)')
+_TERM = regex(r'"([^"]+)"|(\S+)')
 _MOST_TERMS = 24
 _HITS_PER_SESSION = 3
 # The passages that are looked at for each session asked for.

@@ -6,14 +6,16 @@ leaves code alone, so every word that is more than letters goes into a code span
 
 import re
 
+from replay.parsers.patterns import regex
+
 _OPENING, _CLOSING = "(\"'“‘", ".,;:!?)\"'”’…"
 # A phrase that its writer already put in backticks, or else a word.
-_PIECE = re.compile(rf"([{_OPENING}]*+)`([^`]++)`([{_CLOSING}]*+)(?!\S)|\S++")
-_PLAIN = re.compile(r"[^\W_]++(?:['’,-][^\W_]++)*+|\d++(?:\.\d++){1,2}|[+-]\d++|[·→—–…]|")
+_PIECE = regex(rf"([{_OPENING}]*+)`([^`]++)`([{_CLOSING}]*+)(?!\S)|\S++")
+_PLAIN = regex(r"[^\W_]++(?:['’,-][^\W_]++)*+|\d++(?:\.\d++){1,2}|[+-]\d++|[·→—–…]|")
 # GitHub links commit ids and GH-12.
-_REFERENCE = re.compile(r"(?i)\b(?:[0-9a-f]{7,64}\b|gh-\d)")
-_LIST_NUMBER = re.compile(r"^(\d++)([.)])(?!\S)")
-_BACKTICKS = re.compile(r"`+")
+_REFERENCE = regex(r"(?i)\b(?:[0-9a-f]{7,64}\b|gh-\d)")
+_LIST_NUMBER = regex(r"^(\d++)([.)])(?!\S)")
+_BACKTICKS = regex(r"`+")
 
 
 def prose(text: str) -> str:

@@ -2,7 +2,6 @@
 
 import codecs
 import os
-import re
 import subprocess
 import sys
 import tempfile
@@ -12,13 +11,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from replay.parsers.errors import ReplayError
+from replay.parsers.patterns import regex
 from replay.review.identity import git_setting
 from replay.review.record import BadRecord, Record
 from replay.worktree.bookkeeping import SIGNATURE_SUFFIX, is_bare_signature, with_lf
 
 NAMESPACE = "replay-audit"
 ALLOWED_SIGNERS_PATH = ".replay/allowed_signers"
-_FINGERPRINT = re.compile(r"SHA256:[A-Za-z0-9+/]{43}")
+_FINGERPRINT = regex(r"SHA256:[A-Za-z0-9+/]{43}")
 _NO_PROGRAM = "ssh-keygen is not installed, and signatures need it. Install OpenSSH 8.9 or later."
 
 # A key's file, or the public key of one that an agent holds.

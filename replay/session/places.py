@@ -1,6 +1,5 @@
 """Maps a log's paths onto the repository under review."""
 
-import re
 from collections.abc import Iterable
 from functools import lru_cache
 
@@ -9,9 +8,10 @@ from msgspec.structs import replace
 
 from replay.parsers import paths
 from replay.parsers.file_ops import Copy, FileOp, Patch
+from replay.parsers.patterns import regex
 
 # Checkouts that agents make inside the repository, whose files are the repository's own.
-_NESTED_WORKTREE = re.compile(r"\.(?:claude/)?worktrees/[^/]+/")
+_NESTED_WORKTREE = regex(r"\.(?:claude/)?worktrees/[^/]+/")
 
 
 class Places(Struct):

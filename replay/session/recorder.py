@@ -38,8 +38,8 @@ class Recorder:
         self._usage: dict[str, tuple[int, int, int]] = {}
         # Actions whose file operations are still to be applied, once it is known how they ended.
         self._running: dict[Action, list[FileOp]] = {}
-        # Of the batch in hand, by command and folder.
-        self._scripts: dict[tuple[str, str], Script] = {}
+        # Of the batch in hand, by the `id()` of their calls.
+        self._scripts: dict[int, Script] = {}
         self._handlers: dict[type[Event], Callable[[Any], object]] = {
             events.Setting: self._on_setting,
             events.Prompt: self._on_prompt,
@@ -80,14 +80,13 @@ class Recorder:
 
     def _analyse_commands(self, batch: Sequence[Event]) -> None:
         """Ahead of their calls, as many in a row take much less time each."""
-        cwd = self._cwd
-        wanted: dict[tuple[str, str], None] = {}
+        cwd, wanted = self._cwd, {}
         for event in batch:
             if type(event) is events.Setting:
                 cwd = self._folder_after(event, cwd)
             elif type(event) is events.Call and event.command is not None and self._is_open(event):
-                wanted[event.command, self._folder_of(event, cwd)] = None
-        scripts = analyse_all(list(wanted), self.places.home, self.places.root)
+                wanted[id(event)] = event.command, self._folder_of(event, cwd)
+        scripts = analyse_all(list(wanted.values()), self.places.home, self.places.root)
         self._scripts = dict(zip(wanted, scripts, strict=True))
 
     def _is_open(self, call: events.Call) -> bool:
@@ -143,8 +142,7 @@ class Recorder:
             action = Action(permission_mode=self._permission_mode, **self._position(event))
         elif not isinstance(action, Action) or action not in self._running:
             return
-        cwd = self._folder_of(event, self._cwd)
-        script = None if event.command is None else self._scripts[event.command, cwd]
+        cwd, script = self._folder_of(event, self._cwd), self._scripts.get(id(event))
         ops = self._running[action] = take_call(action, event, cwd, script, self.places, self.timeline.spool)
         self._files.intend(action, ops)
         if is_new:

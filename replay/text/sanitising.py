@@ -5,28 +5,28 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable
 
+from replay.parsers.patterns import regex
+
 # Colours, cursor visibility and erasing to the end of the line: what ordinary programs print.
-_DECORATION = re.compile(r"\x1b(?:\[(?:[0-9;:]{0,64}m|0?K|\?25[hl])|\(B)")
+_DECORATION = regex(r"\x1b(?:\[(?:[0-9;:]{0,64}m|0?K|\?25[hl])|\(B)")
 _HIDDEN = (
     r"\x00-\x08\x0b-\x1f\x7f-\x9f\xad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b-\u200f\u2028-\u202e"
     r"\u2060-\u206f\u3164\ud800-\udfff\ufe00-\ufe0f\ufeff\uffa0\ufff9-\ufffb\ufffe\uffff\U000e0000-\U000e01ef"
 )
-_SUSPECT = re.compile(f"[{_HIDDEN}]")
+_SUSPECT = regex(f"[{_HIDDEN}]")
 # Emoji and several scripts need these after a character of their own.
 _JOINERS = "\u200c\u200d\ufe0e\ufe0f"
 _EMOJI_STYLE, _KEYCAP = "\ufe0f", "\u20e3"
 _CONTROL_PICTURES = 0x2400
 
-_HOME = re.compile(
+_HOME = regex(
     r"(?<![\w.~-])(?:(?:/mnt)?/[a-zA-Z]/Users|(?:/var|/usr)?/home|/Users|[a-zA-Z]:[\\/]{1,2}Users)[\\/]{1,2}"
     r"(?:[\w.-]{1,32} [\w.-]{1,32}(?=\\)|[\w.@-]{0,63}\w)"
     r"|(?<![\w.~)}>*-])(?:/var)?/root(?![\w-]|\.\w)"
 )
 # Agents name their per-project folders after the path, with dashes for slashes.
-_FLATTENED_HOME = re.compile(r"(?<=[\\/])(?:[A-Z]-)?-(?:Users|home)-\w{1,64}")
-_EMAIL = re.compile(
-    r"(?<![\w.+%-])(?!git@)[\w.+%-]{1,64}+@(?!\dx\.)(?:[a-zA-Z0-9-]{1,63}+\.){1,8}[a-zA-Z]{2,24}+(?![\w-])"
-)
+_FLATTENED_HOME = regex(r"(?<=[\\/])(?:[A-Z]-)?-(?:Users|home)-\w{1,64}")
+_EMAIL = regex(r"(?<![\w.+%-])(?!git@)[\w.+%-]{1,64}+@(?!\dx\.)(?:[a-zA-Z0-9-]{1,63}+\.){1,8}[a-zA-Z]{2,24}+(?![\w-])")
 
 
 def visible(text: str) -> str:

@@ -1,24 +1,24 @@
 """Tells a credential from a placeholder, a reference or ordinary code."""
 
-import re
+from replay.parsers.patterns import regex
 
-_PLACEHOLDER = re.compile(
+_PLACEHOLDER = regex(
     r"""(?ix) ^[$%<{\[(@#*~/-] | ^\.\.?/ | \$[{(] | \{\{ | \.\.\. | … | \*\*\* | xxxx | :// | \[masked
     | your | example | change[_-]?(?:me|this|it) | placeholder | redacted | replace[_-]?(?:me|with) | dummy | [_-]here$
     | ^sha\d{1,3}[:-] | ^arn: | \.(?:json|ya?ml|txt|pem|key|env|toml)$"""
 )
 # Stock passwords of development set-ups, and words that stand where a value would.
-_STOCK = re.compile(
+_STOCK = regex(
     r"""(?ix) (?:(?:my|test|dev|local|super|top|new|old|wrong|bad|the|some|app|db|user|admin|root|pass(?:w[o0]r?d)?
     |p@ssw[o0]rd|pwd?|secret|token|key|foo|bar|guest|postgres|mysql|redis|minio|true|false|null|none|nil|string
     |undefined|required|optional|hidden|value|default|x-oauth-basic)[_.-]?){1,4}+ (?:1|12|123|1234|12345|123456)?!? """
 )
-_STAND_IN = re.compile(r"(?i)test|fake|mock|sample|demo|invalid|abcdef|123456|abc123|0000|aaaa")
-_WORDS = re.compile(r"[a-zA-Z_. -]++\d{0,3}")
-_CONSTANT = re.compile(r"[A-Z][A-Z0-9]{0,15}+(?:_[A-Z][A-Z0-9]{0,15}+){1,8}")
-_WORD = re.compile(r"[A-Z]?[a-z]{3,}+|[A-Z]{3,}(?![a-z])")
-_DIGIT = re.compile(r"\d")
-_MEMBER = re.compile(r"[a-zA-Z_]\w{0,30}+(?:(?:\??\.|::|->)[a-zA-Z_]\w{0,30}+){1,8}!?")
+_STAND_IN = regex(r"(?i)test|fake|mock|sample|demo|invalid|abcdef|123456|abc123|0000|aaaa")
+_WORDS = regex(r"[a-zA-Z_. -]++\d{0,3}")
+_CONSTANT = regex(r"[A-Z][A-Z0-9]{0,15}+(?:_[A-Z][A-Z0-9]{0,15}+){1,8}")
+_WORD = regex(r"[A-Z]?[a-z]{3,}+|[A-Z]{3,}(?![a-z])")
+_DIGIT = regex(r"\d")
+_MEMBER = regex(r"[a-zA-Z_]\w{0,30}+(?:(?:\??\.|::|->)[a-zA-Z_]\w{0,30}+){1,8}!?")
 
 
 def is_placeholder(value: str) -> bool:

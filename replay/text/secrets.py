@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
+from replay.parsers.patterns import regex
 from replay.text import secret_shapes as shapes
 from replay.text.literals import Literals
 from replay.text.secret_shapes import QUOTE, Shape
@@ -29,7 +30,7 @@ UNNAMED = "credential"
 
 _Finder = Callable[[str, int], Iterator[Secret]]
 
-_CREDENTIAL_FILE = re.compile(
+_CREDENTIAL_FILE = regex(
     r"""(?x)(?:^|/)(?:
         \.env(?:[.-][\w.-]+)? | [\w.-]+\.env | \.dev\.vars | [._]netrc | \.pgpass | \.my\.cnf | \.pypirc | \.htpasswd
         | \.git-credentials | \.vault-token | \.s3cfg | \.?credentials(?:\.(?:json|toml|ya?ml|db|tfrc\.json))?
@@ -40,8 +41,8 @@ _CREDENTIAL_FILE = re.compile(
         | [\w.-]+\.(?:key|p12|pfx|jks|keystore|ppk|kdbx|tfstate) | [\w.-]*(?:key|private)[\w.-]*\.pem
     )$ | ^/etc/shadow$ | ^/run/secrets/. | ^/proc/\w+/environ$ | ^(?:~|/).*/\.npmrc$ | ^~/\.npmrc$"""
 )
-_TEMPLATE = re.compile(r"(?i)[._-](?:example|sample|template|tmpl|dist|defaults?|schema|test|enc|pub|public)\b")
-_CODE_FOLDER = re.compile(r"(?:^|/)(?:src|internal|pkg|lib|app|cmd)/(?:.*/)?credentials$")
+_TEMPLATE = regex(r"(?i)[._-](?:example|sample|template|tmpl|dist|defaults?|schema|test|enc|pub|public)\b")
+_CODE_FOLDER = regex(r"(?:^|/)(?:src|internal|pkg|lib|app|cmd)/(?:.*/)?credentials$")
 _MAX_PATH = 300
 
 # Escapes and colour codes end in a letter, and still leave a token at the start of a word. So does a dash or an
@@ -50,12 +51,12 @@ _WORD_START = (
     r"(?:(?<![a-zA-Z0-9_-])|(?<=\\[nrt])|(?<=[\d\[]m)|(?<=%[0-9A-F]{2})|(?<=^-)|(?<=\n-)|(?<=:-)"
     r"|(?<=[_-])(?!sk-(?!ant-|proj-)|hf_|r8_))"
 )
-_KEY_HEADER = re.compile(r"PRIVATE KEY(?: BLOCK)?-----")
-_KEY_LINE = re.compile(r"(?:(?<=\\n)|(?<![a-zA-Z0-9/\\]))[a-zA-Z0-9/][a-zA-Z0-9+/]{3,}+={0,2}")
+_KEY_HEADER = regex(r"PRIVATE KEY(?: BLOCK)?-----")
+_KEY_LINE = regex(r"(?:(?<=\\n)|(?<![a-zA-Z0-9/\\]))[a-zA-Z0-9/][a-zA-Z0-9+/]{3,}+={0,2}")
 _LONGEST_KEY = 16384
 
 # A bare value stops after a few signs, so that a chain of assignments is not read over and over.
-_ASSIGNMENT = re.compile(
+_ASSIGNMENT = regex(
     rf"""(?x) (?P<tail> (?i:token|secret|pass(?:word|wd|phrase)?|pwd|key|credentials?|auth)
                         (?i:[_-]?(?:base|data|value|prod|production|live|staging|dev|v?\d))? )
     (?P<sign> {QUOTE}?\]?(?::[ ]?(?:str|string|String|&str))?[ \t]{{0,24}}+(?::=|=>|=(?!=)|:(?!:))[ \t]{{0,24}}+
@@ -64,21 +65,21 @@ _ASSIGNMENT = re.compile(
       | (?P<bare>(?=[^\s"'`\\,;&<]{{4}})(?:[=:>]?[^\s"'`\\,;&<=:>]{{0,4096}}+){{1,8}}+) )"""
 )
 # One setting, or a value alone, perhaps after a line number.
-_STORED = re.compile(
+_STORED = regex(
     r"""(?mx)^[ \t]{0,16}+(?:\d{1,9}+[\t→:|][ ]?)?(?:export[ ])?
     (?:["']?(?P<name>[\w.-]{1,64}+)["']?[ ]?[=:][ ]?)?
     ["']?(?P<value>[\w+/.~-]{16,4096}+={0,2})["']?,?\r?$"""
 )
-_RANDOM_RUN = re.compile(r"[a-zA-Z0-9]{12}")
-_IDENTIFIER_NAME = re.compile(r"(?i)(?:id|ur[li]|host|endpoint|domain|name|bucket|project|model|version|sha|commit)$")
-_NAME_START = re.compile(r"[\w.-]{0,64}+")
-_NAME_WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
-_PASSWORD_NAME = re.compile(r"(?:password|passwd|passphrase|\w (?:pass|pwd)|^pwd)(?: \w+)?$")
-_KEY_NAME = re.compile(
+_RANDOM_RUN = regex(r"[a-zA-Z0-9]{12}")
+_IDENTIFIER_NAME = regex(r"(?i)(?:id|ur[li]|host|endpoint|domain|name|bucket|project|model|version|sha|commit)$")
+_NAME_START = regex(r"[\w.-]{0,64}+")
+_NAME_WORDS = regex(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_PASSWORD_NAME = regex(r"(?:password|passwd|passphrase|\w (?:pass|pwd)|^pwd)(?: \w+)?$")
+_KEY_NAME = regex(
     r"(?:api|access|secret|private|signing|encryption|master|auth|licen[cs]e|account|client|app|service|admin|deploy"
     r"|subscription|role|hmac|jwt|shared) ?key"
 )
-_HARMLESS_NAME = re.compile(r"\b(?:page|next|continuation|cancel\w*|sync|public|publishable|cache|idempotency|gpg)\b")
+_HARMLESS_NAME = regex(r"\b(?:page|next|continuation|cancel\w*|sync|public|publishable|cache|idempotency|gpg)\b")
 
 
 def find_secrets(text: str) -> list[Secret]:

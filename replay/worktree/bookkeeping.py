@@ -1,9 +1,9 @@
 """The files that a sign-off adds to a repository. They are no part of the change under review."""
 
 import hashlib
-import re
 from collections.abc import Callable
 
+from replay.parsers.patterns import regex
 from replay.policy.locations import AUDITS_FOLDER
 
 SIGNATURE_SUFFIX = ".sig"
@@ -11,8 +11,8 @@ SIGNATURE_SUFFIX = ".sig"
 ATTRIBUTES_PATH, ATTRIBUTES = ".replay/.gitattributes", b"audits/* -text\n"
 
 _DIGEST_LENGTH = 16
-RECORD_NAME = re.compile(rf"[0-9]{{4}}-[0-9]{{2}}-[0-9]{{2}}-([a-z0-9]{{1,8}})-([0-9a-f]{{{_DIGEST_LENGTH}}})\.json")
-_SIGNATURE = re.compile(rb"-----BEGIN SSH SIGNATURE-----\n[A-Za-z0-9+/=\n]++-----END SSH SIGNATURE-----\n?")
+RECORD_NAME = regex(rf"[0-9]{{4}}-[0-9]{{2}}-[0-9]{{2}}-([a-z0-9]{{1,8}})-([0-9a-f]{{{_DIGEST_LENGTH}}})\.json")
+_SIGNATURE = regex(rb"-----BEGIN SSH SIGNATURE-----\n[A-Za-z0-9+/=\n]++-----END SSH SIGNATURE-----\n?")
 
 
 def with_lf(data: bytes) -> bytes:

@@ -1,7 +1,6 @@
 """Reads a git repository without changing it, locking it, or running anything that it configures."""
 
 import os
-import re
 import shutil
 import subprocess
 import threading
@@ -12,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from replay.parsers.errors import ReplayError
+from replay.parsers.patterns import regex
 from replay.session.spool import encode
 
 _INERT_SETTINGS = {
@@ -29,7 +29,7 @@ _INERT_SETTINGS = {
 }
 _ENVIRONMENT = {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "GIT_NO_REPLACE_OBJECTS": "1", "LC_ALL": "C"}
 _DEFAULT_BRANCHES = ("origin/HEAD", "origin/main", "origin/master", "main", "master", "trunk", "develop")
-_EXACT_NAME = re.compile(r"HEAD|refs/.*|[0-9a-f]{40,64}")
+_EXACT_NAME = regex(r"HEAD|refs/.*|[0-9a-f]{40,64}")
 SUBMODULE_MODE = "160000"
 
 

@@ -10,7 +10,7 @@ from replay.session.spool import encode
 from replay.session.steps import Action
 from replay.worktree.roles import Role, role_of
 
-_GENERATED = re.compile(r"generated|do not edit", re.IGNORECASE)
+_GENERATED = regex(r"generated|do not edit", re.IGNORECASE)
 # Blanks, and the punctuation that formatters add, drop or swap.
 _FORMATTING = b" \t\r\"'`;,()"
 _REWRITERS = frozenset({Purpose.FORMAT, Purpose.RUN, Purpose.FILES, Purpose.GIT})

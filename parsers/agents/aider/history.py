@@ -8,12 +8,13 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from replay.parsers.events import Json
+from replay.parsers.patterns import regex
 from replay.parsers.sources.files import open_content, read_whole
 from replay.parsers.sources.snapshots import Placed, SnapshotSource, framed
 from replay.parsers.sources.stores import choose, passed_over
 
 _HEADING = "# aider chat started at "
-_START = re.compile(f"^{_HEADING}(.*)\n", re.MULTILINE)
+_START = regex(f"^{_HEADING}(.*)\n", re.MULTILINE)
 _USER, _AIDER = "####", ">"
 # Aider ends each of its own passages, and each of the user's lines, with a Markdown line break.
 _BREAK = "  "

@@ -4,10 +4,11 @@ import re
 
 from replay.parsers.events import Call, Json, Kind, Result
 from replay.parsers.fields import integer, prose, table
+from replay.parsers.patterns import regex
 from replay.parsers.results import denied, ended, unfinished
 from replay.parsers.tools import first_of
 
-_EXIT_CODE = re.compile(
+_EXIT_CODE = regex(
     r'(?:^exit code:?|finished with exit code|completed with exit code|exited with code|"returncode":) (-?\d{1,5})\b',
     re.IGNORECASE | re.MULTILINE,
 )

@@ -11,13 +11,14 @@ from replay.parsers.agents.codex.calls import Calls
 from replay.parsers.decoding import loads
 from replay.parsers.events import Call, Event, Gap, Json, Message, Milestone, Notice, Prompt, Reasoning, Spawn
 from replay.parsers.fields import between, dig, moment, prose, table, tables, text
+from replay.parsers.patterns import regex
 from replay.parsers.results import ended, unfinished
 from replay.parsers.sources.base import Source
 from replay.parsers.sources.document import DocumentSource, records_of
 from replay.parsers.sources.snapshots import PLACE
 from replay.parsers.tools import first_of, make_call
 
-_SHELL_PROMPT = re.compile(r"^[\w-]{1,40}@[\w.-]{1,80}:(/[^\s#$]{0,300})[#$] ", re.MULTILINE)
+_SHELL_PROMPT = regex(r"^[\w-]{1,40}@[\w.-]{1,80}:(/[^\s#$]{0,300})[#$] ", re.MULTILINE)
 _CLOSING_TOOLS = ("finish", "mark_task_complete", "submit")
 
 

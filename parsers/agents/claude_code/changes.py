@@ -6,11 +6,12 @@ from collections.abc import Callable, Iterator
 from replay.parsers.events import Call, Json
 from replay.parsers.fields import count, integer, items, optional_text, table, tables, text, texts
 from replay.parsers.file_ops import Delete, Edit, FileOp, Hunk, Patch, Read, Replace, Transform, Write
+from replay.parsers.patterns import regex
 
 Ops = tuple[FileOp, ...] | None
 
 # The number that the Read tool puts before each line.
-_LINE_NUMBER = re.compile(r"^ {0,8}(\d{1,9})[→\t]", re.MULTILINE)
+_LINE_NUMBER = regex(r"^ {0,8}(\d{1,9})[→\t]", re.MULTILINE)
 _DEFAULT_READ_LINES = 2000
 _SIGNS = frozenset(" -+")
 

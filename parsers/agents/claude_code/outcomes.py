@@ -1,14 +1,13 @@
 """How a call ended: Claude Code marks failures, refusals and interruptions all as errors, and words tell them apart."""
 
-import re
-
 from replay.parsers.events import Call, Json, Kind, Result, Status
 from replay.parsers.fields import between, prose, table, text, version
+from replay.parsers.patterns import regex
 from replay.parsers.tools import chosen
 
-_EXIT_CODE = re.compile(r"Exit code (\d{1,5})\b")
-_REPORTED_EXIT_CODE = re.compile(r"exit code (\d{1,5})\b")
-_CUT_OUTPUT = re.compile(r"\n\.\.\. \[\d{1,12} (?:lines|characters) truncated\] \.\.\.")
+_EXIT_CODE = regex(r"Exit code (\d{1,5})\b")
+_REPORTED_EXIT_CODE = regex(r"exit code (\d{1,5})\b")
+_CUT_OUTPUT = regex(r"\n\.\.\. \[\d{1,12} (?:lines|characters) truncated\] \.\.\.")
 _INTERRUPTED = "[Request interrupted by user"
 _STOPPED = (_INTERRUPTED, "Interrupted by user", "Cancelled: parallel tool call", "Sibling tool call errored")
 # The start of a refusal, a phrase that its text must also have, and who refused.

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from replay.parsers.events import Instructions
 from replay.parsers.fields import tagged
+from replay.parsers.patterns import regex
 
 # Sections that the harness puts before a prompt, or sends in place of one. The `bash` ones are the user's own `!`.
 _HARNESS_TAGS = frozenset({
@@ -24,9 +25,9 @@ _SETTINGS_COMMANDS = frozenset({
     "/add-dir", "/color", "/config", "/effort", "/export", "/fast", "/mcp", "/model", "/output-style", "/permissions",
     "/plugin", "/rename", "/resume", "/theme",
 })  # fmt: skip
-_OPENING_TAG = re.compile(r"\s*<([a-z_-]{1,40})[ >]")
+_OPENING_TAG = regex(r"\s*<([a-z_-]{1,40})[ >]")
 # The heading over each memory file in the context that the harness injects.
-_MEMORY_HEADING = re.compile(r"^Contents of ([^\n]{1,500}?\.md)(?: \([^\n]{0,200}\))?:\n", re.MULTILINE)
+_MEMORY_HEADING = regex(r"^Contents of ([^\n]{1,500}?\.md)(?: \([^\n]{0,200}\))?:\n", re.MULTILINE)
 
 
 def typed_words(part: str) -> str:

@@ -9,9 +9,10 @@ from replay.parsers.events import Json, Kind, Result, Status
 from replay.parsers.fields import integer, optional_text, prose, table, text
 from replay.parsers.file_ops import Delete, FileOp, Patch, Transform, Write
 from replay.parsers.patches import parse_hunks
+from replay.parsers.patterns import regex
 
-_EXIT_CODE = re.compile(r"^(?:Process exited with code|Exit code:) (-?\d{1,10})$", re.MULTILINE)
-_RUNNING = re.compile(r"^Process running with session ID (\d{1,12})$", re.MULTILINE)
+_EXIT_CODE = regex(r"^(?:Process exited with code|Exit code:) (-?\d{1,10})$", re.MULTILINE)
+_RUNNING = regex(r"^Process running with session ID (\d{1,12})$", re.MULTILINE)
 _HEADER_OPENINGS = ("Chunk ID:", "Command:", "Exit code:", "Wall time", "Process ")
 _CUT_OPENINGS = ("Total output lines:", "Warning: truncated output")
 _CUT_MARKS = (" truncated…", "[... omitted ", " bytes omitted ...", " output truncated for persistence ...")

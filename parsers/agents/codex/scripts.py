@@ -1,6 +1,5 @@
 """A code-mode script, and what its ending says of the calls in it that left no item of their own."""
 
-import re
 from collections.abc import Iterator
 
 from msgspec import Struct
@@ -8,10 +7,11 @@ from msgspec import Struct
 from replay.parsers.agents.codex.javascript.reader import ToolUse
 from replay.parsers.agents.codex.outcomes import ABORTED, Reply, printed_reply, refuser
 from replay.parsers.events import Call, Kind, Result, Status
+from replay.parsers.patterns import regex
 
 _ERROR = "Script error:\n"
 # How scripts commonly label an exit code that they print.
-_LABELLED_EXIT = re.compile(r"\bexit(?:_code)?[=:] ?(-?\d{1,3})$")
+_LABELLED_EXIT = regex(r"\bexit(?:_code)?[=:] ?(-?\d{1,3})$")
 _COMMANDS = ("exec_command", "shell_command", "shell", "write_stdin")
 
 

@@ -1,11 +1,10 @@
 """Copilot CLI keeps its plan in a SQL table. The statements are read, never run."""
 
-import re
-
 from replay.parsers.events import PlanItem
+from replay.parsers.patterns import regex
 from replay.parsers.tools import plan_item
 
-_TOKEN = re.compile(r"'(?:[^']++|'')*+'?|\w+|[();]")
+_TOKEN = regex(r"'(?:[^']++|'')*+'?|\w+|[();]")
 
 
 class Todos:

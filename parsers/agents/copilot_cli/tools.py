@@ -1,10 +1,9 @@
 """Copilot CLI's tools, and how their completions read."""
 
-import re
-
 from replay.parsers.agents.text_editor import COMMANDS, TEXT_EDITOR
 from replay.parsers.events import Call, Json, Kind, Result
 from replay.parsers.fields import dig, integer, table, text
+from replay.parsers.patterns import regex
 from replay.parsers.results import denied, ended, measured, unfinished, with_diff
 from replay.parsers.tools import Tool, first_of, patches, words_of
 
@@ -32,7 +31,7 @@ TOOLS = {
     "task": Tool(Kind.SUBAGENT, "description agent_type"),
     **dict.fromkeys(_HOUSEKEEPING, Tool(Kind.OTHER, "intent skill")),
 }
-_EXIT_LINE = re.compile(r"<[^<>]{0,80}?(?:completed|exited) with exit code (-?\d{1,5})>")
+_EXIT_LINE = regex(r"<[^<>]{0,80}?(?:completed|exited) with exit code (-?\d{1,5})>")
 _REFUSERS = {"denied": "rule", "rejected": "user"}
 
 

@@ -1,6 +1,5 @@
 """The files under `agent-transcripts/`: what was said and called, with no results, ids or working folder."""
 
-import re
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -9,12 +8,13 @@ from replay.parsers.agents.chat import made_up_id
 from replay.parsers.agents.cursor.tools import CursorChat
 from replay.parsers.events import Call, Gap, Json, Kind, Message, Milestone, Notice, Prompt, Reasoning, Spawn
 from replay.parsers.fields import between, dig, prose, table, tables, tagged, text
+from replay.parsers.patterns import regex
 from replay.parsers.sources.base import Source
 from replay.parsers.sources.lines import LineSource
 
 _HIDDEN_REASONING = "[REDACTED]"
-_ZONE = re.compile(r"([+-])(\d\d?)(?::(\d\d))?")
-_NOT_IN_SLUGS = re.compile(r"[^a-z0-9]+")
+_ZONE = regex(r"([+-])(\d\d?)(?::(\d\d))?")
+_NOT_IN_SLUGS = regex(r"[^a-z0-9]+")
 
 
 class Transcript(CursorChat):

@@ -5,6 +5,7 @@ import re
 from replay.parsers.events import Call, Json, Kind, Result
 from replay.parsers.fields import between, integer, optional_text, prose, table, text, texts
 from replay.parsers.file_ops import FileOp, Read
+from replay.parsers.patterns import regex
 from replay.parsers.results import Ops, denied, ended, measured, rewritten, unfinished
 from replay.parsers.tools import Tool, changes, questions, reads, replaces, todos, words_of, writes
 
@@ -45,10 +46,10 @@ _REFUSALS = (
     ("User denied", "user"),
     ("requires user confirmation", "mode"),
 )
-_TRAILER = re.compile(r"(Error|Exit Code|Signal|Background PIDs|Process Group PGID): (.*)")
+_TRAILER = regex(r"(Error|Exit Code|Signal|Background PIDs|Process Group PGID): (.*)")
 _TRAILER_LINES = 5
 _REFERENCED = "--- Content from referenced files ---"
-_REFERENCE = re.compile(r"^Content from @(.{1,500}):$", re.MULTILINE)
+_REFERENCE = regex(r"^Content from @(.{1,500}):$", re.MULTILINE)
 
 
 def tool_name(name: str) -> str:

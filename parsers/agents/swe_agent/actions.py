@@ -7,11 +7,12 @@ from replay.parsers.agents.text_editor import TEXT_EDITOR
 from replay.parsers.events import Json, Kind
 from replay.parsers.fields import count, text
 from replay.parsers.file_ops import FileOp, Read
+from replay.parsers.patterns import regex
 from replay.parsers.tools import Tool, changes, replaces, spliced, writes
 
-_LINE_EDIT = re.compile(r"edit (\d{1,9}):(\d{1,9})[ \t]*(?:<< ?'?(\w+)'?)?\r?\n")
+_LINE_EDIT = regex(r"edit (\d{1,9}):(\d{1,9})[ \t]*(?:<< ?'?(\w+)'?)?\r?\n")
 # Words and quoted text, with nothing that would make the shell run anything else.
-_PLAIN = re.compile(r"""(?:[^'"\\;&|<>`$\n]++|\\.|'[^']*+'|"(?:[^"\\`$]++|\\.|\$(?!\())*+")*+""", re.DOTALL)
+_PLAIN = regex(r"""(?:[^'"\\;&|<>`$\n]++|\\.|'[^']*+'|"(?:[^"\\`$]++|\\.|\$(?!\())*+")*+""", re.DOTALL)
 # Splitting takes a step per character.
 _LONGEST_SPLIT = 1_000_000
 _PARAMETERS = {

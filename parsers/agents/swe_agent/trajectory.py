@@ -8,12 +8,13 @@ from replay.parsers.agents.swe_agent.actions import TOOLS, read_action
 from replay.parsers.events import Call, Gap, Json, Kind, Message, Milestone, Prompt, Result
 from replay.parsers.fields import between, dig, prose, table, tables, text
 from replay.parsers.file_ops import FileOp, Read, Write
+from replay.parsers.patterns import regex
 from replay.parsers.results import Ops, ended, measured, unfinished
 from replay.parsers.sources.base import Source
 from replay.parsers.sources.document import LIST
 
-_WINDOW = re.compile(r"^\[File: (.{1,1000}) \((\d{1,9}) lines total\)\]$", re.MULTILINE)
-_NUMBERED = re.compile(r"^(\d{1,9}):", re.MULTILINE)
+_WINDOW = regex(r"^\[File: (.{1,1000}) \((\d{1,9}) lines total\)\]$", re.MULTILINE)
+_NUMBERED = regex(r"^(\d{1,9}):", re.MULTILINE)
 # What the editors say when they have done as asked. A rejected edit looks like any other step.
 _DONE = ("[File: ", "Text replaced", "Replaced ", "File updated", "File created", "The file ", "Last edit to ")
 _TASK_BOUNDS = (("ISSUE:\n", "\nINSTRUCTIONS:"), ("<pr_description>", "</pr_description>"))

@@ -1,10 +1,9 @@
 """Follows inline JavaScript far enough to see which files it reads and writes."""
 
-import re
-
 from msgspec import Struct
 
 from replay.parsers.agents.codex.javascript.tokens import Token, Tokens, Unreadable, at, split, tokenize, unescape
+from replay.parsers.patterns import regex
 from replay.parsers.shell.argv import names
 from replay.parsers.shell.inline.effects import Content, Effects, TooInvolvedError, concatenated, derived, joined_path
 from replay.parsers.shell.invocation import Invocation
@@ -16,7 +15,7 @@ _CONDITIONS = names("if else for while do try catch function switch => && || ? ?
 _UNSEEN = names("eval Function fetch kill chmod createWriteStream open truncate symlink link write")
 _SPAWNS = names("exec execFile spawn fork")
 # `$&` and its like mean something in a replacement.
-_REPLACEMENT_PATTERN = re.compile(r"\$[$&`']")
+_REPLACEMENT_PATTERN = regex(r"\$[$&`']")
 
 
 class _Name(Struct, frozen=True):

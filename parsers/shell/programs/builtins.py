@@ -3,14 +3,15 @@
 import posixpath
 import re
 
+from replay.parsers.patterns import regex
 from replay.parsers.shell.argv import Options, Unknown, like
 from replay.parsers.shell.escapes import unescape
 from replay.parsers.shell.invocation import Handler, Invocation
 from replay.parsers.shell.script import Purpose
 from replay.parsers.shell.state import LONGEST_VALUE, Stream
 
-_ECHO_OPTION = re.compile(r"-[neE]++")
-_DIRECTIVE = re.compile(r"(%.?)", re.S)
+_ECHO_OPTION = regex(r"-[neE]++")
+_DIRECTIVE = regex(r"(%.?)", re.S)
 
 
 def _cd(call: Invocation) -> None:

@@ -1,14 +1,13 @@
 """What a developer tool is being run for, and which files a formatter rewrites."""
 
-import re
-
+from replay.parsers.patterns import regex
 from replay.parsers.shell.argv import Options, Unknown, names
 from replay.parsers.shell.invocation import Invocation
 from replay.parsers.shell.programs import toolchains as tables
 from replay.parsers.shell.programs.viewers import looks_like_file
 from replay.parsers.shell.script import Purpose
 
-_WORD = re.compile(r"[A-Z]?[a-z][a-z\d]*+")
+_WORD = regex(r"[A-Z]?[a-z][a-z\d]*+")
 _CHECKS = names("""--check --check-only --diff --dry-run --verify-no-changes --list-different --test --lint
     --check-formatted --set-exit-if-changed -check check --no-fix --fix-dry-run""")
 _FIXES = names("--fix --write --apply --autocorrect --auto-correct --autocorrect-all --fix-only --in-place")

@@ -5,14 +5,15 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
+from replay.parsers.patterns import regex
 from replay.parsers.shell.programs.substitutions import Flavour, UnsupportedError, compiled, delimited, substitution
 from replay.parsers.shell.state import LONGEST_VALUE
 
-_NUMBER = re.compile(r"\d{1,12}")
-_VERB = re.compile(r"\s*+(!?)\s*+([sdaic])")
-_FLAGS = re.compile(r"[^;\n]*+")
-_TEXT = re.compile(r"[ \t]*+(?:\\\n|\\(?=.))?((?:\\.|[^\\\n])++)", re.S)
-_GAP = re.compile(r"[\s;]*+")
+_NUMBER = regex(r"\d{1,12}")
+_VERB = regex(r"\s*+(!?)\s*+([sdaic])")
+_FLAGS = regex(r"[^;\n]*+")
+_TEXT = regex(r"[ \t]*+(?:\\\n|\\(?=.))?((?:\\.|[^\\\n])++)", re.S)
+_GAP = regex(r"[\s;]*+")
 _MOST_WORK = 2_000_000
 
 # A line number, `$`, or a search of the line.

@@ -5,14 +5,15 @@ from collections.abc import Callable
 from enum import Enum, auto
 from typing import Any
 
+from replay.parsers.patterns import regex
 from replay.parsers.shell.state import LONGEST_VALUE
 
-_PATTERN_TOKEN = re.compile(r"\\.|\[\^?+\]?+(?:\[:\w++:\]|[^\]])*+\]?|.", re.S)
-_SED_TOKEN = re.compile(r"\\.|.", re.S)
-_PERL_TOKEN = re.compile(r"\\.|\$\{\d\}|\$[\d&](?!\d)|[$@][\w{]|.", re.S)
-_PERL_VARIABLE = re.compile(r"(?<!\\)[$@][A-Za-z_{]")
+_PATTERN_TOKEN = regex(r"\\.|\[\^?+\]?+(?:\[:\w++:\]|[^\]])*+\]?|.", re.S)
+_SED_TOKEN = regex(r"\\.|.", re.S)
+_PERL_TOKEN = regex(r"\\.|\$\{\d\}|\$[\d&](?!\d)|[$@][\w{]|.", re.S)
+_PERL_VARIABLE = regex(r"(?<!\\)[$@][A-Za-z_{]")
 # What these make of other letters than ASCII's depends on the locale, and Perl sees bytes.
-_LOCALE_BOUND = re.compile(r"\\[wWbB]|\[:(?!space|blank|digit)|(?<!\\)\.(?![*+])")
+_LOCALE_BOUND = regex(r"\\[wWbB]|\[:(?!space|blank|digit)|(?<!\\)\.(?![*+])")
 _CONTROLS = {"\\n": "\n", "\\t": "\t", "\\r": "\r"}
 
 

@@ -1,8 +1,8 @@
 """Programs that fetch, send, pack and unpack files."""
 
 import posixpath
-import re
 
+from replay.parsers.patterns import regex
 from replay.parsers.shell.argv import Options, Unknown, like
 from replay.parsers.shell.invocation import Handler, Invocation
 from replay.parsers.shell.programs.files import destinations
@@ -11,7 +11,7 @@ from replay.parsers.shell.script import Purpose
 _CURL_VALUED = """-o --output -X --request -H --header -d --data --data-raw --data-binary --data-urlencode --json -F
     --form -u --user -A -e -b -c --cookie-jar -D --dump-header -m --max-time -w --write-out -T -x -K -r --retry
     --connect-timeout --output-dir"""
-_ELSEWHERE = re.compile(r"(?![A-Z]:[\\/])[^/:]++:")
+_ELSEWHERE = regex(r"(?![A-Z]:[\\/])[^/:]++:")
 _SUFFIXES = {"gzip": ".gz", "gunzip": ".gz", "bzip2": ".bz2", "bunzip2": ".bz2", "xz": ".xz", "unxz": ".xz"}
 
 

@@ -1,9 +1,9 @@
 """Programs that show files, whole or in part."""
 
 import posixpath
-import re
 import sys
 
+from replay.parsers.patterns import regex
 from replay.parsers.shell.argv import Options, names
 from replay.parsers.shell.invocation import Handler, Invocation
 from replay.parsers.shell.script import Purpose
@@ -11,10 +11,10 @@ from replay.parsers.shell.state import Stream
 
 END = sys.maxsize
 
-_COUNT = re.compile(r"[-+]?\d{1,12}")
-_AWK_BOUND = re.compile(r"F?NR\s*+(>=|<=|==|>|<)\s*+(\d{1,12})")
-_AWK_ACTS = re.compile(r"""system\s*+\(|print[^;}>|]{0,200}+(?:>>?|\|)\s*+["(a-z]""")
-_AWK_STRING = re.compile(r'"(?:[^"\\]|\\.)*+"')
+_COUNT = regex(r"[-+]?\d{1,12}")
+_AWK_BOUND = regex(r"F?NR\s*+(>=|<=|==|>|<)\s*+(\d{1,12})")
+_AWK_ACTS = regex(r"""system\s*+\(|print[^;}>|]{0,200}+(?:>>?|\|)\s*+["(a-z]""")
+_AWK_STRING = regex(r'"(?:[^"\\]|\\.)*+"')
 _SEARCH_VALUED = """-e -f -m -A -B -C -g -t --regexp --file --max-count --context --after-context --before-context
     --include --exclude --exclude-dir --glob --iglob --type --type-not --max-depth --max-columns --sort --replace"""
 _NAMES_ONLY = "-l -c -q --files --files-with-matches --files-without-match --count --count-matches --quiet --silent"

@@ -1,8 +1,8 @@
 """What PowerShell's cmdlets and cmd's built-ins do to files."""
 
 import posixpath
-import re
 
+from replay.parsers.patterns import regex
 from replay.parsers.shell.argv import Options, Pattern, Unknown, like, names
 from replay.parsers.shell.invocation import Handler, Invocation
 from replay.parsers.shell.programs.files import destinations
@@ -15,7 +15,7 @@ _VALUED = names("""path literalpath filepath value destination newname name item
     pattern totalcount head tail first last skip context filter include exclude inputobject outfile uri method
     property""")
 _PATH = "path literalpath filepath"
-_SWITCH = re.compile(r"/[A-Za-z](?::\S*+)?")
+_SWITCH = regex(r"/[A-Za-z](?::\S*+)?")
 _LOOKING_VERBS = ("get-", "test-", "measure-", "resolve-", "split-", "join-", "compare-")
 _PASSING_VERBS = ("format-", "where-", "sort-", "foreach-", "group-", "convertto-", "convertfrom-", "out-")
 

@@ -1,6 +1,5 @@
 """Where a session got to. Its text is masked."""
 
-import re
 import time
 from collections.abc import Iterator
 from functools import partial
@@ -16,6 +15,7 @@ from replay.history.handoff.remarks import remarks_on
 from replay.history.history import History
 from replay.history.results import is_whole, results_of, size_of
 from replay.parsers.events import PlanItem, Status
+from replay.parsers.patterns import regex
 from replay.review.records.account import Account
 from replay.review.records.rebuilding import NOT_KEPT
 from replay.review.review import Review
@@ -118,7 +118,7 @@ def brief_of(review: Review, history: History) -> Brief:
     )
 
 
-_FILE_NAME = re.compile(r"(?:[\w-]++/)++[\w-]++(?:\.\w{1,8}+)++")
+_FILE_NAME = regex(r"(?:[\w-]++/)++[\w-]++(?:\.\w{1,8}+)++")
 _SAID_ELSEWHERE = ("interrupted", "unverified", "one-way-door", "off-diff")
 _UNSHIPPED = (Fate.OUTSIDE, Fate.IGNORED)
 

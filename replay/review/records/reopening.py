@@ -1,6 +1,5 @@
 """Opens a record as an audit, with no log."""
 
-import re
 from collections.abc import Iterable, Iterator
 from inspect import unwrap
 from pathlib import Path
@@ -12,6 +11,7 @@ from replay.audit.request import Request
 from replay.audit.target import Target
 from replay.parsers.errors import ReplayError
 from replay.parsers.events import Json
+from replay.parsers.patterns import regex
 from replay.review.record import BadRecord, Record
 from replay.review.records.rebuilding import (
     action_at,
@@ -39,7 +39,7 @@ from replay.worktree.diff import Certainty
 from replay.worktree.git import Repository, find_repository, why_no_repository
 from replay.worktree.tracked_file import TrackedFile
 
-_OPENING = re.compile(rb'\s*\{\s*"_type"\s*:\s*"https://in-toto\.io/Statement/')
+_OPENING = regex(rb'\s*\{\s*"_type"\s*:\s*"https://in-toto\.io/Statement/')
 
 
 class RecordedAudit(Audit):

@@ -1,7 +1,6 @@
 """How people and agents refer to a file without giving its path."""
 
 import posixpath
-import re
 from functools import lru_cache
 
 from replay.parsers.patterns import regex
@@ -18,9 +17,9 @@ _COMMONPLACE = stem_set(
 _TEST_AFFIX = regex(r"^tests?_|[._-](?:test|spec)s?$|(?<=[a-z])(?:Tests?|Spec)$")
 _WRITING = ("update", "write", "add", "fix", "change", "edit", "create", "sync", "set up")
 _KINDS = (
-    (re.compile(r"(?:^|(?:^|/)docs?/)[^/]+\.(?:mdx?|rst|adoc)$"), ("docs", "documentation")),
-    (re.compile(r"^\.(?:github/workflows/|gitlab-ci|circleci/)"), ("CI", "workflow", "pipeline", "GitHub Actions")),
-    (re.compile(r"\.(?:s?css|less)$"), ("CSS", "styles", "stylesheet")),
+    (regex(r"(?:^|(?:^|/)docs?/)[^/]+\.(?:mdx?|rst|adoc)$"), ("docs", "documentation")),
+    (regex(r"^\.(?:github/workflows/|gitlab-ci|circleci/)"), ("CI", "workflow", "pipeline", "GitHub Actions")),
+    (regex(r"\.(?:s?css|less)$"), ("CSS", "styles", "stylesheet")),
     (regex(r"(?:^|/)(?:\.changeset|changelog\.d|newsfragments)/"), ("changeset", "changelog", "release note")),
     (regex(r"(?:^|/)(?:db/migrate|[mM]igrations?|alembic/versions)/"), ("migration",)),
 )

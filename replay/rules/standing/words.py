@@ -2,13 +2,16 @@
 
 import re
 from functools import lru_cache
+from string import ascii_letters, ascii_lowercase
 
 from replay.parsers.patterns import regex
 
 _WORD = regex(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\d_A-Za-z]+")
 
-_INSIDE_WORD, _TOO_LONG_AN_ENDING = regex(r"(?<=[A-Za-z])[a-z]"), regex(r"(?<=[A-Za-z])[a-z]{5}")
-_SYMBOL = regex(r"\b[A-Za-z_]\w{5,80}")
+_SMALL, _LETTERS = frozenset(ascii_lowercase), frozenset(ascii_letters)
+# More than `stem` ever takes off.
+_LONG_ENDING = regex(r"(?<=[A-Za-z])[a-z]{5}")
+_SYMBOL = regex(r"[A-Za-z_](?<!\w.)\w{5,80}")
 _SENTENCE_END = regex(r"[\n.!?](?:(?<=\n)| )")
 _TO_LAST_END = regex(r".*[.!?](?= )")
 _SENTENCE_REACH = 400
@@ -41,7 +44,7 @@ def stem(word: str) -> str:
 
 def may_be_word(text: str, start: int, end: int) -> bool:
     """Whether the letters there could be all the stem of a word, and are not merely inside one."""
-    return not _INSIDE_WORD.match(text, start) and not _TOO_LONG_AN_ENDING.match(text, end)
+    return not (start and text[start] in _SMALL and text[start - 1] in _LETTERS) and not _LONG_ENDING.match(text, end)
 
 
 def words_in(text: str) -> list[str]:
@@ -75,19 +78,20 @@ def affirmed(sentence: str) -> str:
 
 
 def says_all(sentence: str, groups: list[list[str]]) -> bool:
-    """Whether it holds a phrase of each group. A phrase is stems joined by spaces."""
+    """Whether it holds a phrase of each group. A phrase is stems joined by spaces.
+
+    One word is not said by being part of a name such as `maskSqlText`.
+    """
     lower = sentence.lower()
     for phrases in groups:
-        # A stem is a prefix of its word, so a plain search rules most sentences out.
-        likely = [phrase for phrase in phrases if phrase.partition(" ")[0] in lower]
-        if not (likely and _says_one(sentence, likely)):
+        for phrase in phrases:
+            first, is_several, _ = phrase.partition(" ")
+            # A stem is a prefix of its word, so a plain search rules most sentences out.
+            if first in lower and f" {phrase} " in _affirmed_stems(sentence, not is_several):
+                break
+        else:
             return False
     return True
-
-
-def _says_one(sentence: str, phrases: list[str]) -> bool:
-    """One word is not said by being part of a name such as `maskSqlText`."""
-    return any(f" {phrase} " in _affirmed_stems(sentence, " " not in phrase) for phrase in phrases)
 
 
 @lru_cache(maxsize=2048)

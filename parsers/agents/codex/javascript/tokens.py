@@ -4,10 +4,12 @@ import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from replay.parsers.patterns import regex
+
 _MAX_DEPTH = 40
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 # Every repetition is possessive, so that no input can make these backtrack.
-_TOKEN = re.compile(
+_TOKEN = regex(
     r"""(?P<gap>(?:\s++|//[^\n]*+|/\*(?:[^*]++|\*(?!/))*+(?:\*/)?)*+)
     (?:(?P<name>[^\W\d][\w$]*+|\$[\w$]*+)
       |(?P<number>\d[\w.]*+)
@@ -15,9 +17,9 @@ _TOKEN = re.compile(
       |(?P<mark>=>|\.\.\.|\?\.|[=!]==?|(?:&&|\|\||\?\?)=?|\+\+|--|[-+*%<>|&^]=|.))?""",
     re.VERBOSE | re.DOTALL,
 )
-_REGEX_BODY = re.compile(r"(?:[^/\\\[\n]++|\\.|\[(?:[^\]\\\n]++|\\.)*+\])++/\w*+")
-_TEMPLATE_TEXT = re.compile(r"(?:[^`\\$]++|\\.|\$(?!\{))*+", re.DOTALL)
-_ESCAPE = re.compile(r"\\(?:u\{([0-9a-fA-F]{1,6})\}|u([0-9a-fA-F]{4})|x([0-9a-fA-F]{2})|(\r\n|.))", re.DOTALL)
+_REGEX_BODY = regex(r"(?:[^/\\\[\n]++|\\.|\[(?:[^\]\\\n]++|\\.)*+\])++/\w*+")
+_TEMPLATE_TEXT = regex(r"(?:[^`\\$]++|\\.|\$(?!\{))*+", re.DOTALL)
+_ESCAPE = regex(r"\\(?:u\{([0-9a-fA-F]{1,6})\}|u([0-9a-fA-F]{4})|x([0-9a-fA-F]{2})|(\r\n|.))", re.DOTALL)
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f", "v": "\v", "0": "\0", "\n": "", "\r\n": ""}
 # After these words a slash opens a regular expression; after any other name it divides.
 _BEFORE_A_VALUE = {"return", "typeof", "case", "in", "of", "await", "else", "void", "yield"}
