@@ -1,12 +1,12 @@
 """Regular expressions that cost nothing until they are used. Most sessions never need most of ours."""
 
 import re
-from typing import AnyStr, cast
+from typing import AnyStr, Generic, cast
 
 
-class _OnFirstUse:
-    def __init__(self, pattern: str | bytes, flags: int) -> None:
-        self._source = pattern, flags
+class _OnFirstUse(Generic[AnyStr]):
+    def __init__(self, pattern: AnyStr, flags: int) -> None:
+        self._source: tuple[AnyStr, int] = pattern, flags
 
     def __getattr__(self, name: str) -> object:
         found = getattr(re.compile(*self._source), name)

@@ -75,7 +75,7 @@ class _Reader:
     def _step(self, tokens: Tokens, index: int, place: _Place) -> int:
         """Handle what starts at `index`, and say where the next thing starts."""
         token, word = tokens[index], tokens[index].word
-        if at(tokens, index - 1).word in (".", "?.") and token.kind == "name":
+        if token.kind == "name" and index and tokens[index - 1].word in (".", "?."):
             is_loop = word in _EACH and at(tokens, index + 1).kind == "("
             return self._each(tokens, index, place) if is_loop else index + 1
         if at(tokens, index + 1).word == "=>":
@@ -200,8 +200,8 @@ def _end_of_expression(tokens: Tokens, start: int) -> int:
 def _changed_names(tokens: Tokens) -> Iterator[str]:
     """Names that are assigned to or altered after their declaration, and so are not constants."""
     root = ""
-    for index, token in enumerate(tokens):
-        before = at(tokens, index - 1).word
+    before = ""
+    for token in tokens:
         if token.kind == "name" and before not in (".", "?."):
             root = "" if before in _DECLARATIONS else token.value
             if before in ("++", "--"):
@@ -210,3 +210,4 @@ def _changed_names(tokens: Tokens) -> Iterator[str]:
             yield root
         elif isinstance(token.value, list):
             yield from _changed_names(token.value)
+        before = token.word

@@ -2,12 +2,16 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import Struct
 
 from replay.parsers.patterns import regex
 
 _MAX_DEPTH = 40
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
+
+_NEEDS_MORE = frozenset("([{)]}`/\"'")
 # Every repetition is possessive, so that no input can make these backtrack.
 _TOKEN = regex(
     r"""(?P<gap>(?:\s++|//[^\n]*+|/\*(?:[^*]++|\*(?!/))*+(?:\*/)?)*+)
@@ -29,17 +33,14 @@ class Unreadable(Exception):
     """The script is malformed, or past a limit."""
 
 
-class Token(NamedTuple):
+class Token(Struct):
     # "name", "value" (a string or number), "mark", "regex", "`" (a template), or the bracket that opens a group.
     kind: str
     # A group holds its tokens. A template holds its raw text and its groups in turn.
     value: Any
+    # The spelling of a name or a mark, and the opening bracket of a group.
+    word: str = ""
     starts_line: bool = False
-
-    @property
-    def word(self) -> str:
-        """The spelling of a name or a mark, and the opening bracket of a group."""
-        return str(self.value) if self.kind in ("name", "mark") else self.kind if self.kind in _CLOSERS else ""
 
     @property
     def ends_value(self) -> bool:
@@ -71,8 +72,9 @@ def split(tokens: Tokens, mark: str) -> list[list[Token]]:
 def unescape(raw: str) -> str:
     if "\\" not in raw:
         return raw
+    text = _ESCAPE.sub(_character, raw)
     # Two escapes can be the halves of one character.
-    return _ESCAPE.sub(_character, raw).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 def _character(escape: re.Match[str]) -> str:
@@ -86,10 +88,14 @@ def _group(source: str, position: int, closer: str, depth: int) -> tuple[list[To
         raise Unreadable
     tokens: list[Token] = []
     while (match := _TOKEN.match(source, position)) and (kind := match.lastgroup or "gap") != "gap":
-        if match[kind] == closer:
-            return tokens, match.end()
-        kind, value, position = _complete(source, kind, match, at(tokens, len(tokens) - 1), depth)
-        tokens.append(Token(kind, value, "\n" in match["gap"]))
+        value = word = match[kind]
+        position = match.end()
+        if word == closer:
+            return tokens, position
+        if kind != "name" and (kind != "mark" or word in _NEEDS_MORE):
+            kind, value, position = _complete(source, kind, match, tokens[-1] if tokens else NOTHING, depth)
+            word = word if kind == "mark" or kind in _CLOSERS else ""
+        tokens.append(Token(kind, value, word, "\n" in match["gap"]))
     if closer:
         raise Unreadable
     return tokens, len(source)
@@ -123,5 +129,5 @@ def _template(source: str, position: int, depth: int) -> tuple[list[Token], int]
         if not source.startswith("${", literal.end()):
             break
         inner, position = _group(source, literal.end() + 2, "}", depth + 1)
-        parts.append(Token("(", inner))
+        parts.append(Token("(", inner, "("))
     raise Unreadable
