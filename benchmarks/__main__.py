@@ -37,7 +37,11 @@ def main() -> None:
         size = arguments.size
         parts: dict[str, Callable[[], Figures]] = {
             "audit": lambda: auditing.measure([log_of(max(1, size // 10)), log_of(size)], given),
-            "screen": lambda: reviewing.measure_start(log_of(size)) + reviewing.measure_keys(folder),
+            "screen": lambda: (
+                reviewing.measure_start(log_of(size))
+                + reviewing.measure_keys(folder)
+                + reviewing.measure_large_files(folder)
+            ),
             "live": lambda: following.measure_pane(log_of(1)) + following.measure_pane(log_of(size)),
             "hook": lambda: following.measure_hook(log_of(5)),
             "history": lambda: history.measure(folder),

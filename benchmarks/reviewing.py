@@ -67,6 +67,37 @@ def measure_keys(folder: Path) -> Figures:
     ]
 
 
+def measure_large_files(folder: Path) -> Figures:
+    """Each is seen for the first time, after a step that shows little."""
+    lock = [f'    "node_modules/package-{line}": "^1.{line % 40}.0",\n' for line in range(20_000)]
+    minified = "".join(f"function f{number}(a){{return a+{number}}}" for number in range(10_000))
+    files = {
+        "a new 20,000-line lockfile": ("package-lock.json", "".join(lock)),
+        "2,000 lines changed in it": ("package-lock.json", "".join(lock).replace('0": "^1', '0": "^2')),
+        "all its lines changed": ("package-lock.json", "".join(lock).replace("^", "~")),
+        f"a minified line of {len(minified) // 1000} kB": ("app.min.js", minified),
+        "a change to that line": ("app.min.js", minified.replace("a+", "a-")),
+    }
+    log = folder / "large.jsonl"
+    with log.open("wb") as out:
+        out.write(records.prompt("Update the lockfile and the bundle."))
+        for name, content in files.values():
+            out.write(records.call("Bash", {"command": "ls"}, "none"))
+            out.write(records.call("Write", {"file_path": f"/home/dev/shop/{name}", "content": content}, "Written"))
+    steps, figures = 1 + 2 * len(files), []
+    with Terminal("-m", "replay", "audit", str(log), columns=120) as screen:
+        screen.shows(f"/{steps}")
+        screen.rest_until_idle()
+        screen.press("1g1\r")
+        screen.rest(0.5)
+        for number, label in enumerate(files, 1):
+            screen.press("l")
+            screen.rest(0.3)
+            screen.press("l")
+            figures.append((f"A step to {label}", f"{1000 * screen.shows(f'{1 + 2 * number}/{steps}'):.0f} ms"))
+    return figures
+
+
 def _long_session(folder: Path) -> Path:
     log, versions = folder / "long.jsonl", {}
     with log.open("wb") as out:

@@ -30,5 +30,6 @@ def home(tmp_path_factory, monkeypatch):
 
 @pytest.fixture(autouse=True)
 def collecting():
-    """A report switches the collector off for the rest of its process."""
+    """Commands hold the collector back for the rest of their process."""
+    gc.unfreeze()
     gc.enable()

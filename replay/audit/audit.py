@@ -37,7 +37,8 @@ from replay.worktree.starting_point import StartingPoint
 from replay.worktree.views import Diffs
 from replay.worktree.worktree import Captures, Worktree
 
-_EVENTS_PER_BATCH = 200
+# The first batch is a screenful, so that it shows soon.
+_EVENTS_AT_FIRST, _EVENTS_PER_BATCH = 80, 300
 _BYTES_PER_BATCH = 4 << 20
 
 
@@ -115,7 +116,7 @@ class Audit:
         """Takes in whatever is new, pausing after each batch so that a screen can show progress."""
         streams = [feed.turns(final=final) for feed in self._started_feeds(final)]
         events = streams[0] if len(streams) == 1 else heapq.merge(*streams, key=itemgetter(0))
-        while _record_batch(events):
+        while _record_batch(events, _EVENTS_PER_BATCH if self.timeline.steps else _EVENTS_AT_FIRST):
             # While their text is at hand, and so that a value seen anywhere is masked in what is shown so far.
             scan_new_steps(self.evidence)
             yield
@@ -195,14 +196,14 @@ class Audit:
         return bool(self.elsewhere and finding.steps) and all(step.turn in self.elsewhere for step in finding.steps)
 
 
-def _record_batch(events: Iterator[tuple[float, Feed, Event]]) -> bool:
+def _record_batch(events: Iterator[tuple[float, Feed, Event]], length: int) -> bool:
     """Whether there may be more. Parsing many and then recording them is quicker than taking turns."""
     batch, size = [], 0
     try:
         for _, feed, event in events:
             batch.append((feed.recorder, event))
             size += event.raw.size if isinstance(event.raw, Span) else 0
-            if len(batch) == _EVENTS_PER_BATCH or size > _BYTES_PER_BATCH:
+            if len(batch) == length or size > _BYTES_PER_BATCH:
                 return True
     finally:
         for recorder, run in groupby(batch, key=itemgetter(0)):

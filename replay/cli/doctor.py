@@ -9,13 +9,13 @@ import platform
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from importlib.metadata import version
 from pathlib import Path
 
 from replay.parsers.agents.registry import agents
 from replay.parsers.checkup import Checkup, check_up
 from replay.parsers.patterns import regex
 from replay.text.masking import Masker
+from replay.text.release import release
 from replay.text.wording import count_of
 
 _IDENTIFIER = regex(r"\(none\)|[A-Za-z0-9][\w.-]{0,47}(?:/[\w-]{1,40})?", re.ASCII)
@@ -27,7 +27,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    print(f"replay {version('replay-audit')}, Python {platform.python_version()}, {platform.system()}")
+    print(f"replay {release()}, Python {platform.python_version()}, {platform.system()}")
     checkups = [check_up(agent, max(arguments.recent, 0)) for agent in agents()]
     for checkup in checkups:
         if checkup.sessions or checkup.unreadable:

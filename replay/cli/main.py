@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from importlib import import_module
 
 from replay.parsers.errors import Refused, ReplayError
+from replay.text.release import release
 
 # Only the chosen command is imported, which keeps start-up short.
 COMMANDS = {
@@ -72,6 +73,17 @@ def reader_may_leave() -> Iterator[None]:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
+@contextmanager
+def importing() -> Iterator[None]:
+    """What imports make lives for good, so the collector need never go through it."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
 def _complain(*lines: str) -> None:
     from replay.text.masking import Masker
     from replay.text.sanitising import one_line
@@ -87,15 +99,14 @@ def _dispatch(argv: list[str]) -> int:
         name, parser = "pick", _top_parser()
         if argv and not argv[0].startswith("-"):
             parser.error(f"{argv[0]!r} is not a command. To review a log: replay audit LOG")
-    command = import_module(f"replay.cli.{name}")
+    with importing():
+        command = import_module(f"replay.cli.{name}")
     command.configure(parser)
     code: int = command.run(parser.parse_intermixed_args(argv))
     return code
 
 
 def _top_parser() -> argparse.ArgumentParser:
-    from importlib.metadata import version
-
     parser = argparse.ArgumentParser(
         "replay",
         usage="replay [COMMAND] [options]",
@@ -104,5 +115,5 @@ def _top_parser() -> argparse.ArgumentParser:
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
-    parser.add_argument("--version", action="version", version=f"replay {version('replay-audit')}")
+    parser.add_argument("--version", action="version", version=f"replay {release()}")
     return parser

@@ -10,10 +10,10 @@ from pathlib import Path
 from replay.audit.audit import Audit
 from replay.audit.opening import open_audit
 from replay.audit.request import Request
-from replay.cli.main import reader_may_leave
+from replay.cli.main import importing, reader_may_leave
 from replay.cli.options import has_terminal
 from replay.policy.severity import Severity
-from replay.review.records.reopening import is_record, open_record
+from replay.review.record import is_record
 from replay.review.review import Review
 
 _REPORTS = {"text": "text_report", "json": "json_report", "sarif": "sarif"}
@@ -35,7 +35,11 @@ def add_screen_options(parser: argparse.ArgumentParser) -> None:
 
 
 def open_logs_or_record(request: Request) -> Audit:
-    return open_record(request) if any(map(is_record, request.logs)) else open_audit(request)
+    if not any(map(is_record, request.logs)):
+        return open_audit(request)
+    from replay.review.records.reopening import open_record
+
+    return open_record(request)
 
 
 def review(audit: Audit, arguments: argparse.Namespace) -> int:
@@ -56,7 +60,8 @@ def review(audit: Audit, arguments: argparse.Namespace) -> int:
 
 def show(audit: Audit, arguments: argparse.Namespace) -> None:
     take_keyboard_back()
-    from replay.tui.app import review_audit
+    with importing():
+        from replay.tui.app import review_audit
 
     review_audit(audit, reviewers=tuple(arguments.reviewer), key=arguments.key, present=arguments.present)
 

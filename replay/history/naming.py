@@ -15,7 +15,8 @@ from replay.history.sessions import PastSession
 from replay.parsers.agents.base import is_plain_name
 from replay.parsers.errors import ReplayError
 from replay.parsers.logs import open_log
-from replay.review.records.reopening import is_record, open_record
+from replay.review.record import is_record
+from replay.review.records.reopening import open_record
 
 
 def latest_in(history: History) -> Request:

@@ -1,6 +1,5 @@
 """The findings as SARIF 2.1.0, for code scanning."""
 
-from importlib.metadata import version
 from typing import BinaryIO
 from urllib.parse import quote
 
@@ -15,6 +14,7 @@ from replay.reports.entries import Entry
 from replay.review.remarks import Choice
 from replay.review.review import Review
 from replay.rules.finding import Finding
+from replay.text.release import release
 from replay.worktree.roles import in_repository
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
@@ -44,7 +44,7 @@ def write(review: Review, out: BinaryIO, *, everything: bool = False) -> None:
     entries = contents.counted + [entry for entry in contents.uncounted if everything or entry.finding.suppressed]
     notices = [{"level": "warning", "message": _message(notice)} for notice in contents.notices]
     run = {
-        "tool": {"driver": {"name": "replay", "version": version("replay-audit"), "rules": [*map(_rule, RULE_NAMES)]}},
+        "tool": {"driver": {"name": "replay", "version": release(), "rules": [*map(_rule, RULE_NAMES)]}},
         "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": notices}],
         "results": [_result(contents, entry) for entry in entries],
     }

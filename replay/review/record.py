@@ -5,11 +5,13 @@ import re
 from collections.abc import Callable
 from functools import cache, cached_property
 from importlib.resources import files
+from pathlib import Path
 
 from msgspec import Struct
 
 from replay.parsers.errors import ReplayError
 from replay.parsers.events import Json
+from replay.parsers.patterns import regex
 from replay.policy.locations import AUDITS_FOLDER
 from replay.review.remarks import Verdict
 from replay.text.sanitising import escaped_in_json
@@ -22,6 +24,7 @@ PREDICATE_PREFIX = "urn:replay-audit:record:v"
 _ONE_LINE_EACH = frozenset(
     {"subject", "actions", "messages", "quotes", "reasons", "added", "removed", "notices", "rows"}
 )
+_OPENING = regex(rb'\s*\{\s*"_type"\s*:\s*"https://in-toto\.io/Statement/')
 
 
 class BadRecord(ReplayError):
@@ -176,3 +179,14 @@ def _indented(value: object, key: str = "", margin: str = "") -> str:
 
 
 _flat = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
+
+
+def is_record(name: str | Path) -> bool:
+    """Whether a LOG argument is meant as a record, be it a valid one or not."""
+    path = Path(name)
+    if RECORD_NAME.fullmatch(path.name):
+        return True
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return _OPENING.match(file.read(256)) is not None

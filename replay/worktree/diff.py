@@ -3,14 +3,16 @@
 from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
 from functools import cached_property
+from io import StringIO
+from itertools import chain, compress, count
 from typing import NamedTuple
 
 from msgspec import Struct
-from rapidfuzz.distance import Indel
 
 from replay.parsers.file_ops import Hunk
 
 CONTEXT_LINES = 3
+_MANY_PAIRS = 5_000**2
 
 
 class Certainty(StrEnum):
@@ -45,22 +47,31 @@ class Block(NamedTuple):
 
 def split_lines(text: str) -> list[str]:
     """Only LF ends a line, unlike in `str.splitlines`."""
-    *whole, last = text.split("\n")
-    return [line + "\n" for line in whole] + ([last] if last else [])
+    return StringIO(text, newline="\n").readlines()
 
 
 def changed_blocks(old: Sequence[str], new: Sequence[str]) -> list[Block]:
-    numbers: dict[str, int] = {}
-    old_ids, new_ids = ([numbers.setdefault(line, len(numbers)) for line in side] for side in (old, new))
-    blocks: list[Block] = []
-    for code in Indel.opcodes(old_ids, new_ids):
-        if code.tag == "equal":
-            continue
-        old_start, new_start = code.src_start, code.dest_start
-        if blocks and (blocks[-1].old.stop, blocks[-1].new.stop) == (old_start, new_start):
-            old_start, new_start = blocks[-1].old.start, blocks.pop().new.start
-        blocks.append(Block(range(old_start, code.src_end), range(new_start, code.dest_end)))
+    blocks, old_start, new_start = [], 0, 0
+    for old_at, new_at in chain(_common_lines(old, new), [(len(old), len(new))]):
+        if old_at != old_start or new_at != new_start:
+            blocks.append(Block(range(old_start, old_at), range(new_start, new_at)))
+        old_start, new_start = old_at + 1, new_at + 1
     return blocks
+
+
+def _common_lines(old: Sequence[str], new: Sequence[str]) -> Iterator[tuple[int, int]]:
+    """Where each line of a longest common subsequence is, on both sides."""
+    from rapidfuzz.distance import Indel
+
+    # Lines that one side lacks cannot match. Leaving them out saves much time, but they help to settle ties.
+    compared = set(old).intersection(new) if len(old) * len(new) > _MANY_PAIRS else {*old, *new}
+    numbers = dict(zip(compared, count(1)))
+    old_ids, new_ids = [*map(numbers.get, old)], [*map(numbers.get, new)]
+    old_places, new_places = [*compress(count(), old_ids)], [*compress(count(), new_ids)]
+    runs = Indel.opcodes([*filter(None, old_ids)], [*filter(None, new_ids)]).as_matching_blocks()
+    return chain.from_iterable(
+        zip(old_places[run.a : run.a + run.size], new_places[run.b : run.b + run.size], strict=True) for run in runs
+    )
 
 
 def hunks_between(before: str, after: str, context: int = CONTEXT_LINES) -> tuple[Hunk, ...]:
@@ -102,6 +113,11 @@ def signed_lines(hunks: Iterable[Hunk], sign: str) -> list[str]:
     return [line[1:] for hunk in hunks for line in hunk.lines if line and line[0] == sign]
 
 
+def signs_of(hunks: Iterable[Hunk]) -> str:
+    """One for each line."""
+    return "".join([line[:1] or " " for hunk in hunks for line in hunk.lines])
+
+
 def joined(hunks: Iterable[Hunk]) -> str:
     """Every line with its sign, for looking through."""
     return "".join(["".join(hunk.lines) for hunk in hunks])
@@ -137,8 +153,12 @@ class FileDiff(Struct, eq=False, dict=True):
 
     @property
     def added(self) -> int:
-        return len(signed_lines(self.hunks, "+"))
+        return self._signs.count("+")
 
     @property
     def removed(self) -> int:
-        return len(signed_lines(self.hunks, "-"))
+        return self._signs.count("-")
+
+    @cached_property
+    def _signs(self) -> str:
+        return signs_of(self.hunks)

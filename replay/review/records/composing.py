@@ -1,7 +1,5 @@
 """Puts a record together from an audit and what its reviewers made of it."""
 
-from importlib.metadata import version
-
 from replay.audit.audit import Audit
 from replay.parsers.errors import Refused
 from replay.parsers.events import Json
@@ -14,6 +12,7 @@ from replay.review.records.reopening import RecordedAudit
 from replay.review.records.striking import Striker
 from replay.review.remarks import Decision, Note, Verdict, now, to_json
 from replay.review.review import Review
+from replay.text.release import release
 from replay.text.sanitising import one_line
 from replay.text.secrets import is_credential_file
 from replay.text.wording import listing
@@ -45,7 +44,7 @@ def compose(
         "git_identity": _git_identity(audit),
         "time": now(),
         "method": "script" if scripted else "screen",
-        "written_by": f"replay {version('replay-audit')}",
+        "written_by": f"replay {release()}",
         "replaces": replaces,
         "follows": follows,
         "task": {

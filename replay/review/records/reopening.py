@@ -11,7 +11,6 @@ from replay.audit.request import Request
 from replay.audit.target import Target
 from replay.parsers.errors import ReplayError
 from replay.parsers.events import Json
-from replay.parsers.patterns import regex
 from replay.review.record import BadRecord, Record
 from replay.review.records.rebuilding import (
     action_at,
@@ -33,13 +32,10 @@ from replay.rules.tiers import Tier, tier_of
 from replay.session.steps import Action
 from replay.session.timeline import Caveat
 from replay.text.wording import listing
-from replay.worktree.bookkeeping import RECORD_NAME
 from replay.worktree.changes import ABSENT, SOMETHING, Change, ReadState
 from replay.worktree.diff import Certainty
 from replay.worktree.git import Repository, find_repository, why_no_repository
 from replay.worktree.tracked_file import TrackedFile
-
-_OPENING = regex(rb'\s*\{\s*"_type"\s*:\s*"https://in-toto\.io/Statement/')
 
 
 class RecordedAudit(Audit):
@@ -119,17 +115,6 @@ class RecordedAudit(Audit):
             change.read_at = step_at(self.timeline, each.get("read_at"))
             self.worktree.restore(change)
         action.memo[unwrap(tier_of)] = Tier(stored["tier"])
-
-
-def is_record(name: str | Path) -> bool:
-    """Whether a LOG argument is meant as a record, be it a valid one or not."""
-    path = Path(name)
-    if RECORD_NAME.fullmatch(path.name):
-        return True
-    if not path.is_file():
-        return False
-    with path.open("rb") as file:
-        return _OPENING.match(file.read(256)) is not None
 
 
 def open_record(request: Request) -> RecordedAudit:

@@ -3,8 +3,6 @@
 from collections import Counter
 from typing import NamedTuple
 
-from rapidfuzz.distance import Postfix, Prefix
-
 from replay.worktree.changes import Change
 from replay.worktree.diff import signed_lines
 
@@ -35,6 +33,8 @@ def _beyond(lines: list[str], others: list[str]) -> list[str]:
 
 
 def _sides(change: Change) -> list[list[str]]:
+    from rapidfuzz.distance import Postfix, Prefix
+
     before, after = change.before.text, change.after.text
     if before is None or after is None:
         hunks = change.diff().hunks

@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from rapidfuzz import process
-
 from replay.parsers.patterns import regex
 from replay.rules.checks.context import defined_by
 from replay.rules.checks.lines import Lines
@@ -83,6 +81,8 @@ def _only_removes(lines: Lines) -> bool:
 
 
 def _how_loosened(line: str, old: list[str]) -> str:
+    from rapidfuzz import process
+
     if _ALWAYS_TRUE.search(line):
         return "makes an assertion always hold"
     if not (_VAGUE.search(line) or _TOLERANCE.search(line) or _DELTA.match(line)):

@@ -1,7 +1,6 @@
 """One file's diff, unified or side by side."""
 
 from bisect import bisect_right
-from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from itertools import accumulate, zip_longest
@@ -57,8 +56,8 @@ class Margins(Struct, frozen=True):
 
 
 def line_counts(diff: FileDiff) -> Row:
-    signs = Counter(line[:1] for hunk in diff.hunks for line in hunk.lines)
-    return [Span(f" {sign}{signs[sign]}", _SIGNS[sign][1]) for sign in "+-" if signs[sign]]
+    counts = {"+": diff.added, "-": diff.removed}
+    return [Span(f" {sign}{count}", _SIGNS[sign][1]) for sign, count in counts.items() if count]
 
 
 class DiffBlock(Block):

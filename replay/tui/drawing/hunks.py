@@ -1,16 +1,19 @@
 """A hunk's lines: coloured, paired up, and with their changed words emphasised."""
 
 import re
+from bisect import bisect_left
 from functools import cached_property
-from itertools import accumulate, groupby, zip_longest
+from itertools import accumulate, compress, count, zip_longest
 
 from replay.parsers.file_ops import Hunk
 from replay.tui.drawing.code import Source
 from replay.tui.drawing.spans import Row, Span, emphasise, text_of
 from replay.tui.drawing.veil import PIECE, Veil
-from replay.worktree.diff import FileDiff, Line, changed_blocks, numbered
+from replay.worktree.diff import FileDiff, Line, changed_blocks, signs_of
 
 _WORD = re.compile(r"\w+|\s+|.")
+
+_RUN = re.compile(r" +|[^ ]+")
 # Lines that have less than this in common are different lines, and emphasis would only be noise.
 _ALIKE = 0.4
 
@@ -41,12 +44,12 @@ class Sides:
 class DrawnHunk:
     def __init__(self, hunk: Hunk, sides: Sides) -> None:
         self.hunk, self._sides = hunk, sides
+        # For each run of changed lines, by where it starts: those that it removes, and those that it adds.
+        self._runs: dict[int, tuple[list[int], list[int]]] = {}
 
     @cached_property
-    def lines(self) -> list[Line]:
-        """Numbered as positions in `sides`, even where the log does not place the hunk."""
-        _, old_start, _, new_start = self.sides
-        return list(numbered(self.hunk._replace(old_start=old_start, new_start=new_start)))
+    def _signs(self) -> str:
+        return signs_of([self.hunk])
 
     @cached_property
     def sides(self) -> tuple[Source, int, Source, int]:
@@ -55,43 +58,57 @@ class DrawnHunk:
     @cached_property
     def pairs(self) -> list[tuple[int | None, int | None]]:
         """Indexes of the lines that go side by side."""
-        signs = [line[:1] for line in self.hunk.lines]
         pairs: list[tuple[int | None, int | None]] = []
-        for unchanged, indexes in groupby(range(len(signs)), lambda index: signs[index] == " "):
-            run = list(indexes)
-            removed, added = (run if unchanged else [at for at in run if signs[at] == sign] for sign in "-+")
-            pairs += zip_longest(removed, added)
+        for run in _RUN.finditer(self._signs):
+            unchanged = range(*run.span())
+            pairs += zip_longest(*(unchanged, unchanged) if run[0][0] == " " else self._run_from(run.start()))
         return pairs
 
-    @cached_property
-    def _partners(self) -> dict[int, int]:
-        changed = {old: new for old, new in self.pairs if old is not None and new is not None and old != new}
-        return changed | {new: old for old, new in changed.items()}
+    def _run_from(self, start: int) -> tuple[list[int], list[int]]:
+        if start not in self._runs:
+            signs = self._signs[start:].partition(" ")[0]
+            self._runs[start] = _places("-", signs, start), _places("+", signs, start)
+        return self._runs[start]
+
+    def _partner(self, index: int) -> int | None:
+        """The line that replaces this one, or that it replaces."""
+        if self._signs[index] == " ":
+            return None
+        removed, added = self._run_from(self._signs.rfind(" ", 0, index) + 1)
+        own, others = (added, removed) if self._signs[index] == "+" else (removed, added)
+        rank = bisect_left(own, index)
+        return others[rank] if rank < len(others) else None
+
+    def _line_from(self, index: int, old_start: int | None, new_start: int | None) -> Line:
+        signs, sign = self._signs, self._signs[index]
+        old = None if sign == "+" or old_start is None else old_start + index - signs.count("+", 0, index)
+        new = None if sign == "-" or new_start is None else new_start + index - signs.count("-", 0, index)
+        return Line(sign, self.hunk.lines[index][1:], old, new)
 
     def line(self, index: int) -> Line:
         """With the numbers that it has in the file."""
-        line, (_, old_start, _, new_start) = self.lines[index], self.sides
-        old, new = self.hunk.old_start, self.hunk.new_start
-        return line._replace(
-            old=line.old - old_start + old if line.old and old is not None else None,
-            new=line.new - new_start + new if line.new and new is not None else None,
-        )
+        return self._line_from(index, self.hunk.old_start, self.hunk.new_start)
 
     def code(self, index: int) -> Row:
-        row, line = self._plain(index), self.lines[index]
+        row, line = self._plain(index), self.line(index)
         if len(line.text) > PIECE + 1:
             return [*row, Span(f" … {len(line.text):,} characters in all: r shows the whole line", "medium")]
-        if (partner := self._partners.get(index)) is None:
+        if (partner := self._partner(index)) is None:
             return row
         role = "added-word" if line.sign == "+" else "removed-word"
         row = emphasise(row, _changed_words(text_of(row), text_of(self._plain(partner))), role)
-        if (ending := _ending(line.text)) != _ending(self.lines[partner].text) and ending:
+        if (ending := _ending(line.text)) != _ending(self.line(partner).text) and ending:
             row.append(Span(ending, f"muted {role}"))
         return row
 
     def _plain(self, index: int) -> Row:
-        line, (old, _, new, _) = self.lines[index], self.sides
+        old, old_start, new, new_start = self.sides
+        line = self._line_from(index, old_start, new_start)
         return new.row(line.new - 1) if line.new else old.row((line.old or 1) - 1)
+
+
+def _places(sign: str, signs: str, start: int) -> list[int]:
+    return [*compress(count(start), map(sign.__eq__, signs))]
 
 
 def _ending(text: str) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 
 from textual.app import ComposeResult
-from textual.containers import Container, Vertical
+from textual.containers import Container
 
 from replay.tui.state.desk import Desk, Scope, Tab
 from replay.tui.views.bars import detail_row, tabs_row
@@ -12,11 +12,14 @@ from replay.tui.views.changes import Changes
 from replay.tui.views.panes import detail_page, list_page
 from replay.tui.widgets.bar import Bar
 from replay.tui.widgets.pager import Pager
+from replay.tui.widgets.painting import Box, Divider
 
 _SIDE_BY_SIDE_FROM = 100
 
 
 class Panes(Container):
+    BLANK = True
+
     def __init__(self, desk: Desk, moved: Callable[[], object], chosen: Callable[[object], Awaitable[None]]) -> None:
         super().__init__()
         self._desk, self._changes, self._moved = desk, Changes(desk), moved
@@ -28,10 +31,11 @@ class Panes(Container):
         self._pointed_at: object = None
 
     def compose(self) -> ComposeResult:
-        with Vertical(id="first"):
+        with Box(id="first"):
             yield Bar(partial(tabs_row, self._desk), "card", id="tabs")
             yield self.list
-        with Vertical(id="second"):
+            yield Divider()
+        with Box(id="second"):
             yield Bar(partial(detail_row, self._desk), "card", id="scopes")
             yield self.detail
 

@@ -19,6 +19,11 @@ from replay.tui.widgets.bar import Bar, Hint, hints
 from replay.tui.widgets.pager import Pager
 
 
+class _Field(TextArea):
+    def watch_has_focus(self, _has_focus: bool) -> None:
+        """It looks the same either way, and restyling it would hold up the answer."""
+
+
 class PromptDialog(ModalScreen[None]):
     """If the text is refused, or cannot be saved, the dialog stays open and says why."""
 
@@ -31,7 +36,7 @@ class PromptDialog(ModalScreen[None]):
     def __init__(self, ask: Ask, veil: Veil, answer: Callable[[Reply], Awaitable[None]]) -> None:
         super().__init__()
         self._ask, self._veil, self._answer = ask, veil, answer
-        self._area = TextArea(visible(ask.text), compact=True, highlight_cursor_line=False, placeholder=ask.hint)
+        self._area = _Field(visible(ask.text), compact=True, highlight_cursor_line=False, placeholder=ask.hint)
         self._area.cursor_blink = False
         self._problem = Pager(id="problem")
         self._problem.can_focus = self._problem.display = False

@@ -37,6 +37,7 @@ class ReviewScreen(AnsweringScreen[None]):
     """Loads the desk's audit. `at` is the id of a step to open on. Quitting dismisses it."""
 
     AUTO_FOCUS = None
+    BLANK = True
     BINDINGS = [Binding(key, f"command({key!r})", priority=True) for key in _BY_KEY if key != "ctrl+p"]
 
     class Progressed(Message):
@@ -82,12 +83,12 @@ class ReviewScreen(AnsweringScreen[None]):
             raise self._loader.error
         if not self._loader.done:
             self._after("progress", _PROGRESS_SECONDS, self.on_review_screen_progressed)
-            self.call_after_refresh(self._loader.drawn.set)
         elif not self.desk.ready:
             if opening.begin(self.desk, self.desk.audit.timeline.by_id.get(self._at or "")):
                 self.status = Span("Resumed where you left off.", "muted")
             self._saved = self.desk.step
         self.redraw()
+        self._panes.list.call_after_refresh(self._loader.drawn.set)
 
     def redraw(self) -> None:
         desk, panes = self.desk, self._panes

@@ -1,5 +1,7 @@
 """What happens between an audit being loaded and its review beginning."""
 
+from importlib import import_module
+
 from replay.audit.profile.measuring import profiles_of
 from replay.rules.standing import Standing
 from replay.rules.tiers import tier_of
@@ -18,6 +20,7 @@ def prepare(desk: Desk) -> None:
         tier_of(audit.evidence, action)
     for name in ("text.md", "command.sh", *audit.worktree.files):
         lexer_for(name)
+    import_module("rapidfuzz.distance")
 
 
 def begin(desk: Desk, at: Step | None = None) -> bool:
