@@ -5,8 +5,8 @@ from pathlib import Path
 
 from msgspec import Struct, field
 
-from replay.parsers.agents.base import UNKNOWN_RECORD, Agent
-from replay.parsers.agents.registry import recognise
+from replay.parsers.agents.base import UNKNOWN_RECORD
+from replay.parsers.agents.registry import Agent, recognise
 from replay.parsers.discovery import FoundSession, candidates, sessions_in
 from replay.parsers.errors import ReplayError
 from replay.parsers.events import Call, Notice, Setting

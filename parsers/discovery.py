@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from replay.parsers import paths
-from replay.parsers.agents.base import Agent, Translator
-from replay.parsers.agents.registry import agents, recognise
+from replay.parsers.agents.base import Translator
+from replay.parsers.agents.registry import AGENTS, Agent, recognise
 from replay.parsers.errors import ReplayError
 from replay.parsers.events import Call, Event, Message, Notice, Prompt
 
@@ -41,7 +41,7 @@ def discover(folders: Sequence[str] | None = None, recall: Recall = lambda path,
     roots = None if folders is None else [paths.resolve(folder, "") for folder in folders]
     found = (
         session
-        for agent in agents()
+        for agent in AGENTS
         for path, is_in_project in candidates(agent, folders)
         for session in recall(path, partial(sessions_in, agent, path, None if is_in_project else roots))
     )
@@ -56,12 +56,12 @@ def candidates(agent: Agent, folders: Sequence[str] | None) -> Iterator[tuple[Pa
 
 
 def _matches(places: Iterable[Path], patterns: Sequence[str]) -> list[Path]:
-    found: set[Path] = set()
+    found: dict[str, Path] = {}
     for place, pattern in product(places, patterns):
         # A folder that a container or sudo left unreadable must not hide the other agents' logs.
         with suppress(OSError):
-            found.update([place] if place.is_file() else place.glob(pattern))
-    return sorted(found, key=str, reverse=True)
+            found |= {str(path): path for path in ([place] if place.is_file() else place.glob(pattern))}
+    return [found[name] for name in sorted(found, reverse=True)]
 
 
 def sessions_in(agent: Agent, path: Path, roots: list[str] | None) -> Iterator[FoundSession]:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
-from replay.parsers.agents.base import Agent, Translator
-from replay.parsers.agents.registry import agents, recognise
+from replay.parsers.agents.base import Translator
+from replay.parsers.agents.registry import AGENTS, Agent, recognise
 from replay.parsers.decoding import loads
 from replay.parsers.errors import UnusableLog
 from replay.parsers.events import Event, Gap
@@ -91,7 +91,7 @@ def open_log(path: Path, session: str | None = None) -> Log:
         if path.is_fifo():
             return open_stream(path.open("rb"))
         path = path.absolute()
-        if found := recognise(path, session, agents()):
+        if found := recognise(path, session):
             return Log(*found)
         raise UnusableLog(f"{path} {_why_unusable(path)}")
     except (OSError, MemoryError) as error:
@@ -106,7 +106,7 @@ def open_stream(stream: BinaryIO) -> Log:
     while True:
         closed = spool.wait(0.02)
         size = spool.path.stat().st_size
-        if size > tried and (found := recognise(spool.path, None, agents())):
+        if size > tried and (found := recognise(spool.path, None)):
             return Log(*found, spool)
         if (
             not closed
@@ -133,7 +133,7 @@ def _why_unusable(path: Path) -> str:
         return "is empty."
     if not path.is_file():
         return "is not a log file. Name a session's own file."
-    if reason := next(filter(None, (agent.declines(path) for agent in agents() if agent.declines)), ""):
+    if reason := next(filter(None, (agent.declines(path) for agent in AGENTS)), ""):
         return reason
     content = open_content(path)
     start = content.peek(0, _SNIFF_BYTES)
@@ -147,7 +147,7 @@ def _why_unusable(path: Path) -> str:
     root = loads(read_whole(path)) if opens_a_document(start) else {}
     if root is None:
         return "is JSON that is cut short or damaged. If the agent is still writing it, try again."
-    formats = [each for agent in agents() for each in agent.formats if each.source_type is LineSource]
+    formats = [each for agent in AGENTS for each in agent.formats if each.source_type is LineSource]
     if any(each.recognises(record) for record in tables(root)[:SAMPLE_RECORDS] for each in formats):
         return "holds a log's records as one JSON list. Put one on each line: jq -c '.[]'"
-    return f"is not a session log that replay knows. It reads: {', '.join(agent.title for agent in agents())}."
+    return f"is not a session log that replay knows. It reads: {', '.join(agent.title for agent in AGENTS)}."

@@ -30,6 +30,5 @@ def home(tmp_path_factory, monkeypatch):
 
 @pytest.fixture(autouse=True)
 def collecting():
-    """Commands hold the collector back for the rest of their process."""
+    """Commands keep what they have made from the collector, for the rest of their process."""
     gc.unfreeze()
-    gc.enable()

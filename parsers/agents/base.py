@@ -1,8 +1,8 @@
-"""What an agent's module provides: a translator for each of its formats, and where it keeps its logs."""
+"""What an agent's module provides: a translator for each of its formats."""
 
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
@@ -94,25 +94,6 @@ class Translator(ABC):
     def malformed(self) -> Notice:
         message = f"Record {self.records_read} of {self.source.path.name} lacks its content, so it was skipped."
         return Notice(kind="damaged", message=message)
-
-
-class Agent(NamedTuple):
-    name: str
-    title: str
-    formats: tuple[type[Translator], ...]
-    # The folders in which it keeps its logs, and the patterns that main sessions match there.
-    places: Callable[[], list[Path]]
-    patterns: tuple[str, ...]
-    # Patterns for logs that it writes into the project itself.
-    in_project: tuple[str, ...] = ()
-    # For a file of this agent's that cannot be audited: the rest of a sentence that says why, and what to do.
-    declines: Callable[[Path], str] | None = None
-
-
-def home(variables: str, default: str | Path) -> Path:
-    """An agent's own folder: the first that its environment variables give, or else `default` in the user's home."""
-    chosen = next(filter(None, map(os.environ.get, variables.split())), None)
-    return Path(chosen or Path.home() / default).expanduser()
 
 
 def is_beside(path: Path, folder: Path) -> bool:

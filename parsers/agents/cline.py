@@ -4,7 +4,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from replay.parsers.agents.base import Agent, Output, home, is_beside
+from replay.parsers.agents.base import Output, is_beside
 from replay.parsers.agents.chat import Document, as_arguments
 from replay.parsers.decoding import loads
 from replay.parsers.events import Call, Gap, Json, Kind, Message, Milestone, Notice, Prompt, Reasoning, Result
@@ -136,16 +136,11 @@ def _outcome(call: Call, report: Json) -> Result:
     return result
 
 
-def _declines(path: Path) -> str:
+def declines(path: Path) -> str:
     messages = path.with_name(path.stem + _SUFFIX)
     return (
         f"only describes a Cline session. Name {messages.name}, beside it." if is_beside(messages, path.parent) else ""
     )
 
 
-def _places() -> list[Path]:
-    data = home("CLINE_DATA_DIR", home("CLINE_DIR", ".cline") / "data")
-    return [home("CLINE_SESSION_DATA_DIR", data / "sessions")]
-
-
-AGENT = Agent("cline", "Cline CLI", (Messages,), _places, (f"*/*{_SUFFIX}",), declines=_declines)
+FORMATS = (Messages,)

@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from replay.parsers.agents.atif import trajectory
-from replay.parsers.agents.base import Agent, home
 from replay.parsers.events import Json
 from replay.parsers.fields import dig
 from replay.parsers.sources.database import table_names
@@ -16,7 +15,7 @@ class Export(trajectory.Trajectory):
         return trajectory.Trajectory.recognises(record) and dig(record, "agent", "name") == "devin"
 
 
-def _declines(path: Path) -> str:
+def declines(path: Path) -> str:
     advice = "Export a session with the Devin CLI (`devin --export FILE`), and name that."
     if "message_nodes" in table_names(path):
         return f"is Devin's database, which replay does not read. {advice}"
@@ -26,11 +25,4 @@ def _declines(path: Path) -> str:
     return ""
 
 
-AGENT = Agent(
-    name="devin",
-    title="Devin CLI",
-    formats=(Export,),
-    places=lambda: [home("XDG_DATA_HOME", ".local/share") / "devin/cli/transcripts"],
-    patterns=("*.json",),
-    declines=_declines,
-)
+FORMATS = (Export,)

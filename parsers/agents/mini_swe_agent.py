@@ -1,8 +1,6 @@
 """mini-swe-agent: one trajectory file for each run, in which every action is a shell command."""
 
-from pathlib import Path
-
-from replay.parsers.agents.base import Agent, Output, home
+from replay.parsers.agents.base import Output
 from replay.parsers.agents.chat import Document, made_up_id
 from replay.parsers.events import Gap, Json, Kind, Message, Milestone, Prompt, Reasoning
 from replay.parsers.fields import between, dig, epoch, integer, prose, table, tables, text
@@ -110,10 +108,4 @@ class Trajectory(Document):
         yield from self.mark(Milestone.TURN_END if is_submitted else Milestone.CUT_OFF, key, status)
 
 
-def _places() -> list[Path]:
-    from platformdirs import user_config_path
-
-    return [home("MSWEA_GLOBAL_CONFIG_DIR", user_config_path("mini-swe-agent"))]
-
-
-AGENT = Agent("mini-swe-agent", "mini-swe-agent", (Trajectory,), _places, ("*.traj.json",), ("*.traj.json",))
+FORMATS = (Trajectory,)

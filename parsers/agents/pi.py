@@ -1,8 +1,6 @@
 """pi: entries that form a tree, appended in the order in which they happened."""
 
-from pathlib import Path
-
-from replay.parsers.agents.base import Agent, Output, home
+from replay.parsers.agents.base import Output
 from replay.parsers.agents.chat import Chat
 from replay.parsers.events import Call, Gap, Json, Kind, Message, Milestone, Prompt, Reasoning, Result
 from replay.parsers.fields import count, dig, prose, table, tables, text
@@ -105,8 +103,4 @@ def _measure(op: FileOp, output: str, message: Json) -> Ops:
     return with_diff(op, diff)
 
 
-def _places() -> list[Path]:
-    return [home("PI_CODING_AGENT_SESSION_DIR", home("PI_CODING_AGENT_DIR", ".pi/agent") / "sessions")]
-
-
-AGENT = Agent("pi", "pi", (Entries,), _places, ("*/*.jsonl", "*.jsonl"))
+FORMATS = (Entries,)

@@ -1,6 +1,6 @@
 """Qwen Code: an envelope like Claude Code's around Gemini's messages and tools."""
 
-from replay.parsers.agents.base import Agent, Output, home
+from replay.parsers.agents.base import Output
 from replay.parsers.agents.chat import Chat
 from replay.parsers.agents.gemini_cli.tools import TOOLS, outcome, split_references, tool_name
 from replay.parsers.events import Attachment, Json, Kind, Message, Milestone, Notice, Prompt, Reasoning
@@ -70,10 +70,4 @@ class Recording(Chat):
                 yield Notice(id="subagents", kind="missing", message=message)
 
 
-AGENT = Agent(
-    name="qwen-code",
-    title="Qwen Code",
-    formats=(Recording,),
-    places=lambda: [home("QWEN_RUNTIME_DIR QWEN_HOME", ".qwen") / "projects"],
-    patterns=("*/chats/*.jsonl",),
-)
+FORMATS = (Recording,)

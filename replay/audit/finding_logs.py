@@ -6,7 +6,7 @@ from itertools import islice
 from os.path import commonprefix
 from pathlib import Path
 
-from replay.parsers.agents.registry import agents, recognise
+from replay.parsers.agents.registry import recognise
 from replay.parsers.discovery import FoundSession, discover
 from replay.parsers.errors import ReplayError, UnusableLog
 from replay.parsers.events import Call, Message, Notice, Prompt
@@ -108,7 +108,7 @@ def _walk(path: Path, session: str | None, depth: int) -> Iterator[tuple[Path, s
 
 def _main_session(path: Path, session: str | None) -> str | None:
     """Its id. A subagent's file has none, as it is read with the session that started it."""
-    if not (found := recognise(path, session, agents())):
+    if not (found := recognise(path, session)):
         return None
     translator = found[1]
     for record in islice(translator.source.read(final=True), _HEAD_RECORDS):

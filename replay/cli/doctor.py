@@ -11,7 +11,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from replay.parsers.agents.registry import agents
+from replay.parsers.agents.registry import AGENTS
 from replay.parsers.checkup import Checkup, check_up
 from replay.parsers.patterns import regex
 from replay.text.masking import Masker
@@ -28,7 +28,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     print(f"replay {release()}, Python {platform.python_version()}, {platform.system()}")
-    checkups = [check_up(agent, max(arguments.recent, 0)) for agent in agents()]
+    checkups = [check_up(agent, max(arguments.recent, 0)) for agent in AGENTS]
     for checkup in checkups:
         if checkup.sessions or checkup.unreadable:
             print(f"\n{checkup.agent.title}: {count_of(checkup.sessions, 'session')}")

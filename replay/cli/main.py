@@ -74,8 +74,8 @@ def reader_may_leave() -> Iterator[None]:
 
 
 @contextmanager
-def importing() -> Iterator[None]:
-    """What imports make lives for good, so the collector need never go through it."""
+def making_lasting_objects() -> Iterator[None]:
+    """For imports, an audit or an index's sessions: they leave no garbage, so the collector need not look."""
     gc.disable()
     try:
         yield
@@ -99,7 +99,7 @@ def _dispatch(argv: list[str]) -> int:
         name, parser = "pick", _top_parser()
         if argv and not argv[0].startswith("-"):
             parser.error(f"{argv[0]!r} is not a command. To review a log: replay audit LOG")
-    with importing():
+    with making_lasting_objects():
         command = import_module(f"replay.cli.{name}")
     command.configure(parser)
     code: int = command.run(parser.parse_intermixed_args(argv))

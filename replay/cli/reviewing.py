@@ -1,7 +1,6 @@
 """What `audit`, `demo` and the picker share: the screen, or a report in its place."""
 
 import argparse
-import gc
 import os
 import sys
 from importlib import import_module
@@ -10,7 +9,7 @@ from pathlib import Path
 from replay.audit.audit import Audit
 from replay.audit.opening import open_audit
 from replay.audit.request import Request
-from replay.cli.main import importing, reader_may_leave
+from replay.cli.main import making_lasting_objects, reader_may_leave
 from replay.cli.options import has_terminal
 from replay.policy.severity import Severity
 from replay.review.record import is_record
@@ -49,18 +48,17 @@ def review(audit: Audit, arguments: argparse.Namespace) -> int:
         return 0
     name = arguments.format or "text"
     report = import_module(f"replay.reports.{_REPORTS[name]}")
-    # An audit makes no garbage that needs collecting, and the process ends with its report.
-    gc.disable()
-    loaded = Review(audit.load())
-    with reader_may_leave():
-        report.write(loaded, sys.stdout if name == "text" else sys.stdout.buffer, everything=arguments.all)
+    with making_lasting_objects():
+        loaded = Review(audit.load())
+        with reader_may_leave():
+            report.write(loaded, sys.stdout if name == "text" else sys.stdout.buffer, everything=arguments.all)
     threshold = arguments.fail_on and Severity(arguments.fail_on).rank
     return int(bool(threshold) and any(f.counts and f.severity.rank >= threshold for f in audit.findings))
 
 
 def show(audit: Audit, arguments: argparse.Namespace) -> None:
     take_keyboard_back()
-    with importing():
+    with making_lasting_objects():
         from replay.tui.app import review_audit
 
     review_audit(audit, reviewers=tuple(arguments.reviewer), key=arguments.key, present=arguments.present)

@@ -6,6 +6,7 @@ from datetime import date
 
 from replay.audit.profile.figures import FIGURES
 from replay.cli.looking_back import NO_HISTORY, add_scope_options, history_for, warn_of
+from replay.cli.main import making_lasting_objects
 from replay.cli.options import has_terminal
 from replay.history.sessions import PastSession
 from replay.history.stats.groups import GROUPINGS
@@ -31,7 +32,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    with history_for(arguments) as history:
+    with history_for(arguments) as history, making_lasting_objects():
         found, problems = history.sessions, history.problems
     sessions = [session for session in found if _is_wanted(session, arguments)]
     if arguments.format == "json":

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from replay.audit.finding_logs import sessions_of
 from replay.live.changes import changes_in
-from replay.parsers.agents.registry import agents
+from replay.parsers.agents.registry import AGENTS
 from replay.parsers.discovery import FoundSession
 from replay.worktree.git import Repository
 
@@ -20,7 +20,7 @@ def sessions_as_they_change(
     repository: Repository | None, followed: Callable[[], Collection[Path]], stop: threading.Event
 ) -> Iterator[list[FoundSession]]:
     """The latest first. A change to a `followed` file is no news."""
-    folders = [folder for agent in agents() for folder in agent.places()]
+    folders = [folder for agent in AGENTS for folder in agent.places()]
     present: list[Path] = []
     looked, cost, due = 0.0, 0.0, True
     for changed in changes_in(lambda: folders, stop, recursive=True, step_ms=200):

@@ -2,13 +2,12 @@
 
 from pathlib import Path
 
-from replay.parsers.agents.base import Agent
 from replay.parsers.agents.cursor.stream import Stream
 from replay.parsers.agents.cursor.transcript import Transcript
 from replay.parsers.sources.database import table_names
 
 
-def _declines(path: Path) -> str:
+def declines(path: Path) -> str:
     tables = table_names(path)
     if "cursorDiskKV" in tables or tables == {"blobs", "meta"}:
         return (
@@ -18,11 +17,4 @@ def _declines(path: Path) -> str:
     return ""
 
 
-AGENT = Agent(
-    name="cursor",
-    title="Cursor",
-    formats=(Transcript, Stream),
-    places=lambda: [Path.home() / ".cursor/projects"],
-    patterns=("*/agent-transcripts/*/*.jsonl", "*/agent-transcripts/*.jsonl"),
-    declines=_declines,
-)
+FORMATS = (Transcript, Stream)

@@ -3,6 +3,7 @@
 import os
 import sqlite3
 from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -26,7 +27,8 @@ def heads_under(database: sqlite3.Connection, folders: Sequence[str] | None) -> 
     rows = database.execute("SELECT path, stamp, sessions FROM heads WHERE folders = ?", (key,))
     unseen = {path: (stamp, sessions) for path, stamp, sessions in rows}
     fresh: list[tuple[bytes, bytes, str, bytes]] = []
-    stamps: dict[tuple[Path, str], str] = {}
+    # By the `id()` of each session, as thousands of paths are slow to hash.
+    stamps: dict[int, str] = {}
 
     def recall(path: Path, read: Callable[[], Iterable[FoundSession]]) -> list[FoundSession]:
         name = os.fsencode(path)
@@ -37,7 +39,7 @@ def heads_under(database: sqlite3.Connection, folders: Sequence[str] | None) -> 
         sessions = [_restored(each, path) for each in orjson.loads(stored)]
         for found in sessions:
             # A store changes whenever any of its sessions does.
-            stamps[found.path, found.id] = stamp if len(sessions) == 1 else str(found.modified)
+            stamps[id(found)] = stamp if len(sessions) == 1 else str(found.modified)
         return sessions
 
     found = discover(folders, recall)
@@ -45,7 +47,7 @@ def heads_under(database: sqlite3.Connection, folders: Sequence[str] | None) -> 
         with transaction(database):
             database.executemany("REPLACE INTO heads VALUES (?, ?, ?, ?)", fresh)
             database.executemany("DELETE FROM heads WHERE path = ?", [(path,) for path in unseen])
-    return [Head(each, stamps[each.path, each.id]) for each in found]
+    return [Head(each, stamps[id(each)]) for each in found]
 
 
 def _stamp(path: bytes) -> str:
@@ -72,6 +74,7 @@ def _restored(stored: list[Any], path: Path) -> FoundSession:
     return FoundSession(agent, session_id, path, _from_hex(cwd), *rest)
 
 
+@lru_cache(maxsize=256)
 def _from_hex(text: str) -> str:
     """JSON cannot hold a file name that is not UTF-8."""
     return os.fsdecode(bytes.fromhex(text))

@@ -4,11 +4,13 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from datetime import date, timedelta
 from functools import cached_property
+from itertools import zip_longest
+from operator import itemgetter
 from typing import NamedTuple
 
-from replay.audit.profile.figures import Figure
+from replay.audit.profile.figures import FIGURES, Figure
 from replay.history.sessions import Instance, PastSession
-from replay.history.stats.estimates import FEWEST_FOR_INTERVAL, Estimate, estimate, values_of, wilson
+from replay.history.stats.estimates import FEWEST_FOR_INTERVAL, Estimate, estimate, wilson
 
 # The fields that tell the groups of each table apart.
 GROUPINGS = {
@@ -48,14 +50,21 @@ class Group:
         self.key, self.sessions = key, sessions
 
     def estimate(self, figure: Figure) -> Estimate | None:
-        return estimate(values_of(figure, self.sessions), figure.unit)
+        return estimate(self._values[figure.key], figure.unit)
 
     def trend(self, figure: Figure) -> list[float]:
         """The typical value in up to twelve equal runs of sessions, oldest first."""
-        values = values_of(figure, self.sessions)
+        values = self._values[figure.key]
         points = min(len(values), _TREND_POINTS)
         runs = (values[at * len(values) // points : (at + 1) * len(values) // points] for at in range(points))
         return [typical.value for run in runs if (typical := estimate(run, figure.unit))]
+
+    @cached_property
+    def _values(self) -> dict[str, list[float]]:
+        """Of every figure, in one pass over the sessions."""
+        rows = map(itemgetter(*FIGURES), [session.figures for session in self.sessions])
+        columns = zip_longest(FIGURES, zip(*rows, strict=True), fillvalue=())
+        return {str(key): [value for value in column if value is not None] for key, column in columns}
 
     @cached_property
     def findings(self) -> Counter[str]:
