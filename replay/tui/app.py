@@ -65,6 +65,10 @@ class ReplayApp(App[T], Generic[T]):
         super()._handle_exception(error)
         self._exit_renderables.clear()
 
+    def _fatal_error(self) -> None:
+        # Textual's own would first render every local variable, and one of those holds the whole audit.
+        self.panic()
+
 
 def review_screen(
     audit: Audit,

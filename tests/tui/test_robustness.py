@@ -71,13 +71,21 @@ def test_a_log_with_no_steps_ends_the_screen_with_its_error(shop, monkeypatch):
 
 
 def test_a_crash_prints_neither_local_variables_nor_secrets(shop, monkeypatch, capfd):
+    looked_at = []
+
+    class Private:
+        def __repr__(self):
+            looked_at.append(self)
+            return "zebra" * 2
+
     def crash(*_):
-        private = "zebra" * 2
+        private = [Private()] * 10
         raise ValueError(f"{len(private)} {TOKEN}")
 
-    monkeypatch.setattr(steps, "step_row", crash)
+    monkeypatch.setattr("replay.tui.screens.review.footer_row", crash)
     monkeypatch.setattr("replay.cli.demo.run", lambda _: headless(review_screen(shop()), monkeypatch).show())
     assert main(["demo"]) == 2
     printed = "".join(capfd.readouterr())
     assert "ValueError: 10 [masked]" in printed
     assert "zebrazebra" not in printed
+    assert not looked_at

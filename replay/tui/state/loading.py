@@ -42,7 +42,8 @@ class Loader:
             self.error = error
         sys.setswitchinterval(usual)
         self.done = True
-        self._changed()
+        if not self._stopped:
+            self._changed()
 
     def _load(self) -> None:
         audit = self._audit

@@ -7,8 +7,8 @@ import pytest
 from replay.audit.opening import open_audit
 from replay.audit.request import Request
 from replay.reports import markdown
-from replay.review.record import BadRecord, Record
-from replay.review.records.reopening import is_record, open_record
+from replay.review.record import BadRecord, Record, is_record
+from replay.review.records.reopening import open_record
 from replay.review.remarks import Choice, Verdict
 from replay.review.review import Review
 from replay.review.signoff import preview, sign_off
