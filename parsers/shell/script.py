@@ -1,7 +1,7 @@
 """A command line, taken apart."""
 
 from enum import StrEnum
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from msgspec import Struct
 
@@ -38,6 +38,13 @@ class Redirect(NamedTuple):
     target: str
 
 
+class Stored(Protocol):
+    """Text that has been put away, and is fetched when it is asked for."""
+
+    @property
+    def text(self) -> str: ...
+
+
 class Command(Struct):
     """A simple command with its wrappers taken off: `sudo -u x env A=1 rm -r y` is `rm -r y`."""
 
@@ -58,13 +65,17 @@ class Command(Struct):
     environment: tuple[str, ...] = ()
     redirects: tuple[Redirect, ...] = ()
     # Known input: a here-document, a here-string or a piped `echo`.
-    stdin: str | None = None
+    given: str | Stored | None = None
     # The stage that pipes into it, or the `find` that hands it arguments.
     fed_by: "Command | None" = None
     # A pipe, `;` or `||` after it keeps its failure out of the call's exit code.
     status_hidden: bool = False
     # May write or delete files that its words do not name.
     opaque: bool = False
+
+    @property
+    def stdin(self) -> str | None:
+        return self.given if self.given is None or isinstance(self.given, str) else self.given.text
 
 
 class Script(Struct):

@@ -5,10 +5,13 @@ from msgspec.structs import replace
 
 from replay.parsers.events import Call, Kind, Result, Status
 from replay.parsers.file_ops import Copy, Delete, FileOp, Patch, Read, Restore
+from replay.parsers.shell import analyse
 from replay.parsers.shell.script import Script
 from replay.session.places import Places
 from replay.session.spool import Spool
 from replay.session.steps import Action
+
+_LONG_COMMAND = 2048
 
 
 def take_call(
@@ -16,7 +19,8 @@ def take_call(
 ) -> list[FileOp]:
     """Returns the file operations that the call sets out to do. `script` is its command, analysed in `cwd`."""
     action.call_id, action.tool, action.kind, action.known = call.call_id, call.tool, call.kind, call.known
-    action.subject, action.command, action.background = call.subject, call.command, call.background
+    action.subject, action.background = call.subject, call.background
+    action.command_body = None if call.command is None else spool.put(call.command)
     action.plan, action.proposal = call.plan, call.proposal
     action.cwd = cwd
     arguments = _arguments_json(call)
@@ -25,6 +29,8 @@ def take_call(
     if script:
         action.script, action.commands = script, script.commands
         ops += script.ops
+        if _is_long(action):
+            _put_away(script, spool)
     action.opaque = action.script.opaque if action.script else call.kind is Kind.SHELL
     return _name_files(action, places.locate_ops(ops, action.cwd))
 
@@ -55,6 +61,25 @@ def take_result(action: Action, result: Result, planned: list[FileOp], places: P
         replaced = {op.path for op in measured}
         measured = [op for op in ops if isinstance(op, Read) or op.path not in replaced] + measured
     return _name_files(action, measured)
+
+
+def typed_ops(action: Action) -> tuple[FileOp, ...]:
+    """Every operation that its command's text implies, with resolved paths."""
+    if action.script and _is_long(action):
+        return analyse(action.command or "", action.cwd, action.session.home, action.session.root).ops
+    return action.script.ops if action.script else ()
+
+
+def _is_long(action: Action) -> bool:
+    return action.command_body is not None and action.command_body.size > _LONG_COMMAND
+
+
+def _put_away(script: Script, spool: Spool) -> None:
+    """A here-document can hold a whole file, and memory is to follow the number of steps."""
+    script.ops = tuple(op for op in script.ops if isinstance(op, Copy))
+    for command in script.commands:
+        if isinstance(command.given, str):
+            command.given = spool.put(command.given)
 
 
 def _arguments_json(call: Call) -> bytes:

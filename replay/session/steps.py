@@ -132,8 +132,8 @@ class Action(Step, kw_only=True):
     kind: Kind = Kind.OTHER
     known: bool = True
     subject: str = ""
-    command: str | None = None
-    # None unless this is a shell command that could be read.
+    command_body: Body | None = None
+    # None unless this is a shell command that could be read. Of a long one's `ops`, only copies and moves are kept.
     script: Script | None = None
     # The script's.
     commands: tuple[Command, ...] = ()
@@ -168,6 +168,10 @@ class Action(Step, kw_only=True):
         """Replaced and not emptied, so that a result which another thread is still working out is dropped too."""
         self.memo = {}
         self.revise()
+
+    @property
+    def command(self) -> str | None:
+        return self.command_body.text if self.command_body else None
 
     @property
     def arguments(self) -> Json:

@@ -1,13 +1,16 @@
 """What happened to one file at one step."""
 
+import json
 from enum import StrEnum
 
 from msgspec import Struct
 
 from replay.parsers.file_ops import Hunk
-from replay.session.spool import Body
+from replay.session.spool import Body, Spool
 from replay.session.steps import Action, Step
-from replay.worktree.diff import Certainty, FileDiff, hunks_between
+from replay.worktree.diff import Certainty, FileDiff, hunks_between, joined
+
+_LONG_HUNKS = 4096
 
 
 class ReadState(StrEnum):
@@ -51,8 +54,8 @@ class Change(Struct, eq=False):
     before: Version
     after: Version
     certainty: Certainty
-    # What the log holds of the change when a side is not known.
-    fragments: tuple[Hunk, ...] = ()
+    # See `fragments` and `stored_hunks`.
+    logged: tuple[Hunk, ...] | Body = ()
     # The file was written from scratch, whatever it held.
     replaces: bool = False
     # The other end of a move or copy.
@@ -65,6 +68,13 @@ class Change(Struct, eq=False):
     # None for a new file, a deletion, a side effect, and where it is not known that the file existed.
     read_state: ReadState | None = None
     read_at: Step | None = None
+
+    @property
+    def fragments(self) -> tuple[Hunk, ...]:
+        """What the log holds of the change, which stands in when a side is not known."""
+        if isinstance(self.logged, tuple):
+            return self.logged
+        return tuple(Hunk(tuple(lines), *rest) for lines, *rest in json.loads(self.logged.text))
 
     @property
     def created(self) -> bool:
@@ -98,6 +108,11 @@ class FileHistory(Struct, eq=False):
     changes: list[Change] = []
     # Actions that showed the agent the file.
     reads: list[Action] = []
+
+
+def stored_hunks(hunks: tuple[Hunk, ...], spool: Spool) -> tuple[Hunk, ...] | Body:
+    """Long ones go to disk."""
+    return spool.put(json.dumps(hunks)) if len(joined(hunks)) > _LONG_HUNKS else hunks
 
 
 def span(path: str, changes: list[Change], certainty: Certainty, note: str = "") -> FileDiff:

@@ -11,7 +11,7 @@ from replay.parsers.shell.script import Purpose
 from replay.session.places import Places
 from replay.session.spool import Body, Spool
 from replay.session.steps import Action, Session, Step
-from replay.worktree.changes import ABSENT, SOMETHING, UNSEEN, Change, Version
+from replay.worktree.changes import ABSENT, SOMETHING, UNSEEN, Change, Version, stored_hunks
 from replay.worktree.diff import Certainty
 from replay.worktree.editing import as_agents_show, outcome
 from replay.worktree.reading import ReadLedger
@@ -153,6 +153,7 @@ class Worktree:
         if file.current.exists and not change.side_effect:
             change.read_state, change.read_at = self._reads.judge(action, change, file)
         self._commit(file, change, certain=certain, derived=not replaces)
+        change.logged = stored_hunks(fragments, self._spool)
         if replaces or change.created:
             self._reads.saw(action, file)
         if isinstance(op, Patch) and op.move_to:

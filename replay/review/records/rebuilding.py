@@ -11,6 +11,7 @@ from replay.rules.decisions import Chooser, Decision, DoorKind
 from replay.rules.finding import Confidence, Finding, Quote
 from replay.rules.ledger import Ledger, Row
 from replay.rules.standing import Grounds, Standing
+from replay.session.spool import Body
 from replay.session.steps import Action, Marker, Session, Speech, Step, Subagent, Tokens, Turn, Voice
 from replay.session.timeline import Timeline
 from replay.text.sanitising import one_line, visible
@@ -149,7 +150,7 @@ def _action(stored: Json, place: dict[str, Any]) -> Action:
         tool=tool,
         kind=kind,
         subject=target.removeprefix(tool).lstrip() if kind is Kind.OTHER else target,
-        command=target if kind is Kind.SHELL else None,
+        command_body=Body(target, size=len(target)) if kind is Kind.SHELL else None,
         # Only its first line was kept, and that is not analysed again.
         script=Script() if kind is Kind.SHELL else None,
         reads=tuple(stored.get("reads", ())),

@@ -22,6 +22,7 @@ from replay.rules.risk.stakes import (
     is_regenerable,
     is_unknown,
 )
+from replay.session.calls import typed_ops
 from replay.session.steps import Action
 from replay.worktree.changes import Change, FileHistory
 from replay.worktree.roles import Role, in_repository, role_of
@@ -91,7 +92,7 @@ class Scene(Struct):
         """For a file that the session wrote: what it holds as this action runs, and what it held at first."""
         changes = [change for change in self.earlier_changes(path) if change.action]
         original = changes[0].before.text or "" if changes else ""
-        for op in reversed(self.action.script.ops if self.action.script else ()):
+        for op in reversed(typed_ops(self.action) if self.action.writes else ()):
             if isinstance(op, Write) and op.content and locate(op.path, self.action.cwd, self.action.session) == path:
                 return op.content, original
         text = changes[-1].after.text if changes else None

@@ -243,11 +243,16 @@ def _reads_code(action: Action, but: str) -> bool:
     return but not in action.reads and any(role_of(path) is Role.CODE for path in action.reads)
 
 
-@per_action
 def _changed_symbols(evidence: Evidence, action: Action) -> set[str]:
     """Names on the lines that it changed, or in the line that opens their block."""
+    return set(_joined_symbols(evidence, action).split())
+
+
+@per_action
+def _joined_symbols(evidence: Evidence, action: Action) -> str:
+    """Kept as one string, which takes a tenth of the room of a set."""
     lines: list[str] = []
     for change in evidence.worktree.intended_by(action)[:8]:
         for hunk in change.hunks:
             lines += [hunk.anchor, *(line for line in hunk.lines if line[:1] != " " or line[1:2].isalpha())]
-    return symbols_in("".join(lines)[:_MOST_CHANGED_TEXT])
+    return " ".join(symbols_in("".join(lines)[:_MOST_CHANGED_TEXT]))
