@@ -116,11 +116,12 @@ class Audit:
         """Takes in whatever is new, pausing after each batch so that a screen can show progress."""
         streams = [feed.turns(final=final) for feed in self._started_feeds(final)]
         events = streams[0] if len(streams) == 1 else heapq.merge(*streams, key=itemgetter(0))
-        while _record_batch(events, _EVENTS_PER_BATCH if self.timeline.steps else _EVENTS_AT_FIRST):
+        has_more = True
+        while has_more:
+            has_more = _record_batch(events, _EVENTS_PER_BATCH if self.timeline.steps else _EVENTS_AT_FIRST)
             # While their text is at hand, and so that a value seen anywhere is masked in what is shown so far.
             scan_new_steps(self.evidence)
             yield
-        yield
 
     def suppose(self, call: Call) -> Action:
         """Takes in a call that is about to run, whether or not the log has it yet. It cannot be taken out again."""

@@ -154,3 +154,11 @@ def test_a_result_that_arrives_after_its_call_was_judged_is_still_scanned():
 )
 def test_printing_a_value_and_only_asking_about_it(command, output, found):
     assert bool(summary(Story().run(command, output))) is found
+
+
+def test_a_value_is_masked_everywhere_as_soon_as_it_has_been_read():
+    value = "hZ7qLm2Rw9Xc4Tb8Nd3K"
+    audit = open_audit(Request((str(Story().read(".env", f"API_TOKEN={value}\n").save()),)))
+    assert value in audit.mask(f"use {value}")
+    list(audit.read())
+    assert audit.mask(f"use {value}") == "use [masked]"
