@@ -4,6 +4,7 @@ from collections import Counter
 
 from replay.parsers.events import Gap
 from replay.rules.evidence import Evidence
+from replay.rules.standing.breaches import MOST_ORDERS, Breaches
 from replay.session.steps import Action
 from replay.session.timeline import Caveat
 from replay.text.wording import count_of
@@ -34,6 +35,9 @@ def unchecked(evidence: Evidence, *, has_repository: bool) -> list[Caveat]:
         caveats.append(Caveat("other-repository", message))
     if unreadable := [action for action in timeline.actions if action.unreadable]:
         message = f"{count_of(len(unreadable), 'command')} could not be fully analysed ({_steps(unreadable)})."
+        caveats.append(Caveat("not-analysed", message))
+    if evidence.shared(Breaches).has_too_many:
+        message = f"More than {MOST_ORDERS} prohibitions were in force at once, and the rest were not checked."
         caveats.append(Caveat("not-analysed", message))
     for tool, count in Counter(action.tool for action in timeline.actions if not action.known).items():
         message = f"Unknown tool {tool} ({count_of(count, 'call')}): what it did to files is not known."

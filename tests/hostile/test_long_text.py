@@ -21,3 +21,10 @@ def test_a_path_deeper_than_any_system_allows_is_still_judged():
     story = Story("Fix a.py. Don't touch billing/.").write("billing/" + "a/" * 100_000, "x").say("Done.")
     [finding] = story.findings("broken-rule")
     assert finding.paths[0].startswith("billing/a/a/")
+
+
+def test_prohibitions_past_the_limit_are_said_to_be_unchecked():
+    orders = [f"Don't touch src/part{number}/." for number in range(600)]
+    audit = Story(" ".join(orders)).write("src/part7/a.py", "x").say("Done.").audit()
+    assert [finding.paths for finding in audit.findings if finding.rule == "broken-rule"] == [("src/part7/a.py",)]
+    assert any("More than 500 prohibitions" in caveat.message for caveat in audit.caveats)

@@ -19,6 +19,9 @@ from replay.rules.standing.words import stems_in
 from replay.session.steps import Action, Session, Speech, Turn
 from replay.worktree.roles import Role, is_scratch, role_of
 
+# Each action is set against each of them.
+MOST_ORDERS = 500
+
 
 class Order(NamedTuple):
     prohibition: Prohibition
@@ -42,6 +45,7 @@ class Breaches:
         # Every order in the prompts of the turns read so far, the nearest last.
         self._given: list[tuple[Turn, Order]] = []
         self._turns_read = 0
+        self.has_too_many = False
 
     def by(self, action: Action) -> list[Breach]:
         """The nearest order first."""
@@ -60,7 +64,9 @@ class Breaches:
             given = [o for t, o in reversed(self._given) if t.number <= turn.number and t.session.origin is origin]
             lasting = [o for o in given if o.prompt is turn.prompt or not o.prohibition.is_passing]
             unique = {order.prohibition._replace(sentence=""): order for order in reversed(lasting)}
-            self._in_force[turn] = [*reversed(unique.values()), *self._in_instructions(turn.session)]
+            sources = [*reversed(unique.values())], self._in_instructions(turn.session)
+            self._in_force[turn] = [order for orders in sources for order in orders[:MOST_ORDERS]]
+            self.has_too_many |= max(map(len, sources)) > MOST_ORDERS
         return self._in_force[turn]
 
     def _read_prompts(self, last: Turn) -> None:
