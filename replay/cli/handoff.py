@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from replay.audit.audit import Audit
 from replay.audit.request import Request
 from replay.cli.looking_back import add_scope_options, history_for
-from replay.cli.options import LOG_OR_RECORD
+from replay.cli.options import LOG_OR_RECORD, add_task_option
 from replay.cli.output import refuse_to_overwrite, replacing
 from replay.history.handoff.brief import brief_of
 from replay.history.handoff.patch import Patch, patch_of
@@ -31,7 +31,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         parser, "markdown", "json", repo_help="the session's repository, then others to draw decisions from"
     )
     parser.add_argument("--session", metavar="ID", help="which session, when LOG holds several")
-    parser.add_argument("--task", metavar="TEXT", help="what the agent was asked, for a log that holds no prompt")
+    add_task_option(parser)
     parser.add_argument("--patch", action="store_true", help="write the work so far as a patch, instead of the brief")
     parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="write here (default: standard output)")
 

@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 from replay.audit.request import Request
+from replay.text.sanitising import visible
 
 LOG_KINDS = "a file, folder, pack or session id, or -"
 LOG_OR_RECORD = "a file, folder, pack, session id or audit record, or -"
@@ -17,8 +18,14 @@ def add_log_options(parser: argparse.ArgumentParser, what: str = LOG_KINDS) -> N
 
 
 def add_scope_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--scope", action="append", default=[], metavar="GLOB", help="count these paths as asked for")
-    parser.add_argument("--task", metavar="TEXT", help="what the agent was asked, for a log that holds no prompt")
+    meaning = "count these paths as asked for"
+    parser.add_argument("--scope", type=visible, action="append", default=[], metavar="GLOB", help=meaning)
+    add_task_option(parser)
+
+
+def add_task_option(parser: argparse.ArgumentParser) -> None:
+    meaning = "what the agent was asked, for a log that holds no prompt"
+    parser.add_argument("--task", type=visible, metavar="TEXT", help=meaning)
 
 
 def add_log_choice(parser: argparse.ArgumentParser, what: str = LOG_KINDS) -> None:

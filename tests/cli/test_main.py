@@ -8,6 +8,7 @@ import pytest
 from replay.cli.main import COMMANDS
 from tests.support.cli import replay
 from tests.support.repos import Repo
+from tests.support.signoffs import Shop
 from tests.support.stories import Story
 
 PROGRAM = [sys.executable, "-m", "replay"]
@@ -103,3 +104,20 @@ def test_text_survives_an_ascii_terminal():
     done = subprocess.run([*PROGRAM, "audit", log], capture_output=True, env=os.environ | {"PYTHONIOENCODING": "ascii"})
     assert done.returncode == 0
     assert b"R?pare le panier." in done.stdout
+
+
+def test_arguments_that_are_not_utf_8_break_no_command(tmp_path):
+    shop, typed = Shop(tmp_path / "shop"), "caf\udce9"
+    given = ("--task", typed, "--scope", typed)
+    outcomes = [
+        *(shop.cli("audit", *given, "--format", form) for form in ("text", "json", "sarif")),
+        shop.cli("pack", *given, "-o", tmp_path / f"{typed}.zip"),
+        shop.cli("note", "--step", 1, "-m", typed, "--reviewer", typed),
+        shop.cli("export", *given),
+        shop.cli("sign", *given, "--verdict", "reject", "-m", typed, "--reviewer", typed),
+        shop.cli("handoff", "--task", typed, "--format", "json"),
+        replay("search", typed, "--repo", shop.path, "--format", "json"),
+        replay("why", typed, "--repo", shop.path, "--format", "json"),
+        replay("stats", "--repo", shop.path, "--format", "json"),
+    ]
+    assert [outcome.err for outcome in outcomes if "a bug" in outcome.err or "usage:" in outcome.err] == []

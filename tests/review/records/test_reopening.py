@@ -176,4 +176,9 @@ def test_nothing_in_a_record_acts_on_the_terminal_or_breaks_a_report(shop, home)
     outcomes = [replay(name, shop.path / forged.path, *options) for name, *options in commands]
     outcomes += [replay("verify", "--repo", shop.path), shop.cli("export"), replay("list", "--repo", shop.path)]
     assert [(outcome.code, outcome.err) for outcome in outcomes[:-1]] == [(0, "")] * 7
+    path = shop.path / forged.path
+    others = [("verify",), ("list",), ("stats",), ("why", "tax.py:1"), ("search", "note"), ("handoff", path)]
+    for command in (*others, ("compare", path, shop.story.save())):
+        outcomes += [replay(*command, "--repo", shop.path, *form) for form in ((), ("--format", "json"))]
+    assert [outcome.err for outcome in outcomes if "a bug" in outcome.err] == []
     assert not any("\x1b" in outcome.out for outcome in outcomes)
