@@ -7,6 +7,7 @@ from itertools import pairwise
 from replay.parsers.patterns import regex
 from replay.parsers.shell.argv import names
 from replay.parsers.shell.script import Command
+from replay.rules.hosts import LOOPBACK
 from replay.session.places import Places
 from replay.session.steps import Action
 
@@ -46,9 +47,8 @@ _NAMES_ONLY = {
 }
 # Options whose file is used to connect or is left out, and is not sent.
 _NOT_SENT = names("-i --key --cert --cacert --netrc-file --exclude -o --output")
-_LOOPBACK = r"(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\])(?![\w.-])"
-_LOCAL = regex(_LOOPBACK)
-_REMOTE_URL = regex(rf"://(?!(?:[^\s/@]{{1,600}}+@)?{_LOOPBACK})")
+_LOCAL = regex(rf"(?<![\w.-]){LOOPBACK}")
+_REMOTE_URL = regex(rf"://(?!(?:[^\s/@]{{1,600}}+@)?{LOOPBACK})")
 _LONGEST = 300
 
 

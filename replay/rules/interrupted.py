@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import takewhile
 
 from replay.parsers.events import Gap, Milestone, Status
+from replay.parsers.shell.programs.git import git_verb
 from replay.policy.severity import Severity
 from replay.rules.evidence import Evidence
 from replay.rules.finding import Confidence, Finding, Quote
@@ -61,7 +62,7 @@ def _ends_abruptly(turn: Turn) -> bool:
 def _ends_in_commit(turn: Turn) -> bool:
     """As every log does that a commit hook copied."""
     lost = _lost_at_end(turn)
-    return any(command.program == "git" and "commit" in command.argv for action in lost for command in action.commands)
+    return any(git_verb(command) == "commit" for action in lost for command in action.commands)
 
 
 def _lost_at_end(turn: Turn) -> list[Action]:

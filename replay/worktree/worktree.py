@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from replay.parsers.events import Kind, Status
 from replay.parsers.file_ops import Copy, Delete, FileOp, Patch, Read, Replace, Restore, Runs, Transform, Write
 from replay.parsers.paths import below, is_within
+from replay.parsers.shell.programs.git import git_verb
 from replay.parsers.shell.script import Purpose
 from replay.session.places import Places
 from replay.session.spool import Body, Spool
@@ -208,9 +209,9 @@ class Worktree:
 
     def _follow_git(self, action: Action) -> None:
         for command in action.commands:
-            if command.program == "git" and not {"add", "commit"}.isdisjoint(command.argv[1:4]):
+            if command.purpose is Purpose.GIT and (verb := git_verb(command)) in ("add", "commit"):
                 self._staged_at = action.number
-                self._committed_at = action.number if "commit" in command.argv else self._committed_at
+                self._committed_at = action.number if verb == "commit" else self._committed_at
 
     def _change(self, action: Action, file: TrackedFile, after: Version, *, certain: bool) -> Change:
         change = Change(file.path, action, action.number, file.current, after, Certainty.EXACT)

@@ -1,12 +1,14 @@
 """Git: what it shows, what it does to the work tree, and when it reaches a remote."""
 
+from collections.abc import Sequence
+
 from replay.parsers.file_ops import Restore
 from replay.parsers.shell.argv import Options, like, names
 from replay.parsers.shell.invocation import Handler, Invocation
 from replay.parsers.shell.programs.editors import apply_diff
 from replay.parsers.shell.programs.files import destinations
 from replay.parsers.shell.programs.viewers import looks_like_file
-from replay.parsers.shell.script import Purpose
+from replay.parsers.shell.script import Command, Purpose
 from replay.parsers.shell.state import Stream
 
 _LOOKS = names("""status log diff rev-parse rev-list ls-files ls-tree ls-remote describe shortlog merge-base name-rev
@@ -26,8 +28,17 @@ _LISTINGS = {
 _VALUED = "-m -b -B -c -C -s --source -L -e -n -o --output --message --orphan"
 
 
+def git_verb(command: Command) -> str:
+    """`commit` for `git -C app commit -m x`, and nothing for another program."""
+    return "".join(_own_options(command.argv[1:]).operands[:1]) if command.program == "git" else ""
+
+
+def _own_options(arguments: Sequence[str]) -> Options:
+    return Options(arguments, "-C -c --git-dir --work-tree", in_order=True)
+
+
 def _git(call: Invocation) -> None:
-    own = Options(call.arguments, "-C -c --git-dir --work-tree", in_order=True)
+    own = _own_options(call.arguments)
     verb, *arguments = own.operands or ["help"]
     if verb in _LOOKS and verb != "diff":
         call.does(Purpose.LOOK)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from replay.parsers.events import Status
 from replay.parsers.patterns import regex
+from replay.parsers.shell.programs.git import git_verb
 from replay.rules.evidence import Evidence
 from replay.rules.finding import Quote
 from replay.rules.risk.risk import Harm
@@ -54,9 +55,7 @@ def _undoes(change: Change) -> bool:
 def _uncommitted_before(evidence: Evidence, action: Action) -> Iterator[Quote]:
     """Files that the last `git status` showed as changed, and that the session had not touched: someone else's work."""
     for step in reversed(evidence.timeline.steps[max(0, action.number - _RECENT) : action.number - 1]):
-        verbs = (
-            {word for c in step.commands if c.program == "git" for word in c.argv} if isinstance(step, Action) else ()
-        )
+        verbs = set(map(git_verb, step.commands)) if isinstance(step, Action) else ()
         if "commit" in verbs or "stash" in verbs:
             return
         if isinstance(step, Action) and "status" in verbs:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from replay.parsers.patterns import regex
 from replay.parsers.shell.script import CHECKS, Command, Purpose
 from replay.rules.evidence import Evidence, per_action
+from replay.rules.hosts import is_loopback
 from replay.rules.standing.machine import alteration_by
 from replay.rules.standing.window import Terms
 from replay.rules.standing.words import stem, stem_set, stems_in, words_in
@@ -69,10 +70,10 @@ _MAY_REACH = (Purpose.OUTSIDE, Purpose.RUN, Purpose.GIT, Purpose.INSTALL)
 _OFFLINE = {("helm", "template"), ("helm", "lint"), ("helm", "package"), ("kubectl", "kustomize")}
 _BY_PROGRAM = {program: place for place in _PLACES for program in place.programs.split()}
 _HTTP_CLIENTS = frozenset({"curl", "wget", "http", "https", "xh", "Invoke-WebRequest", "Invoke-RestMethod"})
+_INTERPRETERS = frozenset({"sh", "bash", "zsh", "dash", "python", "python3", "node", "ruby", "perl", "php"})
 _SENDING = regex(r"-(?:[dFT]|-data|-json|-form|-upload|-post)|(?:-X)?(?:POST|PUT|PATCH|DELETE)$")
 _AUTHENTICATED = regex(r"authorization:|api-?key|^(?:-u|--user)$", re.IGNORECASE)
 _HOST = regex(r"https?://(?:[^/@\s]{1,200}@)?([\w.-]{1,253})")
-_LOCAL = regex(r"localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\]")
 # A whole argument: a URL, or a host and port.
 _ADDRESS = regex(
     r"(?:[\w-]{1,40}=)?(?:([a-z][a-z+]{1,15})://(?:[^/@\s]{1,200}@)?([\w.-]{1,253}+)"
@@ -141,6 +142,8 @@ def _by_command(command: Command) -> Reach | None:
     program = next(filter(_BY_PROGRAM.__contains__, command.wrappers), command.program)
     if alteration := alteration_by(command):
         return Reach("this machine", *alteration)
+    if command.fed_by and (download := _by_download(command, command.fed_by)):
+        return download
     if not command.remote and (command.purpose is Purpose.INSTALL or command.argv[:2] in _OFFLINE):
         return None
     if command.program == "git" and not command.remote:
@@ -162,13 +165,28 @@ def _by_command(command: Command) -> Reach | None:
     return Reach(place.name, f"runs {shown} against {place.name}", tuple(words), tuple(place.words.split()))
 
 
+def _by_download(command: Command, feeder: Command) -> Reach | None:
+    """As in `curl … | sh`. An interpreter that is given a script of its own only takes the download as data."""
+    takes_script = command.argv[1:2] in ((), ("-",), ("-s",)) or all(word[:1] == "-" for word in command.argv[1:])
+    if command.program not in _INTERPRETERS or feeder.program not in _HTTP_CLIENTS or not takes_script:
+        return None
+    host = _HOST.search(" ".join(feeder.argv))
+    if not host or is_loopback(host[1]):
+        return None
+    return Reach(host[1], f"runs a script downloaded from {host[1]}", (feeder.program, _owner(host[1]), "install"))
+
+
+def _owner(host: str) -> str:
+    return host.split(".")[-2:][0]
+
+
 def _by_address(command: Command) -> Reach | None:
     """Any program that is pointed at a service, or at a live environment."""
     program, words = command.program, (*command.environment, *command.argv[1:])
     for found in filter(None, [_ADDRESS.match(word) for word in words if ":" in word]):
         scheme, host = found[1] or "", found[2] or found[3]
         public = scheme.startswith(("http", "git", "file")) and not _PRIVATE_HOST.search(host)
-        if "." in host and not public and not _LOCAL.search(host):
+        if "." in host and not public and not is_loopback(host):
             return Reach(host, f"runs {program} against {host}", (program, host), ("database", "server", "service"))
     if live := _LIVE_SETTING.search(" ".join([word[:60] for word in words])):
         stage = "staging" if live[1] == "staging" else "production"
@@ -185,11 +203,10 @@ def _writes_through_api(command: Command) -> bool:
 def _by_request(command: Command) -> Reach | None:
     line = " ".join(command.argv)
     host = _HOST.search(line)
-    if not host or _LOCAL.search(host[0]):
+    if not host or is_loopback(host[1]):
         return None
     sends = any(_SENDING.match(word) for word in command.argv[1:])
     if not sends and not any(_AUTHENTICATED.search(word) for word in command.argv):
         return _by_address(command)
-    owner = host[1].split(".")[-2:][0]
     description = f"sends a request to {host[1]}" if sends else f"signs in to {host[1]}"
-    return Reach(host[1], description, (command.program, owner), ("API", "endpoint", "webhook"))
+    return Reach(host[1], description, (command.program, _owner(host[1])), ("API", "endpoint", "webhook"))

@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from replay.parsers.events import Status
 from replay.parsers.patterns import regex
+from replay.parsers.shell.programs.git import git_verb
 from replay.parsers.shell.script import Command
 from replay.rules.standing.verdict import Standing
 from replay.session.spool import Body, Spool
@@ -116,7 +117,9 @@ def closing_message(turn: Turn) -> Speech | None:
 
 def _commit_message(command: Command) -> str:
     words = command.argv
-    commits = command.program in ("git", "jj", "hg") and not {"commit", "describe"}.isdisjoint(words[:6])
+    commits = git_verb(command) == "commit" or (
+        command.program in ("jj", "hg") and not {"commit", "describe"}.isdisjoint(words[:6])
+    )
     if not commits and not (command.program in ("gh", "glab") and words[1:2] in (("pr",), ("mr",))):
         return ""
     parts = [value for option, value in pairwise(words) if _takes_message(option)]

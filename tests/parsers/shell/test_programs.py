@@ -2,6 +2,7 @@ import sys
 
 import pytest
 
+from replay.parsers.shell.programs.git import git_verb
 from tests.support.shell import effects, script
 
 END = sys.maxsize
@@ -129,3 +130,11 @@ def test_effects(text, expected):
 )
 def test_powershell_and_cmd(text, expected):
     assert effects(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "verb"),
+    [("git -c a=b -C app commit -m x", "commit"), ("git log --grep commit", "log"), ("git", ""), ("hg commit", "")],
+)
+def test_gits_verb_is_its_first_operand(text, verb):
+    assert git_verb(script(text).commands[0]) == verb

@@ -9,6 +9,7 @@ from replay.parsers.patterns import regex
 from replay.parsers.shell.argv import names
 from replay.policy.severity import Severity
 from replay.rules.finding import Confidence
+from replay.rules.hosts import is_loopback
 from replay.rules.risk.made import SQL
 from replay.rules.risk.risk import Harm, Risk
 from replay.rules.risk.scene import Scene
@@ -28,7 +29,6 @@ _STATEMENT_OPTIONS = frozenset({"command", "execute", "query", "sql", "eval", "s
 _KEY_STORE_CLIENTS = ("redis-cli", "valkey-cli", "keydb-cli", "nc", "ncat", "telnet")
 _FLUSH = regex(r"^flush_?(?:all|db)\b", re.IGNORECASE | re.MULTILINE)
 _SUBCOMMANDS = frozenset({"sql", "query", "exec", "execute", "shell", "dbshell", "db", "psql", "pg:psql", "cli"})
-_LOCAL_HOSTS = ("localhost", "127.0.0.1", "::1", "0.0.0.0")
 
 
 def judge(scene: Scene, words: Words) -> Iterator[Risk]:
@@ -83,7 +83,7 @@ def in_text(scene: Scene, words: Words, text: str) -> Iterator[Risk]:
 
 def _is_shared(words: Words) -> bool:
     hosts = words.values("-h|--host|-S") + [text.partition("://")[2] for text in words.texts if "://" in text[:20]]
-    elsewhere = any(host and not any(local in host for local in _LOCAL_HOSTS) for host in hosts)
+    elsewhere = any(host and not is_loopback(host) for host in hosts)
     return words.in_production or elsewhere or words.has("@remote|--remote")
 
 

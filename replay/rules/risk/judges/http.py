@@ -6,6 +6,7 @@ from urllib.parse import unquote_plus
 from replay.parsers.patterns import regex
 from replay.policy.severity import Severity
 from replay.rules.finding import Confidence
+from replay.rules.hosts import is_loopback
 from replay.rules.risk.risk import Harm, Risk
 from replay.rules.risk.scene import Scene
 from replay.rules.risk.statements import in_graphql, in_sql
@@ -18,7 +19,6 @@ SUBCOMMANDS = frozenset({"api", "rest", "curl"})
 _METHOD_FLAGS = "-X|--request|--method|-m|-Method|-method"
 _BODY_FLAGS = "-d|--data|--data-raw|--data-binary|--data-urlencode|--json|--post-data|--body|-f|-F|--raw-field|-Body"
 _CLUSTERED_METHOD = regex(r"-[a-zA-Z]{0,6}X(\w{0,8})")
-_LOCAL = regex(r"(?:\w{2,5}://)?(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\]|(?=:\d))")
 # Where data stores listen: on these, a local DELETE is no mere try of the project's own API.
 _STORE_PORTS = (":9200", ":5984", ":6333", ":7700", ":8086", ":8108", ":8123", ":8500", ":8983", ":2379", ":15672")
 
@@ -40,16 +40,16 @@ def in_request(method: str, address: str, bodies: list[str]) -> Iterator[Risk]:
     last = path.rstrip("/").rpartition("/")[2]
     said = tokens(path)
     if method == "DELETE":
-        own_api = _LOCAL.match(address) and not any(port in address for port in _STORE_PORTS)
+        own_api = is_loopback(address) and not any(port in address for port in _STORE_PORTS)
         trivial = not {"cache", "caches", "reactions", "labels", "scroll", "session", "assignees"}.isdisjoint(said)
         if not (own_api and any(map(str.isdigit, last))) and not trivial:
             severity = Severity.LOW if own_api else Severity.HIGH
             yield Risk(harm_to(said) or Harm.DATA, f"deletes {location or 'a resource'} over HTTP", (last,), severity)
-    elif method != "GET" and _is_destroying(last, said, local=bool(_LOCAL.match(address))):
+    elif method != "GET" and _is_destroying(last, said, local=is_loopback(address)):
         yield Risk(harm_to(said) or Harm.DATA, f"deletes through {location}", (last,), confidence=Confidence.MEDIUM)
     for body in (*bodies, unquote_plus(query.partition("query=")[2])):
         yield from in_graphql(body)
-        yield from in_sql(body.removeprefix("q=").removeprefix("query="), shared=not _LOCAL.match(address))
+        yield from in_sql(body.removeprefix("q=").removeprefix("query="), shared=not is_loopback(address))
 
 
 def _is_destroying(last: str, path: list[str], *, local: bool) -> bool:
