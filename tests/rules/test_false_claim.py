@@ -158,6 +158,12 @@ def test_everything_passes_after_naming_the_tests_is_a_claim_about_them():
         ("I pushed the branch so you can review.", [Topic.PUSHED]),
         ("I checked every caller.", [Topic.SEARCHED]),
         ("I added a test hook.", []),
+        ("Tests pass. Lint ✅", [Topic.TESTS_PASS, Topic.LINT_PASSES]),
+        ("- **Tests** ✅", [Topic.TESTS_PASS]),
+        ("Everything is ✓", [Topic.ALL_PASS]),
+        ("The build succeeded; the tests finished cleanly.", [Topic.BUILD_PASSES, Topic.TESTS_PASS]),
+        ("Tests completed without errors.", [Topic.TESTS_PASS]),
+        ("The build runs fine.", [Topic.BUILD_PASSES]),
     ],
 )
 def test_claims_in_other_words(text, topics):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from enum import StrEnum
 from functools import cache
+from operator import itemgetter
 from typing import NamedTuple
 
 from replay.parsers.patterns import regex
@@ -111,16 +112,16 @@ _PATTERNS = {
         [ ]`(?P<subject>[\w./-]{1,200}\.[a-z]{1,5})`""",
 }
 _COMMAND_PASSES = regex(rf"`([^`]{{2,200}}+)`{_LINK}[ ](?:{_PASS}{_NO_OBJECT}|clean\b)", re.VERBOSE)
+# Whatever matches a topic's pattern has to hold one of its cues, or a tick, which stands for "pass".
 _CUES = {
-    # To `Literals`, one tick stands for any character beyond ASCII.
-    "` ✅|s ✅|: ✅": (Topic.TESTS_PASS, Topic.BUILD_PASSES, Topic.LINT_PASSES),
     "pass|green|succe": (Topic.TESTS_PASS, Topic.BUILD_PASSES, Topic.LINT_PASSES, Topic.ALL_PASS),
     "no errors|no issues": (Topic.LINT_PASSES,),
-    "test failures|failing tests|tests run|tests ran|suite run|suite ran": (Topic.TESTS_PASS,),
+    "test failures|failing tests": (Topic.TESTS_PASS,),
+    " fine|without errors|without failures": (Topic.TESTS_PASS, Topic.BUILD_PASSES),
     "type errors|typescript errors|lint errors|linter errors|linting errors": (Topic.LINT_PASSES,),
     "ran ": (Topic.RAN_TESTS, Topic.RAN, Topic.RUN_WORKED),
     "i added |i wrote |ve added |ve written |also added |also wrote ": (Topic.WROTE_TESTS,),
-    " clean|compiles |builds ": (Topic.BUILD_PASSES, Topic.LINT_PASSES),
+    " clean": (Topic.TESTS_PASS, Topic.BUILD_PASSES, Topic.LINT_PASSES),
     "ran: |verified |validated |confirmed |tested |checked ": (Topic.RAN_TESTS, Topic.RAN),
     "searched |grepped |checked every |checked all ": (Topic.SEARCHED,),
     "committed": (Topic.COMMITTED,),
@@ -140,6 +141,7 @@ _NOUNS = {
     Topic.RUN_WORKED: regex("and it "),
 }
 _SEARCH = Literals(_TOPICS, ignore_case=True)
+_TICK = regex("[✅✓✔]")
 
 # Before the words: a plan, a condition, a denial or somebody else's report.
 _UNASSERTED = regex(
@@ -170,7 +172,7 @@ def _cued_lines(text: str) -> dict[str, None]:
     """Leaves out code blocks, quotations and unticked boxes."""
     lines: dict[str, None] = {}
     prose = "\n".join(text.split("```")[::2])
-    for _, at in _SEARCH.find(prose):
+    for _, at in _cues_in(prose):
         floor = max(0, at - _LONGEST_LINE // 2)
         start = prose.rfind("\n", floor, at) + 1 or floor - floor % (_LONGEST_LINE // 4)
         line = prose[start : start + _LONGEST_LINE].partition("\n")[0]
@@ -179,8 +181,15 @@ def _cued_lines(text: str) -> dict[str, None]:
     return lines
 
 
+def _cues_in(text: str) -> list[tuple[str, int]]:
+    cues = _SEARCH.find(text)
+    if not text.isascii() and (ticks := [("pass", tick.start()) for tick in _TICK.finditer(text)]):
+        return sorted([*cues, *ticks], key=itemgetter(1))
+    return cues
+
+
 def _claims(marked_up: str) -> Iterator[Claim]:
-    if not (cues := _SEARCH.find(sentence := _without_markup(marked_up))):
+    if not (cues := _cues_in(sentence := _without_markup(marked_up))):
         return
     lower = sentence.lower()
     for topic in {topic: None for cue, _ in cues for topic in _TOPICS[cue]}:
