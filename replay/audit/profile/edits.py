@@ -17,8 +17,6 @@ from replay.worktree.roles import Role, in_repository, is_scratch, role_of
 
 # Finding a file's tests and callers searches the whole repository, so a large session is judged on a sample.
 MOST_FILES_SEARCHED = 12
-# Of a file's earlier versions that have the same size.
-_MOST_COMPARED = 20
 
 
 def edits_of(evidence: Evidence, actions: Iterable[Action]) -> list[Change]:
@@ -97,7 +95,7 @@ def first_pass(edits: Sequence[Change], runs: Sequence[Run]) -> Share:
 def rollbacks(evidence: Evidence, session: Session, actions: Sequence[Action]) -> int:
     markers = [step for turn in session.turns for step in turn.steps if isinstance(step, Marker)]
     count = sum(marker.milestone is Milestone.REWIND for marker in markers)
-    held: dict[tuple[str, int], list[Body]] = defaultdict(list)
+    held = _HeldContents()
     for action in actions:
         undid = False
         for change in evidence.worktree.changes_by(action):
@@ -108,15 +106,27 @@ def rollbacks(evidence: Evidence, session: Session, actions: Sequence[Action]) -
     return count
 
 
-def _undoes(change: Change, held: dict[tuple[str, int], list[Body]]) -> bool:
-    """`held` has each content that a file has had, by path and size, so that few are fetched to be compared."""
+class _HeldContents:
+    """Each content that a file has had, by path and size, so that one is only fetched if its size comes back."""
+
+    def __init__(self) -> None:
+        self._unfetched: dict[tuple[str, int], list[Body]] = defaultdict(list)
+        self._digests: dict[tuple[str, int], set[str]] = defaultdict(set)
+
+    def add(self, path: str, body: Body) -> None:
+        self._unfetched[path, body.size].append(body)
+
+    def has(self, path: str, body: Body) -> bool:
+        if (key := (path, body.size)) in self._unfetched:
+            self._digests[key].update(earlier.sha256 for earlier in self._unfetched.pop(key))
+        return key in self._digests and body.sha256 in self._digests[key]
+
+
+def _undoes(change: Change, held: _HeldContents) -> bool:
     before, after = change.before.body, change.after.body
-    returned = False
-    if after and (alike := held.get((change.path, after.size))):
-        text = after.text
-        returned = not (before and before.text == text) and any(body.text == text for body in alike[-_MOST_COMPARED:])
+    returned = bool(after and held.has(change.path, after) and not (before and before.text == after.text))
     if before:
-        held[change.path, before.size].append(before)
+        held.add(change.path, before)
     return change.restored or returned
 
 

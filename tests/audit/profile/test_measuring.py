@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import pytest
 
 from replay.audit.profile.figures import describe
@@ -82,6 +84,13 @@ def test_rollbacks_are_returns_to_earlier_content_and_not_scratch_files():
     story.edit("a.py", "two", "one", before="two\n").edit("a.py", "one", "six", before="one\n")
     story.run("git checkout -- a.py").write("try.py", "t\n").run("rm try.py").say("Done.")
     assert profile(story).rollbacks == 2
+
+
+def test_a_return_past_many_versions_of_the_same_size_is_a_rollback():
+    story = Story().write("a.py", "v00\n")
+    for old, new in pairwise([*range(30), 0]):
+        story.edit("a.py", f"v{old:02}", f"v{new:02}")
+    assert profile(story.say("Done.")).rollbacks == 1
 
 
 def test_lines_changed_afterwards_are_only_the_sessions_own(tmp_path):
