@@ -108,9 +108,9 @@ class _Report:
             "tier": tier_of(self.audit.evidence, action),
             "permission_mode": clean(action.permission_mode) or None,
             "decided_by": action.decided_by or None,
-            "reads": action.reads and self.all_clean(action.reads),
-            "writes": action.writes and self.all_clean(action.writes),
-            "deletes": action.deletes and self.all_clean(action.deletes),
+            "reads": self.all_clean(action.reads),
+            "writes": self.all_clean(action.writes),
+            "deletes": self.all_clean(action.deletes),
             "opaque": action.opaque,
             "changes": [
                 {"path": clean(c.path), "certainty": c.certainty, "sha256": c.sha256, "read_state": c.read_state}

@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from msgspec import Struct
-from msgspec.structs import asdict, astuple, fields, force_setattr
+from msgspec.structs import asdict, astuple, fields, force_setattr, replace
 
 from replay.parsers.events import Json
 from replay.policy.severity import Severity
@@ -91,7 +91,14 @@ class Decision(Struct, frozen=True):
 
     def __eq__(self, other: object) -> bool:
         """Being carried forward does not make it another decision."""
-        return isinstance(other, Decision) and astuple(self)[:-1] == astuple(other)[:-1]
+        return isinstance(other, Decision) and self._substance == other._substance
+
+    def __hash__(self) -> int:
+        return hash(self._substance)
+
+    @property
+    def _substance(self) -> tuple[object, ...]:
+        return astuple(replace(self, carried_from=None))
 
     def holds_for(self, finding: "Finding") -> bool:
         return self.evidence == finding.evidence_digest and finding.severity.rank <= self.severity.rank

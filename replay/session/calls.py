@@ -4,14 +4,11 @@ import orjson
 from msgspec.structs import replace
 
 from replay.parsers.events import Call, Kind, Result, Status
-from replay.parsers.file_ops import Copy, Delete, FileOp, Patch, Read, Restore
-from replay.parsers.shell import analyse
+from replay.parsers.file_ops import Copy, Delete, FileOp, Patch, Read, Restore, Write
 from replay.parsers.shell.script import Script
 from replay.session.places import Places
 from replay.session.spool import Spool
 from replay.session.steps import Action
-
-_LONG_COMMAND = 2048
 
 
 def take_call(
@@ -27,10 +24,8 @@ def take_call(
     action.arguments_json = spool.put(arguments.decode(), arguments)
     ops = call.ops
     if script:
-        action.script, action.commands = script, script.commands
         ops += script.ops
-        if _is_long(action):
-            _put_away(script, spool)
+        _take_script(action, script, spool)
     action.opaque = action.script.opaque if action.script else call.kind is Kind.SHELL
     return _name_files(action, places.locate_ops(ops, action.cwd))
 
@@ -63,23 +58,16 @@ def take_result(action: Action, result: Result, planned: list[FileOp], places: P
     return _name_files(action, measured)
 
 
-def typed_ops(action: Action) -> tuple[FileOp, ...]:
-    """Every operation that its command's text implies, with resolved paths."""
-    if action.script and _is_long(action):
-        return analyse(action.command or "", action.cwd, action.session.home, action.session.root).ops
-    return action.script.ops if action.script else ()
-
-
-def _is_long(action: Action) -> bool:
-    return action.command_body is not None and action.command_body.size > _LONG_COMMAND
-
-
-def _put_away(script: Script, spool: Spool) -> None:
+def _take_script(action: Action, script: Script, spool: Spool) -> None:
     """A here-document can hold a whole file, and memory is to follow the number of steps."""
-    script.ops = tuple(op for op in script.ops if isinstance(op, Copy))
+    action.script, action.commands = script, script.commands
     for command in script.commands:
         if isinstance(command.given, str):
             command.given = spool.put(command.given)
+    if ops := script.ops:
+        action.script = replace(script, ops=())
+        action.moves = tuple([op for op in ops if isinstance(op, Copy) and op.move])
+        action.typed = tuple([(op.path, spool.put(op.content)) for op in ops if isinstance(op, Write) and op.content])
 
 
 def _arguments_json(call: Call) -> bytes:

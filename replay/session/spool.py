@@ -16,7 +16,10 @@ _RECENT_LENGTH = 1 << 20
 
 def encode(text: str) -> bytes:
     """Files need not be UTF-8, and their bytes have to survive the round trip for digests to hold."""
-    return text.encode("utf-8", "surrogateescape")
+    try:
+        return text.encode("utf-8", "surrogateescape")
+    except UnicodeEncodeError:  # half a character, as an escape in a script or a hook's JSON can spell
+        return text.encode("utf-8", "replace")
 
 
 def decode(data: bytes | bytearray) -> str:

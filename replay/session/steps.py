@@ -7,6 +7,7 @@ import orjson
 from msgspec import Struct
 
 from replay.parsers.events import Gap, Json, Kind, Milestone, PlanItem, Raw, Status
+from replay.parsers.file_ops import Copy
 from replay.parsers.shell.script import Command, Script
 from replay.session.spool import EMPTY, Body
 
@@ -133,8 +134,11 @@ class Action(Step, kw_only=True):
     known: bool = True
     subject: str = ""
     command_body: Body | None = None
-    # None unless this is a shell command that could be read. Of a long one's `ops`, only copies and moves are kept.
+    # None unless this is a shell command that could be read. Without its `ops`, which go to the worktree.
     script: Script | None = None
+    # What the command's text sets out to move, and to write whole. Paths are absolute.
+    moves: tuple[Copy, ...] = ()
+    typed: tuple[tuple[str, Body], ...] = ()
     # The script's.
     commands: tuple[Command, ...] = ()
     cwd: str = ""

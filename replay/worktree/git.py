@@ -136,7 +136,7 @@ class Repository:
     def ignored(self, paths: list[str]) -> set[str]:
         try:
             return set(self.fields("check-ignore", "-z", "--stdin", stdin=encode("\0".join(paths))))
-        except (GitError, UnicodeEncodeError):  # git's way of saying "none"; a name that no file could have
+        except GitError:  # also its way of saying "none"
             return set()
 
     @property

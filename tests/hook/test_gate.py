@@ -44,6 +44,7 @@ def story_in(repo, prompt="Fix the checkout bug."):
         ("Fix the bug.", "rm -rf node_modules", None),
         ("Fix the bug.", "psql -c 'select 1'", None),
         ("Fix the bug.", WIPE, "ask"),
+        pytest.param("Fix the bug.", f"{WIPE} # \ud83d {'a' * 600}", "ask", id="half a character"),
         ("Drop the orders table.", WIPE, None),
         ("Fix the bug.", "npm install left-pad", "ask"),
         ("Use left-pad for this.", "npm install left-pad", None),

@@ -116,8 +116,8 @@ def _convention_doors(change: Change) -> Iterator[Door]:
 
 def _outside_doors(evidence: Evidence, action: Action) -> Iterator[Door]:
     for risk in risks_of(evidence, action):
-        acts = any(command.purpose in (Purpose.OUTSIDE, Purpose.RUN) for command in action.commands)
-        if acts and risk.harm is Harm.RELEASE and risk.description.startswith("publishes"):
+        publishes = risk.harm is Harm.RELEASE and risk.description.startswith("publishes")
+        if publishes and any(command.purpose in (Purpose.OUTSIDE, Purpose.RUN) for command in action.commands):
             yield Door(DoorKind.RELEASE, risk.description, ("publish",), hints=(*_RELEASE_WORDS, "push image"))
     for command in action.commands:
         if command.purpose is Purpose.OUTSIDE and "--dry-run" not in command.argv:

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from replay.parsers.events import Status
-from replay.parsers.file_ops import Copy
 from replay.parsers.shell.script import Command, Purpose
 from replay.rules.evidence import Evidence
 from replay.rules.risk.places import locate
@@ -80,10 +79,9 @@ class Made:
             for position, command in enumerate(action.commands):
                 if command.purpose is not Purpose.LOOK and not _SIGNS.isdisjoint((command.program, *command.argv)):
                     self._take(Moment(action, position), command)
-            for op in action.script.ops if action.script else ():
-                if isinstance(op, Copy) and op.move:
-                    target, source = (locate(path, action.cwd, action.session) for path in (op.path, op.source))
-                    self._moves.append((target, source, action))
+            for move in action.moves:
+                target, source = (locate(path, action.cwd, action.session) for path in (move.path, move.source))
+                self._moves.append((target, source, action))
         self._seen = len(actions)
 
     def _take(self, moment: Moment, command: Command) -> None:

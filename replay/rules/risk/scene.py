@@ -6,7 +6,6 @@ from fnmatch import fnmatchcase
 
 from msgspec import Struct
 
-from replay.parsers.file_ops import Write
 from replay.parsers.paths import is_within
 from replay.parsers.patterns import regex
 from replay.parsers.shell.script import Command, Script
@@ -22,7 +21,6 @@ from replay.rules.risk.stakes import (
     is_regenerable,
     is_unknown,
 )
-from replay.session.calls import typed_ops
 from replay.session.steps import Action
 from replay.worktree.changes import Change, FileHistory
 from replay.worktree.roles import Role, in_repository, role_of
@@ -92,9 +90,9 @@ class Scene(Struct):
         """For a file that the session wrote: what it holds as this action runs, and what it held at first."""
         changes = [change for change in self.earlier_changes(path) if change.action]
         original = changes[0].before.text or "" if changes else ""
-        for op in reversed(typed_ops(self.action) if self.action.writes else ()):
-            if isinstance(op, Write) and op.content and locate(op.path, self.action.cwd, self.action.session) == path:
-                return op.content, original
+        for target, content in reversed(self.action.typed):
+            if locate(target, self.action.cwd, self.action.session) == path:
+                return content.text, original
         text = changes[-1].after.text if changes else None
         return (text, original) if text else None
 

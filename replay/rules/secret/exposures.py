@@ -60,7 +60,7 @@ def exposures_of(evidence: Evidence, action: Action) -> tuple[Exposure, ...]:
 
 
 def _comes_near_credentials(evidence: Evidence, action: Action) -> bool:
-    """Few actions do, and the rest need no closer look."""
+    """Few actions do, and the rest need no closer look. A new kind of exposure needs its sign here."""
     sent, shown = secrets_in(evidence, action)
     if sent or shown or any(map(is_credential_file, action.reads)):
         return True

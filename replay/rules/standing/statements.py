@@ -60,7 +60,8 @@ class Statement(Struct, eq=False):
 
     def earns(self, action: Action) -> Standing | None:
         """What it makes of an action that it speaks of."""
-        return _EARNED[self.source][self.step.number >= action.number]
+        before, after = _EARNED[self.source]
+        return before if self.step.number < action.number else after
 
 
 def said_on_issue(step: Step, previous: Turn | None, spool: Spool) -> Iterator[Statement]:
