@@ -1,6 +1,7 @@
 """The files that Claude Code keeps beside a session's log: subagents' logs and large outputs."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from pathlib import Path
 
 from replay.parsers.agents.base import is_beside, is_plain_name
@@ -42,7 +43,9 @@ class SideFiles:
         """A subagent that history copied from another session refers to."""
         if is_plain_name(agent_id):
             name = f"agent-{agent_id}.jsonl"
-            found = [*self._folder.glob(name), *self._folder.glob(f"*/subagents/{name}")][:1]
+            found = [folder / name for folder in self.folders() if (folder / name).is_file()][:1]
+            if not found and name in self._of_all_sessions:
+                found = [self._of_all_sessions[name]]
             self._judged.difference_update(found)
             yield from self._open(found)
 
@@ -59,6 +62,11 @@ class SideFiles:
             return None
         path = self._folder.joinpath(*parts)
         return None if (content := self._read(path)) is None else (path, content)
+
+    @cached_property
+    def _of_all_sessions(self) -> dict[str, Path]:
+        """Listed once, as a project can have thousands, and what was copied is older than this log."""
+        return {path.name: path for path in sorted(self._folder.glob("*/subagents/agent-*.jsonl"))}
 
     def _open(self, candidates: list[Path], check_session: bool = False) -> Iterator[LineSource]:
         for path in candidates:

@@ -88,9 +88,9 @@ class Transcript(Conversation):
         elif self._spawned_by:
             events += shared.subagents.link(thread, self._spawned_by)
         if kind == "assistant":
-            awaited = shared.subagents.started
+            had_none = not shared.subagents.started
             events += self.assistant(record, thread)
-            if shared.subagents.started != awaited:
+            if had_none and shared.subagents.started:
                 events += self.look_around()
         elif kind == "user":
             events += self.user(record, thread)
