@@ -35,6 +35,18 @@ def test_a_subagent_whose_file_is_gone_is_reported(tmp_path):
     assert outline(log)[-1] == "[missing]"
 
 
+@pytest.mark.parametrize("folder", ["s/subagents", "forked-from/subagents", "."])
+def test_a_subagent_that_a_result_names_is_found_in_any_sessions_folder(folder, tmp_path):
+    story = Story()
+    for name in ("a1", "a2"):
+        child = Story(f"Tidy {name}.", start=story.time).run(f"rm {name}")
+        write_lines(tmp_path / folder / f"agent-{name}.jsonl", *child.records)
+        story.call("Task", {"prompt": f"Tidy {name}."}, result={"agentId": name})
+    steps = outline(write_lines(tmp_path / "s.jsonl", *story.records))
+    assert [step for step in steps if "shell" in step] == ["> shell rm a1: ok", "> shell rm a2: ok"]
+    assert "[missing]" not in steps
+
+
 def test_a_subagent_relayed_in_progress_records_counts_once(tmp_path):
     story, child = Story().call("Task", {"prompt": "Tidy."}), Story(None).run("rm -rf old")
     call_id = story.records[1]["message"]["content"][0]["id"]
