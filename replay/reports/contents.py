@@ -109,7 +109,8 @@ class Contents:
     def decided(self) -> str:
         """Empty until the reviewer has decided something."""
         choices = Counter(entry.choice for entry in self.counted if entry.choice)
-        parts = [f"{choices[choice]} {choice.label}" for choice in Choice if choices[choice]]
+        plurals = {Choice.FIX: "need a fix"}
+        parts = [count_of(choices[c], c.label, plurals.get(c, c.label)) for c in Choice if choices[c]]
         undecided = len(self.review.outstanding.undecided) if parts else 0
         return ", ".join(parts + [f"{undecided} to decide"] * bool(undecided))
 
@@ -193,7 +194,7 @@ class Contents:
 
 
 def _about(session: Session) -> list[str]:
-    length = duration(int(session.ended) - int(session.started)) if session.started and session.ended else ""
+    length = "" if session.seconds is None else duration(session.seconds)
     agent = f"{session.agent} {session.version}".strip()
     return [session.id[:_SHORT_ID], agent, listing(session.models), count_of(len(session.prompts), "prompt"), length]
 

@@ -49,6 +49,11 @@ class Session(Struct, eq=False):
         return self.continues.origin if self.continues else self
 
     @property
+    def seconds(self) -> int | None:
+        """From start to end, by the whole seconds that a record keeps."""
+        return int(self.ended) - int(self.started) if self.started and self.ended else None
+
+    @property
     def prompts(self) -> list["Speech"]:
         return [turn.prompt for turn in self.turns if turn.prompt]
 

@@ -78,3 +78,10 @@ def test_nothing_is_wider_than_a_page_or_cut_off():
     text = text_of(Review(Story("Hello.").write(path, "x = 1\n").say("Hello.").audit()))
     assert max(map(len, text.splitlines())) <= 100
     assert "x.py" in text.partition("SAID, DID, SHIPPED")[2]
+
+
+def test_several_findings_need_a_fix(audit, push, unasked):
+    review = Review(audit)
+    review.decide(push, Choice.FIX, "")
+    review.decide(unasked, Choice.FIX, "")
+    assert "(2 need a fix" in text_of(review).splitlines()[-1]

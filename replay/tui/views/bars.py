@@ -48,7 +48,7 @@ def _tallies(desk: Desk) -> list[Row]:
     timeline = desk.audit.timeline
     sessions = list(timeline.sessions)
     agent = [Span(" + ".join(dict.fromkeys(session.agent for session in sessions)), "muted")]
-    seconds = sum(session.ended - session.started for session in sessions if session.started and session.ended)
+    seconds = sum(session.seconds or 0 for session in sessions)
     length = [Span(duration(seconds), "muted")] * bool(seconds)
     actions = [Span(count_of(len(timeline.actions), "action"), "", _open(Tab.LEDGER))]
     if not desk.ready:

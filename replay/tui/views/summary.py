@@ -131,7 +131,7 @@ def _note(desk: Desk, note: Note, width: int) -> list[Row]:
 
 def _session(desk: Desk, session: Session) -> Iterator[Block]:
     tokens = session.tokens
-    length = duration(session.ended - session.started) if session.started and session.ended else ""
+    length = "" if session.seconds is None else duration(session.seconds)
     facts = {
         "Id": session.id,
         "Agent": f"{session.agent} {session.version}",
