@@ -73,3 +73,10 @@ def test_a_pair_take_turns(shop):
     with reviewing(shop(), reviewers=("Driver", "Navigator")) as screen:
         screen.press("a").answer("One").press("w", "a").answer("Two")
         assert {note.text: note.author for note in screen.review.notes} == {"One": "Driver", "Two": "Navigator"}
+
+
+def test_the_footer_offers_a_note_only_where_one_can_go(screen):
+    for view, possible in {"1": True, "2": True, "3": False, "4": True, "6": False, "t": False}.items():
+        assert ("a note" in screen.press(view).lines[-1]) is possible
+        assert ("Note on" in screen.press("a").text) is possible
+        screen.press("escape")

@@ -5,7 +5,6 @@ from functools import partial
 
 from replay.review.remarks import Choice, Note
 from replay.rules.finding import Finding
-from replay.session.steps import Step
 from replay.text.wording import count_of
 from replay.tui.commands.replies import Ask, Option, Reply, menu
 from replay.tui.drawing.diffs import DiffLine
@@ -26,9 +25,10 @@ def add_note(desk: Desk) -> Reply:
         number = line.new or line.old or 0
         save = partial(review.add_line_note, pointed.path, number, removed=line.sign == "-")
         return _ask_note(desk, f"Note on {pointed.path}:{number}", save)
-    subject = _subject(desk)
+    subject = desk.note_subject
     if not subject:
-        return "A note goes on a step, a finding or a line of the diff. Tab moves to the diff."
+        way = "Tab moves to the diff" if desk.tab is Tab.FILES else "1 lists the steps"
+        return f"A note goes on a step, a finding or a line of the diff. {way}."
     about = f"this {subject.rule} finding" if isinstance(subject, Finding) else f"step {subject.number}"
     # A line that was not shipped has no place in the final diff, so the step's note says which it was.
     text = (
@@ -128,14 +128,6 @@ def _ask_note(desk: Desk, title: str, save: Callable[[str], object], text: str =
     return Ask(title + by, then, text, long=True)
 
 
-def _subject(desk: Desk) -> Step | Finding | None:
-    pointed = desk.pointed.author if isinstance(desk.pointed, DiffLine) else desk.pointed
-    for candidate in (pointed if isinstance(pointed, Finding) else None, desk.subject):
-        if isinstance(candidate, Step | Finding):
-            return candidate
-    return desk.step if desk.tab in (Tab.LEDGER, Tab.DECISIONS) and desk.subject else None
-
-
 def _notes_here(desk: Desk) -> list[Note]:
     review, pointed, subject = desk.review, desk.pointed, desk.subject
     if isinstance(pointed, Note):
@@ -144,7 +136,7 @@ def _notes_here(desk: Desk) -> list[Note]:
         return notes
     if isinstance(subject, File):
         return review.notes_in(subject.path)
-    noted = dict.fromkeys([*filter(None, [_subject(desk)]), *desk.findings_on(subject)])
+    noted = dict.fromkeys([*filter(None, [desk.note_subject]), *desk.findings_on(subject)])
     return [note for each in noted for note in review.notes_on(each)]
 
 

@@ -148,6 +148,14 @@ class Desk:
         findings = self.findings_on(self.subject)
         return self.finding if self.finding in findings else self.marks.foremost(findings)
 
+    @property
+    def note_subject(self) -> Step | Finding | None:
+        """What a note would be on, unless it is on a shipped line."""
+        for candidate in (self.pointed if isinstance(self.pointed, Finding) else None, self.subject):
+            if isinstance(candidate, Step | Finding):
+                return candidate
+        return self.step if self.tab in (Tab.LEDGER, Tab.DECISIONS) and self.subject else None
+
     def findings_on(self, subject: object) -> list[Finding]:
         if isinstance(subject, File):
             return self.marks.by_path.get(subject.path, [])

@@ -37,7 +37,7 @@ def _wanted(desk: Desk, width: int) -> Iterator[Hint]:
         spelled_out = [_hint("y", "accept"), _hint("x", "dismiss"), _hint("f", "fix")]
         yield from spelled_out if width >= _ROOMY else [Hint("y/x/f", "decide")]
     if desk.tab is Tab.TOUR:
-        yield from (_hint("a", "note"), Hint("←", "back", _key("left")), _hint("1", "steps"))
+        yield from (*_note(desk), Hint("←", "back", _key("left")), _hint("1", "steps"))
     else:
         yield from _usual(desk)
 
@@ -51,10 +51,16 @@ def _usual(desk: Desk) -> Iterator[Hint]:
     yield from [_hint("A", "draft ADR")] * (desk.tab is Tab.DECISIONS and bool(desk.subject))
     yield from [_hint("t", "tour")] * desk.presenting
     yield from [_hint("tab", "list" if desk.in_detail else "detail")] * desk.has_list
-    yield from (_hint("d", "diff"), *[_hint("a", "note")] * (not desk.record), *sign * (decided != needed))
+    yield from (_hint("d", "diff"), *_note(desk), *sign * (decided != needed))
     yield from [_hint("s", "side by side")] * (desk.scope is not Scope.OWN)
     yield from [_hint("space", "play")] * (not desk.playing)
     yield from (_hint("/", "search"), _hint("o", "filter"), _hint("q", "quit"))
+
+
+def _note(desk: Desk) -> list[Hint]:
+    """Only where it opens the dialog: elsewhere, the note that is typed next would be taken as commands."""
+    on_line = isinstance(desk.pointed, DiffLine) and desk.pointed.line
+    return [_hint("a", "note")] * bool((on_line or desk.note_subject) and not desk.record)
 
 
 def _hint(key: str, label: str) -> Hint:
