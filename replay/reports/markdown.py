@@ -123,7 +123,7 @@ def _add_evidence(findings: list[str], entries: Sequence[Entry], room: _Room) ->
 
 def _remark(remark: Remark, room: _Room) -> str:
     lead, text = f"**{prose(remark.lead)}**", room.shorten(remark.text)
-    return quoted(f"{lead}\n\n{fenced(text)}" if "\n" in text else f"{lead} {prose(text)}")
+    return quoted(f"{lead}\n\n{fenced(text)}" if "\n" in text else f"{lead}{text and ':'} {prose(text)}")
 
 
 def _door(title: str, details: Sequence[Remark]) -> str:

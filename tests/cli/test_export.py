@@ -22,7 +22,7 @@ def test_the_verdict_leads(signed):
     title, verdict = replay("export", signed[0]).out.split("\n\n")[:2]
     assert title == "## Session audit: changes requested"
     assert verdict.startswith("> **Changes requested by Reviewer on ")
-    assert verdict.endswith("(unsigned, by a script)** Too much on the side.")
+    assert verdict.endswith("(unsigned, by a script)**: Too much on the side.")
 
 
 def test_a_record_gives_the_same_review_without_its_log(signed):

@@ -17,7 +17,7 @@ def test_verdict_and_tally_then_findings_then_the_folded_timeline(audit, push, u
     review.decide(push, Choice.ACCEPT, "Nobody else uses it.")
     review.add_note(unasked, "Who wanted this?\nNot me.")
     text = markdown.render(review)
-    order = ["## Session audit: not signed off", "1 high", push.id, "**Accepted (Reviewer)** Nobody else uses it."]
+    order = ["## Session audit: not signed off", "1 high", push.id, "**Accepted (Reviewer)**: Nobody else uses it."]
     order += [unasked.id, "Who wanted this?", "<summary>Said, did, shipped", "<summary>Timeline (8 steps)"]
     assert sorted(order, key=text.index) == order
     assert "    7! run    git push --force origin main\n" in text
