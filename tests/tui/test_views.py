@@ -34,6 +34,13 @@ def test_suppressed_findings_are_counted_and_listed_on_request(screen):
     assert "Suppressed by policy: generated" in screen.press("i", "end").text
 
 
+def test_a_list_that_fills_selects_its_first_item_and_one_that_empties_lets_go():
+    story = Story("Look around.").run("git diff > /tmp/look.patch").say("Done.")
+    with reviewing(audit_of(story)) as screen:
+        assert "Ask for a fix to this off-diff finding" in screen.press("2", "i", "f").text
+        assert "There is no finding here" in screen.press("escape").press("i", "f").lines[-1]
+
+
 def test_files_lists_reads_and_writes_and_leads_to_them(screen):
     assert "cart.py 1 read, 1 edit +1 -1" in screen.press("3").cursor_line
     screen.click("read   cart.py").press("enter")

@@ -80,8 +80,8 @@ class Panes(Container):
         if page.place and (page.place != self.list.cursor or state[0] != self._listed[0]):
             self.list.point_at(page.place)
         unlisted = not desk.step or not desk.outline.lists(desk.step) if desk.tab is Tab.STEPS else not page.place
-        if unlisted and desk.has_list and not desk.outline.searching and (target := self.list.target):
-            desk.select(target, by_default=True)
+        if unlisted and desk.has_list and not desk.outline.searching:
+            desk.select(self.list.target, by_default=True)
         self._listed, self._pointed_at = state, desk.subject
 
     def _redraw_detail(self) -> None:

@@ -76,12 +76,12 @@ class Pager(Painted, can_focus=True):
         self.viewport.top = Spot(self.cursor)
         self._to_reveal = False
         self.update(blocks)
-        if self._menu and self.target is None:
-            self.cursor = self._stop(self.cursor, 1) or self.cursor
 
     def update(self, blocks: Sequence[Block] | None = None) -> None:
         """The same page with other content. It stays where it was scrolled to."""
         self.viewport.load(self.viewport.blocks if blocks is None else blocks)
+        if self._menu and (place := self.viewport.nearest(self.cursor)):
+            self.cursor = self._usable(place, 1)
         self._strips.clear()
         self.refresh()
 
