@@ -28,6 +28,12 @@ def test_decides_a_whole_rule_but_not_what_is_decided_already(screen, shop):
     assert choices(saved(shop)) == [None, (Choice.ACCEPT, ""), (Choice.DISMISS, "Noise")]
 
 
+def test_one_key_does_not_wipe_out_a_written_reason(screen):
+    assert "in place of “needs a fix”" in screen.press("f").answer("Restore it").press("y").text
+    assert choices(screen.press("escape").review)[0] == (Choice.FIX, "Restore it")
+    assert choices(screen.press("y", "enter").review)[0] == (Choice.ACCEPT, "")
+
+
 def test_escape_decides_nothing(screen):
     assert choices(screen.press("x", *"Hmm", "escape").review) == [None] * 3
 

@@ -70,11 +70,12 @@ def decide(desk: Desk, choice: Choice) -> Reply:
         desk.finding = finding
         return _decided(desk, f"{choice.label.capitalize()}: {finding.rule}.")
 
-    # Accepting takes one key. A second time, it asks for a reason.
-    if choice is Choice.ACCEPT and not (earlier and earlier.choice is choice):
+    # Accepting takes one key, unless that would wipe out someone's reason. A second time, it asks for a reason.
+    if choice is Choice.ACCEPT and not (earlier and (earlier.choice is choice or earlier.reason)):
         return save("")
     verb, hint = _QUESTIONS[choice]
-    return Ask(f"{verb} this {finding.rule} finding", save, reason, hint, long=True)
+    replacing = f", in place of “{earlier.choice.label}”" if earlier and earlier.choice is not choice else ""
+    return Ask(f"{verb} this {finding.rule} finding{replacing}", save, reason, hint, long=True)
 
 
 def decide_rule(desk: Desk, choice: Choice) -> Reply:
