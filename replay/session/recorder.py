@@ -187,6 +187,8 @@ class Recorder:
         self.timeline.append(Marker(milestone=event.milestone, text=event.text, **self._position(event)))
 
     def _on_usage(self, event: events.Usage) -> None:
+        if not (event.input or event.output or event.cached):
+            return  # No reply is free, so the counts were not recorded.
         total = self.session.tokens = self.session.tokens or Tokens()
         earlier = self._usage.get(event.id, (0, 0, 0))
         self._usage[event.id] = event.input, event.output, event.cached

@@ -53,6 +53,13 @@ def test_tests_and_callers_count_from_when_they_were_read(tmp_path):
     assert (found.tests_read, found.callers_read) == (Share(1, 2), Share(2, 2))
 
 
+@pytest.mark.parametrize(("count", "tokens"), [(7, 7), (0, None), ("7", None)])
+def test_tokens_that_were_not_counted_are_not_zero(count, tokens):
+    story = Story().say("Done.")
+    story.records[-1]["message"]["usage"] = {"input_tokens": 0, "output_tokens": count}
+    assert profile(story).tokens == tokens
+
+
 def test_what_only_a_repository_shows_is_not_recorded_without_one():
     found = profile(Story().read("cart.py", CART).edit("cart.py", "sum", "max", before=CART).say("Done."))
     assert (found.tests_read, found.callers_read, found.lines_changed_afterwards, found.tokens) == (None,) * 4
