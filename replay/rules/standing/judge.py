@@ -58,9 +58,7 @@ class Judge:
         with self.lock:
             self._catch_up()
             due = {*self._open, *(step for step in self._backlog.take() if isinstance(step, Action))}
-            in_order = sorted(due, key=_number)
-            _study(self._evidence, in_order)
-            for action in in_order:
+            for action in sorted(due, key=_number):
                 self._in_order(action)
             return sorted(self._undeclared, key=_number)
 
@@ -170,17 +168,6 @@ def overall(action: Action, verdicts: tuple[Verdict, ...]) -> Grounds:
         if purpose in purposes:
             return grounds
     return _BY_KIND.get(action.kind, _LOOKING)
-
-
-def _study(evidence: Evidence, actions: list[Action]) -> None:
-    """Works out ahead what `_weigh` will ask for: one analysis of many actions in a row takes less time each."""
-    commands = [action for action in actions if action.script]
-    for work_out in (risks_of, reaches_of):
-        for action in commands:
-            work_out(evidence, action)
-    for action in actions:
-        if action.writes or action.script:
-            facets_of(evidence, action)
 
 
 def _is_sound(action: Action) -> bool:
