@@ -151,9 +151,10 @@ class Desk:
     @property
     def note_subject(self) -> Step | Finding | None:
         """What a note would be on, unless it is on a shipped line."""
-        for candidate in (self.pointed if isinstance(self.pointed, Finding) else None, self.subject):
-            if isinstance(candidate, Step | Finding):
-                return candidate
+        if isinstance(self.pointed, Finding):
+            return self.pointed
+        if isinstance(self.subject, Step | Finding):
+            return self.subject
         return self.step if self.tab in (Tab.LEDGER, Tab.DECISIONS) and self.subject else None
 
     def findings_on(self, subject: object) -> list[Finding]:
