@@ -11,6 +11,7 @@ from replay.policy.locations import POLICY_PATH
 from replay.policy.policy import Policy
 from replay.policy.severity import Severity
 from replay.reports.entries import UNCOUNTED, Entry, Remark, entry_of, place_of, remark_of, steps_named, uncounted_tally
+from replay.reports.notices import notices_by_acknowledger
 from replay.reports.quoting import Quoter
 from replay.review.remarks import Choice
 from replay.review.review import Review
@@ -134,7 +135,7 @@ class Contents:
 
     @property
     def notices(self) -> list[str]:
-        notices = [(self._line(caveat.message), self.review.acknowledged_by(caveat)) for caveat in self.audit.caveats]
+        notices = notices_by_acknowledger(self.review, self.audit.caveats, self._line)
         return [f"{message} Acknowledged by {self._line(by)}." if by else message for message, by in notices]
 
     @property

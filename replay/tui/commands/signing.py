@@ -6,6 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from replay.parsers.errors import ReplayError
+from replay.reports.notices import gathered
 from replay.review import signoff
 from replay.review.record import Record
 from replay.review.remarks import Verdict
@@ -69,7 +70,7 @@ def _still_open(desk: Desk) -> Sheet:
             "a",
             "Acknowledge that evidence may be missing",
             acknowledge,
-            desk.veil.line(" ".join(gap.message for gap in gaps)),
+            desk.veil.line(" ".join(gathered([gap.message for gap in gaps]))),
         )
     ] * bool(gaps)
     for finding in undecided + to_fix:

@@ -6,6 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from replay.audit.finding_logs import task_of
+from replay.reports.notices import gathered
 from replay.review.remarks import Choice
 from replay.text.wording import duration
 from replay.tui.commands import annotating
@@ -85,8 +86,8 @@ def _sessions(post: Post) -> Reply:
 def _notices(post: Post) -> Reply:
     if not (post.desk and (caveats := post.desk.audit.caveats)):
         return "Everything so far was read and checked."
-    lines = [paragraph(Span(post.desk.veil.line(caveat.message, 600)), lead=[Span("• ")]) for caveat in caveats]
-    return Sheet("Not read or not checked", lines)
+    notices = gathered([post.desk.veil.line(caveat.message, 600) for caveat in caveats])
+    return Sheet("Not read or not checked", [paragraph(Span(notice), lead=[Span("• ")]) for notice in notices])
 
 
 def _help(post: Post) -> Reply:

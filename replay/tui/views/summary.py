@@ -10,6 +10,7 @@ from replay.audit.profile.profile import Profile
 from replay.history.stats.unusual import unusual_in
 from replay.policy.severity import Severity
 from replay.reports.contents import Contents
+from replay.reports.notices import notices_by_acknowledger
 from replay.review.record import Record
 from replay.review.records.reopening import RecordedAudit
 from replay.review.remarks import Note
@@ -83,9 +84,9 @@ def signed_off(desk: Desk, record: Record) -> Row:
 def notices(desk: Desk) -> Iterator[Block]:
     if desk.caveats:
         yield heading("Could not be checked")
-    for caveat in desk.caveats:
-        row = [Span(desk.veil.line(caveat.message, _TASK_LENGTH))]
-        if caveat.needs_acknowledging and (by := desk.review.acknowledged_by(caveat)):
+    for message, by in notices_by_acknowledger(desk.review, desk.caveats, lambda m: desk.veil.line(m, _TASK_LENGTH)):
+        row = [Span(message)]
+        if by:
             row.append(Span(f" Acknowledged by {desk.veil.line(by)}.", "good"))
         yield paragraph(*row, lead=[Span("? ", "medium strong")])
 
