@@ -78,3 +78,17 @@ def test_a_change_that_is_not_known_says_so(veil):
     heading, explanation, _ = lines_of(DiffBlock(FileDiff("a.txt", Certainty.UNKNOWN), veil))
     assert heading == "a.txt unknown"
     assert "does not show how" in explanation
+
+
+@pytest.mark.parametrize(
+    ("line", "rows"),
+    [
+        ("    12→  call(first, second)", ["    12→  call(first, ", "         second)"]),
+        ("12\tcall(first, second, third)", ["12  call(first, ", "    second, third)"]),
+        ("    call(first, second, third)", ["    call(first, ", "    second, third)"]),
+        ("call(first, second, third)", ["call(first, second, ", "third)"]),
+        (" " * 16 + "call(first)", [" " * 16, "call(first)"]),
+    ],
+)
+def test_a_wrapped_line_stays_clear_of_its_number_and_indent(veil, line, rows):
+    assert [text_of(row) for row in rows_of(Text(line, veil), 22)] == rows

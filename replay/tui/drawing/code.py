@@ -1,6 +1,7 @@
 """Long text, masked and coloured a few lines at a time as it comes into view."""
 
 import posixpath
+import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property, lru_cache
@@ -9,7 +10,7 @@ from math import ceil
 from typing import TYPE_CHECKING, NamedTuple
 
 from replay.tui.drawing.blocks import Block, Item
-from replay.tui.drawing.spans import Row, Span, text_of, under, wrap
+from replay.tui.drawing.spans import Row, Span, divide, hang, text_of, under, wrap
 from replay.tui.drawing.veil import PIECE, Veil
 
 if TYPE_CHECKING:
@@ -22,6 +23,8 @@ _MARGIN = 56
 # Lexers are slow on long lines, and some backtrack.
 _LONGEST_COLOURED = 400
 _TAB = 4
+# Indentation, after the line number that a reading tool may have put in front.
+_INDENT = re.compile(r" *+(?:\d++[→:| ] *)?")
 _ROLES = {
     "Comment": "comment",
     "Keyword": "keyword",
@@ -124,6 +127,14 @@ def _lexed(text: str, lexer: "Lexer") -> Iterator[Row]:
                 row.append(Span(piece, role))
 
 
+def _wrap_under_indent(row: Row, width: int) -> list[Row]:
+    indent = _INDENT.match(text_of(row), 0, width)
+    if not indent or not 0 < indent.end() <= width // 2:
+        return wrap(row, width)
+    lead, rest = divide(row, [indent.end()])
+    return hang(lead, rest, width)
+
+
 class TextLine(NamedTuple):
     # As in the log: unmasked.
     text: str
@@ -144,7 +155,9 @@ class Text(Block):
             row = [Span(self._veil.piece(self._source.lines[number], piece).expandtabs(_TAB))]
         else:
             row = self._source.row(number)
-        return Item(wrap(under(row, self._role) if self._role else row, width), TextLine(self._source.lines[number]))
+        row = under(row, self._role) if self._role else row
+        rows = wrap(row, width) if piece else _wrap_under_indent(row, width)
+        return Item(rows, TextLine(self._source.lines[number]))
 
     def find(self, word: str) -> int | None:
         """The first item that holds `word`, which is in lower case."""
