@@ -9,10 +9,10 @@ from pathlib import Path
 import replay
 from benchmarks import auditing, following, history, reviewing
 from benchmarks.growing import grow
+from benchmarks.isolation import AGENT_VARIABLES
 from benchmarks.measuring import Figures
 
 _PARTS = ("audit", "screen", "live", "hook", "history")
-_AGENT_VARIABLES = ("CLAUDE", "CLINE", "CODEX", "COPILOT", "CURSOR", "GEMINI", "OPENCODE", "OPENHANDS", "PI_", "QWEN")
 
 
 def main() -> None:
@@ -53,7 +53,7 @@ def main() -> None:
 
 def _enter(folder: Path) -> Path:
     """Away from the user's own logs, drafts and repository."""
-    for name in [name for name in os.environ if name.startswith(("XDG_", *_AGENT_VARIABLES))]:
+    for name in [name for name in os.environ if name.startswith(("XDG_", *AGENT_VARIABLES))]:
         del os.environ[name]
     os.environ["HOME"] = str(folder)
     os.chdir(folder)

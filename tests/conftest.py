@@ -3,10 +3,7 @@ import os
 
 import pytest
 
-AGENT_VARIABLES = (
-    "AI_AGENT", "CLAUDE", "CLINE", "CODEX", "COPILOT", "CURSOR", "GEMINI",
-    "MSWEA", "OPENCODE", "OPENHANDS", "PI_", "QWEN",
-)  # fmt: skip
+from benchmarks.isolation import AGENT_VARIABLES
 
 
 @pytest.fixture(autouse=True)
