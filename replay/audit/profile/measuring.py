@@ -107,6 +107,7 @@ def _plan_done(actions: Sequence[Action]) -> Share:
 def _working_time(session: Session) -> int | None:
     if Gap.TIMES in session.gaps or session.started is None:
         return None
-    turns = (sorted(step.time for step in turn.steps if step.time is not None) for turn in session.turns)
+    # By whole seconds, as the session's length is, or it could come out the longer of the two.
+    turns = (sorted(int(step.time) for step in turn.steps if step.time is not None) for turn in session.turns)
     gaps = (later - earlier for times in turns for earlier, later in pairwise(times))
-    return round(sum(gap for gap in gaps if gap <= _LONGEST_STEP))
+    return sum(gap for gap in gaps if gap <= _LONGEST_STEP)
