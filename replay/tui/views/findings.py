@@ -37,8 +37,12 @@ def findings_page(desk: Desk) -> Page:
 
 def finding_page(desk: Desk, finding: Finding, changes: Changes) -> Page:
     blocks = [*finding_card(desk, finding), GAP, *_chain(desk, finding)]
-    for action in finding.steps[:_SHOWN_IN_FULL]:
-        blocks += what_it_did(desk, action, changes) if len(finding.steps) == 1 else changes.of_step(action)
+    if len(finding.steps) == 1:
+        blocks += what_it_did(desk, finding.steps[0], changes)
+    else:
+        for action in finding.steps[:_SHOWN_IN_FULL]:
+            if diffs := changes.of_step(action):
+                blocks += [heading(f"Step {action.number}"), *diffs]
     if not finding.steps:
         blocks += [block for path in finding.paths for block in changes.of_file(path)]
     return Page(blocks)
