@@ -86,3 +86,17 @@ def test_the_footer_offers_a_note_only_where_one_can_go(screen):
         assert ("a note" in screen.press(view).lines[-1]) is possible
         assert ("Note on" in screen.press("a").text) is possible
         screen.press("escape")
+
+
+def test_a_narrow_screen_shows_titles_and_messages_whole(shop):
+    with reviewing(shop(), (50, 24)) as screen:
+        words = " ".join(screen.press("f").answer("Restore it").press("y").text.replace("│", "").split())
+        assert "Accept this destructive finding, in place of “needs a fix”" in words
+        assert " ".join(screen.press("escape", "3", "a").text.split()).endswith("diff. Tab moves to the diff.")
+        assert screen.press("1").lines[-1].endswith("? help")
+        assert "Tab moves" not in screen.text
+
+
+def test_the_header_says_that_decided_findings_still_need_a_fix(screen):
+    assert screen.press("f").answer("Restore it").lines[0].endswith("decided 1 of 3 · 1 to fix")
+    assert screen.press("u").lines[0].endswith("decided 0 of 3")

@@ -19,7 +19,7 @@ from replay.tui.drawing.veil import Veil
 from replay.tui.screens.answering import AnsweringScreen
 from replay.tui.screens.review import ReviewScreen
 from replay.tui.views.words import VERDICT_ROLES
-from replay.tui.widgets.bar import Bar, Hint, hints
+from replay.tui.widgets.bar import Bar, Hint, MessageBar, hints
 from replay.tui.widgets.pager import Pager
 
 
@@ -47,7 +47,7 @@ class BrowsingScreen(AnsweringScreen[None]):
         super().__init__(Veil(str))
         self._levels = [self._level(title, blocks)]
         self._keys = [Hint("enter", "open"), Hint("j/k", "move"), *keys, Hint("esc", "back", "back")]
-        self._bars = Bar(self._header, "band"), Bar(self._footer, "card")
+        self._bars = Bar(self._header, "band"), MessageBar(self._footer, "card")
         self._reviews: list[ReviewScreen] = []
 
     def compose(self) -> ComposeResult:

@@ -24,7 +24,7 @@ from replay.tui.live.commands import COMMANDS
 from replay.tui.live.post import Post
 from replay.tui.screens.answering import AnsweringScreen
 from replay.tui.views.steps import steps_page
-from replay.tui.widgets.bar import Bar
+from replay.tui.widgets.bar import Bar, MessageBar
 from replay.tui.widgets.pager import Pager
 
 _BY_KEY = {key: command for command in COMMANDS for key in command.keys.split()}
@@ -67,7 +67,7 @@ class LiveScreen(AnsweringScreen[None]):
         yield self._steps
         yield Bar(partial(views.detail_title, post), id="latest-title")
         yield self._detail
-        yield Bar(self._footer, "card")
+        yield MessageBar(self._footer, "card")
 
     def on_mount(self) -> None:
         self._bars, self._themes = list(self.query(Bar)), Themes(self.app)

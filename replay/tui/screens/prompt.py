@@ -15,7 +15,7 @@ from replay.tui.commands.replies import Ask, Reply, explain
 from replay.tui.drawing.blocks import paragraph
 from replay.tui.drawing.spans import Row, Span
 from replay.tui.drawing.veil import Veil
-from replay.tui.widgets.bar import Bar, Hint, hints
+from replay.tui.widgets.bar import Bar, Hint, MessageBar, hints
 from replay.tui.widgets.pager import Pager
 
 
@@ -43,7 +43,7 @@ class PromptDialog(ModalScreen[None]):
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="dialog"):
-            yield Bar(lambda _: [Span(f" {self._veil.line(self._ask.title)}", "strong")], id="title")
+            yield MessageBar(lambda _: [Span(f" {self._veil.line(self._ask.title)}", "strong")], id="title")
             yield self._area
             yield self._problem
             yield Bar(self._keys, id="keys")

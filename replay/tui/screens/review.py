@@ -16,7 +16,7 @@ from replay.themes.switching import Themes
 from replay.tui.commands import moving
 from replay.tui.commands.keymap import COMMANDS, Command, key_label
 from replay.tui.commands.replies import explain
-from replay.tui.drawing.spans import Row, Span, spread
+from replay.tui.drawing.spans import Row, Span, spread, width_of
 from replay.tui.screens.answering import AnsweringScreen
 from replay.tui.screens.panes import Panes
 from replay.tui.state import opening
@@ -25,7 +25,7 @@ from replay.tui.state.loading import Loader
 from replay.tui.views.bars import Header, position_row
 from replay.tui.views.footer import footer_row
 from replay.tui.views.scrubber import Scrubber
-from replay.tui.widgets.bar import Bar
+from replay.tui.widgets.bar import Bar, MessageBar
 
 _BY_KEY = {key: command for command in COMMANDS for key in command.keys.split()}
 _PROGRESS_SECONDS = 0.1
@@ -58,7 +58,7 @@ class ReviewScreen(AnsweringScreen[None]):
         yield Bar(self._header.row, "band", id="header")
         yield Bar(self._position, id="position", drag=True)
         yield self._panes
-        yield Bar(self._footer, "card", id="footer")
+        yield MessageBar(self._footer, "card", id="footer")
 
     def on_mount(self) -> None:
         self._bars = list(self.query(Bar))
@@ -208,4 +208,5 @@ class ReviewScreen(AnsweringScreen[None]):
     def _footer(self, width: int) -> Row:
         keys = [span for key in self._pressed * self.desk.presenting for span in (Span(f" {key} ", "badge"), Span(" "))]
         room = width - sum(len(span.text) for span in keys) - bool(keys)
-        return spread(footer_row(self.desk, self.status, room), keys, width)
+        row = footer_row(self.desk, self.status, room)
+        return spread(row, keys, width) if width_of(row) <= room else row

@@ -11,7 +11,7 @@ from textual.screen import ModalScreen
 from replay.tui.commands.replies import Option, Reply, Sheet
 from replay.tui.drawing.spans import Row, Span
 from replay.tui.drawing.veil import Veil
-from replay.tui.widgets.bar import Bar, Hint, hints
+from replay.tui.widgets.bar import Bar, Hint, MessageBar, hints
 from replay.tui.widgets.pager import Pager
 
 
@@ -32,7 +32,7 @@ class SheetDialog(ModalScreen[None]):
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="dialog"):
-            yield Bar(lambda _: [Span(f" {self._veil.line(self._sheet.title)}", "strong")], id="title")
+            yield MessageBar(lambda _: [Span(f" {self._veil.line(self._sheet.title)}", "strong")], id="title")
             yield self._pager
             yield Bar(self._keys, id="keys")
 

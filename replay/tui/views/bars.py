@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from replay.review.remarks import Choice
 from replay.rules.finding import Finding
 from replay.rules.ledger import Row as LedgerRow
 from replay.session.steps import Action, Step
@@ -72,6 +73,8 @@ def _progress(desk: Desk) -> Row:
     else:
         counted = sum(finding.counts for finding in desk.marks.findings)
         row = [Span("nothing to decide" if counted else "no findings", "good", click)]
+    if fixes := sum(decision.choice is Choice.FIX for decision in filter(None, desk.marks.decisions.values())):
+        row = joined([row * bool(needed), [Span(f"{fixes} to fix", "bad", click)]])
     return joined([[Span("new since sign-off", "link", _open(Tab.SUMMARY))] * bool(review.latest), row])
 
 

@@ -4,11 +4,15 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from textual import events
+from textual.geometry import Size
 from textual.strip import Strip
 
 from replay.themes.ink import Ink
-from replay.tui.drawing.spans import Row, Span, cells, fill, width_of
+from replay.tui.drawing.spans import Row, Span, cells, clip, divide, fill, hang, text_of, width_of
 from replay.tui.widgets.painting import FlatStrip, Painted, segments
+
+# About how many rows a message may take.
+_MOST_ROWS = 3
 
 
 class Bar(Painted):
@@ -21,36 +25,52 @@ class Bar(Painted):
     ) -> None:
         super().__init__(id=id)
         self._draw, self._role, self._drag = draw, role, drag
-        self._shown: Row = []
+        self._shown: list[Row] = [[]]
 
     def redraw(self) -> None:
         """Costs little if nothing has changed."""
-        if (row := self._row(self.size.width)) != self._shown:
-            self._shown = row
-            self.refresh()
+        if self.size.width and (rows := self._rows(self.size.width)) != self._shown:
+            self._shown = rows
+            self.refresh(layout=len(rows) != self.size.height)
 
     def strips(self, ink: Ink, width: int, height: int) -> list[Strip]:
-        if width_of(self._shown) != width:
-            self._shown = self._row(width)
-        return [FlatStrip(segments(ink, self._shown, below=self._role), width)]
+        if width and width_of(self._shown[0]) != width:
+            self._shown = self._rows(width)
+        return [FlatStrip(segments(ink, row, below=self._role), width) for row in self._shown]
 
     def on_click(self, event: events.Click) -> None:
-        self._act(event.x)
+        self._act(event.x, event.y)
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
         if self._drag and event.button:
-            self._act(event.x)
+            self._act(event.x, event.y)
 
-    def _row(self, width: int) -> Row:
-        return fill(self._draw(width), width) if width else []
+    def _rows(self, width: int) -> list[Row]:
+        return [fill(self._draw(width), width)]
 
-    def _act(self, x: int) -> None:
-        for span in self._shown:
+    def _act(self, x: int, y: int) -> None:
+        for span in self._shown[y] if y in range(len(self._shown)) else ():
             if (x := x - cells(span.text)) < 0:
                 if span.action:
                     # In the app's task, as keys are: the action may close this bar's screen.
                     self.app.call_later(self.screen.run_action, span.action)
                 return
+
+
+class MessageBar(Bar):
+    """For sentences, whose ends matter: it takes more rows when one is too short. `draw` starts with a space."""
+
+    DEFAULT_CSS = "MessageBar { height: auto; }"
+
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        return len(self._rows(width))
+
+    def _rows(self, width: int) -> list[Row]:
+        row = self._draw(width)
+        if width_of(row) <= width:
+            return [fill(row, width)]
+        lead, words, _ = divide(row, [1, len(text_of(row).rstrip())])
+        return [fill(each, width) for each in hang(lead, clip(words, _MOST_ROWS * width), width)]
 
 
 class Hint(NamedTuple):
