@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import islice
 from typing import BinaryIO
 
 import orjson
@@ -22,6 +23,8 @@ from replay.rules.tiers import tier_of
 from replay.session.steps import Action, Session, Step
 from replay.text.sanitising import visible
 
+_ITEMS_PER_WRITE = 100
+
 
 def write(review: Review, out: BinaryIO, *, everything: bool = False) -> None:
     """`everything` lists the findings that do not count, too."""
@@ -36,8 +39,9 @@ def write(review: Review, out: BinaryIO, *, everything: bool = False) -> None:
 
 def _write_list(items: Iterator[Json], out: BinaryIO) -> None:
     before = b"["
-    for item in items:
-        out.write(before + b"\n    " + orjson.dumps(item))
+    # Several at once, since many containers run Python with its output unbuffered.
+    while some := list(map(orjson.dumps, islice(items, _ITEMS_PER_WRITE))):
+        out.write(before + b"\n    " + b",\n    ".join(some))
         before = b","
     out.write(b"[]" if before == b"[" else b"\n  ]")
 
