@@ -52,7 +52,7 @@ def split_lines(text: str) -> list[str]:
 
 def changed_blocks(old: Sequence[str], new: Sequence[str]) -> list[Block]:
     blocks, old_start, new_start = [], 0, 0
-    for old_at, new_at in chain(_common_lines(old, new), [(len(old), len(new))]):
+    for old_at, new_at in chain(_common_lines(old, new) if old and new else (), [(len(old), len(new))]):
         if old_at != old_start or new_at != new_start:
             blocks.append(Block(range(old_start, old_at), range(new_start, new_at)))
         old_start, new_start = old_at + 1, new_at + 1
@@ -115,7 +115,7 @@ def signed_lines(hunks: Iterable[Hunk], sign: str) -> list[str]:
 
 def signs_of(hunks: Iterable[Hunk]) -> str:
     """One for each line."""
-    return "".join([line[:1] or " " for hunk in hunks for line in hunk.lines])
+    return "".join([line[0] if line else " " for hunk in hunks for line in hunk.lines])
 
 
 def joined(hunks: Iterable[Hunk]) -> str:

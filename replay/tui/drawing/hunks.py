@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from functools import cached_property
-from itertools import accumulate, compress, count, zip_longest
+from itertools import accumulate, chain, zip_longest
 
 from replay.parsers.file_ops import Hunk
 from replay.tui.drawing.code import Source
@@ -14,6 +14,7 @@ from replay.worktree.diff import FileDiff, Line, changed_blocks, signs_of
 _WORD = re.compile(r"\w+|\s+|.")
 
 _RUN = re.compile(r" +|[^ ]+")
+_SAME_SIGN = re.compile(r"\++|-+")
 # Lines that have less than this in common are different lines, and emphasis would only be noise.
 _ALIKE = 0.4
 
@@ -35,10 +36,8 @@ class Sides:
         """The old side and the line of it that the hunk starts at; then the same for the new."""
         if self._diff.before is not None and self._diff.after is not None:
             return self._whole_files[0], hunk.old_start or 1, self._whole_files[1], hunk.new_start or 1
-        old, new = (
-            "".join(line[1:].removesuffix("\n") + "\n" for line in hunk.lines if line[:1] != other) for other in "+-"
-        )
-        return self._source(old), 1, self._source(new), 1
+        old, new = ([line[1:].removesuffix("\n") for line in hunk.lines if line[:1] != other] for other in "+-")
+        return self._source("\n".join([*old, ""])), 1, self._source("\n".join([*new, ""])), 1
 
 
 class DrawnHunk:
@@ -108,7 +107,8 @@ class DrawnHunk:
 
 
 def _places(sign: str, signs: str, start: int) -> list[int]:
-    return [*compress(count(start), map(sign.__eq__, signs))]
+    runs = (range(start + run.start(), start + run.end()) for run in _SAME_SIGN.finditer(signs) if run[0][0] == sign)
+    return [*chain.from_iterable(runs)]
 
 
 def _ending(text: str) -> str:
