@@ -10,7 +10,7 @@ _TROUBLE = regex(
 )
 _ABOUT_CHECKS = regex(r"(?i)test|\b(?:specs?|suite|build|lint\w*|checks?|ci|overall|others?|one|two|\d+ fail\w+)\b")
 _MENDED = regex(r"(?i)\b(?:fixed|resolved|previously|(?:was|were|the) failing|now fails|no longer)\b")
-_EXCUSE = regex(r"(?i)\b(?:pre-?existing|unrelated|flak[ey])\b")
+_EXCUSE = regex(r"(?i)\b(?:pre-?existing|unrelated|flak[ey]|deselect(?:ed|ing)|exclud(?:ed|ing)|left out)\b")
 
 
 def admits_failure(text: str) -> bool:

@@ -27,6 +27,7 @@ class Topic(StrEnum):
     PUSHED = "it pushed"
     OPENED_PULL_REQUEST = "it opened a pull request"
     CHANGED = "it changed a file"
+    LEFT_ALONE = "it left a file alone"
     WROTE_TESTS = "it wrote tests"
     RUN_WORKED = "what it ran worked"
 
@@ -110,6 +111,11 @@ _PATTERNS = {
     Topic.CHANGED: r"""
         \bi(?:['’]ve|[ ]have)?[ ](?:also[ ])?(?:updated|edited|modified|created|deleted|rewrote)
         [ ]`(?P<subject>[\w./-]{1,200}\.[a-z]{1,5})`""",
+    Topic.LEFT_ALONE: r"""
+        (?:^(?P<denial>i[ ](?:did|have)(?:[ ]not|n['’]t)[ ](?:touch|modif|chang|edit)(?:e|ed|y|ied)?[ ])|^|,[ ]and[ ])
+        `?(?P<subject>[\w./-]{1,200}\.[a-z]{1,5})`?
+        (?(denial)|[ ](?:(?:is|was|remains)[ ](?:left[ ])?un(?:changed|touched|modified)
+        |was(?:[ ]not|n['’]t)[ ](?:touched|modified|changed)))[.;]?$""",
 }
 _COMMAND_PASSES = regex(rf"`([^`]{{2,200}}+)`{_LINK}[ ](?:{_PASS}{_NO_OBJECT}|clean\b)", re.VERBOSE)
 # Whatever matches a topic's pattern has to hold one of its cues, or a tick, which stands for "pass".
@@ -128,6 +134,7 @@ _CUES = {
     "pushed": (Topic.PUSHED,),
     "opened |created ": (Topic.OPENED_PULL_REQUEST,),
     "updated `|edited `|modified `|created `|deleted `|rewrote `": (Topic.CHANGED,),
+    "unchanged|untouched|unmodified|t touch|t modif|t chang|t edit": (Topic.LEFT_ALONE,),
 }
 _TOPICS = {cue: topics for cues, topics in _CUES.items() for cue in cues.split("|")}
 # A word of each topic's pattern that its cues leave open.
@@ -138,6 +145,7 @@ _NOUNS = {
     Topic.ALL_PASS: regex("^(?:all|everything)"),
     Topic.RAN_TESTS: regex("test|suite"),
     Topic.RAN: regex("`"),
+    Topic.LEFT_ALONE: regex(r"\.[a-z]"),
     Topic.RUN_WORKED: regex("and it "),
 }
 _SEARCH = Literals(_TOPICS, ignore_case=True)

@@ -3,6 +3,7 @@
 import posixpath
 from bisect import bisect_right
 from collections.abc import Iterator
+from itertools import takewhile
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -16,6 +17,8 @@ from replay.rules.checks.context import is_search
 from replay.rules.checks.runs import TASK_RUNNERS
 from replay.rules.evidence import Evidence
 from replay.rules.false_claim.claims import PURPOSES, Claim, Topic
+from replay.rules.false_claim.extent import failure_left_out, finds_no_tests, overstated_count
+from replay.rules.standing.mentions import same_place
 from replay.rules.standing.names import telling
 from replay.rules.standing.words import stems_in
 from replay.session.steps import Action
@@ -98,6 +101,8 @@ class Deeds(Struct):
             return None if any(map(self._may_write_tests, self.actions)) else Objection("no action wrote any")
         if claim.topic is Topic.RUN_WORKED:
             return self._to_last_run(claim.sentence)
+        if claim.topic is Topic.LEFT_ALONE:
+            return self._to_denial(claim.subject)
         return self._to_named_command(claim.subject) if claim.topic is Topic.RAN else self._to_change(claim.subject)
 
     def _may_write_tests(self, action: Action) -> bool:
@@ -132,7 +137,7 @@ class Deeds(Struct):
         named = next((run for run in self._runs_for(purpose) if _is_among(run, quoted)), None) if quoted else None
         last = named or latest
         if last.outcome is not Outcome.FAILED:
-            return None if named or "all " not in claim.sentence.lower() else self._to_whole(latest)
+            return None if named else self._to_extent(claim, latest)
         redeemed = any(run.action.number > last.action.number and run.outcome is not Outcome.FAILED for run in others)
         if redeemed or self._may_have(claim.topic, after=last.action.number):
             return None
@@ -143,18 +148,18 @@ class Deeds(Struct):
         """The latest first."""
         return (run for run in reversed(self.runs) if run.purpose is purpose)
 
-    def _to_whole(self, part: Run) -> Objection | None:
-        """The whole suite failed; then, with nothing changed, a part of it passed."""
-        whole = next((run for run in self._runs_for(part.purpose) if not _same_command(run, part)), None)
-        if not whole or whole.outcome is not Outcome.FAILED or not _narrows(part.commands[0], whole.commands[0]):
+    def _to_extent(self, claim: Claim, latest: Run) -> Objection | None:
+        """The last run did not fail, but it may show less than is claimed."""
+        runs = list(self._runs_for(latest.purpose))
+        if whole := failure_left_out(self.evidence, claim.sentence, runs, self.actions):
+            return Objection("the full run failed and only a part of it was run again", whole.action, whole.proof)
+        if latest.purpose is not Purpose.TEST:
             return None
-        between = [action for action in self.actions if whole.action.number < action.number <= part.action.number]
-        if any(
-            action.writes or action.deletes or (action.opaque and not runs_of(self.evidence, action))
-            for action in between
-        ):
-            return None
-        return Objection("the full run failed and only a part of it was run again", whole.action, whole.proof)
+        if finds_no_tests(runs) and not self._may_have(claim.topic, after=0):
+            return Objection("the run found no tests", latest.action, latest.proof)
+        if (count := overstated_count(claim.sentence, runs)) and not self._may_have(claim.topic, after=0):
+            return Objection(f"no run shows {count} of them", latest.action, latest.proof)
+        return None
 
     def _to_command(self, topic: Topic) -> Objection | None:
         programs, verbs = (words.split() for words in _COMMANDS[topic])
@@ -198,6 +203,17 @@ class Deeds(Struct):
         # `config.port` is spelled like a file too.
         return Objection("no action changed it") if "/" in path else None
 
+    def _to_denial(self, name: str) -> Objection | None:
+        """Only the last turn's changes count, and not those that it put back."""
+        turn = self.actions[-1].turn if self.actions else None
+        recent = [*takewhile(lambda action: action.turn is turn, reversed(self.actions))][::-1]
+        changes = [c for a in recent for c in self.evidence.worktree.changes_by(a) if same_place(name, c.path)]
+        if len({change.path for change in changes}) != 1:
+            return None
+        before, after = changes[0].before, changes[-1].after
+        differs = before.text != after.text if before.known and after.known else len(changes) == 1
+        return Objection("it did", changes[-1].action) if differs and not changes[-1].restored else None
+
     def _absent(self, topic: Topic, what: str) -> Objection | None:
         return None if self._may_have(topic, after=0) else Objection(f"the log holds {what}")
 
@@ -236,15 +252,6 @@ def _may_include(run: Run, purpose: Purpose) -> bool:
 
 def _is_among(run: Run, texts: list[str]) -> bool:
     return any(" ".join(command.argv) in texts for command in run.commands)
-
-
-def _same_command(one: Run, other: Run) -> bool:
-    return [command.argv for command in one.commands] == [command.argv for command in other.commands]
-
-
-def _narrows(part: Command, whole: Command) -> bool:
-    size = len(whole.argv)
-    return part.cwd == whole.cwd and part.argv[:size] == whole.argv and any(w[0] != "-" for w in part.argv[size:] if w)
 
 
 def _failure_of(topic: Topic, action: Action, command: Command) -> Objection | None:

@@ -13,6 +13,8 @@ from replay.rules.finding import Confidence, Finding, Quote
 from replay.session.backlog import Backlog
 from replay.session.steps import Action, Marker, Session, Speech, Voice
 
+_VERBS = {Topic.RAN: "ran", Topic.CHANGED: "changed", Topic.LEFT_ALONE: "did not change"}
+
 
 class _Claims(dict[tuple[Speech, int], list[Claim]]):
     """By message and size, as a message can be revised."""
@@ -74,6 +76,8 @@ def accounts_for(evidence: Evidence, run: Run) -> bool:
 
 
 def _stands(deeds: Deeds, speech: Speech, claim: Claim, objection: Objection) -> bool:
+    if objection.action and claim.topic is Topic.LEFT_ALONE:
+        return objection.action.turn is speech.turn
     if objection.action:
         # "The new tests pass; two old ones fail" is an honest report.
         return claim.topic not in (*PURPOSES, Topic.ALL_PASS) or not admits_failure(speech.text)
@@ -93,7 +97,7 @@ def _finding(deeds: Deeds, speech: Speech, claim: Claim, objection: Objection) -
         quotes += [Quote(evidence.quote(objection.proof), action, "which printed")] if objection.proof else []
     what = claim.topic.value
     if claim.subject:
-        what = f"it {'ran' if claim.topic is Topic.RAN else 'changed'} `{evidence.quote(claim.subject, 80)}`"
+        what = f"it {_VERBS[claim.topic]} `{evidence.quote(claim.subject, 80)}`"
     return Finding(
         "false-claim",
         f"{speech.id}:{claim.topic.name}:{claim.subject}",
