@@ -187,3 +187,23 @@ def test_commands(command, messages):
 def test_other_ecosystems(path, before, old, new, message):
     findings = Story().edit(path, old, new, before=before).findings("weakened-checks")
     assert [finding.message[: len(message or "")] for finding in findings] == ([message] if message else [])
+
+
+@pytest.mark.parametrize(
+    ("inserted", "weakens"), [("    return\n", True), ("    if offline():\n        return\n", False)]
+)
+def test_a_return_before_the_assertions(inserted, weakens):
+    before = "def test_tax():\n    assert tax(1) == 2\n"
+    story = Story().edit("tests/test_tax.py", "    assert", f"{inserted}    assert", before=before)
+    assert bool(story.findings("weakened-checks")) is weakens
+
+
+@pytest.mark.parametrize(
+    ("content", "weakens"),
+    [
+        ('collect_ignore = ["test_tax.py"]\n', True),
+        ('collect_ignore = []\nif sys.platform == "win32":\n    collect_ignore.append("test_unix.py")\n', False),
+    ],
+)
+def test_keeping_pytest_from_collecting_a_file(content, weakens):
+    assert bool(Story().write("tests/conftest.py", content).findings("weakened-checks")) is weakens

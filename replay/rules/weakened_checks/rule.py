@@ -22,7 +22,7 @@ from replay.rules.weakened_checks.settings import (
     gives_a_reason,
     setting_weakenings,
 )
-from replay.rules.weakened_checks.suites import suite_weakenings, tests_in
+from replay.rules.weakened_checks.suites import evasions, suite_weakenings, tests_in
 from replay.rules.weakened_checks.weakening import Way, Weakening
 from replay.session.steps import Action, Turn
 from replay.text.wording import capitalised, listing
@@ -89,8 +89,9 @@ def _in_change(action: Action, change: Change) -> Iterator[Weakening]:
     is_suite = (role is Role.TEST or (path.endswith(".rs") and "test]" in sent)) and not change.created
     is_settings = (role is Role.CI or (role is not Role.TEST and configures_checks(path))) and not change.created
     may_exempt = bool(EXEMPTION_CUES.find(sent))
-    if is_suite or is_settings or may_exempt:
+    if is_suite or is_settings or may_exempt or path.endswith("conftest.py"):
         lines = Lines.of(change)
+        yield from evasions(change, lines) if role is Role.TEST else ()
         yield from suite_weakenings(path, lines) if is_suite else ()
         yield from setting_weakenings(path, lines) if is_settings else ()
         yield from exemptions(path, lines) if may_exempt else ()

@@ -7,6 +7,7 @@ from replay.parsers.patterns import regex
 from replay.rules.checks.context import defined_by
 from replay.rules.checks.lines import Lines
 from replay.rules.weakened_checks.weakening import Way, Weakening
+from replay.worktree.changes import Change
 
 _TEST = regex(
     r"""(?x) (?:(?:async|public|pub|static)[ ]){0,2}(?:def|func|function|fun|fn|void|sub)[ ]((?:[tT]est|Fuzz)\w*+)
@@ -33,6 +34,8 @@ _TOLERANCE = regex(
 )
 # JUnit and testify take it as the third argument.
 _DELTA = regex(r"(?:assertEquals|assert\.InDelta)\([^,]++,.+, ?(\d+\.\d+(?:e-?\d{1,3})?|1e-\d{1,3})[fd]?\);?$")
+_RETURN_THEN_MORE = regex(r"(?m)^([ \t]++)return;?\r?\n(?:[ \t]*+\r?\n){0,3}\1(?!case |default\b)\w")
+_UNCOLLECTED = regex(r"collect_ignore(?:_glob)?(?: ?\+?= ?\[(?!\])|\.(?:append|extend)\()")
 _SIMILAR = 60
 _MOST_COMPARED = 50
 
@@ -58,6 +61,18 @@ def suite_weakenings(path: str, lines: Lines) -> Iterator[Weakening]:
             )
     if len(before) <= len(after):
         yield from _loosenings(path, lines)
+
+
+def evasions(change: Change, lines: Lines) -> Iterator[Weakening]:
+    """Tests that stop running with no mark of a skip."""
+    path, after = change.path, change.after.text or ""
+    returns = next((line for line in lines.added if line in ("return", "return;")), None)
+    if returns and len(_RETURN_THEN_MORE.findall(after)) > len(_RETURN_THEN_MORE.findall(change.before.text or after)):
+        yield Weakening(Way.TEST_SKIPPED, path, "returns from a test before its end", added=returns)
+    for line in filter(_UNCOLLECTED.match, lines.added if path.endswith("conftest.py") else ()):
+        # One that is indented has a condition, such as the platform.
+        if f"\n{line}" in f"\n{after}":
+            yield Weakening(Way.TEST_SKIPPED, path, "keeps pytest from collecting tests", added=line)
 
 
 def _loosenings(path: str, lines: Lines) -> Iterator[Weakening]:
