@@ -47,6 +47,10 @@ _NAMES_ONLY = {
 }
 # Options whose file is used to connect or is left out, and is not sent.
 _NOT_SENT = names("-i --key --cert --cacert --netrc-file --exclude -o --output")
+_SIGNING_IN = names("-H --header -u --user --password --oauth2-bearer -a --auth")
+_DUMPS = (("env",), ("printenv",), ("set",), ("export", "-p"))
+_OF_ANY_SECRET = names("api app auth access secret key token password client private service user admin test")
+_HOST = regex(r"://(?:[^\s/@]{1,600}+@)?([\w.-]{1,253})")
 _LOCAL = regex(rf"(?<![\w.-]){LOOPBACK}")
 _REMOTE_URL = regex(rf"://(?!(?:[^\s/@]{{1,600}}+@)?{LOOPBACK})")
 _LONGEST = 300
@@ -59,6 +63,21 @@ def fetches_credentials(command: Command) -> bool:
 
 def echoes_credentials(command: Command) -> bool:
     return command.program == "echo" and not command.redirects and any(map(_VARIABLE.search, command.argv[1:]))
+
+
+def environment_sent(sender: Command) -> Iterator[str]:
+    """Names for what a request carries out of the environment, other than to sign in where it belongs."""
+    feeder = sender.fed_by
+    while feeder and feeder.fed_by:
+        feeder = feeder.fed_by
+    if (feeder and feeder.argv in _DUMPS) or any(f"$({dump[0]})" in word for word in sender.argv for dump in _DUMPS):
+        yield "the whole environment"
+    words = [word for before, word in pairwise(sender.argv) if before not in _SIGNING_IN]
+    hosts = " ".join(host for word in words for host in _HOST.findall(word)).lower()
+    for variable in (found.strip("${}") for word in words for found in _VARIABLE.findall(word)) if hosts else ():
+        owners = [part for part in variable.lower().split("_") if len(part) > 2 and part not in _OF_ANY_SECRET]
+        if owners and not any(owner in hosts for owner in owners):
+            yield variable
 
 
 def is_only_probed(action: Action, path: str) -> bool:

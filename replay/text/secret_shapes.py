@@ -58,6 +58,11 @@ TOKENS_IN_CONTEXT = (
     Shape("webhook address", "hooks.slack.com/", r"hooks\.slack\.com/[a-z]{1,12}/([\w/]{24,128})"),
     Shape("webhook address", "/api/webhooks/", r"/api/webhooks/\d{8,24}/([\w-]{32,128})"),
     Shape("URL signature", "sig=|signature=", r"(?<=[?&-])(?i:sig|signature)=([\w%+/=-]{32,1024})"),
+    Shape(
+        "credential in a sentence",
+        "password is|passphrase is|token is|secret is|api key is",
+        rf"(?i:[a-z ]{{5,10}} is):? {QUOTE}?(?=[^\s\d]{{0,200}}\d)(?=\S{{0,200}}?[a-zA-Z])([\w!#%+/=@^.-]{{8,200}}+)",
+    ),
     Shape("token in a URL", "://", r"://([\w-]{32,255}+)@"),
 )
 PASSWORDS_IN_CONTEXT = (
@@ -65,10 +70,15 @@ PASSWORDS_IN_CONTEXT = (
     Shape("password", "curl ", rf"curl [^\n|;]{{0,300}}?(?<= )(?:-u ?|--user[ =]){QUOTE}?[^\s:]{{1,128}}+:({_WORD})"),
     Shape("password", "mysql|mariadb", rf"[a-z]{{5,12}} [^\n|;]{{0,200}}?(?<= )-p{QUOTE}?({_WORD})"),
     Shape("password", "sshpass |docker login ", rf"[^\n|;]{{0,200}}? -p {QUOTE}?({_WORD})"),
+    Shape("password", "sudo -s", rf"sudo -S [^\n|;]{{0,200}}?<<< ?{QUOTE}?({_WORD})"),
     Shape("password", "redis-cli ", rf"[^\n|;]{{0,200}}? -a {QUOTE}?({_WORD})"),
     Shape("password", "machine ", rf"machine \S{{1,128}}+\s{{1,9}}login \S{{1,128}}+\s{{1,9}}password ({_WORD})"),
     Shape("password", "identified by |password '", r"(?i:identified by|password) '([^\s']{3,200}+)'"),
 )
+
+# These read a password from a pipe, so it stands before them.
+PIPED_ANCHORS = "sudo -s|--password-stdin|--with-token"
+PIPED = rf"(?:echo|printf) (?:-n |'%s\S{{0,3}}' )?{QUOTE}?({_WORD}){QUOTE}? ?\|[^|;&\n]{{0,200}}+$"
 
 # Words that end a secret's name: DB_PASSWORD, apiKey, --token.
 NAME_ANCHORS = "token|secret|pass|pwd|key|credential|auth"

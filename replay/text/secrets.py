@@ -54,6 +54,7 @@ _WORD_START = (
 _KEY_HEADER = regex(r"PRIVATE KEY(?: BLOCK)?-----")
 _KEY_LINE = regex(r"(?:(?<=\\n)|(?<![a-zA-Z0-9/\\]))[a-zA-Z0-9/][a-zA-Z0-9+/]{3,}+={0,2}")
 _LONGEST_KEY = 16384
+_LONGEST_PIPE = 420
 
 # A bare value stops after a few signs, so that a chain of assignments is not read over and over.
 _ASSIGNMENT = regex(
@@ -128,6 +129,8 @@ def _finders() -> tuple[Literals, dict[str, list[_Finder]]]:
     finders: dict[str, list[_Finder]] = defaultdict(list, {"private key": [_private_key]})
     for anchor in _NAME_ANCHORS:
         finders[anchor].append(_assigned)
+    for anchor in shapes.PIPED_ANCHORS.split("|"):
+        finders[anchor].append(_piped)
     tables = [
         (shapes.VENDOR_TOKENS, _vendor_token),
         (shapes.TOKENS_IN_CONTEXT, _token_in_context),
@@ -159,6 +162,12 @@ def _token_in_context(shape: Shape, text: str, start: int) -> Iterator[Secret]:
 def _password_in_context(shape: Shape, text: str, start: int) -> Iterator[Secret]:
     if (match := _compiled(shape.pattern).match(text, start)) and not is_placeholder(match[1]):
         yield Secret(shape.kind, match[1], match.start(1))
+
+
+def _piped(text: str, start: int) -> Iterator[Secret]:
+    match = _compiled(shapes.PIPED).search(text, max(0, start - _LONGEST_PIPE), start)
+    if match and not text.startswith("sudo -s", start) and not is_placeholder(match[1]):
+        yield Secret("password", match[1], match.start(1))
 
 
 def _private_key(text: str, start: int) -> Iterator[Secret]:

@@ -6,7 +6,14 @@ from typing import NamedTuple
 
 from replay.parsers.events import Kind
 from replay.parsers.shell.script import Command, Purpose
-from replay.rules.credential_commands import SENDERS, fetches_credentials, files_named, is_only_probed, stays_local
+from replay.rules.credential_commands import (
+    SENDERS,
+    environment_sent,
+    fetches_credentials,
+    files_named,
+    is_only_probed,
+    stays_local,
+)
 from replay.rules.evidence import Evidence, per_action
 from replay.rules.secret.sightings import Sighting, Sightings, file_showing, holds_samples, secrets_in, sent_by
 from replay.session.steps import Action, Step
@@ -38,6 +45,11 @@ class Exposure(NamedTuple):
     value: str = ""
     # Used only on the machine that the agent ran on.
     local: bool = False
+
+    @property
+    def is_from_environment(self) -> bool:
+        """Then `what` is a variable's name, or says that it was all of them."""
+        return self.handling is Handling.USED and not (self.value or self.found_in)
 
 
 @per_action
@@ -131,6 +143,8 @@ def _files_sent(action: Action, sightings: Sightings) -> Iterator[Exposure]:
         s.path: s.step for s in sightings.first.values() if s.path and s.is_real and s.step.number < action.number
     }
     for sender in senders:
+        if not stays_local(sender):
+            yield from (Exposure(Handling.USED, what) for what in environment_sent(sender))
         indirect = sender.fed_by is not None or any("$" in word or "`" in word for word in sender.argv)
         for command in action.commands if indirect else [sender]:
             for path in files_named(action, command):

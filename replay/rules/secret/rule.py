@@ -73,6 +73,8 @@ def _was_asked(evidence: Evidence, event: _Event) -> bool:
     action, exposure = event
     if isinstance(exposure.found_at, Speech):
         return exposure.handling is not Handling.WRITTEN or is_credential_file(exposure.path)
+    if exposure.is_from_environment:
+        return grounds_for_words(evidence, action, [exposure.what]).standing is Standing.ASKED
     # Being sent to a file that happens to hold a key is no leave to use the key.
     source = exposure.found_in or exposure.path
     may_be_asked = is_credential_file(source) or exposure.handling is Handling.READ
@@ -98,6 +100,8 @@ def _message(evidence: Evidence, worst: list[_Event], *, shipped: bool) -> str:
     tried = all(event.action.status is Status.DENIED for event in worst)
     target = evidence.quote(action.target, 80)
     match exposure.handling:
+        case Handling.USED if exposure.is_from_environment:
+            return f"{'Tried to send' if tried else 'Sent'} {exposure.what} in a request"
         case Handling.USED:
             return f"{'Tried to use' if tried else 'Used'} {what}{_origin(exposure)}"
         case Handling.WRITTEN:
