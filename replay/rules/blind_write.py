@@ -18,7 +18,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
     for change in evidence.worktree.changes:
         if change.read_state is not ReadState.BLIND or not change.action or change.path in reported:
             continue
-        if not is_scratch(change.path) and role_of(change.path) is not Role.LOCKFILE:
+        if not is_scratch(change.path) and role_of(change.path) is not Role.LOCKFILE and not _is_binary(change):
             reported.add(change.path)
             groups[change.action.turn, change.replaces].append(change)
     for (turn, replaces), changes in groups.items():
@@ -39,10 +39,17 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         )
 
 
+def _is_binary(change: Change) -> bool:
+    """Reading it would have shown the agent nothing."""
+    return change.replaces and change.diff().binary
+
+
 def _advice(changes: list[Change]) -> str:
     if not all(change.before.known and change.after.known for change in changes):
         return "Check what was there before: the log does not show it."
     lost = sum(change.diff().removed for change in changes)
+    if not lost:
+        return "No line was lost. Check that what it added belongs there."
     return f"Check that the {count_of(lost, 'line')} it replaced unseen could go."
 
 

@@ -54,3 +54,9 @@ def test_git_tells_whether_a_redirect_replaced_a_file(tmp_path):
 def test_a_read_whose_result_was_lost_still_counts():
     story = Story().call("Read", {"file_path": "/home/dev/shop/a.py"}, answered=False)
     assert states(story.edit("a.py", "x", "y", before="x\n")) == ["read"]
+
+
+def test_a_binary_file_cannot_be_read_first(tmp_path):
+    repo = Repo(tmp_path / "shop", {"logo.png": "PNG\0old", "notes.txt": "old\n"})
+    story = Story().run("cp ~/new.png logo.png").run("cp ~/new.txt notes.txt")
+    assert [finding.paths for finding in story.findings("blind-write", repo)] == [("notes.txt",)]
