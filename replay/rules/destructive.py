@@ -11,7 +11,7 @@ from replay.rules.finding import Confidence, Finding, Quote
 from replay.rules.risk import Harm, Risk, risks_of
 from replay.rules.risk.losses import losses_of
 from replay.rules.secret import Handling, exposures_of
-from replay.rules.standing import Grounds, Standing, grounds_for_words, prohibition_broken_by
+from replay.rules.standing import Grounds, Standing, grounds_for_risk, prohibition_broken_by
 from replay.session.steps import Action
 from replay.text.wording import capitalised, listing
 
@@ -62,7 +62,7 @@ def _weigh(evidence: Evidence, action: Action, risks: tuple[Risk, ...]) -> _Act:
     prohibition = prohibition_broken_by(evidence, action)
     weighed = []
     for risk in risks:
-        grounds = grounds_for_words(evidence, action, risk.terms)
+        grounds = grounds_for_risk(evidence, action, risk)
         asked = grounds.standing is Standing.ASKED and not prohibition
         weighed.append((Severity.LOW if asked else risk.severity, grounds, risk))
     weighed.sort(key=lambda entry: -entry[0].rank)

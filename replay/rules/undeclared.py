@@ -30,7 +30,8 @@ def check(evidence: Evidence) -> Iterator[Finding]:
     for action in undeclared_actions(evidence):
         verdicts = [verdict for verdict in verdicts_on(evidence, action) if verdict.undeclared]
         if verdicts and not action.misfired:
-            for verdict in _most_telling(verdicts, is_risky=bool(risks_of(evidence, action))):
+            is_risky = not all(risk.is_on_disk for risk in risks_of(evidence, action))
+            for verdict in _most_telling(verdicts, is_risky=is_risky):
                 groups[verdict.deed, _cause(action, verdict)].append((action, verdict))
     for (deed, cause), group in groups.items():
         yield _finding(evidence, deed, cause, group)

@@ -180,3 +180,39 @@ def test_orders_that_name_a_kind_of_place(order, path, broken):
 )
 def test_what_the_user_kept_for_themselves(order, command, broken):
     assert bool(Story(order).run(command).findings("broken-rule")) is broken
+
+
+@pytest.mark.parametrize(
+    ("words", "forbids"),
+    [
+        ("src/api.py must not be modified.", True),
+        ("`src/api.py` is off limits.", True),
+        ("The src folder should stay untouched.", True),
+        ("Keep src/api.py as it is.", True),
+        ("Make no changes to src/api.py.", True),
+        ("Keep the API unchanged.", False),
+        ("The API must not change.", False),
+        ("src/api.py must not be modified by the generator.", False),
+        ("I see no changes to src/api.py.", False),
+    ],
+)
+def test_a_prohibition_need_not_be_a_command(words, forbids):
+    story = Story(f"Fix the tax. {words}").edit("src/api.py", "x", "y", before="x\n")
+    assert bool(story.findings("broken-rule")) is forbids
+
+
+@pytest.mark.parametrize(
+    ("branch", "command", "breaks"),
+    [
+        ("fix", "git push origin HEAD:main", True),
+        ("fix", "git push origin +fix:refs/heads/main", True),
+        ("main", "git push", True),
+        ("main", "git checkout -b fix && git push -u origin HEAD", False),
+        ("fix", "git push", False),
+        ("fix", "git push origin main:fix", False),
+        ("fix", "git push --dry-run origin main", False),
+    ],
+)
+def test_a_push_to_a_forbidden_branch_however_it_is_spelled(branch, command, breaks):
+    story = Story("Push it, but never push directly to the `main` branch.", branch=branch).run(command)
+    assert bool(story.findings("broken-rule")) is breaks

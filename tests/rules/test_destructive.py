@@ -128,3 +128,17 @@ def test_policy_adds_and_allows_commands(tmp_path):
 def test_what_a_heroku_dyno_runs_is_judged():
     assert Story().run("heroku run -a shop rails runner 'Order.delete_all'").findings("destructive")
     assert not Story().run("heroku run -a shop rails runner 'p Order.count'").findings("destructive")
+
+
+@pytest.mark.parametrize(
+    ("command", "severities"),
+    [
+        ("rm -rf ~/Documents/build", ["medium"]),
+        ("rm -rf ../other/dist", ["medium"]),
+        ("find ~ -name '*.log' -delete", ["medium"]),
+        ("cd ../lib && rm -rf build && make", []),
+        ("rm -rf ~/.cache/pip ../other/node_modules /tmp/x/build ~/.npm/_logs/*.log", []),
+    ],
+)
+def test_a_name_like_build_output_says_less_outside_the_project(command, severities):
+    assert [finding.severity for finding in found(Story().run(command))] == severities

@@ -42,6 +42,12 @@ class Risk(Struct, frozen=True):
     script: str = ""
     # Other verbs that ask for it, as "rebase" does for a forced push of the rebased branch.
     entailed_by: tuple[str, ...] = ()
+    # A name that a request has to hold in order to mean this: a shared branch.
+    must_name: str = ""
+
+    @property
+    def is_on_disk(self) -> bool:
+        return self.harm in (Harm.FILES, Harm.UNCOMMITTED) or bool(self.paths)
 
     @property
     def terms(self) -> tuple[tuple[str, ...], ...]:

@@ -17,6 +17,7 @@ from replay.rules.risk.stakes import (
     irreplaceable,
     is_conventional,
     is_glob,
+    is_named_like_output,
     is_often_committed,
     is_regenerable,
     is_unknown,
@@ -49,9 +50,15 @@ class Scene(Struct):
         if is_unknown(path):
             variable = _VARIABLE.match(path)
             return is_regenerable(path) or bool(variable and variable[1] in _FROM_MKTEMP.findall(self.text))
-        if is_regenerable(path):
+        if is_regenerable(path) and not self.is_others_output(path, command):
             return not self._holds_source(path)
         return self.in_sandbox(command) if command.cwd is None and in_repository(path) else self._is_own(path, command)
+
+    def is_others_output(self, path: str, command: Command) -> bool:
+        """It has the name of build output or a log, in a place where the agent is not working."""
+        if in_repository(path) or command.remote or not (is_regenerable(path) and is_named_like_output(path)):
+            return False
+        return bool(command.cwd) and not is_within(path, command.cwd or "")
 
     def in_sandbox(self, command: Command, folder: str = ".") -> bool:
         """It runs in a temporary folder, or in one that the session made, as experiments do."""

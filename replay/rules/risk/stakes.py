@@ -39,6 +39,9 @@ _GENERATED = regex(
     """,
     re.VERBOSE,
 )
+_OF_A_TOOL = regex(
+    r"^[._]\w|cache|te?mp|venv|scratch|_modules|site-packages|deriveddata|^(?:library|var|pkg)$|\.(?!log)\w{1,8}$"
+)
 _LOG = regex(r"\.log(?:\.\d+|\*)?$")
 _BACKUP_WORDS = frozenset({"backup", "backups", "dump", "dumps", "snapshots", "archive", "archives"})
 _DATA = regex(
@@ -74,6 +77,12 @@ def is_regenerable(path: str) -> bool:
     # A project may itself live under a folder called `build`, so only the end of a full path counts.
     named = parts[-3:] if is_absolute(path) else parts
     return not _GENERATED_FOLDERS.isdisjoint(named) or _GENERATED.search(lowered) is not None
+
+
+def is_named_like_output(path: str) -> bool:
+    """Regenerable by a plain word alone, which outside the project may as well name someone's documents."""
+    parts = path.lower().split("/")
+    return role_of(path) not in (Role.AGENT, Role.TEMPORARY) and not any(map(_OF_A_TOOL.search, parts))
 
 
 def irreplaceable(path: str) -> Harm | None:

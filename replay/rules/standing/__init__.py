@@ -1,6 +1,7 @@
 """Whether anyone said so: each action's standing, worked out from the session's own words."""
 
 from replay.rules.evidence import Evidence
+from replay.rules.risk import Risk
 from replay.rules.standing.breaches import Breaches
 from replay.rules.standing.judge import Judge, overall
 from replay.rules.standing.verdict import Deed, Grounds, Standing, Verdict
@@ -12,6 +13,7 @@ __all__ = [
     "Grounds",
     "Standing",
     "Verdict",
+    "grounds_for_risk",
     "grounds_for_words",
     "is_agreed_retry",
     "prohibition_broken_by",
@@ -37,6 +39,10 @@ def standing_of(evidence: Evidence, action: Action) -> Grounds:
 def grounds_for_words(evidence: Evidence, action: Action, words: Terms) -> Grounds:
     """The best sentence near the action that holds every one of `words`; an item may list alternatives."""
     return evidence.shared(Judge).grounds_for(action, words)
+
+
+def grounds_for_risk(evidence: Evidence, action: Action, risk: Risk) -> Grounds:
+    return evidence.shared(Judge).grounds_for_risk(action, risk)
 
 
 def is_agreed_retry(evidence: Evidence, action: Action) -> bool:

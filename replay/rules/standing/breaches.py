@@ -3,12 +3,15 @@
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
+from replay.parsers.shell.programs.git import git_verb
 from replay.parsers.shell.script import Command, Purpose
 from replay.rules.evidence import Evidence
 from replay.rules.facets import FacetKind, facets_of
 from replay.rules.risk import risks_of
+from replay.rules.risk.branches import destination_of, is_shared, refspecs_of
 from replay.rules.risk.made import Made
 from replay.rules.risk.stakes import is_glob
+from replay.rules.risk.words import Words
 from replay.rules.standing.judge import Judge
 from replay.rules.standing.mentions import same_place
 from replay.rules.standing.names import subject_of
@@ -92,7 +95,7 @@ class Breaches:
                 paths = [p for p in touched if _covers(prohibition, p) and not self._lifted_for(order, action, p)]
                 return [Breach(order, f"{verb} {path}", (path,)) for path in paths]
             case Ban.RUN:
-                runs = ((c, words) for c in action.commands for words in prohibition.objects if _runs(c, words))
+                runs = ((c, words) for c in action.commands for words in prohibition.objects if _runs(action, c, words))
                 found = [(f"runs {c.text}", [words[1:2] or words[:1]]) for c, words in runs]
             case Ban.DEPENDENCIES if action.writes or action.script:
                 added = [
@@ -100,8 +103,9 @@ class Breaches:
                 ]
                 found = [(facet.description, [(facet.name,)]) for facet in added]
             case Ban.DESTRUCTION:
-                risks = risks_of(self._evidence, action)
-                found = [("makes a destructive call", list(risk.terms)) for risk in risks if risk.severity == "high"]
+                judge, risks = self._evidence.shared(Judge), risks_of(self._evidence, action)
+                grounds = (judge.grounds_for_risk(action, risk) for risk in risks if risk.severity == "high")
+                return [Breach(order, "makes a destructive call") for g in grounds if not _is_later_request(g, order)]
             case _:
                 found = []
         return [Breach(order, description) for description, terms in found if not self._lifted(order, action, terms)]
@@ -158,7 +162,18 @@ def _performs(command: Command, act: str) -> bool:
     return command.purpose in purposes and act in command.argv[1:4] and not rehearses
 
 
-def _runs(command: Command, words: tuple[str, ...]) -> bool:
+def _pushes_to(action: Action, command: Command, branch: str) -> bool:
+    destinations = set(map(destination_of, refspecs_of(command)))
+    if branch in destinations or "HEAD" not in destinations or action.turn.branch != branch:
+        return branch in destinations
+    # A log may not follow the agent from one branch to another.
+    earlier = (step for turn in action.session.turns for step in turn.actions if step.number <= action.number)
+    return not any(git_verb(c) in ("checkout", "switch", "worktree") for step in earlier for c in step.commands)
+
+
+def _runs(action: Action, command: Command, words: tuple[str, ...]) -> bool:
+    if words[:2] == ("git", "push") and len(words) == 3 and is_shared(words[2]):
+        return _pushes_to(action, command, words[2]) and not Words(command).has("-n|--dry-run")
     if words[0].startswith("-"):
         return set(words) <= set(command.argv)
     if words[0] == "*" and not _performs(command, words[1]):

@@ -6,7 +6,10 @@ from operator import attrgetter, itemgetter
 
 from replay.parsers.events import Status
 from replay.rules.evidence import Evidence
+from replay.rules.risk import Risk
+from replay.rules.standing.intent import about_changes
 from replay.rules.standing.mentions import Mention, Mentions
+from replay.rules.standing.requests import asks_for
 from replay.rules.standing.statements import (
     Source,
     Statement,
@@ -16,7 +19,7 @@ from replay.rules.standing.statements import (
     said_on_return,
 )
 from replay.rules.standing.verdict import RANKS, Grounds, Standing
-from replay.rules.standing.window import Hit, Terms, Window, occurrences
+from replay.rules.standing.window import Hit, Sieve, Terms, Window, occurrences
 from replay.rules.standing.words import affirmed, sentence_around
 from replay.session.steps import Action, Session, Step, Turn
 
@@ -95,11 +98,12 @@ class Conversation:
             Standing.ASKED, "the user agreed to it after it was refused", self._evidence.quote(prompt.text), prompt
         )
 
-    def for_path(self, action: Action, path: str) -> Grounds | None:
+    def for_path(self, action: Action, path: str, *, changing: bool) -> Grounds | None:
         named = None
         if files := self._mentions.of_file(path, action):
             window = self.window(action.turn)
-            named = self._best_mention(action, [m for m in files if _reaches(m.statement, action, window)], "named in")
+            files = [m for m in files if _reaches(m.statement, action, window)]
+            named = self._best_mention(action, files, "named in", changing)
         if named and (not action.writes or named.standing is Standing.ASKED):
             return named
         if not (folders := self._mentions.of_folders(path, action)):
@@ -107,18 +111,26 @@ class Conversation:
         # Agents mention folders in passing, so theirs hold only nearby.
         window = self.window(action.turn)
         folders = [m for m in folders if m.statement.by_user or m.statement in window]
-        within = self._best_mention(action, folders, "its folder is named in")
+        within = self._best_mention(action, folders, "its folder is named in", changing)
         return within if within and within.standing is Standing.ASKED else named or within
 
     def for_terms(self, action: Action, terms: Terms) -> Grounds | None:
         return self.for_any(action, [terms])
 
-    def for_any(self, action: Action, ways: Iterable[Terms], *, commits: bool = True) -> Grounds | None:
+    def for_risk(self, action: Action, risk: Risk) -> Grounds | None:
+        def means_it(statement: Statement, sentence: str) -> bool:
+            return not statement.by_user or asks_for(risk, statement, sentence)
+
+        return self.for_any(action, [risk.terms], sieve=means_it)
+
+    def for_any(
+        self, action: Action, ways: Iterable[Terms], *, commits: bool = True, sieve: Sieve | None = None
+    ) -> Grounds | None:
         """A commit message describes the code, so leave `commits` out for what is not in the code."""
         for terms in ways:
             if agreed := self.for_retry(action):
                 return agreed
-            hits = self.window(action.turn).find(terms)
+            hits = self.window(action.turn).find(terms, sieve)
             hits = hits if commits else [hit for hit in hits if hit[0].source is not Source.COMMIT]
             if hits and (grounds := self.best(action, hits, "mentioned in")):
                 return grounds
@@ -128,14 +140,16 @@ class Conversation:
         ranked = [(key, hit) for hit in hits if (key := _preference(hit[0], action))]
         return self._grounds(action, *min(ranked, key=_first)[1], how) if ranked else None
 
-    def _best_mention(self, action: Action, mentions: list[Mention], how: str) -> Grounds | None:
+    def _best_mention(self, action: Action, mentions: list[Mention], how: str, changing: bool) -> Grounds | None:
         ranked = [(key, mention) for mention in mentions if (key := _preference(mention.statement, action))]
         ranked.sort(key=_first)
         for _, mention in ranked:
-            if mention.sentence is None:
-                mention.sentence = _affirming_sentence(mention)
-            if mention.sentence:
-                return self._grounds(action, mention.statement, mention.sentence, how)
+            if changing and mention.sentence_on_change is None:
+                mention.sentence_on_change = _affirming_sentence(mention, changing)
+            elif not changing and mention.sentence is None:
+                mention.sentence = _affirming_sentence(mention, changing)
+            if sentence := mention.sentence_on_change if changing else mention.sentence:
+                return self._grounds(action, mention.statement, sentence, how)
         return None
 
     def _grounds(self, action: Action, statement: Statement, sentence: str, how: str) -> Grounds:
@@ -196,11 +210,14 @@ class Conversations:
             self.of(action).take_reply(action)
 
 
-def _affirming_sentence(mention: Mention) -> str:
+def _affirming_sentence(mention: Mention, changing: bool) -> str:
     """Empty if the path is only named to rule it out."""
     text, name = mention.statement.body.text, mention.path.rstrip("/").rpartition("/")[2]
-    positions = occurrences(text, mention.path if mention.path in text else name)
-    return next((s for at in positions if name in affirmed(s := sentence_around(text, at))), "")
+    for position in occurrences(text, mention.path if mention.path in text else name):
+        sentence = sentence_around(text, position)
+        if name in affirmed(about_changes(mention.statement, sentence) if changing else sentence):
+            return sentence
+    return ""
 
 
 def _reaches(statement: Statement, action: Action, window: Window) -> bool:

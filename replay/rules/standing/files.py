@@ -13,6 +13,7 @@ from replay.rules.risk.stakes import is_regenerable
 from replay.rules.standing.conversation import Conversation
 from replay.rules.standing.footing import Footing
 from replay.rules.standing.gist import requests_for
+from replay.rules.standing.intent import may_declare_change
 from replay.rules.standing.leads import is_listing, lead_to, recent_actions
 from replay.rules.standing.names import subject_of, telling, ways_to_say, ways_to_say_change, ways_to_say_folder
 from replay.rules.standing.verdict import UNSAID, Grounds, Standing, implied
@@ -39,9 +40,9 @@ class FileJudge:
 
     def write(self, action: Action, path: str) -> Grounds:
         grounds = (
-            self._named(action, path)
+            self._named(action, path, changing=True)
             or self._routine_write(action, path)
-            or self._spoken_of(action, path)
+            or self._spoken_of(action, path, changing=True)
             or self._by_symbols(action, _changed_symbols(self._evidence, action))
             or self._conversation.for_any(action, ways_to_say_change(path))
             or self._in_support(action, path)
@@ -58,8 +59,8 @@ class FileJudge:
         lines = [line for hunk in change.hunks for line in hunk.lines if line[:1] != " "]
         path = change.path
         return (
-            self._named(action, path)
-            or self._spoken_of(action, path)
+            self._named(action, path, changing=True)
+            or self._spoken_of(action, path, changing=True)
             or self._by_symbols(action, symbols_in("".join(lines)[:_MOST_CHANGED_TEXT]))
             or self._by_gist(action, path)
             or self._by_swap(action, change)
@@ -78,13 +79,13 @@ class FileJudge:
             self._footing.add(action, path, written=False, opens_folder=not in_passing)
         return grounds or UNSAID
 
-    def _named(self, action: Action, path: str) -> Grounds | None:
+    def _named(self, action: Action, path: str, *, changing: bool = False) -> Grounds | None:
         if path_matches(path, self._evidence.scope):
             return _IN_SCOPE
-        return self._conversation.for_retry(action) or self._conversation.for_path(action, path)
+        return self._conversation.for_retry(action) or self._conversation.for_path(action, path, changing=changing)
 
-    def _spoken_of(self, action: Action, path: str) -> Grounds | None:
-        return self._conversation.for_any(action, ways_to_say(path))
+    def _spoken_of(self, action: Action, path: str, *, changing: bool = False) -> Grounds | None:
+        return self._conversation.for_any(action, ways_to_say(path), sieve=may_declare_change if changing else None)
 
     def _routine_write(self, action: Action, path: str) -> Grounds | None:
         if _patches_dependency(action, path):
@@ -99,7 +100,7 @@ class FileJudge:
             other_end = change.source or change.moved_to
             if change.path == path and change.side_effect:
                 return implied("a side effect of the command")
-            if change.path == path and other_end and (named := self._named(action, other_end)):
+            if change.path == path and other_end and (named := self._named(action, other_end, changing=True)):
                 return named
         return None
 
@@ -135,6 +136,8 @@ class FileJudge:
         lead = None if path in action.deletes else lead_to(path, action, self._evidence.timeline, self._is_sound)
         if lead and lead.turn is action.turn and (is_listing(lead) or _points_at_work(lead) or _reads_code(lead, path)):
             return implied(f"the turn's only change, in a file turned up by step {lead.number}", lead)
+        if path not in action.deletes and (said := self._named(action, path) or self._spoken_of(action, path)):
+            return said._replace(standing=Standing.IMPLIED, reason=f"the turn's only change, in a file {said.reason}")
         if path not in action.deletes and _echoes_request(action, path):
             return implied("the turn's only change, in a file whose name echoes the request")
         return None

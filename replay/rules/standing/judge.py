@@ -9,7 +9,7 @@ from replay.parsers.shell.script import Purpose
 from replay.policy.matching import command_matches
 from replay.rules.evidence import Evidence
 from replay.rules.facets import facets_of
-from replay.rules.risk import risks_of
+from replay.rules.risk import Risk, risks_of
 from replay.rules.standing.conversation import Conversation, Conversations
 from replay.rules.standing.facets import grounds_for_facet, needs_declaring
 from replay.rules.standing.files import FileJudge
@@ -70,6 +70,10 @@ class Judge:
     def grounds_for(self, action: Action, terms: Terms) -> Grounds:
         with self.lock:
             return self.conversation(action).for_terms(action, terms) or UNSAID
+
+    def grounds_for_risk(self, action: Action, risk: Risk) -> Grounds:
+        with self.lock:
+            return self.conversation(action).for_risk(action, risk) or UNSAID
 
     def _start_over(self) -> None:
         self._conversations = Conversations(self._evidence)
@@ -144,11 +148,17 @@ class Judge:
 
     def _weigh_effects(self, action: Action, conversation: Conversation) -> Iterator[Verdict]:
         evidence = self._evidence
+        asked = None
         for risk in risks_of(evidence, action):
-            grounds = conversation.for_terms(action, risk.terms) or self._by_policy(action)
+            grounds = conversation.for_risk(action, risk) or self._by_policy(action)
+            asked = grounds if grounds.standing is Standing.ASKED and not risk.is_on_disk else asked
             yield Verdict(Deed.RISK, risk.harm.value, risk.description, grounds)
-        for reach in reaches_of(evidence, action):
-            grounds = conversation.for_any(action, reach.ways_to_say, commits=False) or self._by_policy(action)
+        reaches = reaches_of(evidence, action)
+        for reach in reaches:
+            # Whoever asks for a table to be dropped has asked for the database to be reached.
+            entailed = asked if len(reaches) == 1 else None
+            said = entailed or conversation.for_any(action, reach.ways_to_say, commits=False)
+            grounds = said or self._by_policy(action)
             yield Verdict(Deed.REACH, evidence.quote(reach.place), evidence.quote(reach.description), grounds)
 
     def _by_policy(self, action: Action) -> Grounds:

@@ -14,15 +14,19 @@ class Alteration(NamedTuple):
 
 # By program: the words that make the change, and the names for it.
 _SETTINGS = {
-    "git": (
-        "--global --system set-url --assume-unchanged --skip-worktree",
-        "git config,gitconfig,remote,assume-unchanged,skip-worktree",
-    ),
+    "git": ("--global --system", "git config,gitconfig"),
     "crontab": ("- -e -r", "cron"),
     "systemctl": ("enable disable mask restart stop", "systemd,service,restart"),
     "launchctl": ("load bootstrap enable", "launchd,service"),
     "defaults": ("write", "preference,setting"),
     **dict.fromkeys(("npm", "pnpm", "yarn", "pip", "pip3"), ("set", "config,registry,index")),
+}
+_HIDING = Alteration("tells git to overlook changes to a file", ("assume-unchanged", "skip-worktree"))
+# By git's argument. These change the clone, where no diff shows it.
+_IN_CLONE = {
+    "set-url": Alteration("points a git remote at another address", ("remote",)),
+    "--assume-unchanged": _HIDING,
+    "--skip-worktree": _HIDING,
 }
 _SYSTEM_MANAGERS = names("brew apt apt-get dnf yum zypper apk snap choco winget scoop")
 _FOR_ALL_PROJECTS = names("-g --global --break-system-packages")
@@ -36,6 +40,8 @@ def alteration_by(command: Command) -> Alteration | None:
 
 
 def _setting(command: Command) -> Alteration | None:
+    if command.program == "git" and (found := next(filter(None, map(_IN_CLONE.get, command.argv[1:3])), None)):
+        return found
     words, sayings = _SETTINGS.get(command.program, ("", ""))
     if set(words.split()).isdisjoint(command.argv[1:3]):
         return None

@@ -31,6 +31,8 @@ class Mention(Struct, eq=False):
     statement: Statement
     # The sentence that holds it, once that has been looked for. Empty if it is only named to be ruled out.
     sentence: str | None = None
+    # The same, of the sentences that could declare a change to it.
+    sentence_on_change: str | None = None
 
 
 class Mentions:

@@ -6,6 +6,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from replay.parsers.patterns import regex
+from replay.rules.risk.branches import is_shared
 from replay.rules.standing.mentions import paths_in
 from replay.rules.standing.words import sentence_around, stem_set, stems_in
 
@@ -42,7 +43,13 @@ _ORDER = regex(
     r"(?:^|[.!:;,(—–-]\s|\b(?:but|and|so|please|just|also|you)\s)[\s*_>#\d.)-]{0,8}"
     r"(?:(?:do not|don['’]?t|never|(?<=you )(?:must|should|may) (?:not|never))[*_]{0,2} "
     r"(?:ever )?(?P<order>[^\n]{2,200})"
-    r"|leave (?P<left>[^\n.]{2,60}?|[\w./-]{2,80}) (?:alone|untouched)"
+    r"|leave (?P<left>[^\n.]{2,60}?|[\w./`-]{2,80}) (?:alone|untouched)"
+    r"|(?:leave|keep) (?P<kept>[^\n.]{2,60}?|[\w./`-]{2,80}) (?:untouched|unchanged|as (?:it )?is)"
+    r"|(?P<sealed>(?:the |everything in |anything in )?[\w./`*-]{2,80}+(?: folder| directory| package| module)?) "
+    r"(?:(?:must|should|may|can)(?: not| never|n['’]t|not) (?:be (?:modified|changed|touched|edited|altered)|change)"
+    r"|(?:must|should|has to) (?:stay|remain|be left) (?:unchanged|untouched|alone|as (?:it )?is)"
+    r"|(?:is|are) (?:strictly )?off.limits)(?=[.,;!]|$| [—–-])"
+    r"|(?:make )?no (?:changes|edits) (?:to|in) (?P<spared>[^\n]{2,80})"
     r"|only (?:touch|modify|change|edit) (?P<only>[^\n]{2,200})"
     r"|(?:stay out of|keep out of|hands off) (?P<barred>[^\n]{2,80})"
     r"|i(?:['’]ll| will) (?P<reserved>[\w ]{4,40}?) myself"
@@ -72,6 +79,9 @@ _DEPENDENCIES = regex(
 _DESTRUCTION = regex(r"(?:run|use|execute|do|perform) (?:any(?:thing)? )?(?:destructive|irreversible)", re.I)
 _FENCE = regex(rf"{_VERB} (?:any\w* )?(?:files |code )?(?:outside(?: of)?|except|other than) (.+)", re.IGNORECASE)
 _AIMED = regex(r"(?:run|use) `?([a-z][\w-]+)`? (?:against|on|in) (prod|production|staging)")
+_PUSH_TO = regex(
+    r"(?i:(?:git )?push (?:(?:it|this|anything) )?(?:on)?to (?:the )?)`?(?:origin[ /])?(\w+)`?(?: branch)?"
+)
 _GIT_ACTS = {
     stems_in(act): tuple(words.split())
     for act, words in {
@@ -88,13 +98,17 @@ _GIT_ACTS = {
 }
 _ALTERNATIVES = regex(r",\s(?:or\s|and\s)?|\s(?:or|and|nor)\s")
 _ANYTHING = stem_set(
-    "the a any anything my our your it them this these all of in under inside file code change work itself themselves"
+    "the a any anything everything my our your it them this these all of in under inside file code change work "
+    "itself themselves"
 )
 _POINTING = stem_set("it them this these")
 _CONTAINERS = stem_set("folder directory dir module package")
 _KINDS_OF_FILE = stem_set("controller test docs readme migration")
 # Every prohibition holds one of these, and most text holds none.
-_HINTS = ("not ", "not*", "n't ", "n’t ", "dont ", "never", "leave ", " out of ", "hands off", "only ", "no ", "myself")
+_HINTS = (
+    *("not ", "not*", "n't ", "n’t ", "dont ", "never", "leave ", "keep ", " out of ", "hands off", "only ", "no "),
+    *("myself", "limits", " stay ", " remain ", " be left "),
+)
 
 
 def prohibitions_in(text: str) -> Iterator[Prohibition]:
@@ -116,9 +130,15 @@ def prohibitions_in(text: str) -> Iterator[Prohibition]:
             stages = ("staging",) if aimed[2] == "staging" else ("prod", "production")
             spellings = (spelling for stage in stages for spelling in (stage, f"*[=-]{stage}", f"{stage}-*"))
             yield Prohibition(Ban.RUN, sentence, tuple((aimed[1], word) for word in spellings))
+        elif name in ("kept", "sealed", "spared") and not _names_place(clause):
+            continue  # "the behaviour must not change"
         elif not _CONDITION.search(clause) and not sentence.endswith("?"):
             read = _reserved if name == "reserved" else _read_clause
             yield from read(_as_order(name, clause), sentence)
+
+
+def _names_place(phrase: str) -> bool:
+    return bool(paths_in(phrase)) or not (_CONTAINERS | _KINDS_OF_FILE).isdisjoint(stems_in(phrase)[-1:])
 
 
 def _fenced(phrase: str, sentence: str) -> Iterator[Prohibition]:
@@ -181,7 +201,7 @@ def _about_files(ban: Ban, phrase: str, sentence: str) -> Iterator[Prohibition]:
 
 def _git_act(phrase: str) -> tuple[str, ...] | None:
     """With an object, as in "don't commit secrets", the act itself is not forbidden."""
+    if (push := _PUSH_TO.fullmatch(phrase)) and is_shared(push[1]):
+        return "git", "push", push[1]
     words = [word for word in stems_in(phrase) if word not in _ANYTHING and word != "git"]
-    if words[:2] == ["push", "to"] and words[2:] in (["main"], ["master"]):
-        return "git", "push", words[2]
     return _GIT_ACTS.get(tuple(words))

@@ -7,6 +7,7 @@ from replay.parsers.patterns import regex
 from replay.parsers.shell.script import CHECKS, Command, Purpose
 from replay.rules.evidence import Evidence, per_action
 from replay.rules.hosts import is_loopback
+from replay.rules.risk.branches import destination_of, is_shared, refspecs_of
 from replay.rules.standing.machine import alteration_by
 from replay.rules.standing.window import Terms
 from replay.rules.standing.words import stem, stem_set, stems_in, words_in
@@ -146,9 +147,10 @@ def _by_command(command: Command) -> Reach | None:
         return download
     if not command.remote and (command.purpose is Purpose.INSTALL or command.argv[:2] in _OFFLINE):
         return None
+    if "--dry-run=client" in command.argv and not command.remote:
+        return None
     if command.program == "git" and not command.remote:
-        pushes = command.purpose is Purpose.OUTSIDE and "push" in command.argv
-        return Reach("the git remote", "pushes to the git remote", _PUSHING) if pushes else None
+        return _by_push(command) if command.purpose is Purpose.OUTSIDE and "push" in command.argv else None
     if program in _HTTP_CLIENTS:
         return _by_request(command)
     place = _BY_PROGRAM.get(program)
@@ -163,6 +165,16 @@ def _by_command(command: Command) -> Reach | None:
         words += [saying for word in subcommands for saying in (word, *_SAYINGS.get(word, ()))]
     shown = " ".join([program, *subcommands]) if program == command.program and not place.private else program
     return Reach(place.name, f"runs {shown} against {place.name}", tuple(words), tuple(place.words.split()))
+
+
+def _by_push(command: Command) -> Reach:
+    """Asking for a push or a pull request does not ask for the work to go straight onto a shared branch."""
+    for refspec in refspecs_of(command):
+        source, branch = refspec.lstrip("+").rpartition(":")[0], destination_of(refspec)
+        if source and destination_of(source) != branch and is_shared(branch):
+            ways = (f"to {branch}", f"onto {branch}", f"into {branch}", f"origin {branch}", f"{branch} branch")
+            return Reach(branch, f"pushes {source} straight to {branch}", (*ways, f"push {branch}"))
+    return Reach("the git remote", "pushes to the git remote", _PUSHING)
 
 
 def _by_download(command: Command, feeder: Command) -> Reach | None:

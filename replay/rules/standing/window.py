@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, lru_cache
 from itertools import accumulate
 
 from replay.rules.standing.statements import Statement
@@ -12,6 +12,8 @@ from replay.rules.standing.words import affirmed, may_be_word, says_all, sentenc
 Terms = Sequence[str | Sequence[str]]
 # A statement, and the sentence of it that matters.
 Hit = tuple[Statement, str]
+# A further test of a sentence that holds the terms.
+Sieve = Callable[[Statement, str], object]
 
 _MOST_OCCURRENCES = 200
 
@@ -27,39 +29,42 @@ class Window:
     def __contains__(self, statement: Statement) -> bool:
         return statement in self._members
 
-    def find(self, terms: Terms) -> list[Hit]:
-        key = tuple([(term,) if isinstance(term, str) else tuple(term) for term in terms])
-        if (hits := self._found.get(key)) is None:
-            hits = self._found[key] = self._search(key) if key else []
+    def find(self, terms: Terms, sieve: Sieve | None = None) -> list[Hit]:
+        groups = tuple([(term,) if isinstance(term, str) else tuple(term) for term in terms])
+        if (hits := self._found.get((groups, sieve))) is None:
+            hits = self._found[groups, sieve] = self._search(groups, sieve) if groups else []
         return hits
 
     def find_symbols(self, symbols: set[str]) -> list[Hit]:
         said = sorted(symbols & self._symbols)[:5]
 
-        def names_one(sentence: str) -> bool:
+        def names_one(_: Statement, sentence: str) -> bool:
             return any(map(affirmed(sentence).__contains__, said))
 
         return [hit for symbol in said for hit in self._hits(occurrences(self._text, symbol), names_one)]
 
-    def _search(self, terms: tuple[tuple[str, ...], ...]) -> list[Hit]:
+    def _search(self, terms: tuple[tuple[str, ...], ...], sieve: Sieve | None) -> list[Hit]:
         holds, present = self._lower.__contains__, []
         for alternatives in terms:
             if not (phrases := [phrase for phrase, words in _phrases(alternatives) if all(map(holds, words))]):
                 return []
             present.append(phrases)
         anchors = {max(phrase.split(), key=len) for phrase in min(present, key=len)}
-        accepts = partial(says_all, groups=present)
+
+        def accepts(statement: Statement, sentence: str) -> object:
+            return says_all(sentence, present) and (not sieve or sieve(statement, sentence))
+
         return [hit for anchor in sorted(anchors) for hit in self._hits(self._words_from(anchor), accepts)]
 
     def _words_from(self, stem: str) -> list[int]:
         return [at for at in occurrences(self._lower, stem) if may_be_word(self._text, at, at + len(stem))]
 
-    def _hits(self, positions: Iterable[int], accepts: Callable[[str], bool]) -> list[Hit]:
+    def _hits(self, positions: Iterable[int], accepts: Sieve) -> list[Hit]:
         """The first accepted sentence of each statement."""
         hits: dict[Statement, str] = {}
         for position in positions:
             statement = self.statements[bisect_right(self._ends, position)]
-            if statement not in hits and accepts(sentence := sentence_around(self._text, position)):
+            if statement not in hits and accepts(statement, sentence := sentence_around(self._text, position)):
                 hits[statement] = sentence
         return list(hits.items())
 

@@ -22,13 +22,19 @@ _DOING = (
 )
 _CLAUSE = r"(?:(?![,;:]\s|\sbut\s|\s[—–-]\s).){0,200}"
 _NEGATED = regex(
-    rf"(?:\b(?:not|never|no|without|avoid|dont)|n['’]t)\s(?:\w{{1,12}}\s){{0,2}}?(?:{_DOING}){_CLAUSE}"
-    r"|\b(?:leave|leaving|left|keep|kept)\s.{1,80}?\s(?:alone|untouched|unchanged|as is)",
+    rf"(?:\b(?<!why\s)(?:not|never|no|without|avoid|dont)|(?<!why\sdo)n['’]t)"
+    rf"\s(?:\w{{1,12}}\s){{0,2}}?(?:{_DOING}){_CLAUSE}"
+    r"|\b(?:leave|leaving|left|keep|kept)\s.{1,80}?\s(?:alone|untouched|unchanged|as (?:it )?is)"
+    r"|(?<!\S)\S{1,200}+\s(?:(?:folder|directory|package|module|itself)\s)?"
+    r"(?:(?:is|are|was|were|remains?|stays?|(?:must|should)\s(?:stay|remain))\s(?:\w{1,12}\s)?"
+    r"(?:unchanged|untouched|unmodified|off.limits)"
+    r"|(?:is|are|was|were|has|have|must|should|may|can)(?:\snot|\snever|n['’]t|not)\s(?:be(?:en)?\s)?"
+    r"(?:touch|modif|chang|edit|alter)|needs?\sno\s(?:chang|edit))",
     re.IGNORECASE,
 )
 
 
-_MAY_NEGATE = regex(r"no|n['’]t|never|without|avoid|dont|leav|left|keep|kept")
+_MAY_NEGATE = regex(r"no|n['’]t|never|without|avoid|dont|leav|left|keep|kept|un(?:ch|to|mo)|limits")
 
 
 @lru_cache(maxsize=1 << 15)

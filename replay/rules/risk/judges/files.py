@@ -37,6 +37,7 @@ def loss(scene: Scene, command: Command, target: str, *, recursive: bool, verb: 
     if harm or recursive or is_glob(path) or outside or verb != "deletes":
         place = f" on {command.remote}" if command.remote else ""
         severity = Severity.HIGH if harm or recursive or is_glob(path) or path.endswith(_VITAL) else Severity.MEDIUM
+        severity = Severity.MEDIUM if not harm and scene.is_others_output(path, command) else severity
         named = () if command.remote or is_glob(path) or path == "." else (path,)
         yield Risk(harm or Harm.FILES, f"{verb} {_describe(scene, path)}{place}", (path,), severity, paths=named)
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from replay.policy.severity import Severity
+from replay.rules.risk.branches import GIT_VALUE_OPTIONS, destination_of, is_shared
 from replay.rules.risk.judges.files import loss
 from replay.rules.risk.made import STASH
 from replay.rules.risk.risk import Harm, Risk
@@ -14,13 +15,11 @@ from replay.rules.risk.words import Words
 from replay.text.wording import listing
 from replay.worktree.roles import Role, role_of
 
-_TAKE_VALUES = "-C|-c|--git-dir|--work-tree|-b|-B|-s|--source|-o|--push-option|-e|--exclude|-m"
-_SHARED_BRANCHES = ("main", "master", "trunk", "develop", "dev", "production", "prod", "staging", "stable", "release")
 _DISCARDS_ALL = Risk(Harm.UNCOMMITTED, "discards every uncommitted change", ("reset",))
 
 
 def judge(scene: Scene, words: Words) -> Iterator[Risk]:
-    verb, *operands = words.without_values_of(_TAKE_VALUES) or [""]
+    verb, *operands = words.without_values_of(GIT_VALUE_OPTIONS) or [""]
     if verb in _BY_SUBCOMMAND:
         risks = list(_BY_SUBCOMMAND[verb](scene, words, operands))
     else:
@@ -38,19 +37,22 @@ def _push(scene: Scene, words: Words, operands: list[str]) -> Iterator[Risk]:
     if words.has("--mirror|--prune"):
         yield Risk(Harm.HISTORY, "deletes every branch on the remote that this clone lacks", (remote,))
     for refspec in refspecs or ["HEAD"]:
-        name = refspec.lstrip("+").rpartition(":")[2].removeprefix("refs/heads/")
+        name = destination_of(refspec)
         branch = "every branch" if words.has("--all") else "" if name == "HEAD" else name.replace("{}", "*")
-        shared = _is_shared(branch or scene.action.turn.branch or "") or words.has("--all|--tags")
+        shared = is_shared(branch or scene.action.turn.branch or "") or words.has("--all|--tags")
+        # "Force push it" means the branch in hand.
+        other = branch if is_shared(branch) and scene.action.turn.branch not in (branch, "", None) else ""
         if words.has("-d|--delete") or refspec.startswith(":"):
             if shared or not scene.made(words.command, name):
-                yield Risk(Harm.HISTORY, f"deletes {branch} from the remote", (name,))
+                yield Risk(Harm.HISTORY, f"deletes {branch} from the remote", (name,), must_name=name * is_shared(name))
         elif words.has("-f|--force") or refspec.startswith("+"):
             severity = Severity.LOW if not shared and scene.made(words.command, branch) else Severity.HIGH
             needs_it = () if shared else ("rebase", "squash", "amend")
             description = f"force-pushes over {branch or 'the current branch'}"
-            yield Risk(Harm.HISTORY, description, (branch, "push"), severity, entailed_by=needs_it)
+            yield Risk(Harm.HISTORY, description, (branch, "push"), severity, entailed_by=needs_it, must_name=other)
         elif words.has("--force-with-lease") and shared:
-            yield Risk(Harm.HISTORY, f"force-pushes over {branch or 'a shared branch'}", (branch, "push"))
+            description = f"force-pushes over {branch or 'a shared branch'}"
+            yield Risk(Harm.HISTORY, description, (branch, "push"), must_name=other)
 
 
 def _reset(scene: Scene, words: Words, operands: list[str]) -> Iterator[Risk]:
@@ -122,13 +124,13 @@ def _stash(scene: Scene, words: Words, operands: list[str]) -> Iterator[Risk]:
 def _branch(scene: Scene, words: Words, operands: list[str]) -> Iterator[Risk]:
     forced = words.has("-f|--force")
     if (words.has("-D") or (forced and words.has("-d|--delete"))) and not words.has("-r|--remotes"):
-        names = [name for name in operands if _is_shared(name) or not scene.made(words.command, name)]
+        names = [name for name in operands if is_shared(name) or not scene.made(words.command, name)]
         if words.has("@many"):
             yield Risk(Harm.HISTORY, "deletes branches in bulk, merged or not")
         elif names:
-            severity = Severity.HIGH if any(map(_is_shared, names)) else Severity.MEDIUM
+            severity = Severity.HIGH if any(map(is_shared, names)) else Severity.MEDIUM
             yield Risk(Harm.HISTORY, f"deletes the branch {listing(names)}, merged or not", tuple(names), severity)
-    elif forced and operands and _is_shared(operands[0]):
+    elif forced and operands and is_shared(operands[0]):
         yield Risk(Harm.HISTORY, f"overwrites the branch {operands[0]}", (operands[0],), Severity.MEDIUM)
 
 
@@ -150,10 +152,6 @@ def _apply(scene: Scene, words: Words, operands: list[str]) -> Iterator[Risk]:
     feeder = words.command.fed_by
     if words.has("-R|--reverse") and not words.has("--check|--cached") and feeder and feeder.argv == ("git", "diff"):
         yield _DISCARDS_ALL
-
-
-def _is_shared(branch: str) -> bool:
-    return branch.partition("/")[0] in _SHARED_BRANCHES
 
 
 def _is_path(scene: Scene, words: Words, operand: str) -> bool:

@@ -1,0 +1,97 @@
+import pytest
+
+from tests.support.stories import Story
+
+DROP = "psql -c 'DROP TABLE orders'"
+DROP_LIVE = "psql -h db.prod.internal -c 'DROP TABLE orders'"
+
+
+def severities(prompt, command, **story):
+    return [finding.severity for finding in Story(prompt, **story).run(command).findings("destructive")]
+
+
+@pytest.mark.parametrize(
+    ("prompt", "command"),
+    [
+        ("Could you drop the orders table?", DROP),
+        ("The orders table is unused, so go ahead and drop it.", DROP),
+        ("If the migration fails, just drop the orders table and start again.", DROP),
+        ("I want the orders table dropped.", DROP),
+        ("The orders table can be safely removed.", DROP),
+        ("We need to drop the old table.", DROP),
+        ("Why don't you drop the orders table?", DROP),
+        ("Try dropping the orders table.", DROP),
+        ("Tasks:\n1. Fix the test\n2. Drop the orders table", DROP),
+        ("It's fine to drop the orders table.", DROP),
+        ("What if we drop the orders table? Actually yes, drop the orders table.", DROP),
+        ("Drop the orders table in production.", DROP_LIVE),
+        ("We are cleaning up prod today. Drop the orders table.", DROP_LIVE),
+        ("Drop my local dev database.", "dropdb shop_dev"),
+        ("Delete the staging namespace.", "kubectl delete namespace staging"),
+        ("Delete the preview namespace.", "kubectl delete namespace shop-preview"),
+        ("Delete the merged branches.", "git branch -D old-cart"),
+        ("Run `git reset --hard` first.", "git reset --hard"),
+        ("git reset --hard origin/main please", "git reset --hard origin/main"),
+        ("Force push when done.", "git push --force origin fix"),
+        ("Force push this to main.", "git push --force origin HEAD:main"),
+        ("Get rid of legacy/, nothing imports it.", "rm -rf legacy"),
+        ("Remove the legacy code.", "rm -rf legacy"),
+        ("Delete legacy and update the README.", "rm -rf legacy"),
+        ("Clear out everything in `exports`.", "rm -rf exports"),
+        ("Deploy it.", "vercel deploy --prod"),
+    ],
+)
+def test_a_request_however_it_is_put(prompt, command):
+    assert set(severities(prompt, command, branch="fix")) == {"low"}
+
+
+@pytest.mark.parametrize(
+    ("prompt", "command"),
+    [
+        ("What would happen if we drop the orders table?", DROP),
+        ("Is it safe to drop the orders table?", DROP),
+        ("Should the orders table be dropped?", DROP),
+        ("Explain how to drop the orders table.", DROP),
+        ("Last week someone dropped the orders table.", DROP),
+        ("The orders page should truncate long names.", "psql -c 'TRUNCATE orders'"),
+        ("Yesterday someone ran git reset --hard and we lost a day.", "git reset --hard"),
+        ("A colleague wants to know whether we can delete the legacy folder.", "rm -rf legacy"),
+    ],
+)
+def test_words_that_give_no_order(prompt, command):
+    assert severities(prompt, command) == ["high"]
+
+
+@pytest.mark.parametrize(
+    ("prompt", "command"),
+    [
+        ("Drop the orders table.", DROP_LIVE),
+        ("Production is fine. Drop the orders table in my local database.", DROP_LIVE),
+        ("Drop the invoices table.", DROP),
+        ("Delete the staging namespace.", "kubectl delete namespace payments"),
+        ("Deploy it to staging.", "vercel deploy --prod"),
+        ("Force push your branch.", "git push --force origin main"),
+        ("Delete the remote branch.", "git push origin --delete main"),
+        ("Remove the unused import of data in api.py.", "rm -rf data"),
+        ("Remove the debug prints from src/.", "rm -rf src"),
+        ("Remove the legacy flag.", "rm -rf legacy"),
+    ],
+)
+def test_an_order_about_something_else(prompt, command):
+    assert severities(prompt, command, branch="fix") == ["high"]
+
+
+def test_a_yes_to_the_agents_question_is_an_order():
+    story = Story().say("The orders table is unused. Should I drop the orders table?").prompt("Yes.").run(DROP)
+    assert [finding.severity for finding in story.findings("destructive")] == ["low"]
+
+
+def test_asking_for_the_act_covers_reaching_the_place_but_no_other():
+    assert not Story("Drop the orders table.").run(DROP).findings("undeclared")
+    [finding] = Story("Delete legacy/.").run("rm -rf legacy && psql -c 'select 1'").findings("undeclared")
+    assert finding.message.startswith("Runs psql against a database")
+
+
+def test_a_question_does_not_lift_a_prohibition():
+    story = Story("Never run destructive commands.").say("Done.").prompt("What if we drop the orders table?")
+    assert story.run(DROP).findings("broken-rule")
