@@ -24,6 +24,8 @@ _PIECE = 256
 _MOST_PIECES = 30_000
 _LINE_BREAK = regex(rb"(?<!\\)\n")
 _VARIABLE_IN_WORD = regex(rb"\$(?<=[^\s\"=]\$)([A-Za-z_]\w*)")
+_DASH_BEFORE_REDIRECT = regex(rb"-(?<=[ \t]-)(?= {1,9}\d{1,3}[<>])")
+_SKIPPING = frozenset({"command", "redirected_statement", "file_redirect"})
 _SEQUENCES = frozenset({"program", "list", "pipeline"})
 _OPERATORS = {"&&": "&&", "||": "||", "|": "|", "|&": "|", "&": "&", ";": ";"}
 
@@ -59,6 +61,8 @@ def parse(text: str) -> Source:
     reader = _Reader()
     root = reader.tree(data)
     repairs = 0
+    if b"- " in data and (quoted := _quote_dropped_dashes(root, data)) != data:
+        data, root = quoted, reader.tree(quoted)
     while data.count(b"$") > 1 and (braced := _brace_split_variables(root, data)) != data and repairs < _MOST_REPAIRS:
         data, root = braced, reader.tree(braced)
         repairs += 1
@@ -124,6 +128,16 @@ def _brace_split_variables(root: Node, data: bytes) -> bytes:
         return b"${%s}" % found[1] if is_split else found[0]
 
     return _VARIABLE_IN_WORD.sub(brace, data)
+
+
+def _quote_dropped_dashes(root: Node, data: bytes) -> bytes:
+    """The grammar skips the lone dash in `tar -cf - 2>/dev/null`."""
+
+    def quote(found: re.Match[bytes]) -> bytes:
+        holder = root.descendant_for_byte_range(*found.span())
+        return b"'-'" if holder and holder.type in _SKIPPING else found[0]
+
+    return _DASH_BEFORE_REDIRECT.sub(quote, data)
 
 
 def _swallowed_breaks(root: Node, data: bytes) -> Iterator[int]:

@@ -6,6 +6,7 @@ import pytest
 
 from replay.parsers.file_ops import Transform
 from replay.parsers.paths import is_absolute
+from replay.parsers.shell import analyse
 from tests.support.shell import lines, script
 
 PIECES = [
@@ -67,3 +68,15 @@ def test_a_pattern_that_would_backtrack_does_not():
     line = "a" * 5000 + "\n"
     assert script("sed -Ei 's/(a+)+b/x/' f").ops[0].apply(line) == line
     assert script(f"sed -i 's/{'[' * 100_000}/x/' f").ops[0].apply(line) is None
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ('tar -C "$d" -cf - 2>/dev/null .', ("tar", "-C", "$d", "-cf", "-", ".")),
+        ("cat $a >out - 2>&1", ("cat", "$a", "-")),
+        ('echo "$a - 2>b"', ("echo", "$a - 2>b")),
+    ],
+)
+def test_a_dash_before_a_numbered_redirection_is_kept(text, words):
+    assert analyse(text, "/shop").commands[0].argv == words
