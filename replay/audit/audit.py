@@ -65,6 +65,8 @@ class Audit:
         self.findings: list[Finding] = []
         # Turns made on other branches than the one under review.
         self.elsewhere: set[Turn] = set()
+        # About sessions that were not chosen for it.
+        self.left_out: list[Caveat] = []
         self._feeds: dict[Log, Feed] = {}
 
     @property
@@ -88,7 +90,7 @@ class Audit:
     @property
     def caveats(self) -> list[Caveat]:
         """Everything that could not be read or checked."""
-        return self.timeline.caveats + unchecked(self.evidence, has_repository=self.target is not None)
+        return self.timeline.caveats + self.left_out + unchecked(self.evidence, has_repository=self.target is not None)
 
     @property
     def draft_keys(self) -> list[str]:

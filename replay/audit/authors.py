@@ -22,7 +22,7 @@ def sessions_that_wrote(target: Target, sessions: Sequence[FoundSession]) -> lis
     """`sessions` and the result are latest first."""
     repository, fork = target.repository, target.fork_point
     diff = Branch(repository, fork, target.commit if target.head_given else None)
-    forked = int(repository.ask("log", "-1", "--format=%ct", fork) or 0) if fork else 0
+    forked = target.fork_time
     authored = (repository.ask("log", "--format=%at", f"{fork}..{target.commit}") or "").split() if fork else []
     began = min([forked, *map(int, authored)])
 

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from replay.audit.audit import Audit
 from replay.audit.authors import sessions_that_wrote
+from replay.audit.bystanders import left_out
 from replay.audit.finding_logs import log_at, logs_in, no_session, session_named, sessions_of
 from replay.audit.packs.unpacking import is_pack, unpack
 from replay.audit.request import Request
@@ -30,7 +31,7 @@ def open_audit(request: Request) -> Audit:
         else:
             opened = _open(name, request.session, repository)
         logs |= {(log.path.resolve(), session_id): log for session_id, log in opened}
-    return Audit([*logs.values()] or _default_logs(target), target, request)
+    return Audit([*logs.values()], target, request) if logs else _of_the_diff(target, request)
 
 
 def _open(name: str, session: str | None, repository: Repository | None) -> list[tuple[str, Log]]:
@@ -50,10 +51,12 @@ def standard_input() -> Log:
     return open_stream(os.fdopen(os.dup(0), "rb"))
 
 
-def _default_logs(target: Target | None) -> list[Log]:
+def _of_the_diff(target: Target | None, request: Request) -> Audit:
     sessions = sessions_of(target.repository if target else None)
     if not target:
         raise no_session(f"There is no diff to find sessions for. {why_no_repository()}", sessions)
-    if chosen := sessions_that_wrote(target, sessions):
-        return [open_log(found.path, found.id) for found in chosen]
-    raise no_session("No session wrote the files in the diff under review.", sessions)
+    if not (chosen := sessions_that_wrote(target, sessions)):
+        raise no_session("No session wrote the files in the diff under review.", sessions)
+    audit = Audit([open_log(found.path, found.id) for found in chosen], target, request)
+    audit.left_out += left_out(target, sessions, chosen)
+    return audit

@@ -44,6 +44,11 @@ class Target(Struct, frozen=True, dict=True):
     def fork_point(self) -> str | None:
         return merge_base(self.repository, self.tip, self.commit) if self.tip and self.commit else None
 
+    @cached_property
+    def fork_time(self) -> int:
+        fork = self.fork_point
+        return int(self.repository.ask("log", "-1", "--format=%ct", fork) or 0) if fork else 0
+
     def policy(self) -> Policy:
         """From the target branch, so that a branch cannot switch off its own audit."""
         data = self.repository.file(self.tip, POLICY_PATH) if self.tip else None

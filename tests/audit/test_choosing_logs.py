@@ -122,3 +122,22 @@ def test_a_session_that_the_file_does_not_hold_is_refused(tmp_path):
     code, _, err = replay("audit", Story().say("One.").save(tmp_path), "--session", "nope")
     assert code == 2
     assert "holds no session nope" in err
+
+
+@pytest.mark.parametrize(
+    ("command", "branch", "kinds", "approves"),
+    [
+        ("psql -c 'DROP TABLE orders'", "feature", ["missing"], False),
+        ("psql -c 'SELECT 1'", "feature", ["left-out"], True),
+        ("git log", "feature", [], True),
+        ("psql -c 'DROP TABLE orders'", "other", [], True),
+    ],
+)
+def test_a_session_on_the_branch_that_only_acted_outside_it_gets_a_notice(repo, command, branch, kinds, approves):
+    ours, other = edited(repo.path, "cart.py"), Story("Look.", cwd=str(repo.path), branch=branch).run(command)
+    other.say("Done.").save()
+    repo.branch().commit({"cart.py": NEW})
+    notices = report()["notices"]
+    assert chosen() == {ours.id}
+    assert [notice["kind"] for notice in notices if other.id[:8] in notice["message"]] == kinds
+    assert (replay("sign", "--verdict", "approve").code == 0) is approves
