@@ -150,3 +150,17 @@ def test_with_no_terminal_a_pipe_is_printed_until_it_closes():
     assert (done.returncode, done.stderr) == (0, b"")
     assert {"1: user Tidy up", "2: run git push --force", "3: agent Done."} <= set(lines)
     assert any(line.startswith("HIGH destructive at step 2") for line in lines)
+
+
+def test_the_first_n_opens_the_worst_finding_even_on_the_last_step(repo):
+    async def journey():
+        story = begin(repo, "Look around")
+        grow(story.run("psql -c 'select 1'").run("git push --force", answered=False))
+        async with pane_on(repo) as pane:
+            await pane.shows("!! destructive")
+            await pane.pilot.press("n")
+            await pane.shows("HIGH   destructive")
+            await pane.pilot.press("n")
+            await pane.shows("MEDIUM undeclared")
+
+    asyncio.run(journey())

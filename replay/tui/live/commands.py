@@ -41,11 +41,10 @@ def _next_finding(post: Post, direction: int) -> Reply:
     if not post.in_hand:
         return _NOTHING_PINNED
     finding = post.in_hand
-    if post.desk and (post.desk.step in finding.steps or not finding.steps):
+    is_shown = post.paused_at is not None and post.desk and post.desk.step in finding.steps
+    if is_shown or not finding.steps:
         finding = post.pinned[(post.pinned.index(finding) + direction) % len(post.pinned)]
-    if finding.steps:
-        post.select(finding.steps[-1])
-    post.in_hand = finding
+    post.open(finding)
     return None
 
 

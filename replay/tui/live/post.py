@@ -91,6 +91,13 @@ class Post:
         here = next((finding for finding in self.pinned if step in finding.steps), self.in_hand)
         self.in_hand = next(iter(self.pinned), None) if self.paused_at is None else here
 
+    def open(self, finding: Finding) -> None:
+        """Pauses even on the last step, as following shows the latest diff in place of the evidence."""
+        if self.desk and finding.steps:
+            self.desk.step = finding.steps[-1]
+            self.paused_at = self.paused_at or len(self.desk.audit.timeline.steps)
+        self.in_hand = finding
+
     def follow(self) -> None:
         if self.desk:
             self.select(self.desk.audit.timeline.steps[-1])

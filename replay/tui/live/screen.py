@@ -163,8 +163,8 @@ class LiveScreen(AnsweringScreen[None]):
             self.post.in_hand = finding
 
     async def _open(self, finding: object) -> None:
-        if isinstance(finding, Finding) and finding.steps:
-            self._select(finding.steps[-1])
+        if isinstance(finding, Finding):
+            await self.attempt(partial(self.post.open, finding))
 
     def _footer(self, width: int) -> Row:
         return [Span(" "), self.status] if self.status.text else views.footer_row(self.post, width)
