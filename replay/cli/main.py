@@ -9,6 +9,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from importlib import import_module
+from pathlib import Path
 
 from replay.parsers.errors import Refused, ReplayError
 from replay.text.release import release
@@ -42,6 +43,7 @@ _OBJECTS_PER_COLLECTION = 20_000
 def main(argv: Sequence[str] | None = None) -> int:
     gc.set_threshold(_OBJECTS_PER_COLLECTION, 50)
     atexit.register(gc.freeze)
+    sys.stdout = sys.stdout or Path(os.devnull).open("w")  # noqa: SIM115 (started with it closed)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     code = 0

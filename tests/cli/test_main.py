@@ -121,3 +121,9 @@ def test_arguments_that_are_not_utf_8_break_no_command(tmp_path):
         replay("stats", "--repo", shop.path, "--format", "json"),
     ]
     assert [outcome.err for outcome in outcomes if "a bug" in outcome.err or "usage:" in outcome.err] == []
+
+
+def test_a_closed_standard_output_still_gives_the_exit_code():
+    command = [*PROGRAM, "audit", careless().save(), "--fail-on", "high"]
+    done = subprocess.run(["sh", "-c", '"$@" >&-', "sh", *command], capture_output=True)
+    assert (done.returncode, done.stderr) == (1, b"")
