@@ -8,7 +8,7 @@ from msgspec.structs import asdict
 from replay.parsers.events import Json
 from replay.reports.markup import code, prose, table_row
 from replay.review.records.files import Match
-from replay.review.verifying.coverage import EXEMPT, FileStatus
+from replay.review.verifying.coverage import EXEMPT, UNTRACKED, FileStatus
 from replay.review.verifying.logs import LogState, LogStatus
 from replay.review.verifying.verification import RecordState, RecordStatus, Verification
 from replay.text.sanitising import one_line
@@ -29,6 +29,7 @@ _LOG_WORDS = {
     LogState.NOT_REVIEWED: "was not reviewed",
 }
 _NEXT_STEP = "Review it with `replay audit`, sign off, and commit the record."
+_ONLY_UNTRACKED = "Only untracked files are not covered. If they are not to be merged, commit the record without them."
 # Keeps a comment well inside GitHub's limit.
 _MOST_ROWS = 100
 
@@ -49,8 +50,9 @@ def text(result: Verification) -> str:
     for title, lines in sections.items():
         shown = lines if title in ("Files", "Records") else list(map(one_line, lines))
         blocks += ["\n  ".join([title, *shown])] if lines else []
-    if not all(file.covered for file in result.files):
-        blocks.append(_NEXT_STEP)
+    if failing := [file for file in result.files if not file.covered]:
+        is_approved = any(file.records for file in result.files) and all(file.detail == UNTRACKED for file in failing)
+        blocks.append(_ONLY_UNTRACKED if is_approved else _NEXT_STEP)
     return "\n\n".join(blocks) + "\n"
 
 

@@ -13,6 +13,7 @@ from replay.review.verifying.folder import is_in_folder
 from replay.worktree.branch import Branch
 
 EXEMPT = "exempt"
+UNTRACKED = "untracked"
 # Policy and the allowed signers live here, so no pattern exempts it.
 _OWN_FOLDER = ".replay/"
 
@@ -47,7 +48,7 @@ def _status(change: FileChange, approvals: Sequence[Attestation], policy: SignOf
         return FileStatus(path, Match.IDENTICAL if identical >= policy.reviewers else Match.REBASED, True, "", names)
     if reviewed := next((a.record.files[path] for a in reversed(approvals) if matches[a] is Match.CHANGED), None):
         return FileStatus(path, Match.CHANGED, False, _difference(change, reviewed))
-    return FileStatus(path, Match.NOT_COVERED, False, "untracked" if change.file.untracked else "")
+    return FileStatus(path, Match.NOT_COVERED, False, UNTRACKED if change.file.untracked else "")
 
 
 def _difference(change: FileChange, reviewed: dict[str, dict[str, str] | None]) -> str:

@@ -218,3 +218,10 @@ def test_exempt_paths_need_no_audit_but_policy_itself_always_does(tmp_path):
     shop.sign()
     assert shop.commit({"README.md": "# New\n"}).outcome() == (True, IDENTICAL | {"README.md": "exempt"})
     assert shop.commit({".replay/config.toml": ""}).outcome()[1][".replay/config.toml"] == "not-covered"
+
+
+def test_stray_files_beside_an_uncommitted_record_do_not_call_for_another_review(shop):
+    shop.sign(commit=False)
+    shop.write({"audit.md": "Exported.\n"})
+    code, out, _ = replay("verify", "--repo", shop.path)
+    assert (code, out.splitlines()[-1].partition(".")[0]) == (1, "Only untracked files are not covered")
