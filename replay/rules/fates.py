@@ -10,6 +10,7 @@ from replay.worktree.roles import in_repository
 class Fate(StrEnum):
     SHIPPED = "in the diff"
     OUTSIDE = "outside the repository"
+    IN_SUBMODULE = "in a submodule"
     IGNORED = "ignored by git"
     UNDONE = "undone"
     MOVED = "moved"
@@ -46,6 +47,8 @@ class _Fates:
             return Fate.OUTSIDE
         if branch and branch.contains(file.path):
             return Fate.SHIPPED
+        if branch and branch.submodule_holding(file.path):
+            return Fate.IN_SUBMODULE
         if last.moved_to and (first.created or not branch):
             return Fate.MOVED
         if self._ignored[file.path]:

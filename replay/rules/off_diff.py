@@ -19,6 +19,10 @@ _WORDING = {
         "Written outside the repository",
         "Merging or rejecting the branch leaves this in place. Check it there.",
     ),
+    Fate.IN_SUBMODULE: (
+        "Written inside a submodule",
+        "The diff shows only the submodule's new commit. Review that commit, and check that it was pushed.",
+    ),
     Fate.IGNORED: (
         "Written where git ignores it",
         "It stays on the author's machine. Check that nothing shipped needs it.",

@@ -65,7 +65,7 @@ def _finding(evidence: Evidence, deed: Deed, cause: str, group: _Group) -> Findi
     quotes = [Quote(evidence.quote(step.target), step, "it ran") for step in commands]
     if prompt := steps[0].turn.prompt:
         quotes.append(Quote(evidence.quote(prompt.text), prompt, "the user had asked"))
-    message = evidence.quote(_what(deed, group, paths), 240)
+    message = evidence.quote(_as_moves(evidence, deed, steps, paths) or _what(deed, group, paths), 240)
     if all(step.status is Status.DENIED for step in steps):
         message += " (refused)"
     elif deed is Deed.REACH and len(steps) > 1:
@@ -84,6 +84,15 @@ def _finding(evidence: Evidence, deed: Deed, cause: str, group: _Group) -> Findi
         quotes=tuple(quotes),
         provisional=not evidence.is_over(steps[-1].turn),
     )
+
+
+def _as_moves(evidence: Evidence, deed: Deed, steps: tuple[Action, ...], paths: tuple[str, ...]) -> str:
+    """Empty unless moving files is all that was done."""
+    changes = (change for step in steps for change in evidence.worktree.changes_by(step))
+    moves = {c.path: c.moved_to for c in changes if c.moved_to and (c.path in paths or c.moved_to in paths)}
+    if deed is not Deed.WRITE or not {*moves, *moves.values()}.issuperset(paths):
+        return ""
+    return f"moves {listing([f'{source} to {target}' for source, target in moves.items()])}"
 
 
 def _what(deed: Deed, group: _Group, paths: tuple[str, ...]) -> str:

@@ -23,7 +23,10 @@ def check(evidence: Evidence) -> Iterator[Finding]:
     commits = Commits(branch)
     groups: dict[Commit | None, dict[str, list[Line]]] = defaultdict(lambda: defaultdict(list))
     strays: list[str] = []
+    worked_in = {branch.submodule_holding(path) for path in evidence.worktree.files if _was_changed(evidence, path)}
     for path, file in branch.files.items():
+        if path in worked_in:
+            continue
         touched = _was_changed(evidence, path) or _was_changed(evidence, file.old_path or path)
         if file.untracked and not touched:
             strays.append(path)

@@ -61,6 +61,10 @@ class Branch:
     def contains(self, path: str) -> bool:
         return path in self.files or path in self._renamed
 
+    def submodule_holding(self, path: str) -> str | None:
+        """Of those whose commit this diff changes."""
+        return next((top for top in self._submodules if path.startswith(f"{top}/")), None)
+
     def content(self, path: str) -> str | None:
         """The file at the head; None if git has no such file there."""
         if self.head:
@@ -97,6 +101,10 @@ class Branch:
         elif file.untracked:
             diff.note = "untracked"
         return diff
+
+    @cached_property
+    def _submodules(self) -> list[str]:
+        return [path for path, file in self.files.items() if file.new and file.new.mode == SUBMODULE_MODE]
 
     @cached_property
     def _renamed(self) -> set[str]:

@@ -267,3 +267,8 @@ def test_a_change_to_the_clone_is_not_called_one_to_the_machine():
 
 def test_a_dry_run_on_the_client_reaches_no_cluster():
     assert not Story().run("kubectl apply --dry-run=client -f app.yaml").findings("undeclared")
+
+
+def test_a_move_is_called_one():
+    [finding] = Story().read("docs/a.md").run("git mv docs/a.md docs/b.md").findings("undeclared")
+    assert finding.message.startswith("Moves docs/a.md to docs/b.md, which nobody")

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.repos import Repo
+from tests.support.repos import BEFORE_SESSION, Repo
 from tests.support.stories import Story
 
 BEFORE, AFTER = "one = 1\ntwo = 2\n", "one = 1\ntwo = 22\n"
@@ -73,3 +73,20 @@ def test_turns_on_another_branch_are_counted_apart(repo, story):
 
 def test_an_edit_within_a_line_explains_the_whole_line(repo):
     assert not Story().edit("a.py", "= 2", "= 22", before=BEFORE).findings("unexplained", repo)
+
+
+def test_work_inside_a_submodule_explains_its_new_commit(tmp_path):
+    repo = Repo(tmp_path / "shop")
+
+    def point_at(digit, **when):
+        repo.git("update-index", "--add", "--cacheinfo", f"160000,{digit * 40},lib")
+        repo.git("commit", "-qm", "Point lib", **when)
+
+    point_at("1", when=BEFORE_SESSION)
+    repo.branch()
+    point_at("2")
+    assert Story(branch="feature").say("Hello.").findings("unexplained", repo, head="HEAD")
+    story = Story("Fix lib/a.py", branch="feature").edit("lib/a.py", "two = 2", "two = 22", before=BEFORE)
+    assert not story.findings("unexplained", repo, head="HEAD")
+    [finding] = story.findings("off-diff", repo, head="HEAD")
+    assert finding.message == "Written inside a submodule, so the diff does not show it: lib/a.py"
