@@ -101,7 +101,7 @@ def _judged_facts(desk: Desk, action: Action) -> Iterator[Block]:
     for run in runs_of(evidence, action):
         hidden = Span(", though the command reported success" * run.failure_hidden)
         proof = [Span(" "), words.quoted(run.proof, veil)] * bool(run.proof)
-        yield fact("Result", Span(run.label, OUTCOME_ROLES[run.outcome]), hidden, *proof)
+        yield fact("Result", Span(run.label, OUTCOME_ROLES[run.outcome]), *proof, hidden)
 
 
 def _tier(desk: Desk, action: Action) -> Block:

@@ -56,9 +56,10 @@ def finding_title(desk: Desk, finding: Finding, width: int) -> Row:
         sign, colour, _ = words.CHOICES[decision.choice]
         state = Span(f"{sign} {decision.choice.label}", colour)
     elif finding.counts:
-        state = Span(
-            ("undecided" if desk.record else "to decide") if desk.review.needs_decision(finding) else "", "muted"
-        )
+        if desk.review.needs_decision(finding):
+            state = Span("undecided" if desk.record else "to decide", "muted")
+        else:
+            state = Span("" if desk.record else "optional", "muted")
     else:
         state = Span("suppressed" if finding.suppressed else "other branch" if finding.elsewhere else "", "muted")
     noted = bool(desk.review.notes_on(finding))
