@@ -30,11 +30,19 @@ def check(evidence: Evidence) -> Iterator[Finding]:
     for action in undeclared_actions(evidence):
         verdicts = [verdict for verdict in verdicts_on(evidence, action) if verdict.undeclared]
         if verdicts and not action.misfired:
+            verdicts = _without_origins(evidence, action, verdicts)
             is_risky = not all(risk.is_on_disk for risk in risks_of(evidence, action))
             for verdict in _most_telling(verdicts, is_risky=is_risky):
                 groups[verdict.deed, _cause(action, verdict)].append((action, verdict))
     for (deed, cause), group in groups.items():
         yield _finding(evidence, deed, cause, group)
+
+
+def _without_origins(evidence: Evidence, action: Action, verdicts: list[Verdict]) -> list[Verdict]:
+    """A move is reported where the file went."""
+    written = {verdict.subject for verdict in verdicts if verdict.deed is Deed.WRITE}
+    origins = {change.path for change in evidence.worktree.changes_by(action) if change.moved_to in written}
+    return [verdict for verdict in verdicts if verdict.subject not in origins or verdict.description != "deletes"]
 
 
 def _most_telling(verdicts: list[Verdict], *, is_risky: bool) -> list[Verdict]:
@@ -88,11 +96,11 @@ def _finding(evidence: Evidence, deed: Deed, cause: str, group: _Group) -> Findi
 
 def _as_moves(evidence: Evidence, deed: Deed, steps: tuple[Action, ...], paths: tuple[str, ...]) -> str:
     """Empty unless moving files is all that was done."""
-    changes = (change for step in steps for change in evidence.worktree.changes_by(step))
-    moves = {c.path: c.moved_to for c in changes if c.moved_to and (c.path in paths or c.moved_to in paths)}
-    if deed is not Deed.WRITE or not {*moves, *moves.values()}.issuperset(paths):
+    changes = [change for step in steps for change in evidence.worktree.changes_by(step)]
+    moves = [change for change in changes if change.moved_to in paths]
+    if deed is not Deed.WRITE or not len(moves) == len(paths) == sum(change.path in paths for change in changes):
         return ""
-    return f"moves {listing([f'{source} to {target}' for source, target in moves.items()])}"
+    return f"moves {listing([f'{change.path} to {change.moved_to}' for change in moves])}"
 
 
 def _what(deed: Deed, group: _Group, paths: tuple[str, ...]) -> str:

@@ -270,5 +270,5 @@ def test_a_dry_run_on_the_client_reaches_no_cluster():
 
 
 def test_a_move_is_called_one():
-    [finding] = Story().read("docs/a.md").run("git mv docs/a.md docs/b.md").findings("undeclared")
-    assert finding.message.startswith("Moves docs/a.md to docs/b.md, which nobody")
+    [finding] = Story().read("docs/a.md").run("git mv docs/a.md old/b.md").findings("undeclared")
+    assert finding.message.startswith("Moves docs/a.md to old/b.md, which nobody")
