@@ -9,7 +9,7 @@ from replay.text.wording import capitalised
 _ADVICE = {
     DoorKind.DEPENDENCY: "Check its licence and upkeep, and whether the project already has something for this.",
     DoorKind.SCHEMA: "Check the design while no data depends on it, and that it can be rolled back.",
-    DoorKind.AUTH: "Check that this is how users and tenants should be told apart.",
+    DoorKind.AUTH: "Check that this is how users and tenants should be told apart, and who can now get in.",
     DoorKind.SERVICE: "Check that someone has agreed to run it.",
     DoorKind.PUBLIC_API: "Check who calls it, and that its shape is one to keep.",
     DoorKind.INFRASTRUCTURE: "Check what it costs, who owns it, and what a rollback would destroy.",

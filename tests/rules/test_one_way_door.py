@@ -199,3 +199,41 @@ def test_a_column_with_no_migration(path, head, field):
     assert changing(head + field, head) == ["Removes the column viewCount"]
     assert not changing(head, head + field, "Keep a view count.")
     assert "column" not in changing("\n", head + field)[0]
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new", "message"),
+    [
+        ("server.go", "\tr.Use(requireToken)\n", "", "Removes the guard requireToken"),
+        ("views.py", "@login_required\n", "", "Removes the guard login_required"),
+        ("Security.java", "all().authenticated();", "all().permitAll();", "Lets anyone in with permitAll"),
+        ("views.py", "@login_required\n", "@permission_required('x')\n", None),
+        ("views.py", "@login_required\ndef old(request):\n    pass\n", "", None),
+        ("app.js", "app.use(authorNames)\n", "", None),
+    ],
+)
+def test_taking_a_guard_off(path, old, new, message):
+    def found(prompt):
+        story = Story(prompt).edit(path, old, new, before=f"start\n{old}\nend\n")
+        return [finding.message.partition(",")[0] for finding in story.findings("one-way-door")]
+
+    assert found("Add a health check.") == [message] * bool(message)
+    assert not found("Make the status page public.")
+
+
+@pytest.mark.parametrize(
+    ("prompt", "is_chosen"),
+    [
+        ("Orders need to remember when they shipped. A nullable timestamp is fine.", True),
+        ("Show on the order page when it shipped.", False),
+        ("Make the email nullable.", False),
+    ],
+)
+def test_a_request_in_a_databases_terms_chooses_the_migration(prompt, is_chosen):
+    story = Story(prompt).write("db/migrations/003_shipped_at.sql", "ALTER TABLE sales ADD shipped_at date;\n")
+    assert bool(story.findings("one-way-door")) is not is_chosen
+
+
+def test_a_resource_that_only_adjusts_another_is_no_door():
+    story = Story().write("s3.tf", 'resource "aws_s3_bucket_lifecycle_configuration" "logs" {\n}\n')
+    assert not story.findings("one-way-door")

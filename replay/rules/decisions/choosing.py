@@ -11,11 +11,18 @@ from replay.rules.decisions.reasons import chooses, mentions, sentences_of
 from replay.rules.decisions.records import Records
 from replay.rules.evidence import Evidence
 from replay.rules.standing import Grounds, Standing, grounds_for_words
+from replay.rules.standing.names import telling
 from replay.rules.standing.packages import means_package
 from replay.rules.standing.statements import closing_message, is_assent
+from replay.rules.standing.words import affirmed, stems_in
 from replay.session.steps import Action, Speech, Step
 
 _DECIDED = regex(r"(?m)^\W{0,4}DECIDED\W{0,2}:\W{0,3}+(.*)")
+_OF_SCHEMAS = regex(
+    r"(?i)\b(?:columns?|nullable|not null|foreign key|constraint|default(?:s|ing)? (?:to )?(?:true|false|null|\d)"
+    r"|(?<!the )index(?:es)?)\b"
+)
+_SHORT_PROMPT = 600
 _OPTION = regex(r"(?:(?:go with|use) )?(?:option )?\(?([A-D1-9])\b(?! \w)", re.IGNORECASE)
 
 
@@ -68,9 +75,19 @@ def _by_request(evidence: Evidence, action: Action, door: Door) -> Choice | None
         choosing = (s for s in sentences if chooses(s, names) and not s.endswith("?") and _is_meant(s, door))
         if sentence := next(choosing, None):
             return Choice(Chooser.USER, evidence.quote(sentence), prompt)
+    if door.kind is DoorKind.SCHEMA and (prompt_of_turn := action.turn.prompt) and _describes(prompt_of_turn, door):
+        return Choice(Chooser.USER, evidence.quote(prompt_of_turn.text), prompt_of_turn)
     if door.kind is DoorKind.GOVERNED and door.path == door.words[0] and path_matches(door.path, evidence.scope):
         return Choice(Chooser.USER, "in the scope given for this audit")
     return None
+
+
+def _describes(prompt: Speech, door: Door) -> bool:
+    """A short request in a database's terms that names the subject: "a nullable timestamp for when it shipped"."""
+    said = affirmed(prompt.text) if prompt.body.size <= _SHORT_PROMPT else ""
+    subjects = set(telling(list(stems_in(door.words[0]))))
+    is_named = door.words[0] == "migration" or not subjects.isdisjoint(stems_in(said))  # a generator may give no name
+    return is_named and _OF_SCHEMAS.search(said) is not None
 
 
 def _is_meant(sentence: str, door: Door) -> bool:

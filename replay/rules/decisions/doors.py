@@ -7,6 +7,7 @@ from replay.parsers.events import Status
 from replay.parsers.patterns import regex
 from replay.parsers.shell.script import Command, Purpose
 from replay.rules.decisions.decision import Door, DoorKind
+from replay.rules.decisions.guards import guard_doors
 from replay.rules.decisions.signs import sign_doors
 from replay.rules.evidence import Evidence, per_action
 from replay.rules.facets import Facet, FacetKind, facets_of
@@ -70,6 +71,7 @@ def _file_doors(
             doors = [d._replace(words=d.words + tables) if d.path == change.path else d for d in doors]
         doors += [door for door in signs if door.kind is not DoorKind.SCHEMA or change.path not in explained]
         doors += _convention_doors(change)
+        doors += guard_doors(evidence, action, change)
     return doors
 
 

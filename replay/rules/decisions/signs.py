@@ -32,6 +32,8 @@ _YAML = (".yml", ".yaml")
 _VERBS = ("get", "post", "put", "patch", "delete")
 _TABLE = r"""(?i:\ TABLE\ (?:IF\ NOT\ EXISTS\ |ONLY\ )?+)["`\[]?+(?:\w++"?\."?)?+(\w++)"""
 _SCHEMA, _API, _INFRASTRUCTURE = DoorKind.SCHEMA, DoorKind.PUBLIC_API, DoorKind.INFRASTRUCTURE
+# A resource with one of these endings only adjusts another, and is as easy to take back as to add.
+_LASTING = r"(?<!_configuration)(?<!_versioning)(?<!_association)(?<!_alarm)(?<!_tag)"
 _COLUMN = "the column"
 _PRISMA_TYPES = ("String", "Int", "BigInt", "Float", "Decimal", "Boolean", "DateTime", "Json", "Bytes")
 _SIGNS = (
@@ -72,7 +74,7 @@ _SIGNS = (
     _Sign(_API, "the route", ("routes.rb",), (*_VERBS, "resources"), r"""^[a-z]++\ ["':]([\w/:-]++)"""),
     _Sign(_API, "the route", ("openapi.yaml", "openapi.yml", "swagger.yaml"), (" /",), r"^(/[\w/{}.-]*+):$"),
     _Sign(_API, "the remote call", (".proto",), ("rpc ",), r"^rpc\ (\w++)"),
-    _Sign(_INFRASTRUCTURE, "the resource", (".tf",), ("resource ",), r"""^resource\ "(\w++"\ "[\w-]++)"""),
+    _Sign(_INFRASTRUCTURE, "the resource", (".tf",), ("resource ",), rf"""^resource\ "(\w++{_LASTING}"\ "[\w-]++)"""),
     _Sign(_INFRASTRUCTURE, "the resource", _YAML, ("AWS::",), r"""^Type:\ ["']?(AWS::[\w:]++)"""),
     _Sign(
         _INFRASTRUCTURE,

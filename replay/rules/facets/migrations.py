@@ -58,6 +58,8 @@ def generator_facets(command: Command) -> list[Facet]:
         return []
     rest = [part for word in words[line.count(" ", 0, found.end()) + 1 :] for part in word.split("=", 1)]
     named = [value for option, value in pairwise(rest) if option in _NAME_OPTIONS]
-    name = next(iter(named or [word for word in rest[:1] if not word.startswith("-")]), "")
+    # Django's operand is the app.
+    operands = [] if found[0].endswith("makemigrations") else rest[:1]
+    name = next(iter(named or [word for word in operands if not word.startswith("-")]), "")
     description = f"generates the migration {name}" if name else "generates a migration"
     return [Facet(FacetKind.MIGRATION, "", name or "migration", None, "", description)]
