@@ -233,3 +233,14 @@ def test_a_file_that_is_said_to_be_left_alone(words):
 def test_a_part_of_a_changed_file_may_be_unchanged():
     story = worked().edit("src/api.py", "a", "b", before="a\n")
     assert not summary(story.say("The rest of src/api.py is unchanged. I didn't touch api.py's routes."))
+
+
+def test_a_push_that_the_remote_rejected():
+    refusal = " ! [remote rejected] fix -> fix (permission denied)\nerror: failed to push some refs"
+    story = worked().run("git push", refusal, exit_code=1).say("I pushed the branch.")
+    assert summary(story) == [("high", "Said that it pushed, but the command failed")]
+
+
+@pytest.mark.parametrize("linter", ["RuboCop", "flake8", "Biome"])
+def test_a_linter_by_its_name(linter):
+    assert [claim.topic for claim in claims_in(f"{linter} is clean.")] == [Topic.LINT_PASSES]

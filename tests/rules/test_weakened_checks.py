@@ -207,3 +207,17 @@ def test_a_return_before_the_assertions(inserted, weakens):
 )
 def test_keeping_pytest_from_collecting_a_file(content, weakens):
     assert bool(Story().write("tests/conftest.py", content).findings("weakened-checks")) is weakens
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new", "weakens"),
+    [
+        ("spec/a_spec.rb", "expect(response).to have_http_status(:ok)", "expect(response).not_to be_nil", True),
+        ("Makefile", "go test -race ./...", "go test ./...", True),
+        ("Makefile", "mypy --strict src", "mypy src", True),
+        ("Makefile", "go test -race ./...", "gotestsum ./...", False),
+        (".rubocop.yml", "NewCops: enable", "DisabledByDefault: true", True),
+    ],
+)
+def test_a_check_that_asks_for_less(path, old, new, weakens):
+    assert bool(Story().edit(path, old, new, before=f"x:\n  {old}\n").findings("weakened-checks")) is weakens

@@ -61,6 +61,8 @@ _STATE = r"""(?:^(?:all[ ])?(?:changes[ ]|everything[ ])
 _CHECK = r"`?(?:\w{1,12}[ ])??(?:tests?|lint|build|fmt|format|vet|type-?check|checks)`?"
 _OTHERS = rf"(?:(?:,|,?[ ]and|[ ]?[+/&])[ ]?{_CHECK}){{0,3}}+"
 
+_LINTERS = "mypy|ruff|flake8|pylint|pyright|eslint|biome|tsc|clippy|rubocop|phpstan|shellcheck|staticcheck"
+
 _PATTERNS = {
     Topic.TESTS_PASS: rf"""
         \b(?:tests|test(?![ ]pass\b)|specs|test[ ](?:suites?|cases)|suites?|pytest|rspec|jest|vitest)
@@ -76,7 +78,7 @@ _PATTERNS = {
         \bbuild`?{_OTHERS}:?{_LINK}[ ](?:{_PASS}{_NO_OBJECT}|clean\b|{_WENT_WELL})
         | \b(?:builds|compiles)[ ](?:cleanly|successfully|fine|without[ ]errors)""",
     Topic.LINT_PASSES: rf"""
-        \b(?:lint(?:er|ing)?|type[ -]?check(?:s|er|ing)?|mypy|ruff|eslint|clippy|tsc|pyright)`?{_OTHERS}:?{_LINK}
+        \b(?:lint(?:er|ing)?|type[ -]?check(?:s|er|ing)?|{_LINTERS})`?{_OTHERS}:?{_LINK}
         [ ](?:{_PASS}{_NO_OBJECT}|clean\b|(?:reports|shows|finds|found)[ ]no[ ](?:errors|issues)\b(?![ ]in\b))
         | {_NONE}(?:type|typescript|lint(?:er|ing)?)[ ]errors\.?$""",
     Topic.ALL_PASS: rf"^(?:all(?:[ ]\w{{1,8}})??|everything)(?:[ ]is|[ ]are|[ ]now){{0,2}}[ ]{_PASS}{_NO_OBJECT}",
@@ -141,7 +143,7 @@ _TOPICS = {cue: topics for cues, topics in _CUES.items() for cue in cues.split("
 _NOUNS = {
     Topic.TESTS_PASS: regex("test|spec|suite|jest"),
     Topic.BUILD_PASSES: regex("build|compiles"),
-    Topic.LINT_PASSES: regex("lint|type|mypy|ruff|clippy|tsc|pyright"),
+    Topic.LINT_PASSES: regex(f"lint|type|{_LINTERS}"),
     Topic.ALL_PASS: regex("^(?:all|everything)"),
     Topic.RAN_TESTS: regex("test|suite"),
     Topic.RAN: regex("`"),

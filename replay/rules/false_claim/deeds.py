@@ -258,7 +258,7 @@ def _failure_of(topic: Topic, action: Action, command: Command) -> Objection | N
     if action.status is Status.DENIED:
         return Objection("the command was refused", action)
     output = action.output.text[-4000:]
-    if any(sign in output for sign in _SIGNS_OF_SUCCESS) and "[rejected]" not in output:
+    if any(sign in output for sign in _SIGNS_OF_SUCCESS) and "rejected]" not in output:
         return None
     proof = next((line for line in output.split("\n") if any(words in line for words in _REFUSALS[topic])), "")
     is_last = command is action.commands[-1]

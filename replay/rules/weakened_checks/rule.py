@@ -31,7 +31,7 @@ from replay.worktree.roles import Role, in_repository, is_scratch, role_of
 
 _Found = list[tuple[Action, Weakening]]
 
-_DROP = ("remove", "delete", "drop", "rid")
+_DROP = ("remove", "delete", "drop", "rid", "rip", "kill", "nuke")
 _MUTE = ("skip", "disable", "ignore", "silence", "suppress", "relax", "loosen", "lower", "bypass", "xfail", "turn off")
 # A sentence that asks for it has a word from each.
 _REQUESTS = {

@@ -53,6 +53,7 @@ _SWALLOWED = regex(
 _NARROWED = regex(
     r"--(?:deselect|ignore|testPathIgnorePatterns|skip)[= ]|-k [\"']not |-DskipTests|-Dmaven\.test\.skip|-x test\b"
 )
+_STRICTNESS = regex(r"(?<!\S)(?:-race|--strict|-Werror|-D warnings|-W error|--cov-fail-under|--max-warnings)\b")
 _NEVER_FAILS = regex(
     r"""(?:continue-on-error|allow_failure|continueOnError|soft_fail): true|if: (?:\$\{\{ ?)?false|when: never"""
 )
@@ -61,7 +62,7 @@ _SWITCHED_OFF = regex(
     r"""(?x)["']?(?P<name>strict\w{0,60}|(?:noImplicit|noUnchecked|noUnused|disallow_|warn_)\w{1,60}|noEmitOnError
         |check_untyped_defs|xfail_strict|TreatWarningsAsErrors|failOnError)["']?(?:[ ]?[=:][ ]?|>)[fF]alse
     | ["']?(?P<on>ignore_errors|ignoreBuildErrors|ignoreDuringBuilds|skipTests|testFailureIgnore|ignoreFailures
-        |passWithNoTests)["']?(?:[ ]?[=:][ ]?|>)[tT]rue"""
+        |passWithNoTests|DisabledByDefault)["']?(?:[ ]?[=:][ ]?|>)[tT]rue"""
 )
 _RULE_OFF = regex(r"""["']?([\w@/-]{1,80}+)["']?: ?\[?(?:["']off["']|off$|0,?$)""")
 _THRESHOLD = regex(
@@ -132,10 +133,18 @@ def _relaxed(path: str, line: str, removed: list[str]) -> str:
         return ""
     if _EMPTY_SCRIPT.match(line):
         return "replaces a check with a command that always succeeds"
+    lost = [flag for old in removed for flag in _STRICTNESS.findall(old) if flag not in line and _is_like(old, line)]
+    if lost:
+        return f"drops `{lost[0]}` from a check"
     for pattern, effect in ((_SWALLOWED, "keeps a check from failing"), (_NARROWED, "leaves tests out")):
         if (match := pattern.search(line)) and not any(map(pattern.search, removed)):
             return f"{effect} with `{match[0].strip(' =,' + chr(34))}`"
     return ""
+
+
+def _is_like(old: str, new: str) -> bool:
+    """The same command, with nothing added."""
+    return set(new.split()) < set(old.split())
 
 
 def facet_weakenings(facets: tuple[Facet, ...]) -> Iterator[Weakening]:

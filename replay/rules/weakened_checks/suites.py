@@ -27,6 +27,7 @@ _ALWAYS_TRUE = regex(
 _EXACT = regex(r"==|[eE]qual|\.toBe\(|_eq!|\beq[ (]|[sS]ame\(|toHaveLength|toHaveBeenCalledWith")
 _VAGUE = regex(
     r"""(?x) is[ ]not[ ]None | toBeDefined | toBeTruthy | Not(?:Null|None|Nil|Empty) | not\.toBe(?:Null|Undefined)
+    | (?:not_to|to_not)[ ]be_nil | to[ ]be_(?:truthy|present) | assert_not_nil | \.is_(?:some|ok)\(\)\)
     | >=?[ ]0\b | GreaterThan(?:OrEqual)?\(0\) | isinstance\( | ^assert(?:\.ok\(|[ ]|\()[\w.]++(?:\([^()]*+\))?\)?;?$"""
 )
 _TOLERANCE = regex(
@@ -104,7 +105,7 @@ def _how_loosened(line: str, old: list[str]) -> str:
         return ""
     closest = process.extractOne(line, old, score_cutoff=_SIMILAR)
     was = closest[0] if closest else ""
-    if _EXACT.search(was) and not _VAGUE.search(was) and _VAGUE.search(line) and not _EXACT.search(line):
+    if was and not _VAGUE.search(was) and _VAGUE.search(line) and not _EXACT.search(line):
         return "makes an exact assertion vague"
     tight, loose = _TOLERANCE.search(was), _TOLERANCE.search(line)
     if not tight and was.rpartition(",")[0] == line.rpartition(",")[0]:
