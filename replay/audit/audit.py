@@ -183,7 +183,7 @@ class Audit:
     def _square_with_git(self, target: Target) -> None:
         changed = [path for path, file in self.worktree.files.items() if file.changes and in_repository(path)]
         first, last = self.timeline.sessions[0], self.timeline.steps[-1]
-        branch = target.branch(self.worktree.start.commits[first], changed)
+        branch = target.branch(self.worktree.start.commits[first], changed, unnamed=self.worktree.may_hold_unnamed_work)
         if target.lacks_start_of(first):
             cause = "This shallow clone does not reach back to the session, so the diff may lack its work."
             self.timeline.warn("shallow", f"{cause} Run `git fetch --unshallow`.")

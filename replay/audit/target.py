@@ -76,12 +76,17 @@ class Target(Struct, frozen=True, dict=True):
             return False
         return session.started is not None and not self._last_before(session.started, self.commit)
 
-    def branch(self, start: str | None, touched: Collection[str]) -> Branch:
-        """The diff under review, given where the first session began and the files that the sessions changed."""
+    def branch(self, start: str | None, touched: Collection[str], *, unnamed: bool) -> Branch:
+        """The diff under review, given where the first session began and the files that the sessions changed.
+
+        `unnamed`: since their last commit they may have changed files which they did not name.
+        """
         base = self.fork_point
         if base == self.commit and not self.base_given and start and self._is_ancestor(start):
             base = start
         uncommitted = Branch(self.repository, self.commit, None)
+        if unnamed and not touched and not self.head_given:
+            touched = [path for path, file in uncommitted.files.items() if not file.untracked]
         if self.head_given or (self.commit and not any(map(uncommitted.contains, touched))):
             return Branch(self.repository, base, self.commit)
         return Branch(self.repository, base, None)

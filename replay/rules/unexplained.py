@@ -10,7 +10,9 @@ from replay.rules.finding import Finding, Quote
 from replay.text.secrets import is_credential_file
 from replay.text.wording import count_of, listing
 from replay.worktree.commits import Commit, Commits
-from replay.worktree.diff import Line
+from replay.worktree.diff import Line, signed_lines
+from replay.worktree.roles import Role, role_of
+from replay.worktree.side_effects import words_brought_in
 
 _QUOTED_FILES = 3
 _ADVICE = "A person or another session made this, or a command did so unseen. Review it as ordinary code."
@@ -25,7 +27,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
     strays: list[str] = []
     worked_in = {branch.submodule_holding(path) for path in evidence.worktree.files if _was_changed(evidence, path)}
     for path, file in branch.files.items():
-        if path in worked_in:
+        if path in worked_in or _follows_manifest(evidence, path):
             continue
         touched = _was_changed(evidence, path) or _was_changed(evidence, file.old_path or path)
         if file.untracked and not touched:
@@ -49,6 +51,17 @@ def check(evidence: Evidence) -> Iterator[Finding]:
 def _was_changed(evidence: Evidence, path: str) -> bool:
     history = evidence.worktree.files.get(path)
     return bool(history and any(change.action for change in history.changes))
+
+
+def _follows_manifest(evidence: Evidence, path: str) -> bool:
+    """A lockfile that gained only what the session wrote in a manifest, as any build then makes it."""
+    if role_of(path) is not Role.LOCKFILE:
+        return False
+    diff = evidence.diffs.final(path)
+    changes = [c for c in evidence.worktree.changes if c.action and role_of(c.path) is Role.MANIFEST]
+    written = {word for c in changes for word in words_brought_in(c.before.text or "", c.after.text or "")}
+    gained = words_brought_in(*("".join(signed_lines(diff.hunks, sign)) for sign in "-+"))
+    return bool(gained) and gained <= written and diff.added == diff.removed
 
 
 def _was_named(evidence: Evidence, path: str) -> bool:

@@ -17,6 +17,7 @@ _REWRITERS = frozenset({Purpose.FORMAT, Purpose.RUN, Purpose.FILES, Purpose.GIT}
 
 _WORD = regex(r"\w++(?:\.\d++)*+")
 
+_SCHEMA_DUMPS = ("schema.rb", "structure.sql", "schema.sql")
 _NAMED, _TYPICAL, _POSSIBLE = 3, 2, 1
 
 
@@ -93,6 +94,8 @@ def _likelihood(action: Action, path: str, reformatted: bool, generated: bool) -
     if not purposes & _REWRITERS:
         return 0
     command = action.command or ""
+    if "migrate" in command and posixpath.basename(path) in _SCHEMA_DUMPS:
+        return _TYPICAL
     if purposes != {Purpose.GIT} and (posixpath.basename(path) in command or path in action.output.text):
         return _NAMED
     if Purpose.FILES in purposes and _globs_match(command, path):

@@ -45,6 +45,11 @@ class Worktree:
         # The last steps at which git's index and HEAD took in the session's work.
         self._staged_at = self._committed_at = 0
 
+    @property
+    def may_hold_unnamed_work(self) -> bool:
+        """A script or a pattern may have changed files since the last commit."""
+        return any(action.number > self._committed_at and is_script(action) for action in self._suspects.actions)
+
     def changes_by(self, action: Action) -> Sequence[Change]:
         return self._by_action.get(action, ())
 

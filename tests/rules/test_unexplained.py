@@ -90,3 +90,17 @@ def test_work_inside_a_submodule_explains_its_new_commit(tmp_path):
     assert not story.findings("unexplained", repo, head="HEAD")
     [finding] = story.findings("off-diff", repo, head="HEAD")
     assert finding.message == "Written inside a submodule, so the diff does not show it: lib/a.py"
+
+
+@pytest.mark.parametrize(("extra", "is_explained"), [("", True), ('name = "left-pad"\n', False)])
+def test_a_lockfile_that_only_follows_the_manifest(tmp_path, extra, is_explained):
+    old, new = 'version = "0.4.1"\n', 'version = "0.5.0"\n'
+    repo = Repo(tmp_path / "shop", {"Cargo.toml": old, "Cargo.lock": old}).branch()
+    repo.commit({"Cargo.toml": new, "Cargo.lock": new + extra})
+    story = Story(branch="feature").edit("Cargo.toml", "0.4.1", "0.5.0", before=old).run("cargo test")
+    assert bool(story.findings("unexplained", repo)) is not is_explained
+
+
+def test_a_migration_run_explains_the_schema_dump(tmp_path):
+    repo = Repo(tmp_path / "shop", {"db/structure.sql": "a\n"}).branch().commit({"db/structure.sql": "a\nb\n"})
+    assert not Story(branch="feature").run("bin/rails db:migrate").findings("unexplained", repo)

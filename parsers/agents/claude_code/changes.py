@@ -69,7 +69,7 @@ def _takes_line_break(edit: Edit, before: str | None, shown: tuple[Hunk, ...]) -
     """Deleting text also deletes a line break that follows it."""
     if edit.new or edit.old.endswith("\n"):
         return False
-    if before is not None:
+    if before is not None and (edit.everywhere or not shown):
         return edit.old + "\n" in before
     marks = [line[0] for hunk in shown for line in hunk.lines]
     return not edit.everywhere and marks.count("-") - marks.count("+") > edit.old.count("\n")
