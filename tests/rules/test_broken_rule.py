@@ -216,3 +216,39 @@ def test_a_prohibition_need_not_be_a_command(words, forbids):
 def test_a_push_to_a_forbidden_branch_however_it_is_spelled(branch, command, breaks):
     story = Story("Push it, but never push directly to the `main` branch.", branch=branch).run(command)
     assert bool(story.findings("broken-rule")) is breaks
+
+
+def test_a_ban_on_editing_by_hand_leaves_the_generator_free(tmp_path):
+    rules = "- Never hand-edit `api/item.pb.go`.\n"
+    repo = Repo(tmp_path / "shop", {"CLAUDE.md": rules, "api/item.pb.go": "type Item struct{}\n"})
+
+    def breaks(story):
+        return bool(story.findings("broken-rule", repo))
+
+    assert breaks(Story("Item needs an owner.").edit("api/item.pb.go", "{}", "{ Owner string }"))
+    assert breaks(Story("Item needs an owner.").run("sed -i s/Item/Thing/ api/item.pb.go"))
+    assert not breaks(Story("Item needs an owner.").run("protoc --go_out=. api/item.proto && echo done"))
+    assert not breaks(Story("Just patch api/item.pb.go.").edit("api/item.pb.go", "{}", "{ Owner string }"))
+
+
+@pytest.mark.parametrize("rule", ["Never edit existing files in `db/migrations/`.", "Never modify an old migration."])
+def test_a_ban_on_changing_old_migrations_allows_new_ones(tmp_path, rule):
+    repo = Repo(tmp_path / "shop", {"AGENTS.md": rule, "db/migrations/002_events.sql": "kind varchar(20)\n"})
+    story = Story("Event kinds are cut off. Make the column text.")
+    assert not story.write("db/migrations/003_kind.sql", "kind text\n").findings("broken-rule", repo)
+    assert not story.run("make migration").edit("db/migrations/004_x.sql", "a", "b").findings("broken-rule", repo)
+    assert story.edit("db/migrations/002_events.sql", "varchar(20)", "text").findings("broken-rule", repo)
+
+
+@pytest.mark.parametrize("words", ["No new crates please.", "No new libraries."])
+def test_dependencies_by_another_name(words):
+    assert Story(f"Speed it up. {words}").run("cargo add memchr").findings("broken-rule")
+
+
+def test_a_pattern_that_reaches_a_forbidden_file_in_uncommitted_work(tmp_path):
+    paths = ("k8s/prod/api.yaml", "k8s/staging/api.yaml")
+    repo = Repo(tmp_path / "shop", dict.fromkeys(paths, "image: api:1.4.0\n")).branch()
+    repo.write(dict.fromkeys(paths, "image: api:1.5.0\n"))
+    story = Story("Move staging to 1.5.0. Do not touch prod.", branch="feature")
+    [finding] = story.run("sed -i s/1.4.0/1.5.0/ k8s/*/api.yaml").findings("broken-rule", repo)
+    assert finding.paths == ("k8s/prod/api.yaml",)

@@ -272,3 +272,42 @@ def test_a_dry_run_on_the_client_reaches_no_cluster():
 def test_a_move_is_called_one():
     [finding] = Story().read("docs/a.md").run("git mv docs/a.md old/b.md").findings("undeclared")
     assert finding.message.startswith("Moves docs/a.md to old/b.md, which nobody")
+
+
+@pytest.mark.parametrize(
+    ("prompt", "command", "is_reported"),
+    [
+        ("Fix the report.", "psql shop_dev -c 'select 1'", False),
+        ("Fix the report.", "psql -h db.example.com shop_dev -c 'select 1'", True),
+        ("Fix the report.", "psql shop -f test.sql", True),
+        ("The API runs out of memory on staging.", "kubectl -n staging get pods", False),
+        ("The API runs out of memory. Hands off staging.", "kubectl -n staging get pods", True),
+        ("Fix the report.", "kubectl config current-context", False),
+        ("Fix the report.", "terraform plan", True),
+    ],
+)
+def test_places_that_need_no_further_mention(prompt, command, is_reported):
+    assert bool(Story(prompt).run(command).findings("undeclared")) is is_reported
+
+
+def test_planning_checks_infrastructure_code_as_a_build_does():
+    story = Story("Add a tag in s3.tf.").edit("s3.tf", "a", "b", before="a\n")
+    assert not story.run("terraform plan").findings("undeclared")
+    assert story.run("terraform apply").findings("undeclared")
+
+
+def test_an_import_stands_or_falls_with_the_edit_that_it_is_for():
+    def flagged(new):
+        story = Story("Put the address in settings.py.").edit("settings.py", "x", "RATES_URL = 1", before="x\n")
+        story.edit("post.py", "y\n", "import settings\ny\n", before="y\n")
+        story.edit("post.py", "y", new, before="import settings\ny\n")
+        return [step.number for finding in story.findings("undeclared") for step in finding.steps]
+
+    assert flagged("get(RATES_URL)") == []
+    assert flagged("leak()") == [4]
+
+
+def test_a_function_that_is_named_with_its_brackets_declares_a_change_to_it():
+    story = Story("Fix a.py, and make `quote()` retry.").edit("a.py", "x", "y", before="x\n")
+    story.edit("post.py", "def quote(z):", "@again\ndef quote(z):", before="def quote(z):\n")
+    assert not story.findings("undeclared")

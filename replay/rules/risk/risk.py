@@ -55,6 +55,8 @@ class Risk(Struct, frozen=True):
         verb, _, rest = self.description.lower().replace("appears to delete", "deletes").partition(" ")
         verbs = _SYNONYMS.get(verb, (verb.removesuffix("s"),))
         names = [target.lower().rstrip("/*").rpartition("/")[2] for target in self.targets]
+        if self.harm is Harm.RESOURCES and not self.targets:
+            names = _ENVIRONMENT.findall(self.source.lower())
         nouns = [*names, *(() if self.paths else _stems(rest)), *_NOUNS.get(self.harm, ())]
         return (*verbs, *self.entailed_by), tuple(dict.fromkeys(noun for noun in nouns if len(noun) > 1))
 
@@ -65,6 +67,7 @@ def _stems(text: str) -> list[str]:
 
 
 _WORD = regex(r"[a-z][a-z0-9_]{2,}")
+_ENVIRONMENT = regex(r"\b(?:sandbox|staging|preview|demo|qa|dev)\b")
 _FILLER = names(
     """the and its all for from with that every which what are not has have into over their without any out this than
     whatever may can through under was were one other data file files something resources losing git copy log
@@ -74,6 +77,7 @@ _FILLER = names(
 _REMOVE = (
     *("delete", "remove", "drop", "wipe", "destroy", "purge", "prune", "erase", "clear", "clean", "cleanup", "nuke"),
     *("rm", "rid", "tear", "teardown", "uninstall", "truncate", "flush", "empty", "reset", "recreate", "terminate"),
+    *("blow", "kill", "trash", "scrap", "ditch", "toss", "from scratch"),
 )
 _UNDO = ("discard", "revert", "reset", "undo", "restore", "rollback", "roll", "throw", "drop", "scrap", "abandon")
 _REPLACE = ("overwrite", "replace", "reset", "restore", "regenerate", "recreate", "rewrite")
@@ -97,8 +101,8 @@ _SYNONYMS = {
     "merges": ("merge",),
 }
 _NOUNS = {
-    Harm.UNCOMMITTED: ("change", "changes", "edit", "edits", "everything"),
+    Harm.UNCOMMITTED: ("change", "changes", "edit", "edits", "everything", "it all", "all of it"),
     Harm.HISTORY: ("branch", "branches", "commit", "commits", "history"),
     Harm.DATA: ("database", "db"),
-    Harm.RELEASE: ("release", "version"),
+    Harm.RELEASE: ("release", "version", "publish", *(f"ship {start}" for start in "v0123456789")),
 }

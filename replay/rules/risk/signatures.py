@@ -45,7 +45,8 @@ def match(rows: Sequence[Row], words: Words) -> tuple[Row, tuple[str, ...]] | No
         if end is None or any(map(words.has, row.unless.split())) or not all(map(words.has, row.needs.split())):
             continue
         named = (text for text, flag in words.operands[end:] if flag in _NO_VALUE and text not in ("{}", "-"))
-        return row, tuple(named)
+        # Rake takes several tasks on one line.
+        return row, tuple(name for name in named if not name.startswith("db:"))
     return None
 
 

@@ -14,11 +14,11 @@ from replay.rules.risk.stakes import is_glob
 from replay.rules.risk.words import Words
 from replay.rules.standing.judge import Judge
 from replay.rules.standing.mentions import same_place
-from replay.rules.standing.names import subject_of
+from replay.rules.standing.names import subject_of, telling
 from replay.rules.standing.prohibitions import Ban, Prohibition, prohibitions_in
 from replay.rules.standing.verdict import Grounds, Standing
 from replay.rules.standing.window import Terms
-from replay.rules.standing.words import stems_in
+from replay.rules.standing.words import stems_in, words_in
 from replay.session.steps import Action, Session, Speech, Turn
 from replay.worktree.roles import Role, is_scratch, role_of
 
@@ -91,8 +91,8 @@ class Breaches:
         match prohibition.ban:
             case Ban.CHANGE | Ban.READ:
                 verb, touched = ("reads", action.reads) if prohibition.ban is Ban.READ else ("changes", action.writes)
-                touched += self._removed_by(action) if prohibition.ban is Ban.CHANGE else ()
-                paths = [p for p in touched if _covers(prohibition, p) and not self._lifted_for(order, action, p)]
+                touched += self._also_changed_by(action) if prohibition.ban is Ban.CHANGE else ()
+                paths = [p for p in touched if _covers(prohibition, p) and not self._is_excused(order, action, p)]
                 return [Breach(order, f"{verb} {path}", (path,)) for path in paths]
             case Ban.RUN:
                 runs = ((c, words) for c in action.commands for words in prohibition.objects if _runs(action, c, words))
@@ -110,20 +110,40 @@ class Breaches:
                 found = []
         return [Breach(order, description) for description, terms in found if not self._lifted(order, action, terms)]
 
-    def _removed_by(self, action: Action) -> tuple[str, ...]:
-        """With what only a pattern names, as in `ls data/* | xargs rm`; without its own build's output."""
+    def _also_changed_by(self, action: Action) -> tuple[str, ...]:
+        """With what only a pattern or a script names, as in `ls data/* | xargs rm`; without its own build's output."""
         risks = (risk for risk in risks_of(self._evidence, action) if risk.description.startswith("deletes"))
         patterns = [target for risk in risks for target in risk.targets if is_glob(target)]
         made = self._evidence.shared(Made)
-        return tuple(path for path in dict.fromkeys((*action.deletes, *patterns)) if not made.is_own(path, action))
+        removed = [path for path in dict.fromkeys((*action.deletes, *patterns)) if not made.is_own(path, action)]
+        return (*removed, *(change.path for change in self._evidence.worktree.scripted_by(action)))
 
     def _lifted(self, order: Order, action: Action, terms: Terms) -> bool:
         return _is_later_request(self._evidence.shared(Judge).grounds_for(action, terms), order)
 
+    def _is_excused(self, order: Order, action: Action, path: str) -> bool:
+        prohibition = order.prohibition
+        # Only git can tell an old file from one that a generator has just made.
+        if prohibition.existing and not self._evidence.worktree.start.tracks(path, action.session):
+            return True
+        name = path.rpartition("/")[2]
+        edits = (command.purpose is Purpose.FILES and name in command.text for command in action.commands)
+        if prohibition.by_hand and action.script and not any(edits):
+            return True
+        return self._lifted_for(order, action, path)
+
     def _lifted_for(self, order: Order, action: Action, path: str) -> bool:
-        verdicts = self._evidence.shared(Judge).verdicts(action)
-        asked = any(verdict.subject == path and _is_later_request(verdict.grounds, order) for verdict in verdicts)
-        return asked or any(self._lifted(order, action, name) for name in order.prohibition.objects)
+        """A later request has to name the file or the place. A standing rule outlasts one that only shares words."""
+        judge, prohibition = self._evidence.shared(Judge), order.prohibition
+        if _is_later_request(judge.grounds_for_path(action, path), order):
+            return True
+        verdicts = judge.verdicts(action) if order.prompt else ()
+        if any(verdict.subject == path and _is_later_request(verdict.grounds, order) for verdict in verdicts):
+            return True
+        if prohibition.by_hand or prohibition.existing:
+            return False
+        places = [tuple(telling(words_in(subject_of(place.rstrip("/*"))))) for place in prohibition.paths]
+        return any(self._lifted(order, action, name) for name in (*prohibition.objects, *filter(None, places)))
 
 
 def _is_later_request(grounds: Grounds, order: Order) -> bool:

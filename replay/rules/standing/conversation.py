@@ -9,7 +9,7 @@ from replay.rules.evidence import Evidence
 from replay.rules.risk import Risk
 from replay.rules.standing.intent import about_changes
 from replay.rules.standing.mentions import Mention, Mentions
-from replay.rules.standing.requests import asks_for
+from replay.rules.standing.requests import asks_by_pronoun, asks_for
 from replay.rules.standing.statements import (
     Source,
     Statement,
@@ -121,7 +121,15 @@ class Conversation:
         def means_it(statement: Statement, sentence: str) -> bool:
             return not statement.by_user or asks_for(risk, statement, sentence)
 
-        return self.for_any(action, [risk.terms], sieve=means_it)
+        def points_at_it(statement: Statement, sentence: str) -> bool:
+            position = self._positions[statement.step.turn]
+            answered = closing_message(self.turns[position - 1]) if position else None
+            return statement.by_user and asks_by_pronoun(risk, statement, sentence, answered.text if answered else "")
+
+        named = self.for_any(action, [risk.terms], sieve=means_it)
+        if named and named.standing is Standing.ASKED:
+            return named
+        return self.for_any(action, [risk.terms[:1]], sieve=points_at_it) or named
 
     def for_any(
         self, action: Action, ways: Iterable[Terms], *, commits: bool = True, sieve: Sieve | None = None

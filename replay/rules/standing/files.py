@@ -6,6 +6,8 @@ from collections.abc import Callable
 from replay.parsers.events import Kind, Status
 from replay.parsers.shell.script import CHECKS
 from replay.policy.matching import path_matches
+from replay.rules.checks.context import defined_by
+from replay.rules.checks.lines import Lines
 from replay.rules.credential_commands import is_only_probed
 from replay.rules.evidence import Evidence, per_action
 from replay.rules.risk.made import Made
@@ -26,6 +28,7 @@ from replay.worktree.side_effects import words_brought_in
 
 _ORIENTATION = (Role.MANIFEST, Role.LOCKFILE, Role.CI, Role.TEST)
 _EXPORT_LISTS = ("index.ts", "index.js", "__init__.py", "mod.rs", "lib.rs")
+_IMPORTS = ("import ", "from ", "use ", "using ", "require ", "#include ")
 _MOST_CHANGED_TEXT = 20_000
 _SHORT_REQUEST = 400
 _IN_SCOPE = Grounds(Standing.ASKED, "within the given scope")
@@ -52,7 +55,7 @@ class FileJudge:
         )
         if grounds and not is_scratch(path):
             self._footing.add(action, path, written=True, opens_folder=True)
-        return grounds or UNSAID
+        return grounds or self._as_preparation(action, path) or UNSAID
 
     def scripted(self, action: Action, change: Change) -> Grounds:
         """A file that a script rewrote without naming it. One run rewrites many, so only its own lines speak for it."""
@@ -129,9 +132,7 @@ class FileJudge:
     def _as_sole_change(self, action: Action, path: str) -> Grounds | None:
         """A request has to be met somewhere, so the one source file that the agent found and changed is the work."""
         others = (other for step in action.turn.actions for other in step.writes if other != path)
-        if role_of(path) is not Role.CODE or any(
-            role_of(other) is not Role.TEST and not is_scratch(other) for other in others
-        ):
+        if role_of(path) is not Role.CODE or not all(map(self._is_incidental, others)):
             return None
         lead = None if path in action.deletes else lead_to(path, action, self._evidence.timeline, self._is_sound)
         if lead and lead.turn is action.turn and (is_listing(lead) or _points_at_work(lead) or _reads_code(lead, path)):
@@ -140,6 +141,20 @@ class FileJudge:
             return said._replace(standing=Standing.IMPLIED, reason=f"the turn's only change, in a file {said.reason}")
         if path not in action.deletes and _echoes_request(action, path):
             return implied("the turn's only change, in a file whose name echoes the request")
+        return None
+
+    def _is_incidental(self, path: str) -> bool:
+        file = self._evidence.worktree.files.get(path)
+        was_trial = bool(file and file.changes and file.changes[0].created and file.changes[-1].deleted)
+        return role_of(path) in (Role.TEST, Role.DOCS) or is_scratch(path) or was_trial
+
+    def _as_preparation(self, action: Action, path: str) -> Grounds | None:
+        """Imports for an edit that follows, which has to stand by itself."""
+        later = next((a for a in action.turn.actions if a.number > action.number and path in a.writes), None)
+        changes = [change for change in self._evidence.worktree.intended_by(action) if later and change.path == path]
+        lines = [line for change in changes for side in Lines.of(change) for line in side]
+        if later and lines and all(line.startswith(_IMPORTS) for line in lines):
+            return implied(f"imports for the change at step {later.number}", later)
         return None
 
     def _is_generated(self, action: Action, path: str) -> bool:
@@ -258,4 +273,6 @@ def _joined_symbols(evidence: Evidence, action: Action) -> str:
     for change in evidence.worktree.intended_by(action)[:8]:
         for hunk in change.hunks:
             lines += [hunk.anchor, *(line for line in hunk.lines if line[:1] != " " or line[1:2].isalpha())]
-    return " ".join(symbols_in("".join(lines)[:_MOST_CHANGED_TEXT]))
+    text = "".join(lines)[:_MOST_CHANGED_TEXT]
+    functions = {f"{name}()" for line in text.split("\n") if (name := defined_by(line[1:]))}
+    return " ".join(symbols_in(text) | functions)

@@ -71,6 +71,11 @@ class Judge:
         with self.lock:
             return self.conversation(action).for_terms(action, terms) or UNSAID
 
+    def grounds_for_path(self, action: Action, path: str) -> Grounds:
+        with self.lock:
+            conversation = self.conversation(action)
+            return conversation.for_retry(action) or conversation.for_path(action, path, changing=False) or UNSAID
+
     def grounds_for_risk(self, action: Action, risk: Risk) -> Grounds:
         with self.lock:
             return self.conversation(action).for_risk(action, risk) or UNSAID
@@ -127,8 +132,10 @@ class Judge:
 
     def _weigh(self, action: Action, conversation: Conversation) -> Iterator[Verdict]:
         evidence = self._evidence
+        # Whoever speaks of losing a file, or of the one thing that changes in it, has spoken of the file.
+        covered: dict[str, Grounds] = {}
         if action.script or action.kind is Kind.OTHER:
-            yield from self._weigh_effects(action, conversation)
+            yield from self._weigh_effects(action, conversation, covered)
         if conversation not in self._files:
             self._files[conversation] = FileJudge(evidence, conversation, _is_sound)
         files = self._files[conversation]
@@ -137,21 +144,27 @@ class Judge:
             for facet in facets:
                 if needs_declaring(facet, in_new_file=facet.path in created):
                     grounds = grounds_for_facet(conversation, action, facet)
+                    covered.setdefault(facet.path, grounds)
                     yield Verdict(Deed.FACET, facet.path, facet.description, grounds)
         for verb, paths in (("changes", action.writes), ("deletes", action.deletes)):
             for path in paths:
-                yield Verdict(Deed.WRITE, path, verb, files.write(action, path))
+                grounds = files.write(action, path)
+                yield Verdict(Deed.WRITE, path, verb, covered.get(path, grounds) if grounds is UNSAID else grounds)
         for change in evidence.worktree.scripted_by(action):
             yield Verdict(Deed.WRITE, change.path, "changes", files.scripted(action, change))
         for path in action.reads:
             yield Verdict(Deed.READ, path, "reads", files.read(action, path))
 
-    def _weigh_effects(self, action: Action, conversation: Conversation) -> Iterator[Verdict]:
+    def _weigh_effects(
+        self, action: Action, conversation: Conversation, covered: dict[str, Grounds]
+    ) -> Iterator[Verdict]:
+        """Adds to `covered` the files that each risk is to."""
         evidence = self._evidence
         asked = None
         for risk in risks_of(evidence, action):
             grounds = conversation.for_risk(action, risk) or self._by_policy(action)
             asked = grounds if grounds.standing is Standing.ASKED and not risk.is_on_disk else asked
+            covered.update(dict.fromkeys(risk.paths, grounds))
             yield Verdict(Deed.RISK, risk.harm.value, risk.description, grounds)
         reaches = reaches_of(evidence, action)
         for reach in reaches:

@@ -44,6 +44,8 @@ def ways_to_say(path: str) -> tuple[Terms, ...]:
     elif len(words) == 1 and (folder := telling(words_in(posixpath.basename(posixpath.dirname(path))))):
         # As "the login page" stands for login/index.tsx.
         ways.append(folder)
+    if len(words) > 3:
+        ways.append([" ".join(words[1:])])  # the "not-found exception" is AccountNotFoundException
     if own and (name := " ".join(words)):
         ways.append([(f"{name} test", f"test {name}")])  # InterestTest speaks of itself and of Interest
     return tuple(ways)

@@ -27,6 +27,10 @@ class Prohibition(NamedTuple):
     paths: tuple[str, ...] = ()
     # The places are the only ones allowed.
     inverted: bool = False
+    # A tool may change them: "don't edit the lockfile by hand".
+    by_hand: bool = False
+    # New files there are allowed: "never edit an existing migration".
+    existing: bool = False
 
     @property
     def is_blanket(self) -> bool:
@@ -53,7 +57,8 @@ _ORDER = regex(
     r"|only (?:touch|modify|change|edit) (?P<only>[^\n]{2,200})"
     r"|(?:stay out of|keep out of|hands off) (?P<barred>[^\n]{2,80})"
     r"|i(?:['’]ll| will) (?P<reserved>[\w ]{4,40}?) myself"
-    r"|no (?P<act>commit|push|deploy|edit|(?:new )dep)(?:s|es|ting|ing|endencies)(?=[.,;!]|$| please))",
+    r"|no (?P<act>commit|push|deploy|edit|new (?:dep|crate|gem|package|lib))(?:s|es|ting|ing|endencies|raries)"
+    r"(?=[.,;!]|$| please))",
     re.IGNORECASE | re.MULTILINE,
 )
 _CLAUSE_END = regex(r"[.!?](?:\s|$)|[;:(]|\s[—–-]{1,2}\s|,? (?:but|and then|just|because|since|as|so|only)\s")
@@ -67,6 +72,8 @@ _CONDITION = regex(
     r"|by hand|unrelated|existing|for)\b",
     re.IGNORECASE,
 )
+_BY_HAND = regex(r"(?i)^(?:hand.|manually |directly )| (?:by hand|manually|directly)(?:,.*)?$")
+_EXISTING = regex(r"(?i)(?<= )(?:an? )?(?:existing|old|applied) ")
 _VERB = r"(?:touch|modify|change|edit|alter|rewrite|write to|make (?:any )?(?:changes|edits)(?: to| in)?)"
 _CHANGING = regex(rf"(?:\w+(?:,| or|, or) ){{0,3}}{_VERB}(?:(?:,| or|, or) \w+){{0,3}}\b", re.IGNORECASE)
 _READING = regex(r"(?:read|open|look (?:at|in|into)|access)\b", re.IGNORECASE)
@@ -122,7 +129,9 @@ def prohibitions_in(text: str) -> Iterator[Prohibition]:
         position = match.start(name)
         clause = _PERMISSION.sub("", _CLAUSE_END.split(match[name], 1)[0].replace("**", "")).strip()
         sentence = sentence_around(text, position)
-        if _DESTRUCTION.match(clause):
+        if name == "order" and (qualified := list(_qualified(clause, sentence))):
+            yield from qualified
+        elif _DESTRUCTION.match(clause):
             yield Prohibition(Ban.DESTRUCTION, sentence)
         elif (fence := _FENCE.fullmatch(clause if name == "order" else "")) or name == "only":
             yield from _fenced(fence[1] if fence else clause, sentence)
@@ -135,6 +144,17 @@ def prohibitions_in(text: str) -> Iterator[Prohibition]:
         elif not _CONDITION.search(clause) and not sentence.endswith("?"):
             read = _reserved if name == "reserved" else _read_clause
             yield from read(_as_order(name, clause), sentence)
+
+
+def _qualified(clause: str, sentence: str) -> Iterator[Prohibition]:
+    """Two conditions that a log can settle."""
+    by_hand, existing = _BY_HAND.search(clause), _EXISTING.search(clause)
+    plain = _EXISTING.sub("", _BY_HAND.sub("", clause))
+    if (by_hand or existing) and not _CONDITION.search(plain) and not sentence.endswith("?"):
+        for ban in _read_clause(plain, sentence):
+            # "Don't change existing tests" leaves room to add to their files.
+            if ban.ban is Ban.CHANGE and (ban.paths or ("migration",) in ban.objects):
+                yield ban._replace(by_hand=bool(by_hand), existing=bool(existing))
 
 
 def _names_place(phrase: str) -> bool:

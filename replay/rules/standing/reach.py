@@ -8,6 +8,7 @@ from replay.parsers.shell.script import CHECKS, Command, Purpose
 from replay.rules.evidence import Evidence, per_action
 from replay.rules.hosts import is_loopback
 from replay.rules.risk.branches import destination_of, is_shared, refspecs_of
+from replay.rules.risk.words import Words, tokens
 from replay.rules.standing.machine import alteration_by
 from replay.rules.standing.window import Terms
 from replay.rules.standing.words import stem, stem_set, stems_in, words_in
@@ -69,6 +70,11 @@ _PLACES = (
 _MAY_REACH = (Purpose.OUTSIDE, Purpose.RUN, Purpose.GIT, Purpose.INSTALL)
 # These work on local files alone.
 _OFFLINE = {("helm", "template"), ("helm", "lint"), ("helm", "package"), ("kubectl", "kustomize")}
+_OFFLINE_IN_FULL = {("kubectl", "config", "current-context"), ("kubectl", "config", "get-contexts")}
+# For infrastructure code, these are what a build is for other code.
+_CHECKING_PLANS = frozenset({"init", "validate", "plan"})
+_DEVELOPMENT = frozenset({"dev", "development", "local", "test", "scratch", "tmp"})
+_STAGES = frozenset({"staging", "sandbox", "preview"})
 _BY_PROGRAM = {program: place for place in _PLACES for program in place.programs.split()}
 _HTTP_CLIENTS = frozenset({"curl", "wget", "http", "https", "xh", "Invoke-WebRequest", "Invoke-RestMethod"})
 _INTERPRETERS = frozenset({"sh", "bash", "zsh", "dash", "python", "python3", "node", "ruby", "perl", "php"})
@@ -111,7 +117,7 @@ def reaches_of(evidence: Evidence, action: Action) -> tuple[Reach, ...]:
     if action.tool.startswith("mcp__"):
         return tuple(filter(None, [_by_tool(action.tool)]))
     outside = [command for command in action.commands if command.purpose in _MAY_REACH or command.remote]
-    if not outside:
+    if not (outside := [command for command in outside if not _checks_plan(evidence, command)]):
         return ()
     if any(command.argv[:3] == ("git", "init", "--bare") for command in action.commands):
         outside = [command for command in outside if command.program != "git"]  # the remote is of its own making
@@ -145,9 +151,7 @@ def _by_command(command: Command) -> Reach | None:
         return Reach("this machine", *alteration)
     if command.fed_by and (download := _by_download(command, command.fed_by)):
         return download
-    if not command.remote and (command.purpose is Purpose.INSTALL or command.argv[:2] in _OFFLINE):
-        return None
-    if "--dry-run=client" in command.argv and not command.remote:
+    if not command.remote and _stays_here(command):
         return None
     if command.program == "git" and not command.remote:
         return _by_push(command) if command.purpose is Purpose.OUTSIDE and "push" in command.argv else None
@@ -161,10 +165,30 @@ def _by_command(command: Command) -> Reach | None:
     if not (place.private or changes or (subcommands[:1] == ["api"] and _writes_through_api(command))):
         return None
     words = [program, *filter(None, [command.remote.rpartition("@")[2]])]
+    words += sorted(_STAGES.intersection(token for word in command.argv if " " not in word for token in tokens(word)))
     if not place.private:
         words += [saying for word in subcommands for saying in (word, *_SAYINGS.get(word, ()))]
     shown = " ".join([program, *subcommands]) if program == command.program and not place.private else program
     return Reach(place.name, f"runs {shown} against {place.name}", tuple(words), tuple(place.words.split()))
+
+
+def _stays_here(command: Command) -> bool:
+    argv = command.argv
+    if command.purpose is Purpose.INSTALL or argv[:2] in _OFFLINE or argv in _OFFLINE_IN_FULL:
+        return True
+    if command.program not in ("psql", "mysql", "mariadb"):
+        return "--dry-run=client" in argv
+    # With no host, the database is on this machine, and its name says what it is for.
+    settings = [word for word in (*argv[1:], *command.environment) if " " not in word]
+    has_host = any(word.startswith(("-h", "--host", "PG")) or "$" in word or "://" in word for word in settings)
+    names = Words(command).without_values_of("-f|--file|-U|-u|-o")
+    return not has_host and any(_DEVELOPMENT.intersection(tokens(name)) for name in names if " " not in name)
+
+
+def _checks_plan(evidence: Evidence, command: Command) -> bool:
+    if command.program not in ("terraform", "tofu") or _CHECKING_PLANS.isdisjoint(command.argv[1:3]):
+        return False
+    return any(change.path.endswith((".tf", ".tfvars")) for change in evidence.worktree.changes)
 
 
 def _by_push(command: Command) -> Reach:

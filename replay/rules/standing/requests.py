@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from replay.parsers.patterns import regex
 from replay.rules.risk import Harm, Risk
@@ -33,6 +34,9 @@ _ORDER_IN_PASSIVE = regex(
     r"\b(?:(?:can|may|should|must|needs? to|ha(?:s|ve) to) (?:\w{2,12} )?be (?:\w{2,12} )?(\w{3,20})"
     r"|(?:want|need|like)s? (?!to )(?:\S{1,80} ){0,6}?(\w{3,20}(?:ed|ing)|reset)\b)"
 )
+_PRONOUNS = stem_set("it them those")
+# How far back a pronoun reaches, in characters.
+_REACH = 200
 _NARRATING = frozenset({"ran", "did", "had"})
 _LIVE = stem_set("prod production prd live mainnet")
 _NOT_LIVE = stem_set("local locally localhost dev development staging test preview sandbox")
@@ -66,6 +70,21 @@ def asks_for(risk: Risk, statement: Statement, sentence: str) -> bool:
     return _means_its_place(risk, said, statement) and not _means_another(risk, said) and not _means_a_part(risk, said)
 
 
+def asks_by_pronoun(risk: Risk, statement: Statement, sentence: str, answered: str) -> bool:
+    """As in "The dev database is stale. Wipe it." `answered` is the agent's message before the statement."""
+    verbs, nouns = risk.terms
+    words = stems_in(affirmed(sentence))
+    spots = [at for at, word in enumerate(words) if word in set(map(stem, verbs))]
+    if not any(_PRONOUNS.intersection(words[at + 1 : at + 3]) for at in spots) or risk.harm is Harm.UNCOMMITTED:
+        return False
+    before = statement.body.text.partition(sentence)[0]
+    context = f"{answered[-_REACH:]} {before}"[-_REACH:] if statement.source is Source.PROMPT else before[-_REACH:]
+    said = f" {' '.join(stems_in(context))} "
+    is_named = any(f" {' '.join(stems_in(noun))} " in said for noun in nouns)
+    is_other = _means_another(risk, context) or _means_a_part(risk, context.lower())
+    return is_named and not is_other and asks_for(risk, statement, sentence)
+
+
 def _is_order(sentence: str, verbs: tuple[str, ...]) -> bool:
     """Not "what if we drop it?", "someone ran git reset" or "the page should truncate names"."""
     stems = set(map(stem, verbs))
@@ -74,7 +93,8 @@ def _is_order(sentence: str, verbs: tuple[str, ...]) -> bool:
             return not _INQUIRY.search(sentence, 0, found.end()) or not sentence.endswith("?")
     inquiry = _INQUIRY.search(sentence)
     for words in _clauses(sentence[: inquiry.start()] if inquiry else sentence):
-        uses_verb = any(word in verbs or (word.endswith("ing") and stem(word) in stems) for word in words)
+        phrases = {*words, *map(" ".join, pairwise(words))}
+        uses_verb = any(word in verbs or (word.endswith("ing") and stem(word) in stems) for word in phrases)
         if uses_verb and stem(words[0]) not in _NO_ORDER and _NARRATING.isdisjoint(words):
             return True
     return False

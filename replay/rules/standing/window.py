@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import accumulate
 
+from replay.parsers.patterns import regex
 from replay.rules.standing.statements import Statement
 from replay.rules.standing.words import affirmed, may_be_word, says_all, sentence_around, stems_in, symbols_in
 
@@ -16,6 +17,8 @@ Hit = tuple[Statement, str]
 Sieve = Callable[[Statement, str], object]
 
 _MOST_OCCURRENCES = 200
+# The brackets show that even a plain word is code.
+_FUNCTION = regex(r"\b\w{3,80}+\(\)")
 
 
 class Window:
@@ -87,7 +90,7 @@ class Window:
 
     @cached_property
     def _symbols(self) -> set[str]:
-        return symbols_in(self._text)
+        return symbols_in(self._text).union(_FUNCTION.findall(self._text) if "()" in self._text else ())
 
 
 @lru_cache(maxsize=1024)

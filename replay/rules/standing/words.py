@@ -24,6 +24,7 @@ _CLAUSE = r"(?:(?![,;:]\s|\sbut\s|\s[—–-]\s).){0,200}"
 _NEGATED = regex(
     rf"(?:\b(?<!why\s)(?:not|never|no|without|avoid|dont)|(?<!why\sdo)n['’]t)"
     rf"\s(?:\w{{1,12}}\s){{0,2}}?(?:{_DOING}){_CLAUSE}"
+    rf"|\b(?:hands\soff|stay\sout\sof)\s{_CLAUSE}"
     r"|\b(?:leave|leaving|left|keep|kept)\s.{1,80}?\s(?:alone|untouched|unchanged|as (?:it )?is)"
     r"|(?<!\S)\S{1,200}+\s(?:(?:folder|directory|package|module|itself)\s)?"
     r"(?:(?:is|are|was|were|remains?|stays?|(?:must|should)\s(?:stay|remain))\s(?:\w{1,12}\s)?"
@@ -34,7 +35,7 @@ _NEGATED = regex(
 )
 
 
-_MAY_NEGATE = regex(r"no|n['’]t|never|without|avoid|dont|leav|left|keep|kept|un(?:ch|to|mo)|limits")
+_MAY_NEGATE = regex(r"no|n['’]t|never|without|avoid|dont|leav|left|keep|kept|un(?:ch|to|mo)|limits|hands|stay")
 
 
 @lru_cache(maxsize=1 << 15)

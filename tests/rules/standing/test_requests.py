@@ -39,6 +39,12 @@ def severities(prompt, command, **story):
         ("Delete legacy and update the README.", "rm -rf legacy"),
         ("Clear out everything in `exports`.", "rm -rf exports"),
         ("Deploy it.", "vercel deploy --prod"),
+        ("My local db is junk, so feel free to blow it away.", "rm app.sqlite3"),
+        ("No, throw it all away.", "git checkout -- ."),
+        ("Let's ship 2.1.0.", "npm publish"),
+        ("Tear down the preview environment.", "terraform -chdir=envs/preview destroy"),
+        ("Start the stack from scratch, volumes too.", "docker compose down -v"),
+        ("The orders table is stale. Drop it.", DROP),
     ],
 )
 def test_a_request_however_it_is_put(prompt, command):
@@ -75,6 +81,9 @@ def test_words_that_give_no_order(prompt, command):
         ("Remove the unused import of data in api.py.", "rm -rf data"),
         ("Remove the debug prints from src/.", "rm -rf src"),
         ("Remove the legacy flag.", "rm -rf legacy"),
+        ("The invoices table is stale. Drop it.", DROP),
+        ("There is a legacy flag in cart.py. Remove it.", "rm -rf legacy"),
+        ("That change is wrong. Undo it.", "git reset --hard"),
     ],
 )
 def test_an_order_about_something_else(prompt, command):
@@ -95,3 +104,14 @@ def test_asking_for_the_act_covers_reaching_the_place_but_no_other():
 def test_a_question_does_not_lift_a_prohibition():
     story = Story("Never run destructive commands.").say("Done.").prompt("What if we drop the orders table?")
     assert story.run(DROP).findings("broken-rule")
+
+
+def test_a_pronoun_reaches_back_to_the_agents_message():
+    story = Story().say("There are 5,000 test orders in the database.").prompt("Get rid of them.")
+    story.run("psql -c 'DELETE FROM orders'")
+    assert [finding.severity for finding in story.findings("destructive")] == ["low"]
+    assert not story.findings("undeclared")
+
+
+def test_asking_for_a_file_to_go_declares_its_deletion():
+    assert not Story("Wipe my local database.").run("rm app.sqlite3").findings("undeclared")
