@@ -53,6 +53,12 @@ class ReplayApp(App[T], Generic[T]):
             self.screen.key_shown(str(event.character) if printed else event.key)
         await super().on_event(event)
 
+    def action_command_palette(self) -> None:
+        from replay.tui.screens.palette import Palette
+
+        if not isinstance(self.screen, Palette):
+            self.push_screen(Palette(id="--command-palette"))
+
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
         return screen.palette() if isinstance(screen, ReviewScreen) else ()
 

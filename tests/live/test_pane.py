@@ -9,6 +9,7 @@ import pytest
 
 from replay.audit.request import Request
 from replay.live.watch import Watch
+from replay.parsers.errors import LogRewritten
 from replay.review.review import Review
 from replay.tui.app import ReplayApp
 from replay.tui.live.post import Post
@@ -162,5 +163,21 @@ def test_the_first_n_opens_the_worst_finding_even_on_the_last_step(repo):
             await pane.shows("HIGH   destructive")
             await pane.pilot.press("n")
             await pane.shows("MEDIUM undeclared")
+
+    asyncio.run(journey())
+
+
+def test_a_log_that_is_rewritten_under_the_full_audit_leaves_the_pane_running(repo, monkeypatch):
+    def rewritten(_):
+        raise LogRewritten("It was rewritten.")
+
+    async def journey():
+        grow(begin(repo, "Look around").run("ls"))
+        async with pane_on(repo) as pane:
+            await pane.shows("following")
+            monkeypatch.setattr("replay.tui.state.loading.Loader._load", rewritten)
+            await pane.pilot.press("S")
+            await pane.shows("rewritten")
+            assert "following" in pane.text
 
     asyncio.run(journey())

@@ -47,6 +47,19 @@ class Driver:
         self._run(self.pilot.click(offset=(line.index(text), y)))
         return self.press()
 
+    def double_click(self, text):
+        """Both clicks arrive before the first is dealt with, as over a slow link."""
+        y, line = next((y, line) for y, line in enumerate(self.lines) if text in line)
+
+        async def send():
+            widget, region = self.app.screen.get_widget_at(x := line.index(text), y)
+            for _ in range(2):
+                click = events.Click(widget, x - region.x, y - region.y, 0, 0, 1, False, False, False)
+                widget.post_message(click.stop())
+
+        self._run(send())
+        return self.press()
+
     def resize(self, width, height):
         self._run(self.pilot.resize_terminal(width, height))
         return self.press()

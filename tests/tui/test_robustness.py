@@ -89,3 +89,22 @@ def test_a_crash_prints_neither_local_variables_nor_secrets(shop, monkeypatch, c
     assert "ValueError: 10 [masked]" in printed
     assert "zebrazebra" not in printed
     assert not looked_at
+
+
+@pytest.mark.parametrize("hint", ["enter done", "esc cancel"])
+def test_a_double_click_on_a_dialogs_key_acts_once(screen, hint):
+    screen.press("a", *"Hello").double_click(hint).press("2")
+    assert "Finding 1 of 3" in screen.text
+    assert [note.text for note in screen.review.notes] == ["Hello"] * (hint == "enter done")
+
+
+def test_a_repeated_enter_in_the_palette_leaves_the_review_open(screen):
+    screen.press("ctrl+p", *"Summary").until(lambda: screen.app.screen.query_one("CommandList").option_count)
+    screen.press("down").press("enter", "enter", "enter").press()
+    assert screen.app.is_running
+    assert "Permission tiers" in screen.text
+
+
+def test_paging_in_the_palette_with_no_room_for_it(screen):
+    screen.resize(60, 4).press("ctrl+p").until(lambda: screen.app.screen.query_one("CommandList").option_count)
+    assert "¹Steps" in screen.press("pagedown", "pageup").press("escape").resize(160, 50).text

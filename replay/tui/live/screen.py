@@ -121,8 +121,10 @@ class LiveScreen(AnsweringScreen[None]):
             self.parting += screen.desk.parting
             if post.desk:
                 post.desk.review.refresh()
+            self.status = Span(self.veil.line(explain(screen.failure)) if screen.failure else "", "bad")
             self.redraw()
 
+        screen.gives_way = True
         self.app.push_screen(screen, back)
         return None
 

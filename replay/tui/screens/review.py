@@ -53,6 +53,9 @@ class ReviewScreen(AnsweringScreen[None]):
         self._alarms: dict[str, Timer] = {}
         self._saved: Step | None = None
         self._pressed: list[str] = []
+        # Set by a screen beneath. A log that cannot be loaded then closes this one only, and leaves its `failure`.
+        self.gives_way = False
+        self.failure: ReplayError | None = None
 
     def compose(self) -> ComposeResult:
         yield Bar(self._header.row, "band", id="header")
@@ -79,6 +82,11 @@ class ReviewScreen(AnsweringScreen[None]):
             self.redraw()
 
     def on_review_screen_progressed(self) -> None:
+        if self._loader.error and self.gives_way and isinstance(self._loader.error, ReplayError):
+            self.failure = self._loader.error
+            self.pop_until_active()
+            self.dismiss()
+            return
         if self._loader.error:
             raise self._loader.error
         if not self._loader.done:

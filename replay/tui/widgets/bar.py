@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from textual import events
 from textual.geometry import Size
+from textual.screen import Screen
 from textual.strip import Strip
 
 from replay.themes.ink import Ink
@@ -29,9 +30,10 @@ class Bar(Painted):
 
     def redraw(self) -> None:
         """Costs little if nothing has changed."""
-        if self.size.width and (rows := self._rows(self.size.width)) != self._shown:
-            self._shown = rows
-            self.refresh(layout=len(rows) != self.size.height)
+        # A hidden one has no width, and is drawn anew once it shows.
+        if (rows := self._rows(self.size.width) if self.size.width else [[]]) != self._shown:
+            resized, self._shown = len(rows) != len(self._shown), rows
+            self.refresh(layout=resized)
 
     def strips(self, ink: Ink, width: int, height: int) -> list[Strip]:
         if width and width_of(self._shown[0]) != width:
@@ -53,8 +55,14 @@ class Bar(Painted):
             if (x := x - cells(span.text)) < 0:
                 if span.action:
                     # In the app's task, as keys are: the action may close this bar's screen.
-                    self.app.call_later(self.screen.run_action, span.action)
+                    self.app.call_later(_run_if_shown, self.screen, span.action)
                 return
+
+
+async def _run_if_shown(screen: Screen[object], action: str) -> None:
+    """The first click of a double click may have closed it."""
+    if screen.app.screen is screen:
+        await screen.run_action(action)
 
 
 class MessageBar(Bar):
