@@ -9,6 +9,7 @@ from replay.audit.target import Target
 from replay.parsers.discovery import FoundSession
 from replay.parsers.file_ops import Hunk
 from replay.parsers.logs import open_log
+from replay.session.spool import encode
 from replay.worktree.branch import Branch
 from replay.worktree.changes import Change
 
@@ -33,6 +34,10 @@ def sessions_that_wrote(target: Target, sessions: Sequence[FoundSession]) -> lis
     # A rebase, or a pull before the first commit, puts the base later than the work.
     if diff.files and (began < forked or not chosen):
         chosen += filter(authorship.includes, before)
+    elif diff.files and target.is_own_branch:
+        # So does a squash, which leaves no early commit to show it.
+        candidates = (found for found in before if _may_be_on(found, target.branch_name))
+        chosen += filter(authorship.shipped_lines_of, candidates)
     if not chosen and fork == target.commit and not target.base_given:
         return next(([found] for found in since + before if _was_committed(found, target)), [])
     return chosen
@@ -47,6 +52,9 @@ class _Authorship:
     def includes(self, found: FoundSession) -> bool:
         return any(map(self._is_part, _changes(_audit_of(found, self._target))))
 
+    def shipped_lines_of(self, found: FoundSession) -> bool:
+        return any(change.action and self._is_shipped(change) for change in _changes(_audit_of(found, self._target)))
+
     def _is_part(self, change: Change) -> bool:
         """Having touched the file is not enough from before the base, or from another branch."""
         if not change.action or not self._diff.contains(change.path):
@@ -57,9 +65,18 @@ class _Authorship:
             return True
         if action.turn.branch == own_name and self._target.fork_point != self._target.commit:
             return True
-        return change.path in self._diff.files and not _telling_lines(change.hunks).isdisjoint(
-            self._shipped(change.path)
-        )
+        return self._is_shipped(change)
+
+    def _is_shipped(self, change: Change) -> bool:
+        return change.path in self._diff.files and bool(_telling_lines(change.hunks) & self._shipped(change.path))
+
+
+def _may_be_on(found: FoundSession, branch: str | None) -> bool:
+    """Much quicker than loading it. A session can begin on one branch and go on to make another."""
+    if found.branch == branch or found.path.suffix != ".jsonl":
+        return found.branch in (branch, "")
+    with found.path.open("rb") as log:
+        return any(encode(branch or "") in line for line in log)
 
 
 def _was_committed(found: FoundSession, target: Target) -> bool:

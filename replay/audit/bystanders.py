@@ -18,7 +18,7 @@ _DESTROYED, _REACHED = "made a destructive call on this branch", "reached outsid
 
 def left_out(target: Target, sessions: Sequence[FoundSession], chosen: Sequence[FoundSession]) -> Iterator[Caveat]:
     """One that only looked around is not worth a notice. A destructive one has to be owned by an approval."""
-    if not target.branch_name or target.branch_name == (target.name or "").removeprefix("origin/"):
+    if not target.is_own_branch:
         return
     ids, taken = short_ids(sessions), {found.id for found in chosen}
     forked = target.fork_time

@@ -13,8 +13,11 @@ from replay.audit.packs.unpacking import is_pack, unpack
 from replay.audit.request import Request
 from replay.audit.target import Target
 from replay.parsers.agents.base import is_plain_name
+from replay.parsers.discovery import FoundSession
 from replay.parsers.errors import ReplayError
 from replay.parsers.logs import Log, open_log, open_stream
+from replay.worktree.bookkeeping import record_name
+from replay.worktree.branch import Branch
 from replay.worktree.git import Repository, find_repository, why_no_repository
 
 
@@ -56,7 +59,16 @@ def _of_the_diff(target: Target | None, request: Request) -> Audit:
     if not target:
         raise no_session(f"There is no diff to find sessions for. {why_no_repository()}", sessions)
     if not (chosen := sessions_that_wrote(target, sessions)):
-        raise no_session("No session wrote the files in the diff under review.", sessions)
+        raise _no_author(target, sessions)
     audit = Audit([open_log(found.path, found.id) for found in chosen], target, request)
     audit.left_out += left_out(target, sessions, chosen)
     return audit
+
+
+def _no_author(target: Target, sessions: list[FoundSession]) -> ReplayError:
+    reason = "No session wrote the files in the diff under review."
+    branch = Branch(target.repository, target.fork_point, target.commit) if target.commit else None
+    records = [path for path in (branch.every_file if branch else ()) if record_name(path) and path.endswith(".json")]
+    if not records:
+        return no_session(reason, sessions)
+    return ReplayError(f"{reason} The branch holds a record, which opens without its log: replay audit {records[-1]}")

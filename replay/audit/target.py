@@ -49,6 +49,11 @@ class Target(Struct, frozen=True, dict=True):
         fork = self.fork_point
         return int(self.repository.ask("log", "-1", "--format=%ct", fork) or 0) if fork else 0
 
+    @property
+    def is_own_branch(self) -> bool:
+        """The work is on a branch, and not on the one that it is to be merged into."""
+        return self.branch_name not in (None, (self.name or "").removeprefix("origin/"))
+
     def policy(self) -> Policy:
         """From the target branch, so that a branch cannot switch off its own audit."""
         data = self.repository.file(self.tip, POLICY_PATH) if self.tip else None

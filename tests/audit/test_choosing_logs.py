@@ -141,3 +141,23 @@ def test_a_session_on_the_branch_that_only_acted_outside_it_gets_a_notice(repo, 
     assert chosen() == {ours.id}
     assert [notice["kind"] for notice in notices if other.id[:8] in notice["message"]] == kinds
     assert (replay("sign", "--verdict", "approve").code == 0) is approves
+
+
+@pytest.mark.parametrize("began_on", ["feature", "main"])
+def test_a_squash_does_not_lose_the_session_from_before_the_new_base(repo, began_on):
+    first = Story("Fix cart.py.", cwd=str(repo.path), branch=began_on).run("git checkout -B feature")
+    first.edit("cart.py", OLD, NEW, before=OLD)
+    os.utime(first.save(), (first.time.timestamp(),) * 2)
+    repo.commit({"news.md": "News\n"}, when="2026-06-02T09:00:00Z")
+    second = edited(repo.path, "tax.py", start=datetime(2026, 6, 3, tzinfo=UTC))
+    repo.branch().commit({"cart.py": NEW, "tax.py": NEW}, when="2026-06-04T09:00:00Z")
+    assert chosen() == {first.id, second.id}
+
+
+def test_with_no_log_on_this_machine_the_record_is_pointed_to(repo):
+    story = edited(repo.path, "cart.py")
+    repo.branch().commit({"cart.py": NEW})
+    assert replay("sign", "--verdict", "approve").code == 0
+    repo.commit()
+    story.save().unlink()
+    assert replay("audit", replay("audit").err.split()[-1]).code == 0
