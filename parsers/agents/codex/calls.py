@@ -124,7 +124,7 @@ class Calls:
                 yield command_result(starter, "".join(printed), reply.exit_code)
 
     def _issue_script(self, call_id: str, source: str) -> Iterator[Call]:
-        script = self._scripts[call_id] = Script(call_id, "exit_code" in source)
+        script = self._scripts[call_id] = Script(call_id, "exit_code" in source, ".session_id" in source)
         for use in tool_uses(source) or [ToolUse("exec", certain=True)]:
             action_id = f"{call_id}:{len(script.actions)}"
             if use.tool in ("", "exec"):

@@ -12,6 +12,9 @@ from replay.parsers.patterns import regex
 _ERROR = "Script error:\n"
 # How scripts commonly label an exit code that they print.
 _LABELLED_EXIT = regex(r"\bexit(?:_code)?[=:] ?(-?\d{1,3})$")
+# And the id of a command that is still running, whose end a later call reports.
+_LABELLED_SESSION = regex(r"(?im)\bsession(?:[_ ]?id)?[=: ] ?(\d{1,9})(?:$| )")
+_TAIL = 200
 _COMMANDS = ("exec_command", "shell_command", "shell", "write_stdin")
 
 
@@ -31,6 +34,7 @@ class Action(Struct, eq=False):
 class Script(Struct):
     call_id: str
     prints_exit_codes: bool
+    prints_sessions: bool
     actions: list[Action] = []
     printed: list[str] = []
 
@@ -100,7 +104,8 @@ class Script(Struct):
         """The script chose the wording, so this is never taken for the command's exact output."""
         edges = printed.partition("\n")[0], printed.rstrip().rpartition("\n")[2]
         label = next(filter(None, map(_LABELLED_EXIT.search, edges)), None) if self.prints_exit_codes else None
-        return Reply(printed, int(label[1]) if label else None, bare=True)
+        running = _LABELLED_SESSION.search(printed[-_TAIL:]) if self.prints_sessions and not label else None
+        return Reply(printed, int(label[1]) if label else None, running[1] if running else "", bare=True)
 
 
 def _has_item(action: Action, logs_commands: bool) -> bool:
