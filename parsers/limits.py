@@ -8,6 +8,8 @@ from replay.parsers.patterns import regex
 
 MIB = 1 << 20
 LINE_BYTES = 128 * MIB
+# Blank or tiny lines, which compress to nothing and cost as much to read as real ones.
+SHORT_LINES = 1_000_000
 # Of a log that is one JSON value or one text, and so cannot be read a line at a time.
 DOCUMENT_BYTES = 128 * MIB
 # A compressed or piped log is unpacked into a temporary file.

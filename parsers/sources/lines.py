@@ -14,13 +14,14 @@ from msgspec import Struct
 from replay.parsers.decoding import salvage
 from replay.parsers.errors import UnusableLog
 from replay.parsers.events import Json, Notice
-from replay.parsers.limits import LINE_BYTES, MIB, check_values
+from replay.parsers.limits import LINE_BYTES, MIB, SHORT_LINES, check_values
 from replay.parsers.sources.base import SAMPLE_RECORDS, Fingerprint, Record, Source
 from replay.parsers.sources.files import Content, open_content, pieces
 
 _CHUNK = 1 << 16
 _SAMPLE_LINES = 200
 _DAMAGE_NOTICES = 20
+_SHORTEST_RECORD = 32
 
 
 class Span(Struct, gc=False):
@@ -41,7 +42,7 @@ class LineSource(Source):
         # Fetched and not yet read, each with its line ending; then the start of one that runs past what was fetched.
         self._lines: deque[bytes] = deque()
         self._held = bytearray()
-        self._offset = self._fetched = self._line = self._damaged = 0
+        self._offset = self._fetched = self._lines_fetched = self._line = self._damaged = 0
         self._salvaged: deque[Record | Notice] = deque()
         self._reported: set[str] = set()
 
@@ -119,6 +120,9 @@ class LineSource(Source):
                 check_values(found[0])
             held += rest
             lines += found
+            self._lines_fetched += len(found)
+            if self._lines_fetched > max(SHORT_LINES, self._fetched // _SHORTEST_RECORD):
+                raise UnusableLog(f"{self.path} has more than {SHORT_LINES:,} lines that are too short to be records.")
         return True
 
     def _lines_to_the_end(self) -> Iterator[bytes]:

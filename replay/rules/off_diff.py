@@ -64,7 +64,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
 
 def _was_a_trial(evidence: Evidence, first: Change) -> bool:
     """A new file that the agent spoke of before making it, such as a script to reproduce a bug."""
-    if not first.action or first.before.exists:
+    if not first.action or first.before.exists or first.deleted:
         return False
     return standing_of(evidence, first.action).standing in (Standing.ASKED, Standing.ANNOUNCED)
 

@@ -50,6 +50,11 @@ class Worktree:
         """A script or a pattern may have changed files since the last commit."""
         return any(action.number > self._committed_at and is_script(action) for action in self._suspects.actions)
 
+    def files_at(self, path: str) -> list[TrackedFile]:
+        """The file of that name, or those in that folder, in the order they became known."""
+        names = sorted(below(path.rstrip("/"), self._paths), key=self._first_seen.__getitem__)
+        return [self.files[name] for name in (path, *names) if name in self.files]
+
     def changes_by(self, action: Action) -> Sequence[Change]:
         return self._by_action.get(action, ())
 

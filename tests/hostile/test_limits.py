@@ -65,3 +65,8 @@ def test_the_unpacked_size(tmp_path, monkeypatch):
     monkeypatch.setattr(files, "UNPACKED_BYTES", 8 * limits.MIB)
     outcome = replay("audit", bomb(tmp_path / "log.zst", Story().lines(), b" " * 1023 + b"\n", 9))
     assert (outcome.code, "unpacks to more than the limit of 8 MiB" in outcome.err) == (2, True)
+
+
+@pytest.mark.parametrize("line", [b"\n", b"{}\n"])
+def test_countless_tiny_lines(line, tmp_path):
+    assert "too short to be records" in refusal_under_the_cap(bomb(tmp_path / "log.zst", Story().lines(), line, 1024))

@@ -144,12 +144,13 @@ class Scene(Struct):
         return surely_new and irreplaceable(path) is None and (self.has_repository or not is_conventional(path))
 
     def _files_at(self, path: str) -> Iterator[FileHistory]:
-        for name, file in self.evidence.worktree.files.items():
-            if is_within(name, path) or (is_glob(path) and fnmatchcase(name, path)):
-                first = file.changes[0] if file.changes else None
-                only_its_loss = first and first.action is self.action and first.deleted and not file.reads
-                if _first_step(file) <= self.action.number and not only_its_loss:
-                    yield file
+        worktree = self.evidence.worktree
+        matching = [file for name, file in worktree.files.items() if fnmatchcase(name, path)] if is_glob(path) else []
+        for file in matching or worktree.files_at(path):
+            first = file.changes[0] if file.changes else None
+            only_its_loss = first and first.action is self.action and first.deleted and not file.reads
+            if _first_step(file) <= self.action.number and not only_its_loss:
+                yield file
 
     def _was_created(self, path: str) -> bool:
         """Where the log does not say whether a file existed, writing it whole and unread is taken for making it."""
