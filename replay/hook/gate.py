@@ -101,6 +101,8 @@ def _judge(audit: Audit, pending: PendingCall) -> bytes:
         return denial
     audit.judge(_RULES)
     findings = [f for f in audit.findings if f.counts and f.severity.rank >= Severity.MEDIUM.rank and action in f.steps]
+    if not findings and action.unreadable:
+        raise ReplayError("The command could not be fully analysed.")
     if not findings or is_agreed_retry(audit.evidence, action):
         return answers.SILENCE
     reason = _told(min(findings, key=lambda finding: _earlier_calls(finding, action)), action)

@@ -140,3 +140,8 @@ def test_one_resident_process_serves_a_session_and_forgets_calls_that_never_ran(
         assert len(list(Path(runtime).glob("*/*"))) == 1
     assert list(map(decision, replies)) == ["ask", None, "ask", None]
     assert replies[0] == replies[2]
+
+
+def test_a_command_that_could_not_be_analysed_is_not_passed_in_silence(repo):
+    reply = json.loads(respond(payload(story_in(repo), f"echo {'a' * 200_001}; {WIPE}")))
+    assert reply == {"systemMessage": "replay could not check this call: The command could not be fully analysed."}
