@@ -14,6 +14,7 @@ from replay.history.runs import RunAudit, checkout_of, own_target
 from replay.history.sessions import PastSession
 from replay.parsers.agents.base import is_plain_name
 from replay.parsers.errors import ReplayError
+from replay.parsers.events import Setting
 from replay.parsers.logs import open_log
 from replay.review.record import is_record
 from replay.review.records.reopening import open_record
@@ -47,9 +48,10 @@ def open_run(request: Request, *, with_diff: bool = False) -> Audit:
     audit = open_audit(request)
     if with_diff:
         return audit.load()
-    top = None if request.repo or audit.logs[0].piped else _ran_in(request)
+    folder, branch = ("", "") if audit.logs[0].piped else _ran_in(request)
+    top = None if request.repo else checkout_of(folder)
     top = top or (audit.target.repository.top if audit.target else None)
-    return RunAudit(audit.logs, own_target(top) if top else None, audit.request).load()
+    return RunAudit(audit.logs, own_target(top, branch) if top else None, audit.request).load()
 
 
 def open_past(session: PastSession, source: str) -> Audit:
@@ -62,5 +64,8 @@ def open_past(session: PastSession, source: str) -> Audit:
     return open_audit(request) if top else Audit([open_log(Path(source), session.id)], None, request)
 
 
-def _ran_in(request: Request) -> Path | None:
-    return checkout_of(Feed(open_audit(request).logs[0], final=True).session.cwd)
+def _ran_in(request: Request) -> tuple[str, str]:
+    """The folder and the branch."""
+    feed = Feed(open_audit(request).logs[0], final=True)
+    branches = (event.branch for event in feed.opening if isinstance(event, Setting) and event.branch)
+    return feed.session.cwd, next(branches, "")

@@ -15,10 +15,13 @@ class RunAudit(Audit):
         pass
 
 
-def own_target(top: Path) -> Target:
-    """HEAD as its own target, so that a session from before this branch forked still starts where it really did."""
+def own_target(top: Path, branch: str = "") -> Target:
+    """A head as its own target, so that a session from before this branch forked still starts where it really did.
+
+    That is the session's `branch` if it is still there: the one that is checked out may hold another run's work.
+    """
     repository = Repository(top)
-    commit = repository.commit("HEAD")
+    commit = (branch and repository.commit(f"refs/heads/{branch}")) or repository.commit("HEAD")
     return Target(repository, "HEAD", commit, commit, None, base_given=False, head_given=False)
 
 

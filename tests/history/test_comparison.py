@@ -65,3 +65,11 @@ def test_a_run_whose_log_is_gone_is_taken_from_its_record(project, runs):
 def test_a_file_that_cannot_be_rebuilt_is_not_called_the_same(project):
     logs = [project.story().run("./report > out.txt").say("Done.").save() for _ in range(2)]
     assert [(file["status"], file["diff"]) for file in compare(*logs)["files"]] == [("unknown", None)]
+
+
+def test_a_run_starts_from_its_own_branch_and_not_from_the_other_runs_work(project):
+    a, b = (project.story(branch=branch).write("tax.py", "RATE = 1\n") for branch in ("first", "second"))
+    project.git("branch", "second")
+    project.git("checkout", "-qb", "first")
+    project.commit({"tax.py": "RATE = 1\n"}, when="2026-06-01T12:00:00Z")
+    assert [(file["path"], file["status"]) for file in compare(a.save(), b.save())["files"]] == [("tax.py", "same")]

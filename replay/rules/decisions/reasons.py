@@ -40,7 +40,9 @@ def reason_for(evidence: Evidence, action: Action, words: Iterable[str]) -> str:
     speeches = _speeches_around(evidence, action)
     naming = list(_naming(speeches, list(words)))
     lead_in = next((s for s in speeches if 0 < action.number - s.number <= _LEAD_IN), None)
-    leading = sentences_of(lead_in.text) if lead_in else ()
+    between = evidence.timeline.steps[lead_in.number : action.number - 1] if lead_in else ()
+    is_spent = any(isinstance(step, Action) and not set(step.writes) <= set(action.writes) for step in between)
+    leading = sentences_of(lead_in.text) if lead_in and not is_spent else ()
     explaining = filter(_EXPLAINS.search, [*naming, *leading[-2:]])
     return evidence.quote(next(explaining, "") or next(iter(naming or leading[-1:]), ""), _REASON_LENGTH)
 

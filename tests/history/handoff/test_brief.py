@@ -70,3 +70,9 @@ def test_with_no_session_it_says_what_to_try(project):
     code, _, err = replay("handoff")
     assert code == 2
     assert "Name a log" in err
+
+
+def test_a_remark_explains_only_the_change_that_follows_it(project):
+    story = project.story().say("Adding the regression test.").write("check.py", "t\n").write("limits.py", "l\n")
+    text = replay("handoff", story.save()).out
+    assert text.count("Adding the regression test.") - text.count("> Adding the regression test.") == 1
