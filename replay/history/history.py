@@ -1,10 +1,12 @@
 """The sessions in a scope, from an index that has just been brought up to date."""
 
+import math
 import os
 import sqlite3
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 
@@ -31,11 +33,11 @@ class History:
         self._sources: dict[int, Source] = {}
 
     def update(self, progress: Progress | None = None, *, audit_logs: bool = True) -> None:
-        """Without `audit_logs`, logs are only found, and `sessions` has just those with a record."""
+        """Without `audit_logs`, `sessions` has just those with a record, and other logs are only found."""
         repositories = {home_of(each): each for each in self.scope.repositories}
         logs: list[Source] = []
-        for repository, folders in self._places():
-            heads = heads_under(self.database, folders)
+        found = [(repository, heads_under(self.database, folders)) for repository, folders in self._places()]
+        for repository, heads in found:
             self.heads += heads
             logs += log_sources(heads, repository) if audit_logs else ()
         if self.scope.everywhere:
@@ -43,6 +45,12 @@ class History:
             repositories, logs = self._other_repositories(repositories) | repositories, []
         records = [source for repository in repositories.values() for source in record_sources(repository)]
         self._take(logs + records, repositories, progress)
+        if not audit_logs:
+            signed = self._sign_off_times()
+            for repository, heads in found:
+                # Only its log tells whether a session acted again.
+                later = [head for head in heads if head.found.modified >= signed.get(head.found.id, math.inf)]
+                self._take([*log_sources(later, repository)], (), progress)
 
     @cached_property
     def sessions(self) -> list[PastSession]:
@@ -89,6 +97,12 @@ class History:
                 session_from(key[1], orjson.loads(facts), os.fsdecode(repository), path)
             )
         return map(merged, accounts.values())
+
+    def _sign_off_times(self) -> dict[str, float]:
+        """Of each session's last."""
+        rows = self.database.execute("SELECT source, session, json_extract(facts, '$.sign_off[2]') FROM sessions")
+        times = sorted((time, session) for source, session, time in rows if time and source in self._sources)
+        return {session: datetime.fromisoformat(time).timestamp() for time, session in times}
 
     def _places(self) -> Iterator[tuple[Repository | None, list[str] | None]]:
         if self.scope.everywhere:

@@ -29,10 +29,14 @@ class SignOff(NamedTuple):
     confirmed: int
     dismissed: int
     predecessors: list[str]
+    # Those of its predecessors that it left in force.
+    follows: Sequence[str] = ()
+    # The session acted again afterwards.
+    outdated: bool = False
 
     @property
     def label(self) -> str:
-        return Verdict(self.verdict).label
+        return Verdict(self.verdict).label + " in part" * (self.outdated and self.verdict == Verdict.APPROVE)
 
 
 class PastSession(NamedTuple):
@@ -62,7 +66,10 @@ class PastSession(NamedTuple):
 
     @property
     def sign_off(self) -> SignOff | None:
-        return self.sign_offs[-1] if self.sign_offs else None
+        """The last, unless a rejection or a request for changes still stands."""
+        replaced = {name for each in self.sign_offs for name in each.predecessors if name not in each.follows}
+        against = (each for each in self.sign_offs if each.verdict != Verdict.APPROVE and each.record not in replaced)
+        return [None, *self.sign_offs[-1:], *against][-1]
 
 
 def session_from(session_id: str, facts: dict[str, Any], repository: str, source: str) -> PastSession:
@@ -95,13 +102,15 @@ def merged(accounts: Sequence[PastSession]) -> PastSession:
     fullest = max([*records, *logs], key=lambda each: each.profile.actions or 0)
     corrected = next((each for each in (*logs, *records) if each.type_corrected), fullest)
     main = max(logs, key=lambda each: each.profile.actions or 0) if logs else records[0]
+    done = {name: each.profile.actions or 0 for name, each in by_record.items()}
+    taken = fullest.profile.actions or 0
     return main._replace(
         instance=fullest.instance._replace(repository=main.instance.repository),
         profile=fullest.profile,
         figures=fullest.figures,
         task_type=corrected.task_type,
         type_corrected=corrected.type_corrected,
-        sign_offs=tuple(sign_offs),
+        sign_offs=tuple(each._replace(outdated=done[each.record] < taken) for each in sign_offs),
     )
 
 

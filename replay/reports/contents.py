@@ -13,6 +13,7 @@ from replay.policy.severity import Severity
 from replay.reports.entries import UNCOUNTED, Entry, Remark, entry_of, place_of, remark_of, steps_named, uncounted_tally
 from replay.reports.notices import notices_by_acknowledger
 from replay.reports.quoting import Quoter
+from replay.review.record import Record
 from replay.review.remarks import Choice
 from replay.review.review import Review
 from replay.rules.decisions import decisions_of
@@ -117,8 +118,13 @@ class Contents:
 
     @property
     def sign_off(self) -> Remark | None:
-        if not (record := self.review.latest):
-            return None
+        return self._signed(self.review.latest) if self.review.latest else None
+
+    @property
+    def objections(self) -> list[Remark]:
+        return list(map(self._signed, self.review.earlier.objections))
+
+    def _signed(self, record: Record) -> Remark:
         how = ["signature attached" if record.signature else "unsigned", *["by a script"] * record.scripted]
         lead = f"{record.verdict.label.capitalize()} by {listing(record.reviewers)} on {record.time[:10]}"
         return Remark(self._line(f"{lead} ({', '.join(how)})"), self.quoter.paragraphs(record.message))

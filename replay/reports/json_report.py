@@ -78,6 +78,7 @@ class _Report:
             "reviewers": self.all_clean(record.reviewers),
             "time": self.clean(record.time),
             "current": self.review.is_current,
+            "objections": [each.name for each in self.review.earlier.objections],
         }
 
     def session(self, session: Session) -> Json:

@@ -75,6 +75,8 @@ class _Room:
 def _summary(contents: Contents, room: _Room) -> list[str]:
     record, sign_off, since = contents.review.latest, contents.sign_off, contents.since_sign_off
     verdict = "not signed off" if not record else "changed since its sign-off" if since else record.verdict.label
+    if objections := contents.review.earlier.objections:
+        verdict = f"{objections[-1].verdict.label}, in spite of an approval"
     sessions = contents.sessions
     facts = {
         "Task": contents.task,
@@ -87,6 +89,7 @@ def _summary(contents: Contents, room: _Room) -> list[str]:
     }
     blocks = [
         f"## Session audit: {verdict}",
+        *(_remark(objection, room) for objection in contents.objections),
         sign_off and _remark(sign_off, room),
         since and f"**Since then:** {since}, which that sign-off does not cover.",
         f"**{contents.tally}**{contents.decided and f' ({contents.decided})'}. {prose(contents.headline)}.",

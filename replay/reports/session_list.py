@@ -22,7 +22,7 @@ class SessionRow(NamedTuple):
     agent: str
     time: str
     branch: str
-    # "approved", "changes requested", "rejected", or empty.
+    # "approved", "approved in part", "changes requested", "rejected", or empty.
     sign_off: str
     task: str
     found: FoundSession
@@ -34,10 +34,11 @@ def session_rows(history: History) -> list[SessionRow]:
     found_once = {(head.found.path, head.found.id): head.found for head in history.heads}
     sessions = sorted(found_once.values(), key=lambda found: found.modified, reverse=True)
     ids, rows = short_ids(sessions), []
-    verdicts = {each.id: Verdict(each.sign_off.verdict) for each in history.sessions if each.sign_off}
+    sign_offs = {each.id: each.sign_off for each in history.sessions}
     for found in sessions:
-        when, verdict = time.strftime("%Y-%m-%d %H:%M", time.localtime(found.modified)), verdicts.get(found.id)
-        name, branch, sign_off = one_line(ids[found.id]), one_line(found.branch), verdict.label if verdict else ""
+        when, last = time.strftime("%Y-%m-%d %H:%M", time.localtime(found.modified)), sign_offs.get(found.id)
+        name, branch = one_line(ids[found.id]), one_line(found.branch)
+        sign_off, verdict = (last.label, Verdict(last.verdict)) if last else ("", None)
         rows.append(SessionRow(name, found.agent, when, branch, sign_off, found.task, found, verdict))
     return rows
 

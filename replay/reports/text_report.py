@@ -53,6 +53,7 @@ def _summary(contents: Contents) -> Iterator[RenderableType]:
         ("Tiers", Text(contents.tiers)),
         *(("Unusual", Text(words, "yellow")) for words in contents.unusual),
         ("Sign-off", _remark(sign_off) if sign_off else Text()),
+        *(("In force", _remark(objection)) for objection in contents.objections),
         ("Since", Text(since, "bold yellow")),
     ]
     yield columns([[Text(name, "dim"), fact] for name, fact in facts if fact])

@@ -13,7 +13,7 @@ from replay.review.records.files import FileChange, changes_in, dropped_from
 from replay.review.records.reopening import RecordedAudit
 from replay.review.records.shelf import names_at, records_in
 from replay.review.records.succession import Attestation, allowed_signers, in_order, replacements, wants_signatures
-from replay.review.remarks import Decision, Note, from_json
+from replay.review.remarks import Decision, Note, Verdict, from_json
 from replay.rules.finding import Finding
 from replay.session.steps import Step
 from replay.session.timeline import Caveat
@@ -29,6 +29,13 @@ class Earlier(Struct, dict=True):
     @property
     def latest(self) -> Record | None:
         return self.records[-1] if self.records else None
+
+    @property
+    def objections(self) -> list[Record]:
+        """Rejections and requests for changes that still stand against an approval, and that fail `verify`."""
+        if isinstance(self.audit, RecordedAudit) or not self.latest or self.latest.verdict is not Verdict.APPROVE:
+            return []
+        return [each.record for each in self.in_force if not each.approves]
 
     @cached_property
     def notes(self) -> dict[str, Note]:

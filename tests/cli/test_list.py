@@ -49,3 +49,13 @@ def test_with_no_sessions_it_says_what_to_try(repo, command):
     code, out, err = replay(*command)
     assert (code, out) == (0, "")
     assert "replay demo" in err
+
+
+def test_an_approval_is_not_stretched_to_what_the_session_did_afterwards(repo):
+    story = session(repo.path, "Add a.md.", "0123456789", 1_780_000_000)
+    repo.commit({"a.md": "A\n"})
+    assert replay("sign", story.id, "--verdict", "approve").code == 0
+    story.prompt("Thanks.").run("psql -c 'drop table orders'").save()
+    assert "  approved in part  " in replay("list").out
+    assert "approved in part" in replay("search", "orders").out
+    assert "went on after that sign-off" in replay("handoff").out

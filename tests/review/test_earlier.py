@@ -1,9 +1,11 @@
 """What a sign-off hands on to the next review."""
 
+from replay.history.history import open_history
+from replay.history.scope import Scope
 from replay.review import drafts
 from replay.review.remarks import Choice
 from replay.review.task_types import TaskType
-from tests.support.signoffs import CART, FIXED, Shop, listed
+from tests.support.signoffs import CART, FIXED, Shop, listed, validated
 
 
 def without_draft(shop):
@@ -76,3 +78,33 @@ def test_another_session_s_merged_record_is_no_sign_off_of_this_one(shop, tmp_pa
     shop.on_main({record.path: record.data}).git("rebase", "main")
     assert shop.review().latest is None
     assert shop.commit({"cart.py": FIXED}).sign().replaces == []
+
+
+def test_a_rejection_that_an_approval_could_not_replace_shows_everywhere(tmp_path, first, second):
+    shop = Shop(tmp_path / "signed", signers=listed(first, second))
+    rejection = shop.sign("reject", "First", key=first)
+    shop.sign("approve", "Second", key=second)
+    assert shop.cli("export").out.startswith("## Session audit: rejected, in spite of an approval\n")
+    assert "Rejected by First" in shop.cli("audit", "--format", "text").out
+    report = validated("report", shop.cli("audit", "--format", "json").json)
+    assert report["sign_off"]["objections"] == [rejection.name]
+    with open_history(Scope.of([shop.path])) as history:
+        assert [session.sign_off.verdict for session in history.sessions] == ["reject"]
+    shop.sign("approve", "First", key=first)
+    assert shop.cli("export").out.startswith("## Session audit: approved\n")
+
+
+def test_a_decision_and_its_notes_outlast_the_rewording_of_a_commit(shop):
+    def unexplained(review):
+        return next(finding for finding in review.audit.findings if finding.rule == "unexplained")
+
+    review = shop.commit({"extra.py": "by_hand = 1\n"}, "By hand").review()
+    review.decide(unexplained(review), Choice.ACCEPT, "Mine")
+    review.add_note(unexplained(review), "Checked")
+    shop.git("commit", "--amend", "-qm", "Reworded")
+    later = shop.review()
+    assert later.decision(unexplained(later)).reason == "Mine"
+    assert [note.text for note in later.notes_on(unexplained(later))] == ["Checked"]
+    shop.write({"extra.py": "by_hand = 2\n"})
+    shop.git("commit", "--amend", "-qam", "Changed")
+    assert not (last := shop.review()).decision(unexplained(last))

@@ -27,6 +27,8 @@ def _sign_offs(review: Review, history: History) -> Iterator[str]:
         if session.sign_off and session.sign_off.record == history.rows[row].name:
             signed = Review(RecordedAudit(record_at(history.rows[row]), None, Request()))
             yield from (*_sign_offs(signed, history), *_notes(signed))
+            if any(each.key == session.key and each.sign_off and each.sign_off.outdated for each in history.sessions):
+                yield "The session went on after that sign-off, which does not cover the rest."
 
 
 def _notes(review: Review) -> Iterator[str]:

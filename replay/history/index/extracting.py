@@ -129,4 +129,5 @@ def _sign_off(review: Review, account: Account, record: Record, session: Session
         len(choices) - dismissed,
         dismissed,
         sorted(record.predecessors),
+        record.predicate["follows"],
     )

@@ -67,7 +67,8 @@ def _progress(desk: Desk) -> Row:
     review, click = desk.review, _open(Tab.FINDINGS)
     decided, needed = desk.marks.decided, desk.marks.needed
     if review.latest and (desk.up_to_date or desk.record):
-        return [Span(review.latest.verdict.label, f"{words.VERDICT_ROLES[review.latest.verdict]} strong", click)]
+        verdict = next(iter(review.earlier.objections), review.latest).verdict
+        return [Span(verdict.label, f"{words.VERDICT_ROLES[verdict]} strong", click)]
     if needed:
         row = [Span(f"decided {decided} of {needed}", "good strong" if decided == needed else "strong", click)]
     else:

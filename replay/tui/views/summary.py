@@ -51,9 +51,9 @@ def standing(desk: Desk) -> Iterator[Block]:
     yield fact("Diff", Span(veil.line(Contents(review).diff)), target=Tab.FILES)
     if audit.evidence.scope:
         yield fact("Scope", Span(veil.line(", ".join(audit.evidence.scope))))
-    if review.latest:
-        yield fact("Sign-off", *signed_off(desk, review.latest))
-        yield from [fact("", words.quoted(review.latest.message, veil))] * bool(review.latest.message)
+    for record in [review.latest, *review.earlier.objections] if review.latest else ():
+        yield fact("Sign-off" if record is review.latest else "In force", *signed_off(desk, record))
+        yield from [fact("", words.quoted(record.message, veil))] * bool(record.message)
     if desk.record:
         yield fact("Record", Span(desk.record.name, "muted"))
         return
