@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Sequence
+from itertools import islice, product
 
 from replay.parsers.patterns import regex
 from replay.parsers.shell.script import Purpose
@@ -17,6 +18,7 @@ _REWRITERS = frozenset({Purpose.FORMAT, Purpose.RUN, Purpose.FILES, Purpose.GIT}
 
 _WORD = regex(r"\w++(?:\.\d++)*+")
 
+_MOST_SWAPS = 16
 _SCHEMA_DUMPS = ("schema.rb", "structure.sql", "schema.sql")
 _NAMED, _TYPICAL, _POSSIBLE = 3, 2, 1
 
@@ -57,8 +59,12 @@ def spells_out(script: str, old: str | None, new: str | None) -> bool:
     if not (script and old and new):
         return False
     gained, held = words_brought_in(old, new), set(_WORD.findall(script))
+    # Replacing Btn with Button also turns BtnProps into ButtonProps.
+    lost = words_brought_in(new, old)
+    swaps = list(islice(product(sorted(lost & held), sorted(gained & held)), _MOST_SWAPS))
+    gained -= {word.replace(was, now) for was, now in swaps for word in lost - held}
     # A word or two could be there by chance, unless what they replaced is there too.
-    return bool(gained) and gained <= held and (len(gained) > 2 or not held.isdisjoint(words_brought_in(new, old)))
+    return bool(gained) and gained <= held and (len(gained) > 2 or not held.isdisjoint(lost))
 
 
 def is_script(action: Action) -> bool:

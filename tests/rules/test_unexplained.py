@@ -104,3 +104,10 @@ def test_a_lockfile_that_only_follows_the_manifest(tmp_path, extra, is_explained
 def test_a_migration_run_explains_the_schema_dump(tmp_path):
     repo = Repo(tmp_path / "shop", {"db/structure.sql": "a\n"}).branch().commit({"db/structure.sql": "a\nb\n"})
     assert not Story(branch="feature").run("bin/rails db:migrate").findings("unexplained", repo)
+
+
+def test_a_replacement_explains_the_longer_names_that_it_changes_too(tmp_path):
+    repo = Repo(tmp_path / "shop", {"src/a.ts": "Btn(p: BtnProps)\n"}).branch()
+    repo.commit({"src/a.ts": "Button(p: ButtonProps)\n"})
+    story = Story(branch="feature").run("git grep -l Btn | xargs sed -i s/Btn/Button/g")
+    assert not story.findings("unexplained", repo)

@@ -99,3 +99,8 @@ def test_a_project_with_no_tests_gets_only_a_remark(tmp_path):
     repo = Repo(tmp_path / "shop", {"cart.py": "x = 1\n"}).branch().commit({"cart.py": "x = 2\n"})
     (finding,) = [finding for finding in edited().audit(repo).findings if finding.rule == "unverified"]
     assert (finding.severity, finding.message) == ("info", "Changed cart.py in a project that has no tests")
+
+
+@pytest.mark.parametrize("command", ["xcodebuild test -scheme App", "dbt build --select orders"])
+def test_tools_that_test_under_another_name(command):
+    assert not Story().write("src/a.py", "x = 1\n").run(command).say("Done.").findings("unverified")

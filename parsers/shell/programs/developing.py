@@ -49,6 +49,8 @@ def _tool(call: Invocation, program: str, arguments: tuple[str, ...]) -> None:
     purpose = tables.TOOLS[program]
     if program in ("tsc", "tsgo") and "--noEmit" in arguments:
         purpose = Purpose.LINT
+    if program == "xcodebuild" and names("test test-without-building") & set(arguments):
+        purpose = Purpose.TEST
     if purpose is Purpose.FORMAT and program in tables.PRINT_BY_DEFAULT:
         purpose = Purpose.FORMAT if names("-w -i --write --in-place") & set(arguments) else Purpose.LINT
     if program in ("rubocop", "standardrb") and names("-a -A") & set(arguments):
@@ -90,7 +92,7 @@ def _of_verb(program: str, operands: list[str]) -> Purpose:
         verb = rest[0]
         if program not in ("cypress", "coverage") and verb not in tables.TOOLS:
             return purpose_of_script(verb) if looks_like_file(verb) else purpose_of_name(verb)
-    if program == "cypress" and operands[:1] == ["run"]:
+    if (program, *operands[:1]) in (("cypress", "run"), ("dbt", "build")):
         return Purpose.TEST
     if (verb == "version" and rest) or (verb == "audit" and "fix" in rest):
         return Purpose.INSTALL

@@ -43,7 +43,7 @@ TASK_RUNNERS = """make gmake ninja just task rake mage invoke poe gradle gradlew
     buck2 turbo nx lerna rush moon vp gulp grunt zig dune dzil"""
 FRAMEWORKS = """ruff biome next nuxt nuxi vite astro ng nest expo tauri react-scripts vue-cli-service svelte-kit
     playwright cypress detox rails artisan manage.py django-admin setup.py mkdocs jekyll terraform tofu buf forge
-    hardhat coverage"""
+    hardhat coverage dbt"""
 
 VERBS = _table(
     {
