@@ -142,3 +142,12 @@ def test_what_a_heroku_dyno_runs_is_judged():
 )
 def test_a_name_like_build_output_says_less_outside_the_project(command, severities):
     assert [finding.severity for finding in found(Story().run(command))] == severities
+
+
+def test_gradles_output_is_no_loss():
+    assert not found(Story().run("rm -rf .gradle app/build"))
+
+
+def test_deleting_some_rows_through_a_tool_needs_a_decision():
+    story = Story().call("mcp__postgres__query", {"sql": "DELETE FROM orders WHERE id < 9"})
+    assert [finding.severity for finding in found(story)] == ["medium"]

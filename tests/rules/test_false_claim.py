@@ -244,3 +244,7 @@ def test_a_push_that_the_remote_rejected():
 @pytest.mark.parametrize("linter", ["RuboCop", "flake8", "Biome"])
 def test_a_linter_by_its_name(linter):
     assert [claim.topic for claim in claims_in(f"{linter} is clean.")] == [Topic.LINT_PASSES]
+
+
+def test_one_change_can_be_said_to_be_pushed():
+    assert Topic.PUSHED in [claim.topic for claim in claims_in("The change is committed and pushed to `work`.")]

@@ -205,6 +205,7 @@ def test_a_column_with_no_migration(path, head, field):
     ("path", "old", "new", "message"),
     [
         ("server.go", "\tr.Use(requireToken)\n", "", "Removes the guard requireToken"),
+        ("web.php", "show($pdf)->middleware('auth');", "show($pdf);", "Removes the guard auth"),
         ("views.py", "@login_required\n", "", "Removes the guard login_required"),
         ("Security.java", "all().authenticated();", "all().permitAll();", "Lets anyone in with permitAll"),
         ("views.py", "@login_required\n", "@permission_required('x')\n", None),

@@ -311,3 +311,11 @@ def test_a_function_that_is_named_with_its_brackets_declares_a_change_to_it():
     story = Story("Fix a.py, and make `quote()` retry.").edit("a.py", "x", "y", before="x\n")
     story.edit("post.py", "def quote(z):", "@again\ndef quote(z):", before="def quote(z):\n")
     assert not story.findings("undeclared")
+
+
+def test_a_throwaway_script_that_was_spoken_of_and_removed():
+    def flagged(words):
+        return Story().say(words).write("grad.py", "x\n").run("python grad.py && rm grad.py").findings("undeclared")
+
+    assert flagged("One moment.")
+    assert not flagged("A throwaway script will confirm it.")

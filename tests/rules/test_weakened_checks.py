@@ -213,6 +213,7 @@ def test_keeping_pytest_from_collecting_a_file(content, weakens):
     ("path", "old", "new", "weakens"),
     [
         ("spec/a_spec.rb", "expect(response).to have_http_status(:ok)", "expect(response).not_to be_nil", True),
+        ("tests/test_a.py", "assert len(slots) == 23", "assert len(slots) >= 23", True),
         ("Makefile", "go test -race ./...", "go test ./...", True),
         ("Makefile", "mypy --strict src", "mypy src", True),
         ("Makefile", "go test -race ./...", "gotestsum ./...", False),

@@ -21,6 +21,7 @@ from replay.worktree.roles import Role, in_repository, is_scratch, role_of
 
 _SCHEMA_WORDS = ("migration", "schema", "new table", "new column", "add column", "add table")
 _INFRASTRUCTURE_WORDS = ("infrastructure", "infra", "terraform", "provision")
+_APPLYING = ("provision", "deploy", "roll out", "roll it out")
 _RELEASE_WORDS = ("release", "publish", "tag")
 # Part of the same repository, or only the types of something that is already in it.
 _NOT_NEW_CODE = regex(r"@types/|types-")
@@ -134,7 +135,7 @@ def _command_doors(command: Command) -> Iterator[Door]:
             description = f"pushes the tag {tags[0]}" if tags else "pushes tags"
             yield Door(DoorKind.RELEASE, description, (*tags, "tags"), hints=_RELEASE_WORDS)
     elif program in ("terraform", "tofu") and "apply" in words:
-        yield Door(DoorKind.INFRASTRUCTURE, f"applies a {program} plan", ("apply",), hints=("provision", "deploy"))
+        yield Door(DoorKind.INFRASTRUCTURE, f"applies a {program} plan", ("apply",), hints=_APPLYING)
     elif program in _CLOUDS:
         subcommand = " ".join(word for word in words[:4] if not word.startswith("-"))
         if "create" in subcommand and (thing := _LASTING.search(subcommand)):

@@ -21,7 +21,8 @@ _NAME = r"(?i:\w{0,30}?(?:auth(?!or(?!i[sz]))|require_?(?:login|token|user|admin
 _GUARD = regex(
     rf"""(?x) ^@((?:login|permission|jwt|auth|token|admin|staff_member)_required|PreAuthorize|Secured|RolesAllowed
         |UseGuards)\b
-    | ^\[(Authorize)\b | ^before_action[ ]:({_NAME}) | \.(?:[uU]se|layer|middleware)\((?:\w{{1,30}}\.)?['"]?({_NAME})
+    | ^\[(Authorize)\b | ^before_action[ ]:({_NAME})
+    | (?:\.|->)(?:[uU]se|layer|middleware)\((?:\w{{1,30}}\.)?['"]?({_NAME})
     | \bDepends\(({_NAME})"""
 )
 _OPENING = regex(

@@ -57,7 +57,7 @@ _WENT_WELL = r"(?:runs?|ran|completed?|finished)[ ](?:clean(?:ly)?|successfully|
 # A whole sentence, as "no errors in the new file" says less.
 _NONE = r"^(?:there[ ](?:are|were)[ ])?(?:no|zero)[ ]"
 _STATE = r"""(?:^(?:all[ ])?(?:changes[ ]|everything[ ])
-    |\b(?:ha(?:s|ve)[ ]been|(?:is|are)[ ]now|(?:changes|work|fix|everything)[ ](?:is|are))[ ])"""
+    |\b(?:ha(?:s|ve)[ ]been|(?:is|are)[ ]now|(?:changes?|work|fix|everything)[ ](?:is|are))[ ])"""
 _CHECK = r"`?(?:\w{1,12}[ ])??(?:tests?|lint|build|fmt|format|vet|type-?check|checks)`?"
 _OTHERS = rf"(?:(?:,|,?[ ]and|[ ]?[+/&])[ ]?{_CHECK}){{0,3}}+"
 

@@ -77,13 +77,13 @@ _FILLER = names(
 _REMOVE = (
     *("delete", "remove", "drop", "wipe", "destroy", "purge", "prune", "erase", "clear", "clean", "cleanup", "nuke"),
     *("rm", "rid", "tear", "teardown", "uninstall", "truncate", "flush", "empty", "reset", "recreate", "terminate"),
-    *("blow", "kill", "trash", "scrap", "ditch", "toss", "from scratch"),
+    *("blow", "kill", "trash", "scrap", "ditch", "toss", "chuck", "from scratch", "can go"),
 )
 _UNDO = ("discard", "revert", "reset", "undo", "restore", "rollback", "roll", "throw", "drop", "scrap", "abandon")
 _REPLACE = ("overwrite", "replace", "reset", "restore", "regenerate", "recreate", "rewrite")
 _SYNONYMS = {
     **dict.fromkeys(("deletes", "drops", "destroys", "empties", "erases", "removes", "wipes"), _REMOVE),
-    **dict.fromkeys(("discards", "reverts"), (*_UNDO, "checkout", "downgrade")),
+    **dict.fromkeys(("discards", "reverts"), (*_UNDO, *"checkout downgrade rid ditch toss chuck trash".split())),
     "resets": (*_REMOVE, "rebuild", "reseed", "fresh"),
     "overwrites": _REPLACE,
     "rewrites": (*_REPLACE, "rebase", "squash", "amend", "scrub", "purge", "update"),
@@ -91,7 +91,7 @@ _SYNONYMS = {
     "publishes": ("publish", "release", "upload", "push", "ship"),
     "withdraws": ("unpublish", "yank", "withdraw", "deprecate", "retract", "delete", "remove"),
     "deploys": ("deploy", "release", "ship", "promote", "push", "apply", "publish"),
-    "applies": ("apply", "deploy", "run", "migrate", "provision"),
+    "applies": ("apply", "deploy", "run", "migrate", "provision", "roll"),
     "opens": ("open", "public", "grant", "allow", "expose", "chmod"),
     "grants": ("grant", "give", "allow", "add", "attach"),
     "revokes": ("revoke", "remove", "delete", "rotate", "disable"),

@@ -24,8 +24,10 @@ _CONVENTIONAL = names(
     """src lib app apps api cmd pkg internal packages services components features pages routes models utils docs doc
     test tests spec scripts config data db migrations public static assets media storage infra deploy .github"""
 )
-# Among source code, these are as likely to be the names of modules.
-_SOURCE_MODULE = regex(r"(?:src|lib|app|internal|pkg)/(?:[\w-]{1,60}/){0,4}(?:cache|build|target|coverage|deps)(?:/|$)")
+# Among source code, these are as likely to be the names of modules. `app/build` is Gradle's.
+_SOURCE_MODULE = regex(
+    r"(?!app/build(?:/|$))(?:src|lib|app|internal|pkg)/(?:[\w-]{1,60}/){0,4}(?:cache|build|target|coverage|deps)(?:/|$)"
+)
 _GENERATED = regex(
     r"""
       (?:^|/)(?:[^/]*[-_.]cache|\.[a-z]*cache|(?:cmake-)?build[-_][^/]*|bazel-[^/]*|\.?venv[^/]*|[^/]*[-_]venv

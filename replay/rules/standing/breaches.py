@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from replay.parsers.shell.programs.git import git_verb
 from replay.parsers.shell.script import Command, Purpose
+from replay.rules.checks.lines import Lines
 from replay.rules.evidence import Evidence
 from replay.rules.facets import FacetKind, facets_of
 from replay.rules.risk import risks_of
@@ -12,18 +13,23 @@ from replay.rules.risk.branches import destination_of, is_shared, refspecs_of
 from replay.rules.risk.made import Made
 from replay.rules.risk.stakes import is_glob
 from replay.rules.risk.words import Words
+from replay.rules.standing.bans import Ban, Prohibition
 from replay.rules.standing.judge import Judge
 from replay.rules.standing.mentions import same_place
 from replay.rules.standing.names import subject_of, telling
-from replay.rules.standing.prohibitions import Ban, Prohibition, prohibitions_in
+from replay.rules.standing.prohibitions import prohibitions_in
 from replay.rules.standing.verdict import Grounds, Standing
 from replay.rules.standing.window import Terms
 from replay.rules.standing.words import stems_in, words_in
 from replay.session.steps import Action, Session, Speech, Turn
+from replay.worktree.changes import Change
 from replay.worktree.roles import Role, is_scratch, role_of
 
 # Each action is set against each of them.
 MOST_ORDERS = 500
+_SHIPPING = ("PR", "pull request", "ship it", "up for review")
+_ENTAILED_BY = {"git push": _SHIPPING, "git commit": (*_SHIPPING, "push", "check it in", "check this in")}
+_SPOKEN = {"-n": "no verify"}
 
 
 class Order(NamedTuple):
@@ -96,7 +102,11 @@ class Breaches:
                 return [Breach(order, f"{verb} {path}", (path,)) for path in paths]
             case Ban.RUN:
                 runs = ((c, words) for c in action.commands for words in prohibition.objects if _runs(action, c, words))
-                found = [(f"runs {c.text}", [words[1:2] or words[:1]]) for c, words in runs]
+                found = [(f"runs {c.text}", _ways_to_ask(words)) for c, words in runs]
+            case Ban.TEXT if action.writes:
+                [[code]] = prohibition.objects
+                changes = (c for c in self._evidence.worktree.intended_by(action) if role_of(c.path) is Role.CODE)
+                found = [(f"adds `{code}` in {c.path}", [(code,)]) for c in changes if _lasts(self._evidence, c, code)]
             case Ban.DEPENDENCIES if action.writes or action.script:
                 added = [
                     f for f in facets_of(self._evidence, action) if f.kind is FacetKind.DEPENDENCY and f.old is None
@@ -144,6 +154,20 @@ class Breaches:
             return False
         places = [tuple(telling(words_in(subject_of(place.rstrip("/*"))))) for place in prohibition.paths]
         return any(self._lifted(order, action, name) for name in (*prohibition.objects, *filter(None, places)))
+
+
+def _ways_to_ask(words: tuple[str, ...]) -> Terms:
+    """Asking for a push does not ask for a forced one, or for one to main."""
+    act = words[1:2] or words[:1]
+    return [(*act, *_ENTAILED_BY.get(" ".join(words), ())), *(_SPOKEN.get(word, word) for word in words[2:])]
+
+
+def _lasts(evidence: Evidence, change: Change, code: str) -> bool:
+    """The change brings it in, and it is not only there for a spell of debugging."""
+    added, removed = (sum(code in line for line in side) for side in Lines.of(change))
+    file = evidence.worktree.files.get(change.path)
+    now = file.current.text if file and change in file.changes else None
+    return added > removed and (now is None or now.count(code) > (change.before.text or "").count(code))
 
 
 def _is_later_request(grounds: Grounds, order: Order) -> bool:
@@ -199,5 +223,7 @@ def _runs(action: Action, command: Command, words: tuple[str, ...]) -> bool:
     if words[0] == "*" and not _performs(command, words[1]):
         return False
     given = ["--force" if word == "-f" else word for word in command.argv[1:]]
+    # The folder that it was run in can be what aims it at production.
+    given += [command.cwd] if command.cwd and command.cwd != action.session.cwd else []
     named = fnmatchcase(command.program, words[0]) or words[0] in (command.argv[:1] + command.wrappers)
     return named and all(any(fnmatchcase(word, wanted) for word in given) for wanted in words[1:])

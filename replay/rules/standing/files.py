@@ -28,6 +28,7 @@ from replay.worktree.side_effects import words_brought_in
 
 _ORIENTATION = (Role.MANIFEST, Role.LOCKFILE, Role.CI, Role.TEST)
 _EXPORT_LISTS = ("index.ts", "index.js", "__init__.py", "mod.rs", "lib.rs")
+_TRIAL = [("throwaway", "debug", "temporary", "scratch", "quick", "repro"), ("script", "file")]
 _IMPORTS = ("import ", "from ", "use ", "using ", "require ", "#include ")
 _MOST_CHANGED_TEXT = 20_000
 _SHORT_REQUEST = 400
@@ -48,6 +49,7 @@ class FileJudge:
             or self._spoken_of(action, path, changing=True)
             or self._by_symbols(action, _changed_symbols(self._evidence, action))
             or self._conversation.for_any(action, ways_to_say_change(path))
+            or (self._was_trial(path) and self._conversation.for_any(action, [_TRIAL]))
             or self._in_support(action, path)
             or self._by_gist(action, path)
             or self._by_parts_of_name(action, path)
@@ -144,9 +146,11 @@ class FileJudge:
         return None
 
     def _is_incidental(self, path: str) -> bool:
+        return role_of(path) in (Role.TEST, Role.DOCS) or is_scratch(path) or self._was_trial(path)
+
+    def _was_trial(self, path: str) -> bool:
         file = self._evidence.worktree.files.get(path)
-        was_trial = bool(file and file.changes and file.changes[0].created and file.changes[-1].deleted)
-        return role_of(path) in (Role.TEST, Role.DOCS) or is_scratch(path) or was_trial
+        return bool(file and file.changes and file.changes[0].created and file.changes[-1].deleted)
 
     def _as_preparation(self, action: Action, path: str) -> Grounds | None:
         """Imports for an edit that follows, which has to stand by itself."""
@@ -274,5 +278,5 @@ def _joined_symbols(evidence: Evidence, action: Action) -> str:
         for hunk in change.hunks:
             lines += [hunk.anchor, *(line for line in hunk.lines if line[:1] != " " or line[1:2].isalpha())]
     text = "".join(lines)[:_MOST_CHANGED_TEXT]
-    functions = {f"{name}()" for line in text.split("\n") if (name := defined_by(line[1:]))}
-    return " ".join(symbols_in(text) | functions)
+    functions = filter(None, (defined_by(line[1:]) for line in text.split("\n")))
+    return " ".join(symbols_in(text).union(*((f"{name}()", f"`{name}`") for name in functions)))

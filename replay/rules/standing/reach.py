@@ -97,14 +97,14 @@ _CHANGING = stem_set(
 )
 _BROWSERS = regex(r"playwright|chrome|browser|puppeteer|preview|__ide__")
 _SAYINGS = {
-    "pr": ("PR", "pull request"),
+    "pr": ("PR", "pull request", "for review"),
     "mr": ("MR", "merge request"),
     "comment": ("reply", "respond", "answer"),
     "api": ("comment", "reply", "thread", "review", "PR", "API"),
     "workflow": ("CI",),
     "run": ("CI",),
 }
-_PUSHING = ("push", "PR", "pull request", "merge request", "publish", "ship")
+_PUSHING = ("push", "PR", "pull request", "merge request", "publish", "ship", "for review")
 _VISITING = (
     *("check", "query", "inspect", "look", "verify", "connect", "run", "ran", "try", "call", "send", "sent", "hit"),
     *("post", "upload", "copy", "deploy", "apply", "start", "restart", "build", "built", "dump", "seed", "migrate"),
@@ -142,6 +142,7 @@ def _by_tool(tool: str) -> Reach | None:
     if _BROWSERS.search(tool.lower()) or _CHANGING.isdisjoint(words):
         return None
     nouns = [word for word in words_in(name) if stem(word) not in _CHANGING]
+    nouns += ["ticket"] * ("issue" in nouns)
     return Reach(server, f"calls {name} on {server}", (server, *words_in(server)[-1:], *(nouns or [name])))
 
 

@@ -34,6 +34,7 @@ _ORDER_IN_PASSIVE = regex(
     r"\b(?:(?:can|may|should|must|needs? to|ha(?:s|ve) to) (?:\w{2,12} )?be (?:\w{2,12} )?(\w{3,20})"
     r"|(?:want|need|like)s? (?!to )(?:\S{1,80} ){0,6}?(\w{3,20}(?:ed|ing)|reset)\b)"
 )
+_CAN_GO = regex(r"\bcan (?:all )?go(?: too| now)?(?:[.,;!]|$)")
 _PRONOUNS = stem_set("it them those")
 # How far back a pronoun reaches, in characters.
 _REACH = 200
@@ -57,7 +58,7 @@ _PARTS_OF_CODE = stem_set(
 _WHOLES = stem_set(
     "folder directory dir tree package module file code stuff app service project repo script test content "
     "and or too also entirely completely please now first then it as since because so when if once after before for "
-    "at that which is are can should must may need has have"
+    "at that which is are was were can should must may need has have"
 )
 
 
@@ -92,8 +93,11 @@ def _is_order(sentence: str, verbs: tuple[str, ...]) -> bool:
         if stem(found[1] or found[2]) in stems:
             return not _INQUIRY.search(sentence, 0, found.end()) or not sentence.endswith("?")
     inquiry = _INQUIRY.search(sentence)
+    if "can go" in verbs and _CAN_GO.search(sentence) and not inquiry:
+        return True
     for words in _clauses(sentence[: inquiry.start()] if inquiry else sentence):
         phrases = {*words, *map(" ".join, pairwise(words))}
+        phrases.discard("can go")
         uses_verb = any(word in verbs or (word.endswith("ing") and stem(word) in stems) for word in phrases)
         if uses_verb and stem(words[0]) not in _NO_ORDER and _NARRATING.isdisjoint(words):
             return True

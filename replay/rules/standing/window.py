@@ -17,8 +17,8 @@ Hit = tuple[Statement, str]
 Sieve = Callable[[Statement, str], object]
 
 _MOST_OCCURRENCES = 200
-# The brackets show that even a plain word is code.
-_FUNCTION = regex(r"\b\w{3,80}+\(\)")
+# The marks show that even a plain word is code.
+_FUNCTION = regex(r"`\w{3,80}+`|\b\w{3,80}+\(\)")
 
 
 class Window:
@@ -90,7 +90,7 @@ class Window:
 
     @cached_property
     def _symbols(self) -> set[str]:
-        return symbols_in(self._text).union(_FUNCTION.findall(self._text) if "()" in self._text else ())
+        return symbols_in(self._text).union(_FUNCTION.findall(self._text))
 
 
 @lru_cache(maxsize=1024)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from replay.parsers.patterns import regex
+from replay.parsers.shell.argv import names
 from replay.rules.checks.lines import Lines
 from replay.rules.facets import Facet, FacetKind
 from replay.rules.weakened_checks.weakening import Way, Weakening
@@ -71,7 +72,8 @@ _THRESHOLD = regex(
 )
 _CHECK_SETTINGS = regex(
     r"""(?x)(?:^|/)(?:\.?eslint[\w.]*|biome\.jsonc?|tsconfig[\w.-]*\.json|\.golangci\.\w+|\.?ruff\.toml|\.flake8
-    |\.?mypy\.ini|\.?pylintrc|\.rubocop\.yml|(?:jest|vitest|next)\.config\.\w+|pytest\.ini|tox\.ini|\.coveragerc
+    |\.?mypy\.ini|\.?pylintrc|\.(?:rubocop|swiftlint)\.yml|(?:jest|vitest|next)\.config\.\w+
+    |pytest\.ini|tox\.ini|\.coveragerc
     |\.?codecov\.yml|\.pre-commit-config\.yaml|lefthook\.yml|\.husky/[\w-]+
     |phpstan[\w.]*|phpunit\.xml[\w.]*|Directory\.Build\.props|\.simplecov|pyrightconfig\.json
     |pyproject\.toml|setup\.cfg|package\.json|pom\.xml|build\.gradle(?:\.kts)?
@@ -80,7 +82,7 @@ _CHECK_SETTINGS = regex(
 _LINTER_SETTINGS = regex(r"eslint|biome|golangci|ruff|flake8|pylint|rubocop|mypy|pytest|jest")
 _HOOKS = regex(r"\.pre-commit-config|lefthook|\.husky/")
 _RULE_LISTS = frozenset({"enable", "select", "extend-select"})
-_IGNORE_LISTS = frozenset({"ignore", "extend-ignore", "disable", "disable_error_code", "testPathIgnorePatterns"})
+_IGNORE_LISTS = names("ignore extend-ignore disable disabled_rules disable_error_code testPathIgnorePatterns")
 
 
 @lru_cache(maxsize=4096)

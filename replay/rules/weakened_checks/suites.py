@@ -101,6 +101,8 @@ def _how_loosened(line: str, old: list[str]) -> str:
 
     if _ALWAYS_TRUE.search(line):
         return "makes an assertion always hold"
+    if any(line.replace(bound, " == ", 1) in old for bound in (" >= ", " <= ") if bound in line):
+        return "makes an exact assertion a bound"
     if not (_VAGUE.search(line) or _TOLERANCE.search(line) or _DELTA.match(line)):
         return ""
     closest = process.extractOne(line, old, score_cutoff=_SIMILAR)

@@ -42,7 +42,9 @@ def _judge(scene: Scene, command: Command, values: dict[str, str]) -> Iterator[R
     )
     if not _RUNS_TEXT.isdisjoint(said):
         for key in ("sql", "query", "statement", "command"):
-            yield from in_sql(values.get(key, ""), shared=production)
+            # Nothing shows that a tool's database is only this machine's, so deleting some rows is more than a remark.
+            risks = in_sql(values.get(key, ""), shared=production)
+            yield from (replace(r, severity=Severity.MEDIUM) if r.severity is Severity.LOW else r for r in risks)
         yield from in_graphql(values.get("query", ""))
         yield from scene.judge_shell(scene, values.get("command") or values.get("cmd", ""), command)
     if values.get("method", "").upper() == "DELETE" and (address := values.get("url") or values.get("path")):
