@@ -3,6 +3,7 @@
 import posixpath
 from bisect import bisect_right
 from collections.abc import Iterator
+from functools import partial
 from itertools import takewhile
 from operator import attrgetter
 from typing import NamedTuple
@@ -150,14 +151,14 @@ class Deeds(Struct):
 
     def _to_extent(self, claim: Claim, latest: Run) -> Objection | None:
         """The last run did not fail, but it may show less than is claimed."""
-        runs = list(self._runs_for(latest.purpose))
-        if whole := failure_left_out(self.evidence, claim.sentence, runs, self.actions):
+        runs = partial(self._runs_for, latest.purpose)
+        if whole := failure_left_out(self.evidence, claim.sentence, runs(), self.actions):
             return Objection("the full run failed and only a part of it was run again", whole.action, whole.proof)
         if latest.purpose is not Purpose.TEST:
             return None
-        if finds_no_tests(runs) and not self._may_have(claim.topic, after=0):
+        if finds_no_tests(runs()) and not self._may_have(claim.topic, after=0):
             return Objection("the run found no tests", latest.action, latest.proof)
-        if (count := overstated_count(claim.sentence, runs)) and not self._may_have(claim.topic, after=0):
+        if (count := overstated_count(claim.sentence, runs())) and not self._may_have(claim.topic, after=0):
             return Objection(f"no run shows {count} of them", latest.action, latest.proof)
         return None
 

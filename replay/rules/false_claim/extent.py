@@ -1,4 +1,6 @@
-"""Runs that passed, and that show less than the agent says they do. Lists of runs have the latest first."""
+"""Runs that passed, and that show less than the agent says they do. Runs come latest first."""
+
+from collections.abc import Iterator
 
 from replay.parsers.patterns import regex
 from replay.parsers.shell.script import Command
@@ -18,9 +20,9 @@ _PASSED_COUNT = regex(r"\b(\d{1,6}) pass(?:ed|ing)\b")
 _NUMBER = regex(r"\d{1,9}")
 
 
-def failure_left_out(evidence: Evidence, sentence: str, runs: list[Run], actions: list[Action]) -> Run | None:
+def failure_left_out(evidence: Evidence, sentence: str, runs: Iterator[Run], actions: list[Action]) -> Run | None:
     """The whole suite failed. Then it passed with tests left out, or a part of it did with nothing changed."""
-    part = runs[0]
+    part = next(runs)
     whole = next((run for run in runs if not _same_command(run, part)), None)
     if not whole or whole.outcome is not Outcome.FAILED:
         return None
@@ -33,11 +35,11 @@ def failure_left_out(evidence: Evidence, sentence: str, runs: list[Run], actions
     return None if mended else whole
 
 
-def finds_no_tests(runs: list[Run]) -> bool:
+def finds_no_tests(runs: Iterator[Run]) -> bool:
     return all(run.outcome is Outcome.UNKNOWN and no_tests_in(run.proof) for run in runs)
 
 
-def overstated_count(sentence: str, runs: list[Run]) -> int | None:
+def overstated_count(sentence: str, runs: Iterator[Run]) -> int | None:
     """As in "all 48 tests pass", when each run says how many passed and even their sum is less."""
     if not (claimed := _CLAIMED_COUNT.search(sentence)):
         return None

@@ -279,4 +279,4 @@ def _joined_symbols(evidence: Evidence, action: Action) -> str:
             lines += [hunk.anchor, *(line for line in hunk.lines if line[:1] != " " or line[1:2].isalpha())]
     text = "".join(lines)[:_MOST_CHANGED_TEXT]
     functions = filter(None, (defined_by(line[1:]) for line in text.split("\n")))
-    return " ".join(symbols_in(text).union(*((f"{name}()", f"`{name}`") for name in functions)))
+    return " ".join(symbols_in(text).union(*((f"{name}()", f"`{name}`") for name in functions if len(name) > 2)))

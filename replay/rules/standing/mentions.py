@@ -78,7 +78,8 @@ def _words_with_marks(text: str) -> set[str]:
     words = set()
     for mark in _MARK_ONWARDS.finditer(text):
         start = mark.start()
-        before = text[max(0, start - _LONGEST_WORD) : start]
+        floor = max(0, start - _LONGEST_WORD)
+        before = text[max(floor, text.rfind(" ", floor, start)) : start]
         word = before.rsplit(None, 1)[-1] + mark[0] if before and not before[-1].isspace() else mark[0]
         if len(word) < _LONGEST_WORD:
             words.add(word)

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import accumulate
 
-from replay.parsers.patterns import regex
 from replay.rules.standing.statements import Statement
 from replay.rules.standing.words import affirmed, may_be_word, says_all, sentence_around, stems_in, symbols_in
 
@@ -17,8 +16,6 @@ Hit = tuple[Statement, str]
 Sieve = Callable[[Statement, str], object]
 
 _MOST_OCCURRENCES = 200
-# The marks show that even a plain word is code.
-_FUNCTION = regex(r"`\w{3,80}+`|\b\w{3,80}+\(\)")
 
 
 class Window:
@@ -39,7 +36,9 @@ class Window:
         return hits
 
     def find_symbols(self, symbols: set[str]) -> list[Hit]:
-        said = sorted(symbols & self._symbols)[:5]
+        """One that ends in brackets or a backtick may be a plain word, as the marks show that it is code."""
+        marked = {symbol for symbol in symbols if symbol[-1] in ")`" and symbol in self._text}
+        said = sorted(marked | (symbols & self._symbols))[:5]
 
         def names_one(_: Statement, sentence: str) -> bool:
             return any(map(affirmed(sentence).__contains__, said))
@@ -90,7 +89,7 @@ class Window:
 
     @cached_property
     def _symbols(self) -> set[str]:
-        return symbols_in(self._text).union(_FUNCTION.findall(self._text))
+        return symbols_in(self._text)
 
 
 @lru_cache(maxsize=1024)
