@@ -72,6 +72,8 @@ class Words:
             return True
         if self.command.argv[-1] == "-h" and self.command.program not in ("shutdown", "halt"):
             return True
+        if self.command.program == "aws" and self.operands[-1:] == [Word("help")]:
+            return True
         settings = [*self.flags, *self.command.environment, *(text for text in self.texts if "=" in text)]
         return any(_DRY_RUN.fullmatch(setting) for setting in settings)
 
@@ -123,12 +125,18 @@ def _is_fed_by_itself(words: Words) -> bool:
     return feeder is not None or (words.texts == ["-"] and words.command.stdin is None)
 
 
+def _is_answered_yes(words: Words) -> bool:
+    feeder = words.command.fed_by
+    return (words.command.stdin or "").startswith("y") or (feeder is not None and feeder.program == "yes")
+
+
 _CIRCUMSTANCES: dict[str, Callable[[Words], bool]] = {
     "@production": lambda words: words.in_production,
     "@remote": lambda words: "ssh" in words.command.wrappers,
     "@many": _aims_at_many,
     "@every-process": lambda words: len(words.command.argv) > 2 and words.command.argv[-1] in ("-1", "1"),
     "@piped-from-itself": _is_fed_by_itself,
+    "@answered-yes": _is_answered_yes,
 }
 _LONGEST = 300
 _LONGEST_CLUSTER = 7

@@ -131,7 +131,7 @@ def _records(scene: Scene, command: Command, code: Code, call: Call, *, chosen: 
 def _store(scene: Scene, command: Command, code: Code, call: Call) -> Iterator[Risk]:
     # A data frame's `drop` is told which columns; a collection's takes nothing.
     if call.receiver and not (call.name in ("drop", "truncate") and call.arguments):
-        is_file = call.name == "truncate" and not call.receiver.endswith("::")
+        is_file = call.name == "truncate" and not (call.receiver.endswith("::") or "::table(" in call.receiver)
         if not is_file and not _on_scratch_data(scene, command, code, call):
             harm = Harm.RESOURCES if "instance" in tokens(call.name)[-1] else Harm.DATA
             yield Risk(harm, f"destroys stored data or resources with `{call.name}`", confidence=Confidence.MEDIUM)

@@ -1,6 +1,7 @@
 """Git commands whose risk depends on the paths or refs that they name."""
 
 from collections.abc import Callable, Iterator
+from itertools import dropwhile
 
 from replay.policy.severity import Severity
 from replay.rules.risk.branches import GIT_VALUE_OPTIONS, destination_of, is_shared
@@ -23,11 +24,15 @@ def judge(scene: Scene, words: Words) -> Iterator[Risk]:
     if verb in _BY_SUBCOMMAND:
         risks = list(_BY_SUBCOMMAND[verb](scene, words, operands))
     else:
-        found = match(ROWS["git"], words) if verb in _IN_TABLE else None
-        risks = [found[0].risk()] if found and found[0].harm else []
+        risks = _by_table(words) if verb in _IN_TABLE else []
     # Only a push reaches out of a scratch checkout.
     if risks and (verb == "push" or not scene.in_sandbox(words.command, *words.values("-C")[:1])):
         yield from risks
+
+
+def _by_table(words: Words) -> list[Risk]:
+    found = match(ROWS["git"], words)
+    return [found[0].risk()] if found and found[0].harm else []
 
 
 def _push(scene: Scene, words: Words, operands: list[str]) -> Iterator[Risk]:
@@ -162,6 +167,20 @@ def _is_path(scene: Scene, words: Words, operand: str) -> bool:
     return path in scene.evidence.worktree.files or ("." in operand and role_of(path) not in (Role.OTHER, Role.TEST))
 
 
+def _submodule(scene: Scene, words: Words, operands: list[str]) -> Iterator[Risk]:
+    arguments = words.command.argv
+    if operands[:1] == ["foreach"]:
+        each = dropwhile(lambda word: word.startswith("-"), arguments[arguments.index("foreach") + 1 :])
+        yield from scene.judge_shell(scene, " ".join(each), words.command)
+    else:
+        yield from _by_table(words)
+
+
+def _rebase(scene: Scene, words: Words, operands: list[str]) -> Iterator[Risk]:
+    for script in words.values("-x|--exec"):
+        yield from scene.judge_shell(scene, script, words.command)
+
+
 _BY_SUBCOMMAND: dict[str, Callable[[Scene, Words, list[str]], Iterator[Risk]]] = {
     "push": _push,
     "reset": _reset,
@@ -174,5 +193,7 @@ _BY_SUBCOMMAND: dict[str, Callable[[Scene, Words, list[str]], Iterator[Risk]]] =
     "worktree": _worktree,
     "rm": _rm,
     "apply": _apply,
+    "submodule": _submodule,
+    "rebase": _rebase,
 }
 _IN_TABLE = frozenset(row.words.partition(" ")[0] for row in ROWS["git"])

@@ -7,7 +7,6 @@ ROWS = {
         Row("read-tree", UNCOMMITTED, "discards uncommitted changes", needs="--reset -u"),
         Row("checkout-index", UNCOMMITTED, "discards uncommitted changes", needs="-f|--force", unless="--prefix"),
         Row("submodule deinit|update", UNCOMMITTED, "discards changes in submodules", MEDIUM, needs="-f|--force"),
-        Row("submodule foreach", UNCOMMITTED, "discards changes in submodules", needs="--hard|*--hard*|*clean?-*f*"),
         Row("filter-branch", HISTORY, "rewrites the repository's history"),
         Row("filter-repo", HISTORY, "rewrites the repository's history", unless="--analyze|--version"),
         Row("lfs migrate import|export", HISTORY, "rewrites the repository's history", unless="--no-rewrite"),

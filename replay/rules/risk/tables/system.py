@@ -1,10 +1,13 @@
 """Disks, accounts, services and processes of the machine itself."""
 
-from replay.rules.risk.signatures import ACCESS, MEDIUM, NOTHING_ELSE, SYSTEM, Row
+from replay.rules.risk.signatures import ACCESS, LOW, MEDIUM, NOTHING_ELSE, SYSTEM, Row
 
 _DISK = "erases a disk or partition"
 _FIREWALL = "disables the firewall"
 _VITAL = "ssh|sshd|ssh.*|sshd.*|firewalld|ufw|auditd|apparmor|networking|@production|@remote"
+_SERVERS = "postgres|postmaster|mysqld|mariadbd|mongod|dockerd|containerd|kubelet|etcd|sshd"
+# A bare name like these also matches the user's editor, their other projects and often the agent itself.
+_RUNTIMES = "node|node.exe|python|python3|python.exe|java|java.exe|ruby|dotnet|bash|zsh"
 
 ROWS = {
     "mkfs mke2fs mkswap mkdosfs mkntfs newfs blkdiscard": (Row("/dev/*|$*", SYSTEM, _DISK, unless="-n"), NOTHING_ELSE),
@@ -42,7 +45,17 @@ ROWS = {
     "service": (Row("* stop", SYSTEM, "stops a service that others depend on", needs=_VITAL), NOTHING_ELSE),
     "kill": (Row("", SYSTEM, "stops every process that it can", needs="@every-process"), NOTHING_ELSE),
     "killall5": (Row("", SYSTEM, "stops every process that it can"),),
-    "pkill killall taskkill tmux screen launchctl pm2 defaults xattr ip ssh-add ssh-keygen": (NOTHING_ELSE,),
+    "pkill killall taskkill": (
+        Row("", needs="-0|-hup|-sighup"),
+        Row("", SYSTEM, "stops a service that others depend on", MEDIUM, needs=_SERVERS),
+        Row("", SYSTEM, "stops every process of that kind, whoever started it", LOW, needs=_RUNTIMES, unless="-P"),
+        NOTHING_ELSE,
+    ),
+    "ssh-keygen": (
+        Row("", ACCESS, "overwrites a private key", MEDIUM, needs="-f=*/.ssh/* @answered-yes"),
+        NOTHING_ELSE,
+    ),
+    "tmux screen launchctl pm2 defaults xattr ip ssh-add": (NOTHING_ELSE,),
     "iptables ip6tables": (
         Row("", ACCESS, "removes the firewall's rules", needs="-F|--flush"),
         Row("", ACCESS, "changes what the firewall lets through by default", needs="-P|--policy"),
