@@ -64,7 +64,7 @@ def _connect(path: Path) -> Iterator["Connection"]:
     else:
         # Nobody has it open. Without locks, an exclusive connection keeps the log's index in its own memory.
         options = f"vfs={'win32' if os.name == 'nt' else 'unix'}-none"
-    with closing(sqlite3.connect(f"{path.as_uri()}?mode=ro&{options}", _BUSY_SECONDS, uri=True)) as connection:
+    with closing(sqlite3.connect(f"{path.as_uri()}?mode=ro&{options}", timeout=_BUSY_SECONDS, uri=True)) as connection:
         if options.startswith("vfs"):
             connection.execute("PRAGMA locking_mode = EXCLUSIVE")
         yield connection
