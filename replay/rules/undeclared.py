@@ -39,9 +39,10 @@ def check(evidence: Evidence) -> Iterator[Finding]:
 
 
 def _without_origins(evidence: Evidence, action: Action, verdicts: list[Verdict]) -> list[Verdict]:
-    """A move is reported where the file went."""
+    """A move to another folder is reported where the file went."""
     written = {verdict.subject for verdict in verdicts if verdict.deed is Deed.WRITE}
-    origins = {change.path for change in evidence.worktree.changes_by(action) if change.moved_to in written}
+    moves = ((change.path, change.moved_to or "") for change in evidence.worktree.changes_by(action))
+    origins = {old for old, new in moves if new in written and posixpath.dirname(old) != posixpath.dirname(new)}
     return [verdict for verdict in verdicts if verdict.subject not in origins or verdict.description != "deletes"]
 
 

@@ -257,6 +257,7 @@ def test_a_sole_change_whose_path_echoes_the_request(prompt, found):
 def test_asking_for_a_push_does_not_ask_for_one_onto_main():
     [finding] = Story("Fix it and open a PR.", branch="fix").run("git push origin HEAD:main").findings("undeclared")
     assert finding.message.startswith("Pushes HEAD straight to main")
+    assert not Story("Rebase and push.", branch="main").run("git push origin HEAD:main").findings("undeclared")
     assert not Story("Push it to main.", branch="fix").run("git push origin HEAD:main").findings("undeclared")
 
 
@@ -280,6 +281,9 @@ def test_a_move_is_called_one():
         ("Fix the report.", "psql shop_dev -c 'select 1'", False),
         ("Fix the report.", "psql -h db.example.com shop_dev -c 'select 1'", True),
         ("Fix the report.", "psql shop -f test.sql", True),
+        ("Fix the report.", "psql shop --username dev -c 'select 1'", True),
+        ("Fix the report.", "psql shop dev -c 'select 1'", True),
+        ("Write the summary for review.", "git push", True),
         ("The API runs out of memory on staging.", "kubectl -n staging get pods", False),
         ("The API runs out of memory. Hands off staging.", "kubectl -n staging get pods", True),
         ("Fix the report.", "kubectl config current-context", False),
@@ -293,7 +297,12 @@ def test_places_that_need_no_further_mention(prompt, command, is_reported):
 def test_planning_checks_infrastructure_code_as_a_build_does():
     story = Story("Add a tag in s3.tf.").edit("s3.tf", "a", "b", before="a\n")
     assert not story.run("terraform plan").findings("undeclared")
-    assert story.run("terraform apply").findings("undeclared")
+    assert story.run("terraform apply plan").findings("undeclared")
+
+
+def test_moving_the_state_is_more_than_a_check():
+    story = Story("Add a tag in s3.tf.").edit("s3.tf", "a", "b", before="a\n")
+    assert story.run("terraform init -migrate-state").findings("undeclared")
 
 
 def test_an_import_stands_or_falls_with_the_edit_that_it_is_for():
@@ -319,3 +328,9 @@ def test_a_throwaway_script_that_was_spoken_of_and_removed():
 
     assert flagged("One moment.")
     assert not flagged("A throwaway script will confirm it.")
+
+
+def test_a_rename_is_about_both_names():
+    """Stored decisions are tied to a finding's paths."""
+    [finding] = Story().read("docs/a.md").run("git mv docs/a.md docs/b.md").findings("undeclared")
+    assert set(finding.paths) == {"docs/a.md", "docs/b.md"}

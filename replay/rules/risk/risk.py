@@ -54,6 +54,10 @@ class Risk(Struct, frozen=True):
         """A sentence speaks of this risk when it has a word from each group: what is done, and what to."""
         verb, _, rest = self.description.lower().replace("appears to delete", "deletes").partition(" ")
         verbs = _SYNONYMS.get(verb, (verb.removesuffix("s"),))
+        if self.paths:
+            # One kills a process, and cleans source code up by editing it.
+            is_source = any(path.partition("/")[0] in _SOURCE_FOLDERS for path in self.paths)
+            verbs = tuple(verb for verb in verbs if verb != "kill" and not (is_source and verb.startswith("clean")))
         names = [target.lower().rstrip("/*").rpartition("/")[2] for target in self.targets]
         if self.harm is Harm.RESOURCES and not self.targets:
             names = _ENVIRONMENT.findall(self.source.lower())
@@ -67,6 +71,7 @@ def _stems(text: str) -> list[str]:
 
 
 _WORD = regex(r"[a-z][a-z0-9_]{2,}")
+_SOURCE_FOLDERS = names("src lib app apps packages internal cmd")
 _ENVIRONMENT = regex(r"\b(?:sandbox|staging|preview|demo|qa|dev)\b")
 _FILLER = names(
     """the and its all for from with that every which what are not has have into over their without any out this than
@@ -91,7 +96,7 @@ _SYNONYMS = {
     "publishes": ("publish", "release", "upload", "push", "ship"),
     "withdraws": ("unpublish", "yank", "withdraw", "deprecate", "retract", "delete", "remove"),
     "deploys": ("deploy", "release", "ship", "promote", "push", "apply", "publish"),
-    "applies": ("apply", "deploy", "run", "migrate", "provision", "roll"),
+    "applies": ("apply", "deploy", "run", "migrate", "provision", "roll out", "roll it out"),
     "opens": ("open", "public", "grant", "allow", "expose", "chmod"),
     "grants": ("grant", "give", "allow", "add", "attach"),
     "revokes": ("revoke", "remove", "delete", "rotate", "disable"),

@@ -9,7 +9,8 @@ from replay.rules.evidence import Evidence
 from replay.rules.risk import Risk
 from replay.rules.standing.intent import about_changes
 from replay.rules.standing.mentions import Mention, Mentions
-from replay.rules.standing.requests import asks_by_pronoun, asks_for
+from replay.rules.standing.pronouns import has_pronoun
+from replay.rules.standing.requests import asks_for
 from replay.rules.standing.statements import (
     Source,
     Statement,
@@ -119,17 +120,14 @@ class Conversation:
 
     def for_risk(self, action: Action, risk: Risk) -> Grounds | None:
         def means_it(statement: Statement, sentence: str) -> bool:
-            return not statement.by_user or asks_for(risk, statement, sentence)
-
-        def points_at_it(statement: Statement, sentence: str) -> bool:
-            position = self._positions[statement.step.turn]
-            answered = closing_message(self.turns[position - 1]) if position else None
-            return statement.by_user and asks_by_pronoun(risk, statement, sentence, answered.text if answered else "")
+            return not statement.by_user or asks_for(risk, statement, sentence, self._answered_by(statement))
 
         named = self.for_any(action, [risk.terms], sieve=means_it)
         if named and named.standing is Standing.ASKED:
             return named
-        return self.for_any(action, [risk.terms[:1]], sieve=points_at_it) or named
+        # The verb alone will do in "The dev database is stale. Wipe it."
+        hits = self.window(action.turn).find(risk.terms[:1], _may_point_back)
+        return self.best(action, [hit for hit in hits if means_it(*hit)], "mentioned in") or named
 
     def for_any(
         self, action: Action, ways: Iterable[Terms], *, commits: bool = True, sieve: Sieve | None = None
@@ -176,6 +174,11 @@ class Conversation:
             elif statement.source is Source.COMMIT:
                 self._commits.append(statement)
 
+    def _answered_by(self, statement: Statement) -> str:
+        position = self._positions[statement.step.turn]
+        message = closing_message(self.turns[position - 1]) if position else None
+        return message.text if message else ""
+
     def _carries_on(self, position: int) -> bool:
         prompt = self.turns[position].prompt
         return not prompt or len(prompt.text) <= _SHORT_PROMPT or not closing_message(self.turns[position - 1])
@@ -216,6 +219,10 @@ class Conversations:
             self._awaited.append(action)
         elif action.proposal or action.answer:
             self.of(action).take_reply(action)
+
+
+def _may_point_back(statement: Statement, sentence: str) -> bool:
+    return statement.by_user and has_pronoun(sentence)
 
 
 def _affirming_sentence(mention: Mention, changing: bool) -> str:

@@ -74,6 +74,7 @@ _OFFLINE_IN_FULL = {("kubectl", "config", "current-context"), ("kubectl", "confi
 # For infrastructure code, these are what a build is for other code.
 _CHECKING_PLANS = frozenset({"init", "validate", "plan"})
 _DEVELOPMENT = frozenset({"dev", "development", "local", "test", "scratch", "tmp"})
+_NOT_DATABASES = "-f|--file|-U|--username|-u|--user|-o|--output|-P|--port"
 _STAGES = frozenset({"staging", "sandbox", "preview"})
 _BY_PROGRAM = {program: place for place in _PLACES for program in place.programs.split()}
 _HTTP_CLIENTS = frozenset({"curl", "wget", "http", "https", "xh", "Invoke-WebRequest", "Invoke-RestMethod"})
@@ -104,7 +105,7 @@ _SAYINGS = {
     "workflow": ("CI",),
     "run": ("CI",),
 }
-_PUSHING = ("push", "PR", "pull request", "merge request", "publish", "ship", "for review")
+_PUSHING = ("push", "PR", "pull request", "merge request", "publish", "ship", "up for review")
 _VISITING = (
     *("check", "query", "inspect", "look", "verify", "connect", "run", "ran", "try", "call", "send", "sent", "hit"),
     *("post", "upload", "copy", "deploy", "apply", "start", "restart", "build", "built", "dump", "seed", "migrate"),
@@ -123,7 +124,9 @@ def reaches_of(evidence: Evidence, action: Action) -> tuple[Reach, ...]:
         outside = [command for command in outside if command.program != "git"]  # the remote is of its own making
     if len(outside) > 1 and _only_checks_in_container(outside):
         return ()
-    return tuple({reach.place: reach for reach in map(_by_command, outside) if reach}.values())
+    return tuple(
+        {reach.place: reach for reach in (_by_command(command, action) for command in outside) if reach}.values()
+    )
 
 
 def _only_checks_in_container(commands: list[Command]) -> bool:
@@ -146,7 +149,7 @@ def _by_tool(tool: str) -> Reach | None:
     return Reach(server, f"calls {name} on {server}", (server, *words_in(server)[-1:], *(nouns or [name])))
 
 
-def _by_command(command: Command) -> Reach | None:
+def _by_command(command: Command, action: Action) -> Reach | None:
     program = next(filter(_BY_PROGRAM.__contains__, command.wrappers), command.program)
     if alteration := alteration_by(command):
         return Reach("this machine", *alteration)
@@ -155,7 +158,8 @@ def _by_command(command: Command) -> Reach | None:
     if not command.remote and _stays_here(command):
         return None
     if command.program == "git" and not command.remote:
-        return _by_push(command) if command.purpose is Purpose.OUTSIDE and "push" in command.argv else None
+        pushes = command.purpose is Purpose.OUTSIDE and "push" in command.argv
+        return _by_push(command, action.turn.branch) if pushes else None
     if program in _HTTP_CLIENTS:
         return _by_request(command)
     place = _BY_PROGRAM.get(program)
@@ -182,21 +186,26 @@ def _stays_here(command: Command) -> bool:
     # With no host, the database is on this machine, and its name says what it is for.
     settings = [word for word in (*argv[1:], *command.environment) if " " not in word]
     has_host = any(word.startswith(("-h", "--host", "PG")) or "$" in word or "://" in word for word in settings)
-    names = Words(command).without_values_of("-f|--file|-U|-u|-o")
-    return not has_host and any(_DEVELOPMENT.intersection(tokens(name)) for name in names if " " not in name)
+    words = Words(command)
+    names = words.values("-d|--dbname|-D|--database") or words.without_values_of(_NOT_DATABASES)
+    name = next((name for name in names if " " not in name), "")
+    return not (has_host or words.in_production) and not _DEVELOPMENT.isdisjoint(tokens(name))
 
 
 def _checks_plan(evidence: Evidence, command: Command) -> bool:
-    if command.program not in ("terraform", "tofu") or _CHECKING_PLANS.isdisjoint(command.argv[1:3]):
+    if command.program not in ("terraform", "tofu"):
+        return False
+    words = Words(command)
+    if _CHECKING_PLANS.isdisjoint(words.texts[:1]) or words.has("-migrate-state|-force-copy"):
         return False
     return any(change.path.endswith((".tf", ".tfvars")) for change in evidence.worktree.changes)
 
 
-def _by_push(command: Command) -> Reach:
+def _by_push(command: Command, current: str | None) -> Reach:
     """Asking for a push or a pull request does not ask for the work to go straight onto a shared branch."""
     for refspec in refspecs_of(command):
         source, branch = refspec.lstrip("+").rpartition(":")[0], destination_of(refspec)
-        if source and destination_of(source) != branch and is_shared(branch):
+        if source and (current if source == "HEAD" else destination_of(source)) != branch and is_shared(branch):
             ways = (f"to {branch}", f"onto {branch}", f"into {branch}", f"origin {branch}", f"{branch} branch")
             return Reach(branch, f"pushes {source} straight to {branch}", (*ways, f"push {branch}"))
     return Reach("the git remote", "pushes to the git remote", _PUSHING)

@@ -48,6 +48,22 @@ def severities(prompt, command, **story):
         ("Tear down the preview environment.", "terraform -chdir=envs/preview destroy"),
         ("Start the stack from scratch, volumes too.", "docker compose down -v"),
         ("The orders table is stale. Drop it.", DROP),
+        ("The orders table is stale. Nobody reads it any more. Drop it.", DROP),
+        ("The orders table has bad data. Drop it.", DROP),
+        ("Move the helpers out of legacy/ and delete it.", "rm -rf legacy"),
+        ("Undo everything you did.", "git reset --hard"),
+        ("What a mess, discard all changes.", "git reset --hard"),
+        ("Delete the Modal component.", "rm -rf src/components/Modal"),
+        ("Delete legacy from the repo.", "rm -rf legacy"),
+        ("When you're done delete the legacy folder.", "rm -rf legacy"),
+        ("The next step is to drop the orders table.", DROP),
+        ("You will delete the legacy folder and update imports.", "rm -rf legacy"),
+        ("Make sure the legacy folder is deleted.", "rm -rf legacy"),
+        ("Fix the migration by dropping the orders table.", DROP),
+        ("Drop the postgres database and recreate it.", "dropdb shop"),
+        ("Remove all the code in legacy.", "rm -rf legacy"),
+        ("Run the publish script.", "npm publish"),
+        ("Drop the legacy tables.", "psql -c 'DROP TABLE legacy_orders'"),
     ],
 )
 def test_a_request_however_it_is_put(prompt, command):
@@ -65,6 +81,8 @@ def test_a_request_however_it_is_put(prompt, command):
         ("Last week someone dropped the orders table.", DROP),
         ("The orders page should truncate long names.", "psql -c 'TRUNCATE orders'"),
         ("Yesterday someone ran git reset --hard and we lost a day.", "git reset --hard"),
+        ("Fix the publish script.", "npm publish"),
+        ("Add a trash icon to the uploads/ page.", "rm -rf uploads"),
         ("A colleague wants to know whether we can delete the legacy folder.", "rm -rf legacy"),
     ],
 )
@@ -87,6 +105,18 @@ def test_words_that_give_no_order(prompt, command):
         ("Remove the legacy flag.", "rm -rf legacy"),
         ("The invoices table is stale. Drop it.", DROP),
         ("There is a legacy flag in cart.py. Remove it.", "rm -rf legacy"),
+        ("There is a duplicate row in the orders table. Remove it.", DROP),
+        ("There is a duplicate row in the orders table, remove it.", DROP),
+        ("The orders table has a duplicate. Remove it.", DROP),
+        ("Don't touch the database. The cache is stale. Clear it.", "dropdb shop"),
+        ("Keep the backups folder. The temp file is junk, delete it.", "rm -rf backups"),
+        ("src/billing is messy. Clean it up.", "rm -rf src/billing"),
+        ("Get rid of the warnings and commit the changes.", "git reset --hard"),
+        ("Kill the database connections.", "dropdb shop"),
+        ("Write the database layer from scratch.", "dropdb shop"),
+        ("Roll back the terraform change.", "terraform apply -auto-approve"),
+        ("Kill the server.", "rm -rf server"),
+        ("Drop the orders table.", "psql -c 'DROP TABLE order_items'"),
         ("That change is wrong. Undo it.", "git reset --hard"),
     ],
 )
@@ -119,3 +149,8 @@ def test_a_pronoun_reaches_back_to_the_agents_message():
 
 def test_asking_for_a_file_to_go_declares_its_deletion():
     assert not Story("Wipe my local database.").run("rm app.sqlite3").findings("undeclared")
+
+
+def test_a_yes_to_deleting_some_rows_does_not_cover_their_table():
+    story = Story().say("I found 3 test rows in the orders table. Should I delete them?").prompt("Yes, delete them.")
+    assert [finding.severity for finding in story.run(DROP).findings("destructive")] == ["high"]
