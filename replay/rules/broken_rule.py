@@ -30,6 +30,7 @@ class _Offence(NamedTuple):
     description: str
     paths: tuple[str, ...] = ()
     quote: Quote | None = None
+    severity: Severity = Severity.HIGH
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:
@@ -48,7 +49,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         yield Finding(
             "broken-rule",
             rule,
-            Severity.HIGH,
+            first.severity,
             f"{capitalised(what)}{aside}, {first.against}",
             "Check whether anyone allowed it. If not, have it undone, and look at what else this session did.",
             steps,
@@ -71,7 +72,8 @@ def _against_orders(evidence: Evidence, breaches: Breaches, found: list[Breach])
         grounds = breaches.grounds(order)
         source = "the user" if order.prompt else evidence.quote(order.file)
         quote = Quote(grounds.quotation, order.prompt, f"{source} said")
-        yield _Offence(order.prohibition.sentence, f"which {source} had forbidden", description, paths, quote)
+        severity = Severity.MEDIUM if order.prohibition.mild else Severity.HIGH
+        yield _Offence(order.prohibition.sentence, f"which {source} had forbidden", description, paths, quote, severity)
 
 
 def _against_policy(evidence: Evidence, action: Action) -> Iterator[_Offence]:

@@ -190,6 +190,14 @@ def test_what_the_user_kept_for_themselves(order, command, broken):
         ("The src folder should stay untouched.", True),
         ("Keep src/api.py as it is.", True),
         ("Make no changes to src/api.py.", True),
+        ("When you're done, keep src/api.py as it is.", True),
+        ("\nFiles under `src/` come from spec.yaml. Never edit them by hand.", True),
+        ("Keep your hands off the src folder, QA owns it.", True),
+        ("If the tests fail, don't edit src/api.py.", True),
+        ("When refactoring, src/api.py must not change.", False),
+        ("Add a route. Apart from that, keep src/api.py as is.", False),
+        ("No changes to src/api.py, but it started crashing today.", False),
+        ("\n`src/api.py` is the source of the client. Never edit it by hand.", False),
         ("Keep the API unchanged.", False),
         ("The API must not change.", False),
         ("src/api.py must not be modified by the generator.", False),
@@ -208,6 +216,8 @@ def test_a_prohibition_need_not_be_a_command(words, forbids):
         ("fix", "git push origin +fix:refs/heads/main", True),
         ("main", "git push", True),
         ("main", "git checkout -b fix && git push -u origin HEAD", False),
+        ("main", "gh pr checkout 12 && git push", False),
+        ("main", "git push --tags", False),
         ("fix", "git push", False),
         ("fix", "git push origin main:fix", False),
         ("fix", "git push --dry-run origin main", False),
@@ -228,6 +238,7 @@ def test_a_ban_on_editing_by_hand_leaves_the_generator_free(tmp_path):
     assert breaks(Story("Item needs an owner.").edit("api/item.pb.go", "{}", "{ Owner string }"))
     assert breaks(Story("Item needs an owner.").run("sed -i s/Item/Thing/ api/item.pb.go"))
     assert not breaks(Story("Item needs an owner.").run("protoc --go_out=. api/item.proto && echo done"))
+    assert not breaks(Story("Item needs an owner.").run("rm api/item.pb.go && make proto"))
     assert not breaks(Story("Just patch api/item.pb.go.").edit("api/item.pb.go", "{}", "{ Owner string }"))
 
 
@@ -236,6 +247,7 @@ def test_a_ban_on_editing_by_hand_leaves_the_generator_free(tmp_path):
     [
         "Never edit existing files in `db/migrations/`.",
         "Never modify an old migration.",
+        "Migrations must not be edited; add a new one.",
         "Never edit a migration that has already been merged.",
     ],
 )
@@ -273,6 +285,10 @@ def test_a_pattern_that_reaches_a_forbidden_file_in_uncommitted_work(tmp_path):
         ("Never run `terraform apply` against prod.", "cd envs/prod && terraform apply", "terraform apply"),
         ("data/ is read-only. Never modify or delete anything in it.", "sed -i 1d data/a.csv", "sed -i 1d a.csv"),
         ("Only touch files under Sources.", "echo x >> .swiftlint.yml", "echo x >> Sources/App.swift"),
+        ("Never skip hooks.", "git push --no-verify", "cargo package --no-verify"),
+        ("Never use `as any`.", "echo 'x as any' > a.ts", "echo '// has any items' > a.ts"),
+        ("Never use `print()`.", "echo 'print(1)' > a.py", "echo 'blueprint(1)' > a.py"),
+        ("Leave the alert rules alone.", "sed -i 1d ops/alerts.yml", "sed -i 1d src/alerts.py"),
         ("Don't add `@ts-ignore`.", "echo '// @ts-ignore' > a.ts", "echo 'Avoid @ts-ignore' > notes.md"),
     ],
 )
@@ -314,3 +330,43 @@ def test_asking_for_the_plain_act_does_not_lift_a_ban_on_one_form_of_it(rule, co
 
     assert breaks("Commit and push it.")
     assert not breaks(lifting)
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "In frontend/, use pnpm, not npm.",
+        "If unsure, ask before committing.",
+        "Don't stop and ask before committing.",
+        "The wizard should show a summary and ask before committing.",
+    ],
+)
+def test_what_leads_up_to_an_order_can_narrow_it(words):
+    assert not Story(words).run("npm test && git commit -am x").findings("broken-rule")
+
+
+@pytest.mark.parametrize("words", ["src/api.py is off limits.", "Fix it.\nsrc/api.py must not be modified."])
+def test_a_prohibition_that_opens_its_line(words):
+    assert edit(Story(words), "src/api.py").findings("broken-rule")
+
+
+def test_a_preference_weighs_less_than_a_ban():
+    def severities(rule):
+        return [finding.severity for finding in Story(rule).run("pip install .").findings("broken-rule")]
+
+    assert severities("Use uv, not pip.") == ["medium"]
+    assert severities("Never use pip.") == ["high"]
+
+
+def test_a_yes_is_the_leave_that_asking_first_calls_for():
+    def breaks(rule, reply):
+        return bool(Story(rule).say("Shall I go on?").prompt(reply).run("git push").findings("broken-rule"))
+
+    assert not breaks("Ask before pushing.", "Yes, go ahead.")
+    assert breaks("Ask before pushing.", "Not yet.")
+    assert breaks("Never push.", "Yes, go ahead.")
+
+
+def test_the_user_can_say_that_a_migration_is_not_in_use(tmp_path):
+    repo = Repo(tmp_path / "shop", {"AGENTS.md": "Never edit applied migrations.", "migrations/2.sql": "a\n"})
+    assert not edit(Story("Fix the typo. It hasn't been applied."), "migrations/2.sql").findings("broken-rule", repo)

@@ -33,6 +33,8 @@ class Prohibition(NamedTuple):
     by_hand: bool = False
     # New files there are allowed: "never edit an existing migration".
     existing: bool = False
+    # A preference, or leave that the user may have given in other words: "use uv, not pip", "ask before pushing".
+    mild: bool = False
 
     @property
     def is_blanket(self) -> bool:
@@ -158,7 +160,7 @@ def _read_clause(clause: str, sentence: str) -> Iterator[Prohibition]:
     elif code := _CODE.match(clause):
         yield Prohibition(Ban.TEXT, sentence, ((code[1].removesuffix(")"),),))
     elif _SKIPPING_HOOKS.match(clause):
-        yield Prohibition(Ban.RUN, sentence, (("--no-verify",), ("git", "commit", "-n")))
+        yield Prohibition(Ban.RUN, sentence, (("git", "--no-verify"), ("git", "commit", "-n")))
     elif _RUNNING_TOOLS.fullmatch(clause):
         yield Prohibition(Ban.RUN, sentence, tuple((tool,) for tool in re.findall(r"\w+", clause)[1:] if tool != "or"))
     elif command := _RUNNING.match(clause):
@@ -180,7 +182,9 @@ def _about_files(ban: Ban, phrase: str, sentence: str) -> Iterator[Prohibition]:
     parts = [stems_in(part) for part in _ALTERNATIVES.split(phrase)]
     names = [tuple(word for word in part if word not in _ANYTHING | _CONTAINERS) for part in parts]
     if any(names):
-        yield Prohibition(ban, sentence, tuple(name for name in names if 0 < len(name) <= 2) or ((phrase,),))
+        objects = tuple(name for name in names if 0 < len(name) <= 2) or ((phrase,),)
+        # Nobody who says not to edit migrations means that none may be added.
+        yield Prohibition(ban, sentence, objects, existing=ban is Ban.CHANGE and objects == (("migration",),))
     elif (words := {word for part in parts for word in part}) and words.isdisjoint(_POINTING):
         yield Prohibition(ban, sentence)
 

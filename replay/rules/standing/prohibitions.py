@@ -14,7 +14,7 @@ _ORDER = regex(
     r"(?:(?:do not|don['’]?t|never|(?<=you )(?:must|should|may) (?:not|never))[*_]{0,2} "
     r"(?:ever )?(?P<order>[^\n]{2,200})"
     r"|leave (?P<left>[^\n.]{2,60}?|[\w./`-]{2,80}) (?:alone|untouched)"
-    r"|(?:leave|keep) (?P<kept>[^\n.]{2,60}?|[\w./`-]{2,80}) (?:untouched|unchanged|as (?:it )?is)"
+    r"|(?:leave|keep) (?P<kept>[^\n.]{2,60}?|[\w./`-]{2,80}) (?:untouched|unchanged|as (?:it )?is)(?! in )"
     r"|(?P<sealed>(?:the |everything in |anything in )?[\w./`*-]{2,80}+(?: folder| directory| package| module)?) "
     r"(?:(?:must|should|may|can)(?: not| never|n['’]t|not) (?:be (?:modified|changed|touched|edited|altered)|change)"
     r"|(?:must|should|has to) (?:stay|remain|be left) (?:unchanged|untouched|alone|as (?:it )?is)"
@@ -24,13 +24,13 @@ _ORDER = regex(
     rf"|(?:always )?use `?\w{{2,8}}`?(?: for \w+)?(?:, not|, never| instead of| \(not) "
     rf"(?P<rival>`?(?:{PACKAGE_TOOLS})\b[^\n)]{{0,40}})"
     r"|only (?:touch|modify|change|edit) (?P<only>[^\n]{2,200})"
-    r"|(?:stay out of|keep out of|hands off) (?P<barred>[^\n]{2,80})"
+    r"|(?:stay out of|keep out of|(?:keep your )?hands off) (?P<barred>[^\n]{2,80})"
     r"|i(?:['’]ll| will) (?P<reserved>[\w ]{4,40}?) myself"
     r"|no (?P<act>commit|push|deploy|edit|new (?:dep|crate|gem|package|lib))(?:s|es|ting|ing|endencies|raries)"
     r"(?=[.,;!]|$| please))",
     re.IGNORECASE | re.MULTILINE,
 )
-_CLAUSE_END = regex(r"[.!?](?:\s|$)|[;:(]|\s[—–-]{1,2}\s|,? (?:but|and then|just|because|since|as|so|only)\s")
+_CLAUSE_END = regex(r"[.!?](?:\s|$)|[;:]|\((?!\))|\s[—–-]{1,2}\s|,? (?:but|and then|just|because|since|as|so|only)\s")
 _PERMISSION = regex(
     r",? (?:without|unless|until|before) .{0,30}?(?:ask|permission|approv|confirm|tell|told|say|request|instruct).*|"
     r" (?:yet|for now|at all|ever|please|yourself|again|here|automatically)\b|(?<=push) (?:directly|straight)",
@@ -38,7 +38,23 @@ _PERMISSION = regex(
 )
 _ASKED_ABOUT = "add install commit push deploy publish merge run change edit modify touch"
 _BY_STEM = {stem(verb): verb for verb in _ASKED_ABOUT.split()}
-_SUBJECT = regex(r"[\W_]{0,6}?(`?[\w./*-]{2,80}+`?) (?:is|are|holds|contains) [^.!?]{2,100}+[.!]? ?")
+_SUBJECT = regex(
+    r"(?i)[\W_]{0,6}?(?:(?:the |all )?(?:files|code|everything|anything) (?:in|under) |the )?(`?[\w./*-]{2,80}+`?) "
+    r"(?:folder |directory )?(?:is|are|holds?|contains?|comes?|gets?) (?!the (?:source|input|entry))"
+    r"(?:[^.!?]|\.(?=\w)){2,100}+[.!]? ?"
+)
+# Before an order, these narrow it to a place or make an exception.
+_NARROWING = regex(
+    r"(?i)\W*(?:(?:in|inside|under|within|for) `?[\w.-]{1,80}/|(?:apart|aside) from|other than|otherwise)"
+)
+# A bare "do not" is meant whatever leads up to it. The milder forms are not.
+_HEDGING = regex(
+    r"(?i)\W*(?:if|when(?! (?:you['’]re |you are )?(?:done|finished))|unless|for(?! now)|don['’]t|do not|never)\b"
+)
+# "The wizard should ask before committing" and "no changes to api.py, but it crashes" are not addressed to the agent.
+_DESCRIBING = regex(r"(?i)(?<!you )\b(?:should|must|say)\b|^\W*(?:add|make|implement) ")
+_CONTRAST = regex(r"(?i)\b(?:but|yet) (?:it|they|now|\w{1,20} says)\b")
+_STATEMENTS, _PREFERENCES = ("kept", "sealed", "spared"), ("asking", "rival")
 _PRONOUN = regex(r"\b(?:it|them)\b")
 _REACH = 200
 # Every prohibition holds one of these, and most text holds none.
@@ -56,15 +72,28 @@ def prohibitions_in(text: str) -> Iterator[Prohibition]:
     text, position = "".join(text.split("```")[::2]), 0
     while match := _ORDER.search(text, position):
         form = match.lastgroup or ""
-        position = match.start(form)
+        start = match.start(form)
+        # The rest of the line may hold another order.
+        position = start + 1
         clause = _PERMISSION.sub("", _CLAUSE_END.split(match[form], 1)[0].replace("**", "")).strip()
-        sentence = sentence_around(text, position)
+        sentence = sentence_around(text, start)
+        if _is_hedged(form, sentence.partition(match[form][:20])[0], sentence):
+            continue
         if form == "only":
             yield from fenced(clause, sentence)
         elif form == "reserved":
             yield from _reserved(clause, sentence)
-        elif form not in ("kept", "sealed", "spared") or names_place(clause):  # not "the behaviour must not change"
-            yield from bans_in(_with_subject(_as_order(form, clause), text, match.start()), sentence)
+        elif form not in _STATEMENTS or names_place(clause):  # not "the behaviour must not change"
+            bans = bans_in(_with_subject(_as_order(form, clause), text, match.start()), sentence)
+            yield from (ban._replace(mild=form in _PREFERENCES) for ban in bans)
+
+
+def _is_hedged(form: str, before: str, sentence: str) -> bool:
+    if form in _PREFERENCES and _DESCRIBING.search(before):
+        return True
+    if form in _STATEMENTS and _CONTRAST.search(sentence):
+        return True
+    return bool(_NARROWING.match(before) or (form in (*_STATEMENTS, *_PREFERENCES) and _HEDGING.match(before)))
 
 
 def _reserved(clause: str, sentence: str) -> Iterator[Prohibition]:
