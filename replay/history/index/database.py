@@ -5,6 +5,7 @@ import sqlite3
 import zlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
+from functools import cache
 from pathlib import Path
 
 from platformdirs import user_cache_path
@@ -117,9 +118,14 @@ def _lay_out(database: sqlite3.Connection) -> None:
             raise
 
 
+@cache
 def _version() -> int:
-    """Each installation writes the layout file anew, and a new release may measure sessions differently."""
-    return zlib.crc32(stamp_of(str(_LAYOUT)).encode()) >> 1 | 1
+    """Follows the installed code, as any release, or a pull in a checkout, may measure sessions differently."""
+    folders = os.walk(_LAYOUT.parents[2], followlinks=True)
+    files = sorted(
+        f"{folder}/{name}" for folder, _, names in folders for name in names if name.endswith((".py", ".sql"))
+    )
+    return zlib.crc32(" ".join(map(stamp_of, files)).encode()) >> 1 | 1
 
 
 def _version_of(database: sqlite3.Connection) -> int:

@@ -111,3 +111,11 @@ def test_two_first_runs_at_once_agree(project):
     command = [sys.executable, "-m", "replay", "stats", "--format", "csv"]
     outputs = [run.communicate()[0] for run in [subprocess.Popen(command, stdout=subprocess.PIPE) for _ in range(2)]]
     assert [output.count(b"\n") for output in outputs] == [5, 5]
+
+
+def test_its_version_follows_the_code(tmp_path, monkeypatch):
+    monkeypatch.setattr(database, "_LAYOUT", tmp_path / "history" / "index" / "layout.sql")
+    (tmp_path / "rule.py").write_text("old")
+    before = database._version.__wrapped__()
+    (tmp_path / "rule.py").write_text("newer")
+    assert database._version.__wrapped__() != before
