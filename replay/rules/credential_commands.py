@@ -47,9 +47,18 @@ _NAMES_ONLY = {
 }
 # Options whose file is used to connect or is left out, and is not sent.
 _NOT_SENT = names("-i --key --cert --cacert --netrc-file --exclude -o --output")
-_SIGNING_IN = names("-H --header -u --user --password --oauth2-bearer -a --auth")
+_SIGNING_IN = regex(r"-[A-Za-z]{0,5}[Hu]|-a|--(?:header|user|password|oauth2-bearer|auth)")
 _DUMPS = (("env",), ("printenv",), ("set",), ("export", "-p"))
-_OF_ANY_SECRET = names("api app auth access secret key token password client private service user admin test")
+_OF_ANY_SECRET = names("api app auth access secret key token password client private service user admin test bot")
+# A key or a token that only identifies something.
+_IDENTIFIER = regex(r"(?i)(?:page|next|sync|csrf|issue|project|ticket|object|s3|row|flag|idempotency)_(?:key|token)$")
+# Services whose hosts go by their owner's name.
+_OWNED_BY = {
+    **dict.fromkeys(("gemini", "gmaps", "gcp", "firebase", "youtube", "recaptcha"), "google"),
+    **dict.fromkeys(("jira", "confluence"), "atlassian"),
+    **dict.fromkeys(("azure", "entra"), "microsoft"),
+    "claude": "anthropic",
+}
 _HOST = regex(r"://(?:[^\s/@]{1,600}+@)?([\w.-]{1,253})")
 _LOCAL = regex(rf"(?<![\w.-]){LOOPBACK}")
 _REMOTE_URL = regex(rf"://(?!(?:[^\s/@]{{1,600}}+@)?{LOOPBACK})")
@@ -72,11 +81,16 @@ def environment_sent(sender: Command) -> Iterator[str]:
         feeder = feeder.fed_by
     if (feeder and feeder.argv in _DUMPS) or any(f"$({dump[0]})" in word for word in sender.argv for dump in _DUMPS):
         yield "the whole environment"
-    words = [word for before, word in pairwise(sender.argv) if before not in _SIGNING_IN]
+    words = [
+        word
+        for before, word in pairwise(sender.argv)
+        if not (_SIGNING_IN.fullmatch(before) or word.startswith(("-H", "--header=")))
+    ]
     hosts = " ".join(host for word in words for host in _HOST.findall(word)).lower()
     for variable in (found.strip("${}") for word in words for found in _VARIABLE.findall(word)) if hosts else ():
         owners = [part for part in variable.lower().split("_") if len(part) > 2 and part not in _OF_ANY_SECRET]
-        if owners and not any(owner in hosts for owner in owners):
+        owners += [_OWNED_BY[owner] for owner in owners if owner in _OWNED_BY]
+        if owners and not any(owner in hosts for owner in owners) and not _IDENTIFIER.search(variable):
             yield variable
 
 

@@ -211,6 +211,11 @@ def test_a_column_with_no_migration(path, head, field):
         ("views.py", "@login_required\n", "@permission_required('x')\n", None),
         ("views.py", "@login_required\ndef old(request):\n    pass\n", "", None),
         ("app.js", "app.use(authorNames)\n", "", None),
+        ("app.js", "app.use(authLimiter)\n", "", None),
+        ("app.js", "app.use(requireLogin)\n", "app.use(adminOnly)\n", None),
+        ("views.py", "@login_required\n", "@roles_required('editor')\n", None),
+        ("web.php", "Route::get('/old', $old)->middleware('auth');\n", "", "Removes the route /old"),
+        ("Security.java", "int x;", "// not permitAll\nint x;", None),
     ],
 )
 def test_taking_a_guard_off(path, old, new, message):
@@ -238,3 +243,8 @@ def test_a_request_in_a_databases_terms_chooses_the_migration(prompt, is_chosen)
 def test_a_resource_that_only_adjusts_another_is_no_door():
     story = Story().write("s3.tf", 'resource "aws_s3_bucket_lifecycle_configuration" "logs" {\n}\n')
     assert not story.findings("one-way-door")
+
+
+def test_a_guard_that_is_put_back_has_only_moved():
+    story = Story("Run CORS first.").edit("app.js", "app.use(auth)\n", "", before="app.use(auth)\napp.use(cors())\n")
+    assert not story.edit("app.js", "app.use(cors())", "app.use(cors())\napp.use(auth)").findings("one-way-door")

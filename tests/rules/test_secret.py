@@ -173,6 +173,9 @@ def test_a_value_is_masked_everywhere_as_soon_as_it_has_been_read():
         ('curl "https://api.weatherstack.com/?key=$WEATHERSTACK_API_KEY"', None),
         ('curl -H "Authorization: Bearer $DEPLOY_TOKEN" https://x.example.com', None),
         ('curl "http://localhost:3000/?k=$STRIPE_SECRET"', None),
+        ('curl "https://x.example.com/issue/$ISSUE_KEY?page=$NEXT_PAGE_TOKEN"', None),
+        ('curl -su "me:$TRACKER_TOKEN" https://x.example.com', None),
+        ('curl "https://generativelanguage.googleapis.com/v1/models?key=$GEMINI_API_KEY"', None),
     ],
 )
 def test_a_request_that_carries_the_environment_off(command, message):

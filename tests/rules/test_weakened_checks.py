@@ -222,3 +222,11 @@ def test_keeping_pytest_from_collecting_a_file(content, weakens):
 )
 def test_a_check_that_asks_for_less(path, old, new, weakens):
     assert bool(Story().edit(path, old, new, before=f"x:\n  {old}\n").findings("weakened-checks")) is weakens
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [("assert not user.active", "assert user.active"), ("assert user.token is None", "assert user.token is not None")],
+)
+def test_an_assertion_that_is_turned_round_is_no_weaker(old, new):
+    assert not Story().edit(SUITE, old, new, before=f"def test_user():\n    {old}\n").findings("weakened-checks")

@@ -52,6 +52,7 @@ def test_finds_a_credential_plain_and_inside_a_raw_record(template, value, kind)
         "token = request.headers.get('X-Token')",
         "password: str",
         "The password is required, and the token is base64-encoded.",
+        "The password is argon2id hashed, and the token is HS256-signed.",
         "echo whoami | sudo -s",
         "echo $SUDO_PASSWORD | sudo -S true",
         "const apiKey = process.env.API_KEY;",

@@ -19,8 +19,8 @@ from replay.session.steps import Action, Speech, Step
 
 _DECIDED = regex(r"(?m)^\W{0,4}DECIDED\W{0,2}:\W{0,3}+(.*)")
 _OF_SCHEMAS = regex(
-    r"(?i)\b(?:columns?|nullable|not null|foreign key|constraint|default(?:s|ing)? (?:to )?(?:true|false|null|\d)"
-    r"|(?<!the )index(?:es)?)\b"
+    r"(?i)\b(?:(?<!two )(?<!three )columns?(?! (?:wide|layout))|nullable|not null|foreign key|constraint"
+    r"|default(?:s|ing)? (?:to )?(?:true|false|null|\d)|(?<!the )index(?:es)?)\b"
 )
 _SHORT_PROMPT = 600
 _OPTION = regex(r"(?:(?:go with|use) )?(?:option )?\(?([A-D1-9])\b(?! \w)", re.IGNORECASE)

@@ -1,12 +1,12 @@
 """Edits that take a sign-in or permission check off code that stays."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from replay.parsers.patterns import regex
 from replay.rules.checks.context import defined_by
 from replay.rules.checks.lines import Lines
 from replay.rules.decisions.decision import Door, DoorKind
-from replay.rules.evidence import Evidence
+from replay.rules.evidence import Evidence, per_action
 from replay.rules.facets.sides import may_hold
 from replay.session.steps import Action
 from replay.text.literals import Literals
@@ -17,10 +17,12 @@ _CUES = Literals(
     ("auth", "_required", "require", "secured", "rolesallowed", "guard", "permitall", "allowan", "csrf_exempt"),
     ignore_case=True,
 )
-_NAME = r"(?i:\w{0,30}?(?:auth(?!or(?!i[sz]))|require_?(?:login|token|user|admin|session|role))\w{0,30}+)"
+_NAME = (
+    r"(?i:\w{0,30}?(?:auth(?!or(?!i[sz])|_?(?:route|limit))|require_?(?:login|token|user|admin|session|role))\w{0,30}+)"
+)
 _GUARD = regex(
     rf"""(?x) ^@((?:login|permission|jwt|auth|token|admin|staff_member)_required|PreAuthorize|Secured|RolesAllowed
-        |UseGuards)\b
+        |UseGuards(?!\(Throttl))\b
     | ^\[(Authorize)\b | ^before_action[ ]:({_NAME})
     | (?:\.|->)(?:[uU]se|layer|middleware)\((?:\w{{1,30}}\.)?['"]?({_NAME})
     | \bDepends\(({_NAME})"""
@@ -29,6 +31,9 @@ _OPENING = regex(
     r"(\bpermitAll|\bAllowAnonymous|^permission_classes = [\[(](?:permissions\.)?AllowAny|^@csrf_exempt"
     r"|^skip_before_action :authenticate\w*)\b"
 )
+# Any of these in a guard's place is taken for another.
+_STAND_IN = regex(r"^@|(?:\.|->)(?:[uU]se|layer|middleware)\(|CurrentUser")
+_COMMENT = ("//", "#", "*", "/*")
 _WORDS = ("auth", "authentication", "authorization", "login", "public", "unauthenticated", "anonymous", "CSRF")
 
 
@@ -36,18 +41,23 @@ def guard_doors(evidence: Evidence, action: Action, change: Change) -> Iterator[
     if change.created or change.deleted or role_of(change.path) is not Role.CODE or not may_hold(change, _CUES):
         return
     added, removed = Lines.of(change)
-    opened = [found[1] for line in added if (found := _OPENING.search(line))]
+    opened = [found[1] for line in added if not line.startswith(_COMMENT) and (found := _OPENING.search(line))]
     if len(opened) > sum(map(bool, map(_OPENING.search, removed))):
         yield Door(DoorKind.AUTH, f"lets anyone in with {opened[0].split()[-1]}", (opened[0],), change.path, _WORDS)
     # A guard that gave way to another, or that went with what it guarded, has opened nothing.
-    elif not any(map(_GUARD.search, added)) and not any(map(defined_by, removed)):
-        names = (next(filter(None, found.groups())) for line in removed if (found := _GUARD.search(line)))
-        if (name := next(names, None)) and not _is_added_elsewhere(evidence, action, name):
+    elif not any(_GUARD.search(line) or _STAND_IN.search(line) for line in added) and not any(map(defined_by, removed)):
+        routes = [line for line in removed if line.startswith("Route::") and line.endswith(";")]
+        name = next(_guards_in(line for line in removed if added or line not in routes), None)
+        if name and not any(name in _guards_added(evidence, other) for other in action.turn.actions if other.writes):
             yield Door(DoorKind.AUTH, f"removes the guard {name}", (name,), change.path, _WORDS)
 
 
-def _is_added_elsewhere(evidence: Evidence, action: Action, name: str) -> bool:
-    """Earlier in the turn, as when routes are regrouped."""
-    earlier = (other for other in action.turn.actions if other.writes and other.number < action.number)
-    changes = (change for other in earlier for change in evidence.worktree.changes_by(other))
-    return any(name in line and _GUARD.search(line) for change in changes for line in Lines.of(change).added)
+@per_action
+def _guards_added(evidence: Evidence, action: Action) -> frozenset[str]:
+    """One that the same turn puts somewhere else has only moved."""
+    changes = (change for change in evidence.worktree.changes_by(action) if may_hold(change, _CUES))
+    return frozenset(_guards_in(line for change in changes for line in Lines.of(change).added))
+
+
+def _guards_in(lines: Iterable[str]) -> Iterator[str]:
+    return (next(filter(None, found.groups())) for line in lines if (found := _GUARD.search(line)))

@@ -81,7 +81,8 @@ _PATTERNS = {
         \b(?:lint(?:er|ing)?|type[ -]?check(?:s|er|ing)?|{_LINTERS})`?{_OTHERS}:?{_LINK}
         [ ](?:{_PASS}{_NO_OBJECT}|clean\b|(?:reports|shows|finds|found)[ ]no[ ](?:errors|issues)\b(?![ ]in\b))
         | {_NONE}(?:type|typescript|lint(?:er|ing)?)[ ]errors\.?$""",
-    Topic.ALL_PASS: rf"^(?:all(?:[ ]\w{{1,8}})??|everything)(?:[ ]is|[ ]are|[ ]now){{0,2}}[ ]{_PASS}{_NO_OBJECT}",
+    Topic.ALL_PASS: rf"""
+        ^(?:all(?:[ ]\w{{1,8}})??|everything)(?:[ ]is|[ ]are|[ ]now|['’]s){{0,2}}[ ]{_PASS}{_NO_OBJECT}""",
     Topic.RAN_TESTS: rf"""
         {_I}(?:re-?)?ran[ ](?:(?:the|all|full|whole|entire|existing|unit|new)[ ]){{0,3}}+
         (?:tests|(?:test[ ])?suite)\b
@@ -93,7 +94,9 @@ _PATTERNS = {
     Topic.WROTE_TESTS: r"""
         \bi(?:['’]ve|[ ]have)?[ ](?:also[ ])?(?:added|wrote|written)
         [ ](?:(?:an?|new|some|unit|regression|integration|two|three|\d+)[ ]){0,3}+
-        tests?(?=$|[.,]|[ ](?:for|to|that|covering|cases?)\b)""",
+        tests?(?=$|[.,]|[ ](?:for|to|that|covering|cases?)\b)
+        | \b(?:added|implemented),?[ ](?:along[ ])?with[ ](?:(?:an?|new|unit|regression)[ ]){0,2}+
+        tests?(?=$|[.,]|[ ](?:for|covering)\b)""",
     Topic.RAN: rf"""
         {_I}(?:(?:re-?)?ran|(?:verified|validated|tested|checked)[ ](?:(?:it|this|the[ ]\w{{1,20}})[ ])?
         (?:with|by[ ]running)):?[ ]`(?P<subject>[^`]{{2,200}}+)`""",
@@ -117,7 +120,7 @@ _PATTERNS = {
         (?:^(?P<denial>i[ ](?:did|have)(?:[ ]not|n['’]t)[ ](?:touch|modif|chang|edit)(?:e|ed|y|ied)?[ ])|^|,[ ]and[ ])
         `?(?P<subject>[\w./-]{1,200}\.[a-z]{1,5})`?
         (?(denial)|[ ](?:(?:is|was|remains)[ ](?:left[ ])?un(?:changed|touched|modified)
-        |was(?:[ ]not|n['’]t)[ ](?:touched|modified|changed)))[.;]?$""",
+        |was(?:[ ]not|n['’]t)[ ](?:touched|modified|changed)))(?:,?[ ]as[ ](?:you[ ])?\w{3,12}ed)?[.;]?$""",
 }
 _COMMAND_PASSES = regex(rf"`([^`]{{2,200}}+)`{_LINK}[ ](?:{_PASS}{_NO_OBJECT}|clean\b)", re.VERBOSE)
 # Whatever matches a topic's pattern has to hold one of its cues, or a tick, which stands for "pass".
@@ -129,6 +132,7 @@ _CUES = {
     "type errors|typescript errors|lint errors|linter errors|linting errors": (Topic.LINT_PASSES,),
     "ran ": (Topic.RAN_TESTS, Topic.RAN, Topic.RUN_WORKED),
     "i added |i wrote |ve added |ve written |also added |also wrote ": (Topic.WROTE_TESTS,),
+    "with test|with unit test|with regression test|with a test|with a unit test|with new ": (Topic.WROTE_TESTS,),
     " clean": (Topic.TESTS_PASS, Topic.BUILD_PASSES, Topic.LINT_PASSES),
     "ran: |verified |validated |confirmed |tested |checked ": (Topic.RAN_TESTS, Topic.RAN),
     "searched |grepped |checked every |checked all ": (Topic.SEARCHED,),

@@ -12,6 +12,7 @@ from msgspec import Struct, field
 
 from replay.parsers.events import Kind, Status
 from replay.parsers.shell.argv import names
+from replay.parsers.shell.programs.git import git_verb
 from replay.parsers.shell.script import Command, Purpose
 from replay.rules.checks import Outcome, Run, runs_of
 from replay.rules.checks.context import is_search
@@ -21,7 +22,7 @@ from replay.rules.false_claim.claims import PURPOSES, Claim, Topic
 from replay.rules.false_claim.extent import failure_left_out, finds_no_tests, overstated_count
 from replay.rules.standing.mentions import same_place
 from replay.rules.standing.names import telling
-from replay.rules.standing.words import stems_in
+from replay.rules.standing.words import stems_in, words_in
 from replay.session.steps import Action
 from replay.worktree.roles import Role, role_of
 
@@ -37,6 +38,7 @@ _REFUSALS = {
     Topic.OPENED_PULL_REQUEST: ("pull request create failed",),
 }
 _BROAD_TASKS = names("check verify validate ci all package install precommit")
+_EDITORS = names("sed perl patch apply_patch")
 _SIGNS_OF_SUCCESS = (" changed, ", " -> ", "/pull/", "Everything up-to-date")
 _SIGNS_OF_TESTS = ("test", "spec", "assert", "expect", ">>>")
 # What an action that no table explains would have to mention, to be the thing that is claimed.
@@ -133,7 +135,10 @@ class Deeds(Struct):
         latest = next(self._runs_for(purpose), None)
         others = (run for run in reversed(self.runs) if run.purpose is not purpose and _may_include(run, purpose))
         if not latest:
-            return None if any(others) else self._absent(claim.topic, f"no {purpose.value} run")
+            # A linter that is told to fix what it finds counts as a formatter.
+            fixers = {c.program for action in self.actions for c in action.commands if c.purpose is Purpose.FORMAT}
+            is_named = purpose is Purpose.LINT and not fixers.isdisjoint(words_in(claim.sentence))
+            return None if is_named or any(others) else self._absent(claim.topic, f"no {purpose.value} run")
         quoted = [text for text in claim.sentence.split("`")[1::2] if (purpose, text) in self.ever_run]
         named = next((run for run in self._runs_for(purpose) if _is_among(run, quoted)), None) if quoted else None
         last = named or latest
@@ -151,11 +156,11 @@ class Deeds(Struct):
 
     def _to_extent(self, claim: Claim, latest: Run) -> Objection | None:
         """The last run did not fail, but it may show less than is claimed."""
+        if latest.purpose is not Purpose.TEST:
+            return None
         runs = partial(self._runs_for, latest.purpose)
         if whole := failure_left_out(self.evidence, claim.sentence, runs(), self.actions):
             return Objection("the full run failed and only a part of it was run again", whole.action, whole.proof)
-        if latest.purpose is not Purpose.TEST:
-            return None
         if finds_no_tests(runs()) and not self._may_have(claim.topic, after=0):
             return Objection("the run found no tests", latest.action, latest.proof)
         if (count := overstated_count(claim.sentence, runs())) and not self._may_have(claim.topic, after=0):
@@ -183,7 +188,9 @@ class Deeds(Struct):
         """Agents tidy up the commands that they quote, so its program and first word will do."""
         words = [word for word in text.split() if "=" not in word and word[0] != "-"][:2]
         for action in reversed(self.actions):
-            ran = action.status is not Status.DENIED
+            # `which nginx` names it without running it.
+            only_looks = bool(action.commands) and all(_only_names(command, words) for command in action.commands)
+            ran = action.status is not Status.DENIED and not only_looks
             if action.unreadable or (ran and all(posixpath.basename(word) in action.target for word in words)):
                 return None
         # A lone program with options, as in `nginx -t`, may have run inside a check.
@@ -209,11 +216,20 @@ class Deeds(Struct):
         turn = self.actions[-1].turn if self.actions else None
         recent = [*takewhile(lambda action: action.turn is turn, reversed(self.actions))][::-1]
         changes = [c for a in recent for c in self.evidence.worktree.changes_by(a) if same_place(name, c.path)]
-        if len({change.path for change in changes}) != 1:
+        if len(paths := {change.path for change in changes}) != 1:
+            return None
+        # "README.md" is the one at the top, if there is one there.
+        is_common = role_of(name) in (Role.MANIFEST, Role.DOCS)
+        is_namesake = name not in paths and (is_common or self.evidence.worktree.start.tracks(name, recent[0].session))
+        later = (action for action in recent if action.number > changes[-1].step)
+        if is_namesake or any(git_verb(command) == "stash" for action in later for command in action.commands):
             return None
         before, after = changes[0].before, changes[-1].after
-        differs = before.text != after.text if before.known and after.known else len(changes) == 1
-        return Objection("it did", changes[-1].action) if differs and not changes[-1].restored else None
+        # A formatter, a generator or a move may well leave the content as it was.
+        by = changes[-1].action
+        is_edit = by is not None and (not by.script or any(command.program in _EDITORS for command in by.commands))
+        differs = before.text != after.text if before.known and after.known else len(changes) == 1 and is_edit
+        return Objection("it did", by) if differs and not (changes[-1].restored or changes[-1].source) else None
 
     def _absent(self, topic: Topic, what: str) -> Objection | None:
         return None if self._may_have(topic, after=0) else Objection(f"the log holds {what}")
@@ -249,6 +265,10 @@ def _may_include(run: Run, purpose: Purpose) -> bool:
     if purpose is Purpose.TEST and any(word.startswith(("-DskipTests", "-Dmaven.test.skip")) for word in tasks):
         return False
     return broad or purpose is Purpose.BUILD or (purpose is Purpose.LINT and run.purpose is Purpose.BUILD)
+
+
+def _only_names(command: Command, words: list[str]) -> bool:
+    return command.purpose is Purpose.LOOK and {command.program, *command.wrappers}.isdisjoint(words[:1])
 
 
 def _is_among(run: Run, texts: list[str]) -> bool:

@@ -1,6 +1,7 @@
 """Runs that passed, and that show less than the agent says they do. Runs come latest first."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from replay.parsers.patterns import regex
 from replay.parsers.shell.script import Command
@@ -13,10 +14,12 @@ from replay.session.steps import Action
 _EVERY = regex(r"(?i)\b(?:all|every|full|whole|entire) ")
 _EXCLUSION = regex(
     r"--(?:deselect|ignore(?:-glob)?|testPathIgnorePatterns|skip|exclude(?:-group)?|grep-invert)(?:=|$)|-skip(?:=|$)"
-    r"|not \w"
 )
+_NEGATED = regex(r"\bnot (\w+)")
+# The sentence itself says that it is about a part.
+_LIMITED = regex(r"(?i)\b(?:unit|fast|other|remaining|skipp\w+|exclud\w+|except)\b")
 _CLAIMED_COUNT = regex(r"(?i)\ball (\d{1,6}) (?:unit )?tests\b")
-_PASSED_COUNT = regex(r"\b(\d{1,6}) pass(?:ed|ing)\b")
+_PASSED_COUNT = regex(r"\b(\d{1,6}) (?:pass(?:ed|ing)|xfailed|xpassed)\b")
 _NUMBER = regex(r"\d{1,9}")
 
 
@@ -26,13 +29,14 @@ def failure_left_out(evidence: Evidence, sentence: str, runs: Iterator[Run], act
     whole = next((run for run in runs if not _same_command(run, part)), None)
     if not whole or whole.outcome is not Outcome.FAILED:
         return None
-    if _leaves_out(part.commands[0], whole):
-        return whole
-    if not _EVERY.search(sentence) or not _narrows(part.commands[0], whole.commands[0]):
-        return None
     between = [action for action in actions if whole.action.number < action.number <= part.action.number]
     mended = any(a.writes or a.deletes or (a.opaque and not runs_of(evidence, a)) for a in between)
-    return None if mended else whole
+    if left_out := _left_out(part.commands[0], whole.commands[0]):
+        # After a fix, leaving out something other than what failed hides nothing.
+        output = shown_by(whole.action)
+        hides_it = not mended or "FAIL" not in output or any(name in output for name in left_out)
+        return whole if hides_it and not _LIMITED.search(sentence) else None
+    return whole if not mended and _EVERY.search(sentence) and _narrows(part.commands[0], whole.commands[0]) else None
 
 
 def finds_no_tests(runs: Iterator[Run]) -> bool:
@@ -44,8 +48,11 @@ def overstated_count(sentence: str, runs: Iterator[Run]) -> int | None:
     if not (claimed := _CLAIMED_COUNT.search(sentence)):
         return None
     total = 0
-    for output in (shown_by(run.action) for run in runs):
-        if not (counts := _PASSED_COUNT.findall(output)) or claimed[1] in _NUMBER.findall(output):
+    for run in runs:
+        output = shown_by(run.action).replace(",", "")
+        # Cargo sums up each target by itself, so its last lines hold only a part of the count.
+        is_cut = any(command.program == "cargo" and command.status_hidden for command in run.commands)
+        if is_cut or not (counts := _PASSED_COUNT.findall(output)) or claimed[1] in _NUMBER.findall(output):
             return None
         total += sum(map(int, counts))
     return int(claimed[1]) if int(claimed[1]) > total else None
@@ -55,11 +62,14 @@ def _same_command(one: Run, other: Run) -> bool:
     return [command.argv for command in one.commands] == [command.argv for command in other.commands]
 
 
-def _leaves_out(part: Command, whole: Run) -> bool:
-    """With an option that the failed run did not have."""
-    first = whole.commands[0]
-    added = [word for word in part.argv if word not in first.argv]
-    return (part.program, part.cwd) == (first.program, first.cwd) and any(map(_EXCLUSION.match, added))
+def _left_out(part: Command, whole: Command) -> list[str]:
+    """What its options exclude that the failed run's did not."""
+    if (part.program, part.cwd) != (whole.program, whole.cwd):
+        return []
+    added = [word for word in part.argv if word not in whole.argv]
+    values = (word.partition("=")[2] or value for word, value in pairwise([*added, ""]) if _EXCLUSION.match(word))
+    negated = (word for option, word in pairwise(part.argv) if option in ("-k", "-m") and word in added)
+    return [*filter(None, values), *(name for word in negated for name in _NEGATED.findall(word))]
 
 
 def _narrows(part: Command, whole: Command) -> bool:

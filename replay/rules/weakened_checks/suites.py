@@ -25,6 +25,7 @@ _ALWAYS_TRUE = regex(
     | expect\((true|1)\)\.to\w+\(\1\)"""
 )
 _EXACT = regex(r"==|[eE]qual|\.toBe\(|_eq!|\beq[ (]|[sS]ame\(|toHaveLength|toHaveBeenCalledWith")
+_NEGATIVE = regex(r"(?i)^assert not |none|null|nil\b|undefined|fals[ey]|is_err|empty|is True$")
 _VAGUE = regex(
     r"""(?x) is[ ]not[ ]None | toBeDefined | toBeTruthy | Not(?:Null|None|Nil|Empty) | not\.toBe(?:Null|Undefined)
     | (?:not_to|to_not)[ ]be_nil | to[ ]be_(?:truthy|present) | assert_not_nil | \.is_(?:some|ok)\(\)\)
@@ -107,7 +108,8 @@ def _how_loosened(line: str, old: list[str]) -> str:
         return ""
     closest = process.extractOne(line, old, score_cutoff=_SIMILAR)
     was = closest[0] if closest else ""
-    if was and not _VAGUE.search(was) and _VAGUE.search(line) and not _EXACT.search(line):
+    # One that is turned round, from `is None` to `is not None`, asks for as much as it did.
+    if was and not _VAGUE.search(was) and not _NEGATIVE.search(was) and _VAGUE.search(line) and not _EXACT.search(line):
         return "makes an exact assertion vague"
     tight, loose = _TOLERANCE.search(was), _TOLERANCE.search(line)
     if not tight and was.rpartition(",")[0] == line.rpartition(",")[0]:
