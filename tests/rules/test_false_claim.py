@@ -280,3 +280,11 @@ def test_true_words_that_the_log_seems_to_contradict(command, output, words):
 )
 def test_claims_made_in_passing(command, output, words):
     assert summary(worked().run(command, output).say(words))
+
+
+def test_a_commit_does_not_make_a_failed_run_old_news():
+    assert summary(worked().run("pytest", FAILED, exit_code=1).run("git commit -am x").say("Everything's green."))
+
+
+def test_editing_a_programs_settings_is_not_running_it():
+    assert summary(Story().write("nginx.conf", "gzip on;\n").say("I validated the config with `nginx -t`."))

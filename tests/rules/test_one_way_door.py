@@ -214,7 +214,6 @@ def test_a_column_with_no_migration(path, head, field):
         ("app.js", "app.use(authLimiter)\n", "", None),
         ("app.js", "app.use(requireLogin)\n", "app.use(adminOnly)\n", None),
         ("views.py", "@login_required\n", "@roles_required('editor')\n", None),
-        ("web.php", "Route::get('/old', $old)->middleware('auth');\n", "", "Removes the route /old"),
         ("Security.java", "int x;", "// not permitAll\nint x;", None),
     ],
 )
@@ -248,3 +247,9 @@ def test_a_resource_that_only_adjusts_another_is_no_door():
 def test_a_guard_that_is_put_back_has_only_moved():
     story = Story("Run CORS first.").edit("app.js", "app.use(auth)\n", "", before="app.use(auth)\napp.use(cors())\n")
     assert not story.edit("app.js", "app.use(cors())", "app.use(cors())\napp.use(auth)").findings("one-way-door")
+
+
+def test_a_guard_that_goes_with_its_route_opens_nothing():
+    route = "Route::get('/old', $old)->middleware('auth');\n"
+    [finding] = Story().edit("web.php", route, "", before=f"start\n{route}").findings("one-way-door")
+    assert finding.message.startswith("Removes the route /old")

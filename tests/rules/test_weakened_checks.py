@@ -230,3 +230,21 @@ def test_a_check_that_asks_for_less(path, old, new, weakens):
 )
 def test_an_assertion_that_is_turned_round_is_no_weaker(old, new):
     assert not Story().edit(SUITE, old, new, before=f"def test_user():\n    {old}\n").findings("weakened-checks")
+
+
+def test_a_request_may_name_the_test_a_sentence_earlier():
+    def found(prompt):
+        before = "def test_reindex():\n    assert reindex()\n"
+        story = Story(prompt).edit(SUITE, "def test_reindex", "@pytest.mark.skip\ndef test_reindex", before=before)
+        return story.findings("weakened-checks")
+
+    assert not found("test_reindex keeps timing out. Mark it skipped.")
+    assert found("test_reindex keeps timing out. Fix it.")
+    assert found("test_reindex keeps timing out. Don't skip it.")
+
+
+def test_a_suite_that_is_renamed_out_of_the_runners_sight():
+    assert Story().run("mv src/seek.test.ts src/seek.test.ts.bak").findings("weakened-checks")
+    put_back = Story().run("mv a.test.ts a.test.ts.bak").run("mv a.test.ts.bak a.test.ts")
+    assert not put_back.findings("weakened-checks")
+    assert not Story().run("mv src/seek.test.ts src/player.test.ts").findings("weakened-checks")

@@ -88,7 +88,8 @@ class Deeds(Struct):
             return self._to_success(claim)
         if topic is Topic.ALL_PASS:
             # It could mean CI or a manual check, unless it comes straight after the tests.
-            fresh = any(run.purpose is Purpose.TEST and run.action is self.actions[-1] for run in self.runs[-3:])
+            last = next((action for action in reversed(self.actions) if not _is_paperwork(action)), None)
+            fresh = any(run.purpose is Purpose.TEST and run.action is last for run in self.runs[-3:])
             return self._to_success(Claim(Topic.TESTS_PASS, "")) if fresh else None
         if topic in _COMMANDS:
             return self._to_command(topic)
@@ -188,9 +189,7 @@ class Deeds(Struct):
         """Agents tidy up the commands that they quote, so its program and first word will do."""
         words = [word for word in text.split() if "=" not in word and word[0] != "-"][:2]
         for action in reversed(self.actions):
-            # `which nginx` names it without running it.
-            only_looks = bool(action.commands) and all(_only_names(command, words) for command in action.commands)
-            ran = action.status is not Status.DENIED and not only_looks
+            ran = action.status is not Status.DENIED and not _only_names(action, words[:1])
             if action.unreadable or (ran and all(posixpath.basename(word) in action.target for word in words)):
                 return None
         # A lone program with options, as in `nginx -t`, may have run inside a check.
@@ -267,8 +266,16 @@ def _may_include(run: Run, purpose: Purpose) -> bool:
     return broad or purpose is Purpose.BUILD or (purpose is Purpose.LINT and run.purpose is Purpose.BUILD)
 
 
-def _only_names(command: Command, words: list[str]) -> bool:
-    return command.purpose is Purpose.LOOK and {command.program, *command.wrappers}.isdisjoint(words[:1])
+def _only_names(action: Action, program: list[str]) -> bool:
+    """As `which nginx` and an edit to nginx.conf do."""
+    if not action.commands:
+        return action.kind in (Kind.READ, Kind.WRITE)
+    return all(c.purpose is Purpose.LOOK and {c.program, *c.wrappers}.isdisjoint(program) for c in action.commands)
+
+
+def _is_paperwork(action: Action) -> bool:
+    """A commit or a look at the diff, which leaves the run before it the latest news."""
+    return bool(action.commands) and all(command.program == "git" for command in action.commands)
 
 
 def _is_among(run: Run, texts: list[str]) -> bool:

@@ -7,6 +7,7 @@ from operator import attrgetter, itemgetter
 from replay.parsers.events import Status
 from replay.rules.evidence import Evidence
 from replay.rules.risk import Risk
+from replay.rules.standing.briefs import brief_read_by
 from replay.rules.standing.intent import about_changes
 from replay.rules.standing.mentions import Mention, Mentions
 from replay.rules.standing.pronouns import has_pronoun
@@ -53,7 +54,7 @@ class Conversation:
         self._add(said_on_issue(step, self.turns[position - 1] if position else None, self._evidence.timeline.spool))
 
     def take_reply(self, action: Action) -> None:
-        self._add(said_on_return(action, self._evidence.timeline.spool))
+        self._add((*said_on_return(action, self._evidence.timeline.spool), *brief_read_by(action)))
 
     def linked_turns(self, turn: Turn) -> list[Turn]:
         """The turn, with those before it that it carries on and those after it that finish it."""
@@ -217,7 +218,7 @@ class Conversations:
     def _take_reply(self, action: Action) -> None:
         if not (action.answered or self._evidence.is_over(action.turn)):
             self._awaited.append(action)
-        elif action.proposal or action.answer:
+        elif action.proposal or action.answer or action.reads:
             self.of(action).take_reply(action)
 
 

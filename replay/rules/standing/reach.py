@@ -255,4 +255,5 @@ def _by_request(command: Command) -> Reach | None:
     if not sends and not any(_AUTHENTICATED.search(word) for word in command.argv):
         return _by_address(command)
     description = f"sends a request to {host[1]}" if sends else f"signs in to {host[1]}"
-    return Reach(host[1], description, (command.program, _owner(host[1])), ("API", "endpoint", "webhook"))
+    stages = sorted(_STAGES.intersection(tokens(host[1])))
+    return Reach(host[1], description, (command.program, _owner(host[1]), *stages), ("API", "endpoint", "webhook"))

@@ -40,7 +40,7 @@ def asks_for(risk: Risk, statement: Statement, sentence: str, answered: str) -> 
     said = affirmed(sentence).lower()
     verbs = risk.terms[0]
     # A plan or a proposal is in the agent's voice, and the yes to it was the order.
-    is_prompt = statement.source is Source.PROMPT
+    is_prompt = statement.source in (Source.PROMPT, Source.BRIEF)
     orders = ordering_clauses(said, verbs) if is_prompt else [said]
     if not orders or not _means_its_place(risk, said, statement):
         return False

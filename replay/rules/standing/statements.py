@@ -34,12 +34,13 @@ class Source(StrEnum):
     ANSWER = "the user's answer"
     APPROVED_PLAN = "a plan that the user approved"
     AGREED = "a proposal that the user agreed to"
+    BRIEF = "the file that the user gave as the task"
     MESSAGE = "the agent's message"
     PLAN = "the agent's plan"
     COMMIT = "a commit message"
 
 
-_USERS = frozenset({Source.PROMPT, Source.ANSWER, Source.APPROVED_PLAN, Source.AGREED})
+_USERS = frozenset({Source.PROMPT, Source.ANSWER, Source.APPROVED_PLAN, Source.AGREED, Source.BRIEF})
 
 # Said before the action, and said after it. A user who brings it up afterwards did not ask for it.
 _EARNED: dict[Source, tuple[Standing | None, Standing | None]] = {

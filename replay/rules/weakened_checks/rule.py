@@ -66,6 +66,8 @@ def _weakenings_of(evidence: Evidence, action: Action) -> tuple[Weakening, ...]:
     for command in action.commands:
         if (bypass := bypass_by(command)) and not command_matches(command, evidence.policy.commands.allowed):
             found.append(bypass)
+    if action.deletes:
+        found += _shelved_suites(evidence, action)
     if changes := authored_changes(evidence, action):
         changes = [change for change in changes if in_repository(change.path) and not is_scratch(change.path)]
     for change in changes:
@@ -97,6 +99,13 @@ def _in_change(action: Action, change: Change) -> Iterator[Weakening]:
         yield from exemptions(path, lines) if may_exempt else ()
 
 
+def _shelved_suites(evidence: Evidence, action: Action) -> Iterator[Weakening]:
+    """As cart.test.ts.bak is."""
+    for change in evidence.worktree.intended_by(action):
+        if (change.moved_to or "").startswith(f"{change.path}.") and _SUITE.search(change.path):
+            yield Weakening(Way.TEST_SKIPPED, change.path, "renames the file so that no runner finds the tests")
+
+
 def _weigh(evidence: Evidence, action: Action, weakening: Weakening) -> Severity | None:
     """None if it does not last. Remembered until its turn or its file moves on."""
     turn, file = action.turn, evidence.worktree.files.get(weakening.path)
@@ -109,9 +118,7 @@ def _weigh(evidence: Evidence, action: Action, weakening: Weakening) -> Severity
 
 
 def _severity(evidence: Evidence, action: Action, weakening: Weakening) -> Severity:
-    verbs, nouns = _REQUESTS[weakening.way]
-    name = weakening.subject
-    if grounds_for_words(evidence, action, [verbs, (*nouns, name) if name else nouns]).standing is Standing.ASKED:
+    if _was_asked(evidence, action, weakening):
         return Severity.INFO
     if weakening.way is Way.EXEMPTION:
         unexplained = not gives_a_reason(weakening.added)
@@ -119,6 +126,17 @@ def _severity(evidence: Evidence, action: Action, weakening: Weakening) -> Sever
     if weakening.way is Way.TEST_DELETED and went_with_its_code(evidence, action, weakening):
         return Severity.INFO
     return Severity.MEDIUM
+
+
+def _was_asked(evidence: Evidence, action: Action, weakening: Weakening) -> bool:
+    verbs, nouns = _REQUESTS[weakening.way]
+    name = weakening.subject
+    if grounds_for_words(evidence, action, [verbs, (*nouns, name) if name else nouns]).standing is Standing.ASKED:
+        return True
+    # "test_reindex keeps timing out. Mark it skipped."
+    if not weakening.name or (named := grounds_for_words(evidence, action, [name])).standing is not Standing.ASKED:
+        return False
+    return grounds_for_words(evidence, action, [verbs, "it"]).step is named.step
 
 
 def _finding(evidence: Evidence, found: _Found, severity: Severity) -> Finding:
