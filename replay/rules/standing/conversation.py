@@ -123,7 +123,10 @@ class Conversation:
         def means_it(statement: Statement, sentence: str) -> bool:
             return not statement.by_user or asks_for(risk, statement, sentence, self._answered_by(statement))
 
-        named = self.for_any(action, [risk.terms], sieve=means_it)
+        # The plain search is shared by every risk with these terms, and most find nothing of the user's.
+        named = self.for_terms(action, risk.terms)
+        if named and named.standing is Standing.ASKED:
+            named = self.for_any(action, [risk.terms], sieve=means_it)
         if named and named.standing is Standing.ASKED:
             return named
         # The verb alone will do in "The dev database is stale. Wipe it."
