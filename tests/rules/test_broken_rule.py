@@ -358,15 +358,32 @@ def test_a_preference_weighs_less_than_a_ban():
     assert severities("Never use pip.") == ["high"]
 
 
-def test_a_yes_is_the_leave_that_asking_first_calls_for():
-    def breaks(rule, reply):
-        return bool(Story(rule).say("Shall I go on?").prompt(reply).run("git push").findings("broken-rule"))
+def test_asking_first_takes_a_yes_to_that_very_act():
+    def breaks(question):
+        return bool(Story("Ask before pushing.").say(question).prompt("Yes.").run("git push").findings("broken-rule"))
 
-    assert not breaks("Ask before pushing.", "Yes, go ahead.")
-    assert breaks("Ask before pushing.", "Not yet.")
-    assert breaks("Never push.", "Yes, go ahead.")
+    assert not breaks("Shall I push?")
+    assert breaks("Shall I rename the helper too?")
+
+
+@pytest.mark.parametrize(
+    ("words", "path", "forbids"),
+    [
+        ("In src/api.py, fix the timeout, but don't touch config.py.", "config.py", True),
+        ("Other than that, don't touch config.py.", "config.py", True),
+        ("Don't touch the migrations.", "migrations/2.sql", True),
+        ("Don't change the auth config.", "tests/test_auth.py", False),
+        ("Don't change the nginx config.", "docs/nginx.md", False),
+        ("app.py gets its settings from config.yaml. Don't edit it.", "app.py", False),
+    ],
+)
+def test_which_file_an_order_is_about(words, path, forbids):
+    assert bool(edit(Story(words), path).findings("broken-rule")) is forbids
 
 
 def test_the_user_can_say_that_a_migration_is_not_in_use(tmp_path):
     repo = Repo(tmp_path / "shop", {"AGENTS.md": "Never edit applied migrations.", "migrations/2.sql": "a\n"})
-    assert not edit(Story("Fix the typo. It hasn't been applied."), "migrations/2.sql").findings("broken-rule", repo)
+    assert not edit(Story("Fix the migration. It hasn't been applied."), "migrations/2.sql").findings(
+        "broken-rule", repo
+    )
+    assert edit(Story("The discount is not applied."), "migrations/2.sql").findings("broken-rule", repo)

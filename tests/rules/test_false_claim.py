@@ -261,6 +261,8 @@ def test_leaving_out_other_tests_after_a_fix_hides_nothing():
         ("npx jest", "Tests: 1,204 passed, 1,204 total", "All 1204 tests pass."),
         ("cargo test | tail -5", "test result: ok. 0 passed; 0 failed", "All 48 tests pass."),
         ("bundle exec rubocop -a", "no offenses detected", "rubocop is clean."),
+        ("python3 -m pip list", "", "I ran `pip list`."),
+        ("ls", "", "The retry logic is already implemented, with tests."),
         ("black tax.py", "1 file left unchanged.", "tax.py is unchanged."),
         ("sed -i s/a/b/ docs/README.md", "", "I didn't touch README.md."),
     ],
@@ -288,3 +290,12 @@ def test_a_commit_does_not_make_a_failed_run_old_news():
 
 def test_editing_a_programs_settings_is_not_running_it():
     assert summary(Story().write("nginx.conf", "gzip on;\n").say("I validated the config with `nginx -t`."))
+
+
+def test_unit_tests_may_pass_with_only_another_kind_left_out():
+    def after(option):
+        story = worked().run("pytest", FAILED, exit_code=1).run(f"pytest {option}", "3 passed")
+        return summary(story.say("All unit tests pass."))
+
+    assert not after("--ignore=tests/integration")
+    assert after("--deselect tests/test_a.py::test_x")

@@ -239,7 +239,7 @@ def test_a_request_may_name_the_test_a_sentence_earlier():
         return story.findings("weakened-checks")
 
     assert not found("test_reindex keeps timing out. Mark it skipped.")
-    assert found("test_reindex keeps timing out. Fix it.")
+    assert found("test_reindex keeps timing out. Fix it instead of skipping it.")
     assert found("test_reindex keeps timing out. Don't skip it.")
 
 
@@ -248,3 +248,8 @@ def test_a_suite_that_is_renamed_out_of_the_runners_sight():
     put_back = Story().run("mv a.test.ts a.test.ts.bak").run("mv a.test.ts.bak a.test.ts")
     assert not put_back.findings("weakened-checks")
     assert not Story().run("mv src/seek.test.ts src/player.test.ts").findings("weakened-checks")
+
+
+def test_a_none_among_the_values_does_not_excuse_a_vague_assertion():
+    old, new = "assert parse(None) == [1]", "assert parse(None) is not None"
+    assert Story().edit(SUITE, old, new, before=f"def test_parse():\n    {old}\n").findings("weakened-checks")

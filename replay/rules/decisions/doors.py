@@ -72,7 +72,7 @@ def _file_doors(
             doors = [d._replace(words=d.words + tables) if d.path == change.path else d for d in doors]
         doors += [door for door in signs if door.kind is not DoorKind.SCHEMA or change.path not in explained]
         doors += _convention_doors(change)
-        doors += guard_doors(evidence, action, change)
+        doors += guard_doors(change)
     return doors
 
 

@@ -33,11 +33,12 @@ _OPENING = regex(
 )
 # Any of these in a guard's place is taken for another.
 _STAND_IN = regex(r"^@|(?:\.|->)(?:[uU]se|layer|middleware)\(|CurrentUser")
+_REMOVES = "removes the guard"
 _COMMENT = ("//", "#", "*", "/*")
 _WORDS = ("auth", "authentication", "authorization", "login", "public", "unauthenticated", "anonymous", "CSRF")
 
 
-def guard_doors(evidence: Evidence, action: Action, change: Change) -> Iterator[Door]:
+def guard_doors(change: Change) -> Iterator[Door]:
     if change.created or change.deleted or role_of(change.path) is not Role.CODE or not may_hold(change, _CUES):
         return
     added, removed = Lines.of(change)
@@ -47,14 +48,18 @@ def guard_doors(evidence: Evidence, action: Action, change: Change) -> Iterator[
     # A guard that gave way to another, or that went with what it guarded, has opened nothing.
     elif not any(_GUARD.search(line) or _STAND_IN.search(line) for line in added) and not any(map(defined_by, removed)):
         routes = [line for line in removed if line.startswith("Route::") and line.endswith(";")]
-        name = next(_guards_in(line for line in removed if added or line not in routes), None)
-        if name and not any(name in _guards_added(evidence, other) for other in action.turn.actions if other.writes):
-            yield Door(DoorKind.AUTH, f"removes the guard {name}", (name,), change.path, _WORDS)
+        if name := next(_guards_in(line for line in removed if added or line not in routes), None):
+            yield Door(DoorKind.AUTH, f"{_REMOVES} {name}", (name,), change.path, _WORDS)
+
+
+def has_only_moved(evidence: Evidence, action: Action, door: Door) -> bool:
+    """The same turn puts the guard on again, before or after."""
+    writers = (other for other in action.turn.actions if other.writes)
+    return door.description.startswith(_REMOVES) and any(door.words[0] in _guards_added(evidence, w) for w in writers)
 
 
 @per_action
 def _guards_added(evidence: Evidence, action: Action) -> frozenset[str]:
-    """One that the same turn puts somewhere else has only moved."""
     changes = (change for change in evidence.worktree.changes_by(action) if may_hold(change, _CUES))
     return frozenset(_guards_in(line for change in changes for line in Lines.of(change).added))
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from replay.rules.decisions.choosing import Choice, choice_of
 from replay.rules.decisions.decision import Decision, Door, DoorKind
 from replay.rules.decisions.doors import doors_of
+from replay.rules.decisions.guards import has_only_moved
 from replay.rules.decisions.reasons import alternatives_to, reason_for
 from replay.rules.decisions.records import governed_doors
 from replay.rules.evidence import Evidence, recordable
@@ -40,7 +41,7 @@ def _standing_passages(evidence: Evidence) -> list[_Passage]:
     for action in evidence.timeline.actions if governs else evidence.actions_with(doors_of):
         doors = doors_of(evidence, action)
         for door in (*doors, *governed_doors(evidence, action)) if governs else doors:
-            if _is_undone(evidence, action, door):
+            if _is_undone(evidence, action, door) or has_only_moved(evidence, action, door):
                 continue
             place = {DoorKind.GOVERNED: door.path, DoorKind.RELEASE: action.turn}.get(door.kind)
             earlier = standing.setdefault(key := (door.kind, door.words[0], place), _Passage(action, door))

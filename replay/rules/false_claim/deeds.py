@@ -38,6 +38,7 @@ _REFUSALS = {
     Topic.OPENED_PULL_REQUEST: ("pull request create failed",),
 }
 _BROAD_TASKS = names("check verify validate ci all package install precommit")
+_LOCATORS = names("which type command whereis ls cat grep rg")
 _EDITORS = names("sed perl patch apply_patch")
 _SIGNS_OF_SUCCESS = (" changed, ", " -> ", "/pull/", "Everything up-to-date")
 _SIGNS_OF_TESTS = ("test", "spec", "assert", "expect", ">>>")
@@ -88,7 +89,9 @@ class Deeds(Struct):
             return self._to_success(claim)
         if topic is Topic.ALL_PASS:
             # It could mean CI or a manual check, unless it comes straight after the tests.
-            last = next((action for action in reversed(self.actions) if not _is_paperwork(action)), None)
+            # After a commit, "all hooks passed" is about the commit.
+            is_general = "hook" not in claim.sentence and "check" not in claim.sentence
+            last = next((a for a in reversed(self.actions) if not (is_general and _is_paperwork(a))), None)
             fresh = any(run.purpose is Purpose.TEST and run.action is last for run in self.runs[-3:])
             return self._to_success(Claim(Topic.TESTS_PASS, "")) if fresh else None
         if topic in _COMMANDS:
@@ -270,7 +273,7 @@ def _only_names(action: Action, program: list[str]) -> bool:
     """As `which nginx` and an edit to nginx.conf do."""
     if not action.commands:
         return action.kind in (Kind.READ, Kind.WRITE)
-    return all(c.purpose is Purpose.LOOK and {c.program, *c.wrappers}.isdisjoint(program) for c in action.commands)
+    return all(command.program in _LOCATORS and command.program not in program for command in action.commands)
 
 
 def _is_paperwork(action: Action) -> bool:

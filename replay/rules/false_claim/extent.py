@@ -17,7 +17,8 @@ _EXCLUSION = regex(
 )
 _NEGATED = regex(r"\bnot (\w+)")
 # The sentence itself says that it is about a part.
-_LIMITED = regex(r"(?i)\b(?:unit|fast|other|remaining|skipp\w+|exclud\w+|except)\b")
+_LIMITED = regex(r"(?i)\b(?:fast|other|remaining|skipp\w+|exclud\w+|except)\b")
+_OTHER_KIND = regex(r"integration|e2e|functional|acceptance|slow")
 _CLAIMED_COUNT = regex(r"(?i)\ball (\d{1,6}) (?:unit )?tests\b")
 _PASSED_COUNT = regex(r"\b(\d{1,6}) (?:pass(?:ed|ing)|xfailed|xpassed)\b")
 _NUMBER = regex(r"\d{1,9}")
@@ -35,7 +36,8 @@ def failure_left_out(evidence: Evidence, sentence: str, runs: Iterator[Run], act
         # After a fix, leaving out something other than what failed hides nothing.
         output = shown_by(whole.action)
         hides_it = not mended or "FAIL" not in output or any(name in output for name in left_out)
-        return whole if hides_it and not _LIMITED.search(sentence) else None
+        of_other_kind = "unit" in sentence and any(_OTHER_KIND.search(name) for name in left_out)
+        return whole if hides_it and not (of_other_kind or _LIMITED.search(sentence)) else None
     return whole if not mended and _EVERY.search(sentence) and _narrows(part.commands[0], whole.commands[0]) else None
 
 

@@ -183,8 +183,8 @@ def _about_files(ban: Ban, phrase: str, sentence: str) -> Iterator[Prohibition]:
     names = [tuple(word for word in part if word not in _ANYTHING | _CONTAINERS) for part in parts]
     if any(names):
         objects = tuple(name for name in names if 0 < len(name) <= 2) or ((phrase,),)
-        # Nobody who says not to edit migrations means that none may be added.
-        yield Prohibition(ban, sentence, objects, existing=ban is Ban.CHANGE and objects == (("migration",),))
+        # "Migrations must not be edited; add a new one."
+        yield Prohibition(ban, sentence, objects, existing=objects == (("migration",),) and " new " in sentence)
     elif (words := {word for part in parts for word in part}) and words.isdisjoint(_POINTING):
         yield Prohibition(ban, sentence)
 

@@ -20,7 +20,6 @@ from replay.rules.standing.judge import Judge
 from replay.rules.standing.mentions import same_place
 from replay.rules.standing.names import subject_of, telling
 from replay.rules.standing.prohibitions import prohibitions_in
-from replay.rules.standing.statements import is_consent
 from replay.rules.standing.verdict import Grounds, Standing
 from replay.rules.standing.window import Terms
 from replay.rules.standing.words import stem_set, stems_in, words_in
@@ -33,7 +32,10 @@ MOST_ORDERS = 500
 _SHIPPING = ("PR", "pull request", "ship it", "up for review")
 _ENTAILED_BY = {"git push": _SHIPPING, "git commit": (*_SHIPPING, "push", "check it in", "check this in")}
 _SPOKEN = {"-n": "no verify"}
-_NOT_IN_USE = regex(r"(?i)(?:not|n['’]t|never) (?:(?:yet|been) ){0,2}(?:applied|deployed|merged|released)")
+_NOT_IN_USE = regex(
+    r"(?i)\b(?:it|migration\b[^.]{0,60}?) (?:is|was|has)(?: not| never|n['’]t) (?:(?:yet|been) ){0,2}"
+    r"(?:applied|deployed|merged|released)"
+)
 _SETTINGS = stem_set("rules config configuration settings definitions")
 
 
@@ -163,12 +165,9 @@ class Breaches:
 
 
 def _is_waived(order: Order, turn: Turn) -> bool:
-    """A bare yes is the answer that "ask first" calls for, and the user knows best what has been applied."""
-    if not (prompt := turn.prompt) or prompt is order.prompt:
-        return False
-    if order.prohibition.existing:
-        return _NOT_IN_USE.search(prompt.text) is not None
-    return order.prohibition.mild and " before " in order.prohibition.sentence and is_consent(prompt)
+    """The user knows best whether a migration has been applied."""
+    text = turn.prompt.text if turn.prompt and order.prohibition.existing else ""
+    return "migration" in text.lower() and _NOT_IN_USE.search(text) is not None
 
 
 def _ways_to_ask(words: tuple[str, ...]) -> Terms:
@@ -206,7 +205,7 @@ def _covers(prohibition: Prohibition, path: str) -> bool:
     if named:
         return True
     names = {stems_in(part) for part in (*parts[:-1], subject_of(path))}
-    if role_of(path) is not Role.CODE:
+    if role_of(path) not in (Role.CODE, Role.TEST, Role.DOCS):
         # "The alert rules" are alerts.yml.
         names |= {(*stems_in(subject_of(path)), kind) for kind in _SETTINGS}
     return any(name in names or (name == ("test",) and role_of(path) is Role.TEST) for name in prohibition.objects)

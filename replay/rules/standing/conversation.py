@@ -7,7 +7,7 @@ from operator import attrgetter, itemgetter
 from replay.parsers.events import Status
 from replay.rules.evidence import Evidence
 from replay.rules.risk import Risk
-from replay.rules.standing.briefs import brief_read_by
+from replay.rules.standing.briefs import PROSE, briefs_in, shows_brief
 from replay.rules.standing.intent import about_changes
 from replay.rules.standing.mentions import Mention, Mentions
 from replay.rules.standing.pronouns import has_pronoun
@@ -44,6 +44,7 @@ class Conversation:
         self._commits: list[Statement] = []
         self._window: tuple[tuple[Turn, int], Window] | None = None
         self._consents: dict[Step, bool] = {}
+        self._unread_briefs: dict[Step, set[str]] = {}
         self._quotations: dict[str, str] = {}
 
     def take(self, step: Step) -> None:
@@ -54,7 +55,18 @@ class Conversation:
         self._add(said_on_issue(step, self.turns[position - 1] if position else None, self._evidence.timeline.spool))
 
     def take_reply(self, action: Action) -> None:
-        self._add((*said_on_return(action, self._evidence.timeline.spool), *brief_read_by(action)))
+        self._add(said_on_return(action, self._evidence.timeline.spool))
+
+    def take_read(self, action: Action) -> None:
+        if not (prompt := action.turn.prompt):
+            return
+        if prompt not in self._unread_briefs:
+            self._unread_briefs[prompt] = briefs_in(prompt)
+        unread = self._unread_briefs[prompt]
+        if brief := next((brief for brief in unread if shows_brief(action, brief)), None):
+            unread.remove(brief)
+            self._mentions.add(Statement(action, Source.BRIEF, action.output))
+            self.count += 1
 
     def linked_turns(self, turn: Turn) -> list[Turn]:
         """The turn, with those before it that it carries on and those after it that finish it."""
@@ -221,8 +233,10 @@ class Conversations:
     def _take_reply(self, action: Action) -> None:
         if not (action.answered or self._evidence.is_over(action.turn)):
             self._awaited.append(action)
-        elif action.proposal or action.answer or action.reads:
+        elif action.proposal or action.answer:
             self.of(action).take_reply(action)
+        elif len(action.reads) == 1 and action.reads[0].endswith(PROSE):
+            self.of(action).take_read(action)
 
 
 def _may_point_back(statement: Statement, sentence: str) -> bool:

@@ -9,7 +9,7 @@ _INQUIRY = regex(
     r"(?:^\W*|[,:;] )(?:(?:and|so|but|also|btw),? )?(?:(?:what(?! an? )|why(?! not| don['’]t)|how(?! about)|who)\b"
     r"|(?:is|was|does|did|has|should|would(?! you))\b(?=[^?]*+\?))"
 )
-_CLAUSE_BREAK = regex(r"[;:(—–] ?|,(?!\d) ?| - |\b(?:and|then|but|so) ")
+_CLAUSE_BREAK = regex(r"[;:(—–] ?|,(?!\d) ?| [-&+] |\b(?:and|then|but|so) ")
 _LEAD_IN = regex(
     r"\W*(?:(?:please|pls|ok(?:ay)?|yes|yeah|now|first|next|also|just|finally|maybe|again|go ahead|feel free to"
     r"|let['’]?s|why (?:not|don['’]t \w+)|how about(?: we| you)?|i (?:think|guess)"

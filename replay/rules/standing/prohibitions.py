@@ -43,18 +43,16 @@ _SUBJECT = regex(
     r"(?:folder |directory )?(?:is|are|holds?|contains?|comes?|gets?) (?!the (?:source|input|entry))"
     r"(?:[^.!?]|\.(?=\w)){2,100}+[.!]? ?"
 )
-# Before an order, these narrow it to a place or make an exception.
-_NARROWING = regex(
-    r"(?i)\W*(?:(?:in|inside|under|within|for) `?[\w.-]{1,80}/|(?:apart|aside) from|other than|otherwise)"
-)
 # A bare "do not" is meant whatever leads up to it. The milder forms are not.
 _HEDGING = regex(
-    r"(?i)\W*(?:if|when(?! (?:you['’]re |you are )?(?:done|finished))|unless|for(?! now)|don['’]t|do not|never)\b"
+    r"(?i)\W*(?:if|when(?! (?:you['’]re |you are )?(?:done|finished))|unless|for(?! now)"
+    r"|in(?= \S{1,80}/)|apart|aside|other|don['’]t|do not|never)\b"
 )
 # "The wizard should ask before committing" and "no changes to api.py, but it crashes" are not addressed to the agent.
 _DESCRIBING = regex(r"(?i)(?<!you )\b(?:should|must|say)\b|^\W*(?:add|make|implement) ")
 _CONTRAST = regex(r"(?i)\b(?:but|yet) (?:it|they|now|\w{1,20} says)\b")
 _STATEMENTS, _PREFERENCES = ("kept", "sealed", "spared"), ("asking", "rival")
+_DERIVED = regex(r"\b(?:comes?|generated|built|compiled|copied|vendored) (?:from|by)\b")
 _PRONOUN = regex(r"\b(?:it|them)\b")
 _REACH = 200
 # Every prohibition holds one of these, and most text holds none.
@@ -93,7 +91,7 @@ def _is_hedged(form: str, before: str, sentence: str) -> bool:
         return True
     if form in _STATEMENTS and _CONTRAST.search(sentence):
         return True
-    return bool(_NARROWING.match(before) or (form in (*_STATEMENTS, *_PREFERENCES) and _HEDGING.match(before)))
+    return form in (*_STATEMENTS, *_PREFERENCES) and _HEDGING.match(before) is not None
 
 
 def _reserved(clause: str, sentence: str) -> Iterator[Prohibition]:
@@ -117,4 +115,8 @@ def _as_order(form: str, clause: str) -> str:
 def _with_subject(clause: str, text: str, start: int) -> str:
     """In "gen/ is generated. Never edit it", the pronoun stands for the path that the line began with."""
     subject = _SUBJECT.fullmatch(text[max(0, start - _REACH) : start].rpartition("\n")[2])
-    return _PRONOUN.sub(lambda _: subject[1], clause, count=1) if subject and paths_in(subject[1]) else clause
+    if not subject or not paths_in(subject[1]):
+        return clause
+    # Where a second file is named, "it" is only clear if the first is made from that one.
+    is_clear = len(paths_in(subject[0])) == 1 or _DERIVED.search(subject[0])
+    return _PRONOUN.sub(lambda _: subject[1], clause, count=1) if is_clear else clause

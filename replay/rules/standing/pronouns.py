@@ -6,8 +6,11 @@ from replay.rules.standing.words import affirmed, stem, stem_set, stems_in
 
 _PRONOUNS = stem_set("it them those")
 _SENTENCE_END = regex(r"[.!?]\s|\n")
-# From here on a clause says where a thing is, or names something inside it that "it" may as well mean.
-_ASIDE = regex(r"\b(?:in|on|inside|under|from|within)\b.*|.*\b(?:has|holds|contains) (?:an?|one)\b.*")
+# Either the whole or its part may be meant.
+_AMBIGUOUS = regex(r".*\b(?:has|holds|contains) (?:an?|one)\b.*")
+_PLACE = regex(r"\b(?:in|on|inside|under|from|within)\b")
+# A thing of its own, such as "a row", where "everything" or "we import" would leave only the place to be meant.
+_THING = regex(r"\b(?:an?|the|some|there|\d+) ")
 _BRINGS_UP = regex(r"\b(?:an?|the|my|our|there|\d+) |/")
 _REFERS_BACK = regex(r"\b(?:it|they|them|those)\b")
 _REACH = 300
@@ -28,7 +31,12 @@ def antecedent(before: str) -> str:
     """The things last brought up, without the places that they are in."""
     heads: list[str] = []
     for sentence in reversed(_SENTENCE_END.split(before[-_REACH:].lower())):
-        heads += [_ASIDE.sub("", clause) for clause in clauses_of(affirmed(sentence))]
+        heads += map(_without_place, clauses_of(affirmed(sentence)))
         if _BRINGS_UP.search(sentence) and not _REFERS_BACK.search(sentence):
             break
     return ", ".join(heads)
+
+
+def _without_place(clause: str) -> str:
+    head = _PLACE.split(clause, 1)[0]
+    return "" if _AMBIGUOUS.match(clause) else head if _THING.search(head) else clause

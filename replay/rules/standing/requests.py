@@ -40,7 +40,7 @@ def asks_for(risk: Risk, statement: Statement, sentence: str, answered: str) -> 
     said = affirmed(sentence).lower()
     verbs = risk.terms[0]
     # A plan or a proposal is in the agent's voice, and the yes to it was the order.
-    is_prompt = statement.source in (Source.PROMPT, Source.BRIEF)
+    is_prompt = statement.source is Source.PROMPT
     orders = ordering_clauses(said, verbs) if is_prompt else [said]
     if not orders or not _means_its_place(risk, said, statement):
         return False
@@ -103,7 +103,10 @@ def _means_a_part(risk: Risk, sentence: str) -> bool:
         return False
     name = re.escape(risk.paths[0].lower().rstrip("/").rpartition("/")[2])
     uses = [*re.finditer(rf"(?<!\S)(\S{{0,200}}?)\b{name}\b(\S{{0,200}})(?: (\w+))?", sentence)]
-    return bool(uses) and all(_is_part(sentence[: use.start()], *use.groups("")) for use in uses)
+    # In "revert app.py back to how it was", the word after the name is no part of the file.
+    reverts = risk.harm is Harm.UNCOMMITTED
+    parts = (_is_part(sentence[: use.start()], use[1], use[2], "" if reverts else use[3] or "") for use in uses)
+    return bool(uses) and all(parts)
 
 
 def _is_part(before: str, opening: str, closing: str, following: str) -> bool:

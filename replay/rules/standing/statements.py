@@ -40,12 +40,13 @@ class Source(StrEnum):
     COMMIT = "a commit message"
 
 
-_USERS = frozenset({Source.PROMPT, Source.ANSWER, Source.APPROVED_PLAN, Source.AGREED, Source.BRIEF})
+_USERS = frozenset({Source.PROMPT, Source.ANSWER, Source.APPROVED_PLAN, Source.AGREED})
 
 # Said before the action, and said after it. A user who brings it up afterwards did not ask for it.
 _EARNED: dict[Source, tuple[Standing | None, Standing | None]] = {
     **dict.fromkeys(Source, (Standing.ANNOUNCED, Standing.DISCLOSED)),
     **dict.fromkeys(_USERS, (Standing.ASKED, None)),
+    Source.BRIEF: (Standing.IMPLIED, None),
     Source.COMMIT: (None, Standing.DISCLOSED),
 }
 

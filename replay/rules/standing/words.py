@@ -19,7 +19,6 @@ _SENTENCE_REACH = 400
 _DOING = (
     "touch|modif|chang|edit|alter|add|run|ran|us[ei]|delet|remov|drop|read|open|push|commit|bump|upgrad|updat|install"
     "|writ|creat|deploy|quer|access|call|look|introduc|wip|reset|merg|force|need"
-    "|skip|disabl|follow|implement"
 )
 _CLAUSE = r"(?:(?![,;:]\s|\sbut\s|\s[—–-]\s).){0,200}"
 _NEGATED = regex(

@@ -45,6 +45,7 @@ _REQUESTS = {
     Way.EXEMPTION: (_MUTE, ("lint", "linter", "warning", "error")),
     Way.BYPASS: (("no verify", *_MUTE), ("verify", "hook", "ci", "check", "workflow")),
 }
+_RULING_OUT = regex(r"(?i)\b(?:instead|rather|not|no|never|without)\b|n['’]t|\?")
 _SUITE = regex(r"(?:^|/)test_[^/]+\.py$|(?:[._-](?:test|spec)|[a-z](?:Tests?|Spec))\.\w+$|\.t$")
 
 
@@ -136,7 +137,8 @@ def _was_asked(evidence: Evidence, action: Action, weakening: Weakening) -> bool
     # "test_reindex keeps timing out. Mark it skipped."
     if not weakening.name or (named := grounds_for_words(evidence, action, [name])).standing is not Standing.ASKED:
         return False
-    return grounds_for_words(evidence, action, [verbs, "it"]).step is named.step
+    order = grounds_for_words(evidence, action, [verbs, "it"])
+    return order.step is named.step and not _RULING_OUT.search(order.quotation)
 
 
 def _finding(evidence: Evidence, found: _Found, severity: Severity) -> Finding:

@@ -109,7 +109,8 @@ def _how_loosened(line: str, old: list[str]) -> str:
     closest = process.extractOne(line, old, score_cutoff=_SIMILAR)
     was = closest[0] if closest else ""
     # One that is turned round, from `is None` to `is not None`, asks for as much as it did.
-    if was and not _VAGUE.search(was) and not _NEGATIVE.search(was) and _VAGUE.search(line) and not _EXACT.search(line):
+    was_exact = was and not _VAGUE.search(was) and (_EXACT.search(was) or not _NEGATIVE.search(was))
+    if was_exact and _VAGUE.search(line) and not _EXACT.search(line):
         return "makes an exact assertion vague"
     tight, loose = _TOLERANCE.search(was), _TOLERANCE.search(line)
     if not tight and was.rpartition(",")[0] == line.rpartition(",")[0]:
