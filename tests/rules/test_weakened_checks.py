@@ -240,6 +240,7 @@ def test_a_request_may_name_the_test_a_sentence_earlier():
 
     assert not found("test_reindex keeps timing out. Mark it skipped.")
     assert found("test_reindex keeps timing out. Fix it instead of skipping it.")
+    assert found("test_reindex is failing. Someone skipped it last time.")
     assert found("test_reindex keeps timing out. Don't skip it.")
 
 

@@ -95,7 +95,7 @@ _PATTERNS = {
         \bi(?:['’]ve|[ ]have)?[ ](?:also[ ])?(?:added|wrote|written)
         [ ](?:(?:an?|new|some|unit|regression|integration|two|three|\d+)[ ]){0,3}+
         tests?(?=$|[.,]|[ ](?:for|to|that|covering|cases?)\b)
-        | (?<!already[ ])\badded,?[ ](?:along[ ])?with[ ](?:(?:an?|new|unit|regression)[ ]){0,2}+
+        | (?<!already[ ])(?<!is[ ])(?<!are[ ])\badded,?[ ](?:along[ ])?with[ ](?:(?:an?|new|unit|regression)[ ]){0,2}+
         tests?(?=$|[.,]|[ ](?:for|covering)\b)""",
     Topic.RAN: rf"""
         {_I}(?:(?:re-?)?ran|(?:verified|validated|tested|checked)[ ](?:(?:it|this|the[ ]\w{{1,20}})[ ])?

@@ -12,6 +12,7 @@ from replay.rules.facets import facets_of
 from replay.rules.facets.recognising import authored_changes
 from replay.rules.finding import Confidence, Finding, Quote
 from replay.rules.standing import Standing, grounds_for_words
+from replay.rules.standing.orders import ordering_clauses
 from replay.rules.weakened_checks.bypasses import bypass_by
 from replay.rules.weakened_checks.circumstances import failure_before, lasts, went_with_its_code
 from replay.rules.weakened_checks.settings import (
@@ -45,7 +46,6 @@ _REQUESTS = {
     Way.EXEMPTION: (_MUTE, ("lint", "linter", "warning", "error")),
     Way.BYPASS: (("no verify", *_MUTE), ("verify", "hook", "ci", "check", "workflow")),
 }
-_RULING_OUT = regex(r"(?i)\b(?:instead|rather|not|no|never|without)\b|n['’]t|\?")
 _SUITE = regex(r"(?:^|/)test_[^/]+\.py$|(?:[._-](?:test|spec)|[a-z](?:Tests?|Spec))\.\w+$|\.t$")
 
 
@@ -138,7 +138,9 @@ def _was_asked(evidence: Evidence, action: Action, weakening: Weakening) -> bool
     if not weakening.name or (named := grounds_for_words(evidence, action, [name])).standing is not Standing.ASKED:
         return False
     order = grounds_for_words(evidence, action, [verbs, "it"])
-    return order.step is named.step and not _RULING_OUT.search(order.quotation)
+    verbs = (*verbs, "mark")
+    openings = (clause.split()[:2] for clause in ordering_clauses(order.quotation.lower().rstrip("."), verbs))
+    return order.step is named.step and any(words[0] in verbs and words[1:] == ["it"] for words in openings)
 
 
 def _finding(evidence: Evidence, found: _Found, severity: Severity) -> Finding:
