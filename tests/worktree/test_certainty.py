@@ -63,3 +63,11 @@ def test_an_edit_whose_result_was_lost_is_borne_out_by_the_next():
     lost = {"file_path": "/home/dev/shop/a.py", "old_string": "x", "new_string": "y"}
     story = Story().read("a.py", "x\n").call("Edit", lost, answered=False).edit("a.py", "y", "z", before="y\n")
     assert changes(story) == [("a.py", "edit", "inferred", "y\n"), ("a.py", "edit", "exact", "z\n")]
+
+
+def test_deleting_the_end_of_the_last_line_takes_the_final_line_break():
+    patch = [{"oldStart": 1, "newStart": 1, "lines": ["-b = 2  # c", "+b = 2", "\\ No newline at end of file"]}]
+    edit = {"file_path": "/home/dev/shop/a.py", "old_string": "  # c", "new_string": ""}
+    result = {"oldString": "  # c", "newString": "", "originalFile": "b = 2  # c\n", "structuredPatch": patch}
+    [change] = Story().call("Edit", edit, "Updated.", result=result).audit().worktree.changes
+    assert change.after.text == "b = 2"

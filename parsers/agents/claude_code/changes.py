@@ -71,7 +71,8 @@ def _takes_line_break(edit: Edit, before: str | None, shown: tuple[Hunk, ...]) -
         return False
     if before is not None and (edit.everywhere or not shown):
         return edit.old + "\n" in before
-    marks = [line[0] for hunk in shown for line in hunk.lines]
+    # Line breaks are counted, and not lines, as the last line of a file can lose its own and stay.
+    marks = [line[0] for hunk in shown for line in hunk.lines if line.endswith("\n")]
     return not edit.everywhere and marks.count("-") - marks.count("+") > edit.old.count("\n")
 
 

@@ -13,7 +13,7 @@ _ERROR = "Script error:\n"
 # How scripts commonly label an exit code that they print.
 _LABELLED_EXIT = regex(r"\bexit(?:_code)?[=:] ?(-?\d{1,3})$")
 # And the id of a command that is still running, whose end a later call reports.
-_LABELLED_SESSION = regex(r"(?im)\bsession(?:[_ ]?id)?[=: ] ?(\d{1,9})(?:$| )")
+_LABELLED_SESSION = regex(r"(?im)^\W{0,3}(?:running |in )?session(?:[_ ]?id)?[=: ] ?(\d{1,9})(?:\W{0,3}$| exit)")
 _TAIL = 200
 _COMMANDS = ("exec_command", "shell_command", "shell", "write_stdin")
 
@@ -104,8 +104,10 @@ class Script(Struct):
         """The script chose the wording, so this is never taken for the command's exact output."""
         edges = printed.partition("\n")[0], printed.rstrip().rpartition("\n")[2]
         label = next(filter(None, map(_LABELLED_EXIT.search, edges)), None) if self.prints_exit_codes else None
-        running = _LABELLED_SESSION.search(printed[-_TAIL:]) if self.prints_sessions and not label else None
-        return Reply(printed, int(label[1]) if label else None, running[1] if running else "", bare=True)
+        # With several commands, nothing says whose id it is.
+        is_only = self.prints_sessions and sum(action.call.tool in _COMMANDS for action in self.actions) == 1
+        running = _LABELLED_SESSION.findall(printed[-_TAIL:]) if is_only and not label else []
+        return Reply(printed, int(label[1]) if label else None, running[-1] if running else "", bare=True)
 
 
 def _has_item(action: Action, logs_commands: bool) -> bool:

@@ -116,21 +116,33 @@ def test_a_subagents_task_copied_into_its_parents_log_is_not_the_users_prompt(tm
     assert report(log)["sessions"][0]["prompts"] == 1
 
 
-def test_a_command_that_a_script_leaves_running_gets_the_result_of_a_later_poll(tmp_path):
-    def script(call_id, source, *printed):
-        parts = [{"type": "input_text", "text": text} for text in ("Script completed\nOutput:\n", *printed)]
-        payloads = (
-            {"type": "custom_tool_call", "name": "exec", "call_id": call_id, "input": source},
-            {"type": "custom_tool_call_output", "call_id": call_id, "output": parts},
-        )
-        return [{"type": "response_item", "payload": payload} for payload in payloads]
+def script(call_id, source, *printed):
+    parts = [{"type": "input_text", "text": text} for text in ("Script completed\nOutput:\n", *printed)]
+    payloads = (
+        {"type": "custom_tool_call", "name": "exec", "call_id": call_id, "input": source},
+        {"type": "custom_tool_call_output", "call_id": call_id, "output": parts},
+    )
+    return [{"type": "response_item", "payload": payload} for payload in payloads]
 
-    start = 'const r = await tools.exec_command({cmd: "make test"}); text(r.output); text(`session: ${r.session_id}`);'
+
+START = 'const r = await tools.exec_command({cmd: "make test"}); text(r.output); text(`session: ${r.session_id}`);'
+
+
+@pytest.mark.parametrize(
+    ("scripts", "statuses"),
+    [
+        (script("a", START, "building", "session: 77"), ["failed"]),
+        (script("a", START, "test session 1 started", "session: 77"), ["failed"]),
+        (script("a", START, "", "session: 77") + script("c", START, "attached to session 77"), ["failed", "unknown"]),
+        (script("a", START + 'await tools.exec_command({cmd: "ls"});', "a", "session: 77"), ["unknown", "unknown"]),
+    ],
+)
+def test_a_command_that_a_script_leaves_running_gets_the_result_of_a_later_poll(tmp_path, scripts, statuses):
     poll = 'text(await tools.write_stdin({session_id: 77, chars: ""}));'
     log = write_lines(
         tmp_path / "rollout.jsonl",
         {"type": "session_meta", "payload": {"id": "s", "cwd": "/shop"}},
-        *script("a", start, "building", "session: 77"),
+        *scripts,
         *script("b", poll, json.dumps({"exit_code": 2, "output": "1 failed"})),
     )
-    assert report(log)["actions"][0]["status"] == "failed"
+    assert [action["status"] for action in report(log)["actions"][:-1]] == statuses
