@@ -127,7 +127,9 @@ class Contents:
     def _signed(self, record: Record) -> Remark:
         how = ["signature attached" if record.signature else "unsigned", *["by a script"] * record.scripted]
         lead = f"{record.verdict.label.capitalize()} by {listing(record.reviewers)} on {record.time[:10]}"
-        return Remark(self._line(f"{lead} ({', '.join(how)})"), self.quoter.paragraphs(record.message))
+        reason = self.review.earlier.set_aside.get(record.name)
+        lead += f" ({', '.join(how)})" + (f", but not in force: {reason}" if reason else "")
+        return Remark(self._line(lead), self.quoter.paragraphs(record.message))
 
     @property
     def since_sign_off(self) -> str:

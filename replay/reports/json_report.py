@@ -79,6 +79,7 @@ class _Report:
             "time": self.clean(record.time),
             "current": self.review.is_current,
             "objections": [each.name for each in self.review.earlier.objections],
+            "set_aside": self.review.earlier.why_set_aside or None,
         }
 
     def session(self, session: Session) -> Json:

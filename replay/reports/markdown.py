@@ -75,6 +75,7 @@ class _Room:
 def _summary(contents: Contents, room: _Room) -> list[str]:
     record, sign_off, since = contents.review.latest, contents.sign_off, contents.since_sign_off
     verdict = "not signed off" if not record else "changed since its sign-off" if since else record.verdict.label
+    verdict += ", but not in force" if contents.review.earlier.why_set_aside and not since else ""
     if objections := contents.review.earlier.objections:
         verdict = f"{objections[-1].verdict.label}, in spite of an approval"
     sessions = contents.sessions

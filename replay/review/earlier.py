@@ -25,6 +25,8 @@ class Earlier(Struct, dict=True):
     records: list[Record] = []
     # Those of this branch that nothing has replaced.
     in_force: list[Attestation] = []
+    # By name, why `verify` does not count a record of this branch.
+    set_aside: dict[str, str] = {}
 
     @property
     def latest(self) -> Record | None:
@@ -33,9 +35,17 @@ class Earlier(Struct, dict=True):
     @property
     def objections(self) -> list[Record]:
         """Rejections and requests for changes that still stand against an approval, and that fail `verify`."""
-        if isinstance(self.audit, RecordedAudit) or not self.latest or self.latest.verdict is not Verdict.APPROVE:
+        if not self.latest or self.latest.verdict is not Verdict.APPROVE:
+            return []
+        # A record from elsewhere has nothing to do with this branch's.
+        if isinstance(self.audit, RecordedAudit) and all(e.record.name != self.latest.name for e in self.in_force):
             return []
         return [each.record for each in self.in_force if not each.approves]
+
+    @property
+    def why_set_aside(self) -> str:
+        """Empty unless `latest` was replaced, or is an approval that policy does not count."""
+        return self.set_aside.get(self.latest.name, "") if self.latest else ""
 
     @cached_property
     def notes(self) -> dict[str, Note]:
@@ -107,15 +117,21 @@ class Earlier(Struct, dict=True):
 
 def earlier_sign_offs(audit: Audit) -> Earlier:
     """Those on this branch, and those on these sessions."""
-    found, in_force = _attestations(audit, audit.target) if audit.target and audit.branch else ([], [])
+    found, merged = _attestations(audit, audit.target) if audit.target and audit.branch else ([], set())
+    policy = audit.policy.signoff
+    replaced = replacements(found, policy)
+    in_force = [each for each in found if each.record.name not in merged and each.record.name not in replaced]
+    set_aside = {each.record.name: reason for each in in_force if (reason := each.objection(policy))}
+    set_aside |= {name: f"it was replaced by {later}" for name, later in replaced.items()}
     if isinstance(audit, RecordedAudit):
-        return Earlier(audit, [audit.record], in_force)
+        return Earlier(audit, [audit.record], in_force, set_aside)
     # Anyone who can commit can write an unsigned record, and dismiss every finding in it.
-    trusted = [each.record for each in found if each.listed or not wants_signatures(audit.policy.signoff)]
-    return Earlier(audit, in_order(trusted), in_force)
+    trusted = [each.record for each in found if each.listed or not wants_signatures(policy)]
+    return Earlier(audit, in_order(trusted), in_force, set_aside)
 
 
-def _attestations(audit: Audit, target: Target) -> tuple[list[Attestation], list[Attestation]]:
+def _attestations(audit: Audit, target: Target) -> tuple[list[Attestation], set[str]]:
+    """And the names of the records that are merged already."""
     assert audit.branch
     repository, signers = target.repository, allowed_signers(target)
     sessions = {session.id for session in audit.timeline.sessions}
@@ -128,5 +144,4 @@ def _attestations(audit: Audit, target: Target) -> tuple[list[Attestation], list
         if on_branch or record.session_ids & sessions:
             with suppress(BadRecord):
                 related.append(Attestation(record, signers.signer_of(record)))
-    ended = merged | replacements(related, audit.policy.signoff).keys()
-    return related, [each for each in related if each.record.name not in ended]
+    return related, set(merged)

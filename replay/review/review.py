@@ -77,7 +77,7 @@ class Review:
         if self._notes is None:
             drafted = {key: value and from_json(Note, value) for key, value in stored.items()}
             notes = [note for note in (self._earlier.notes | drafted).values() if note and self._belongs(note)]
-            renamed = {former: f.id for f in self.audit.findings if (former := self._former_id(f))} if notes else {}
+            renamed = {former: f.id for f in self.audit.findings for former in self._former_ids(f)} if notes else {}
             notes = [replace(n, finding_id=renamed[n.finding_id]) if n.finding_id in renamed else n for n in notes]
             notes = [followed(self.audit, note) if note.path else note for note in notes]
             self._notes = sorted(notes, key=lambda note: note.time)
@@ -126,9 +126,11 @@ class Review:
     def decide(self, findings: Finding | Iterable[Finding], choice: Choice | None, reason: str = "") -> None:
         """None takes a decision back."""
         values = {
-            finding.id: choice
+            key: choice
             and to_json(Decision(choice, reason.strip(), self.author, now(), finding.evidence_digest, finding.severity))
             for finding in ([findings] if isinstance(findings, Finding) else findings)
+            # Or else the next rewording could bring an older decision back.
+            for key in (finding.id, *self._former_ids(finding))
         }
         self._save("decision", values)
 
@@ -240,22 +242,22 @@ class Review:
     def _decisions(self, finding: Finding) -> list[Decision]:
         """The draft's, then the one carried forward."""
         drafted = self._stored("decision")
-        key = self._former_id(finding) or finding.id
+        is_known = finding.id in drafted or finding.id in self._earlier.decisions
+        key = finding.id if is_known else [finding.id, *self._former_ids(finding)][-1]
         carried = [self._earlier.decisions[key]] if key in self._earlier.decisions else []
         if key not in drafted:
             return carried
         return [from_json(Decision, drafted[key]), *carried] if drafted[key] else []
 
-    def _former_id(self, finding: Finding) -> str | None:
-        """What the same lines were decided under before their commit was reworded or squashed."""
-        drafted, carried = self._stored("decision"), self._earlier.decisions
-        if finding.steps or not finding.basis or finding.id in drafted or finding.id in carried:
-            return None
-        digests = {key: each.evidence for key, each in carried.items()}
-        digests |= {key: value and value["evidence"] for key, value in drafted.items()}
+    def _former_ids(self, finding: Finding) -> list[str]:
+        """What the same lines were decided under before their commit was reworded or squashed. The latest last."""
+        if finding.steps or not finding.basis:
+            return []
+        drafted = {key: value and value["evidence"] for key, value in self._stored("decision").items()}
+        carried = {key: each.evidence for key, each in self._earlier.decisions.items() if key not in drafted}
+        same = [key for key, digest in (carried | drafted).items() if digest == finding.evidence_digest]
         present = {each.id for each in self.audit.findings}
-        same = (key for key, digest in digests.items() if digest == finding.evidence_digest and key not in present)
-        return next((key for key in same if key.startswith(f"{finding.rule}-")), None)
+        return [key for key in same if key.startswith(f"{finding.rule}-") and key not in present]
 
     def _save(self, kind: str, values: Mapping[str, object]) -> None:
         drafts.save(self.audit.draft_keys, kind, values)

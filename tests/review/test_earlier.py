@@ -1,10 +1,13 @@
 """What a sign-off hands on to the next review."""
 
+import pytest
+
 from replay.history.history import open_history
 from replay.history.scope import Scope
 from replay.review import drafts
 from replay.review.remarks import Choice
 from replay.review.task_types import TaskType
+from tests.support.cli import replay
 from tests.support.signoffs import CART, FIXED, Shop, listed, validated
 
 
@@ -85,6 +88,8 @@ def test_a_rejection_that_an_approval_could_not_replace_shows_everywhere(tmp_pat
     rejection = shop.sign("reject", "First", key=first)
     shop.sign("approve", "Second", key=second)
     assert shop.cli("export").out.startswith("## Session audit: rejected, in spite of an approval\n")
+    [approval] = (record for record in shop.records if record.name != rejection.name)
+    assert "in spite of an approval" in replay("export", shop.path / ".replay/audits" / approval.name).out
     assert "Rejected by First" in shop.cli("audit", "--format", "text").out
     report = validated("report", shop.cli("audit", "--format", "json").json)
     assert report["sign_off"]["objections"] == [rejection.name]
@@ -108,3 +113,39 @@ def test_a_decision_and_its_notes_outlast_the_rewording_of_a_commit(shop):
     shop.write({"extra.py": "by_hand = 2\n"})
     shop.git("commit", "--amend", "-qam", "Changed")
     assert not (last := shop.review()).decision(unexplained(last))
+
+
+@pytest.mark.parametrize("second", [Choice.FIX, None])
+@pytest.mark.parametrize("signed", [False, True])
+def test_another_rewording_does_not_bring_an_older_decision_back(shop, second, signed):
+    def reworded(message):
+        shop.git("commit", "--amend", "-qm", message)
+        review = shop.review()
+        return review, next(finding for finding in review.audit.findings if finding.rule == "unexplained")
+
+    shop.commit({"extra.py": "by_hand = 1\n"}, "By hand")
+    review, finding = reworded("First")
+    review.decide(finding, Choice.ACCEPT)
+    if signed:
+        shop.sign(review=review, commit=False)
+    review, finding = reworded("Second")
+    review.decide(finding, second)
+    review, finding = reworded("Third")
+    assert getattr(review.decision(finding), "choice", None) == second
+
+
+def test_an_approval_that_was_replaced_says_so(shop):
+    approval = shop.sign()
+    shop.sign("reject")
+    exported = replay("export", shop.path / ".replay/audits" / approval.name).out
+    assert exported.startswith("## Session audit: approved, but not in force\n")
+    assert "it was replaced by" in exported
+
+
+def test_an_approval_that_policy_does_not_count_says_so(tmp_path):
+    shop = Shop(tmp_path / "strict", policy="allow_scripted = false")
+    shop.sign(scripted=True)
+    assert shop.cli("export").out.startswith("## Session audit: approved, but not in force\n")
+    assert (
+        "made by a script" in validated("report", shop.cli("audit", "--format", "json").json)["sign_off"]["set_aside"]
+    )

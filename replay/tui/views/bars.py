@@ -67,6 +67,8 @@ def _progress(desk: Desk) -> Row:
     review, click = desk.review, _open(Tab.FINDINGS)
     decided, needed = desk.marks.decided, desk.marks.needed
     if review.latest and (desk.up_to_date or desk.record):
+        if review.earlier.why_set_aside and not review.earlier.objections:
+            return [Span("sign-off not in force", "medium strong", _open(Tab.SUMMARY))]
         verdict = next(iter(review.earlier.objections), review.latest).verdict
         return [Span(verdict.label, f"{words.VERDICT_ROLES[verdict]} strong", click)]
     if needed:

@@ -54,6 +54,8 @@ def standing(desk: Desk) -> Iterator[Block]:
     for record in [review.latest, *review.earlier.objections] if review.latest else ():
         yield fact("Sign-off" if record is review.latest else "In force", *signed_off(desk, record))
         yield from [fact("", words.quoted(record.message, veil))] * bool(record.message)
+    if reason := review.earlier.why_set_aside:
+        yield fact("", Span(f"Not in force: {reason}.", "medium"))
     if desk.record:
         yield fact("Record", Span(desk.record.name, "muted"))
         return
