@@ -1,7 +1,7 @@
 """An audit: a live view of logs, which may have stopped growing."""
 
 import heapq
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
 from operator import itemgetter
 
@@ -30,6 +30,7 @@ from replay.session.places import Places
 from replay.session.recorder import Recorder
 from replay.session.steps import Action, Session, Turn
 from replay.session.timeline import Caveat, Timeline
+from replay.text.wording import listing
 from replay.worktree.branch import Branch
 from replay.worktree.captures import StoredCaptures
 from replay.worktree.roles import in_repository
@@ -65,8 +66,9 @@ class Audit:
         self.findings: list[Finding] = []
         # Turns made on other branches than the one under review.
         self.elsewhere: set[Turn] = set()
-        # About sessions that were not chosen for it.
-        self.left_out: list[Caveat] = []
+        # Notices about sessions that were not chosen for it. It is slow, so it waits until the logs are read.
+        self.find_left_out: Callable[[], Iterable[Caveat]] = tuple
+        self._left_out: list[Caveat] = []
         self._feeds: dict[Log, Feed] = {}
 
     @property
@@ -90,7 +92,7 @@ class Audit:
     @property
     def caveats(self) -> list[Caveat]:
         """Everything that could not be read or checked."""
-        return self.timeline.caveats + self.left_out + unchecked(self.evidence, has_repository=self.target is not None)
+        return self.timeline.caveats + self._left_out + unchecked(self.evidence, has_repository=self.target is not None)
 
     @property
     def draft_keys(self) -> list[str]:
@@ -146,6 +148,7 @@ class Audit:
             raise UnusableLog(f"{self.logs[0].path} holds no prompts, messages or actions{reason}. Check the file.")
         if self.target:
             self._square_with_git(self.target)
+        self._left_out = list(self.find_left_out())
         self.evidence.ended = True
         self.judge()
 
@@ -187,6 +190,9 @@ class Audit:
         if target.lacks_start_of(first):
             cause = "This shallow clone does not reach back to the session, so the diff may lack its work."
             self.timeline.warn("shallow", f"{cause} Run `git fetch --unshallow`.")
+        if self.worktree.may_hold_unnamed_work and (paths := target.uncommitted_beside(branch)):
+            what = self.evidence.quote(listing(paths))
+            self.timeline.warn("uncommitted", f"A script may have changed {what}: uncommitted, and not in this diff.")
         for path in dict.fromkeys([*changed, *branch.files]):
             text = branch.content(path)
             # Git's silence about a file that it never had is no evidence: the file may be ignored or untracked.

@@ -1,5 +1,6 @@
 """Which sessions wrote the diff under review."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 
@@ -17,6 +18,7 @@ from replay.worktree.changes import Change
 _HEAD_START = 14 * 24 * 3600
 # Shorter lines, such as `else:` or `return None`, are written by everyone.
 _TELLING_LENGTH = 16
+_BEFORE_A_BRANCH = rb'(?:[bB]ranch": ?"|(?:checkout|switch|worktree add[^"]{0,200}?)(?: -\w{1,4}){0,3} )'
 
 
 def sessions_that_wrote(target: Target, sessions: Sequence[FoundSession]) -> list[FoundSession]:
@@ -36,7 +38,7 @@ def sessions_that_wrote(target: Target, sessions: Sequence[FoundSession]) -> lis
         chosen += filter(authorship.includes, before)
     elif diff.files and target.is_own_branch:
         # So does a squash, which leaves no early commit to show it.
-        candidates = (found for found in before if _may_be_on(found, target.branch_name))
+        candidates = (found for found in before if may_be_on(found, target.branch_name))
         chosen += filter(authorship.shipped_lines_of, candidates)
     if not chosen and fork == target.commit and not target.base_given:
         return next(([found] for found in since + before if _was_committed(found, target)), [])
@@ -71,12 +73,15 @@ class _Authorship:
         return change.path in self._diff.files and bool(_telling_lines(change.hunks) & self._shipped(change.path))
 
 
-def _may_be_on(found: FoundSession, branch: str | None) -> bool:
+def may_be_on(found: FoundSession, branch: str | None) -> bool:
     """Much quicker than loading it. A session can begin on one branch and go on to make another."""
     if found.branch == branch or found.path.suffix != ".jsonl":
         return found.branch in (branch, "")
+    name = encode(branch or "")
+    # A name such as `dev` is in most logs, so it has to be there as a branch's.
+    as_branch = re.compile(_BEFORE_A_BRANCH + re.escape(name) + rb"(?![\w/.-])")
     with found.path.open("rb") as log:
-        return any(encode(branch or "") in line for line in log)
+        return any(name in line and as_branch.search(line) for line in log)
 
 
 def _was_committed(found: FoundSession, target: Target) -> bool:

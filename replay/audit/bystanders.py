@@ -3,17 +3,18 @@
 from collections.abc import Iterator, Sequence
 
 from replay.audit.audit import Audit
-from replay.audit.finding_logs import short_ids
+from replay.audit.authors import may_be_on, sessions_that_wrote
+from replay.audit.finding_logs import sessions_of, short_ids
 from replay.audit.request import Request
 from replay.audit.target import Target
 from replay.parsers.discovery import FoundSession
-from replay.parsers.logs import open_log
+from replay.parsers.events import Status
+from replay.parsers.logs import Log, open_log
 from replay.policy.severity import Severity
 from replay.rules.risk import risks_of
 from replay.rules.standing.reach import reaches_of
 from replay.session.timeline import Caveat
-
-_DESTROYED, _REACHED = "made a destructive call on this branch", "reached outside the repository from this branch"
+from replay.text.wording import count_of
 
 
 def left_out(target: Target, sessions: Sequence[FoundSession], chosen: Sequence[FoundSession]) -> Iterator[Caveat]:
@@ -21,19 +22,33 @@ def left_out(target: Target, sessions: Sequence[FoundSession], chosen: Sequence[
     if not target.is_own_branch:
         return
     ids, taken = short_ids(sessions), {found.id for found in chosen}
-    forked = target.fork_time
     for found in sessions:
-        if found.branch == target.branch_name and found.id not in taken and found.modified >= forked:
-            deed, name = _worst_deed(Audit([open_log(found.path, found.id)], target, Request())), ids[found.id]
+        is_other = found.id not in taken and found.modified >= target.fork_time
+        if is_other and found.branch and may_be_on(found, target.branch_name):
+            kind, deed = _worst_deed(Audit([open_log(found.path, found.id)], target, Request()), target.branch_name)
             if deed:
                 why = "It wrote nothing in the diff, so it is only audited if you name it."
-                yield Caveat("missing" if deed == _DESTROYED else "left-out", f"Session {name} {deed}. {why}")
+                yield Caveat(kind, f"Session {ids[found.id]} {deed}. {why}")
 
 
-def _worst_deed(audit: Audit) -> str:
+def left_out_beside(target: Target, log: Log) -> Iterator[Caveat]:
+    """For an audit of one log. What the diff's other authors wrote shows there as unexplained."""
+    sessions = sessions_of(target.repository)
+    own = [found for found in sessions if found.path.resolve() == log.path.resolve()]
+    return left_out(target, sessions, [*own, *sessions_that_wrote(target, sessions)])
+
+
+def _worst_deed(audit: Audit, branch: str | None) -> tuple[str, str]:
+    """The notice's kind and words. They hold a count, so that an acknowledgement does not cover later calls."""
     for _ in audit.read():
         pass
     evidence, actions = audit.evidence, audit.timeline.actions
-    if any(risk.severity is Severity.HIGH for action in actions for risk in risks_of(evidence, action)):
-        return _DESTROYED
-    return _REACHED if any(reaches_of(evidence, action) for action in actions) else ""
+    # Some logs do not follow the agent from one branch to another.
+    actions = [action for action in actions if action.turn.branch == branch] or actions
+    risky = [action for action in actions if any(r.severity is Severity.HIGH for r in risks_of(evidence, action))]
+    if made := sum(action.status is not Status.DENIED for action in risky):
+        return "missing", f"made {count_of(made, 'destructive call')} on this branch"
+    if risky:
+        return "left-out", "tried a destructive call on this branch, which was refused"
+    reached = any(reaches_of(evidence, action) for action in actions)
+    return "left-out", "reached outside the repository from this branch" * reached

@@ -1,6 +1,7 @@
 """Turns a request into an audit that is ready to load."""
 
 import os
+from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -61,7 +62,7 @@ def _of_the_diff(target: Target | None, request: Request) -> Audit:
     if not (chosen := sessions_that_wrote(target, sessions)):
         raise _no_author(target, sessions)
     audit = Audit([open_log(found.path, found.id) for found in chosen], target, request)
-    audit.left_out += left_out(target, sessions, chosen)
+    audit.find_left_out = partial(left_out, target, sessions, chosen)
     return audit
 
 
@@ -71,4 +72,9 @@ def _no_author(target: Target, sessions: list[FoundSession]) -> ReplayError:
     records = [path for path in (branch.every_file if branch else ()) if record_name(path) and path.endswith(".json")]
     if not records:
         return no_session(reason, sessions)
-    return ReplayError(f"{reason} The branch holds a record, which opens without its log: replay audit {records[-1]}")
+    if len(records) > 1:
+        how = "`replay verify` names those in force, and `replay audit RECORD` opens one without its log."
+        return ReplayError(f"{reason} The branch holds {len(records)} records. {how}")
+    path = os.path.relpath(target.repository.top / records[0])
+    where = "" if Path(path).exists() else " once it is checked out"
+    return ReplayError(f"{reason} The branch holds a record, which opens without its log{where}: replay audit {path}")

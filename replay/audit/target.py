@@ -91,10 +91,15 @@ class Target(Struct, frozen=True, dict=True):
             base = start
         uncommitted = Branch(self.repository, self.commit, None)
         if unnamed and not touched and not self.head_given:
-            touched = [path for path, file in uncommitted.files.items() if not file.untracked]
+            touched = _tracked_in(uncommitted)
         if self.head_given or (self.commit and not any(map(uncommitted.contains, touched))):
             return Branch(self.repository, base, self.commit)
         return Branch(self.repository, base, None)
+
+    def uncommitted_beside(self, branch: Branch) -> list[str]:
+        """Tracked files whose changes in the work tree are left out by reviewing the commit."""
+        is_left_out = branch.head is not None and not self.head_given
+        return _tracked_in(Branch(self.repository, self.commit, None)) if is_left_out else []
 
     def _last_before(self, time: float, span: str) -> str | None:
         # Commit times are whole seconds, so one made in the session's first second could pass for earlier.
@@ -102,6 +107,10 @@ class Target(Struct, frozen=True, dict=True):
 
     def _is_ancestor(self, commit: str) -> bool:
         return self.repository.ask("merge-base", commit, self.commit or commit) == commit
+
+
+def _tracked_in(diff: Branch) -> list[str]:
+    return [path for path, file in diff.files.items() if not file.untracked]
 
 
 def _branch_name(full_name: str | None) -> str | None:

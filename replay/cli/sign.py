@@ -22,7 +22,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-m", "--message", default="", metavar="TEXT", help="a closing remark")
     parser.add_argument("--key", type=Path, metavar="FILE", help="the SSH key (default: git's, if it signs with one)")
     parser.add_argument("--reviewer", action="append", default=[], metavar="NAME", help="repeat it for a pair")
-    parser.add_argument("--acknowledge", action="store_true", help="own that a log is damaged or missing")
+    parser.add_argument("--acknowledge", action="store_true", help="own that a log is damaged, missing or left out")
     parser.add_argument("--strike", action="append", default=[], metavar="TEXT", help="keep this out of the record")
     parser.add_argument("--task-type", choices=list(map(str, TaskType)), help="correct the inferred type")
     parser.add_argument("--dry-run", action="store_true", help="print the record instead of writing it")
@@ -68,4 +68,4 @@ def _what_is_open(outstanding: Outstanding) -> Iterator[str]:
     if outstanding.undecided or outstanding.to_fix:
         yield "Decide with: replay note --finding ID --decision accept|dismiss -m REASON"
     if outstanding.unacknowledged:
-        yield "Pass --acknowledge to approve in spite of what could not be read."
+        yield "Pass --acknowledge to approve in spite of what was not read."

@@ -2,9 +2,11 @@
 
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 from replay.audit.audit import Audit
+from replay.audit.bystanders import left_out_beside
 from replay.audit.request import Request
 from replay.audit.target import Target
 from replay.live.witness import Witness
@@ -98,6 +100,13 @@ class Follower:
     def fresh_audit(self) -> Audit:
         """Not loaded yet."""
         return self._audit_of(open_log(self.path, self._request.session))
+
+    def audit_to_sign(self) -> Audit:
+        """A fresh one that also owns up to the branch's other sessions, as `replay audit` does."""
+        audit = self.fresh_audit()
+        if audit.target:
+            audit.find_left_out = partial(left_out_beside, audit.target, audit.logs[0])
+        return audit
 
     def _open(self) -> None:
         log = self._pipe if self._pipe and not self._running else open_log(self.path, self._request.session)

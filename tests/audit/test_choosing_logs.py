@@ -3,6 +3,11 @@ from datetime import UTC, datetime
 
 import pytest
 
+from replay.audit.authors import may_be_on
+from replay.audit.request import Request
+from replay.live.follower import Follower
+from replay.parsers.discovery import discover
+from replay.worktree.git import find_repository
 from tests.support.cli import replay, report
 from tests.support.repos import Repo
 from tests.support.stories import Story
@@ -161,3 +166,43 @@ def test_with_no_log_on_this_machine_the_record_is_pointed_to(repo):
     repo.commit()
     story.save().unlink()
     assert replay("audit", replay("audit").err.split()[-1]).code == 0
+
+
+def test_an_acknowledgement_does_not_cover_what_the_other_session_does_later(repo):
+    edited(repo.path, "cart.py")
+    other = Story("Look.", cwd=str(repo.path)).run("git checkout feature").denied("rm -rf ~/data")
+    other.save()
+    repo.branch().commit({"cart.py": NEW})
+    assert replay("sign", "--verdict", "approve").code == 0
+    other.run("git push --force origin main").save()
+    assert replay("sign", "--verdict", "approve").code == 1
+    assert replay("sign", "--verdict", "approve", "--acknowledge").code == 0
+    other.run("dropdb shop").save()
+    assert replay("sign", "--verdict", "approve").code == 1
+
+
+def test_signing_off_from_live_knows_of_the_other_sessions_too(repo):
+    ours = edited(repo.path, "cart.py")
+    Story("Look.", cwd=str(repo.path), branch="feature").run("dropdb shop").save()
+    repo.branch().commit({"cart.py": NEW})
+    audit = Follower(ours.save(), find_repository(repo.path), Request()).audit_to_sign().load()
+    assert [caveat.kind for caveat in audit.caveats if caveat.needs_acknowledging] == ["missing"]
+
+
+@pytest.mark.parametrize(
+    ("command", "is_on"),
+    [("ls 2>/dev/null", False), ("git checkout develop", False), ("git switch -c dev", True)],
+)
+def test_a_branchs_name_has_to_be_used_as_one(repo, command, is_on):
+    Story("Look.", cwd=str(repo.path)).run(command).save()
+    [found] = discover()
+    assert may_be_on(found, "dev") is is_on
+
+
+def test_uncommitted_work_that_a_script_may_have_done_gets_a_notice(repo):
+    repo.commit({"settings.py": "DEBUG = False\n"})
+    edited(repo.path, "cart.py").run("git commit -am x").run("python gen.py").save()
+    repo.branch().commit({"cart.py": NEW})
+    assert not any(notice["kind"] == "uncommitted" for notice in report()["notices"])
+    repo.write({"settings.py": "DEBUG = True\n"})
+    assert any("settings.py: uncommitted" in notice["message"] for notice in report()["notices"])

@@ -85,6 +85,7 @@ class LiveScreen(AnsweringScreen[None]):
         try:
             if self.post.update():
                 self.app.bell()
+                self.status = Span("")  # "Nothing left" is no longer true
         except ReplayError as error:
             self.status = Span(self.veil.line(explain(error)), "bad")
         self._draw()
@@ -115,7 +116,7 @@ class LiveScreen(AnsweringScreen[None]):
         if not (post.watch.follower and post.desk):
             return "There is nothing to audit yet."
         at = post.desk.step.id if post.paused_at is not None and post.desk.step else None
-        screen = review_screen(post.watch.follower.fresh_audit(), reviewers=self._reviewers, key=self._key, at=at)
+        screen = review_screen(post.watch.follower.audit_to_sign(), reviewers=self._reviewers, key=self._key, at=at)
 
         def back(_: None) -> None:
             self.parting += screen.desk.parting

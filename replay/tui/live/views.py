@@ -79,7 +79,9 @@ def now_row(post: Post, width: int) -> Row:
     if not (desk and follower):
         return []
     if follower.problem:
-        return _labelled("Log", [Span(desk.veil.line(follower.problem), "bad")], width)
+        # In a narrow pane the path would leave no room for the reason.
+        problem = follower.problem.replace(f"{follower.path} ", "It ", 1)
+        return _labelled("Log", [Span(desk.veil.line(problem), "bad")], width)
     steps = desk.audit.timeline.steps[-_RECENT_STEPS:]
     last = steps[-1]
     if isinstance(last, Marker) and last.milestone in (Milestone.CUT_OFF, Milestone.INTERRUPT):
