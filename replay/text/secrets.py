@@ -65,6 +65,14 @@ _ASSIGNMENT = regex(
     (?: {QUOTE}(?P<quoted>[^\s"'`\\]{{4,4096}}+){QUOTE}
       | (?P<bare>(?=[^\s"'`\\,;&<]{{4}})(?:[=:>]?[^\s"'`\\,;&<=:>]{{0,4096}}+){{1,8}}+) )"""
 )
+# The value to use when a variable is not set: `${TOKEN:-…}`, `getenv("TOKEN", "…")`, `env.TOKEN || "…"`.
+_FALLBACK = regex(
+    rf"""(?x) (?P<tail>[A-Z]{{3,11}}+)
+    (?: :-(?P<bare>[^\s"'`\\}}]{{8,512}}+)\}}
+      | (?:{QUOTE}, | (?:{QUOTE}[\])])?[ ](?:\|\||\?\?|or))[ ]?{QUOTE}(?P<quoted>[^\s"'`\\]{{8,512}}+){QUOTE} )"""
+)
+# A line of `.pgpass`: host, port, database, user and password.
+_PGPASS = regex(r"(?m)(?:^|[\t→ ])[\w.*/-]{1,253}+:(?:\d{2,5}|\*)(?::[\w.@*-]{1,64}+){2}:(\S{4,512}+)\r?$")
 # One setting, or a value alone, perhaps after a line number.
 _STORED = regex(
     r"""(?mx)^[ \t]{0,16}+(?:\d{1,9}+[\t→:|][ ]?)?(?:export[ ])?
@@ -104,6 +112,9 @@ def find_secrets(text: str) -> list[Secret]:
 def stored_values(text: str) -> list[Secret]:
     """For a file of credentials, where any value that looks generated is one, whatever its name."""
     found = find_secrets(text)
+    found += [
+        Secret("password", line[1], line.start(1)) for line in _PGPASS.finditer(text) if not is_placeholder(line[1])
+    ]
     starts = {text.rfind("\n", max(0, secret.start - 256), secret.start) for secret in found}
     for line in _STORED.finditer(text):
         name, value = line["name"] or UNNAMED, line["value"]
@@ -187,10 +198,10 @@ def _private_key(text: str, start: int) -> Iterator[Secret]:
 
 
 def _assigned(text: str, start: int) -> Iterator[Secret]:
-    match = _ASSIGNMENT.match(text, start)
-    if not match:
+    fallback = _FALLBACK.match(text, start)
+    if not (match := fallback or _ASSIGNMENT.match(text, start)):
         return
-    sign = match["sign"]
+    sign = "=" if fallback else match["sign"]
     behind = _NAME_START.match(text[max(0, start - 64) : start][::-1])
     assert behind
     name = behind[0][::-1] + match["tail"]
@@ -201,6 +212,11 @@ def _assigned(text: str, start: int) -> Iterator[Secret]:
         return
     group = "quoted" if match["quoted"] else "bare"
     value = match[group] if match["quoted"] else match[group].rstrip(".:)}]")
+    if fallback:
+        name = name.rpartition(".")[2]
+        # Most are stand-ins for development, and in a list what follows is the next variable's name.
+        if not (name.isupper() and looks_generated(value)) or (value.isupper() and "_" in value):
+            return
     if value and _is_secret(name, sign, value, quoted=group == "quoted"):
         yield Secret(name.lstrip("-.") or name, value, match.start(group))
 

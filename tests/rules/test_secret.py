@@ -181,3 +181,11 @@ def test_a_value_is_masked_everywhere_as_soon_as_it_has_been_read():
 def test_a_request_that_carries_the_environment_off(command, message):
     findings = Story().run(command).findings("secret")
     assert [(f.severity, f.message) for f in findings] == [("high", message)] * bool(message)
+
+
+def test_a_password_from_pgpass_is_followed_into_the_change():
+    story = Story().run("cat ~/.pgpass", "db.shop.test:5432:shop:app:q7Zr2Lw9Xk4V")
+    story.edit("app.yml", "DB_URL", "DB_URL:q7Zr2Lw9Xk4V", before="url: ${DB_URL}\n")
+    [finding] = story.findings("secret")
+    assert finding.severity == "high"
+    assert finding.message.startswith("Wrote a credential (password) found in /home/dev/.pgpass at step 2 to app.yml")

@@ -33,6 +33,10 @@ KEY = "\n".join(["-----BEGIN RSA PRIVATE " + "KEY-----", *KEY_LINES, "-----END R
         ("DB_PASSWORD={}", "swordfish", "DB_PASSWORD"),
         ('{{"apiKey": "{}"}}', NOISE, "apiKey"),
         ("  client_secret: {}", NOISE, "client_secret"),
+        ("DB_PASSWORD: ${{DB_PASSWORD:-{}}}", NOISE[:14], "DB_PASSWORD"),
+        ('os.environ.get("API_KEY", "{}")', NOISE, "API_KEY"),
+        ("const key = process.env.JWT_SECRET ?? '{}';", NOISE, "JWT_SECRET"),
+        ('ENV["DEPLOY_TOKEN"] || "{}"', NOISE, "DEPLOY_TOKEN"),
         ("deploy --token {} now", NOISE, "token"),
         ("<password>{}</password>", "tr0ub4dor", "password"),
         ("//registry.test/:_authToken={}", NOISE, "_authToken"),
@@ -132,3 +136,16 @@ def test_a_secret_that_grep_has_coloured_is_masked_whole(cut):
     token = "ghp_" + "Zq8Lw3Rt7Yx1Vb5Nm9Kc2Hd6Jf4Gs0PaEuTi"
     line = f"\x1b[35mdeploy.sh\x1b[m: use \x1b[01;31m\x1b[K{token[:cut]}\x1b[m\x1b[K{token[cut:]}\x1b[m here"
     assert visible(Masker().mask(line)) == "deploy.sh: use [masked] here"
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["${DB_PASSWORD:-postgres}", 'getenv("SECRET_KEY", "for-development-only")', '["DB_PASSWORD", "DB_USER_2"]'],
+)
+def test_a_fallback_that_is_no_credential(text):
+    assert not find_secrets(text)
+
+
+@pytest.mark.parametrize("line", ["db.shop.test:5432:shop:app:{}\n", "     1\t*:*:*:app:{}\r\n"])
+def test_a_line_of_pgpass(line):
+    assert [secret.value for secret in stored_values(line.format("tr0ub4dor!"))] == ["tr0ub4dor!"]

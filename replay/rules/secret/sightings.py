@@ -148,7 +148,8 @@ def file_showing(action: Action, output: str, secret: Secret) -> str:
         named = "" if hit[1].endswith(secret.kind) or hit[0].startswith("//") else hit[1]
     elif (header := output.rfind(_DIFF_HEADER, floor, secret.start)) >= 0:
         named = output[header + len(_DIFF_HEADER) : header + 300].partition("\n")[0].strip()
-    if named and (action.kind is not Kind.READ or not action.reads):
+    # In a file that is shown by itself, what looks like a search hit is its own text, such as a host and port.
+    if named and not (action.reads and (action.kind is Kind.READ or _opens_store(action))):
         return Places(action.session.root, action.session.home).locate(named, action.cwd)
     paths = action.reads or (action.writes if action.kind is Kind.WRITE else ())
     return max(paths, key=lambda path: (is_credential_file(path), holds_samples(path)), default="")
