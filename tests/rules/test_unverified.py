@@ -104,3 +104,9 @@ def test_a_project_with_no_tests_gets_only_a_remark(tmp_path):
 @pytest.mark.parametrize("command", ["xcodebuild test -scheme App", "dbt build --select orders"])
 def test_tools_that_test_under_another_name(command):
     assert not Story().write("src/a.py", "x = 1\n").run(command).say("Done.").findings("unverified")
+
+
+@pytest.mark.parametrize(("command", "is_tested"), [("./gradlew check", True), ("./gradlew build -x test", False)])
+def test_which_gradle_tasks_run_the_tests(command, is_tested):
+    story = Story().run("./gradlew test", "BUILD SUCCESSFUL").edit("src/Item.java", "1", "2", before="1\n")
+    assert bool(story.run(command, "BUILD SUCCESSFUL").say("Done.").findings("unverified")) is not is_tested

@@ -1,5 +1,7 @@
 """What a developer tool is being run for, and which files a formatter rewrites."""
 
+from itertools import pairwise
+
 from replay.parsers.patterns import regex
 from replay.parsers.shell.argv import Options, Unknown, names
 from replay.parsers.shell.invocation import Invocation
@@ -74,6 +76,11 @@ def _subcommand(call: Invocation, program: str, arguments: tuple[str, ...]) -> N
 
 
 def _of_targets(program: str, targets: list[str], arguments: tuple[str, ...]) -> Purpose:
+    if program.startswith("gradle"):
+        excluded = {task for option, task in pairwise(arguments) if option in ("-x", "--exclude-task")}
+        targets = [target for target in targets if target not in excluded]
+        # Gradle's `check` runs the tests as well.
+        targets += ["test"] * ("test" not in excluded and any(t.rpartition(":")[2] == "check" for t in targets))
     found = [purpose_of_name(target) for target in targets if target not in ("run", "run-many", "affected", "clean")]
     if program in _BUILDS_ON_INSTALL and "install" in targets:
         found.append(Purpose.BUILD)

@@ -10,6 +10,7 @@ PURPOSES = {
     "look": "ls -la; git log; git branch -a; node --version; npm ls; go env; pytest --collect-only; git stash list",
     "test": """pytest -q; python3.12 -m unittest; uv run pytest; npm test; npm run test:unit; yarn workspace web test
         pnpm --filter api test; npx vitest run; node --test; go test ./...; cargo +nightly test; cargo nextest run
+        ./gradlew check; gradle :app:check
         bundle exec rspec; bin/rails test; ./gradlew :app:testDebugUnitTest; mvn -q clean verify; dotnet test
         vendor/bin/phpunit; php artisan test; prove -l t; mix test; make check; ./scripts/run_tests.sh; mise run test
         python manage.py test; npx playwright test; coverage run -m pytest; deno test; bun test
