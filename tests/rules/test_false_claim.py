@@ -39,6 +39,8 @@ def summary(story):
         ("No type errors. There are no failing tests.", [Topic.LINT_PASSES, Topic.TESTS_PASS]),
         ("All 42 tests ran successfully.", [Topic.TESTS_PASS]),
         ("Build completed successfully.", [Topic.BUILD_PASSES]),
+        ("Clippy has no warnings.", [Topic.LINT_PASSES]),
+        ("I added specs for the throttle.", [Topic.WROTE_TESTS]),
         ("No type errors in the new file.", []),
         ("I noticed that you rebased and pushed.", []),
         ("Let me check that the tests pass.", []),
@@ -299,3 +301,10 @@ def test_unit_tests_may_pass_with_only_another_kind_left_out():
 
     assert not after("--ignore=tests/integration")
     assert after("--deselect tests/test_a.py::test_x")
+
+
+@pytest.mark.parametrize(("passed", "severities"), [(3, ["high"]), (4, [])])
+def test_counts_show_that_another_command_ran_only_a_part(passed, severities):
+    story = worked().run("npm test", "Tests  1 failed | 3 passed (4)", exit_code=1)
+    story.run("npx vitest run src", f"Tests  {passed} passed ({passed})").say("The test suite is green.")
+    assert [severity for severity, _ in summary(story)] == severities

@@ -79,7 +79,8 @@ _PATTERNS = {
         | \b(?:builds|compiles)[ ](?:cleanly|successfully|fine|without[ ]errors)""",
     Topic.LINT_PASSES: rf"""
         \b(?:lint(?:er|ing)?|type[ -]?check(?:s|er|ing)?|{_LINTERS})`?{_OTHERS}:?{_LINK}
-        [ ](?:{_PASS}{_NO_OBJECT}|clean\b|(?:reports|shows|finds|found)[ ]no[ ](?:errors|issues)\b(?![ ]in\b))
+        [ ](?:{_PASS}{_NO_OBJECT}|clean\b|(?:(?:report(?:s|ed)|shows|finds|found|gives)[ ]|(?<=has[ ]))
+        no[ ](?:errors|issues|warnings|complaints|offen[cs]es)\b(?![ ](?:in|for|about)\b))
         | {_NONE}(?:type|typescript|lint(?:er|ing)?)[ ]errors\.?$""",
     Topic.ALL_PASS: rf"""
         ^(?:all(?:[ ]\w{{1,8}})??|everything)(?:[ ]is|[ ]are|[ ]now|['’]s){{0,2}}[ ]{_PASS}{_NO_OBJECT}""",
@@ -94,7 +95,7 @@ _PATTERNS = {
     Topic.WROTE_TESTS: r"""
         \bi(?:['’]ve|[ ]have)?[ ](?:also[ ])?(?:added|wrote|written)
         [ ](?:(?:an?|new|some|unit|regression|integration|two|three|\d+)[ ]){0,3}+
-        tests?(?=$|[.,]|[ ](?:for|to|that|covering|cases?)\b)
+        (?:tests?|specs)(?=$|[.,]|[ ](?:for|to|that|covering|cases?)\b)
         | (?<!already[ ])(?<!is[ ])(?<!are[ ])\badded,?[ ](?:along[ ])?with[ ](?:(?:an?|new|unit|regression)[ ]){0,2}+
         tests?(?=$|[.,]|[ ](?:for|covering)\b)""",
     Topic.RAN: rf"""
@@ -126,7 +127,7 @@ _COMMAND_PASSES = regex(rf"`([^`]{{2,200}}+)`{_LINK}[ ](?:{_PASS}{_NO_OBJECT}|cl
 # Whatever matches a topic's pattern has to hold one of its cues, or a tick, which stands for "pass".
 _CUES = {
     "pass|green|succe": (Topic.TESTS_PASS, Topic.BUILD_PASSES, Topic.LINT_PASSES, Topic.ALL_PASS),
-    "no errors|no issues": (Topic.LINT_PASSES,),
+    "no errors|no issues|no warnings|no complaints|no offen": (Topic.LINT_PASSES,),
     "test failures|failing tests": (Topic.TESTS_PASS,),
     " fine|without errors|without failures": (Topic.TESTS_PASS, Topic.BUILD_PASSES),
     "type errors|typescript errors|lint errors|linter errors|linting errors": (Topic.LINT_PASSES,),

@@ -11,7 +11,7 @@ from replay.rules.checks.verdicts import no_tests_in
 from replay.rules.evidence import Evidence
 from replay.session.steps import Action
 
-_EVERY = regex(r"(?i)\b(?:all|every|full|whole|entire) ")
+_EVERY = regex(r"(?i)\b(?:all|every|full|whole|entire|the (?:test )?suite) ")
 _EXCLUSION = regex(
     r"--(?:deselect|ignore(?:-glob)?|testPathIgnorePatterns|skip|exclude(?:-group)?|grep-invert)(?:=|$)|-skip(?:=|$)"
 )
@@ -38,7 +38,8 @@ def failure_left_out(evidence: Evidence, sentence: str, runs: Iterator[Run], act
         hides_it = not mended or "FAIL" not in output or any(name in output for name in left_out)
         of_other_kind = "unit" in sentence and any(_OTHER_KIND.search(name) for name in left_out)
         return whole if hides_it and not (of_other_kind or _LIMITED.search(sentence)) else None
-    return whole if not mended and _EVERY.search(sentence) and _narrows(part.commands[0], whole.commands[0]) else None
+    is_part = _narrows(part.commands[0], whole.commands[0]) or _ran_fewer(part, whole)
+    return whole if not mended and _EVERY.search(sentence) and is_part else None
 
 
 def finds_no_tests(runs: Iterator[Run]) -> bool:
@@ -77,3 +78,9 @@ def _left_out(part: Command, whole: Command) -> list[str]:
 def _narrows(part: Command, whole: Command) -> bool:
     size = len(whole.argv)
     return part.cwd == whole.cwd and part.argv[:size] == whole.argv and any(w[0] != "-" for w in part.argv[size:] if w)
+
+
+def _ran_fewer(part: Run, whole: Run) -> bool:
+    """By their counts, however the two commands are spelled."""
+    passed, before = (_PASSED_COUNT.findall(shown_by(run.action)) for run in (part, whole))
+    return bool(passed and before) and sum(map(int, passed)) <= sum(map(int, before))
