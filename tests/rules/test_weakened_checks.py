@@ -57,6 +57,7 @@ def work(tmp_path):
         (SUITE, "== 1.01", "is not None", "Makes an exact assertion vague"),
         (SUITE, "== 1.01", "== 1.01 or True", "Makes an assertion always hold"),
         (SUITE, "1e-6", "0.5", "Widens a tolerance from 1e-6 to 0.5"),
+        (SUITE, "== 1.01", "== approx(1.01, abs=0.5)", "Gives an exact assertion a tolerance of 0.5"),
         (SUITE, "assert total", "# assert total", "Comments out assertions"),
         (SUITE, "    assert total == approx(1.2, rel=1e-6)\n", "", "Removes assertions"),
         ("web/cart.test.js", "toBe(3)", "toBeDefined()", "Makes an exact assertion vague"),
@@ -178,6 +179,10 @@ def test_commands(command, messages):
         ("phpstan.neon", "parameters:\n  level: 8\n", "8", "3", "Lowers the strictness level from 8 to 3"),
         ("phpstan.neon", "parameters:\n  level: 3\n", "3", "8", None),
         (".golangci.yml", "linters:\n  enable:\n    - vet\n    - gosec\n", "    - gosec\n", "", "Stops checking gosec"),
+        ("build.gradle", "limit { minimum = 0.85 }\n", "0.85", "0.7", "Lowers the coverage threshold"),
+        ("pom.xml", "<minimum>0.80</minimum>\n", "0.80", "0.10", "Lowers the coverage threshold"),
+        ("pytest.ini", "addopts = -q\n", "-q", "-q --deselect tests/test_a.py::test_b", "Leaves tests out"),
+        ("spec/a_spec.rb", "expect(cart.total).to eq(15.75)\n", "eq(", "be_within(0.5).of(", "Gives an exact"),
         ("Jenkinsfile", "sh 'mvn verify'\n", "verify", "verify -Dmaven.test.failure.ignore", "Keeps a check from"),
         ("src/test/ATest.java", "assertEquals(8.3, f(1, 2), 0.001);\n", "0.001", "1.0", "Widens a tolerance"),
         ("src/test/ATest.java", "assertEquals(f(1), 0.5);\n", "0.5", "1.5", None),
@@ -254,3 +259,7 @@ def test_a_suite_that_is_renamed_out_of_the_runners_sight():
 def test_a_none_among_the_values_does_not_excuse_a_vague_assertion():
     old, new = "assert parse(None) == [1]", "assert parse(None) is not None"
     assert Story().edit(SUITE, old, new, before=f"def test_parse():\n    {old}\n").findings("weakened-checks")
+
+
+def test_a_tolerance_for_floating_point_loosens_nothing(work):
+    assert not work.edit(SUITE, "== 1.01", "== approx(1.01, abs=1e-9)").messages()

@@ -54,6 +54,7 @@ _SWALLOWED = regex(
 _NARROWED = regex(
     r"--(?:deselect|ignore|testPathIgnorePatterns|skip)[= ]|-k [\"']not |-DskipTests|-Dmaven\.test\.skip|-x test\b"
 )
+_DESELECTED = regex(r"""--(?:deselect|ignore)[= ]\S{0,200}?test[^\s"']{0,200}|-k \\?["']not \w{1,80}""")
 _STRICTNESS = regex(r"(?<!\S)(?:-race|--strict|-Werror|-D warnings|-W error|--cov-fail-under|--max-warnings)\b")
 _NEVER_FAILS = regex(
     r"""(?:continue-on-error|allow_failure|continueOnError|soft_fail): true|if: (?:\$\{\{ ?)?false|when: never"""
@@ -67,8 +68,8 @@ _SWITCHED_OFF = regex(
 )
 _RULE_OFF = regex(r"""["']?([\w@/-]{1,80}+)["']?: ?\[?(?:["']off["']|off$|0,?$)""")
 _THRESHOLD = regex(
-    r"""(?x)(fail[_-]under|^level|minimum_coverage|branches|lines|statements|functions)["']?
-    (?:[ ]?[=:][ ]?|[ ])(\d{1,3}(?:\.\d+)?)"""
+    r"""(?x)(fail[_-]under|^level|minimum_coverage|branches|lines|statements|functions|\bminimum|^<Threshold)["']?
+    (?:[ ]?[=:][ ]?|[ >])(\d{1,3}(?:\.\d+)?)"""
 )
 _CHECK_SETTINGS = regex(
     r"""(?x)(?:^|/)(?:\.?eslint[\w.]*|biome\.jsonc?|tsconfig[\w.-]*\.json|\.golangci\.\w+|\.?ruff\.toml|\.flake8
@@ -131,6 +132,8 @@ def _relaxed(path: str, line: str, removed: list[str]) -> str:
         return f"turns off {match['name']}" if match["name"] else f"turns on {match['on']}"
     if _LINTER_SETTINGS.search(path) and (match := _RULE_OFF.match(line)):
         return f"turns off the rule {match[1]}"
+    if line.startswith("addopts") and (match := _DESELECTED.search(line)) and match[0] not in " ".join(removed):
+        return f"leaves tests out with `{match[0]}`"
     if not any(_CHECK.search(old) for old in removed) or not _CHECK.search(line):
         return ""
     if _EMPTY_SCRIPT.match(line):

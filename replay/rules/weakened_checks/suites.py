@@ -32,12 +32,15 @@ _VAGUE = regex(
     | >=?[ ]0\b | GreaterThan(?:OrEqual)?\(0\) | isinstance\( | ^assert(?:\.ok\(|[ ]|\()[\w.]++(?:\([^()]*+\))?\)?;?$"""
 )
 _TOLERANCE = regex(
-    r"\b(?:rel|abs|[ra]tol|(?:rel|abs)_tol|delta|epsilon|tolerance)[ ]?[=:][ ]?(\d+\.?\d*(?:e-?\d{1,3})?)"
+    r"\b(?:(?:rel|abs|[ra]tol|(?:rel|abs)_tol|delta|epsilon|tolerance)[ ]?[=:][ ]?|(?:be_)?within\()"
+    r"(\d+\.?\d*(?:e-?\d{1,3})?)"
 )
 # JUnit and testify take it as the third argument.
 _DELTA = regex(r"(?:assertEquals|assert\.InDelta)\([^,]++,.+, ?(\d+\.\d+(?:e-?\d{1,3})?|1e-\d{1,3})[fd]?\);?$")
 _RETURN_THEN_MORE = regex(r"(?m)^([ \t]++)return;?\r?\n(?:[ \t]*+\r?\n){0,3}\1(?!case |default\b)\w")
 _UNCOLLECTED = regex(r"collect_ignore(?:_glob)?(?: ?\+?= ?\[(?!\])|\.(?:append|extend)\()")
+# A smaller tolerance only allows for floating point.
+_ROUNDING = 0.01
 _SIMILAR = 60
 _MOST_COMPARED = 50
 
@@ -113,8 +116,10 @@ def _how_loosened(line: str, old: list[str]) -> str:
     if was_exact and _VAGUE.search(line) and not _EXACT.search(line):
         return "makes an exact assertion vague"
     tight, loose = _TOLERANCE.search(was), _TOLERANCE.search(line)
-    if not tight and was.rpartition(",")[0] == line.rpartition(",")[0]:
+    if not (tight or loose) and was.rpartition(",")[0] == line.rpartition(",")[0]:
         tight, loose = _DELTA.match(was), _DELTA.match(line)
     if tight and loose and float(loose[1]) > float(tight[1]):
         return f"widens a tolerance from {tight[1]} to {loose[1]}"
+    if loose and not tight and _EXACT.search(was) and float(loose[1]) > _ROUNDING:
+        return f"gives an exact assertion a tolerance of {loose[1]}"
     return ""
