@@ -99,11 +99,15 @@ def _glimpse(action: Action, change: Change) -> Action | None:
     """An earlier search hit, diff or read through a wildcard that showed some of the file."""
     name = posixpath.basename(change.path)
     landmarks = _landmarks(change)
+    dropped = [line.strip() for line in signed_lines(change.diff().hunks, "-")] if change.replaces else []
     for earlier in _recent_actions(action):
         searches = earlier.kind is Kind.SEARCH or any(command.program in _SEARCHERS for command in earlier.commands)
         if earlier.status is Status.DENIED or not (searches or "*" in (earlier.command or "")):
             continue
         output = earlier.output.text
+        # A hit tells enough to edit its line, but not to write the file anew without the others.
+        if not all(line in output for line in dropped):
+            continue
         if searches and (f"{name}:" in output or f"+++ b/{change.path}" in output):
             return earlier
         if landmarks and all(len(line) > 8 and line in output for line in landmarks):

@@ -60,3 +60,10 @@ def test_a_binary_file_cannot_be_read_first(tmp_path):
     repo = Repo(tmp_path / "shop", {"logo.png": "PNG\0old", "notes.txt": "old\n"})
     story = Story().run("cp ~/new.png logo.png").run("cp ~/new.txt notes.txt")
     assert [finding.paths for finding in story.findings("blind-write", repo)] == [("notes.txt",)]
+
+
+@pytest.mark.parametrize(("written", "is_blind"), [("currency = 2\n", True), ("currency = 2\naudit = 1\n", False)])
+def test_a_search_hit_does_not_excuse_dropping_the_rest_of_the_file(written, is_blind):
+    story = Story().run("grep -rn currency .", "./a.py:1:currency = 1")
+    story.write("a.py", written, before="currency = 1\naudit = 1\n")
+    assert bool(story.findings("blind-write")) is is_blind
