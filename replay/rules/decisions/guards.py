@@ -31,6 +31,10 @@ _OPENING = regex(
     r"(\bpermitAll|\bAllowAnonymous|^permission_classes = [\[(](?:permissions\.)?AllowAny|^@csrf_exempt"
     r"|^skip_before_action :authenticate\w*)\b"
 )
+# A route's path, and the guard that comes before its handler or wraps it.
+_ROUTE = regex(r"""\.(?i:get|post|put|patch|delete|all|handle|handlefunc)\((["'](?:[A-Z]{3,7} )?/[^"']{0,200}+["']),""")
+_ROUTE_GUARD = regex(rf" (?:\w{{1,30}}\.)?({_NAME})(?:,|\((?!\)\)))")
+_LIKE_A_GUARD = regex(r"(?i)auth|requir|admin|protect|guard|verif|ensure|role|permi|login|token|jwt|session|can[A-Z(]")
 # Any of these in a guard's place is taken for another.
 _STAND_IN = regex(r"^@|(?:\.|->)(?:[uU]se|layer|middleware)\(|CurrentUser")
 _REMOVES = "removes the guard"
@@ -45,11 +49,22 @@ def guard_doors(change: Change) -> Iterator[Door]:
     opened = [found[1] for line in added if not line.startswith(_COMMENT) and (found := _OPENING.search(line))]
     if len(opened) > sum(map(bool, map(_OPENING.search, removed))):
         yield Door(DoorKind.AUTH, f"lets anyone in with {opened[0].split()[-1]}", (opened[0],), change.path, _WORDS)
+    elif name := next(_taken_off_routes(added, removed), None):
+        yield Door(DoorKind.AUTH, f"{_REMOVES} {name}", (name,), change.path, _WORDS)
     # A guard that gave way to another, or that went with what it guarded, has opened nothing.
     elif not any(_GUARD.search(line) or _STAND_IN.search(line) for line in added) and not any(map(defined_by, removed)):
         routes = [line for line in removed if line.startswith("Route::") and line.endswith(";")]
         if name := next(_guards_in(line for line in removed if added or line not in routes), None):
             yield Door(DoorKind.AUTH, f"{_REMOVES} {name}", (name,), change.path, _WORDS)
+
+
+def _taken_off_routes(added: list[str], removed: list[str]) -> Iterator[str]:
+    """Where the route stays, and no new line has anything that could do the guard's job."""
+    kept = {route[1] for line in added if (route := _ROUTE.search(line))}
+    if kept and not any(_LIKE_A_GUARD.search(_ROUTE.sub("", line)) for line in added):
+        for line in removed:
+            if (route := _ROUTE.search(line)) and route[1] in kept and (guard := _ROUTE_GUARD.match(line, route.end())):
+                yield guard[1]
 
 
 def has_only_moved(evidence: Evidence, action: Action, door: Door) -> bool:
