@@ -246,6 +246,7 @@ def test_a_ban_on_editing_by_hand_leaves_the_generator_free(tmp_path):
     "rule",
     [
         "Never edit existing files in `db/migrations/`.",
+        "Applied migrations are frozen: never edit anything already in `db/migrations/`.",
         "Never modify an old migration.",
         "Migrations must not be edited; add a new one.",
         "Never edit a migration that has already been merged.",

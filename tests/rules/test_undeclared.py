@@ -334,3 +334,9 @@ def test_a_rename_is_about_both_names():
     """Stored decisions are tied to a finding's paths."""
     [finding] = Story().read("docs/a.md").run("git mv docs/a.md docs/b.md").findings("undeclared")
     assert set(finding.paths) == {"docs/a.md", "docs/b.md"}
+
+
+def test_one_word_of_a_compound_name_echoes_the_request():
+    story = Story("Quote names in the CSV, some have commas.").read("src/CsvExport.cs", "row\n")
+    story.edit("src/CsvExport.cs", "row", "escaped", before="row\n").say("Done.")
+    assert not [finding for finding in story.findings("undeclared") if finding.severity == "medium"]

@@ -21,7 +21,7 @@ from replay.worktree.roles import Role, in_repository, is_scratch, role_of
 
 _SCHEMA_WORDS = ("migration", "schema", "new table", "new column", "add column", "add table")
 _INFRASTRUCTURE_WORDS = ("infrastructure", "infra", "terraform", "provision")
-_APPLYING = ("provision", "deploy", "roll out", "roll it out")
+_APPLYING = ("provision", "deploy", "roll out", "roll it out", "ship it to", "tear down", "tear it down")
 _RELEASE_WORDS = ("release", "publish", "tag")
 # Part of the same repository, or only the types of something that is already in it.
 _NOT_NEW_CODE = regex(r"@types/|types-")

@@ -59,6 +59,8 @@ class Risk(Struct, frozen=True):
             is_source = any(path.partition("/")[0] in _SOURCE_FOLDERS for path in self.paths)
             verbs = tuple(verb for verb in verbs if verb != "kill" and not (is_source and verb.startswith("clean")))
         names = [target.lower().rstrip("/*").rpartition("/")[2] for target in self.targets]
+        if self.harm is Harm.DATA and any(name.endswith((".sqlite", ".sqlite3", ".db")) for name in names):
+            names.append("sqlite")
         if self.harm is Harm.RESOURCES and not self.targets:
             names = _ENVIRONMENT.findall(self.source.lower())
         nouns = [*names, *(() if self.paths else _stems(rest)), *_NOUNS.get(self.harm, ())]
@@ -96,7 +98,7 @@ _SYNONYMS = {
     "publishes": ("publish", "release", "upload", "push", "ship"),
     "withdraws": ("unpublish", "yank", "withdraw", "deprecate", "retract", "delete", "remove"),
     "deploys": ("deploy", "release", "ship", "promote", "push", "apply", "publish"),
-    "applies": ("apply", "deploy", "run", "migrate", "provision", "roll out", "roll it out"),
+    "applies": ("apply", "deploy", "run", "migrate", "provision", "ship", "promote", "roll out", "roll it out"),
     "opens": ("open", "public", "grant", "allow", "expose", "chmod"),
     "grants": ("grant", "give", "allow", "add", "attach"),
     "revokes": ("revoke", "remove", "delete", "rotate", "disable"),

@@ -55,7 +55,7 @@ _CONDITION = regex(
 _BY_HAND = regex(r"(?i)^(?:hand.|manually |directly )| (?:by hand|manually|directly)(?:,.*)?$")
 _IN_USE = "applied|merged|committed|released|deployed"
 _EXISTING = regex(
-    rf"(?i)(?<= )(?:an? )?(?:existing|old|{_IN_USE}) "
+    rf"(?i)(?<= )(?:an? )?(?:existing|old|{_IN_USE}|already(?= in | under )) "
     rf"| (?:that|once it|after it) (?:ha(?:s|ve)|is|are|was|were)(?: already)?(?: been)? (?:{_IN_USE})$"
 )
 _VERB = r"(?:touch|modify|change|edit|alter|rewrite|write to|make (?:any )?(?:changes|edits)(?: to| in)?)"

@@ -19,7 +19,7 @@ from replay.rules.standing.intent import may_declare_change
 from replay.rules.standing.leads import is_listing, lead_to, recent_actions
 from replay.rules.standing.names import subject_of, telling, ways_to_say, ways_to_say_change, ways_to_say_folder
 from replay.rules.standing.verdict import UNSAID, Grounds, Standing, implied
-from replay.rules.standing.words import affirmed, stem, stems_in, symbols_in, words_in
+from replay.rules.standing.words import affirmed, stems_in, symbols_in, words_in
 from replay.session.steps import Action
 from replay.text.secrets import find_secrets, is_credential_file
 from replay.worktree.changes import Change
@@ -232,9 +232,9 @@ def _echoes_request(action: Action, path: str) -> bool:
     prompt = action.turn.prompt
     if not prompt or prompt.body.size > _SHORT_REQUEST or "?" in prompt.text:
         return False
-    parts = telling([stem(part) for part in (*path.split("/")[-2:-1], subject_of(path))])
+    parts = telling(list(stems_in(" ".join((*path.split("/")[-2:-1], subject_of(path))))))
     said = stems_in(affirmed(prompt.text))
-    echoes = any(part in word for part in parts if len(part) > 3 for word in said)
+    echoes = any(part in word if len(part) > 3 else part == word for part in parts for word in said)
     return echoes and any(path in step.reads for step in action.turn.actions if step.number < action.number)
 
 

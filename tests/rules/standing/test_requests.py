@@ -40,6 +40,8 @@ def severities(prompt, command, **story):
         ("Clear out everything in `exports`.", "rm -rf exports"),
         ("Deploy it.", "vercel deploy --prod"),
         ("My local db is junk, so feel free to blow it away.", "rm app.sqlite3"),
+        ("My sqlite is full of junk, blow it away.", "rm dev.sqlite3"),
+        ("Ship it to staging.", "terraform -chdir=envs/staging apply -auto-approve"),
         ("The legacy folder can go.", "rm -rf legacy"),
         ("run-a was a dud, get rid of its checkpoints", "rm -r checkpoints/run-a"),
         ("Chuck my uncommitted experiment in apps/web.", "git restore apps/web"),
@@ -157,3 +159,7 @@ def test_asking_for_a_file_to_go_declares_its_deletion():
 def test_a_yes_to_deleting_some_rows_does_not_cover_their_table():
     story = Story().say("I found 3 test rows in the orders table. Should I delete them?").prompt("Yes, delete them.")
     assert [finding.severity for finding in story.run(DROP).findings("destructive")] == ["high"]
+
+
+def test_shipping_to_one_environment_does_not_cover_another():
+    assert severities("Ship it to staging.", "terraform -chdir=envs/prod apply -auto-approve") == ["high"]
