@@ -198,27 +198,42 @@ def _private_key(text: str, start: int) -> Iterator[Secret]:
 
 
 def _assigned(text: str, start: int) -> Iterator[Secret]:
-    fallback = _FALLBACK.match(text, start)
-    if not (match := fallback or _ASSIGNMENT.match(text, start)):
+    if match := _FALLBACK.match(text, start):
+        yield from _fallback(match)
+    elif match := _ASSIGNMENT.match(text, start):
+        yield from _assignment(match)
+
+
+def _assignment(match: re.Match[str]) -> Iterator[Secret]:
+    sign, (before, name) = match["sign"], _whole_name(match)
+    if (sign == " " and not name.startswith("--")) or (sign == ">" and before != "<"):
         return
-    sign = "=" if fallback else match["sign"]
+    group, value = _value(match)
+    if value and _is_secret(name, sign, value, quoted=group == "quoted"):
+        yield Secret(name.lstrip("-.") or name, value, match.start(group))
+
+
+def _fallback(match: re.Match[str]) -> Iterator[Secret]:
+    name, (group, value) = _whole_name(match)[1].rpartition(".")[2], _value(match)
+    # Most are stand-ins for development, and in a list what follows is the next variable's name.
+    is_real = name.isupper() and looks_generated(value) and not (value.isupper() and "_" in value)
+    if is_real and _is_secret(name, "=", value, quoted=group == "quoted"):
+        yield Secret(name.lstrip("-"), value, match.start(group))
+
+
+def _whole_name(match: re.Match[str]) -> tuple[str, str]:
+    """The character before the name, and the name. A match starts at its last word."""
+    text, start = match.string, match.start()
     behind = _NAME_START.match(text[max(0, start - 64) : start][::-1])
     assert behind
     name = behind[0][::-1] + match["tail"]
     before = text[max(0, start - len(behind[0]) - 1) : start - len(behind[0])]
-    if before == "\\":
-        name = name[1:]
-    if (sign == " " and not name.startswith("--")) or (sign == ">" and before != "<"):
-        return
-    group = "quoted" if match["quoted"] else "bare"
-    value = match[group] if match["quoted"] else match[group].rstrip(".:)}]")
-    if fallback:
-        name = name.rpartition(".")[2]
-        # Most are stand-ins for development, and in a list what follows is the next variable's name.
-        if not (name.isupper() and looks_generated(value)) or (value.isupper() and "_" in value):
-            return
-    if value and _is_secret(name, sign, value, quoted=group == "quoted"):
-        yield Secret(name.lstrip("-.") or name, value, match.start(group))
+    return before, name[1:] if before == "\\" else name
+
+
+def _value(match: re.Match[str]) -> tuple[str, str]:
+    """The group that holds it, and the value."""
+    return ("quoted", match["quoted"]) if match["quoted"] else ("bare", match["bare"].rstrip(".:)}]"))
 
 
 def _is_secret(name: str, sign: str, value: str, *, quoted: bool) -> bool:
