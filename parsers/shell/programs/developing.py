@@ -1,7 +1,5 @@
 """What a developer tool is being run for, and which files a formatter rewrites."""
 
-from itertools import pairwise
-
 from replay.parsers.patterns import regex
 from replay.parsers.shell.argv import Options, Unknown, names
 from replay.parsers.shell.invocation import Invocation
@@ -77,7 +75,7 @@ def _subcommand(call: Invocation, program: str, arguments: tuple[str, ...]) -> N
 
 def _of_targets(program: str, targets: list[str], arguments: tuple[str, ...]) -> Purpose:
     if program.startswith("gradle"):
-        excluded = {task for option, task in pairwise(arguments) if option in ("-x", "--exclude-task")}
+        excluded = Options(arguments, tables.VALUED).values("-x --exclude-task")
         targets = [target for target in targets if target not in excluded]
         # Gradle's `check` runs the tests as well.
         targets += ["test"] * ("test" not in excluded and any(t.rpartition(":")[2] == "check" for t in targets))

@@ -63,4 +63,5 @@ VERBS = _table(
 # Options that take a value, so that the value is not mistaken for the subcommand.
 VALUED = """-C --prefix --cwd --dir --directory --filter -F --workspace --project -p --package --manifest-path -f --file
     --config -c -pl --projects -x --python --features --target --configuration --ignore-path --line-length --select
-    --ignore --ext --log-level --parser --edition --profile --exclude --max-warnings --cache-location --format"""
+    --ignore --ext --log-level --parser --edition --profile --exclude --max-warnings --cache-location --format
+    --exclude-task"""
