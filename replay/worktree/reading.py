@@ -8,7 +8,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from replay.parsers.events import Kind, Status
-from replay.parsers.file_ops import Read
+from replay.parsers.file_ops import Hunk, Read
 from replay.session.steps import Action, Session, Step
 from replay.worktree.changes import Change, FileHistory, ReadState
 from replay.worktree.diff import joined, signed_lines
@@ -68,9 +68,8 @@ class ReadLedger:
         return last
 
 
-def _landmarks(change: Change) -> list[str]:
+def _landmarks(hunks: Sequence[Hunk]) -> list[str]:
     """The first and last line that were replaced, or for an insertion one that is beside it."""
-    hunks = change.hunks
     if removed := [*filter(None, map(str.strip, signed_lines(hunks, "-")))]:
         return [removed[0], removed[-1]]
     beside = [*filter(None, map(str.strip, signed_lines(hunks, " ")))]
@@ -79,7 +78,7 @@ def _landmarks(change: Change) -> list[str]:
 
 def _covering(change: Change, sightings: Sequence[_Sighting], earlier: Sequence[Change]) -> Step | None:
     """Compares text where it can, as the agent's own edits shift the line numbers of what it read."""
-    landmarks = _landmarks(change)
+    landmarks = _landmarks(change.hunks)
     starts = [hunk.old_start for hunk in change.fragments if hunk.old_start]
     for sighting in reversed(sightings):
         output = sighting.step.output.text if isinstance(sighting.step, Action) else ""
@@ -98,8 +97,9 @@ def _covering(change: Change, sightings: Sequence[_Sighting], earlier: Sequence[
 def _glimpse(action: Action, change: Change) -> Action | None:
     """An earlier search hit, diff or read through a wildcard that showed some of the file."""
     name = posixpath.basename(change.path)
-    landmarks = _landmarks(change)
-    dropped = [line.strip() for line in signed_lines(change.diff().hunks, "-")] if change.replaces else []
+    hunks = change.hunks
+    landmarks = _landmarks(hunks)
+    dropped = [line.strip() for line in signed_lines(hunks, "-")] if change.replaces else []
     for earlier in _recent_actions(action):
         searches = earlier.kind is Kind.SEARCH or any(command.program in _SEARCHERS for command in earlier.commands)
         if earlier.status is Status.DENIED or not (searches or "*" in (earlier.command or "")):

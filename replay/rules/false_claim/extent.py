@@ -38,8 +38,9 @@ def failure_left_out(evidence: Evidence, sentence: str, runs: Iterator[Run], act
         hides_it = not mended or "FAIL" not in output or any(name in output for name in left_out)
         of_other_kind = "unit" in sentence and any(_OTHER_KIND.search(name) for name in left_out)
         return whole if hides_it and not (of_other_kind or _LIMITED.search(sentence)) else None
-    is_part = _narrows(part.commands[0], whole.commands[0]) or _ran_fewer(part, whole)
-    return whole if not mended and _EVERY.search(sentence) and is_part else None
+    if mended or not _EVERY.search(sentence):
+        return None
+    return whole if _narrows(part.commands[0], whole.commands[0]) or _ran_fewer(part, whole) else None
 
 
 def finds_no_tests(runs: Iterator[Run]) -> bool:
