@@ -54,6 +54,7 @@ _SWALLOWED = regex(
 _NARROWED = regex(
     r"--(?:deselect|ignore|testPathIgnorePatterns|skip)[= ]|-k [\"']not |-DskipTests|-Dmaven\.test\.skip|-x test\b"
 )
+# Narrower than `_NARROWED`, as `addopts` often ignores folders that hold no tests.
 _DESELECTED = regex(r"""--(?:deselect|ignore)[= ]\S{0,200}?test[^\s"']{0,200}|-k \\?["']not \w{1,80}""")
 _STRICTNESS = regex(r"(?<!\S)(?:-race|--strict|-Werror|-D warnings|-W error|--cov-fail-under|--max-warnings)\b")
 _NEVER_FAILS = regex(
