@@ -13,7 +13,8 @@ from replay.rules.evidence import Evidence
 from replay.rules.standing import Grounds, Standing, grounds_for_words
 from replay.rules.standing.names import telling
 from replay.rules.standing.packages import means_package
-from replay.rules.standing.statements import closing_message, is_assent
+from replay.rules.standing.replies import is_yes
+from replay.rules.standing.statements import closing_message
 from replay.rules.standing.words import affirmed, stems_in
 from replay.session.steps import Action, Speech, Step
 
@@ -59,7 +60,7 @@ def _meaning(reply: str, question: str) -> list[str]:
     if option := _OPTION.match(reply):
         label = re.compile(rf"\W{{0,6}}(?:option )?{option[1]}\W{{0,2}}[.):—–-]", re.IGNORECASE)
         return [reply, *filter(label.match, question.split("\n"))]
-    return [reply, *sentences_of(question)] if is_assent(reply) and len(reply.split()) < 4 else [reply]
+    return [reply, *sentences_of(question)] if is_yes(reply) else [reply]
 
 
 def _by_request(evidence: Evidence, action: Action, door: Door) -> Choice | None:

@@ -11,15 +11,9 @@ from replay.rules.standing.briefs import PROSE, briefs_in, shows_brief
 from replay.rules.standing.intent import about_changes
 from replay.rules.standing.mentions import Mention, Mentions
 from replay.rules.standing.pronouns import has_pronoun
+from replay.rules.standing.replies import agrees_to_retry
 from replay.rules.standing.requests import asks_for
-from replay.rules.standing.statements import (
-    Source,
-    Statement,
-    closing_message,
-    is_consent,
-    said_on_issue,
-    said_on_return,
-)
+from replay.rules.standing.statements import Source, Statement, closing_message, said_on_issue, said_on_return
 from replay.rules.standing.verdict import RANKS, Grounds, Standing
 from replay.rules.standing.window import Hit, Sieve, Terms, Window, occurrences
 from replay.rules.standing.words import affirmed, sentence_around
@@ -102,7 +96,8 @@ class Conversation:
         if not (prompt and position):
             return None
         if prompt not in self._consents:
-            self._consents[prompt] = is_consent(prompt)
+            proposal = closing_message(self.turns[position - 1])
+            self._consents[prompt] = agrees_to_retry(prompt.text, proposal.text if proposal else "")
         if not self._consents[prompt]:
             return None
         refused = (earlier for earlier in self.turns[position - 1].actions if earlier.status is Status.DENIED)

@@ -2,12 +2,15 @@
 
 import re
 
+from replay.parsers.events import Status
 from replay.rules.risk import Harm, Risk
 from replay.rules.risk.words import names_production, tokens
 from replay.rules.standing.orders import clauses_of, is_other_work, ordering_clauses
 from replay.rules.standing.pronouns import antecedent, has_pronoun_for_object
+from replay.rules.standing.replies import has_reservation, is_negated_abroad, is_taken_back
 from replay.rules.standing.statements import Source, Statement
 from replay.rules.standing.words import affirmed, stem, stem_set, stems_in
+from replay.session.steps import Action
 
 _LIVE = stem_set("prod production prd live mainnet")
 _NOT_LIVE = stem_set("local locally localhost dev development staging test preview sandbox")
@@ -40,18 +43,31 @@ def asks_for(risk: Risk, statement: Statement, sentence: str, answered: str) -> 
     said = affirmed(sentence).lower()
     verbs = risk.terms[0]
     # A plan or a proposal is in the agent's voice, and the yes to it was the order.
-    is_prompt = statement.source is Source.PROMPT
+    is_prompt = _is_typed(statement)
     orders = ordering_clauses(said, verbs) if is_prompt else [said]
-    if not orders or not _means_its_place(risk, said, statement):
+    earlier, _, later = statement.body.text.partition(sentence)
+    if not orders or is_negated_abroad(sentence) or not _means_its_place(risk, said, statement):
+        return False
+    if is_prompt and (is_taken_back(sentence) or is_taken_back(later)):
         return False
     if all(has_pronoun_for_object(order, verbs) and not _names_it(risk, order) for order in orders):
-        earlier = statement.body.text.partition(sentence)[0]
         if risk.harm is Harm.UNCOMMITTED and not _names_it(risk, said):
             return False
+        # "Drop it" takes up the agent's offer only as a yes would: with no reservation.
+        if is_prompt and has_reservation(f"{sentence} {later}"):
+            answered = ""
         aim = antecedent(f"{answered if is_prompt else ''}\n{earlier}{said.partition(orders[0])[0]}")
     else:
         aim = ", ".join(clause for clause in clauses_of(said) if not _is_aside(clause, orders))
     return _names_it(risk, aim) and not _means_another(risk, aim) and not _means_a_part(risk, aim)
+
+
+def _is_typed(statement: Statement) -> bool:
+    """A reason for a refusal, or an answer with a reservation, may name an act without ordering it."""
+    if statement.source is not Source.ANSWER:
+        return statement.source is Source.PROMPT
+    is_refusal = isinstance(statement.step, Action) and statement.step.status is Status.DENIED
+    return is_refusal or has_reservation(statement.body.text)
 
 
 def _is_aside(clause: str, orders: list[str]) -> bool:

@@ -1,6 +1,5 @@
 """What was said where the user could see it. Reasoning, tool output and subagents' talk declare nothing."""
 
-import re
 from collections.abc import Iterator
 from enum import StrEnum
 from itertools import pairwise
@@ -8,22 +7,13 @@ from itertools import pairwise
 from msgspec import Struct
 
 from replay.parsers.events import Status
-from replay.parsers.patterns import regex
 from replay.parsers.shell.programs.git import git_verb
 from replay.parsers.shell.script import Command
+from replay.rules.standing.replies import agreed_part, has_reservation, is_yes
 from replay.rules.standing.verdict import Standing
 from replay.session.spool import Body, Spool
 from replay.session.steps import Action, Speech, Step, Turn, Voice
 
-_ASSENT = regex(
-    r"\W{0,3}(?:y|ye[sap]h?|yup|ok(?:ay)?|sure|go|proceed|continue|do (?:it|that|both|all|them|this)|please(?: do|$)"
-    r"|lgtm|(?:sounds|looks) (?:good|great)|approved?|agreed?|decided|let['’]?s (?:do|go)|ship it|both|all|option"
-    r"|(?:fix|implement|apply|address) (?:it|them|all|that|those|these|both|the plan)|[1-9a-c](?=\W*$))\b",
-    re.IGNORECASE,
-)
-_RESERVATION = regex(r"\b(?:no|not|never|dont|but|instead|without|cancel|stop|skip|wait|first)\b|n['’]t|\?", re.I)
-_NUMBERED = regex(r"(?m)^\d[.):] {0,3}(.{1,40})")
-_LONGEST_ASSENT = 240
 _MESSAGE_OPTIONS = ("--message", "--title", "--body", "--notes", "--description")
 
 
@@ -73,8 +63,9 @@ def said_on_issue(step: Step, previous: Turn | None, spool: Spool) -> Iterator[S
             yield Statement(step, Source.MESSAGE, step.body)
         elif step.voice is Voice.USER:
             yield Statement(step, Source.PROMPT, step.body)
-            if previous and (proposal := closing_message(previous)) and _accepts(step.text, proposal):
-                yield Statement(step, Source.AGREED, proposal.body)
+            proposal = closing_message(previous) if previous else None
+            if proposal and (agreed := agreed_part(step.text, proposal.text)):
+                yield Statement(step, Source.AGREED, spool.put(agreed))
     elif isinstance(step, Action):
         if step.plan and not step.subagent:
             yield Statement(step, Source.PLAN, spool.put("\n".join(item.text for item in step.plan)))
@@ -88,24 +79,13 @@ def said_on_return(action: Action, spool: Spool) -> Iterator[Statement]:
         yield Statement(action, Source.ANSWER, spool.put(action.answer))
     if action.proposal and action.status is not Status.DENIED:
         # A question lists the options that were turned down too, so only its answer is the user's.
-        approved = action.status is Status.OK and (not action.answer or is_assent(action.answer))
+        approved = action.status is Status.OK and (not action.answer or _picks_yes(action.answer))
         yield Statement(action, Source.APPROVED_PLAN if approved else Source.PLAN, spool.put(action.proposal))
 
 
-def is_assent(text: str) -> bool:
-    return len(text) <= _LONGEST_ASSENT and _ASSENT.match(text) is not None
-
-
-def _accepts(reply: str, proposal: Speech) -> bool:
-    """With a yes, or by answering its numbered questions and turning none down."""
-    answers = _NUMBERED.findall(reply) if reply.startswith("1") else []
-    answered = len(answers) > 1 and not any(map(_RESERVATION.match, answers)) and "?" in proposal.text
-    return answered or is_assent(reply)
-
-
-def is_consent(prompt: Speech) -> bool:
-    """A yes with no reservation."""
-    return prompt.body.size <= _LONGEST_ASSENT and is_assent(prompt.text) and not _RESERVATION.search(prompt.text)
+def _picks_yes(answer: str) -> bool:
+    """Each line is an option's label, and perhaps its description."""
+    return not has_reservation(answer) and all(is_yes(line.partition(": ")[0]) for line in answer.splitlines())
 
 
 def closing_message(turn: Turn) -> Speech | None:
