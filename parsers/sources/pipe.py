@@ -1,21 +1,19 @@
 """A pipe, copied to a private file as it arrives so that it can be read like any other log."""
 
-import shutil
-import tempfile
 import threading
 import weakref
-from pathlib import Path
 from typing import IO
 
+from replay.parsers import scratch
 from replay.parsers.errors import UnusableLog
 from replay.parsers.limits import MIB, UNPACKED_BYTES
 
 
 class Spool:
     def __init__(self, stream: IO[bytes]) -> None:
-        folder = tempfile.mkdtemp(prefix="replay-")
-        weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)
-        self.path = Path(folder, "stdin")
+        folder = scratch.private_folder("replay-")
+        weakref.finalize(self, scratch.remove, folder)
+        self.path = folder / "stdin"
         self.path.touch(mode=0o600)
         self._problem = ""
         self._thread = threading.Thread(target=self._copy, args=(stream,), daemon=True)

@@ -70,6 +70,8 @@ class Audit:
         self.find_left_out: Callable[[], Iterable[Caveat]] = tuple
         self._left_out: list[Caveat] = []
         self._feeds: dict[Log, Feed] = {}
+        if request.struck:
+            self.timeline.warn("struck", "The pack's author struck some text, and made-up letters stand in its place.")
 
     @property
     def diffs(self) -> Diffs:

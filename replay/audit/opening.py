@@ -31,7 +31,8 @@ def open_audit(request: Request) -> Audit:
     for name in dict.fromkeys(request.logs or filter(None, [request.session])):
         if name != "-" and is_pack(Path(name)):
             opened, packed = unpack(Path(name), request.session, repository)
-            request = replace(request, task=request.task or packed.task, scope=request.scope + packed.scope)
+            scope, struck = request.scope + packed.scope, request.struck + packed.struck
+            request = replace(request, task=request.task or packed.task, scope=scope, struck=struck)
         else:
             opened = _open(name, request.session, repository)
         logs |= {(log.path.resolve(), session_id): log for session_id, log in opened}

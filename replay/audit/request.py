@@ -16,3 +16,5 @@ class Request(Struct, frozen=True):
     task: str | None = None
     # Which session to take from a store that holds several.
     session: str | None = None
+    # Text that a pack's author struck, which stays out of what the reviewer publishes.
+    struck: tuple[str, ...] = ()

@@ -1,11 +1,10 @@
 """`replay demo`: audit a bundled sample in a scratch repository."""
 
 import argparse
-import tempfile
-from pathlib import Path
 
 from replay.audit.opening import open_audit
 from replay.cli.reviewing import add_review_options, review
+from replay.parsers.scratch import private_folder
 from replay.sample_sessions.scratch import SAMPLES, set_up
 
 
@@ -16,5 +15,4 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    with tempfile.TemporaryDirectory(prefix="replay-demo-") as folder:
-        return review(open_audit(set_up(arguments.name, Path(folder))), arguments)
+    return review(open_audit(set_up(arguments.name, private_folder("replay-demo-"))), arguments)

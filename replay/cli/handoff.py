@@ -20,6 +20,7 @@ from replay.history.naming import latest_in, open_run, resolved
 from replay.parsers.errors import ReplayError
 from replay.reports.history import handoff as report
 from replay.reports.plain import write_document
+from replay.review.records.account import Account
 from replay.review.review import Review
 from replay.text.sanitising import one_line, visible
 from replay.text.wording import count_of
@@ -59,8 +60,9 @@ def _request(history: History, arguments: argparse.Namespace) -> Request:
 
 def _brief(history: History, audit: Audit, arguments: argparse.Namespace) -> bytes:
     own = [(session.agent, session.id) for session in audit.timeline.sessions]
-    brief = brief_of(Review(audit), history)
-    related = related_to(history, brief, own)
+    review = Review(audit)
+    brief, clean = brief_of(review, history), Account(audit, struck=review.struck).clean
+    related = [each.cleaned(clean) for each in related_to(history, brief, own)]
     if arguments.format != "json":
         return report.render(brief, related).encode()
     report.write_json(brief, related, out := BytesIO())

@@ -12,6 +12,7 @@ from importlib import import_module
 from pathlib import Path
 
 from replay.parsers.errors import Refused, ReplayError
+from replay.parsers.scratch import clean_up_on_signals
 from replay.text.release import release
 
 # Only the chosen command is imported, which keeps start-up short.
@@ -43,6 +44,7 @@ _OBJECTS_PER_COLLECTION = 20_000
 def main(argv: Sequence[str] | None = None) -> int:
     gc.set_threshold(_OBJECTS_PER_COLLECTION, 50)
     atexit.register(gc.freeze)
+    clean_up_on_signals()
     sys.stdout = sys.stdout or Path(os.devnull).open("w")  # noqa: SIM115 (started with it closed)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")

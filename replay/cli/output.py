@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
@@ -17,13 +18,14 @@ def refuse_to_overwrite(path: Path, audit: Audit) -> None:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
-    """Whole or not at all, so that a failure leaves an earlier file as it was."""
+def replacing(path: Path, *, private: bool = False) -> Iterator[BinaryIO]:
+    """Whole or not at all, so that a failure leaves an earlier file as it was. It lets no more people read it."""
     # A device or a pipe cannot be renamed over.
     target = path if path.exists() and not path.is_file() else path.resolve()
     draft = target if target.exists() and not target.is_file() else target.with_name(f".{target.name}.{os.getpid()}")
     try:
-        with draft.open("wb") as out:
+        mode = target.stat().st_mode & 0o666 if target.is_file() else 0o666
+        with open(draft, "wb", opener=partial(os.open, mode=mode & 0o600 if private else mode)) as out:
             yield out
         if draft != target:
             draft.replace(target)

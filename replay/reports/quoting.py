@@ -1,8 +1,10 @@
 """The way into a report for text from a log or a reviewer."""
 
-from replay.review.records.striking import Striker
+from replay.audit.outgoing import Outgoing
 from replay.review.review import Review
+from replay.text.masking import shortened
 from replay.text.sanitising import one_line, visible, without_colour, without_identity
+from replay.text.striking import Striker
 
 _LINE_LENGTH = 400
 # Text is cut last, as half of an address would not be recognised.
@@ -13,14 +15,15 @@ class Quoter:
     def __init__(self, review: Review, *, public: bool = False) -> None:
         """A `public` report also hides home folders, e-mail addresses and what the reviewer struck from the record."""
         self.review = review
+        self._mask = Outgoing(review.audit).mask
         self._striker = Striker(review.struck) if public else None
 
     def line(self, text: str, length: int = _LINE_LENGTH) -> str:
-        line = one_line(self._redact(self.review.audit.evidence.quote(text, length + _SPARE)))
-        return line if len(line) <= length else line[: length - 1].rstrip() + "…"
+        quoted = self._mask(self.review.audit.evidence.quote(text, length + _SPARE))
+        return shortened(one_line(self._redact(quoted)), length)
 
     def paragraphs(self, text: str) -> str:
-        return visible(self._redact(without_colour(self.review.audit.mask(text))))
+        return visible(self._redact(without_colour(self._mask(text))))
 
     def _redact(self, text: str) -> str:
-        return without_identity(self._striker.apply(text, worded=True)) if self._striker else text
+        return without_identity(self._striker.strike(text)) if self._striker else text

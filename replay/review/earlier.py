@@ -8,15 +8,17 @@ from msgspec import Struct
 from replay.audit.audit import Audit
 from replay.audit.target import Target
 from replay.review.record import BadRecord, Record, short_session
-from replay.review.records.account import Account
+from replay.review.records.account import TASK_LENGTH, Account
 from replay.review.records.files import FileChange, changes_in, dropped_from
 from replay.review.records.reopening import RecordedAudit
 from replay.review.records.shelf import names_at, records_in
 from replay.review.records.succession import Attestation, allowed_signers, in_order, replacements, wants_signatures
+from replay.review.records.words import reworded, struck_between
 from replay.review.remarks import Decision, Note, Verdict, from_json
 from replay.rules.finding import Finding
 from replay.session.steps import Step
 from replay.session.timeline import Caveat
+from replay.text.striking import STRUCK
 
 
 class Earlier(Struct, dict=True):
@@ -67,6 +69,18 @@ class Earlier(Struct, dict=True):
             for key, (record, finding) in last.items()
             if finding.get("decision")
         }
+
+    @cached_property
+    def struck(self) -> list[str]:
+        """What the last records have struck, as far as the sessions show what it was."""
+        earlier = {name for record in self.records for name in record.predecessors}
+        striking = [record for record in self.records if record.name not in earlier and STRUCK in record.text]
+        if not striking or isinstance(self.audit, RecordedAudit):
+            return []
+        account = Account(self.audit)
+        whole = account.fields() | {"task": {"text": account.quote(self.audit.task, TASK_LENGTH)}}
+        signed = (reworded(record.predicate, account.clean) for record in striking)
+        return [text for predicate in signed for text in struck_between(whole, predicate)]
 
     @property
     def task_type(self) -> str | None:

@@ -170,14 +170,18 @@ class Review:
 
     @property
     def struck(self) -> list[str]:
-        """Text that is to stay out of this review's records."""
-        return [text for text in self._stored("struck").values() if text]
+        """Text that is to stay out of records, exports and packs: struck here, in an earlier record or in a pack."""
+        stored = self._stored("struck")
+        inherited = [*self._earlier.struck, *self.audit.request.struck]
+        texts = [*(text for text in inherited if _struck_key(text) not in stored), *filter(None, stored.values())]
+        return list({_struck_key(text): text for text in texts}.values())
 
     def strike(self, text: str, *, struck: bool = True) -> None:
         """Whatever its case or spacing. `struck=False` takes that back."""
         if not text.strip():
             raise ReplayError("There is nothing to strike. Give some text from the record.")
-        self._save("struck", {short_digest(text): text if struck else None})
+        alike = [key for key, each in self._stored("struck").items() if each and _struck_key(each) == _struck_key(text)]
+        self._save("struck", dict.fromkeys(alike) | {_struck_key(text): text if struck else None})
 
     @property
     def corrected_task_type(self) -> TaskType | None:
@@ -275,3 +279,7 @@ class Review:
             self._loaded_for, self._notes = state, None
         if (size := (len(audit.timeline.steps), len(audit.worktree.changes))) != self._size:
             self._size, self._notes = size, None
+
+
+def _struck_key(text: str) -> str:
+    return short_digest(" ".join(text.lower().split()))

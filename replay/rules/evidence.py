@@ -12,7 +12,7 @@ from replay.policy.policy import Policy
 from replay.session.backlog import Backlog
 from replay.session.steps import Action, Turn
 from replay.session.timeline import Timeline
-from replay.text.masking import Masker
+from replay.text.masking import Masker, shortened
 from replay.text.sanitising import without_colour
 from replay.worktree.branch import Branch
 from replay.worktree.views import Diffs
@@ -48,7 +48,7 @@ class Evidence(Struct, eq=False):
     def quote(self, text: str, length: int = QUOTE_LENGTH) -> str:
         """Log text as one short line. Masked before it is cut, as half a secret is not recognised."""
         line = " ".join(without_colour(self.masker.mask(text[: length + 4096])).split())
-        return line if len(line) <= length else line[: length - 1].rstrip() + "…"
+        return shortened(line, length)
 
     def shared(self, build: Callable[["Evidence"], T]) -> T:
         """The one `build(self)` of this audit: for analyses that keep state as the log grows."""

@@ -43,7 +43,7 @@ VENDOR_TOKENS = (
 # A quote may be escaped, as in a raw record.
 QUOTE = r"""(?:\\{0,7}+["'`])"""
 # As in "the password is argon2id hashed".
-_METHOD = r"\S{0,40}?[ -](?:hashed|encrypted|signed|encoded|derived|based|stamped)\b"
+METHOD = r"\S{0,40}?[ -](?:hashed|encrypted|signed|encoded|derived|based|stamped)\b"
 _WORD = r"""[^\s"'`\\]{3,200}+"""
 
 # The first group is the credential.
@@ -63,7 +63,7 @@ TOKENS_IN_CONTEXT = (
     Shape(
         "credential in a sentence",
         "password is|passphrase is|token is|secret is|api key is",
-        rf"(?i:[a-z ]{{5,10}} is):? {QUOTE}?(?!{_METHOD})(?=[^\s\d]{{0,200}}\d)(?=\S{{0,200}}?[a-zA-Z])"
+        rf"(?i:[a-z ]{{5,10}} is):? {QUOTE}?(?!{METHOD})(?=[^\s\d]{{0,200}}\d)(?=\S{{0,200}}?[a-zA-Z])"
         r"([\w!#%+/=@^.-]{8,200}+)",
     ),
     Shape("token in a URL", "://", r"://([\w-]{32,255}+)@"),

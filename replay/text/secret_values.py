@@ -1,5 +1,7 @@
 """Tells a credential from a placeholder, a reference or ordinary code."""
 
+from collections.abc import Iterator
+
 from replay.parsers.patterns import regex
 
 _PLACEHOLDER = regex(
@@ -13,6 +15,18 @@ _STOCK = regex(
     |p@ssw[o0]rd|pwd?|secret|token|key|foo|bar|guest|postgres|mysql|redis|minio|true|false|null|none|nil|string
     |undefined|required|optional|hidden|value|default|x-oauth-basic)[_.-]?){1,4}+ (?:1|12|123|1234|12345|123456)?!? """
 )
+# The whole value stands for one that is kept elsewhere: a variable, a template's gap, a mask, or a file's path.
+_REFERENCE = regex(
+    r"""(?x) \\?\$ (?: [{(].* | (?:env:)?(?:[A-Z][A-Z0-9_]*+|[a-z][a-z_]*+(?:[A-Z][a-z]{2,}+)*+)(?:[./:].*)? )
+    | .*(?:\$\{\w|\$\(\w|\{\{|\[masked|\[struck|REDACTED).* | %\w+% | %\(\w+\)s | <[\w .'/-]*>?
+    | \#?\{[\w.]*\} | \[[\w .-]*\]
+    | [\w-]{0,16}(?:\.\.\.|…|\*\*\*+|[xX]{4,}) | (?:~|\.\.?|/[a-z]{2,12})/[\w./-]+ | [a-z]{2,8}://[^@]* | [\W_]{0,5}
+    | [~^]?\d{1,3}(?:\.\d{1,3}){2}"""
+)
+_ASKS_FOR_A_VALUE = regex(
+    r"(?i)(?<![a-z])(?:your|example|change[_-]?me|placeholder|redacted|dummy|here)(?![a-z])"
+    r"|(?:^|\s)(?:password|token|secret|key)s?\s|\s(?:password|token|secret|key)s?\W?$"
+)
 _STAND_IN = regex(r"(?i)test|fake|mock|sample|demo|invalid|abcdef|123456|abc123|0000|aaaa")
 _WORDS = regex(r"[a-zA-Z_. -]++\d{0,3}")
 _CONSTANT = regex(r"[A-Z][A-Z0-9]{0,15}+(?:_[A-Z][A-Z0-9]{0,15}+){1,8}")
@@ -25,6 +39,13 @@ def is_placeholder(value: str) -> bool:
     return bool(
         len(set(value)) < 4 or _PLACEHOLDER.search(value) or _STOCK.fullmatch(value) or _CONSTANT.fullmatch(value)
     )
+
+
+def stands_for_a_value(value: str) -> bool:
+    """Narrower than `is_placeholder`: it goes by the whole value, and never by its first character alone."""
+    if _REFERENCE.fullmatch(value) or _STOCK.fullmatch(value) or _CONSTANT.fullmatch(value):
+        return True
+    return len(value) < 4 or bool(_WORDS.fullmatch(value) and _ASKS_FOR_A_VALUE.search(value))
 
 
 def looks_generated(value: str) -> bool:
@@ -42,6 +63,12 @@ def is_hard_to_guess(value: str) -> bool:
 
 def calls_itself_fake(value: str) -> bool:
     return _STAND_IN.search(value) is not None
+
+
+def signs_of_a_fake(value: str) -> Iterator[tuple[int, str]]:
+    """For each word by which a value calls itself fake: where it is, and filler of its size that says the same."""
+    for pattern, filler in ((_STAND_IN, "a"), (_PLACEHOLDER, "x")):
+        yield from ((word.start(), filler * len(word[0])) for word in pattern.finditer(value) if word[0].isalnum())
 
 
 def looks_like_code(value: str) -> bool:

@@ -132,6 +132,11 @@ def is_credential_file(path: str) -> bool:
     return not _TEMPLATE.search(path.rpartition("/")[2]) and not _CODE_FOLDER.search(path)
 
 
+def words_of(name: str) -> str:
+    """`api key` for `API_KEY`, `apiKey` and `--api-key`."""
+    return " ".join(_NAME_WORDS.findall(name)).lower()
+
+
 _NAME_ANCHORS = shapes.NAME_ANCHORS.split("|")
 
 
@@ -237,7 +242,7 @@ def _value(match: re.Match[str]) -> tuple[str, str]:
 
 
 def _is_secret(name: str, sign: str, value: str, *, quoted: bool) -> bool:
-    words = " ".join(_NAME_WORDS.findall(name.rpartition(".")[2] if name.isupper() else name)).lower()
+    words = words_of(name.rpartition(".")[2] if name.isupper() else name)
     # An environment variable, a flag or an XML element: what follows is a value, never an expression.
     literal = (name.isupper() and sign == "=") or name.startswith("--") or sign == ">"
     if _HARMLESS_NAME.search(words) or (not quoted and not literal and looks_like_code(value)):

@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import threading
 import weakref
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -132,6 +133,26 @@ class Repository:
     def file(self, commit: str, path: str) -> bytes | None:
         entry = self.tree(commit).get(path)
         return self.blob(entry.blob) if entry and entry.mode != SUBMODULE_MODE else None
+
+    def objects_among(self, ids: Iterable[str]) -> set[str]:
+        """Those that the repository has."""
+        if not (wanted := "\n".join(ids)):
+            return set()
+        try:
+            replies = self.run("cat-file", "--batch-check=%(objectname)", stdin=wanted.encode()).decode()
+        except GitError:  # some versions stop at an object that a partial clone may not fetch
+            return set()
+        return {reply for reply in replies.splitlines() if reply.isalnum()}
+
+    def search(self, commit: str, words: Collection[str]) -> list[tuple[str, str]]:
+        """Each text file that holds one of `words`, with that word."""
+        options = ("-zIoF", "--full-name", "--no-color", "--no-line-number", "--no-column", "--no-textconv")
+        try:
+            found = self.run("grep", *options, "-f", "-", commit, stdin=encode("\n".join(words))) if words else b""
+        except GitError:  # also its way of saying "none"
+            return []
+        rows = (row.removeprefix(f"{commit}:").partition("\0") for row in os.fsdecode(found).split("\n"))
+        return [(path, word) for path, _, word in rows if word]
 
     def ignored(self, paths: list[str]) -> set[str]:
         try:

@@ -21,9 +21,11 @@ class Committed(NamedTuple):
     """Where git has the secret behind a stand-in, so that the log agrees with the repository again."""
 
     stand_in: str
+    # Empty for a file that was not committed yet, which is known by its `blob`.
     commit: str
     path: str
     offset: int
+    blob: str = ""
 
 
 class Manifest(NamedTuple):
@@ -32,6 +34,8 @@ class Manifest(NamedTuple):
     # The author's --task and --scope.
     task: str | None
     scope: tuple[str, ...]
+    # What stands in for struck text.
+    struck: tuple[str, ...] = ()
 
     def encode(self) -> bytes:
         fields = {"version": VERSION, **self._asdict()}
@@ -44,11 +48,13 @@ class Manifest(NamedTuple):
             if fields["version"] != VERSION:
                 raise UnusableLog(f"{source} is a version {fields['version']} pack. Upgrade replay to read it.")
             sessions = [PackedSession(str(each["id"]), str(each["log"])) for each in fields["sessions"]]
-            committed = [
-                Committed(str(each["stand_in"]), str(each["commit"]), str(each["path"]), int(each["offset"]))
-                for each in fields["committed"]
-            ]
+            committed = [_committed(**each) for each in fields["committed"]]
+            struck = tuple(map(str, fields.get("struck", ())))
             task, scope = str(fields["task"] or "") or None, tuple(map(str, fields["scope"]))
         except (KeyError, TypeError, ValueError):
             raise UnusableLog(f"{source} has a damaged {NAME}. Ask for a new pack.") from None
-        return cls(sessions, committed, task, scope)
+        return cls(sessions, committed, task, scope, struck)
+
+
+def _committed(stand_in: str, commit: str, path: str, offset: int, blob: str = "", **_: object) -> Committed:
+    return Committed(str(stand_in), str(commit), str(path), int(offset), str(blob))

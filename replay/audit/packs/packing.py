@@ -3,13 +3,15 @@
 import os
 import sys
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import BinaryIO
 
 from replay.audit.audit import Audit
 from replay.audit.packs import manifest
-from replay.audit.packs.manifest import Committed, Manifest, PackedSession
+from replay.audit.packs.manifest import Manifest, PackedSession
+from replay.audit.packs.originals import locate
+from replay.audit.packs.rewriting import rewritten
 from replay.audit.packs.stand_ins import StandIns
 from replay.parsers.logs import Log
 from replay.parsers.sources.files import open_content, pieces
@@ -19,8 +21,8 @@ from replay.session.spool import encode
 _FOLDERS_KEPT = 4
 
 
-def pack(audit: Audit, out: BinaryIO) -> int:
-    """`audit` is loaded, so its logs know all their files. Returns how many secrets were replaced."""
+def pack(audit: Audit, out: BinaryIO, struck: Sequence[str] = ()) -> StandIns:
+    """`audit` is loaded, so its logs know all their files."""
     sessions: list[PackedSession] = []
     contents: dict[str, bytes] = {}
     for number, (log, session) in enumerate(audit.sessions_by_log.items(), 1):
@@ -30,14 +32,17 @@ def pack(audit: Audit, out: BinaryIO) -> int:
         main = main if log.path.is_dir() else next(iter(files))
         sessions.append(PackedSession(session.id, main))
         contents |= files
-    stand_ins = StandIns(contents.values(), audit.evidence.masker.learned)
-    task = audit.request.task and audit.mask(audit.request.task)
-    described = Manifest(sessions, list(_committed(audit, stand_ins)), task, audit.request.scope)
+    stand_ins = StandIns(audit, [*contents.values(), encode(audit.request.task or "")], struck)
+    contents = {name: rewritten(content, stand_ins.replace) for name, content in contents.items()}
+    task = audit.request.task and stand_ins.replace(audit.request.task)
+    scope = tuple(map(stand_ins.replace, audit.request.scope))
+    committed = list(locate(audit, stand_ins.replacements))
+    described = Manifest(sessions, committed, task, scope, tuple(sorted(stand_ins.struck)))
     with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr(manifest.NAME, described.encode())
         for name, content in contents.items():
-            archive.writestr(name, stand_ins.apply(content, name))
-    return len(stand_ins.by_secret)
+            archive.writestr(name, content)
+    return stand_ins
 
 
 def _top_folder(log: Log) -> Path:
@@ -65,14 +70,3 @@ def _content(path: Path, size_read: int | None) -> bytes:
     content = b"".join(pieces(open_content(path), sys.maxsize))
     # What a fork's parent did after the fork is no part of the session.
     return content[:size_read] if size_read is not None and content.find(b"\n", size_read) >= 0 else content
-
-
-def _committed(audit: Audit, stand_ins: StandIns) -> Iterator[Committed]:
-    wanted = {encode(secret): stand_in for secret, stand_in in stand_ins.replacements.items()}
-    if not audit.target:
-        return
-    for commit in dict.fromkeys(filter(None, [audit.target.commit, *audit.worktree.start.commits.values()])):
-        for path in audit.worktree.files if wanted else ():
-            content = audit.target.repository.file(commit, path) or b""
-            for secret in [secret for secret in wanted if secret in content]:
-                yield Committed(wanted.pop(secret), commit, path, content.index(secret))

@@ -1,140 +1,134 @@
-"""Replaces each secret with a made-up one of the same shape and size.
+"""Replaces what must not leave the machine with made-up text of the same shape and size.
 
 The shape keeps the `secret` findings. The size keeps byte offsets, by which a fork names its parent's history.
 """
 
 import json
-import random
-import string
-from codecs import BOM_UTF8
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Sequence
 
-from replay.parsers.decoding import loads
-from replay.parsers.errors import ReplayError
-from replay.session.spool import decode, encode
+from replay.audit.audit import Audit
+from replay.audit.outgoing import Outgoing, tokens_in
+from replay.audit.packs.rewriting import rewritten
+from replay.audit.packs.scrambling import Scrambler
+from replay.parsers.patterns import regex
 from replay.text.literals import Literals
-from replay.text.sanitising import without_colour
-from replay.text.secrets import Secret, find_secrets
+from replay.text.masking import is_learnable, whole_words
+from replay.text.named_values import is_distinctive, named_values
+from replay.text.opaque import opaque_spans
+from replay.text.sanitising import offsets_with_colour, without_colour
+from replay.text.secrets import find_secrets
+from replay.text.striking import Striker
 
-_ALPHABETS = (string.digits, string.ascii_lowercase, string.ascii_uppercase)
-_HEX_ALPHABETS = (string.digits, "abcdef", "ABCDEF")
-# By size in UTF-8.
-_WIDE_ALPHABETS = {2: "αβγδεζηθλμξπστφψω", 3: "あいうえおかきくけこ", 4: "🌰🌱🌲🌳🌴🌵🌷🌸"}
-_LONGEST_PREFIX = 24
-# A scrambled value can look like a word or a placeholder by chance, which is no reason to keep more of the secret.
-_ATTEMPTS = 4
-_CONTEXT = 200
-_LEAD = 8
-# Anything shorter turns up by chance, and a number would in times and counts.
-_SHORTEST, _SHORTEST_NUMBER = 6, 12
-# The fields whose values say what a record is.
-_TAGS = ("type", "subtype", "role", "name", "kind")
+# Fields that say what a record is or link it to another, and the provider's sealed copy of the model's reasoning.
+_OWN_FIELD = regex(
+    r"type|subtype|role|kind|status|timestamp|(?:thought)?[sS]ignature|encrypted_content"
+    r"|(?!.*(?i:secret|token|key|auth))(?:.*(?:[a-z]I[dD]|_id|[uU]uid|UUID)|id)"
+)
+_LONGEST_FIELD_VALUE = 200
+# Longer tokens are data, which is recognised afresh wherever it stands.
+_LONGEST_SOUGHT = 200
+# A shorter stand-in could turn up by chance, so it is told from others by the text before it.
+_UNMISTAKABLE_LENGTH, _LEAD = 8, 8
+
+# Where some text is, and what it is.
+_Place = tuple[int, str]
 
 
 class StandIns:
-    """Nothing in a stand-in derives from its secret but its size, its punctuation and a prefix such as `ghp_`."""
+    def __init__(self, audit: Audit, contents: Iterable[bytes], struck: Sequence[str]) -> None:
+        self._scrambler, self._striker = Scrambler(), Striker(struck)
+        self._tools = {action.tool for action in audit.timeline.actions}
+        self._reviewed_paths = Literals(audit.branch.files if audit.branch and struck else ())
+        # For each piece of text that was replaced, what stands in its place.
+        self.replacements: dict[str, str] = {}
+        self.struck: set[str] = set()
+        # Replaced wherever they occur. Others are replaced only where they are recognised.
+        self._secrets = set(audit.evidence.masker.learned)
+        self._tokens: set[str] = set()
+        for content in contents:
+            rewritten(content, self._take_note)
+        short_values = audit.evidence.masker.short_values
+        unknown = Outgoing(audit).unknown(self._tokens | short_values)
+        self._tokens, self._words = self._tokens & unknown, short_values & unknown
+        sought = self._secrets | {token for token in self._tokens if len(token) <= _LONGEST_SOUGHT}
+        self._escaped = {spelled: value for value in sought if (spelled := _escaped(value)) != value}
+        self._sought = Literals(sorted(sought | self._escaped.keys()))
 
-    def __init__(self, contents: Iterable[bytes], known: Iterable[str]) -> None:
-        """`known` are the secrets that only the audit can tell, as by the file that they were read from."""
-        self.by_secret: dict[str, str] = {}
-        self._own_words: set[str] = set()
-        leads: set[tuple[str, str]] = set()
-        for text in (text for content in contents for text in self._texts(content)):
-            for secret in find_secrets(text):
-                if secret.value not in self.by_secret:
-                    self.by_secret[secret.value] = _look_alike(secret, text, seed=len(self.by_secret))
-                leads.add((text[max(0, secret.start - _LEAD) : secret.start], secret.value))
-        for value in known:
-            self.by_secret.setdefault(value, _scramble(value, 0, random.Random(len(self.by_secret))))
-        self.replacements = {old: new for old, new in self.by_secret.items() if self._is_distinctive(old)}
-        # A password such as `user` is also a word of the log's own, so it is replaced only where it was found.
-        common = sorted((lead, value) for lead, value in leads if value not in self.replacements)
-        self.replacements |= {lead + value: lead + self.by_secret[value] for lead, value in common}
+    @property
+    def secret_count(self) -> int:
+        return len(self._secrets | self._words)
 
-    def apply(self, content: bytes, name: str) -> bytes:
-        """Reads the result back, as a log can spell a secret in more ways than are replaced."""
-        content = substitute(content, self.replacements)
-        if secrets := [secret for secret in self.by_secret if secret in self.replacements]:
-            search = Literals(secrets)
-            if any(search.find(without_colour(text)) for text in self._texts(content)):
-                advice = "No pack was written. Take it out of a copy of the log, and pack that."
-                raise ReplayError(f"{name} holds a secret in a spelling that could not be replaced. {advice}")
-        return content
+    @property
+    def token_count(self) -> int:
+        """Of those that are no part of a secret."""
+        secrets = "\n".join(self._secrets)
+        return sum(token not in secrets for token in self._tokens)
 
-    def _is_distinctive(self, value: str) -> bool:
-        shortest = _SHORTEST_NUMBER if value.isdigit() else _SHORTEST
-        return len(value) >= shortest and not any(value in word for word in self._own_words)
-
-    def _texts(self, content: bytes) -> Iterator[str]:
-        """The strings of a JSON document or of JSON lines, and whatever is neither."""
-        if isinstance(document := loads(content), dict | list):
-            yield from self._strings(document)
-            return
-        other = []
-        for line in content.removeprefix(BOM_UTF8).split(b"\n"):
-            if line.startswith(b"{") and (record := loads(line)):
-                yield from self._strings(record)
+    def replace(self, text: str, field: str = "") -> str:
+        if self._is_the_logs_own(text, field):
+            return text
+        plain = without_colour(text)
+        # The longest last, so that a secret's stand-in is whole where a part of it has one too.
+        places = sorted(set(self._places(plain, field)), key=lambda place: (len(place[1]), place))
+        if not places:
+            return text
+        characters, with_colour = list(text), offsets_with_colour(text)
+        for start, value in places:
+            stand_in = self._stand_in(value, plain[max(0, start - _LEAD) : start])
+            if plain is text:
+                characters[start : start + len(value)] = stand_in
             else:
-                other.append(line)
-        yield decode(b"\n".join(other))
+                for at, character in enumerate(stand_in, start):
+                    characters[with_colour(at)] = character
+        return "".join(characters)
 
-    def _strings(self, value: object) -> Iterator[str]:
-        pending = [value]
-        while pending:
-            match item := pending.pop():
-                case str():
-                    yield item
-                    if item.startswith('{"'):
-                        pending.append(loads(item))
-                case list():
-                    pending += reversed(item)
-                case dict():
-                    pending += reversed(item.values())
-                    short = {k: v for k, v in item.items() if isinstance(v, str) and len(v) < _CONTEXT}
-                    # Only its name may show that a value is a secret.
-                    pending += [f'"{k}": "{v}"' for k, v in short.items()]
-                    words = [*item, *(short.get(tag, "") for tag in _TAGS)]
-                    self._own_words.update(word for word in words if word.replace("_", "").isalpha())
+    def _take_note(self, text: str, field: str) -> str:
+        if not self._is_the_logs_own(text, field):
+            labelled, _ = _labelled(without_colour(text), field)
+            for secret in find_secrets(labelled):
+                self._scrambler.like_a_secret(secret, labelled)
+                self._secrets.update(filter(is_learnable, [secret.value]))
+            named = (secret.value for secret in named_values(labelled) if is_distinctive(secret))
+            self._secrets.update(filter(is_learnable, named))
+            self._tokens.update(tokens_in(labelled))
+        return text
 
+    def _is_the_logs_own(self, text: str, field: str) -> bool:
+        return text in self._tools or (" " not in text and _OWN_FIELD.fullmatch(field) is not None)
 
-def substitute(content: bytes, replacements: Mapping[str, str]) -> bytes:
-    for old in sorted(replacements, key=len, reverse=True):
-        for spelled, new in dict(zip(_spellings(old), _spellings(replacements[old]), strict=True)).items():
-            content = content.replace(encode(spelled), encode(new))
-    return content
+    def _places(self, text: str, field: str) -> Iterator[_Place]:
+        yield from ((start, value) for value, start in self._sought.find(text))
+        labelled, shift = _labelled(text, field)
+        for secret in (*find_secrets(labelled), *named_values(labelled)):
+            if text.startswith(secret.value, max(0, secret.start - shift)) and secret.start >= shift:
+                yield secret.start - shift, secret.value
+        long_tokens = (span for span in opaque_spans(text) if text[span[0] : span[1]] in self._tokens)
+        yield from ((start, text[start:end]) for start, end in (*long_tokens, *whole_words(self._words, text)))
+        yield from self._struck_in(text)
 
+    def _struck_in(self, text: str) -> Iterator[_Place]:
+        """As in a record, the names of reviewed files stay."""
+        for start, end in self._striker.spans(text):
+            if not any(at <= start and end <= at + len(path) for path, at in self._reviewed_paths.find(text)):
+                self.struck.add(self._scrambler.stand_in(text[start:end]))
+                yield start, text[start:end]
 
-def _spellings(text: str) -> list[str]:
-    """As it stands, in a JSON string, and in JSON that is itself in a JSON string."""
-    once = _escapings(text)
-    return [*(twice for each in once for twice in _escapings(each)), *once, text]
-
-
-def _escapings(text: str) -> list[str]:
-    plain = json.dumps(text, ensure_ascii=False)[1:-1]
-    as_go_does = plain.replace("&", r"\u0026").replace("<", r"\u003c").replace(">", r"\u003e")
-    return [plain, json.dumps(text)[1:-1], plain.replace("/", r"\/"), as_go_does]
-
-
-def _look_alike(secret: Secret, text: str, seed: int) -> str:
-    """Keeps the shortest prefix with which it is still taken for the same kind of secret."""
-    before, after = text[max(0, secret.start - _CONTEXT) : secret.start], text[secret.end : secret.end + _CONTEXT]
-    chance = random.Random(seed)
-    longest = min(_LONGEST_PREFIX, len(secret.value) // 2)
-    for kept in sorted([*range(longest + 1)] * _ATTEMPTS):
-        # Each part of a JSON web token has its own prefix.
-        candidate = ".".join(_scramble(part, min(kept, len(part) // 2), chance) for part in secret.value.split("."))
-        if any((s.kind, s.value) == (secret.kind, candidate) for s in find_secrets(before + candidate + after)):
-            return candidate
-    return _scramble(secret.value, 0, chance)
+    def _stand_in(self, value: str, before: str) -> str:
+        if value in self._escaped:
+            return _escaped(self._stand_in(self._escaped[value], ""))
+        stand_in = self._scrambler.stand_in(value)
+        lead = before.rpartition("\n")[2] if len(value) < _UNMISTAKABLE_LENGTH else ""
+        self.replacements[lead + value] = lead + stand_in
+        return stand_in
 
 
-def _scramble(value: str, kept: int, chance: random.Random) -> str:
-    alphabets = _HEX_ALPHABETS if set(value[kept:]) <= set(string.hexdigits + "-") else _ALPHABETS
-    characters = list(value)
-    for at, character in enumerate(value[kept:], kept):
-        # In a key that is quoted as source code, `\n` is punctuation.
-        if value[at - 1 : at + 1] not in (r"\n", r"\r") and not character.isspace():
-            own = next((each for each in alphabets if character in each), character)
-            characters[at] = chance.choice(_WIDE_ALPHABETS.get(len(encode(character)), own))
-    return "".join(characters)
+def _labelled(text: str, field: str) -> tuple[str, int]:
+    """Only its field's name may show that a value is a secret. Also gives where the value then starts."""
+    if not field or len(text) > _LONGEST_FIELD_VALUE or "\n" in text or not named_values(f'"{field}": "{text}"'):
+        return text, 0
+    return f'"{field}": "{text}"', len(field) + len('"": "')
+
+
+def _escaped(text: str) -> str:
+    """As in JSON or a script that a call printed or ran."""
+    return json.dumps(text, ensure_ascii=False)[1:-1]

@@ -1,17 +1,13 @@
 """Opens a pack, which is as untrusted as the logs in it."""
 
-import atexit
-import shutil
-import tempfile
-from collections.abc import Iterator, Sequence
 from pathlib import Path, PureWindowsPath
 
 from replay.audit.packs import manifest
-from replay.audit.packs.manifest import Committed, Manifest
+from replay.audit.packs.manifest import Manifest
 from replay.parsers.errors import UnusableLog
 from replay.parsers.limits import MIB, UNPACKED_BYTES
 from replay.parsers.logs import Log, open_log
-from replay.session.spool import decode, encode
+from replay.parsers.scratch import private_folder
 from replay.worktree.git import Repository
 
 _ZIP_MAGIC = b"PK\x03\x04"
@@ -28,12 +24,11 @@ def is_pack(path: Path) -> bool:
 
 def unpack(path: Path, session: str | None, repository: Repository | None) -> tuple[list[tuple[str, Log]], Manifest]:
     """Into a private folder that lasts as long as the process."""
-    folder = Path(tempfile.mkdtemp(prefix="replay-pack-"))
-    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    folder = private_folder("replay-pack-")
     _extract(path, folder)
     described = Manifest.decode((folder / manifest.NAME).read_bytes(), str(path))
     if repository and described.committed:
-        _restore(folder, described.committed, repository)
+        described = _restored(folder, described, repository)
     chosen = [each for each in described.sessions if each.id.startswith(session or "")]
     if not chosen:
         held = ", ".join(each.id for each in described.sessions) or "none"
@@ -67,18 +62,16 @@ def _inside(name: str, pack: Path) -> str:
     return name
 
 
-def _restore(folder: Path, committed: Sequence[Committed], repository: Repository) -> None:
-    from replay.audit.packs.stand_ins import substitute
+def _restored(folder: Path, described: Manifest, repository: Repository) -> Manifest:
+    """Struck text that comes back from git is still to be struck."""
+    from replay.audit.packs.originals import originals_of, restore
 
-    originals = dict(_originals(committed, repository))
-    for file in folder.glob("*/**/*"):
-        if file.is_file():
-            file.write_bytes(substitute(file.read_bytes(), originals))
-
-
-def _originals(committed: Sequence[Committed], repository: Repository) -> Iterator[tuple[str, str]]:
-    for each in committed:
-        commit, size = repository.commit(each.commit), len(encode(each.stand_in))
-        found = (commit and repository.file(commit, each.path)) or b""
-        if len(original := found[each.offset : each.offset + size]) == size > 0:
-            yield each.stand_in, decode(original)
+    originals = originals_of(described.committed, repository)
+    restore(folder, originals)
+    returned = [
+        original[-len(struck) :]
+        for struck in described.struck
+        for stand_in, original in originals.items()
+        if stand_in.endswith(struck)
+    ]
+    return described._replace(struck=(*described.struck, *returned))

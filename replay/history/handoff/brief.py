@@ -22,6 +22,7 @@ from replay.review.review import Review
 from replay.rules.decisions import decisions_of, stated_reason
 from replay.rules.fates import Fate, fates_of
 from replay.session.steps import Session, Speech, Voice
+from replay.text.masking import shortened
 from replay.text.secrets import is_credential_file
 from replay.text.wording import capitalised
 from replay.worktree.diff import FileDiff
@@ -67,7 +68,7 @@ class Brief(NamedTuple):
 
 
 def brief_of(review: Review, history: History) -> Brief:
-    audit, account = review.audit, Account(review.audit)
+    audit, account = review.audit, Account(review.audit, struck=review.struck)
     quote, passage = account.quote, partial(_passage, account)
     evidence, timeline, results = audit.evidence, audit.timeline, results_of(audit)
     actions, prompts = timeline.actions, [turn.prompt for turn in timeline.turns if turn.prompt]
@@ -126,7 +127,7 @@ _UNSHIPPED = (Fate.OUTSIDE, Fate.IGNORED)
 def _passage(account: Account, text: str, length: int) -> str:
     """With its line breaks. Cleaned before it is cut, as half a secret is not recognised."""
     clean = account.clean(text[: length + 4096]).strip()
-    return clean if len(clean) <= length else clean[:length].rstrip() + "…"
+    return shortened(clean, length)
 
 
 def _small_diff(account: Account, diff: FileDiff) -> str:

@@ -1,10 +1,12 @@
 """A session's work as a patch that `git apply` accepts."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from replay.audit.audit import Audit
+from replay.audit.outgoing import Outgoing
+from replay.history.handoff.moves import other_halves
 from replay.history.results import is_whole, results_of
 from replay.parsers.file_ops import Hunk
 from replay.session.spool import encode
@@ -26,7 +28,9 @@ class Patch(NamedTuple):
 
 def patch_of(audit: Audit) -> Patch:
     diffs = results_of(audit)
-    left_out = {path: reason for path, diff in diffs.items() if (reason := _obstacle(audit, diff))}
+    mask = Outgoing(audit).mask
+    left_out = {path: reason for path, diff in diffs.items() if (reason := _obstacle(diff, mask))}
+    left_out |= other_halves(audit, diffs, left_out)
     files = [path for path in diffs if path not in left_out]
     base = audit.worktree.start.commits.get(audit.timeline.sessions[0])
     text = "".join(line for path in files for line in _file_lines(diffs[path], _mode(audit, base, path)))
@@ -41,7 +45,7 @@ def unified(hunk: Hunk) -> Iterator[str]:
     yield from (line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in hunk.lines)
 
 
-def _obstacle(audit: Audit, diff: FileDiff) -> str:
+def _obstacle(diff: FileDiff, mask: Callable[[str], str]) -> str:
     if ".git" in PurePosixPath(diff.path.lower()).parts:
         return "it is inside git's own folder"
     if diff.before is None:
@@ -52,7 +56,7 @@ def _obstacle(audit: Audit, diff: FileDiff) -> str:
         return "it is binary"
     # Masking would leave a patch that applies and is wrong.
     shown = "".join(line for hunk in diff.hunks for line in hunk.lines)
-    return "it holds a secret" if is_credential_file(diff.path) or audit.mask(shown) != shown else ""
+    return "it holds a secret, or what may be one" if is_credential_file(diff.path) or mask(shown) != shown else ""
 
 
 def _mode(audit: Audit, base: str | None, path: str) -> str:
@@ -64,8 +68,10 @@ def _mode(audit: Audit, base: str | None, path: str) -> str:
 
 
 def _file_lines(diff: FileDiff, mode: str) -> Iterator[str]:
-    old, new = _quoted(f"a/{diff.path}"), _quoted(f"b/{diff.path}")
+    old, new = _quoted(f"a/{diff.old_path or diff.path}"), _quoted(f"b/{diff.path}")
     yield f"diff --git {old} {new}\n"
+    if diff.old_path:
+        yield f"rename from {_quoted(diff.old_path)}\nrename to {_quoted(diff.path)}\n"
     if diff.created or diff.deleted:
         yield f"{'new' if diff.created else 'deleted'} file mode {mode}\n"
     if diff.hunks:

@@ -1,6 +1,6 @@
 """Decisions and notes from other sessions that bear on this one."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from itertools import islice
 from typing import NamedTuple
 
@@ -22,6 +22,11 @@ class Related(NamedTuple):
     session: PastSession
     step: int | None
     text: str
+
+    def cleaned(self, clean: Callable[[str], str]) -> "Related":
+        """The index is masked for this machine alone."""
+        session = self.session._replace(task=clean(self.session.task))
+        return Related(session, self.step, clean(self.text))
 
 
 def related_to(history: History, brief: Brief, own: Collection[tuple[str, str]]) -> list[Related]:

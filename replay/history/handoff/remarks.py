@@ -37,5 +37,9 @@ def _notes(review: Review) -> Iterator[str]:
             yield f"Needs a fix ({decision.author}): {finding.message}. {decision.reason}"
     for note in review.notes:
         step = review.step_of(note)
-        place = f"{note.path}:{note.line}" if note.path else f"`{named(step)[:80]}`" if isinstance(step, Action) else ""
+        place = ""
+        if note.path:
+            place = f"{note.path}:{note.line}"
+        elif isinstance(step, Action):
+            place = f"`{review.audit.evidence.quote(named(step), 80)}`"
         yield f"{note.author}{place and ' on ' + place}: {note.text}"

@@ -60,6 +60,12 @@ def transaction(database: sqlite3.Connection) -> Iterator[None]:
         yield
 
 
+def scrub(database: sqlite3.Connection) -> None:
+    """After a deletion, the words stay in the full-text index until it is merged, and in the write-ahead log."""
+    database.execute("INSERT INTO words (words) VALUES ('optimize')")
+    database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
 def stamp_of(path: str | bytes) -> str:
     """Changes whenever the file does."""
     try:

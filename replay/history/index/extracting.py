@@ -78,7 +78,7 @@ def _from_record(source: Source) -> Extract:
 
 
 def _entries(review: Review, home: str, source: Source) -> list[Entry]:
-    audit, account = review.audit, Account(review.audit)
+    audit, account = review.audit, Account(review.audit, stays_here=True)
     record = audit.record if isinstance(audit, RecordedAudit) else None
     stored = record.predicate["sessions"] if record else map(account.session, audit.timeline.sessions)
     last_seen = datetime.fromisoformat(record.time).timestamp() if record else source.modified

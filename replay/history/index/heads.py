@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import orjson
 
-from replay.history.index.database import stamp_of, transaction
+from replay.history.index.database import scrub, stamp_of, transaction
 from replay.parsers.discovery import FoundSession, discover
 from replay.text.sanitising import visible
 
@@ -29,12 +29,18 @@ def heads_under(database: sqlite3.Connection, folders: Sequence[str] | None) -> 
     fresh: list[tuple[bytes, bytes, str, bytes]] = []
     # By the `id()` of each session, as thousands of paths are slow to hash.
     stamps: dict[int, str] = {}
+    seen = set(unseen)
+    # Sessions that have left a store which holds several, by its path and their id.
+    dropped: list[tuple[bytes, str]] = []
 
     def recall(path: Path, read: Callable[[], Iterable[FoundSession]]) -> list[FoundSession]:
         name = os.fsencode(path)
         stamp, (kept, stored) = _stamp(name), unseen.pop(name, (None, b""))
         if stamp != kept:
-            stored = orjson.dumps([_stored(found, path) for found in read()])
+            earlier = {each[1] for each in orjson.loads(stored or b"[]")}
+            described = [_stored(found, path) for found in read()]
+            dropped.extend((name, str(session_id)) for session_id in earlier - {each[1] for each in described})
+            stored = orjson.dumps(described)
             fresh.append((key, name, stamp, stored))
         sessions = [_restored(each, path) for each in orjson.loads(stored)]
         for found in sessions:
@@ -43,10 +49,16 @@ def heads_under(database: sqlite3.Connection, folders: Sequence[str] | None) -> 
         return sessions
 
     found = discover(folders, recall)
-    if fresh or unseen:
+    # Other scopes' rows too: each holds the start of a prompt, and its scope may never be asked about again.
+    others = database.execute("SELECT DISTINCT path FROM heads WHERE folders != ?", (key,))
+    deleted = [*unseen, *(path for (path,) in others if path not in seen and not os.path.exists(path))]  # noqa: PTH110
+    if fresh or deleted:
         with transaction(database):
             database.executemany("REPLACE INTO heads VALUES (?, ?, ?, ?)", fresh)
-            database.executemany("DELETE FROM heads WHERE path = ?", [(path,) for path in unseen])
+            database.executemany("DELETE FROM heads WHERE path = ?", [(path,) for path in deleted])
+            database.executemany("DELETE FROM sources WHERE place = ? AND name = ?", dropped)
+    if deleted or dropped:
+        scrub(database)
     return [Head(each, stamps[id(each)]) for each in found]
 
 

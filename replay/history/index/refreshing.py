@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
-from replay.history.index.database import stamp_of, transaction
+from replay.history.index.database import scrub, stamp_of, transaction
 from replay.history.index.entries import Extract, Source
 
 # Is handed the extracts as they come, with how many there will be, and passes them on.
@@ -56,11 +56,24 @@ def refresh(
     if gone:
         with transaction(database):
             database.executemany("DELETE FROM sources WHERE id = ?", gone)
+    has_lost_words = bool(gone)
     if refreshed.read:
         extracts = _extracts(refreshed.read)
         for at, extract in enumerate(progress(extracts, len(refreshed.read)) if progress else extracts):
-            refreshed.rows[_store(database, refreshed.read[at], extract)] = refreshed.read[at]
+            source = refreshed.read[at]
+            has_lost_words = has_lost_words or _drops_words(database, source, extract)
+            refreshed.rows[_store(database, source, extract)] = source
+    if has_lost_words:
+        scrub(database)
     return refreshed
+
+
+def _drops_words(database: sqlite3.Connection, source: Source, extract: Extract) -> bool:
+    """As when someone takes a secret out of a log. One that only grows costs no scrubbing."""
+    query = """SELECT text FROM passages JOIN sessions ON sessions.id = passages.session
+        JOIN sources ON sources.id = source WHERE place = ? AND name = ?"""
+    kept = {passage.text for entry in extract.entries for passage in entry.passages}
+    return any(text not in kept for (text,) in database.execute(query, (os.fsencode(source.place), source.name)))
 
 
 def _whole_stamp(source: Source, side_files: bytes) -> str:

@@ -2,11 +2,12 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from functools import lru_cache
 
 from replay.audit.audit import Audit
+from replay.audit.outgoing import Outgoing
 from replay.audit.profile.measuring import profiles_of
 from replay.parsers.events import Json, Kind
 from replay.rules.decisions import Decision, decisions_of, stated_reason
@@ -16,8 +17,10 @@ from replay.rules.standing import Grounds
 from replay.rules.tiers import tier_of
 from replay.session.spool import encode
 from replay.session.steps import Action, Marker, Session, Speech, Step, Voice
+from replay.text.masking import shortened
 from replay.text.sanitising import visible, without_identity
 from replay.text.secrets import is_credential_file
+from replay.text.striking import Striker
 from replay.worktree.changes import Change
 
 TASK_LENGTH = 600
@@ -27,13 +30,15 @@ _MOST_REASONS = 5
 
 
 class Account:
-    def __init__(self, audit: Audit) -> None:
-        self.audit = audit
+    def __init__(self, audit: Audit, *, struck: Sequence[str] = (), stays_here: bool = False) -> None:
+        """What `stays_here`, as the index does, keeps its opaque tokens."""
+        self.audit, self._striker = audit, Striker(struck)
+        self._mask = audit.mask if stays_here else Outgoing(audit).mask
         self._homes = sorted({s.home for s in audit.timeline.sessions if s.home.count("/") > 1}, key=len, reverse=True)
         self.quote = lru_cache(4096)(self._quote)
 
     def clean(self, text: str) -> str:
-        text = self.audit.mask(text)
+        text = self._striker.strike(self._mask(text))
         for home in self._homes:
             text = text.replace(f"{home}/", "~/")
         return visible(without_identity(text))
@@ -71,8 +76,7 @@ class Account:
 
     def _quote(self, text: str, length: int = _LINE_LENGTH) -> str:
         """Cleaned before it is cut, as half a name is not recognised."""
-        line = " ".join(self.clean(text[: length + 4096]).split())
-        return line if len(line) <= length else line[: length - 1].rstrip() + "…"
+        return shortened(" ".join(self.clean(text[: length + 4096]).split()), length)
 
     def session(self, session: Session) -> Json:
         modes = dict.fromkeys(action.permission_mode for turn in session.turns for action in turn.actions)

@@ -9,12 +9,13 @@ from replay.review.records.account import TASK_LENGTH, Account
 from replay.review.records.files import changes_in
 from replay.review.records.recorded_diffs import RecordedBranch
 from replay.review.records.reopening import RecordedAudit
-from replay.review.records.striking import Striker
+from replay.review.records.words import reworded
 from replay.review.remarks import Decision, Note, Verdict, now, to_json
 from replay.review.review import Review
 from replay.text.release import release
 from replay.text.sanitising import one_line
 from replay.text.secrets import is_credential_file
+from replay.text.striking import Striker
 from replay.text.wording import listing
 from replay.worktree.branch import Branch
 
@@ -31,6 +32,7 @@ def compose(
     audit, account = review.audit, Account(review.audit)
     if isinstance(audit, RecordedAudit):
         subjects, fields = _taken_over(audit)
+        fields = reworded(fields, account.clean)
     else:
         subjects, fields = [*_file_subjects(audit), *account.logs()], account.fields()
     fields["findings"] = [
@@ -60,7 +62,7 @@ def compose(
         "notes": [_note(account, note) for note in review.notes],
         **fields,
     }
-    return Record.of(subjects, Striker(review.struck).apply(predicate))
+    return Record.of(subjects, reworded(predicate, Striker(review.struck).strike))
 
 
 def _taken_over(audit: RecordedAudit) -> tuple[list[Json], Json]:

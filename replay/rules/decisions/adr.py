@@ -1,6 +1,9 @@
 """Turns a decision into a draft architecture decision record."""
 
+from collections.abc import Callable
 from datetime import UTC, datetime
+
+from msgspec.structs import replace
 
 from replay.parsers.patterns import regex
 from replay.rules.decisions.decision import Chooser, Decision
@@ -12,8 +15,15 @@ _MARKUP = regex(r"[\\`*_\[\]<>|&~#]")
 _THIRD_PERSON = regex(r"(?<=sh|ch)es$|s$")
 
 
-def draft_adr(decision: Decision) -> str:
+def draft_adr(decision: Decision, mask: Callable[[str], str] = str) -> str:
     """Markdown. What the log does not hold is left as a comment for the author to replace."""
+    decision = replace(
+        decision,
+        summary=mask(decision.summary),
+        reason=mask(decision.reason),
+        quotation=mask(decision.quotation),
+        alternatives=tuple(map(mask, decision.alternatives)),
+    )
     first = decision.steps[0]
     verb, _, rest = decision.summary.partition(" ")
     title = _text(f"{_THIRD_PERSON.sub('', verb.replace('ies', 'ys')).capitalize()} {rest}")

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from replay.rules.facets.facet import Entries, Entry, Facet, FacetKind, facet_between
+from replay.rules.facets.facet import Entries, Entry, Facet, FacetKind, facet_between, facets_of_file
 from replay.rules.facets.formats import Reader, reader_for
 from replay.rules.facets.outlines import UNKNOWN
 from replay.rules.facets.sides import side_of, whole_sides
@@ -17,7 +17,7 @@ def edit_facets(change: Change) -> list[Facet]:
         return []
     if role_of(change.path) is Role.CI and (change.created or change.deleted):
         entry = Entry(FacetKind.CI_STEP, "CI pipeline", change.path.rpartition("/")[2].rsplit(".", 1)[0])
-        return [facet_between(change.path, None if change.created else entry, None if change.deleted else entry)]
+        return facets_of_file(change.path, entry, existed=not change.created, exists=not change.deleted)
     if change.deleted:
         return []
     old, new = _entries_around(change, reader)

@@ -60,6 +60,13 @@ def canonical(name: str) -> str:
     return name.lower().replace("_", "-")
 
 
+def facets_of_file(path: str, entry: Entry, *, existed: bool, exists: bool) -> list[Facet]:
+    """For a file that is one entry as a whole. Removing one that had gone already changes nothing."""
+    if not existed and not exists:
+        return []
+    return [facet_between(path, entry if existed else None, entry if exists else None)]
+
+
 def facet_between(path: str, old: Entry | None, new: Entry | None) -> Facet:
     entry = new or old
     assert entry

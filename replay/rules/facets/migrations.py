@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from replay.parsers.patterns import regex
 from replay.parsers.shell.script import Command
-from replay.rules.facets.facet import Entry, Facet, FacetKind, facet_between
+from replay.rules.facets.facet import Entry, Facet, FacetKind, facets_of_file
 from replay.worktree.changes import Change
 from replay.worktree.roles import Role, role_of
 
@@ -48,7 +48,7 @@ def migration_facets(change: Change) -> list[Facet]:
         return []
     entry = Entry(FacetKind.MIGRATION, "migration", name)
     is_new = change.created or (change.replaces and change.before.exists is None)
-    return [facet_between(change.path, None if is_new else entry, None if change.deleted else entry)]
+    return facets_of_file(change.path, entry, existed=not is_new, exists=not change.deleted)
 
 
 def generator_facets(command: Command) -> list[Facet]:

@@ -1,6 +1,7 @@
 """Scans each body of the log once, teaches the masker what it finds, and keeps where each value came from."""
 
 import threading
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from replay.parsers.events import Kind
@@ -10,6 +11,7 @@ from replay.rules.evidence import Evidence, per_action
 from replay.session.backlog import Backlog
 from replay.session.places import Places
 from replay.session.steps import Action, Marker, Speech, Step, Voice
+from replay.text.named_values import is_distinctive, named_settings, named_values
 from replay.text.secret_values import calls_itself_fake, is_hard_to_guess
 from replay.text.secrets import Secret, find_secrets, is_credential_file, stored_values
 from replay.worktree.roles import Role, role_of
@@ -73,6 +75,7 @@ class Sightings:
                     for secret in find_secrets(step.text):
                         from_user = isinstance(step, Speech) and step.voice is Voice.USER
                         self.note(Sighting(secret, step, received=from_user))
+                    self.learn_named(named_values(step.text))
                 if step.number > self._scanned:
                     self._scanned = step.number
 
@@ -81,6 +84,11 @@ class Sightings:
         if value not in self.first or sighting.step.number < self.first[value].step.number:
             self.first[value] = sighting
             self.evidence.masker.learn(value)
+
+    def learn_named(self, found: Iterable[Secret]) -> None:
+        """These are masked everywhere, and are no finding."""
+        for secret in filter(is_distinctive, found):
+            self.evidence.masker.learn(secret.value)
 
     def scan_credential_files(self) -> None:
         """Git can show what such a file holds though the log never did."""
@@ -95,6 +103,7 @@ class Sightings:
         for text in filter(None, texts):
             for secret in stored_values(text):
                 self.evidence.masker.learn(secret.value)
+            self.learn_named(named_settings(text))
 
 
 def scan_new_steps(evidence: Evidence) -> None:
@@ -111,7 +120,12 @@ def learn_secrets(evidence: Evidence) -> None:
 @per_action
 def secrets_in(evidence: Evidence, action: Action) -> Bodies:
     sightings, output = evidence.shared(Sightings), action.output.text
-    sent, shown = find_secrets(sent_by(action)), (stored_values if _opens_store(action) else find_secrets)(output)
+    given, opens_store = sent_by(action), _opens_store(action)
+    sent, shown = find_secrets(given), (stored_values if opens_store else find_secrets)(output)
+    for text in filter(None, (given, output, action.answer)):
+        sightings.learn_named(named_values(text))
+    if opens_store:
+        sightings.learn_named(named_settings(output))
     for secret in sent:
         sightings.note(Sighting(secret, action, next(iter(action.writes), ""), received=False))
     for secret in shown:

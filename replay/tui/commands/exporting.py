@@ -5,6 +5,7 @@ from pathlib import Path
 
 from replay.parsers.errors import ReplayError
 from replay.reports import fix_prompt
+from replay.reports.quoting import Quoter
 from replay.review.record import short_session
 from replay.rules.decisions import Decision, draft_adr
 from replay.tui.commands.replies import Ask, Copy, Option, Reply, Sheet
@@ -33,7 +34,8 @@ def adr(desk: Desk) -> Reply:
     if not decision:
         desk.open_tab(Tab.DECISIONS)
         return "Choose a decision, then press A." if desk.decisions else None
-    return _sheet(desk, "Draft decision record", draft_adr(decision), "the draft", "decision")
+    draft = draft_adr(decision, Quoter(desk.review, public=True).paragraphs)
+    return _sheet(desk, "Draft decision record", draft, "the draft", "decision")
 
 
 def _markdown(desk: Desk) -> str:

@@ -1,9 +1,13 @@
 """The one way that log text reaches the screen."""
 
 from collections.abc import Callable
+from re import Match
 
 from msgspec import Struct
 
+from replay.parsers.patterns import regex
+from replay.text.masking import is_learnable, masked
+from replay.text.opaque import opaque_spans
 from replay.text.sanitising import visible, without_identity
 
 _LINE_LENGTH = 300
@@ -12,14 +16,18 @@ _MARGIN = 1024
 # A line longer than this is handled a piece at a time.
 PIECE = 2000
 _CUT_STRIDE = 125
+_CHUNK = regex(r"\S{6,}")
+_PART = regex(r"""(?:\[masked\])|([^/.,"'`()-][^/.,"'`()]*)""")
 
 
 class Veil(Struct, eq=False):
     mask: Callable[[str], str]
-    # Hide home folders and e-mail addresses too, for a shared screen.
+    # Hide home folders, e-mail addresses and opaque tokens too, for a shared screen.
     anonymous: bool = False
     # The reviewer asked to see secrets. Control characters are still spelled out.
     lifted: bool = False
+    # The rest of the log may yet show any unusual word to be a secret.
+    loading: bool = False
 
     def __call__(self, text: str) -> str:
         """The result has as many lines as `text`."""
@@ -27,7 +35,9 @@ class Veil(Struct, eq=False):
         if self.lifted:
             return text
         text = self.mask(text)
-        return without_identity(text) if self.anonymous else text
+        if self.loading:
+            text = _CHUNK.sub(_withheld_if_unusual, text)
+        return masked(without_identity(text), opaque_spans) if self.anonymous else text
 
     def line(self, text: str, length: int = _LINE_LENGTH, *, line_break: str = " ") -> str:
         """The start of `text` as one line."""
@@ -47,3 +57,9 @@ class Veil(Struct, eq=False):
         whole = self(line[start:end])
         cuts = range(ideal, ideal + PIECE, _CUT_STRIDE)
         return next((at for at in cuts if self(line[start:at]) + self(line[at:end]) == whole), ideal + PIECE)
+
+
+def _withheld_if_unusual(chunk: Match[str]) -> str:
+    """Short words, and paths that are made of them, are never masked later."""
+    is_plain = not any(is_learnable(part.rstrip(":;!?")) for part in _PART.findall(chunk[0]))
+    return chunk[0] if is_plain else "░" * len(chunk[0])

@@ -55,6 +55,9 @@ class Post:
         if not self.desk or self.desk.audit is not audit:
             self._take(Desk(Review(audit, self._reviewers)))
         assert self.desk
+        if self.desk.veil.loading and self._is_armed:
+            self.desk.veil.loading = False
+            self.desk.revise()
         self._count(audit.timeline.steps[self._counted :])
         if self.paused_at is None:
             self.desk.step = audit.timeline.steps[-1]

@@ -67,7 +67,7 @@ class _Whereabouts(NamedTuple):
 class Desk:
     def __init__(self, review: Review, key: Path | None = None, *, presenting: bool = False) -> None:
         self.review, self.audit, self.key = review, review.audit, key
-        self.veil = Veil(self.audit.mask, anonymous=presenting)
+        self.veil = Veil(self.audit.mask, anonymous=presenting, loading=True)
         self.presenting = presenting
         # Set when a record was opened in place of a log.
         self.record = self.audit.record if isinstance(self.audit, RecordedAudit) else None

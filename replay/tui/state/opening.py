@@ -25,7 +25,7 @@ def prepare(desk: Desk) -> None:
 
 def begin(desk: Desk, at: Step | None = None) -> bool:
     """Returns whether an earlier review was resumed."""
-    desk.ready = True
+    desk.ready, desk.veil.loading = True, False
     desk.revise()
     desk.outline.fold(desk.audit.elsewhere)
     desk.search(desk.query.text)

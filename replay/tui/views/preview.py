@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from replay.review.record import Record
-from replay.review.records.striking import STRUCK
 from replay.review.signoff import Preview
+from replay.text.striking import STRUCK
 from replay.text.wording import count_of, listing
 from replay.tui.drawing.blocks import GAP, Block, fact, heading, paragraph, remark
 from replay.tui.drawing.code import Text

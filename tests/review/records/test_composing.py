@@ -5,12 +5,13 @@ import hashlib
 import pytest
 
 from replay.audit.opening import open_audit
-from replay.review.records.striking import Striker
+from replay.review.records.words import reworded
 from replay.review.remarks import Choice, Verdict
 from replay.review.review import Review
 from replay.review.signoff import preview
 from replay.sample_sessions.scratch import SAMPLES, set_up
 from replay.text.secrets import find_secrets
+from replay.text.striking import Striker
 from tests.support.signoffs import validated
 
 TOKEN = "ghp_" + "Zq8xW3nT7vB1mK5pR9sD2fG6hJ4lC0aYeUiO"
@@ -83,7 +84,7 @@ def test_struck_text_is_gone_and_the_record_still_verifies(shop):
     ],
 )
 def test_striking(struck, text, left):
-    assert Striker([struck]).apply({"text": text, "id": text}) == {"text": left, "id": text}
+    assert reworded({"text": text, "id": text}, Striker([struck]).strike) == {"text": left, "id": text}
 
 
 @pytest.mark.parametrize("name", SAMPLES)

@@ -1,18 +1,11 @@
-"""Keeps text that the reviewer has struck out of a record."""
+"""Finds and hides the text that a reviewer has struck, whatever its case or spacing."""
 
 import json
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any
 
 STRUCK = "[struck]"
-# The fields that hold words from a log or a reviewer. The others identify things, and have to stay as they are.
-_WORDED = frozenset({
-    "advice", "alternatives", "branch", "deletes", "did", "excerpt", "file", "git_identity", "grounds", "label",
-    "message", "models", "paths", "quotation", "reads", "reason", "record", "repository", "scope", "settings",
-    "summary", "target", "text", "tool", "version", "writes",
-})  # fmt: skip
 # A quotation that was cut short may begin or end inside struck text. Fewer characters give nothing away.
 _TELLING_LENGTH = 4
 
@@ -24,16 +17,12 @@ class Striker:
         choices = (r"\s+".join(map(re.escape, text.split())) for text in self._texts)
         self._pattern = re.compile("|".join(choices), re.IGNORECASE)
 
-    def apply(self, value: Any, *, worded: bool = False) -> Any:
-        if not self._texts:
-            return value
-        if isinstance(value, dict):
-            return {key: self.apply(item, worded=worded or key in _WORDED) for key, item in value.items()}
-        if isinstance(value, list):
-            return [self.apply(item, worded=worded) for item in value]
-        return self._strike(value) if worded and isinstance(value, str) else value
+    def spans(self, text: str) -> list[tuple[int, int]]:
+        return [match.span() for match in self._pattern.finditer(text)] if self._texts else []
 
-    def _strike(self, text: str) -> str:
+    def strike(self, text: str) -> str:
+        if not self._texts:
+            return text
         text = self._pattern.sub(STRUCK, text)
         for struck in self._texts if "…" in text else ():
             text = _without_start(text, struck)
