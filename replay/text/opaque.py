@@ -46,8 +46,8 @@ _OBJECT_ID = regex(r"[0-9a-f]{40}|[0-9a-f]{64}")
 _BEFORE_OBJECT_ID = regex(
     r"""(?ix) (?: (?<![a-z])(?:commits?|sha|oid|revision|head|blob|tree|parent|compare|base)(?:\ is)?[\s"'`:=/*]{1,4}
     | uses:\ \S{1,120}@
-    | \bgit\ (?:show|diff|log|checkout|switch|cherry-pick|revert|reset|rebase|merge|merge-base|branch|cat-file|ls-tree
-        |rev-parse|rev-list)\ [^|;&\n]{0,200} )$"""
+    | \bgit\ (?:-C\ \S{1,200}\ )?(?:show|diff|log|checkout|switch|cherry-pick|revert|reset|rebase|merge|merge-base|branch
+        |cat-file|ls-tree|rev-parse|rev-list)\ [^|;&\n]{0,200} )$"""
 )
 _BEFORE_UUID = regex(r"""(?:(?<![A-Za-z])(?i:id|uuid)|[a-z]I[dD])[\\"'`]{0,3}[ :=]{1,3}[\\"'`]{0,3}$""")
 _SESSION = regex(r"(?i)sess|secret|token|auth")
@@ -90,14 +90,17 @@ def _is_jumble(word: str) -> bool:
 def _spans_in(run: Match[str]) -> Iterator[Span]:
     for is_boundary, group in groupby(_SEGMENT.finditer(run.string, *run.span()), _is_boundary):
         if is_boundary:
-            yield from (segment.span() for segment in group if _UUID.fullmatch(segment[0]))
+            yield from (segment.span() for segment in group if _is_whole_token(segment[0]))
         elif span := _random_stretch(list(group)):
             yield span
 
 
 def _is_boundary(segment: Match[str]) -> bool:
-    """A word ends a token, and a UUID is one by itself."""
-    return _UUID.fullmatch(segment[0]) is not None or _evidence(segment[0]) <= _WORD
+    return _is_whole_token(segment[0]) or _evidence(segment[0]) <= _WORD
+
+
+def _is_whole_token(segment: str) -> bool:
+    return len(segment) >= _SHORTEST_HEX and bool(_UUID.fullmatch(segment) or _HEX.fullmatch(segment))
 
 
 def _random_stretch(segments: list[Match[str]]) -> Span | None:
@@ -113,7 +116,7 @@ def _random_stretch(segments: list[Match[str]]) -> Span | None:
 def _evidence(segment: str) -> int:
     """Above zero for what looks random, and below it for words."""
     if _HEX.fullmatch(segment):
-        return _RANDOM if len(segment) >= _SHORTEST_HEX else 0
+        return 0
     pieces = _PIECE.findall(segment[:_SAMPLE_LENGTH])
     return _BREAK * (len(pieces) - 1) + sum(_evidence_of_letters(piece) for piece in pieces if piece.isalpha())
 

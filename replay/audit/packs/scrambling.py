@@ -30,9 +30,11 @@ class Scrambler:
     def stand_in(self, value: str) -> str:
         """One that reads as random in the same places, so that reports mask the two alike."""
         if value not in self._made:
-            attempts = [self._scrambled(value) for _ in range(_ATTEMPTS if len(value) < _CONTEXT else 1)]
-            alike = (attempt for attempt in attempts if random_spans(attempt) == random_spans(value))
-            self._made[value] = next(alike, attempts[0])
+            stand_in = self._scrambled(value)
+            for _ in range(_ATTEMPTS if len(value) < _CONTEXT else 0):
+                if random_spans(stand_in) != random_spans(value):
+                    stand_in = self._scrambled(value)
+            self._made[value] = stand_in
         return self._made[value]
 
     def like_a_secret(self, secret: Secret, text: str) -> None:

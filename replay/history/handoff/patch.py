@@ -1,6 +1,6 @@
 """A session's work as a patch that `git apply` accepts."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -28,8 +28,8 @@ class Patch(NamedTuple):
 
 def patch_of(audit: Audit) -> Patch:
     diffs = results_of(audit)
-    mask = Outgoing(audit).mask
-    left_out = {path: reason for path, diff in diffs.items() if (reason := _obstacle(diff, mask))}
+    outgoing = Outgoing(audit)
+    left_out = {path: reason for path, diff in diffs.items() if (reason := _obstacle(audit, outgoing, diff))}
     left_out |= other_halves(audit, diffs, left_out)
     files = [path for path in diffs if path not in left_out]
     base = audit.worktree.start.commits.get(audit.timeline.sessions[0])
@@ -45,7 +45,7 @@ def unified(hunk: Hunk) -> Iterator[str]:
     yield from (line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in hunk.lines)
 
 
-def _obstacle(diff: FileDiff, mask: Callable[[str], str]) -> str:
+def _obstacle(audit: Audit, outgoing: Outgoing, diff: FileDiff) -> str:
     if ".git" in PurePosixPath(diff.path.lower()).parts:
         return "it is inside git's own folder"
     if diff.before is None:
@@ -56,7 +56,9 @@ def _obstacle(diff: FileDiff, mask: Callable[[str], str]) -> str:
         return "it is binary"
     # Masking would leave a patch that applies and is wrong.
     shown = "".join(line for hunk in diff.hunks for line in hunk.lines)
-    return "it holds a secret, or what may be one" if is_credential_file(diff.path) or mask(shown) != shown else ""
+    if is_credential_file(diff.path) or audit.mask(shown) != shown:
+        return "it holds a secret"
+    return "it holds a token that may be a secret" if outgoing.mask(shown) != shown else ""
 
 
 def _mode(audit: Audit, base: str | None, path: str) -> str:
