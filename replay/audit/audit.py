@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from replay.audit.feed import Feed
 from replay.audit.limits import unchecked
 from replay.audit.mapping import likely_folder, repository_root
+from replay.audit.namesakes import tell_apart
 from replay.audit.other_branches import turns_elsewhere
 from replay.audit.request import Request
 from replay.audit.target import Target
@@ -156,6 +157,9 @@ class Audit:
 
     def _started_feeds(self, final: bool) -> list[Feed]:
         new = [Feed(log, final=final) for log in self.logs if log not in self._feeds]
+        for feed in new:
+            feed.session.id = feed.session.id or feed.log.path.stem
+        tell_apart(new)
         for feed in sorted(new, key=lambda feed: (feed.session.started or 0.0, feed.log.progress[1])):
             if feed.opening or final:
                 self._start(feed)
@@ -163,7 +167,6 @@ class Audit:
 
     def _start(self, feed: Feed) -> None:
         session = feed.session
-        session.id = session.id or feed.log.path.stem
         feed.recorder = self._recorder(session, feed.opening)
         self._feeds[feed.log] = feed
         if self.request.task:
@@ -199,7 +202,14 @@ class Audit:
             text = branch.content(path)
             # Git's silence about a file that it never had is no evidence: the file may be ignored or untracked.
             if text is not None or self.worktree.start.tracks(path, first):
-                self.worktree.see_head(path, text, last)
+                is_untracked = path in branch.files and branch.files[path].untracked
+                self.worktree.see_head(path, text, last, untracked=is_untracked)
+        branch = branch.without_strays(self.worktree.was_written)
+        for notice in target.pending_rules:
+            self.timeline.warn("policy", notice)
+        if target.repository.is_partial and (lacking := [p for p in branch.files if not branch.has_content(p)]):
+            what = self.evidence.quote(listing(lacking))
+            self.timeline.warn("partial", f"This partial clone lacks {what}. {target.repository.how_to_fetch_all}")
         self.evidence.branch, self.evidence.diffs = branch, Diffs(self.worktree, branch)
         self.elsewhere = turns_elsewhere(self.timeline.turns, target.branch_name, self.diffs)
 

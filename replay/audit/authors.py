@@ -49,7 +49,7 @@ class _Authorship:
     def __init__(self, target: Target, diff: Branch, forked: float) -> None:
         self._target, self._diff, self._forked = target, diff, forked
         self._shipped = cache(lambda path: _telling_lines(diff.diff(path).hunks))
-        self._branches = {None, "HEAD", target.branch_name, target.name, (target.name or "").removeprefix("origin/")}
+        self._branches = {None, "HEAD", target.branch_name, target.name, target.local_name}
 
     def includes(self, found: FoundSession) -> bool:
         return any(map(self._is_part, _changes(_audit_of(found, self._target))))

@@ -7,12 +7,15 @@ from msgspec import Struct
 
 from replay.parsers.errors import ReplayError
 from replay.policy.loading import parse_policy
-from replay.policy.locations import POLICY_PATH
+from replay.policy.locations import ALLOWED_SIGNERS_PATH, POLICY_PATH
 from replay.policy.policy import Policy
 from replay.session.spool import decode
 from replay.session.steps import Session
+from replay.worktree.bookkeeping import with_lf
 from replay.worktree.branch import Branch, merge_base
+from replay.worktree.checkout import Checkout
 from replay.worktree.git import Repository
+from replay.worktree.target_branch import default_branch, without_remote
 
 _INSTRUCTION_FILES = ("CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md", "GEMINI.md", ".cursorrules")
 _INSTRUCTION_FOLDERS = (".cursor/rules/", ".claude/rules/")
@@ -35,7 +38,7 @@ class Target(Struct, frozen=True, dict=True):
         if "" in (base, head):
             raise ReplayError("--base or --head is empty. Check the variable that should hold it.")
         commit = repository.require_commit(head) if head else repository.commit("HEAD")
-        name = base or repository.default_branch() or ("HEAD" if commit else None)
+        name = base or default_branch(repository) or ("HEAD" if commit else None)
         tip = name and (repository.branch_tip(name) or repository.require_commit(name))
         full_name = repository.ask("rev-parse", "--symbolic-full-name", "--verify", "--end-of-options", head or "HEAD")
         return cls(repository, name, tip, commit, _branch_name(full_name), bool(base), bool(head))
@@ -52,11 +55,22 @@ class Target(Struct, frozen=True, dict=True):
     @property
     def is_own_branch(self) -> bool:
         """The work is on a branch, and not on the one that it is to be merged into."""
-        return self.branch_name not in (None, (self.name or "").removeprefix("origin/"))
+        return self.branch_name not in (None, self.local_name)
+
+    @cached_property
+    def local_name(self) -> str:
+        """`name` without its remote."""
+        return without_remote(self.repository, self.name or "")
+
+    @cached_property
+    def pending_rules(self) -> list[str]:
+        """A sentence for each file of rules that this work changes, as the change counts only once it is merged."""
+        pending = (path for path in (POLICY_PATH, ALLOWED_SIGNERS_PATH) if self._is_changed_here(path))
+        return [f"{path} as it stands here is not in force until it is on {self.name}." for path in pending]
 
     def policy(self) -> Policy:
         """From the target branch, so that a branch cannot switch off its own audit."""
-        data = self.repository.file(self.tip, POLICY_PATH) if self.tip else None
+        data = self.repository.require_file(self.tip, POLICY_PATH) if self.tip else None
         return parse_policy(data, f"{POLICY_PATH} on {self.name}")
 
     def instructions(self, commit: str | None) -> dict[str, str]:
@@ -100,6 +114,17 @@ class Target(Struct, frozen=True, dict=True):
         """Tracked files whose changes in the work tree are left out by reviewing the commit."""
         is_left_out = branch.head is not None and not self.head_given
         return _tracked_in(Branch(self.repository, self.commit, None)) if is_left_out else []
+
+    def _is_changed_here(self, path: str) -> bool:
+        """On the branch or in the work tree. A branch that is merely behind its target changes nothing."""
+        repository = self.repository
+
+        def at(commit: str | None) -> bytes:
+            return with_lf((commit and repository.file(commit, path)) or b"")
+
+        on_disk = Checkout(repository).read(path, "")
+        here = at(self.commit) if self.head_given or on_disk is None else with_lf(on_disk)
+        return here not in (at(self.fork_point), at(self.tip))
 
     def _last_before(self, time: float, span: str) -> str | None:
         # Commit times are whole seconds, so one made in the session's first second could pass for earlier.

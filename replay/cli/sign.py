@@ -39,14 +39,16 @@ def run(arguments: argparse.Namespace) -> int:
         review.strike(text)
 
     previewed = _preview(review, arguments)
+    warnings = previewed.warnings
     if arguments.dry_run:
         sys.stdout.buffer.write(previewed.record.data)
     else:
         done = sign_off(review, previewed)
+        warnings = done.warnings
         signed = "signed" if done.record.signature else "unsigned"
         print(f"{done.record.verdict.label.capitalize()} by {listing(done.record.reviewers)} ({signed}).")
         print(f"Wrote {done.record.path}\nCommit it with:\n  {done.command}")
-    for warning in previewed.warnings:
+    for warning in warnings:
         print(f"replay: {warning}", file=sys.stderr)
     return 0
 

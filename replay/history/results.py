@@ -2,24 +2,16 @@
 
 from replay.audit.audit import Audit
 from replay.audit.profile.edits import is_project_file
-from replay.worktree.changes import FileHistory
 from replay.worktree.diff import Certainty, FileDiff
 
 
 def results_of(audit: Audit) -> dict[str, FileDiff]:
     """By path, without files that ended as they began. With a diff under review, that is the result."""
     if audit.branch:
-        return {
-            path: audit.diffs.final(path)
-            for path, file in audit.branch.files.items()
-            if not _is_stray(audit, path, file.untracked)
-        }
-    files = {
-        path: file
-        for path, file in sorted(audit.worktree.files.items())
-        if is_project_file(path) and _was_written(file)
-    }
-    ignored = audit.worktree.start.ignored(list(files))
+        return {path: audit.diffs.final(path) for path in audit.branch.files}
+    written = filter(audit.worktree.was_written, sorted(audit.worktree.files))
+    files = [path for path in written if is_project_file(path)]
+    ignored = audit.worktree.start.ignored(files)
     diffs = (audit.diffs.final(path) for path in files if path not in ignored)
     return {diff.path: diff for diff in diffs if not _ended_as_it_began(diff)}
 
@@ -35,14 +27,6 @@ def size_of(diff: FileDiff) -> str:
         return "deleted"
     counts = " ".join(f"{sign}{count}" for sign, count in (("+", diff.added), ("-", diff.removed)) if count)
     return ", ".join(filter(None, ["new" * diff.created, counts])) or "changed"
-
-
-def _was_written(file: FileHistory) -> bool:
-    return any(change.action for change in file.changes)
-
-
-def _is_stray(audit: Audit, path: str, untracked: bool) -> bool:
-    return untracked and not (path in audit.worktree.files and _was_written(audit.worktree.files[path]))
 
 
 def _ended_as_it_began(diff: FileDiff) -> bool:

@@ -44,4 +44,4 @@ def _is_worth_showing(finding: Finding) -> bool:
 
 
 def _state(finding: Finding) -> str:
-    return f"{finding.severity}:{finding.evidence_digest[:16]}"
+    return f"{finding.severity}:{finding.extent_digest[:16]}"

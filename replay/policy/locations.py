@@ -2,3 +2,4 @@
 
 POLICY_PATH = ".replay/config.toml"
 AUDITS_FOLDER = ".replay/audits"
+ALLOWED_SIGNERS_PATH = ".replay/allowed_signers"

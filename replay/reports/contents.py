@@ -129,6 +129,8 @@ class Contents:
         lead = f"{record.verdict.label.capitalize()} by {listing(record.reviewers)} on {record.time[:10]}"
         reason = self.review.earlier.set_aside.get(record.name)
         lead += f" ({', '.join(how)})" + (f", but not in force: {reason}" if reason else "")
+        if record is self.review.latest and self.review.earlier.lifted:
+            lead += f". {' '.join(self.review.earlier.lifted).rstrip('.')}"
         return Remark(self._line(lead), self.quoter.paragraphs(record.message))
 
     @property

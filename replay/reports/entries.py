@@ -58,6 +58,9 @@ def entry_of(quoter: Quoter, finding: Finding) -> Entry:
     if decision:
         lead = line(f"{decision.choice.label.capitalize()} ({decision.author})")
         remarks.insert(0, Remark(lead, quoter.paragraphs(decision.reason)))
+    elif reopened := review.reopened(finding):
+        lead = line(f"Before it was reopened: {reopened.choice.label} ({reopened.author})")
+        remarks.insert(0, Remark(lead, quoter.paragraphs(reopened.reason)))
     message, advice = line(finding.message), line(finding.advice)
     choice = decision.choice if decision else None
     return Entry(finding, message, list(filter(None, tags)), evidence, advice, choice, remarks)

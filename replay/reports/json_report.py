@@ -13,6 +13,7 @@ from replay.parsers.events import Json
 from replay.reports.entries import uncounted_tally, why_uncounted
 from replay.reports.plain import SCHEMA, iso_time
 from replay.reports.quoting import Quoter
+from replay.review import remarks
 from replay.review.record import Record
 from replay.review.remarks import Note
 from replay.review.review import Review
@@ -125,7 +126,7 @@ class _Report:
         }
 
     def finding(self, finding: Finding) -> Json:
-        clean, decision = self.clean, self.review.decision(finding)
+        clean = self.clean
         return {
             "id": finding.id,
             "rule": finding.rule,
@@ -141,9 +142,14 @@ class _Report:
                 for text, step, label in finding.quotes
             ],
             "uncounted": None if finding.counts else why_uncounted(finding),
-            "decision": decision
-            and {"choice": decision.choice, "reason": clean(decision.reason), "author": clean(decision.author)},
+            "decision": self.decision(self.review.decision(finding)),
+            "reopened": self.decision(self.review.reopened(finding)),
         }
+
+    def decision(self, made: remarks.Decision | None) -> Json | None:
+        if not made:
+            return None
+        return {"choice": made.choice, "reason": self.clean(made.reason), "author": self.clean(made.author)}
 
     def note(self, note: Note) -> Json:
         step = self.review.step_of(note)

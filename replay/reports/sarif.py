@@ -41,7 +41,8 @@ _DESCRIPTIONS = {
 def write(review: Review, out: BinaryIO, *, everything: bool = False) -> None:
     """Findings that policy suppresses are there as suppressions. `everything` adds the others that do not count."""
     contents = Contents(review, public=True)
-    entries = contents.counted + [entry for entry in contents.uncounted if everything or entry.finding.suppressed]
+    uncounted = [entry for entry in contents.uncounted if everything or entry.finding.suppressed]
+    entries = contents.counted + [entry for entry in uncounted if not entry.finding.private]
     notices = [{"level": "warning", "message": _message(notice)} for notice in contents.notices]
     run = {
         "tool": {"driver": {"name": "replay", "version": release(), "rules": [*map(_rule, RULE_NAMES)]}},

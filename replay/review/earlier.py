@@ -7,17 +7,28 @@ from msgspec import Struct
 
 from replay.audit.audit import Audit
 from replay.audit.target import Target
+from replay.parsers.agents.base import is_uuid
+from replay.parsers.events import Json
+from replay.review.evidence import evidence_digest
 from replay.review.record import BadRecord, Record, short_session
 from replay.review.records.account import TASK_LENGTH, Account
 from replay.review.records.files import FileChange, changes_in, dropped_from
 from replay.review.records.reopening import RecordedAudit
 from replay.review.records.shelf import names_at, records_in
-from replay.review.records.succession import Attestation, allowed_signers, in_order, replacements, wants_signatures
+from replay.review.records.succession import (
+    Attestation,
+    allowed_signers,
+    in_order,
+    lifted_objections,
+    replacements,
+    wants_signatures,
+)
 from replay.review.records.words import reworded, struck_between
 from replay.review.remarks import Decision, Note, Verdict, from_json
 from replay.rules.finding import Finding
-from replay.session.steps import Step
+from replay.session.steps import Action, Step
 from replay.session.timeline import Caveat
+from replay.text.masking import MASK
 from replay.text.striking import STRUCK
 
 
@@ -29,6 +40,8 @@ class Earlier(Struct, dict=True):
     in_force: list[Attestation] = []
     # By name, why `verify` does not count a record of this branch.
     set_aside: dict[str, str] = {}
+    # A sentence for each objection on this branch that somebody else has lifted.
+    lifted: list[str] = []
 
     @property
     def latest(self) -> Record | None:
@@ -77,7 +90,7 @@ class Earlier(Struct, dict=True):
         striking = [record for record in self.records if record.name not in earlier and STRUCK in record.text]
         if not striking or isinstance(self.audit, RecordedAudit):
             return []
-        account = Account(self.audit)
+        account = self._account
         whole = account.fields() | {"task": {"text": account.quote(self.audit.task, TASK_LENGTH)}}
         signed = (reworded(record.predicate, account.clean) for record in striking)
         return [text for predicate in signed for text in struck_between(whole, predicate)]
@@ -89,18 +102,26 @@ class Earlier(Struct, dict=True):
         tasks = (record.predicate["task"] for record in reversed(self.records) if record.session_ids & sessions)
         return next((task["type"] for task in tasks if task["type_corrected"]), None)
 
+    def evidence_of(self, finding_id: str) -> str | None:
+        return next((evidence for key, evidence, _ in self._findings if key == finding_id and evidence), None)
+
     def acknowledged_by(self, caveat: Caveat) -> str | None:
-        notices = [notice for record in self.records for notice in record.predicate["notices"]]
-        wanted = notices and (caveat.kind, Account(self.audit).clean(caveat.message))
-        return next((n.get("acknowledged_by") for n in reversed(notices) if (n["kind"], n["message"]) == wanted), None)
+        clean = self._account.clean
+        for record in reversed(self.records):
+            for notice in record.predicate["notices"]:
+                if notice["kind"] == caveat.kind and clean(notice["message"]) == clean(caveat.message):
+                    acknowledger: str | None = notice.get("acknowledged_by")
+                    return acknowledger
+        return None
 
     def is_new(self, subject: Step | Finding | str) -> bool:
         if self.latest is None or isinstance(self.audit, RecordedAudit):
             return False
         if isinstance(subject, Step):
-            return subject.id not in self._step_ids
+            return subject.id not in self._steps or self._is_another_runs(subject)
         if isinstance(subject, Finding):
-            return (subject.id, subject.evidence_digest, subject.severity) not in self._findings
+            digest = evidence_digest(self.audit.evidence, subject)
+            return not subject.private and (subject.id, digest, subject.severity) not in self._findings
         return subject in self._changed_paths
 
     @cached_property
@@ -111,8 +132,21 @@ class Earlier(Struct, dict=True):
         return dropped_from(self.audit.branch, self.latest)
 
     @cached_property
-    def _step_ids(self) -> set[str]:
-        return {step["id"] for record in self.records for step in record.steps}
+    def _steps(self) -> dict[str, Json]:
+        return {step["id"]: step for record in self.records for step in record.steps}
+
+    @cached_property
+    def _account(self) -> Account:
+        return Account(self.audit)
+
+    def _is_another_runs(self, step: Step) -> bool:
+        """Runs whose logs hold no ids can share them."""
+        if not isinstance(step, Action) or is_uuid(step.session.id):
+            return False
+        recorded = self._account.clean(self._steps[step.id].get("target", ""))
+        if STRUCK in recorded or MASK in recorded:
+            return False
+        return recorded != self._account.target_of(step)
 
     @cached_property
     def _findings(self) -> set[tuple[str, str, str]]:
@@ -137,11 +171,12 @@ def earlier_sign_offs(audit: Audit) -> Earlier:
     in_force = [each for each in found if each.record.name not in merged and each.record.name not in replaced]
     set_aside = {each.record.name: reason for each in in_force if (reason := each.objection(policy))}
     set_aside |= {name: f"it was replaced by {later}" for name, later in replaced.items()}
+    lifted = lifted_objections([each for each in found if each.record.name not in merged], policy)
     if isinstance(audit, RecordedAudit):
-        return Earlier(audit, [audit.record], in_force, set_aside)
+        return Earlier(audit, [audit.record], in_force, set_aside, lifted)
     # Anyone who can commit can write an unsigned record, and dismiss every finding in it.
     trusted = [each.record for each in found if each.listed or not wants_signatures(policy)]
-    return Earlier(audit, in_order(trusted), in_force, set_aside)
+    return Earlier(audit, in_order(trusted), in_force, set_aside, lifted)
 
 
 def _attestations(audit: Audit, target: Target) -> tuple[list[Attestation], set[str]]:

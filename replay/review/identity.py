@@ -11,7 +11,9 @@ from replay.parsers.errors import Refused
 AGENT_MARKS = (
     "AI_AGENT",
     "CLAUDECODE",
+    "CLAUDE_CODE_CHILD_SESSION",
     "CLINE_ACTIVE",
+    "CLINE_CONNECTOR_CLI_LAUNCH",
     "CODEX_CI",
     "CODEX_SANDBOX",
     "CODEX_SANDBOX_NETWORK_DISABLED",
@@ -23,17 +25,22 @@ AGENT_MARKS = (
     "PI_CODING_AGENT",
     "QWEN_CODE",
 )
+# Claude Code's IDE extensions set this in the person's terminal too. The agent's own shell has no terminal.
+_ALSO_IN_AN_IDE = "CLAUDECODE"
 
 
 def refuse_agents(what: str) -> None:
-    if mark := next((name for name in AGENT_MARKS if os.environ.get(name)), None):
+    marks = [name for name in AGENT_MARKS if os.environ.get(name)]
+    if marks == [_ALSO_IN_AN_IDE] and os.isatty(0):
+        return
+    if mark := next(iter(marks), None):
         raise Refused(f"An agent must not {what}, and this shell is an agent's ({mark} is set). Use your own terminal.")
 
 
-def git_setting(folder: Path | None, name: str) -> str:
+def git_setting(folder: Path | None, name: str, *options: str) -> str:
     """Works outside a repository too, where the user's own settings still hold."""
     try:
-        done = subprocess.run(["git", "config", "--get", name], cwd=folder, capture_output=True)
+        done = subprocess.run(["git", "config", *options, "--get", name], cwd=folder, capture_output=True)
     except FileNotFoundError:
         return ""
     return done.stdout.decode(errors="replace").strip()

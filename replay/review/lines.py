@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from replay.audit.audit import Audit
 from replay.parsers.errors import ReplayError
+from replay.review.records.account import Account
 from replay.review.remarks import Note
 from replay.worktree.diff import numbered, split_lines
 
@@ -27,8 +28,11 @@ def followed(audit: Audit, note: Note) -> Note:
     if blob and blob == note.blob:
         return note
     lines, origin = _lines(audit, note.path, note.removed), note.line
+    # A record hides more of a line than a draft does.
+    clean = Account(audit).clean
+    excerpt = clean(note.excerpt)
     for number in sorted(lines, key=lambda number: abs(number - origin)):
-        if audit.evidence.quote(lines[number]) == note.excerpt:
+        if clean(audit.evidence.quote(lines[number])) == excerpt:
             return replace(note, blob=blob, line=number, outdated=False)
     return replace(note, outdated=True)
 

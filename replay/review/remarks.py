@@ -12,7 +12,6 @@ from replay.parsers.events import Json
 from replay.policy.severity import Severity
 
 if TYPE_CHECKING:  # `replay list` needs `Verdict`, and has no time to load the rules
-    from replay.rules.finding import Finding
     from replay.session.timeline import Caveat
 
 
@@ -61,6 +60,8 @@ class Note(Struct, frozen=True):
     # For a finding, its first step, where the note shows if the finding is cleared.
     step_id: str | None = None
     finding_id: str | None = None
+    # For a finding about lines and no step, its evidence: its id changes when their commit is reworded.
+    evidence: str = ""
     path: str | None = None
     # None with no repository.
     blob: str | None = None
@@ -100,8 +101,8 @@ class Decision(Struct, frozen=True):
     def _substance(self) -> tuple[object, ...]:
         return astuple(replace(self, carried_from=None))
 
-    def holds_for(self, finding: "Finding") -> bool:
-        return self.evidence == finding.evidence_digest and finding.severity.rank <= self.severity.rank
+    def holds_for(self, evidence: str, severity: Severity) -> bool:
+        return self.evidence == evidence and severity.rank <= self.severity.rank
 
 
 Remark = TypeVar("Remark", Note, Decision)

@@ -11,6 +11,7 @@ from replay.audit.audit import Audit
 from replay.parsers.errors import ReplayError
 from replay.review import drafts
 from replay.review.earlier import Earlier, earlier_sign_offs
+from replay.review.evidence import evidence_digest
 from replay.review.identity import default_author
 from replay.review.lines import followed, pinned
 from replay.review.record import Record
@@ -77,8 +78,7 @@ class Review:
         if self._notes is None:
             drafted = {key: value and from_json(Note, value) for key, value in stored.items()}
             notes = [note for note in (self._earlier.notes | drafted).values() if note and self._belongs(note)]
-            renamed = {former: f.id for f in self.audit.findings for former in self._former_ids(f)} if notes else {}
-            notes = [replace(n, finding_id=renamed[n.finding_id]) if n.finding_id in renamed else n for n in notes]
+            notes = [self._on_its_finding(note) for note in notes]
             notes = [followed(self.audit, note) if note.path else note for note in notes]
             self._notes = sorted(notes, key=lambda note: note.time)
         return self._notes
@@ -100,7 +100,8 @@ class Review:
     def add_note(self, subject: Step | Finding, text: str) -> Note:
         if isinstance(subject, Finding):
             step_id = subject.first_step.id if subject.first_step else None
-            return self._keep(replace(self._new_note(text), finding_id=subject.id, step_id=step_id))
+            evidence = self._evidence_of(subject) if _is_about_lines(subject) else ""
+            return self._keep(replace(self._new_note(text), finding_id=subject.id, step_id=step_id, evidence=evidence))
         return self._keep(replace(self._new_note(text), step_id=subject.id))
 
     def add_line_note(self, path: str, line: int, text: str, *, removed: bool = False) -> Note:
@@ -117,7 +118,8 @@ class Review:
 
     def decision(self, finding: Finding) -> Decision | None:
         """The decision in force."""
-        return next((decision for decision in self._decisions(finding) if decision.holds_for(finding)), None)
+        holding = (d for d in self._decisions(finding) if d.holds_for(self._evidence_of(finding), finding.severity))
+        return next(holding, None)
 
     def reopened(self, finding: Finding) -> Decision | None:
         """A decision that new evidence or a higher severity has set aside."""
@@ -125,13 +127,12 @@ class Review:
 
     def decide(self, findings: Finding | Iterable[Finding], choice: Choice | None, reason: str = "") -> None:
         """None takes a decision back."""
-        values = {
-            key: choice
-            and to_json(Decision(choice, reason.strip(), self.author, now(), finding.evidence_digest, finding.severity))
-            for finding in ([findings] if isinstance(findings, Finding) else findings)
-            # Or else the next rewording could bring an older decision back.
-            for key in (finding.id, *self._former_ids(finding))
-        }
+        values: dict[str, object] = {}
+        for finding in [findings] if isinstance(findings, Finding) else findings:
+            made = reason.strip(), self.author, now(), self._evidence_of(finding), finding.severity
+            # Under its former ids too, or else the next rewording could bring an older decision back.
+            keys = finding.id, *self._former_ids(finding)
+            values |= dict.fromkeys(keys, to_json(Decision(choice, *made)) if choice else None)
         self._save("decision", values)
 
     def decide_rule(self, rule: str, choice: Choice, reason: str = "") -> list[Finding]:
@@ -142,7 +143,10 @@ class Review:
 
     def needs_decision(self, finding: Finding) -> bool:
         """Whether approval depends on it, be it decided yet or not."""
-        return finding.counts and finding.severity.rank >= self.audit.policy.signoff.decide.rank
+        if finding.counts and finding.severity.rank >= self.audit.policy.signoff.decide.rank:
+            return True
+        # A call for a fix does not lapse because the evidence has grown.
+        return (reopened := self.reopened(finding)) is not None and reopened.choice is Choice.FIX
 
     @property
     def progress(self) -> tuple[int, int]:
@@ -243,6 +247,19 @@ class Review:
         """Not if it is on a step of a session that was audited alongside, and is not here now."""
         return not note.step_id or note.step_id in self.audit.timeline.by_id
 
+    def _evidence_of(self, finding: Finding) -> str:
+        return evidence_digest(self.audit.evidence, finding)
+
+    def _on_its_finding(self, note: Note) -> Note:
+        """Under the id that the same lines have now."""
+        if not note.finding_id or note.step_id or self.finding_of(note):
+            return note
+        evidence = note.evidence or self._earlier.evidence_of(note.finding_id)
+        for finding in filter(_is_about_lines, self.audit.findings):
+            if evidence == self._evidence_of(finding) or note.finding_id in self._former_ids(finding):
+                return replace(note, finding_id=finding.id)
+        return note
+
     def _decisions(self, finding: Finding) -> list[Decision]:
         """The draft's, then the one carried forward."""
         drafted = self._stored("decision")
@@ -255,11 +272,11 @@ class Review:
 
     def _former_ids(self, finding: Finding) -> list[str]:
         """What the same lines were decided under before their commit was reworded or squashed. The latest last."""
-        if finding.steps or not finding.basis:
+        if not _is_about_lines(finding):
             return []
         drafted = {key: value and value["evidence"] for key, value in self._stored("decision").items()}
         carried = {key: each.evidence for key, each in self._earlier.decisions.items() if key not in drafted}
-        same = [key for key, digest in (carried | drafted).items() if digest == finding.evidence_digest]
+        same = [key for key, digest in (carried | drafted).items() if digest == self._evidence_of(finding)]
         present = {each.id for each in self.audit.findings}
         return [key for key in same if key.startswith(f"{finding.rule}-") and key not in present]
 
@@ -279,6 +296,10 @@ class Review:
             self._loaded_for, self._notes = state, None
         if (size := (len(audit.timeline.steps), len(audit.worktree.changes))) != self._size:
             self._size, self._notes = size, None
+
+
+def _is_about_lines(finding: Finding) -> bool:
+    return bool(finding.basis) and not finding.steps
 
 
 def _struck_key(text: str) -> str:

@@ -1,6 +1,7 @@
 """Signing off: `preview` the record, let the reviewer `Review.strike` text and preview again, then `sign_off`."""
 
 import shlex
+from collections.abc import Iterator
 from pathlib import Path
 
 from msgspec import Struct
@@ -12,10 +13,13 @@ from replay.review.identity import refuse_agents
 from replay.review.record import Record
 from replay.review.records.composing import compose
 from replay.review.records.shelf import shelve
-from replay.review.records.succession import Attestation, allowed_signers
+from replay.review.records.succession import Attestation, allowed_signers, lifted_objections, replacements
 from replay.review.remarks import Verdict
 from replay.review.review import Review
-from replay.review.signatures import Key, Signer, configured_key, sign
+from replay.review.signatures import Key, Signer, sign, signing_key
+from replay.text.sanitising import one_line
+from replay.text.wording import listing
+from replay.worktree.branch import Branch
 from replay.worktree.git import why_no_repository
 
 __all__ = ["Preview", "Refused", "SignedOff", "obstacle", "preview", "sign_off"]
@@ -26,7 +30,7 @@ class Preview(Struct, frozen=True):
     record: Record
     # None for an unsigned record.
     key: Key | None
-    # Sentences on why `verify` would not pass on the strength of it.
+    # Sentences on what it would lift, and on what `verify` would not pass on the strength of it.
     warnings: tuple[str, ...]
 
 
@@ -35,6 +39,8 @@ class SignedOff(Struct, frozen=True):
     path: Path
     # The shell command that commits it.
     command: str
+    # As the preview's, now that the signature is known.
+    warnings: tuple[str, ...]
 
 
 def obstacle(review: Review, verdict: Verdict) -> str | None:
@@ -52,30 +58,24 @@ def preview(
     """With no `key`, git's SSH signing key is used if one is set. Raises what `obstacle` describes."""
     review.refresh()
     target = _check(review, verdict)
-    chosen = key.expanduser() if key else configured_key(target.repository.top)
+    chosen = signing_key(target.repository.top, key)
     signer = allowed_signers(target).holder_of(chosen) if chosen else None
     standing = review.earlier.in_force
     replaced = [each for each in standing if _replaces(each, review, verdict, signer)]
     kept = [each for each in standing if each not in replaced]
     record = compose(review, verdict, message, scripted=scripted, replaces=_names(replaced), follows=_names(kept))
-
-    warnings = []
-    if objection := Attestation(record, signer).objection(review.audit.policy.signoff):
-        warnings.append(f"`replay verify` will not count this approval: {objection}.")
-    if verdict is Verdict.APPROVE:
-        warnings += [
-            f"{each.record.name} still stands: only its signer can replace it." for each in kept if not each.approves
-        ]
-    return Preview(record, chosen, tuple(warnings))
+    return Preview(record, chosen, _warnings(review, Attestation(record, signer)))
 
 
 def sign_off(review: Review, previewed: Preview) -> SignedOff:
     """With a `previewed.key`, ssh-keygen may ask for a passphrase: a screen has to hand the terminal over first."""
     review.refresh()
     record = previewed.record
-    repository = _check(review, record.verdict).repository
+    target = _check(review, record.verdict)
+    repository = target.repository
     if previewed.key:
         record = replace(record, signature=sign(record.data, previewed.key))
+    warnings = _warnings(review, Attestation(record, allowed_signers(target).signer_of(record)))
     paths = shelve(repository, record)
     review.refresh()
 
@@ -84,7 +84,7 @@ def sign_off(review: Review, previewed: Preview) -> SignedOff:
     listed = shlex.join(dict.fromkeys(str(Path(path).parent) if record.name in path else path for path in paths))
     add = f"{git} add{' -f' * bool(repository.ignored(paths))} {listed}"
     subject = shlex.quote(f"Audit: {record.verdict.label}")
-    return SignedOff(record, repository.top / record.path, f"{add} && {git} commit -m {subject} -- {listed}")
+    return SignedOff(record, repository.top / record.path, f"{add} && {git} commit -m {subject} -- {listed}", warnings)
 
 
 def _check(review: Review, verdict: Verdict) -> Target:
@@ -97,6 +97,30 @@ def _check(review: Review, verdict: Verdict) -> Target:
     if verdict is Verdict.APPROVE and (outstanding := review.outstanding):
         raise Refused(f"It cannot be approved yet: {outstanding.summary}.")
     return audit.target
+
+
+def _warnings(review: Review, new: Attestation) -> tuple[str, ...]:
+    audit, standing = review.audit, review.earlier.in_force
+    policy = audit.policy.signoff
+    warnings = [*lifted_objections([*standing, new], policy), *(audit.target.pending_rules if audit.target else ())]
+    if objection := new.objection(policy):
+        warnings.append(f"`replay verify` will not count this approval: {objection}.")
+    if new.approves and audit.branch:
+        replaced = replacements([*standing, new], policy)
+        for each in standing:
+            if each.signer and not each.approves and each.record.name not in replaced:
+                warnings.append(f"{each.record.name} still stands: only its signer can replace it.")
+        warnings += _about_the_work_tree(audit.branch)
+    return tuple(one_line(audit.mask(warning)) for warning in warnings)
+
+
+def _about_the_work_tree(branch: Branch) -> Iterator[str]:
+    if branch.left_out:
+        paths = listing(list(branch.left_out))
+        yield f"It does not cover what no action wrote: {paths}. To review that too, `git add` it and audit again."
+    if unfiltered := [path for path, file in branch.files.items() if file.unfiltered]:
+        cause = f"Only a checkout with the same filter can verify {listing(unfiltered)}"
+        yield f"{cause}. For an approval that holds anywhere, `git add` it and sign off again."
 
 
 def _replaces(earlier: Attestation, review: Review, verdict: Verdict, signer: Signer | None) -> bool:

@@ -49,13 +49,16 @@ class Finding(Struct, frozen=True, eq=False):
     elsewhere: bool = False
     # Why policy suppresses it.
     suppressed: str = ""
+    # About the user's own files, so it stays out of records and of what is uploaded.
+    private: bool = False
 
     @property
     def id(self) -> str:
         return f"{self.rule}-{_digest(self.rule, self.key)[:8]}"
 
     @property
-    def evidence_digest(self) -> str:
+    def extent_digest(self) -> str:
+        """Of which steps, paths and lines it is about, though not of what the steps did."""
         return _digest(self.basis, *sorted(step.id for step in self.steps), *sorted(self.paths))
 
     @property

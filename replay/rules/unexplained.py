@@ -22,17 +22,13 @@ def check(evidence: Evidence) -> Iterator[Finding]:
     branch = evidence.branch
     if not branch:
         return
-    commits = Commits(branch)
+    commits, worktree = Commits(branch), evidence.worktree
     groups: dict[Commit | None, dict[str, list[Line]]] = defaultdict(lambda: defaultdict(list))
-    strays: list[str] = []
-    worked_in = {branch.submodule_holding(path) for path in evidence.worktree.files if _was_changed(evidence, path)}
+    worked_in = {branch.submodule_holding(path) for path in worktree.files if worktree.was_written(path)}
     for path, file in branch.files.items():
         if path in worked_in or _follows_manifest(evidence, path):
             continue
-        touched = _was_changed(evidence, path) or _was_changed(evidence, file.old_path or path)
-        if file.untracked and not touched:
-            strays.append(path)
-            continue
+        touched = worktree.was_written(path) or worktree.was_written(file.old_path or path)
         trace = evidence.diffs.trace(path)
         for line in trace.unexplained:
             # Blank lines and brackets come and go with the lines around them.
@@ -43,14 +39,9 @@ def check(evidence: Evidence) -> Iterator[Finding]:
             groups[commits.of_file(path)][path] = []
     for commit, files in groups.items():
         yield _finding(evidence, commit, files)
-    if strays:
-        message = f"Untracked, and touched by no action: {evidence.quote(listing(strays))}"
-        yield Finding("unexplained", "untracked", Severity.INFO, message, paths=tuple(strays))
-
-
-def _was_changed(evidence: Evidence, path: str) -> bool:
-    history = evidence.worktree.files.get(path)
-    return bool(history and any(change.action for change in history.changes))
+    if strays := tuple(branch.left_out):
+        message = f"Not committed, written by no action, and so not under review: {evidence.quote(listing(strays))}"
+        yield Finding("unexplained", "untracked", Severity.INFO, message, paths=strays, private=True)
 
 
 def _follows_manifest(evidence: Evidence, path: str) -> bool:
@@ -82,8 +73,7 @@ def _finding(evidence: Evidence, commit: Commit | None, files: dict[str, list[Li
     changed = (f"{path}\0{line.sign}{line.text.rstrip()}" for path, lines in files.items() for line in lines)
     return Finding(
         "unexplained",
-        # Not the commit's id, which a rebase changes.
-        f"{commit.authored}:{commit.subject}" if commit else "uncommitted",
+        commit.key if commit else "uncommitted",
         Severity.MEDIUM,
         f"No action accounts for {what} {evidence.quote(listing(list(files)))} ({where})",
         _ADVICE,

@@ -237,7 +237,7 @@ class Recorder:
         return self._subagents[thread]
 
     def _step_id(self, event_id: str) -> str:
-        if len(event_id) >= _GLOBAL_ID_LENGTH:
+        if len(event_id) >= _GLOBAL_ID_LENGTH and not self.session.has_namesake:
             return event_id
         return f"{_digest(self.session.id)}:{event_id}"
 

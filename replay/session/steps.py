@@ -38,6 +38,8 @@ class Session(Struct, eq=False):
     instructions: dict[str, str] = {}
     # None if the log records none.
     tokens: Tokens | None = None
+    # Another run in this audit had the same id, so their steps' ids cannot be trusted to differ either.
+    has_namesake: bool = False
     # The session whose history this one repeats, after a fork or a resume.
     continues: "Session | None" = None
     # A step for each time that one was revised, so that what follows a growing log need not go through all of it.

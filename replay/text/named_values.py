@@ -49,6 +49,8 @@ _ABOUT_A_PASSWORD = regex(
     r"|strength|again|itself|support|change|manager|login"
 )
 _PLAIN = regex(r"[^\W\d]+(?:[ '’./-][^\W\d]+)*+")
+_CODE_IN_PROSE = regex(r"[][(){}<>]|\*\*|^[a-z]+(?:[_.][a-zA-Z]+)+$")
+_SHORTEST_SPOKEN_KEY = 8
 _END_OF_SETTING = regex(r"""(?:[ \t]*+(?:\#|\r?\n|\\n|$)|")""")
 _NAME_CHARACTERS = regex(r"[\w.-]{0,64}+")
 _WHOLE_LINE = regex(
@@ -133,7 +135,7 @@ def _assignment(name: str, text: str, end: int) -> Match[str] | None:
     sign, bare, before = match["sign"], match["bare"], text[max(0, end - len(name) - 80) : end - len(name)]
     if sign == " ":
         is_flag = name.startswith("--") and not (bare and (bare[0] == "-" or _ABOUT_A_PASSWORD.fullmatch(bare)))
-        is_prose = name.isalpha() and not name.isupper() and bare and _PLAIN.fullmatch(bare)
+        is_prose = name.isalpha() and not name.isupper() and bare and _PLAIN.fullmatch(bare.rstrip(".,;:"))
         return match if is_flag or (_BEFORE_SPACED_NAME.search(before) and not is_prose) else None
     if not bare or (sign == "=" and (name.isupper() or name.startswith("--"))):
         return match
@@ -151,8 +153,8 @@ def _is_spoken(name: str, match: Match[str]) -> bool:
     if name.lower() == "key" and not before.lower().endswith(("api ", "access ", "secret ")):
         return False
     if not _PLAIN.fullmatch(value):
-        is_mixed = any(map(str.isdigit, value)) and any(map(str.isalpha, value))
-        return not looks_like_code(value) if is_mixed or is_password else False
+        is_mixed = any(map(str.isdigit, value)) and any(map(str.isalpha, value)) and len(value) >= _SHORTEST_SPOKEN_KEY
+        return (is_mixed or is_password) and not _CODE_IN_PROSE.search(value)
     is_introduced = match["link"].strip(": ") == "is" or _BEFORE_SPOKEN_PASSWORD.search(before)
     return bool(is_password and is_introduced) and not (match["bare"] and _ABOUT_A_PASSWORD.fullmatch(value))
 

@@ -46,8 +46,8 @@ _OBJECT_ID = regex(r"[0-9a-f]{40}|[0-9a-f]{64}")
 _BEFORE_OBJECT_ID = regex(
     r"""(?ix) (?: (?<![a-z])(?:commits?|sha|oid|revision|head|blob|tree|parent|compare|base)(?:\ is)?[\s"'`:=/*]{1,4}
     | uses:\ \S{1,120}@
-    | \bgit\ (?:-C\ \S{1,200}\ )?(?:show|diff|log|checkout|switch|cherry-pick|revert|reset|rebase|merge|merge-base|branch
-        |cat-file|ls-tree|rev-parse|rev-list)\ [^|;&\n]{0,200} )$"""
+    | \bgit\ (?:-C\ \S{1,200}\ )?(?:show|diff|log|checkout|switch|cherry-pick|revert|reset|rebase|merge|merge-base
+        |branch|cat-file|ls-tree|rev-parse|rev-list)\ [^|;&\n]{0,200} )$"""
 )
 _BEFORE_UUID = regex(r"""(?:(?<![A-Za-z])(?i:id|uuid)|[a-z]I[dD])[\\"'`]{0,3}[ :=]{1,3}[\\"'`]{0,3}$""")
 _SESSION = regex(r"(?i)sess|secret|token|auth")

@@ -1,19 +1,21 @@
 """The change under review: which commits it lies between, and the files that differ."""
 
 import os
+from collections.abc import Callable, Collection
 from functools import cached_property
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from replay.policy.locations import AUDITS_FOLDER
 from replay.session.spool import decode
-from replay.worktree.bookkeeping import is_bookkeeping
+from replay.worktree.bookkeeping import ATTRIBUTES, ATTRIBUTES_PATH, is_bookkeeping, with_lf
+from replay.worktree.checkout import LINK_MODE, Checkout
 from replay.worktree.diff import Certainty, FileDiff
-from replay.worktree.git import SUBMODULE_MODE, Entry, GitError, Repository
+from replay.worktree.git import SUBMODULE_MODE, Entry, GitError, NotFetched, Repository
 
 _NO_MODE = "000000"
-_LINK_MODE = "120000"
 
 
 class ShippedFile(Struct, frozen=True):
@@ -24,42 +26,64 @@ class ShippedFile(Struct, frozen=True):
     # Set for a rename.
     old_path: str | None = None
     untracked: bool = False
+    # `new` is of the file as it stands, and a clean filter will make another blob of it.
+    unfiltered: bool = False
 
     @property
     def unpaired(self) -> list["ShippedFile"]:
         """A rename as the deletion and the addition that it is made of."""
         if not self.old_path:
             return [self]
-        return [ShippedFile(self.old_path, self.old, None), ShippedFile(self.path, None, self.new)]
+        return [ShippedFile(self.old_path, self.old, None), replace(self, old=None, old_path=None)]
 
 
 class Branch:
     """`base` is None in a repository with no commits; `head` is None for the work tree."""
 
-    def __init__(self, repository: Repository, base: str | None, head: str | None) -> None:
-        self.repository, self.base, self.head = repository, base, head
+    def __init__(
+        self, repository: Repository, base: str | None, head: str | None, left_out: Collection[str] = ()
+    ) -> None:
+        """What the work tree holds for a path that is `left_out` is no part of it: see `without_strays`."""
+        self.repository, self.base, self.head, self.left_out = repository, base, head, left_out
+        self.checkout = Checkout(repository)
         self._diffs: dict[str, FileDiff] = {}
 
     @cached_property
     def files(self) -> dict[str, ShippedFile]:
-        """Those to review: `every_file` but the records and signatures that sign-offs have added."""
-        every = self.every_file
-        return {path: file for path, file in every.items() if file.old or not is_bookkeeping(path, self.data)}
+        """Those to review: `every_file` but what sign-offs have added."""
+        return {path: file for path, file in self.every_file.items() if not self._is_bookkeeping(file)}
 
     @cached_property
     def every_file(self) -> dict[str, ShippedFile]:
         """In path order. For the work tree, untracked files that git does not ignore are included."""
         base = self.base or self.repository.run("hash-object", "-t", "tree", "--stdin").decode().strip()
         command = ["diff-tree", "-r", base, self.head] if self.head else ["diff-index", base]
-        options = ["-z", "--raw", "--no-abbrev", "--find-renames", "--ignore-submodules=dirty"]
-        files = _parse_raw(self.repository.fields(command[0], *options, *command[1:], "--"))
+        options = ["-z", "--raw", "--no-abbrev", "--ignore-submodules=dirty"]
+        try:
+            files = _parse_raw(self.repository.fields(command[0], *options, "--find-renames", *command[1:], "--"))
+        except NotFetched:  # only the search for renames reads content
+            files = _parse_raw(self.repository.fields(command[0], *options, "--no-renames", *command[1:], "--"))
         if not self.head:
             files = self._with_work_tree(files)
         files = [part for file in files for part in (file.unpaired if _touches_records(file) else [file])]
         return {file.path: file for file in sorted(files, key=lambda file: file.path)}
 
+    def without_strays(self, was_written: Callable[[str], bool]) -> "Branch":
+        """Without the untracked files that no session wrote, and filtered ones that seem only to have been touched."""
+        strays = [
+            path
+            for path, file in self.files.items()
+            if (file.untracked or file.unfiltered)
+            and not was_written(path)
+            and (file.untracked or self.checkout.staged_if_same_size(path))
+        ]
+        return Branch(self.repository, self.base, None, strays) if strays else self
+
     def contains(self, path: str) -> bool:
         return path in self.files or path in self._renamed
+
+    def has_content(self, path: str) -> bool:
+        return self.diff(path).certainty is not Certainty.UNKNOWN
 
     def submodule_holding(self, path: str) -> str | None:
         """Of those whose commit this diff changes."""
@@ -78,7 +102,9 @@ class Branch:
     def data(self, path: str) -> bytes:
         """What the head holds for a path of `every_file`; empty if nothing."""
         entry = self.every_file[path].new if path in self.every_file else None
-        return (entry and (self.repository.blob(entry.blob) if self.head else self._read_work_tree(path, entry))) or b""
+        if not entry or entry.mode == SUBMODULE_MODE:
+            return b""
+        return self.repository.require_blob(entry.blob, path) if self.head else self._read_work_tree(path, entry) or b""
 
     def diff(self, path: str) -> FileDiff:
         if path not in self._diffs:
@@ -110,52 +136,34 @@ class Branch:
     def _renamed(self) -> set[str]:
         return {file.old_path for file in self.files.values() if file.old_path}
 
+    def _is_bookkeeping(self, file: ShippedFile) -> bool:
+        if file.path == ATTRIBUTES_PATH and file.old and not file.new:
+            # A revert takes it along with the first record, and the next sign-off puts it back.
+            return with_lf(self.repository.blob(file.old.blob) or b"") == ATTRIBUTES
+        return not file.old and is_bookkeeping(file.path, self.data)
+
     def _with_work_tree(self, tracked: list[ShippedFile]) -> list[ShippedFile]:
         """Adds untracked files, and the blob ids that git has not worked out yet."""
-        others = self.repository.fields("ls-files", "-z", "--others", "--exclude-standard")
-        unstaged = {file.path: file for file in tracked}
-        for path in others:
+        files = {file.path: file for file in tracked}
+        for path in self.repository.fields("ls-files", "-z", "--others", "--exclude-standard"):
             # Neither a nested repository nor a file that only its owner can read would be committed.
-            if not path.endswith("/") and _is_readable(self.repository.top / path):
-                old = unstaged[path].old if path in unstaged else None
-                unstaged[path] = ShippedFile(path, old, Entry(_mode(self.repository.top / path), ""), untracked=not old)
-        files = list(unstaged.values())
-        unhashed = [file for file in files if file.new and not file.new.blob.strip("0")]
-        blobs = self._hash(unhashed)
-        for file in unhashed:
-            assert file.new
-            new = Entry(file.new.mode, blobs[file.path])
-            unstaged[file.path] = ShippedFile(file.path, file.old, new, file.old_path, file.untracked)
+            if not path.endswith("/") and path not in self.left_out and _is_readable(self.repository.top / path):
+                old = files[path].old if path in files else None
+                files[path] = ShippedFile(path, old, Entry(self.checkout.mode(path), ""), untracked=not old)
+        for path in files.keys() & self.left_out:
+            files[path] = replace(files[path], new=self.checkout.staged_if_same_size(path) or files[path].new)
+        unhashed = {path: file.new for path, file in files.items() if file.new and not file.new.blob.strip("0")}
+        for path, (blob, unfiltered) in self.checkout.hash({path: new.mode for path, new in unhashed.items()}).items():
+            new = Entry(unhashed[path].mode, blob or unhashed[path].blob)
+            files[path] = replace(files[path], new=new, unfiltered=unfiltered)
         # The index may not be refreshed, so files that were only touched are listed too.
-        return [file for file in unstaged.values() if file.old != file.new or file.old_path]
-
-    def _hash(self, files: list[ShippedFile]) -> dict[str, str]:
-        blobs: dict[str, str] = {}
-        regular: list[str] = []
-        for file in files:
-            assert file.new
-            if file.new.mode == SUBMODULE_MODE:
-                blobs[file.path] = Repository(self.repository.top / file.path).commit("HEAD") or file.new.blob
-            elif file.new.mode == _LINK_MODE:
-                target = self._read_work_tree(file.path, file.new) or b""
-                blobs[file.path] = self.repository.run("hash-object", "--stdin", stdin=target).decode().strip()
-            else:
-                regular.append(file.path)
-        for start in range(0, len(regular), 500):
-            batch = regular[start : start + 500]
-            blobs.update(zip(batch, self.repository.run("hash-object", "--", *batch).decode().split(), strict=True))
-        return blobs
+        return [file for file in files.values() if file.old != file.new or file.old_path]
 
     def _read_work_tree(self, path: str, entry: Entry) -> bytes | None:
-        """As git would store it: a link is its target's name, and a CRLF checkout of an LF file is LF."""
-        location = self.repository.top / path
-        try:
-            data = os.fsencode(location.readlink()) if entry.mode == _LINK_MODE else location.read_bytes()
-        except OSError:
-            return None
-        if b"\r\n" in data and entry.mode != _LINK_MODE:
-            as_is = self.repository.run("hash-object", "--stdin", "--no-filters", stdin=data).decode().strip()
-            return data if as_is == entry.blob else data.replace(b"\r\n", b"\n")
+        """As git would store it: a CRLF checkout of an LF file is LF."""
+        data = self.checkout.read(path, entry.mode)
+        if data and b"\r\n" in data and entry.mode != LINK_MODE and self.repository.id_of(data) != entry.blob:
+            return with_lf(data)
         return data
 
 
@@ -175,12 +183,6 @@ def _touches_records(file: ShippedFile) -> bool:
 
 def _is_readable(location: Path) -> bool:
     return os.access(location, os.R_OK) or os.path.islink(location)  # noqa: PTH114 (never raises)
-
-
-def _mode(location: Path) -> str:
-    if location.is_symlink():
-        return _LINK_MODE
-    return "100755" if location.stat().st_mode & 0o100 else "100644"
 
 
 def _parse_raw(fields: list[str]) -> list[ShippedFile]:

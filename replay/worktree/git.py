@@ -26,16 +26,28 @@ _INERT_SETTINGS = {
     "log.follow": "false",
     "log.showRoot": "true",
     "log.showSignature": "false",
-    "protocol.allow": "never",
 }
-_ENVIRONMENT = {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "GIT_NO_REPLACE_OBJECTS": "1", "LC_ALL": "C"}
-_DEFAULT_BRANCHES = ("origin/HEAD", "origin/main", "origin/master", "main", "master", "trunk", "develop")
+_ENVIRONMENT = {
+    "GIT_ALLOW_PROTOCOL": "none",
+    "GIT_NO_LAZY_FETCH": "1",
+    "GIT_NO_REPLACE_OBJECTS": "1",
+    "GIT_OPTIONAL_LOCKS": "0",
+    "LC_ALL": "C",
+}
+# An older git ignores settings in the environment, and would run a repository's filters.
+_OLDEST_GIT = (2, 31)
+_NOT_FETCHED = regex(r"promisor|lazy fetch|transport '\w+' not allowed|unable to read")
+_VERSION = regex(r"(\d+)\.(\d+)")
 _EXACT_NAME = regex(r"HEAD|refs/.*|[0-9a-f]{40,64}")
 SUBMODULE_MODE = "160000"
 
 
 class GitError(ReplayError):
     pass
+
+
+class NotFetched(GitError):
+    """A partial clone lacks something that is needed, and replay fetches nothing."""
 
 
 class Entry(NamedTuple):
@@ -65,7 +77,12 @@ class Repository:
 
     def run(self, *arguments: str, stdin: bytes = b"") -> bytes:
         """Pass revisions through `commit` first, and paths after `--`."""
-        return _run(self.top, self._settings, *arguments, stdin=stdin)
+        try:
+            return _run(self.top, self._settings, *arguments, stdin=stdin)
+        except GitError as error:
+            if _NOT_FETCHED.search(str(error)) and self.is_partial:
+                raise self._not_fetched(f"what `git {arguments[0]}` needs") from None
+            raise
 
     def ask(self, *arguments: str) -> str | None:
         """The output of a query, or None if git has no answer."""
@@ -96,15 +113,6 @@ class Repository:
             return commit
         raise GitError(f"{revision!r} is not a commit in {self.top}. Check the name, or fetch it first.")
 
-    def default_branch(self) -> str | None:
-        """The branch that work is merged into, by its short name."""
-        # In a clone of someone's work tree, origin/HEAD is whatever they had checked out.
-        origin = self.ask("config", "remote.origin.url") or os.devnull
-        of_work_tree = (self.top / origin.removeprefix("file://") / ".git").exists()
-        names = (*_DEFAULT_BRANCHES[1:], _DEFAULT_BRANCHES[0]) if of_work_tree else _DEFAULT_BRANCHES
-        found = next((name for name in names if self.commit(name)), None)
-        return self.ask("rev-parse", "--abbrev-ref", found) if found == "origin/HEAD" else found
-
     def tree(self, commit: str) -> dict[str, Entry]:
         if commit not in self._trees:
             rows = (row.partition("\t") for row in self.fields("ls-tree", "-r", "-z", "--full-tree", commit))
@@ -126,13 +134,30 @@ class Repository:
                 return None
             # Git has stopped, as it does at a damaged object, and in some versions at one that it may not fetch.
             del self._reader
-            if self.ask("config", "--get-regexp", r"\.promisor$"):
+            if self.is_partial:
                 return None
             raise GitError(f"git could not read the object {blob_id} in {self.top}. Run `git fsck`.")
 
     def file(self, commit: str, path: str) -> bytes | None:
         entry = self.tree(commit).get(path)
         return self.blob(entry.blob) if entry and entry.mode != SUBMODULE_MODE else None
+
+    def require_blob(self, blob_id: str, path: str) -> bytes:
+        """For content whose absence must not pass for an empty or a damaged file."""
+        if (data := self.blob(blob_id)) is not None:
+            return data
+        if self.is_partial:
+            raise self._not_fetched(f"the content of {path}")
+        raise GitError(f"git lacks the content of {path} in {self.top}. Run `git fsck`.")
+
+    def require_file(self, commit: str, path: str) -> bytes | None:
+        """None only if the commit has no such file."""
+        entry = self.tree(commit).get(path)
+        return self.require_blob(entry.blob, path) if entry and entry.mode != SUBMODULE_MODE else None
+
+    def id_of(self, data: bytes) -> str:
+        """The id that it would have as a blob."""
+        return self.run("hash-object", "--stdin", "--no-filters", stdin=data).decode().strip()
 
     def objects_among(self, ids: Iterable[str]) -> set[str]:
         """Those that the repository has."""
@@ -164,6 +189,19 @@ class Repository:
     def is_shallow(self) -> bool:
         return self.ask("rev-parse", "--is-shallow-repository") == "true"
 
+    @property
+    def is_partial(self) -> bool:
+        return self._promisor is not None
+
+    @property
+    def how_to_fetch_all(self) -> str:
+        return f"Run `git fetch --refetch --no-filter {self._promisor}`, or clone without --filter."
+
+    @cached_property
+    def clean_filters(self) -> set[str]:
+        names = (name.removeprefix("filter.").rpartition(".") for name in self._settings)
+        return {driver for driver, _, key in names if key in ("clean", "process")}
+
     @cached_property
     def worktrees(self) -> list[Path]:
         listing = (self.ask("worktree", "list", "--porcelain") or "").split("\n")
@@ -174,9 +212,21 @@ class Repository:
         """The .git folder that all its worktrees share."""
         return (self.top / (self.ask("rev-parse", "--git-common-dir") or ".git")).resolve()
 
+    def _not_fetched(self, what: str) -> NotFetched:
+        return NotFetched(f"This partial clone lacks {what}. {self.how_to_fetch_all}")
+
+    @cached_property
+    def _promisor(self) -> str | None:
+        """The remote that a partial clone would fetch from."""
+        setting = self.ask("config", "--name-only", "--get-regexp", r"^remote\..*\.promisor$")
+        if not setting:
+            return self.ask("config", "extensions.partialClone")
+        return setting.partition("\n")[0].removeprefix("remote.").removesuffix(".promisor")
+
     @cached_property
     def _settings(self) -> dict[str, str]:
         """Comparing work-tree files runs content filters, and they can only be switched off one by one."""
+        _require_safe_git(self.top)
         names = os.fsdecode(_run(self.top, {}, "config", "-z", "--name-only", "--list")).split("\0")
         return {name: "false" if name.endswith(".required") else "" for name in names if name.startswith("filter.")}
 
@@ -207,6 +257,15 @@ def find_repository(folder: Path | None) -> Repository | None:
 def why_no_repository() -> str:
     """The cause and the next step, for when `find_repository` finds none."""
     return _missing_git() or "This folder is not in a git repository. Run this in one, or pass --repo."
+
+
+def _require_safe_git(folder: Path) -> None:
+    printed = _run(folder, {}, "version").decode(errors="replace").strip()
+    found = _VERSION.search(printed)
+    if not found or (int(found[1]), int(found[2])) < _OLDEST_GIT:
+        oldest = ".".join(map(str, _OLDEST_GIT))
+        reason = "An older one would run the filters that a repository configures."
+        raise ReplayError(f"replay needs git {oldest} or later, and this is {printed}. {reason} Upgrade git.")
 
 
 def _missing_git() -> str | None:

@@ -80,13 +80,32 @@ def best_explanation(
     too, so it takes a reason: otherwise any script would explain any line.
     """
     reformatted = bool(old and new and _is_reformatted(old, new))
-    generated = bool(new and _GENERATED.search(new, 0, 400)) or path.endswith((".snap", ".golden"))
+    generated = _is_generated(path, new)
     best, best_score = None, _TYPICAL if at_head else _POSSIBLE
     for action in suspects:
         score = _likelihood(action, path, reformatted, generated)
         if score >= best_score:
             best, best_score = action, score
     return best
+
+
+def may_have_made(suspects: Sequence[Action], path: str, text: str | None) -> bool:
+    """For an untracked file, which may well be the user's own. A listing that shows its name is no evidence."""
+    for action in suspects:
+        purposes = {command.purpose for command in action.commands}
+        if Purpose.INSTALL in purposes and _is_package_file(path):
+            return True
+        if _is_generated(path, text) and purposes & {Purpose.RUN, Purpose.BUILD, Purpose.TEST}:
+            return True
+        if any(posixpath.basename(path) in command.text for command in action.commands if command.opaque):
+            return True
+        if purposes.isdisjoint((Purpose.LOOK, Purpose.GIT)) and path in action.output.text:
+            return True
+    return False
+
+
+def _is_generated(path: str, text: str | None) -> bool:
+    return bool(text and _GENERATED.search(text, 0, 400)) or path.endswith((".snap", ".golden"))
 
 
 def _likelihood(action: Action, path: str, reformatted: bool, generated: bool) -> int:

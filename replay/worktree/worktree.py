@@ -17,7 +17,7 @@ from replay.worktree.diff import Certainty
 from replay.worktree.editing import as_agents_show, outcome
 from replay.worktree.reading import ReadLedger
 from replay.worktree.roles import is_scratch
-from replay.worktree.side_effects import Suspects, best_explanation, is_script, may_rewrite, spells_out
+from replay.worktree.side_effects import Suspects, best_explanation, is_script, may_have_made, may_rewrite, spells_out
 from replay.worktree.starting_point import StartingPoint
 from replay.worktree.tracked_file import TrackedFile
 
@@ -93,10 +93,15 @@ class Worktree:
         if isinstance(op, Read):
             self._read(step, op)
 
-    def see_head(self, path: str, text: str | None, last: Step) -> None:
+    def see_head(self, path: str, text: str | None, last: Step, *, untracked: bool = False) -> None:
         """Square the rebuilt file with what was shipped."""
+        if untracked and not self.was_written(path) and not may_have_made(self._suspects.actions, path, text):
+            return
         if self._suspects.actions or path in self.files:
             self._observe(self._file(path, last.session), self._version(text), last, at_head=True)
+
+    def was_written(self, path: str) -> bool:
+        return path in self.files and any(change.action for change in self.files[path].changes)
 
     def _witness(self, action: Action, path: str, text: str | None) -> None:
         file, seen = self._file(path, action.session), self._version(text)

@@ -1,4 +1,8 @@
 import json
+import os
+import pty
+import subprocess
+import sys
 
 import pytest
 
@@ -54,3 +58,13 @@ def test_an_agent_cannot_sign(shop, monkeypatch, mark):
 def test_a_variable_that_only_configures_an_agent_is_no_obstacle(shop, monkeypatch, home):
     monkeypatch.setenv("CODEX_HOME", str(home))
     assert shop.cli("sign", "--verdict", "reject").code == 0
+
+
+@pytest.mark.parametrize(("marks", "code"), [(["CLAUDECODE"], 0), (["CLAUDECODE", "CLAUDE_CODE_CHILD_SESSION"], 1)])
+def test_a_person_can_sign_in_an_ide_s_terminal(shop, marks, code):
+    command = ["-m", "replay", "sign", shop.story.save(), "--repo", shop.path, "--verdict", "reject"]
+    controller, terminal = pty.openpty()
+    done = subprocess.run([sys.executable, *command], stdin=terminal, env=os.environ | dict.fromkeys(marks, "1"))
+    os.close(controller)
+    os.close(terminal)
+    assert done.returncode == code

@@ -53,7 +53,7 @@ def test_the_id_holds_as_the_log_grows_and_the_evidence_does_not():
     (first,) = story.findings("undeclared")
     (second,) = story.run("psql -c 'select 2'").findings("undeclared")
     assert first.id == second.id
-    assert first.evidence_digest != second.evidence_digest
+    assert first.extent_digest != second.extent_digest
 
 
 @pytest.mark.parametrize(

@@ -60,7 +60,7 @@ def test_the_id_survives_a_rebase(repo, story):
     repo.git("checkout", "-q", "feature")
     repo.git("rebase", "-q", "main")
     (after,) = story.findings("unexplained", repo)
-    assert (after.id, after.evidence_digest) == (before.id, before.evidence_digest)
+    assert (after.id, after.extent_digest) == (before.id, before.extent_digest)
 
 
 def test_turns_on_another_branch_are_counted_apart(repo, story):
@@ -111,3 +111,8 @@ def test_a_replacement_explains_the_longer_names_that_it_changes_too(tmp_path):
     repo.commit({"src/a.ts": "Button(p: ButtonProps)\n"})
     story = Story(branch="feature").run("git grep -l Btn | xargs sed -i s/Btn/Button/g")
     assert not story.findings("unexplained", repo)
+
+
+def test_commits_with_one_subject_and_time_make_one_finding(tmp_path):
+    repo = Repo(tmp_path / "shop").branch().commit({"a.py": "a = 1\n"}, "wip").commit({"b.py": "b = 1\n"}, "wip")
+    assert [finding.paths for finding in Story().say("Done.").findings("unexplained", repo)] == [("a.py", "b.py")]

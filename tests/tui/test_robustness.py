@@ -108,3 +108,23 @@ def test_a_repeated_enter_in_the_palette_leaves_the_review_open(screen):
 def test_paging_in_the_palette_with_no_room_for_it(screen):
     screen.resize(60, 4).press("ctrl+p").until(lambda: screen.app.screen.query_one("CommandList").option_count)
     assert "¹Steps" in screen.press("pagedown", "pageup").press("escape").resize(160, 50).text
+
+
+@pytest.mark.parametrize("secret", ["q7Zr2Lw9Xk4Vb8Nc3Md6", "tr0ub4dor", "Swordfish", "correct-horse-battery"])
+def test_what_may_yet_prove_a_secret_is_not_drawn_while_the_log_loads(secret):
+    story = Story(f"Use {secret} for src/app.py")
+    for _ in range(100):
+        story.run("ls")
+    audit, go_on = audit_of(story.run(f"DB_PASSWORD={secret} ./deploy")), threading.Event()
+    batches = audit.read()
+
+    def read_slowly():
+        yield next(batches)
+        go_on.wait(60)
+        yield from batches
+
+    audit.read = read_slowly
+    with reviewing(audit, loaded=False) as screen:
+        assert f"Use {'░' * len(secret)} for src/app.py" in screen.until(lambda: screen.desk.step).text
+        go_on.set()
+        assert "Use [masked] for src/app.py" in screen.until(lambda: screen.desk.ready).text

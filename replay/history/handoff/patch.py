@@ -11,6 +11,7 @@ from replay.history.results import is_whole, results_of
 from replay.parsers.file_ops import Hunk
 from replay.session.spool import encode
 from replay.text.secrets import is_credential_file
+from replay.worktree.checkout import LINK_MODE, Checkout
 from replay.worktree.diff import FileDiff
 
 _FILE_MODE = "100644"
@@ -33,7 +34,7 @@ def patch_of(audit: Audit) -> Patch:
     left_out |= other_halves(audit, diffs, left_out)
     files = [path for path in diffs if path not in left_out]
     base = audit.worktree.start.commits.get(audit.timeline.sessions[0])
-    text = "".join(line for path in files for line in _file_lines(diffs[path], _mode(audit, base, path)))
+    text = "".join(line for path in files for line in _file_lines(diffs[path], *_modes(audit, base, diffs[path])))
     return Patch(encode(text), files, left_out, base)
 
 
@@ -61,21 +62,30 @@ def _obstacle(audit: Audit, outgoing: Outgoing, diff: FileDiff) -> str:
     return "it holds a token that may be a secret" if outgoing.mask(shown) != shown else ""
 
 
-def _mode(audit: Audit, base: str | None, path: str) -> str:
-    """A file that was moved here keeps its mode."""
-    tree = audit.target.repository.tree(base) if audit.target and base else {}
-    source = audit.worktree.files[path].changes[0].source if path in audit.worktree.files else None
-    entry = tree.get(path) or tree.get(source or "")
-    return entry.mode if entry else _FILE_MODE
+def _modes(audit: Audit, base: str | None, diff: FileDiff) -> tuple[str, str]:
+    """Before and after. A file that was moved here keeps its mode, unless the work tree shows another."""
+    if not audit.target:
+        return _FILE_MODE, _FILE_MODE
+    repository, path = audit.target.repository, diff.path
+    tree = repository.tree(base) if base else {}
+    source = audit.worktree.files[path].changes[0].source if audit.worktree.was_written(path) else None
+    entry = tree.get(path) or tree.get(diff.old_path or source or "")
+    before, checkout = entry.mode if entry else _FILE_MODE, Checkout(repository)
+    is_as_left = diff.after and checkout.read(path, before) == encode(diff.after)
+    if is_as_left and checkout.keeps_modes and (after := checkout.mode(path)) != LINK_MODE:
+        return before, after
+    return before, before
 
 
-def _file_lines(diff: FileDiff, mode: str) -> Iterator[str]:
+def _file_lines(diff: FileDiff, old_mode: str, new_mode: str) -> Iterator[str]:
     old, new = _quoted(f"a/{diff.old_path or diff.path}"), _quoted(f"b/{diff.path}")
     yield f"diff --git {old} {new}\n"
+    if diff.created or diff.deleted:
+        yield f"new file mode {new_mode}\n" if diff.created else f"deleted file mode {old_mode}\n"
+    elif old_mode != new_mode:
+        yield f"old mode {old_mode}\nnew mode {new_mode}\n"
     if diff.old_path:
         yield f"rename from {_quoted(diff.old_path)}\nrename to {_quoted(diff.path)}\n"
-    if diff.created or diff.deleted:
-        yield f"{'new' if diff.created else 'deleted'} file mode {mode}\n"
     if diff.hunks:
         yield f"--- {'/dev/null' if diff.created else old}\n+++ {'/dev/null' if diff.deleted else new}\n"
     for hunk in diff.hunks:

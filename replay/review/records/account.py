@@ -10,9 +10,11 @@ from replay.audit.audit import Audit
 from replay.audit.outgoing import Outgoing
 from replay.audit.profile.measuring import profiles_of
 from replay.parsers.events import Json, Kind
+from replay.review.evidence import actions_behind, evidence_digest
 from replay.rules.decisions import Decision, decisions_of, stated_reason
 from replay.rules.finding import Finding
 from replay.rules.ledger import ledger_of
+from replay.rules.secret.sightings import sent_by
 from replay.rules.standing import Grounds
 from replay.rules.tiers import tier_of
 from replay.session.spool import encode
@@ -62,7 +64,7 @@ class Account:
             "scope": [self.clean(glob) for glob in audit.request.scope],
             "sessions": [self.session(session) for session in timeline.sessions],
             "metrics": self._metrics(),
-            "findings": [self._finding(finding) for finding in audit.findings],
+            "findings": [self._finding(finding) for finding in audit.findings if not finding.private],
             "doors": [self._door(decision) for decision in decisions_of(audit.evidence)],
             "ledger": self._ledger(),
             "files": [self._file(path) for path in branch.files],
@@ -100,6 +102,17 @@ class Account:
             "turns": [turn.number for turn in session.turns],
         }
 
+    def target_of(self, action: Action) -> str:
+        return self.quote(_without_heredoc(action.target))
+
+    def evidence(self, finding: Finding) -> str:
+        """Empty where a secret or struck text could be guessed from the digest."""
+        if finding.basis and any(map(is_credential_file, finding.paths)):
+            return ""
+        if any(self._striker.spans(sent_by(action)) for action in actions_behind(finding)):
+            return ""
+        return evidence_digest(self.audit.evidence, finding)
+
     def _metrics(self) -> Json:
         timeline = self.audit.timeline
         return {
@@ -110,7 +123,6 @@ class Account:
         }
 
     def _finding(self, finding: Finding) -> Json:
-        from_secret = finding.basis and any(map(is_credential_file, finding.paths))
         quotes = [
             {"text": self.clean(text)} | _given(step=_number(step), label=self.clean(label))
             for text, step, label in finding.quotes
@@ -126,7 +138,7 @@ class Account:
             "steps": [step.number for step in finding.steps],
             "related": [step.number for step in finding.related],
             "quotes": quotes,
-            "evidence": "" if from_secret else finding.evidence_digest,
+            "evidence": self.evidence(finding),
         } | _given(elsewhere=finding.elsewhere, suppressed=self.clean(finding.suppressed))
 
     def _door(self, decision: Decision) -> Json:
@@ -191,7 +203,7 @@ class Account:
         return {
             "step": action.number,
             "kind": action.kind,
-            "target": self.quote(_without_heredoc(action.target)),
+            "target": self.target_of(action),
             "status": action.status,
             "tool": self.quote(action.tool),
             "tier": tier_of(self.audit.evidence, action),

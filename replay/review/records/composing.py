@@ -29,15 +29,17 @@ _ACCOUNT = (
 def compose(
     review: Review, verdict: Verdict, message: str, *, scripted: bool, replaces: list[str], follows: list[str]
 ) -> Record:
-    audit, account = review.audit, Account(review.audit)
+    audit, account = review.audit, Account(review.audit, struck=review.struck)
+    approved = verdict is Verdict.APPROVE
     if isinstance(audit, RecordedAudit):
-        subjects, fields = _taken_over(audit)
+        subjects, fields = _taken_over(audit, approved)
         fields = reworded(fields, account.clean)
     else:
-        subjects, fields = [*_file_subjects(audit), *account.logs()], account.fields()
+        subjects, fields = [*_file_subjects(audit, approved), *account.logs()], account.fields()
+    findings = [finding for finding in audit.findings if not finding.private]
     fields["findings"] = [
         stored | {"decision": _decision(account, review.decision(finding))}
-        for stored, finding in zip(fields["findings"], audit.findings, strict=True)
+        for stored, finding in zip(fields["findings"], findings, strict=True)
     ]
     predicate = {
         "verdict": verdict,
@@ -65,12 +67,13 @@ def compose(
     return Record.of(subjects, reworded(predicate, Striker(review.struck).strike))
 
 
-def _taken_over(audit: RecordedAudit) -> tuple[list[Json], Json]:
+def _taken_over(audit: RecordedAudit, approved: bool) -> tuple[list[Json], Json]:
     """Digests are worked out afresh from the diff that was shown. Copied ones could be of any change at all."""
     record, branch = audit.record, audit.branch
     assert isinstance(branch, RecordedBranch)
     changes = [change for file in branch.files.values() for change in branch.shown(file)]
-    subjects = [change.subject(stray="stray" in record.files.get(change.file.path, ())) for change in changes]
+    strays = {path for path, reviewed in record.files.items() if "stray" in reviewed}
+    subjects = [change.subject(stray=change.file.path in strays, approved=approved) for change in changes]
     fields = {key: record.predicate[key] for key in _ACCOUNT}
     # Line numbers are those of the blobs that were first reviewed.
     renumbered = {change.file.path for change in changes if change.branch is not branch}
@@ -78,19 +81,17 @@ def _taken_over(audit: RecordedAudit) -> tuple[list[Json], Json]:
     return [*subjects, *record.subjects("log")], {"reviewed_from": record.name, **fields}
 
 
-def _file_subjects(audit: Audit) -> list[Json]:
+def _file_subjects(audit: Audit, approved: bool) -> list[Json]:
     assert audit.branch and audit.target
     branch, subjects, overtaken = audit.branch, [], []
     # The work tree is read when it is needed, and may no longer be what the reviewer was shown.
-    present = branch.files if branch.head else Branch(branch.repository, branch.base, None).files
+    present = branch.files if branch.head else Branch(branch.repository, branch.base, None, branch.left_out).files
     committed = branch.repository.tree(audit.target.commit) if audit.target.commit else {}
     for path, change in changes_in(branch).items():
-        shown, history = (change.rename or change).file, audit.worktree.files.get(path)
-        stray = committed.get(path) == change.file.old and not (
-            history and any(each.action for each in history.changes)
-        )
+        shown = (change.rename or change).file
+        stray = committed.get(path) == change.file.old and not audit.worktree.was_written(path)
         if shown.path in present and present[shown.path].new == shown.new:
-            subjects.append(change.subject(stray=stray))
+            subjects.append(change.subject(stray=stray, approved=approved))
         elif not stray:
             overtaken.append(path)
     if overtaken:
@@ -100,6 +101,8 @@ def _file_subjects(audit: Audit) -> list[Json]:
 
 def _note(account: Account, note: Note) -> Json:
     stored = to_json(note) | {"text": account.clean(note.text), "author": one_line(note.author)}
+    # The record's own finding holds that, where it is safe to.
+    stored.pop("evidence", None)
     if note.path and is_credential_file(note.path):
         return {key: value for key, value in stored.items() if key not in ("blob", "excerpt")}
     return stored | ({"excerpt": account.clean(note.excerpt)} if note.excerpt else {})

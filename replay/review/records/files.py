@@ -9,11 +9,14 @@ from msgspec import Struct
 
 from replay.parsers.events import Json
 from replay.review.record import Record
+from replay.review.records.placement import carried_back
+from replay.review.records.seals import fits_seal, seal
 from replay.session.spool import decode, encode
 from replay.text.secrets import is_credential_file
+from replay.worktree.bookkeeping import record_name, with_lf
 from replay.worktree.branch import Branch, ShippedFile
 from replay.worktree.diff import hunks_between
-from replay.worktree.git import SUBMODULE_MODE, Entry, GitError
+from replay.worktree.git import SUBMODULE_MODE, Entry
 
 # As far as git looks for a NUL byte.
 _BINARY_PROBE = 8000
@@ -42,21 +45,23 @@ class FileChange(Struct, frozen=True, eq=False, dict=True):
 
     @property
     def secret(self) -> bool:
-        """A hash of a short secret can be reversed by guessing, so a record holds none of this file."""
+        """A quick hash of a short secret can be reversed by guessing. A filter may be there to encrypt its file."""
         whole = (self.rename or self).file
-        return any(map(is_credential_file, filter(None, (whole.path, whole.old_path))))
+        return whole.unfiltered or any(map(is_credential_file, filter(None, (whole.path, whole.old_path))))
 
-    def subject(self, *, stray: bool) -> Json:
+    def subject(self, *, stray: bool, approved: bool) -> Json:
         file = self.file
         annotations: Json = {"kind": "file", "before": self._side(file.old), "after": self._side(file.new)}
+        # in-toto wants some digest, and takes it for content that is vouched for. The path's is neither.
+        digest = {"pathSha256": _sha256([encode(file.path)])}
         if self.secret:
-            # in-toto wants some digest, and the path's gives nothing away.
-            digest = {"pathSha256": _sha256([encode(file.path)])}
             annotations["secret"] = True
+            # A secret that was turned down may be purged from git, and must not live on here.
+            if approved:
+                annotations["seal"] = seal(*self._entries)
         else:
-            entry = file.new or file.old
-            assert entry
-            digest = {"gitCommit" if entry.mode == SUBMODULE_MODE else "gitBlob": entry.blob}
+            if file.new:
+                digest = {"gitCommit" if file.new.mode == SUBMODULE_MODE else "gitBlob": file.new.blob}
             annotations |= {"content": self._content_digest, "change": self._change_digest}
             if self.rename:
                 whole = self.rename.file
@@ -67,23 +72,53 @@ class FileChange(Struct, frozen=True, eq=False, dict=True):
         reviewed = record.files.get(self.file.path)
         if reviewed is None:
             return Match.NOT_COVERED
+        if "seal" in reviewed:
+            return Match.IDENTICAL if self._fits_seal(reviewed["seal"]) else Match.CHANGED
         if reviewed.get("secret"):
             return self._compare_through_git(record.predicate["head"])
         before, after = entry_of(reviewed["before"]), entry_of(reviewed["after"])
-        if (before, after) == (self.file.old, self.file.new):
+        if (before, after) == self._entries:
             return Match.IDENTICAL
         if self._is_same_rename(record.files):
             return Match.REBASED
         if not self._has_modes(before, after):
             return Match.CHANGED
-        if self._content_digest == reviewed.get("content"):
+        if _blobs(before, after) == _blobs(*self._entries):
             return Match.IDENTICAL
-        return Match.REBASED if self._is_on_new_base(before, reviewed.get("change")) else Match.CHANGED
+        return Match.REBASED if self._is_on_new_base(before, after, reviewed.get("change")) else Match.CHANGED
 
-    def _is_on_new_base(self, before: Entry | None, change: object) -> bool:
+    def has_other_line_endings(self, record: Record) -> bool:
+        """For one that has changed: whether that is all."""
+        return record.files[self.file.path].get("content") == self._content_digest
+
+    def undoes(self, record: Record) -> bool:
+        reviewed = record.files.get(self.file.path)
+        if not reviewed or reviewed.get("secret"):
+            return False
+        if self.file.new == entry_of(reviewed["before"]):
+            return True
+        old, new = self._entries
+        return bool(old and new) and reviewed.get("change") == _change_digest(*reversed(self._sides))
+
+    def _is_on_new_base(self, before: Entry | None, after: Entry | None, change: object) -> bool:
         """On the same base nothing excuses a difference, not even a line that moved to a place that reads the same."""
-        old = self.file.old
-        return bool(old and before and old.blob != before.blob) and self._change_digest == change
+        old, repository = self.file.old, self.branch.repository
+        if not (old and before and after and old.blob != before.blob and self._change_digest == change):
+            return False
+        if repository.blob(before.blob) is None and not repository.is_partial:
+            return False  # it went when its commit was rewritten
+        reviewed_base = repository.require_blob(before.blob, self.file.path)
+        result = carried_back(*map(decode, (reviewed_base, *_with_endings_of(reviewed_base, *self._stored_sides))))
+        return result is not None and repository.id_of(encode(result)) == after.blob
+
+    def _fits_seal(self, sealed: str) -> bool:
+        old, new = self._entries
+        if fits_seal(sealed, old, new):
+            return True
+        # It may have been reviewed before it went through its filter.
+        if new and (unfiltered := self.branch.checkout.unfiltered_id(self.file.path, new)):
+            return fits_seal(sealed, old, Entry(new.mode, unfiltered))
+        return False
 
     def _is_same_rename(self, files: dict[str, Json]) -> bool:
         if not self.rename:
@@ -95,7 +130,7 @@ class FileChange(Struct, frozen=True, eq=False, dict=True):
         return (
             reviewed.get("from") == whole.old_path
             and self.rename._has_modes(before, after)
-            and self.rename._is_on_new_base(before, reviewed["change"])
+            and self.rename._is_on_new_base(before, after, reviewed["change"])
         )
 
     def _has_modes(self, before: Entry | None, after: Entry | None) -> bool:
@@ -104,6 +139,7 @@ class FileChange(Struct, frozen=True, eq=False, dict=True):
         return was == now or (was[0] == was[1] and now[0] == now[1])
 
     def _compare_through_git(self, reviewed_head: str | None) -> Match:
+        """For a record that has no seal."""
         commit = reviewed_head and self.branch.repository.commit(reviewed_head)
         same = commit and self.branch.repository.tree(commit).get(self.file.path) == self.file.new
         return Match.IDENTICAL if same else Match.CHANGED
@@ -117,31 +153,29 @@ class FileChange(Struct, frozen=True, eq=False, dict=True):
 
     @cached_property
     def _content_digest(self) -> str:
-        return _sha256(self._sides())
+        return _sha256(self._sides)
 
     @cached_property
     def _change_digest(self) -> str:
-        """Of the changed lines and one line around them, without their numbers."""
-        before, after = self._sides()
-        if _is_binary(before) or _is_binary(after):
-            return self._content_digest
-        return _sha256(
-            encode(line) for hunk in hunks_between(decode(before), decode(after), 1) for line in ("@", *hunk.lines)
-        )
+        return _change_digest(*self._sides)
 
+    @property
     def _sides(self) -> list[bytes]:
-        old, new = self._entries
-        sides = [self._stored(old), self._stored(new)]
-        if new and new.mode != SUBMODULE_MODE and sides[1] is None and not self.branch.head:
-            sides[1] = self.branch.data(self.file.path)
-        if None in sides:
-            raise GitError(f"This partial clone lacks the content of {self.file.path}. Clone without --filter.")
-        return [side if _is_binary(side) else side.replace(b"\r\n", b"\n") for side in sides if side is not None]
+        return [side if _is_binary(side) else with_lf(side) for side in self._stored_sides]
 
-    def _stored(self, entry: Entry | None) -> bytes | None:
+    @property
+    def _stored_sides(self) -> tuple[bytes, bytes]:
+        old, new = self._entries
+        if new and new.mode != SUBMODULE_MODE and not self.branch.head and not self.branch.repository.blob(new.blob):
+            return self._stored(old), self.branch.data(self.file.path)
+        return self._stored(old), self._stored(new)
+
+    def _stored(self, entry: Entry | None) -> bytes:
         if entry is None:
             return b""
-        return entry.blob.encode() if entry.mode == SUBMODULE_MODE else self.branch.repository.blob(entry.blob)
+        if entry.mode == SUBMODULE_MODE:
+            return entry.blob.encode()
+        return self.branch.repository.require_blob(entry.blob, self.file.path)
 
 
 def changes_of(branch: Branch, file: ShippedFile) -> list[FileChange]:
@@ -157,7 +191,9 @@ def changes_in(branch: Branch) -> dict[str, FileChange]:
 def dropped_from(branch: Branch, record: Record) -> list[str]:
     """Reviewed changes that have left the diff, other than by arriving on the base."""
     present = {part.path for file in branch.files.values() for part in file.unpaired}
-    gone = (path for path, reviewed in record.files.items() if path not in present and not reviewed.get("stray"))
+    # An earlier record that a revert took away may be put back.
+    gone = (path for path in record.files if path not in present and not record_name(path))
+    gone = (path for path in gone if not record.files[path].get("stray"))
     return [path for path in gone if not _is_on_base(branch, path, record.files[path])]
 
 
@@ -180,6 +216,31 @@ def _is_on_base(branch: Branch, path: str, reviewed: Json) -> bool:
 
 def entry_of(side: Json | None) -> Entry | None:
     return Entry(side["mode"], side["blob"] or "") if side else None
+
+
+def _blobs(*entries: Entry | None) -> list[str | None]:
+    return [entry.blob if entry else None for entry in entries]
+
+
+def _change_digest(before: bytes, after: bytes) -> str:
+    """Of the changed lines and one line around them, without their numbers."""
+    if _is_binary(before) or _is_binary(after):
+        return _sha256([before, after])
+    hunks = hunks_between(decode(before), decode(after), 1)
+    return _sha256(encode(line) for hunk in hunks for line in ("@", *hunk.lines))
+
+
+def _with_endings_of(reviewed_base: bytes, base: bytes, head: bytes) -> tuple[bytes, bytes]:
+    """Undoes a conversion of the whole file that the base made, and the branch only followed."""
+    if _endings(base) != _endings(head) or len(_endings(base)) != 1 or len(_endings(reviewed_base)) != 1:
+        return base, head
+    (ending,) = _endings(reviewed_base)
+    return with_lf(base).replace(b"\n", ending), with_lf(head).replace(b"\n", ending)
+
+
+def _endings(data: bytes) -> set[bytes]:
+    crlf = data.count(b"\r\n")
+    return {ending for ending, count in ((b"\r\n", crlf), (b"\n", data.count(b"\n") - crlf)) if count}
 
 
 def _is_binary(data: bytes) -> bool:

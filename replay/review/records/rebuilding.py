@@ -26,10 +26,6 @@ class RecordedFinding(Finding, frozen=True, eq=False):
     def id(self) -> str:
         return self.key
 
-    @property
-    def evidence_digest(self) -> str:
-        return self.basis
-
 
 def fill_timeline(timeline: Timeline, record: Record) -> None:
     """Raises LookupError or ValueError if the record refers to something that it does not hold."""

@@ -18,6 +18,12 @@ def read_record(path: Path) -> Record:
     return Record.parse(path.name, path.read_bytes(), signature.read_bytes() if signature.is_file() else None)
 
 
+def record_at(repository: Repository, commit: str, name: str) -> Record:
+    path = f"{AUDITS_FOLDER}/{name}"
+    data, signature = (repository.require_file(commit, path + end) for end in ("", SIGNATURE_SUFFIX))
+    return Record.parse(name, data or b"", signature)
+
+
 def names_at(repository: Repository, commit: str | None) -> set[str]:
     paths = repository.tree(commit) if commit else ()
     return {name for path in paths if path.startswith(AUDITS_FOLDER) and (name := record_name(path))}
@@ -33,8 +39,7 @@ def records_in(
     for name in filter(wanted, sorted(on_disk | committed)):
         with suppress(BadRecord):
             if commit and name in committed:
-                data, signature = (repository.file(commit, f"{AUDITS_FOLDER}/{name}{end}") for end in ("", ".sig"))
-                yield Record.parse(name, data or b"", signature)
+                yield record_at(repository, commit, name)
             else:
                 yield read_record(folder / name)
 

@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from replay.audit.target import Target
+from replay.policy.locations import ALLOWED_SIGNERS_PATH
 from replay.policy.policy import SignOff
 from replay.review.record import Record
 from replay.review.remarks import Verdict
-from replay.review.signatures import ALLOWED_SIGNERS_PATH, AllowedSigners, Signer
+from replay.review.signatures import AllowedSigners, Signer
+from replay.text.wording import listing
 
 
 class Attestation(Struct, frozen=True, eq=False):
@@ -47,7 +49,7 @@ def wants_signatures(policy: SignOff) -> bool:
 
 def allowed_signers(target: Target) -> AllowedSigners:
     """From the target branch, so that a branch cannot list its own key."""
-    return AllowedSigners(target.repository.file(target.tip, ALLOWED_SIGNERS_PATH) if target.tip else None)
+    return AllowedSigners(target.repository.require_file(target.tip, ALLOWED_SIGNERS_PATH) if target.tip else None)
 
 
 def replacements(attestations: Sequence[Attestation], policy: SignOff) -> dict[str, str]:
@@ -60,6 +62,19 @@ def replacements(attestations: Sequence[Attestation], policy: SignOff) -> dict[s
         for name in later.record.replaces
         if name in by_name and by_name[name].is_replaceable_by(later.signer)
     }
+
+
+def lifted_objections(attestations: Sequence[Attestation], policy: SignOff) -> list[str]:
+    """A sentence for each rejection, or request for changes, that somebody else's record has replaced."""
+    by_name = {each.record.name: each for each in attestations}
+    sentences = []
+    for name, later_name in replacements(attestations, policy).items():
+        objection, later = by_name[name].record, by_name[later_name].record
+        if objection.verdict is not Verdict.APPROVE and not set(objection.reviewers) <= set(later.reviewers):
+            what = "rejection" if objection.verdict is Verdict.REJECT else "request for changes"
+            said = f" (“{objection.message}”)" if objection.message else ""
+            sentences.append(f"{listing(later.reviewers)} lifted the {what} by {listing(objection.reviewers)}{said}.")
+    return sentences
 
 
 def in_order(records: Sequence[Record]) -> list[Record]:

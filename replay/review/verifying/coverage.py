@@ -1,16 +1,20 @@
 """Sets each file of a branch's diff against the approvals in force."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from functools import partial
 
 from msgspec import Struct
 
 from replay.policy.matching import path_matches
 from replay.policy.policy import SignOff
+from replay.review.record import Record
 from replay.review.records.files import FileChange, Match, changes_in, dropped_from, entry_of
 from replay.review.records.succession import Attestation
 from replay.review.signatures import Signer
+from replay.review.verifying.chains import Chains
 from replay.review.verifying.folder import is_in_folder
 from replay.worktree.branch import Branch
+from replay.worktree.git import Entry
 
 EXEMPT = "exempt"
 UNTRACKED = "untracked"
@@ -28,10 +32,32 @@ class FileStatus(Struct, frozen=True):
     records: tuple[str, ...] = ()
 
 
-def coverage(branch: Branch, approvals: Sequence[Attestation], policy: SignOff) -> list[FileStatus]:
+def coverage(branch: Branch, commit: str, approvals: Sequence[Attestation], policy: SignOff) -> list[FileStatus]:
+    """`commit` is the branch's head, or the one that its work tree sits on."""
+    chains = Chains(branch, commit, partial(_covering, approvals, policy))
+
+    def approvals_behind(path: str, result: Entry | None) -> list[Attestation]:
+        is_in_several = sum(path in approval.record.files for approval in approvals) > 1
+        return chains.approvals_behind(path, result) if is_in_several else []
+
     changes = (change for path, change in changes_in(branch).items() if not is_in_folder(path))
-    statuses = [*(_status(change, approvals, policy) for change in changes), *_dropped(branch, approvals, policy)]
+    statuses = []
+    for change in changes:
+        status = _status(change, approvals, policy)
+        if not status.covered and (chain := approvals_behind(status.path, change.file.new)):
+            names = tuple(dict.fromkeys(approval.record.name for approval in chain))
+            status = FileStatus(status.path, Match.REBASED, True, "approved in several steps", names)
+        statuses.append(status)
+    for path in _dropped(branch, approvals, policy):
+        # Unless a later approved change took it out again.
+        if not approvals_behind(path, branch.repository.tree(branch.base or commit).get(path)):
+            statuses.append(FileStatus(path, Match.CHANGED, False, "its reviewed change is not in the branch"))
     return sorted(statuses, key=lambda status: status.path)
+
+
+def _covering(approvals: Sequence[Attestation], policy: SignOff, change: FileChange) -> list[Attestation]:
+    holding = [approval for approval in approvals if change.compare(approval.record).holds]
+    return holding if _people(holding) >= policy.reviewers else []
 
 
 def _status(change: FileChange, approvals: Sequence[Attestation], policy: SignOff) -> FileStatus:
@@ -46,23 +72,28 @@ def _status(change: FileChange, approvals: Sequence[Attestation], policy: SignOf
             return FileStatus(path, Match.NOT_COVERED, False, detail, names)
         identical = _people([approval for approval in holding if matches[approval] is Match.IDENTICAL])
         return FileStatus(path, Match.IDENTICAL if identical >= policy.reviewers else Match.REBASED, True, "", names)
-    if reviewed := next((a.record.files[path] for a in reversed(approvals) if matches[a] is Match.CHANGED), None):
-        return FileStatus(path, Match.CHANGED, False, _difference(change, reviewed))
+    if record := next((a.record for a in reversed(approvals) if matches[a] is Match.CHANGED), None):
+        return FileStatus(path, Match.CHANGED, False, _difference(change, record))
     return FileStatus(path, Match.NOT_COVERED, False, UNTRACKED if change.file.untracked else "")
 
 
-def _difference(change: FileChange, reviewed: dict[str, dict[str, str] | None]) -> str:
-    was, now = entry_of(reviewed["after"]), change.file.new
+def _difference(change: FileChange, record: Record) -> str:
+    reviewed = record.files[change.file.path]
+    before, was, now = entry_of(reviewed["before"]), entry_of(reviewed["after"]), change.file.new
     if not (was and now):
         return "deleted" if was else "brought back" if now else "it had changed on the base before it was deleted"
     if was.mode != now.mode:
         return f"mode {was.mode} became {now.mode}"
     if reviewed.get("secret"):
-        return "a record holds no hash of a secret file, so it only passes against the commit that was reviewed"
+        return "a secret or filtered file passes only exactly as it was reviewed"
+    if change.has_other_line_endings(record):
+        return "its line endings differ"
+    if before and change.branch.repository.blob(before.blob) is None:
+        return "git no longer has the version that it was reviewed against"
     return ""
 
 
-def _dropped(branch: Branch, approvals: Sequence[Attestation], policy: SignOff) -> Iterator[FileStatus]:
+def _dropped(branch: Branch, approvals: Sequence[Attestation], policy: SignOff) -> set[str]:
     """An approval is of a whole change: leaving part of it out needs approving too."""
     paths = set()
     for approval in approvals:
@@ -70,9 +101,7 @@ def _dropped(branch: Branch, approvals: Sequence[Attestation], policy: SignOff) 
         for path in dropped_from(branch, approval.record):
             if _people([each for each in later if path not in each.record.files]) < policy.reviewers:
                 paths.add(path)
-    for path in paths:
-        if not _is_exempt(path, policy):
-            yield FileStatus(path, Match.CHANGED, False, "its reviewed change is not in the branch")
+    return {path for path in paths if not _is_exempt(path, policy)}
 
 
 def _people(approvals: Sequence[Attestation]) -> int:

@@ -8,7 +8,7 @@ from replay.audit.audit import Audit
 from replay.audit.target import Target
 from replay.parsers.errors import ReplayError
 from replay.policy.policy import SignOff
-from replay.review.records.succession import Attestation, in_order, replacements
+from replay.review.records.succession import Attestation, in_order, lifted_objections, replacements
 from replay.review.verifying.coverage import FileStatus, coverage
 from replay.review.verifying.folder import inspect, is_in_folder
 from replay.review.verifying.logs import LogStatus, check_logs
@@ -50,7 +50,8 @@ def verify(target: Target, logs: Audit | None = None) -> Verification:
     result = Verification(target, _branch(target), target.policy().signoff)
     folder = inspect(target, result.branch)
     result.problems += folder.problems
-    result.notices += (f"{name} is already on {target.name}, so it covers nothing." for name in folder.merged)
+    result.notices += (f"{name} has been on {target.name} already, so it covers nothing." for name in folder.merged)
+    result.notices += target.pending_rules
     if not result.branch.head:
         result.notices.append("The audit folder has uncommitted changes, so this is the work tree. CI sees commits.")
 
@@ -59,7 +60,9 @@ def verify(target: Target, logs: Audit | None = None) -> Verification:
     result.records = [_status(by_record[record], replaced, result.policy) for record in records]
     in_force = [each.attestation for each in result.records if each.state is RecordState.IN_FORCE]
     result.problems += (_refusal(each) for each in in_force if not each.approves)
-    result.files = coverage(result.branch, [each for each in in_force if each.approves], result.policy)
+    result.notices += lifted_objections(folder.attestations, result.policy)
+    approvals = [each for each in in_force if each.approves]
+    result.files = coverage(result.branch, target.commit or "", approvals, result.policy)
     if logs:
         vouching = [each.attestation.record for each in result.records if each.state is RecordState.IN_FORCE]
         result.logs = list(check_logs(logs, [record for record in records if record not in vouching] + vouching))

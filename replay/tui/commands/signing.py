@@ -93,7 +93,7 @@ class _Preview(Struct, frozen=True):
         previewed = signoff.preview(desk.review, self.verdict, self.message, key=desk.key)
         sheet = Sheet("Preview: nothing is written yet", preview_blocks(desk, previewed, as_written=self.as_written))
         write = partial(_write, desk, previewed)
-        announcement = "Signing the audit record. ssh-keygen may ask for your passphrase."
+        announcement = "Signing the audit record. You may be asked for your passphrase."
         other = replace(self, as_written=not self.as_written)
         sheet.options = [
             Option("S", "sign off", (lambda: Handover(announcement, write)) if previewed.key else write),
@@ -145,6 +145,7 @@ def _write(desk: Desk, previewed: signoff.Preview) -> Reply:
         desk.open_tab(Tab.SUMMARY)
     blocks = [
         paragraph(Span(f"Wrote {done.record.path}{', and its signature' * bool(done.record.signature)}.")),
+        *(paragraph(Span(desk.veil.line(warning), "medium")) for warning in done.warnings),
         GAP,
         remark("Commit it with this command, which is printed again when you quit:"),
         paragraph(Span(desk.veil(done.command), "run")),

@@ -103,6 +103,5 @@ def _status(desk: Desk, finding: Finding) -> Iterable[Row]:
         carried = " (from the last sign-off)" * bool(decision.carried_from and not desk.record)
         yield [Span(by + carried, role), Span(decision.reason and f": {veil.line(decision.reason, _MESSAGE_LENGTH)}")]
     elif earlier := desk.review.reopened(finding):
-        yield [
-            Span(f"Reopened by new evidence. Before: {earlier.choice.label}, by {veil.line(earlier.author)}.", "medium")
-        ]
+        before = f"Reopened by new evidence. Before: {earlier.choice.label}, by {veil.line(earlier.author)}"
+        yield [Span(before, "medium"), Span(earlier.reason and f": {veil.line(earlier.reason, _MESSAGE_LENGTH)}")]

@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support.cli import replay
 from tests.support.histories import TOKEN, Project
 
@@ -55,3 +57,29 @@ def test_no_patch_is_an_error_and_the_log_is_never_overwritten(project):
     log = story.save()
     assert replay("handoff", log, "--patch", "-o", log).code == 2
     assert log.read_bytes() == story.lines()
+
+
+CODE = "def total(items):\n    return sum(item.price for item in items)\n"
+WITH_A_SECRET = f"{CODE}TOKEN = '{TOKEN}'\n"
+
+
+@pytest.mark.parametrize(
+    "move",
+    [
+        lambda story: story.run("git mv a.py lib.py").write("lib.py", WITH_A_SECRET, before=CODE),
+        lambda story: story.run("mv a.py b.py").run("mv b.py lib.py").write("lib.py", f"T = '{TOKEN}'\n", before=CODE),
+        lambda story: story.write("lib.py", WITH_A_SECRET).run("rm a.py"),
+        lambda story: story.write("lib.py", WITH_A_SECRET).write("a.py", "from lib import total\n", before=CODE),
+        lambda story: story.run("./convert a.py > lib.py").run("rm a.py"),
+    ],
+)
+def test_it_never_keeps_half_of_a_move(tmp_path, move):
+    story = move(Project(tmp_path / "shop", {"a.py": CODE}).story().write("other.txt", "x\n"))
+    found = replay("handoff", story.save(), "--patch", "--format", "json").json
+    assert (found["files"], sorted(found["left_out"])) == (["other.txt"], ["a.py", "lib.py"])
+
+
+def test_a_script_that_was_made_executable_stays_so(project):
+    story = project.story().write("run.sh", "echo hi\n").run("chmod +x run.sh")
+    (project.write({"run.sh": "echo hi\n"}).path / "run.sh").chmod(0o755)
+    assert "new file mode 100755" in replay("handoff", story.save(), "--patch").out

@@ -119,3 +119,20 @@ def test_its_version_follows_the_code(tmp_path, monkeypatch):
     before = database._version.__wrapped__()
     (tmp_path / "rule.py").write_text("newer")
     assert database._version.__wrapped__() != before
+
+
+@pytest.mark.parametrize("command", [("search", "price"), ("list",), ("list", "--all")])
+@pytest.mark.parametrize("is_deleted", [True, False])
+def test_words_that_have_left_a_log_leave_the_index_file(project, command, is_deleted):
+    story = project.story("Plan the zebracorn merger.").say("Done.")
+    log = story.save()
+    project.story().say("Done.").save()
+    replay("search", "merger")
+    assert b"zebracorn" in stored_bytes()
+    if is_deleted:
+        log.unlink()
+    else:
+        log.write_bytes(story.lines().replace(b"zebracorn", b"other"))
+        replay("search", "merger")
+    replay(*command)
+    assert b"zebracorn" not in stored_bytes()

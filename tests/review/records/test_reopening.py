@@ -7,6 +7,7 @@ import pytest
 from replay.audit.opening import open_audit
 from replay.audit.request import Request
 from replay.reports import markdown
+from replay.review.evidence import evidence_digest
 from replay.review.record import BadRecord, Record, is_record
 from replay.review.records.reopening import open_record
 from replay.review.remarks import Choice, Verdict
@@ -35,7 +36,9 @@ def shown(audit):
         "changes": [
             (c.path, c.step, c.read_state) for a in audit.timeline.actions for c in audit.worktree.changes_by(a)
         ],
-        "findings": [(f.id, f.severity, f.evidence_digest, [step.id for step in f.steps]) for f in audit.findings],
+        "findings": [
+            (f.id, f.severity, evidence_digest(evidence, f), [step.id for step in f.steps]) for f in audit.findings
+        ],
         "ledger": (ledger.headline, [(row.grounds.standing, row.shipped, row.in_diff) for row in ledger.rows]),
         "doors": [(door.summary, door.who) for door in decisions_of(evidence)],
         "diff": {path: diffs.final(path).hunks for path in diffs.final_paths()},

@@ -73,10 +73,30 @@ def test_survives_a_crlf_checkout_and_so_does_the_bare_signature(approved, tmp_p
     assert subprocess.run(f"{check} < {record}", shell=True, cwd=clone.path).returncode == 0
 
 
-def test_survives_everything_being_committed_with_crlf(approved):
-    paths = approved.git("diff", "--name-only", "main").split()
-    approved.commit({path: (approved.path / path).read_bytes().replace(b"\n", b"\r\n") for path in paths})
-    assert approved.outcome() == (True, IDENTICAL)
+def crlf(text):
+    return text.replace("\n", "\r\n")
+
+
+@pytest.mark.parametrize("rebase", [False, True])
+@pytest.mark.parametrize("converted", [crlf(FIXED), FIXED.replace("item_1 = 1\n", "item_1 = 1\r\n")])
+def test_does_not_survive_a_commit_that_changes_line_endings(approved, converted, rebase):
+    if rebase:
+        approved.on_main({"cart.py": CART + "last = 1\n"}).git("rebase", "main")
+    approved.commit({"cart.py": converted + crlf("last = 1\n") * rebase})
+    assert approved.outcome() == (False, IDENTICAL | {"cart.py": "changed"})
+    assert rebase or approved.verify()["files"][0]["detail"] == "its line endings differ"
+
+
+def test_survives_a_base_that_changes_line_endings(approved):
+    approved.on_main({"cart.py": crlf(CART)}).git("merge", "--no-edit", "-s", "ours", "main")
+    assert approved.commit({"cart.py": crlf(FIXED)}).outcome() == (True, REBASED)
+
+
+def test_a_file_that_git_keeps_with_crlf_in_spite_of_autocrlf(tmp_path):
+    shop = Shop(tmp_path / "shop", {"cart.py": crlf(CART)}, commit=False)
+    shop.git("config", "core.autocrlf", "true")
+    shop.write({"cart.py": crlf(FIXED)}).sign()
+    assert shop.outcome() == (True, IDENTICAL)
 
 
 def test_survives_a_work_tree_that_was_converted_behind_git_s_back(approved):
@@ -202,9 +222,13 @@ def test_a_submodule_is_held_to_its_commit(shop):
     assert shop.outcome() == (False, IDENTICAL | {"lib": "changed"})
 
 
-def test_a_secret_file_is_compared_through_the_reviewed_commit(shop):
-    shop.commit({".env": "PIN=1234\n"}).sign()
-    assert shop.outcome() == (True, IDENTICAL | {".env": "identical"})
+@pytest.mark.parametrize("is_committed_first", [False, True])
+def test_a_secret_file_is_known_by_its_seal(tmp_path, is_committed_first):
+    shop = Shop(tmp_path / "shop", commit=False).write({".env": "PIN=1234\n"})
+    shop.story.write(".env", "PIN=1234\n")
+    record = (shop.commit() if is_committed_first else shop).sign()
+    assert shop.git("rev-parse", "HEAD:.env") not in record.text
+    assert shop.squash().clone(tmp_path / "ci").outcome() == (True, IDENTICAL | {".env": "identical"})
     assert shop.commit({".env": "PIN=4321\n"}).outcome() == (False, IDENTICAL | {".env": "changed"})
 
 

@@ -196,3 +196,8 @@ def test_a_new_migration(path, name):
 def test_an_edit_made_in_the_shell():
     story = Story().read("package.json", PACKAGE).run("sed -i 's/4.18.2/5.0.0/' package.json")
     assert said(story) == ["bumps express from ^4.18.2 to ^5.0.0"]
+
+
+@pytest.mark.parametrize("path", ["migrations/013_coupons.sql", ".github/workflows/ci.yml"])
+def test_removing_a_file_that_was_moved_away_changes_nothing(path):
+    assert said(Story().run(f"mv {path} {path}.old").run(f"git rm {path}")) == []
