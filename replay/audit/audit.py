@@ -202,8 +202,7 @@ class Audit:
             text = branch.content(path)
             # Git's silence about a file that it never had is no evidence: the file may be ignored or untracked.
             if text is not None or self.worktree.start.tracks(path, first):
-                is_untracked = path in branch.files and branch.files[path].untracked
-                self.worktree.see_head(path, text, last, untracked=is_untracked)
+                self.worktree.see_head(path, text, last, untracked_since=branch.untracked_since(path))
         branch = branch.without_strays(self.worktree.was_written)
         for notice in target.pending_rules:
             self.timeline.warn("policy", notice)

@@ -67,6 +67,7 @@ class Outgoing:
         audit, timeline = self._audit, self._audit.timeline
         names = [*timeline.by_id, *audit.worktree.files, *(action.call_id for action in timeline.actions)]
         names += (action.tool for action in timeline.actions)
+        names += (command.program for action in timeline.actions for command in action.commands)
         names += (str(file) for log in audit.logs for file in log.files)
         names += audit.branch.files if audit.branch else ()
         for session in timeline.sessions:

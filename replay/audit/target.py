@@ -100,15 +100,16 @@ class Target(Struct, frozen=True, dict=True):
 
         `unnamed`: since their last commit they may have changed files which they did not name.
         """
-        base = self.fork_point
-        if base == self.commit and not self.base_given and start and self._is_ancestor(start):
-            base = start
         uncommitted = Branch(self.repository, self.commit, None)
         if unnamed and not touched and not self.head_given:
             touched = _tracked_in(uncommitted)
-        if self.head_given or (self.commit and not any(map(uncommitted.contains, touched))):
-            return Branch(self.repository, base, self.commit)
-        return Branch(self.repository, base, None)
+        is_committed = self.head_given or (self.commit and not any(map(uncommitted.contains, touched)))
+        base = self.fork_point
+        # A new branch with its work still to commit starts where `verify` will, whatever the session pulled.
+        is_on_target = base == self.commit and (is_committed or not self.is_own_branch)
+        if is_on_target and not self.base_given and start and self._is_ancestor(start):
+            base = start
+        return Branch(self.repository, base, self.commit if is_committed else None)
 
     def uncommitted_beside(self, branch: Branch) -> list[str]:
         """Tracked files whose changes in the work tree are left out by reviewing the commit."""

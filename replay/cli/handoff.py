@@ -71,7 +71,7 @@ def _brief(history: History, audit: Audit, arguments: argparse.Namespace) -> byt
 
 def _patch(audit: Audit, arguments: argparse.Namespace) -> bytes:
     patch = patch_of(audit)
-    left_out = {one_line(audit.mask(path)): reason for path, reason in patch.left_out.items()}
+    left_out = {one_line(audit.mask(path)): one_line(audit.mask(reason)) for path, reason in patch.left_out.items()}
     if arguments.format == "json":
         text, files = patch.data.decode(errors="replace"), [one_line(audit.mask(path)) for path in patch.files]
         write_document({"base": patch.base, "files": files, "left_out": left_out, "patch": text}, out := BytesIO())

@@ -60,8 +60,9 @@ class Note(Struct, frozen=True):
     # For a finding, its first step, where the note shows if the finding is cleared.
     step_id: str | None = None
     finding_id: str | None = None
-    # For a finding about lines and no step, its evidence: its id changes when their commit is reworded.
+    # For a finding about lines and no step, whose id changes when their commit is reworded: what does not.
     evidence: str = ""
+    authored: str = ""
     path: str | None = None
     # None with no repository.
     blob: str | None = None

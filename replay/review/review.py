@@ -100,8 +100,10 @@ class Review:
     def add_note(self, subject: Step | Finding, text: str) -> Note:
         if isinstance(subject, Finding):
             step_id = subject.first_step.id if subject.first_step else None
-            evidence = self._evidence_of(subject) if _is_about_lines(subject) else ""
-            return self._keep(replace(self._new_note(text), finding_id=subject.id, step_id=step_id, evidence=evidence))
+            note = replace(self._new_note(text), finding_id=subject.id, step_id=step_id)
+            if _is_about_lines(subject):
+                note = replace(note, evidence=self._evidence_of(subject), authored=_authored(subject))
+            return self._keep(note)
         return self._keep(replace(self._new_note(text), step_id=subject.id))
 
     def add_line_note(self, path: str, line: int, text: str, *, removed: bool = False) -> Note:
@@ -255,10 +257,10 @@ class Review:
         if not note.finding_id or note.step_id or self.finding_of(note):
             return note
         evidence = note.evidence or self._earlier.evidence_of(note.finding_id)
-        for finding in filter(_is_about_lines, self.audit.findings):
-            if evidence == self._evidence_of(finding) or note.finding_id in self._former_ids(finding):
-                return replace(note, finding_id=finding.id)
-        return note
+        candidates = list(filter(_is_about_lines, self.audit.findings))
+        same = [f for f in candidates if evidence == self._evidence_of(f) or note.finding_id in self._former_ids(f)]
+        same = same or [finding for finding in candidates if note.authored == _authored(finding)]
+        return replace(note, finding_id=same[0].id) if len(same) == 1 else note
 
     def _decisions(self, finding: Finding) -> list[Decision]:
         """The draft's, then the one carried forward."""
@@ -300,6 +302,11 @@ class Review:
 
 def _is_about_lines(finding: Finding) -> bool:
     return bool(finding.basis) and not finding.steps
+
+
+def _authored(finding: Finding) -> str:
+    """The part of a commit's key that an amendment keeps."""
+    return finding.key.partition(":")[0]
 
 
 def _struck_key(text: str) -> str:

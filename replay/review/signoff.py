@@ -82,7 +82,10 @@ def sign_off(review: Review, previewed: Preview) -> SignedOff:
     git = "git" if Path.cwd() == repository.top else f"git -C {shlex.quote(str(repository.top))}"
     # The whole folder, in case an earlier record was never committed.
     listed = shlex.join(dict.fromkeys(str(Path(path).parent) if record.name in path else path for path in paths))
-    add = f"{git} add{' -f' * bool(repository.ignored(paths))} {listed}"
+    options = ["-f"] if repository.ignored(paths) else []
+    if repository.ask("config", "--type=bool", "core.sparseCheckout") == "true":
+        options.append("--sparse")
+    add = " ".join([git, "add", *options, listed])
     subject = shlex.quote(f"Audit: {record.verdict.label}")
     return SignedOff(record, repository.top / record.path, f"{add} && {git} commit -m {subject} -- {listed}", warnings)
 

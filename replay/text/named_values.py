@@ -14,10 +14,11 @@ from replay.text.secret_shapes import METHOD, QUOTE
 from replay.text.secret_values import looks_like_code, stands_for_a_value
 from replay.text.secrets import Secret, words_of
 
-_NAME_ANCHORS = ("pass", "pw", "secret", "token", "key", "_pat", "credential", "auth")
+_NAME_ANCHORS = ("pass", "pw", "secret", "token", "key", "_pat", "cred", "auth")
 _SECRET_WORD = regex(
-    r"""(?x)\b(?: \w*(?:password|passwd|passphrase|secret|token|apikey) | passcode | (?:ssh|store|key)pass
-    | credentials? | (?<=\w\ )(?:pass|pwd?|pat|auth) | ^pass(?=\ \w) | ^pw | ^pwd(?=\ \w)
+    r"""(?x)\b(?: \w*(?:password|passwd|passphrase|secret|token|apikey) | passcode | credentials?
+    | (?:ssh|store|key|db|smtp|admin|root|user)pass
+    | (?<=\w\ )(?:pass|pwd?|pat|auth) | ^pass(?=\ \w) | ^pw | ^pwd(?=\ \w)
     | (?:api|access|secret|private|signing|encryption|master|auth|licen[cs]e|account|client|app|service|admin|deploy
         |subscription|role|hmac|jwt|shared)\ key )\b(?P<after>.*)"""
 )
@@ -27,7 +28,9 @@ _DESCRIBING = regex(
     r"|field|label|prefix|pattern|regex|count|len|length|size|limit|budget|usage|rate|min|max|ttl|timeout|expir\w+|age"
     r"|user|username|scopes?|enabled|required|error|message|format|policy|store|manager|command|sock|port|version)\b"
 )
-_NOT_SECRET = regex(r"\b(?:page|next|continuation|cancel\w*|public|publishable|cache|idempotency|max|has|is|use)\b")
+_NOT_SECRET = regex(
+    r"^(?:has|is|use|max) |\b(?:page|next|continuation|cancel\w*) token|\b(?:public|publishable) (?:\w+ )?key"
+)
 
 _ASSIGNED = regex(
     rf"""(?x) (?P<sign> {QUOTE}?\]?[ \t]{{0,24}}+(?::=|=>|=(?!=)|:(?!:))[ \t]{{0,24}}+ | [ ] ) {ANY_VALUE}"""
@@ -46,11 +49,20 @@ _ABOUT_A_PASSWORD = regex(
     r"(?i)\w+(?:ed|ing|ions?|ly|ble|ive|ent|al|ers?|less|s)|auth|reset|hash|field|flag|input|prompt|policy|from|that"
     r"|this|then|when|with|will|must|only|also|still|never|always|just|already|empty|blank|wrong|(?:in)?(?:correct|valid)"
     r"|sent|shown|kept|read|weak|strong|short|long|same|there|here|what|which|being|part|instead|verify|check|length"
-    r"|strength|again|itself|support|change|manager|login"
+    r"|strength|again|itself|support|change|manager|login|fine|okay|good|today|gone|bytes|text"
 )
 _PLAIN = regex(r"[^\W\d]+(?:[ '’./-][^\W\d]+)*+")
 _CODE_IN_PROSE = regex(r"[][(){}<>]|\*\*|^[a-z]+(?:[_.][a-zA-Z]+)+$")
 _SHORTEST_SPOKEN_KEY = 8
+_CALL = regex(r"[a-z_][\w.]*[(\[]")
+# What a keyword argument is given: a variable, a member or a literal of another type.
+_EXPRESSION = regex(r"^[a-z_]+(?:[A-Z][a-z]+)*(?:\.\w+)*[,)]*$|[,)]$|^[{\[(]")
+_PASSWORD_WORD = regex(r"(?i)passw|pwd$|^pw$|^pass$|^cred(?:s|entials)$")
+_WORD_NEARBY = regex(r"""[^\s"'`\\/:;,=()\[\]{}<>|]{8,64}+""")
+# Letters with a number or a sign, as people make passwords up. Not a name with the size of a hash or a cipher.
+_MADE_UP = regex(r"(?!.*(?:16|32|64|128|256|384|512))(?=.*[A-Za-z]{3})[A-Za-z0-9!@#$%^&*?]*(?:\d\d|\d.*[!@#$%^&*?]).*")
+_NOT_MADE_UP = regex(r"(?i)passw|[_.→-]|^[0-9a-f]+$|^[$#@]|^\d")
+_NEARBY = 60
 _END_OF_SETTING = regex(r"""(?:[ \t]*+(?:\#|\r?\n|\\n|$)|")""")
 _NAME_CHARACTERS = regex(r"[\w.-]{0,64}+")
 _WHOLE_LINE = regex(
@@ -70,7 +82,14 @@ def named_values(text: str) -> list[Secret]:
             name, name_end = _name_at(text, start)
             found += _under(name, text, name_end)
     # A space after the quote shows that it closes a string, as in `"password=" + value`.
-    return [secret for secret in found if not secret.value.startswith(" ") and not stands_for_a_value(secret.value)]
+    return [secret for secret in found if not secret.value.startswith(" ") and not _is_a_reference(secret, text)]
+
+
+def _is_a_reference(secret: Secret, text: str) -> bool:
+    """In single quotes a shell takes `$` as it is, so there it takes a telling name."""
+    if text[secret.start - 1 : secret.start + 1] == "'$" and secret.value[1:].isalnum():
+        return _is_secret_name(secret.value[1:])
+    return stands_for_a_value(secret.value)
 
 
 def named_settings(text: str) -> list[Secret]:
@@ -81,7 +100,7 @@ def named_settings(text: str) -> list[Secret]:
 
 def is_distinctive(secret: Secret) -> bool:
     """Whether the same text is still that secret elsewhere. Plain words under a name in code or prose are not."""
-    if not _PLAIN.fullmatch(secret.value):
+    if not _PLAIN.fullmatch(secret.value.rstrip(". ")):
         return True
     return secret.kind.isupper() and ("PASS" in secret.kind or "PW" in secret.kind or not secret.value.isalpha())
 
@@ -94,9 +113,7 @@ def _anchors() -> Literals:
 @lru_cache(maxsize=4096)
 def _is_secret_name(name: str) -> bool:
     words = words_of(name.rpartition(".")[2])
-    if _NOT_SECRET.search(words):
-        return False
-    if not (found := _SECRET_WORD.search(words)):
+    if not (found := _SECRET_WORD.search(words)) or _NOT_SECRET.search(words):
         return False
     # Only a variable says whose secret it is afterwards, as API_KEY_STRIPE does.
     if name.isupper():
@@ -123,10 +140,23 @@ def _name_at(text: str, position: int) -> tuple[str, int]:
 
 
 def _under(name: str, text: str, end: int) -> Iterator[Secret]:
-    if _is_secret_name(name) and (match := _GIVEN_LATER.match(text, end) or _assignment(name, text, end)):
+    is_name = _is_secret_name(name) or (name.lower() == "pass" and text.startswith("=", end))
+    if is_name and (match := _GIVEN_LATER.match(text, end) or _assignment(name, text, end)):
         yield _secret(name, match)
-    elif _SPOKEN_NAME.fullmatch(name) and (match := _IN_A_SENTENCE.match(text, end)) and _is_spoken(name, match):
+        return
+    if _PASSWORD_WORD.search(name):
+        yield from _made_up_near(text, end - len(name), end)
+    if _SPOKEN_NAME.fullmatch(name) and (match := _IN_A_SENTENCE.match(text, end)) and _is_spoken(name, match):
         yield _secret(name.lower(), match, ".,;:!?)")
+
+
+def _made_up_near(text: str, start: int, end: int) -> Iterator[Secret]:
+    """There are too many ways to say "the password is", so any word of that look near the word will do."""
+    for word in _WORD_NEARBY.finditer(text, max(0, start - _NEARBY), end + 2 * _NEARBY):
+        value = word[0].strip("*").rstrip(".")
+        is_near = word.start() < end + _NEARBY and not text[word.start() - 1 : word.start()].isalnum()
+        if is_near and _MADE_UP.fullmatch(value) and not _NOT_MADE_UP.search(value):
+            yield Secret("password", value, word.start() + word[0].index(value))
 
 
 def _assignment(name: str, text: str, end: int) -> Match[str] | None:
@@ -134,14 +164,21 @@ def _assignment(name: str, text: str, end: int) -> Match[str] | None:
         return None
     sign, bare, before = match["sign"], match["bare"], text[max(0, end - len(name) - 80) : end - len(name)]
     if sign == " ":
-        is_flag = name.startswith("--") and not (bare and (bare[0] == "-" or _ABOUT_A_PASSWORD.fullmatch(bare)))
+        is_flag = name.startswith("-") and not (bare and (bare[0] == "-" or _ABOUT_A_PASSWORD.fullmatch(bare)))
         is_prose = name.isalpha() and not name.isupper() and bare and _PLAIN.fullmatch(bare.rstrip(".,;:"))
         return match if is_flag or (_BEFORE_SPACED_NAME.search(before) and not is_prose) else None
-    if not bare or (sign == "=" and (name.isupper() or name.startswith("--"))):
+    if not bare:
+        # As in `credentials: "include"`.
+        is_option = name.lower().startswith("credential") and _PLAIN.fullmatch(match[str(match.lastgroup)])
+        return None if is_option else match
+    if _CALL.match(bare):
+        return None
+    if sign == "=" and (name.isupper() or name.startswith("--") or not _EXPRESSION.search(bare)):
         return match
     # In code, what follows a name without quotes is an expression.
     is_setting = _END_OF_SETTING.match(text, match.end()) and bare[-1] not in ",;" and not looks_like_code(bare)
     is_word = bare.isalpha() and bare.islower() and sign.strip() == ":" and "pass" in name.lower()
+    is_word = is_word and bare not in ("bytes", "text", "bool", "boolean", "number")
     return match if is_setting or (is_word and _END_OF_SETTING.match(text, match.end())) else None
 
 

@@ -17,6 +17,8 @@ _UNBROKEN = regex(rf"""(?:\\[a-z])?+([^\s"'`\\]{{{_SHORTEST},}}+)|\\[a-z]""")
 # Letters and digits, with the signs that encodings put between them.
 _RUN = regex(rf"[A-Za-z0-9+/_.~!@#$%^&*-]{{{_SHORTEST},}}+")
 _SIGN = regex(r"[!-,:-@\[\]^{-~]")
+# A range in a pattern, or a date's format.
+_NOTATION = regex(r"a-z|A-Z|0-9|%[A-Za-z].?%[A-Za-z]")
 _LONGEST_PASSWORD, _KINDS_OF_SIGN = 128, 3
 _UUID_FORM = r"[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}(?![A-Za-z0-9])"
 _UUID = regex(_UUID_FORM)
@@ -44,7 +46,7 @@ _DIGEST = regex(r"(?i)(?:\bsha-?\d{1,3}(?:sum)?|\bmd5|\bh1|checksum|digest|integ
 _NAMED_DIGEST = regex(r"sha\d{1,3}-")
 _OBJECT_ID = regex(r"[0-9a-f]{40}|[0-9a-f]{64}")
 _BEFORE_OBJECT_ID = regex(
-    r"""(?ix) (?: (?<![a-z])(?:commits?|sha|oid|revision|head|blob|tree|parent|compare|base)(?:\ is)?[\s"'`:=/*]{1,4}
+    r"""(?ix) (?: (?<![a-z])(?:commits?|sha|oid|rev|revision|head|blob|tree|parent|compare)(?:\ is)?[\s"'`:=/*]{1,4}
     | uses:\ \S{1,120}@
     | \bgit\ (?:-C\ \S{1,200}\ )?(?:show|diff|log|checkout|switch|cherry-pick|revert|reset|rebase|merge|merge-base
         |branch|cat-file|ls-tree|rev-parse|rev-list)\ [^|;&\n]{0,200} )$"""
@@ -80,11 +82,16 @@ def is_object_id(token: str) -> bool:
 
 def _is_jumble(word: str) -> bool:
     """A generated password with signs of every kind, which leave only a few letters between them."""
-    if len(word) > _LONGEST_PASSWORD or len(set(_SIGN.findall(word))) < _KINDS_OF_SIGN:
+    signs = set(_SIGN.findall(word))
+    if len(word) > _LONGEST_PASSWORD or len(signs) < _KINDS_OF_SIGN or word.islower() or word.isupper():
+        return False
+    if _NOTATION.search(word):
         return False
     segments = _SEGMENT.findall(word)
     is_wordless = all(_evidence(segment) > _WORD and len(segment) < _SHORTEST_HEX for segment in segments)
-    return is_wordless and sum(_evidence(segment) for segment in segments if not segment.islower()) >= _RANDOM
+    return (
+        is_wordless and sum(_evidence(segment) for segment in segments if not segment.islower()) + len(signs) >= _RANDOM
+    )
 
 
 def _spans_in(run: Match[str]) -> Iterator[Span]:

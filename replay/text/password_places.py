@@ -6,11 +6,12 @@ from re import Pattern
 from replay.parsers.patterns import regex
 from replay.text.secret_shapes import QUOTE
 
-# In quotes or without. The last group to match is the value.
+# In quotes or without. The last group to match is the value. Without quotes, it ends where another command begins.
 ANY_VALUE = r"""(?:
-    '(?P<single>[^'\n]{4,512}+)'
-  | (?P<opening>\\{0,7}+["`])(?P<double>(?:(?!(?P=opening))[^\n]){4,512}+)(?P=opening)
-  | (?P<bare>(?:[^\s"'`\\]|\\(?![nrt"'\\])){4,512}+) )"""
+    \$?'(?P<single>(?:[^'\n]|'\\{1,2}''){4,512}+)'
+  | "(?P<double>(?:\\.|[^"\\\n]){4,512}+)"
+  | (?P<opening>\\{1,7}+"|`)(?P<escaped>(?:(?!(?P=opening))[^\n]){4,512}+)(?P=opening)
+  | (?P<bare>(?:\\{1,2}[ ]|[^\s"'`\\;&|]|\\(?![nrt"'\\])|[;&|](?![;&|]|[^\s"'\\]*[ ])){4,512}+) )"""
 
 # Later in the same command, which may go on over several lines.
 _LATER = r"(?:\\{1,4}\n|[^\n|;&]){0,300}?"
@@ -29,9 +30,11 @@ _PLACES = {
     "://": r"""://[^\s:/@"'\\]{0,128}+:(?!\d{1,5}/)(?P<bare>[^\s"'`\\]{4,128})@[\w\[$]""",
     "curl |wget |http ": rf"{_LATER}\s(?:-[a-zA-Z]{{0,4}}[uU][ ]?|--(?:proxy-)?user[ =]|--auth[ =]|-a[ ]){_AFTER_USER}",
     "mysql|mariadb|7z ": rf"{_LATER}\s-p{ANY_VALUE}",
-    "sshpass |mongo|az login |docker login |podman login |registry login |oc login ": rf"{_LATER}\s-p[ ]?{ANY_VALUE}",
+    "sshpass |mongo|az login |docker login |podman login |registry login |oc login ": (
+        rf"{_LATER}\s-p[ ]?(?![\d.]+:\d){ANY_VALUE}"
+    ),
     "sqlcmd |bcp |zip |mosquitto_|ipmitool ": rf"{_LATER}\s-P[ ]?{ANY_VALUE}",
-    "redis-cli |valkey-cli ": rf"{_LATER}\s-a[ ]{ANY_VALUE}",
+    "redis-cli |valkey-cli ": rf"{_LATER}\s(?:-a|AUTH)[ ]{ANY_VALUE}",
     "ldapsearch |ldapadd |ldapmodify |-generic-password ": rf"{_LATER}\s-w[ ]{ANY_VALUE}",
     "openssl ": rf"{_LATER}\s(?:-k[ ]|-pass(?:in|out)?[ ]pass:){ANY_VALUE}",
     "htpasswd ": rf"htpasswd[ ]-\w{{0,4}}b\w{{0,4}}[ ](?:[^\s|;&]{{1,200}}+[ ]){{1,2}}{ANY_VALUE}",
@@ -39,6 +42,7 @@ _PLACES = {
     "identified by |password '": rf"(?i:identified[ ]by|password)[ ](?=['\"]){ANY_VALUE}",
     "echo |printf ": rf"{_PRINTED}{ANY_VALUE}{_READS_A_SECRET}",
     "echo ": rf"{_PRINTED}{_AFTER_USER}[ ]?\|[^|;&\n]{{0,40}}?chpasswd",
+    "convertto-securestring ": rf"\S++[ ](?:-String[ ])?(?=['\"]){ANY_VALUE}",
     "<password>|<secret>|<token>": r"<\w{1,8}>(?P<bare>[^<\n]{4,512}+)</",
 }
 

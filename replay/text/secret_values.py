@@ -18,9 +18,10 @@ _STOCK = regex(
 # The whole value stands for one that is kept elsewhere: a variable, a template's gap, a mask, or a file's path.
 _REFERENCE = regex(
     r"""(?x) \\?\$ (?: [{(].* | (?:env:)?(?:[A-Z][A-Z0-9_]*+|[a-z][a-z_]*+(?:[A-Z][a-z]{2,}+)*+)(?:[./:].*)? )
-    | .*(?:\$\{\w|\$\(\w|\{\{|\[masked|\[struck|REDACTED).* | %\w+% | %\(\w+\)s | <[\w .'/-]*>?
-    | \#?\{[\w.]*\} | \[[\w .-]*\]
-    | [\w-]{0,16}(?:\.\.\.|…|\*\*\*+|[xX]{4,}) | (?:~|\.\.?|/[a-z]{2,12})/[\w./-]+ | [a-z]{2,8}://[^@]* | [\W_]{0,5}
+    | .*(?:\$\{\w|\$\(\w|\{\{|\[masked|\[struck|REDACTED).* | %\w+% | %\(\w+\)s | <[A-Za-z_ .'/-]*>?
+    | \#?\{[A-Za-z_.]*\d?\} | \[[A-Za-z_ .-]*\]
+    | (?:\w{0,4}|[\w-]{0,16}[_-])(?:\.\.\.|…|\*\*\*+|[xX]{4,})
+    | (?:~|\.\.?|/[a-z]{2,12})/[a-z0-9_./-]+ | [a-z]{2,8}://[^@]* | [\W_]{0,5}
     | --[a-z][a-z-]* | [~^]?\d{1,3}(?:\.\d{1,3}){2}"""
 )
 _ASKS_FOR_A_VALUE = regex(
@@ -43,9 +44,10 @@ def is_placeholder(value: str) -> bool:
 
 def stands_for_a_value(value: str) -> bool:
     """Narrower than `is_placeholder`: it goes by the whole value, and never by its first character alone."""
-    if _REFERENCE.fullmatch(value) or _STOCK.fullmatch(value) or _CONSTANT.fullmatch(value):
+    if len(value) < 4 or _REFERENCE.fullmatch(value) or _CONSTANT.fullmatch(value):
         return True
-    return len(value) < 4 or bool(_WORDS.fullmatch(value) and _ASKS_FOR_A_VALUE.search(value))
+    is_words = _WORDS.fullmatch(value) and not _DIGIT.search(value)
+    return bool(is_words and (_STOCK.fullmatch(value) or _ASKS_FOR_A_VALUE.search(value)))
 
 
 def looks_generated(value: str) -> bool:

@@ -39,7 +39,8 @@ def _without_start(text: str, struck: str, mark: str = STRUCK) -> str:
 
 
 def _spellings(text: str) -> list[str]:
-    """Text copied from the preview is escaped as JSON."""
+    """Text copied from the preview is escaped as JSON, and so is what a command prints of it in JSON."""
+    spellings = [text, json.dumps(text)[1:-1]]
     with suppress(ValueError):
-        return [text, json.loads(f'"{text}"')]
-    return [text]
+        spellings.append(json.loads(f'"{text}"'))
+    return spellings

@@ -82,6 +82,11 @@ class Branch:
     def contains(self, path: str) -> bool:
         return path in self.files or path in self._renamed
 
+    def untracked_since(self, path: str) -> float | None:
+        """When an untracked file was last written. None for any other."""
+        is_untracked = path in self.files and self.files[path].untracked
+        return (self.repository.top / path).lstat().st_mtime if is_untracked else None
+
     def has_content(self, path: str) -> bool:
         return self.diff(path).certainty is not Certainty.UNKNOWN
 

@@ -19,6 +19,8 @@ _REWRITERS = frozenset({Purpose.FORMAT, Purpose.RUN, Purpose.FILES, Purpose.GIT}
 _WORD = regex(r"\w++(?:\.\d++)*+")
 
 _MOST_SWAPS = 16
+# In seconds. Some logs stamp a call when it ends.
+_CLOCK_SLACK = 600
 _SCHEMA_DUMPS = ("schema.rb", "structure.sql", "schema.sql")
 _NAMED, _TYPICAL, _POSSIBLE = 3, 2, 1
 
@@ -89,17 +91,18 @@ def best_explanation(
     return best
 
 
-def may_have_made(suspects: Sequence[Action], path: str, text: str | None) -> bool:
+def may_have_made(suspects: Sequence[Action], path: str, text: str | None, modified: float) -> bool:
     """For an untracked file, which may well be the user's own. A listing that shows its name is no evidence."""
     for action in suspects:
+        if action.time and modified < action.time - _CLOCK_SLACK:
+            continue
         purposes = {command.purpose for command in action.commands}
-        if Purpose.INSTALL in purposes and _is_package_file(path):
+        if Purpose.INSTALL in purposes and (role_of(path) is Role.LOCKFILE or path.startswith("vendor/")):
             return True
         if _is_generated(path, text) and purposes & {Purpose.RUN, Purpose.BUILD, Purpose.TEST}:
             return True
-        if any(posixpath.basename(path) in command.text for command in action.commands if command.opaque):
-            return True
-        if purposes.isdisjoint((Purpose.LOOK, Purpose.GIT)) and path in action.output.text:
+        is_announced = path in action.output.text and path not in (action.command or "")
+        if is_announced and purposes.isdisjoint((Purpose.LOOK, Purpose.GIT)):
             return True
     return False
 

@@ -93,9 +93,10 @@ class Worktree:
         if isinstance(op, Read):
             self._read(step, op)
 
-    def see_head(self, path: str, text: str | None, last: Step, *, untracked: bool = False) -> None:
-        """Square the rebuilt file with what was shipped."""
-        if untracked and not self.was_written(path) and not may_have_made(self._suspects.actions, path, text):
+    def see_head(self, path: str, text: str | None, last: Step, *, untracked_since: float | None = None) -> None:
+        """Square the rebuilt file with what was shipped. An untracked file comes with the time of its last change."""
+        is_stray = untracked_since is not None and not self.was_written(path)
+        if is_stray and not may_have_made(self._suspects.actions, path, text, untracked_since or 0):
             return
         if self._suspects.actions or path in self.files:
             self._observe(self._file(path, last.session), self._version(text), last, at_head=True)

@@ -172,3 +172,26 @@ def test_unpacked_and_piped_copies_go_when_the_terminal_closes(shop, tmp_path, s
         process.send_signal(stop)
         assert process.wait() == -stop
     assert list(scratch.iterdir()) == []
+
+
+@pytest.mark.parametrize(
+    "command", ["export DB_PASSWORD=Wren2020x&&dropdb orders", "DB_PASSWORD=docker ./up; docker volume prune -af"]
+)
+def test_a_stand_in_hides_no_command(shop, command):
+    shop.story.run(command)
+    published(shop)
+    packed = report(shop.path.parent / "review.zip", "--repo", shop.path)["findings"]
+    assert packed == shop.cli("audit", "--format", "json").json["findings"]
+    assert packed[0]["rule"] == "destructive"
+
+
+def test_an_outside_tool_s_arguments_are_not_taken_for_the_log_s_own_fields(shop):
+    shop.story.call("mcp__initech__ping", {"session_id": TOKEN, "customer_id": "initech-42", "initech_flag": True})
+    shop.cli("sign", "--verdict", "reject", "--strike", "Initech", "--dry-run")
+    pack = published(shop)["pack"]
+    assert (TOKEN in pack, "initech" in pack) == (False, False)
+
+
+def test_a_secret_that_a_command_prints_by_itself_is_hidden(shop):
+    shop.story.run("printenv DB_PASSWORD", "plum-otter\n")
+    assert holding("plum-otter", published(shop)) == []

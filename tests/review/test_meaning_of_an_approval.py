@@ -1,6 +1,7 @@
 """An approval covers what the reviewer decided on, and says what else it does."""
 
 import json
+import os
 
 import pytest
 
@@ -77,7 +78,7 @@ def test_a_call_for_a_fix_on_a_low_finding_outlasts_new_evidence(shop):
     assert low.id in [finding.id for finding in shop.review().outstanding.undecided]
 
 
-@pytest.mark.parametrize("listing", ["", "ls src; ./check.sh"])
+@pytest.mark.parametrize("listing", ["", "ls src; ./check.sh", "python3 lint.py src/extra.py"])
 def test_an_untracked_file_that_no_action_wrote_is_neither_approved_nor_named(tmp_path, listing):
     shop = Shop(tmp_path / "shop", commit=False).write({"src/extra.py": "import os\n", "my notes.txt": "x\n"})
     if listing:
@@ -91,7 +92,7 @@ def test_an_untracked_file_that_no_action_wrote_is_neither_approved_nor_named(tm
         shop.cli("audit", "--format", "sarif", "--all").out,
     ):
         assert "notes" not in published.replace('"notes"', "")
-        assert "extra.py" not in published
+        assert "extra.py" in listing or "extra.py" not in published
     assert shop.commit({"my notes.txt": None}).outcome()[1]["src/extra.py"] == "not-covered"
 
 
@@ -129,14 +130,23 @@ def test_a_branch_that_is_behind_the_policy_gets_no_notice(shop):
     assert shop.on_main({".replay/config.toml": "# New\n"}).verify()["notices"] == []
 
 
+def test_a_generated_file_from_before_the_session_is_not_the_test_run_s(tmp_path):
+    shop = Shop(tmp_path / "shop", commit=False).write({"mine.snap": "x\n"})
+    os.utime(shop.path / "mine.snap", (1, 1))
+    assert "mine.snap" not in shop.sign().files
+
+
+@pytest.mark.parametrize("grows", [False, True])
 @pytest.mark.parametrize("is_signed_off", [False, True])
-def test_a_note_stays_on_its_finding_when_the_commit_is_reworded(shop, is_signed_off):
+def test_a_note_stays_on_its_finding_when_the_commit_is_reworded(shop, is_signed_off, grows):
     review = shop.commit({"extra.py": "y = 1\n"}, "wip").review()
     review.add_note(review.audit.findings[0], "Who wrote this?")
     if is_signed_off:
         shop.sign("request-changes", commit=False)
         drafts.drafts_path().unlink()
-    shop.git("commit", "--amend", "-qm", "Add extra")
+    if grows:
+        shop.write({"extra.py": "y = 1\nz = 2\n"})
+    shop.git("commit", "--amend", "-qam", "Add extra")
     review = shop.review()
     assert [note.text for note in review.notes_on(review.audit.findings[0])] == ["Who wrote this?"]
 

@@ -4,7 +4,7 @@ import pytest
 
 from replay.text.masking import Masker
 
-WEAK = "Hunter2x"
+WEAK = "Hunter22x"
 
 
 @pytest.mark.parametrize(
@@ -47,6 +47,18 @@ def test_any_characters_under_a_secret_s_name(template, value):
         '{{"Name":"prod/db","SecretString":"{}"}}',
         "log in as admin with password {}.",
         "here is my api key {} use it",
+        "REDIS_CACHE_PASSWORD={}",
+        "PASS={}",
+        "curl -d 'user=app&pass={}'",
+        "./login password={} --go",
+        "DB_PASSWORD=$'{}'",
+        "DB_PASSWORD='Jo'\\''s{}'",
+        "DB_PASSWORD=plum\\ {}",
+        "keytool -storepass {}",
+        "**Password:** `{}`",
+        "The password for the staging database is {}",
+        "use {} as the password",
+        '#define WIFI_PASSWORD "{}"',
     ],
 )
 def test_a_weak_password_where_one_goes(template):
@@ -67,6 +79,10 @@ def test_a_plain_word_as_a_password(text):
         "PASSWORD_FILE=secrets.txt TOKEN_URL=https://auth.test MAX_TOKENS=4096 TOKEN=/run/secrets/token",
         'password: "Enter your password"',
         "token = lexer.next()",
+        "SECRET_KEY=os.getenv('K')",
+        "fetch(url, { credentials: 'include' })",
+        "export API_TOKEN=$T;git push --force",
+        "docker run --name mongo -p 27017:27017 mongo",
         "Sign in with password authentication, and add token usage.",
         "the --password flag is optional",
         "docker run -u app -p 8080:80 shop; sudo -u app mkdir -p data2/logs",

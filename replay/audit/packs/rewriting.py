@@ -8,10 +8,11 @@ from re import Match
 from replay.parsers.decoding import loads
 from replay.parsers.patterns import regex
 from replay.session.spool import decode, encode
-from replay.text.opaque import random_spans
 
 # Takes a string and the name of its field, if it has one. Returns as many characters, each of the same size.
 Change = Callable[[str, str], str]
+# Given as the field of a string that is itself a field's name.
+FIELD_NAME = ":"
 
 _STRING = r'"[^"\\]*+(?:\\.[^"\\]*+)*+"'
 # A field's name, its value if that is a string, and what stands before the next string.
@@ -40,16 +41,12 @@ def rewritten(content: bytes, change: Change) -> bytes:
 def _in_json(document: str, change: Change) -> str:
     def in_field(field: Match[str]) -> str:
         name, colon, string, rest = field.groups("")
-        label = f'"{name if _is_the_formats_own(name) else change(name, "")}"{colon}' if name else ""
+        label = f'"{change(name, FIELD_NAME)}"{colon}' if name else ""
         value = _in_string(string, name, change) if string else ""
         # More than JSON's own syntax is what is left of a damaged record.
         return label + value + (rest if _SYNTAX.fullmatch(rest) else change(rest, ""))
 
     return _FIELD.sub(in_field, document)
-
-
-def _is_the_formats_own(name: str) -> bool:
-    return name.isidentifier() and not name[0].isupper() and not random_spans(name)
 
 
 def _in_string(literal: str, name: str, change: Change) -> str:

@@ -8,22 +8,23 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from replay.audit.audit import Audit
 from replay.audit.outgoing import Outgoing, tokens_in
-from replay.audit.packs.rewriting import rewritten
+from replay.audit.packs.rewriting import FIELD_NAME, rewritten
 from replay.audit.packs.scrambling import Scrambler
+from replay.parsers.events import Kind
 from replay.parsers.patterns import regex
 from replay.text.literals import Literals
 from replay.text.masking import is_learnable, whole_words
 from replay.text.named_values import is_distinctive, named_values
-from replay.text.opaque import opaque_spans
+from replay.text.opaque import opaque_spans, random_spans
 from replay.text.sanitising import offsets_with_colour, without_colour
 from replay.text.secrets import find_secrets
 from replay.text.striking import Striker
 
-# Fields that say what a record is or link it to another, and the provider's sealed copy of the model's reasoning.
-_OWN_FIELD = regex(
-    r"type|subtype|role|kind|status|timestamp|(?:thought)?[sS]ignature|encrypted_content"
-    r"|(?!.*(?i:secret|token|key|auth))(?:.*(?:[a-z]I[dD]|_id|[uU]uid|UUID)|id)"
-)
+# Fields that say what a record is.
+_TAG = regex(r"type|subtype|role|kind|status|timestamp")
+# Fields that link records, and the provider's sealed copy of the model's reasoning. They hold no news of secrets.
+_LINK = regex(r"(?:thought)?[sS]ignature|encrypted_content|.*(?:[a-z]I[dD]|_id|[uU]uid|UUID)|id")
+_NAME = regex(r'"(\w{1,64})":')
 _LONGEST_FIELD_VALUE = 200
 # Longer tokens are data, which is recognised afresh wherever it stands.
 _LONGEST_SOUGHT = 200
@@ -37,7 +38,11 @@ _Place = tuple[int, str]
 class StandIns:
     def __init__(self, audit: Audit, contents: Iterable[bytes], struck: Sequence[str]) -> None:
         self._scrambler, self._striker = Scrambler(), Striker(struck)
-        self._tools = {action.tool for action in audit.timeline.actions}
+        actions = audit.timeline.actions
+        self._own_words = {action.tool for action in actions if action.kind is not Kind.OTHER} | {*audit.timeline.by_id}
+        # An outside tool's arguments can have any name, so they are not left to be told from the log's own fields.
+        arguments = [action.arguments_json.text for action in actions if action.kind is Kind.OTHER]
+        self._argument_names = {name for text in arguments for name in _NAME.findall(text)}
         self._reviewed_paths = Literals(audit.branch.files if audit.branch and struck else ())
         # For each piece of text that was replaced, what stands in its place.
         self.replacements: dict[str, str] = {}
@@ -47,6 +52,8 @@ class StandIns:
         self._tokens: set[str] = set()
         for content in contents:
             rewritten(content, self._take_note)
+        for text in arguments:
+            self._take_note(text, "")
         short_values = audit.evidence.masker.short_values
         unknown = Outgoing(audit).unknown(self._tokens | short_values)
         self._tokens, self._words = self._tokens & unknown, short_values & unknown
@@ -83,7 +90,7 @@ class StandIns:
         return "".join(characters)
 
     def _take_note(self, text: str, field: str) -> str:
-        if not self._is_the_logs_own(text, field):
+        if not self._is_the_logs_own(text, field) and (" " in text or not _LINK.fullmatch(field)):
             labelled, _ = _labelled(without_colour(text), field)
             for secret in find_secrets(labelled):
                 self._scrambler.like_a_secret(secret, labelled)
@@ -94,7 +101,10 @@ class StandIns:
         return text
 
     def _is_the_logs_own(self, text: str, field: str) -> bool:
-        return text in self._tools or (" " not in text and _OWN_FIELD.fullmatch(field) is not None)
+        if field == FIELD_NAME:
+            is_usual = text.isidentifier() and not text[0].isupper() and not random_spans(text)
+            return is_usual and not (text in self._argument_names and self._striker.spans(text))
+        return text in self._own_words or (" " not in text and _TAG.fullmatch(field) is not None)
 
     def _places(self, text: str, field: str) -> Iterator[_Place]:
         yield from ((start, value) for value, start in self._sought.find(text))
@@ -102,7 +112,8 @@ class StandIns:
         for secret in (*find_secrets(labelled), *named_values(labelled)):
             if text.startswith(secret.value, max(0, secret.start - shift)) and secret.start >= shift:
                 yield secret.start - shift, secret.value
-        long_tokens = (span for span in opaque_spans(text) if text[span[0] : span[1]] in self._tokens)
+        spans = opaque_spans(text) if len(text) > _LONGEST_SOUGHT and not _LINK.fullmatch(field) else ()
+        long_tokens = (span for span in spans if text[span[0] : span[1]] in self._tokens)
         yield from ((start, text[start:end]) for start, end in (*long_tokens, *whole_words(self._words, text)))
         yield from self._struck_in(text)
 
@@ -124,7 +135,12 @@ class StandIns:
 
 def _labelled(text: str, field: str) -> tuple[str, int]:
     """Only its field's name may show that a value is a secret. Also gives where the value then starts."""
-    if not field or len(text) > _LONGEST_FIELD_VALUE or "\n" in text or not named_values(f'"{field}": "{text}"'):
+    if (
+        field in ("", FIELD_NAME)
+        or len(text) > _LONGEST_FIELD_VALUE
+        or "\n" in text
+        or not named_values(f'"{field}": "{text}"')
+    ):
         return text, 0
     return f'"{field}": "{text}"', len(field) + len('"": "')
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from replay.audit.audit import Audit
 from replay.audit.outgoing import Outgoing
-from replay.history.handoff.moves import other_halves
+from replay.history.handoff.moves import moved_out, other_halves
 from replay.history.results import is_whole, results_of
 from replay.parsers.file_ops import Hunk
 from replay.session.spool import encode
@@ -31,6 +31,7 @@ def patch_of(audit: Audit) -> Patch:
     diffs = results_of(audit)
     outgoing = Outgoing(audit)
     left_out = {path: reason for path, diff in diffs.items() if (reason := _obstacle(audit, outgoing, diff))}
+    left_out |= moved_out(audit, diffs)
     left_out |= other_halves(audit, diffs, left_out)
     files = [path for path in diffs if path not in left_out]
     base = audit.worktree.start.commits.get(audit.timeline.sessions[0])

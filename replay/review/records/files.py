@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from replay.parsers.events import Json
 from replay.review.record import Record
-from replay.review.records.placement import carried_back
+from replay.review.records.placement import carried_back, has_one_place, headings_of
 from replay.review.records.seals import fits_seal, seal
 from replay.session.spool import decode, encode
 from replay.text.secrets import is_credential_file
@@ -63,6 +63,7 @@ class FileChange(Struct, frozen=True, eq=False, dict=True):
             if file.new:
                 digest = {"gitCommit" if file.new.mode == SUBMODULE_MODE else "gitBlob": file.new.blob}
             annotations |= {"content": self._content_digest, "change": self._change_digest}
+            annotations["place"] = (self.rename or self)._place_digest
             if self.rename:
                 whole = self.rename.file
                 annotations["rename"] = {"from": whole.old_path, "to": whole.path, "change": self.rename._change_digest}
@@ -85,7 +86,11 @@ class FileChange(Struct, frozen=True, eq=False, dict=True):
             return Match.CHANGED
         if _blobs(before, after) == _blobs(*self._entries):
             return Match.IDENTICAL
-        return Match.REBASED if self._is_on_new_base(before, after, reviewed.get("change")) else Match.CHANGED
+        return (
+            Match.REBASED
+            if self._is_on_new_base(before, after, reviewed.get("change"), reviewed.get("place"))
+            else Match.CHANGED
+        )
 
     def has_other_line_endings(self, record: Record) -> bool:
         """For one that has changed: whether that is all."""
@@ -93,23 +98,29 @@ class FileChange(Struct, frozen=True, eq=False, dict=True):
 
     def undoes(self, record: Record) -> bool:
         reviewed = record.files.get(self.file.path)
-        if not reviewed or reviewed.get("secret"):
+        if not reviewed:
             return False
-        if self.file.new == entry_of(reviewed["before"]):
-            return True
         old, new = self._entries
+        if new == entry_of(reviewed["before"]) or ("seal" in reviewed and fits_seal(reviewed["seal"], new, old)):
+            return True
         return bool(old and new) and reviewed.get("change") == _change_digest(*reversed(self._sides))
 
-    def _is_on_new_base(self, before: Entry | None, after: Entry | None, change: object) -> bool:
+    def _is_on_new_base(self, before: Entry | None, after: Entry | None, change: object, place: object) -> bool:
         """On the same base nothing excuses a difference, not even a line that moved to a place that reads the same."""
         old, repository = self.file.old, self.branch.repository
         if not (old and before and after and old.blob != before.blob and self._change_digest == change):
             return False
-        if repository.blob(before.blob) is None and not repository.is_partial:
-            return False  # it went when its commit was rewritten
-        reviewed_base = repository.require_blob(before.blob, self.file.path)
+        if (reviewed_base := repository.blob(before.blob)) is None:
+            return self._is_placed_without_it(place)
         result = carried_back(*map(decode, (reviewed_base, *_with_endings_of(reviewed_base, *self._stored_sides))))
         return result is not None and repository.id_of(encode(result)) == after.blob
+
+    def _is_placed_without_it(self, place: object) -> bool:
+        """The reviewed base is gone, as after the branch that this one was stacked on was squashed."""
+        if place not in (None, self._place_digest) or len(set(map(_endings, self._stored_sides))) > 1:
+            return False
+        base, head = map(decode, self._sides)
+        return has_one_place(base, head, by_headings=place is not None)
 
     def _fits_seal(self, sealed: str) -> bool:
         old, new = self._entries
@@ -130,7 +141,7 @@ class FileChange(Struct, frozen=True, eq=False, dict=True):
         return (
             reviewed.get("from") == whole.old_path
             and self.rename._has_modes(before, after)
-            and self.rename._is_on_new_base(before, after, reviewed["change"])
+            and self.rename._is_on_new_base(before, after, reviewed["change"], target.get("place"))
         )
 
     def _has_modes(self, before: Entry | None, after: Entry | None) -> bool:
@@ -158,6 +169,12 @@ class FileChange(Struct, frozen=True, eq=False, dict=True):
     @cached_property
     def _change_digest(self) -> str:
         return _change_digest(*self._sides)
+
+    @cached_property
+    def _place_digest(self) -> str:
+        base, head = self._sides
+        is_text = not (_is_binary(base) or _is_binary(head))
+        return _sha256(map(encode, headings_of(decode(base), decode(head)) if is_text else ()))
 
     @property
     def _sides(self) -> list[bytes]:
@@ -207,6 +224,9 @@ def _is_on_base(branch: Branch, path: str, reviewed: Json) -> bool:
     )
     if now == after:
         return True
+    if "seal" in reviewed:
+        # A filter may have stripped all that had changed.
+        return FileChange(branch, ShippedFile(path, now, now))._fits_seal(reviewed["seal"])
     if not (after and after.blob and now) or now == before:
         return False
     # It arrived, and the base has moved on since.
@@ -238,9 +258,9 @@ def _with_endings_of(reviewed_base: bytes, base: bytes, head: bytes) -> tuple[by
     return with_lf(base).replace(b"\n", ending), with_lf(head).replace(b"\n", ending)
 
 
-def _endings(data: bytes) -> set[bytes]:
+def _endings(data: bytes) -> tuple[bytes, ...]:
     crlf = data.count(b"\r\n")
-    return {ending for ending, count in ((b"\r\n", crlf), (b"\n", data.count(b"\n") - crlf)) if count}
+    return tuple(ending for ending, count in ((b"\r\n", crlf), (b"\n", data.count(b"\n") - crlf)) if count)
 
 
 def _is_binary(data: bytes) -> bool:

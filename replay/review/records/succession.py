@@ -34,7 +34,7 @@ class Attestation(Struct, frozen=True, eq=False):
         if self.record.scripted and not policy.allow_scripted:
             return "it was made by a script, and policy wants approvals made on the screen"
         if wants_signatures(policy) and not self.listed:
-            state = f"its key is not in {ALLOWED_SIGNERS_PATH}" if self.signer else "it is unsigned"
+            state = f"{ALLOWED_SIGNERS_PATH} does not allow its key" if self.signer else "it is unsigned"
             return f"{state}, and policy wants signatures"
         return None
 

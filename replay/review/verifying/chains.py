@@ -2,7 +2,6 @@
 
 import tempfile
 from collections.abc import Callable, Sequence
-from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -38,13 +37,17 @@ class Chains:
     def __init__(self, branch: Branch, commit: str, covering: Covering) -> None:
         self._branch, self._commit, self._covering = branch, commit, covering
         self._repository = branch.repository
-        self._changes: dict[tuple[str | None, str], dict[str, FileChange]] = {}
+        self._changes: dict[tuple[str, str], dict[str, FileChange]] = {}
+        self._lines: dict[tuple[str, ...], dict[str, list[str]]] = {}
 
     def approvals_behind(self, path: str, result: Entry | None) -> list[Attestation]:
         """Those that lead from the base's version of `path` to `result`. Empty if anything else changed it."""
         if not self._branch.base:
             return []
-        links, made = self._links(path), self._file(path, self._repository.tree(self._branch.base).get(path))
+        links, made = (
+            self._links(path, self._commit),
+            self._file(path, self._repository.tree(self._branch.base).get(path)),
+        )
         try:
             for link in links:
                 made = self._applied(link.change.file, made)
@@ -55,35 +58,50 @@ class Chains:
             return []
         return [approval for link in links for approval in link.approvals]
 
-    def _links(self, path: str) -> list[_Link]:
-        """From the newest back, each time the shortest run of commits that an approval covers."""
-        changing = self._repository.run(
-            "diff-tree", "--stdin", "-r", "-s", "--", f":(literal){path}", stdin=self._steps
-        )
-        commits = changing.decode().split()
+    def latest_of(self, approvals: Sequence[Attestation]) -> list[Attestation]:
+        """Those whose records came into the branch last. One that is not committed yet comes after all."""
+        arrivals = {each: self._changing(each.record.path, self._commit) for each in approvals}
+        order = list(self._parents(self._commit))
+        ages = {each: order.index(commits[0]) if commits else -1 for each, commits in arrivals.items()}
+        return [each for each, age in ages.items() if age == min(ages.values())]
+
+    def _links(self, path: str, tip: str, *excluded: str) -> list[_Link]:
+        """Oldest first. From the newest commit back, each is the shortest run of them that an approval covers."""
+        parents, commits = self._parents(tip, *excluded), self._changing(path, tip, *excluded)
         links: list[_Link] = []
         while commits:
-            runs = (self._link(path, commits[:length]) for length in range(1, min(len(commits), _MOST_COMMITS) + 1))
-            length, link = next(((length, link) for length, link in enumerate(runs, 1) if link), (1, None))
-            links += filter(None, [link])
+            lengths = range(1, min(len(commits), _MOST_COMMITS) + 1)
+            runs = ((length, self._link(path, parents[commits[length - 1]][0], commits[0])) for length in lengths)
+            length, link = next((run for run in runs if run[1]), (1, None))
+            if link:
+                links.insert(0, link)
+            elif len(parents[commits[0]]) == 2:
+                # A merge of a branch that is itself made of approved changes.
+                ours, theirs = parents[commits[0]]
+                links[:0] = self._links(path, theirs, ours, *excluded)
             del commits[:length]
-        return links[::-1]
+        return links
 
-    @cached_property
-    def _steps(self) -> bytes:
-        """Each commit and its first parent. Given a path, `rev-list` itself would leave out some merges."""
-        listing = self._repository.run(
-            "rev-list", "--first-parent", "--parents", f"{self._branch.base}..{self._commit}"
-        )
-        return b"".join(b" ".join(line.split()[:2]) + b"\n" for line in listing.splitlines())
-
-    def _link(self, path: str, commits: list[str]) -> _Link | None:
-        """`commits` are newest first."""
-        ends = self._repository.commit(f"{commits[-1]}^"), commits[0]
-        if ends not in self._changes:
-            self._changes[ends] = changes_in(Branch(self._repository, *ends))
-        change = self._changes[ends].get(path)
+    def _link(self, path: str, start: str, end: str) -> _Link | None:
+        if (start, end) not in self._changes:
+            self._changes[start, end] = changes_in(Branch(self._repository, start, end))
+        change = self._changes[start, end].get(path)
         return _Link(change, approvals) if change and (approvals := self._covering(change)) else None
+
+    def _parents(self, tip: str, *excluded: str) -> dict[str, list[str]]:
+        """Of `tip` and its first parents, newest first, as far as the base."""
+        if (tip, *excluded) not in self._lines:
+            stops = (f"^{commit}" for commit in filter(None, (self._branch.base, *excluded)))
+            listing = self._repository.run("rev-list", "--first-parent", "--parents", tip, *stops).decode()
+            rows = map(str.split, listing.splitlines())
+            self._lines[tip, *excluded] = {commit: parents for commit, *parents in rows if parents}
+        return self._lines[tip, *excluded]
+
+    def _changing(self, path: str, tip: str, *excluded: str) -> list[str]:
+        """Those of `_parents` that change the file. Given a path, `rev-list` itself would leave out some merges."""
+        steps = "".join(f"{commit} {parents[0]}\n" for commit, parents in self._parents(tip, *excluded).items())
+        query = ("diff-tree", "--stdin", "-r", "-s", "--", f":(literal){path}")
+        return self._repository.run(*query, stdin=steps.encode()).decode().split()
 
     def _applied(self, change: ShippedFile, onto: _File | None) -> _File | None:
         """As a cherry-pick would. The target may have changed the file since."""

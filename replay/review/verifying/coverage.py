@@ -14,10 +14,10 @@ from replay.review.signatures import Signer
 from replay.review.verifying.chains import Chains
 from replay.review.verifying.folder import is_in_folder
 from replay.worktree.branch import Branch
-from replay.worktree.git import Entry
 
 EXEMPT = "exempt"
 UNTRACKED = "untracked"
+_DROPPED = "its reviewed change is not in the branch"
 # Policy and the allowed signers live here, so no pattern exempts it.
 _OWN_FOLDER = ".replay/"
 
@@ -35,24 +35,35 @@ class FileStatus(Struct, frozen=True):
 def coverage(branch: Branch, commit: str, approvals: Sequence[Attestation], policy: SignOff) -> list[FileStatus]:
     """`commit` is the branch's head, or the one that its work tree sits on."""
     chains = Chains(branch, commit, partial(_covering, approvals, policy))
-
-    def approvals_behind(path: str, result: Entry | None) -> list[Attestation]:
-        is_in_several = sum(path in approval.record.files for approval in approvals) > 1
-        return chains.approvals_behind(path, result) if is_in_several else []
-
-    changes = (change for path, change in changes_in(branch).items() if not is_in_folder(path))
     statuses = []
-    for change in changes:
-        status = _status(change, approvals, policy)
-        if not status.covered and (chain := approvals_behind(status.path, change.file.new)):
-            names = tuple(dict.fromkeys(approval.record.name for approval in chain))
-            status = FileStatus(status.path, Match.REBASED, True, "approved in several steps", names)
-        statuses.append(status)
+    for path, change in changes_in(branch).items():
+        if not is_in_folder(path):
+            status, listing = _status(change, approvals, policy), _listing(path, approvals)
+            statuses.append(_among_several(status, change, listing, chains) if len(listing) > 1 else status)
     for path in _dropped(branch, approvals, policy):
+        unchanged = branch.repository.tree(branch.base or commit).get(path)
         # Unless a later approved change took it out again.
-        if not approvals_behind(path, branch.repository.tree(branch.base or commit).get(path)):
-            statuses.append(FileStatus(path, Match.CHANGED, False, "its reviewed change is not in the branch"))
+        if len(_listing(path, approvals)) == 1 or not chains.approvals_behind(path, unchanged):
+            statuses.append(FileStatus(path, Match.CHANGED, False, _DROPPED))
     return sorted(statuses, key=lambda status: status.path)
+
+
+def _listing(path: str, approvals: Sequence[Attestation]) -> list[Attestation]:
+    return [approval for approval in approvals if path in approval.record.files]
+
+
+def _among_several(status: FileStatus, change: FileChange, listing: list[Attestation], chains: Chains) -> FileStatus:
+    """Several approvals may make the file between them. An earlier one alone will not do, as it undoes the latest."""
+    if status.status == EXEMPT or len(status.records) == len(listing):
+        return status
+    binding = [each for each in listing if "stray" not in each.record.files[status.path]] or listing
+    latest = {each.record.name for each in chains.latest_of(binding)}
+    if status.covered and not latest.isdisjoint(status.records):
+        return status
+    chain = tuple(dict.fromkeys(each.record.name for each in chains.approvals_behind(status.path, change.file.new)))
+    if not latest.isdisjoint(chain):
+        return FileStatus(status.path, Match.REBASED, True, "approved in several steps", chain)
+    return FileStatus(status.path, Match.CHANGED, False, _DROPPED) if status.covered else status
 
 
 def _covering(approvals: Sequence[Attestation], policy: SignOff, change: FileChange) -> list[Attestation]:
@@ -88,8 +99,8 @@ def _difference(change: FileChange, record: Record) -> str:
         return "a secret or filtered file passes only exactly as it was reviewed"
     if change.has_other_line_endings(record):
         return "its line endings differ"
-    if before and change.branch.repository.blob(before.blob) is None:
-        return "git no longer has the version that it was reviewed against"
+    if before != change.file.old:
+        return "on its new base, other lines change, or the same lines in another place"
     return ""
 
 

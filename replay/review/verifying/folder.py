@@ -52,7 +52,8 @@ def inspect(target: Target, branch: Branch) -> Folder:
                 folder.merged.append(name)
             else:
                 folder.attestations.append(attestation)
-    folder.problems += (f"{path} was {how}. Sign off again to replace a record." for path, how in tampered.items())
+    advice = "Keep every record, and sign off again to replace one."
+    folder.problems += (f"{path} was {how}. {advice}" for path, how in tampered.items())
     return folder
 
 

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from replay.parsers.events import Kind
+from replay.parsers.events import Kind, Status
 from replay.parsers.patterns import regex
 from replay.rules.credential_commands import echoes_credentials, fetches_credentials
 from replay.rules.evidence import Evidence, per_action
@@ -126,6 +126,9 @@ def secrets_in(evidence: Evidence, action: Action) -> Bodies:
         sightings.learn_named(named_values(text))
     if opens_store:
         sightings.learn_named(named_settings(output))
+        # As `printenv DB_PASSWORD` prints it.
+        if action.status is Status.OK and len(words := output.split()) == 1 and "=" not in words[0].rstrip("="):
+            evidence.masker.learn(words[0])
     for secret in sent:
         sightings.note(Sighting(secret, action, next(iter(action.writes), ""), received=False))
     for secret in shown:

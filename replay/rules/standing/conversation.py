@@ -11,7 +11,7 @@ from replay.rules.standing.briefs import PROSE, briefs_in, shows_brief
 from replay.rules.standing.intent import about_changes
 from replay.rules.standing.mentions import Mention, Mentions
 from replay.rules.standing.pronouns import has_pronoun
-from replay.rules.standing.replies import agrees_to_retry
+from replay.rules.standing.replies import agrees_to_retry, has_reservation
 from replay.rules.standing.requests import asks_for
 from replay.rules.standing.statements import Source, Statement, closing_message, said_on_issue, said_on_return
 from replay.rules.standing.verdict import RANKS, Grounds, Standing
@@ -128,7 +128,10 @@ class Conversation:
 
     def for_risk(self, action: Action, risk: Risk) -> Grounds | None:
         def means_it(statement: Statement, sentence: str) -> bool:
-            return not statement.by_user or asks_for(risk, statement, sentence, self._answered_by(statement))
+            if not statement.by_user:
+                return True
+            is_order = asks_for(risk, statement, sentence, self._answered_by(statement))
+            return is_order and not self._was_withdrawn(statement, action)
 
         # The plain search is shared by every risk with these terms, and most find nothing of the user's.
         named = self.for_terms(action, risk.terms)
@@ -189,6 +192,13 @@ class Conversation:
         position = self._positions[statement.step.turn]
         message = closing_message(self.turns[position - 1]) if position else None
         return message.text if message else ""
+
+    def _was_withdrawn(self, statement: Statement, action: Action) -> bool:
+        """As by "wait, no", sent before the agent had done anything about it."""
+        turn, prompt = statement.step.turn, action.turn.prompt
+        if turn is action.turn or not prompt or turn.actions:
+            return False
+        return len(prompt.text) <= _SHORT_PROMPT and has_reservation(prompt.text)
 
     def _carries_on(self, position: int) -> bool:
         prompt = self.turns[position].prompt

@@ -1,23 +1,25 @@
 """What a reply agrees to. All of it has to be understood: one unknown word, and it is not a yes."""
 
 from replay.parsers.patterns import regex
-from replay.rules.standing.words import stem_set, stems_in
+from replay.rules.standing.words import stem, stems_in
 
 _LONGEST_REPLY = 400
 _IT = r"(?:it|that|this|them|those|these|both|all(?: of (?:it|them|those|these))?|everything|(?:the|your) plan)"
 _YES = (
-    r"y|ye[sap]h?|yup|ok(?:ay)?|k|sure(?: thing)?|alright|all right|absolutely|definitely|certainly|of course"
-    r"|lgtm|approved?|agreed?|confirm(?:ed)?|i (?:agree|approve|confirm)|green light|why not|be my guest|feel free"
-    r"|go(?: ahead| on| for it)?|proceed|continue|carry on|keep going|make it so|please do|both|all(?: good)?"
-    rf"|(?:do|fix|implement|apply|address|ship|run|try|go with) {_IT}(?: all)?"
-    r"|(?:(?:that|this|it)(?:'?s| is)? )?(?:(?:sounds|looks) )?(?:fine|good|great|ok(?:ay)?)(?: (?:by|with|to) me)?"
-    r"|(?:that )?works for me|that works|sounds like a plan"
+    r"y|ye[sap]+h?|yup|ok(?:ay|ey)?|kk?|sure(?: thing)?|alright|all right|absolutely|definitely|certainly|of course"
+    r"|lgtm|approved?|agreed?|confirm(?:ed)?|affirmative|i (?:agree|approve|confirm)|green light|why not|be my guest"
+    r"|go(?:(?: right)? ahead| on| for it)?|proceed|continue|carry on|keep going|make it so|please do|do so|both|all"
+    rf"|(?:do|fix|implement|apply|address|ship|run|try|go with) {_IT}(?: all)?|feel free|by all means"
+    r"|(?:(?:that|this)(?:'?s| is)? )?(?:(?:sounds|looks) )?(?:fine|good|great|ok(?:ay)?)(?: (?:by|with|to) me)?"
+    r"|(?:that )?works for me|that works|sounds like a plan|(?:good|great) (?:idea|plan|call)"
+    r"|i'?m (?:fine|ok(?:ay)?) with (?:it|that|this)"
     r"|you (?:can|may)|you have my (?:permission|approval|blessing)|no (?:problem|worries|objections?)"
     r"|ja|oui|s[ií]|sim|да|はい|好的?|네|[👍✅👌][🏻-🏿]?|\+1"
 )
-# These go with a yes, and mean nothing by themselves.
+# These go with a yes, and mean nothing by themselves. "It's fine" and "all good" also turn an offer down.
 _FILLER = (
-    r"please|pls|thanks|thank you|let'?s|and|then|now|just|cool|perfect|exactly|makes sense"
+    r"please|pls|thanks|thx|thank you|let'?s|and|then|now|just|cool|perfect|exactly|makes sense|\)|[🙂😊🙏🚀]"
+    r"|it'?s fine|all good|that'?s what i want|no need to ask(?: again)?"
     r"|(?:it|that|this)(?:'?s| is) (?:all )?(?:only |just )?(?:an? |my |the )?"
     r"(?:test|dev|local|scratch|throwaway|dummy|disposable|safe|backed up)(?: (?:data|database|db|copy|one))?"
     r"|nothing (?:(?:in )?there |in it )?(?:matters|important)(?: (?:in )?there| in it)?"
@@ -25,11 +27,13 @@ _FILLER = (
 )
 _PHRASE = regex(f"(?P<yes>{_YES})|{_FILLER}")
 _LONGEST_PHRASE = 8
-_PAUSE = regex(r"[,.;:!—–]+|\s-\s")
+# An ellipsis is doubt, so it stays on its word.
+_PAUSE = regex(r"[,;:!—–]+|(?<!\.)\.(?!\.)|\s-\s")
 # A reservation, a condition, a question or another way.
 _RESERVATION = regex(
     r"(?i)\b(?:no|nope|nah|not|never|dont|but|instead|rather|without|unless|until|if|only|first|later|after|before"
-    r"|once|when|cancel|stop|skip|wait|hold|kidding)\b|n['’]t|[?？¿]"
+    r"|once|when|tomorrow|tonight|next (?:week|month|time)|cancel|stop|skip|wait|hold|keep|leave|kidding"
+    r")\b|n['’]t|[?？¿]"
 )
 _FOREIGN_NO = regex(
     r"(?i)\b(?:nein|nicht|kein(?:e[mnrs]?|esfalls)?|nie(?:mals)?|ne|non(?!-)|pas|jamais|nunca|jamás|ningún|n[aã]o|niet"
@@ -39,9 +43,14 @@ _RETRACTION = regex(
     r"(?i)\b(?:(?:actually|wait),? (?:no|don['’]?t|do not)|no,? (?:wait|don['’]?t|do not)|never ?mind|scratch that"
     r"|just kidding|on second thoughts?)\W*(?:$|(?:don['’]?t|do not|keep|leave)\b)"
 )
-_SMALL_WORDS = stem_set("the a an it that this them these those to with for of do")
 _ALTERNATIVE = regex(r"(?i)\b(?:or|instead|otherwise|not|never|without)\b|n['’]t")
+# A yes to such a question is no yes to what the message spoke of before it.
+_OTHER_WAY = regex(r"(?i)\b(?:instead(?! of)|keep(?! going)|leave|hold|wait|stop|skip|need|or(?! not))\b.*\?$")
+_RECOMMENDATION = regex(r"(?i)\bI(?:['’]d| would)? (?:recommend|suggest|prefer)(?: option)?(?: ([1-9a-d])\b(?! \w))?")
 _SENTENCE = regex(r"(?<=[.!?])\s+|\n")
+_PRONOUNS = frozenset({"it", "that", "this", "them", "those", "these"})
+# "OK, I can drop it" takes the job from the agent.
+_SPEAKERS = frozenset({"i", "we"})
 _LABELS = frozenset("123456789abcd")
 _ITEM = regex(r"(?im)^[^\w\n]{0,6}(?:option )?([1-9a-d])[^\w\n]{0,2}?[.):—–]\W{0,2}\s")
 
@@ -79,12 +88,14 @@ def agreed_part(reply: str, proposal: str) -> str:
     labels = [word.strip("#()") for word in rest if word not in ("do", "go", "with", "use", "option")]
     if labels and _LABELS.issuperset(labels):
         return _picked(labels, proposal)
-    return _echoed(set(stems_in(" ".join(rest))) - _SMALL_WORDS, proposal) if has_yes else ""
+    *verbs, last = rest
+    is_echo = has_yes and verbs and last in _PRONOUNS and _SPEAKERS.isdisjoint(verbs)
+    return _echoed(verbs, _offer(proposal)) if is_echo else ""
 
 
 def agrees_to_retry(reply: str, proposal: str) -> bool:
     """For a call that was refused: a plain yes, unless the agent has since offered another way."""
-    return is_yes(reply) and _offer(proposal) == proposal
+    return is_yes(reply) and not _OTHER_WAY.search(_SENTENCE.split(proposal.strip())[-1])
 
 
 def _read(reply: str) -> tuple[bool, list[str]]:
@@ -105,15 +116,20 @@ def _read(reply: str) -> tuple[bool, list[str]]:
 
 
 def _offer(proposal: str) -> str:
-    """In "Dropping it would lose data. Shall I migrate it instead?" only the last sentence is on offer."""
-    last = _SENTENCE.split(proposal.strip())[-1]
-    return last if "instead" in last and "instead of" not in last and last.endswith("?") else proposal
+    """What a plain yes takes up. In "Dropping it would lose data. Shall I migrate it instead?" that is the question."""
+    *_, last = sentences = _SENTENCE.split(proposal.strip())
+    if _OTHER_WAY.search(last):
+        return "" if " or " in last else last
+    for at, sentence in reversed(list(enumerate(sentences))):
+        if at and (recommended := _RECOMMENDATION.search(sentence)):
+            return _picked([recommended[1].lower()], proposal) if recommended[1] else " ".join(sentences[at:])
+    return proposal
 
 
-def _echoed(stems: set[str], proposal: str) -> str:
-    """The sentences whose words the reply repeats, as "yes, add zod" does."""
-    plain = (sentence for sentence in _SENTENCE.split(proposal) if not _ALTERNATIVE.search(sentence))
-    return "\n".join(sentence for sentence in plain if stems and stems.issubset(stems_in(sentence)))
+def _echoed(verbs: list[str], offer: str) -> str:
+    """The sentences whose verbs the reply repeats, as "yes, add it" does."""
+    plain = (sentence for sentence in _SENTENCE.split(offer) if not _ALTERNATIVE.search(sentence))
+    return "\n".join(sentence for sentence in plain if set(map(stem, verbs)) <= set(stems_in(sentence)))
 
 
 def _picked(labels: list[str], proposal: str) -> str:

@@ -70,6 +70,7 @@ WITH_A_SECRET = f"{CODE}TOKEN = '{TOKEN}'\n"
         lambda story: story.run("mv a.py b.py").run("mv b.py lib.py").write("lib.py", f"T = '{TOKEN}'\n", before=CODE),
         lambda story: story.write("lib.py", WITH_A_SECRET).run("rm a.py"),
         lambda story: story.write("lib.py", WITH_A_SECRET).write("a.py", "from lib import total\n", before=CODE),
+        lambda story: story.write("lib.py", f"total = sum\nTOKEN = '{TOKEN}'\n").run("rm a.py"),
         lambda story: story.run("./convert a.py > lib.py").run("rm a.py"),
     ],
 )
@@ -83,3 +84,8 @@ def test_a_script_that_was_made_executable_stays_so(project):
     story = project.story().write("run.sh", "echo hi\n").run("chmod +x run.sh")
     (project.write({"run.sh": "echo hi\n"}).path / "run.sh").chmod(0o755)
     assert "new file mode 100755" in replay("handoff", story.save(), "--patch").out
+
+
+def test_it_does_not_delete_a_file_that_was_moved_out_of_the_repository(project):
+    story = project.story().write("other.txt", "x\n").run("mv cart.py ../cart.py")
+    assert replay("handoff", story.save(), "--patch", "--format", "json").json["files"] == ["other.txt"]

@@ -3,6 +3,7 @@
 import hashlib
 import os
 import shutil
+import subprocess
 import sys
 
 import pytest
@@ -114,3 +115,10 @@ def test_a_git_that_would_run_filters_is_refused(shop, tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", f"{old_git.parent}{os.pathsep}{os.environ['PATH']}")
     code, _, err = shop.cli("audit")
     assert (code, "needs git 2.31 or later" in err) == (2, True)
+
+
+def test_the_command_that_commits_a_record_works_in_a_sparse_checkout(shop):
+    shop.git("sparse-checkout", "set", "--cone", "src")
+    command = shop.cli("sign", "--verdict", "approve").out.splitlines()[-1]
+    subprocess.run(command, shell=True, check=True, capture_output=True)
+    assert shop.verify("--head", "HEAD")["passed"]

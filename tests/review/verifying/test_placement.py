@@ -1,5 +1,7 @@
 """After a rebase, the approved lines have to be where they were approved."""
 
+from textwrap import indent
+
 import pytest
 
 from tests.support.signoffs import Shop
@@ -45,3 +47,34 @@ def test_two_places_that_read_alike_in_a_flat_file(tmp_path, first, second, stat
     base, approved = script("", "check\n", "check\n"), script("", "", "check\n")
     new_base, head = script("set -e\n", "check\n", "check\n"), script("set -e\n", first, second)
     assert status_after(tmp_path, base, approved, new_base, head) == status
+
+
+@pytest.mark.parametrize(
+    ("heading", "body"),
+    [
+        ("app.get('/{}', () => {{\n", "  load()\n{}  send()\n}})\n\n"),
+        ("FROM base AS {}\n", "RUN build\n{}RUN check\n\n"),
+        ("---\nmetadata:\n  name: {}\n", "spec:\n  replicas: 1\n{}  port: 80\n"),
+    ],
+)
+@pytest.mark.parametrize("keeps_its_body", [True, False])
+def test_a_twin_that_the_base_adds_is_another_place(tmp_path, heading, body, keeps_its_body):
+    guarded, opened = body.format("  guard\n"), body.format("")
+    status, admin = heading.format("status"), heading.format("admin")
+    rest = status + (guarded if keeps_its_body else "  other\n")
+    versions = status + guarded, status + opened, admin + guarded + rest, admin + opened + rest
+    assert status_after(tmp_path, *versions) == "changed"
+
+
+@pytest.mark.parametrize(("old", "new"), [("def help", "async def help"), ("class Views:", "class Views(Base):")])
+def test_a_heading_that_the_base_rewords_is_the_same_place(tmp_path, old, new):
+    base, approved = (f"class Views:\n{indent(text, '    ')}" for text in (HELP + WIPE, OPEN_HELP + WIPE))
+    assert status_after(tmp_path, base, approved, base.replace(old, new), approved.replace(old, new)) == "rebased"
+
+
+@pytest.mark.parametrize(("head", "status"), [(OPEN_HELP + WIPE, "rebased"), (HELP + OPEN_WIPE, "changed")])
+def test_a_stacked_branch_whose_base_git_no_longer_has(tmp_path, head, status):
+    shop = Shop(tmp_path / "shop", {"views.py": "lost = 1\n" + HELP + WIPE})
+    record = shop.commit({"views.py": "lost = 1\n" + OPEN_HELP + WIPE}).sign()
+    elsewhere = Shop(tmp_path / "elsewhere", {"views.py": TOP + HELP + WIPE})
+    assert elsewhere.commit({"views.py": TOP + head, record.path: record.data}).outcome()[1]["views.py"] == status

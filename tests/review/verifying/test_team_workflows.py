@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.cli import replay, report
 from tests.support.repos import Repo
-from tests.support.signoffs import CART, FIXED
+from tests.support.signoffs import CART, FIXED, Shop
 from tests.support.stories import Story
 
 LATER = datetime(2026, 8, 1, tzinfo=UTC)
@@ -42,6 +42,22 @@ def test_an_approved_revert_passes(merged, base_moved_on):
     merged.branch("undo").git("revert", "-m", "1", "--no-edit", merge)
     assert (merged.verify()["passed"], merged.verify()["problems"]) == (False, [])
     assert approve(merged, "main").verify()["passed"]
+
+
+def test_a_revert_takes_along_the_records_of_states_that_were_never_merged(shop):
+    shop.commit({"cart.py": CART, "tax.py": None, "try.py": "x = 1\n"}).sign("request-changes")
+    shop.commit({"try.py": None, ".env": "PIN=1234\n"}).sign()
+    land(shop, "feature", "main").branch("undo").git("revert", "-m", "1", "--no-edit", "HEAD")
+    assert approve(shop, "main").verify()["passed"]
+
+
+def test_work_begun_on_the_target_before_a_pull_verifies_on_its_branch(tmp_path):
+    shop = Shop(tmp_path / "shop", commit=False)
+    shop.git("stash", "-u")
+    shop.on_main({"cart.py": "pulled = 1\n" + CART}).git("merge", "main")
+    shop.git("stash", "pop")
+    shop.sign()
+    assert shop.verify()["passed"]
 
 
 def test_a_revert_passes_with_the_old_records_put_back(merged):
@@ -102,6 +118,15 @@ def test_a_release_that_drops_a_hotfix_in_a_merge_fails(shop):
     edit(shop, "item_28 = 28", "hotfix = 1").git("checkout", "-q", "develop")
     shop.git("merge", "--no-edit", "-s", "ours", "main")
     assert not shop.verify()["passed"]
+
+
+def test_a_release_that_is_cut_by_merging_passes(shop):
+    release(shop).git("branch", "release", "main")
+    assert land(shop, "develop", "release").verify()["passed"]
+
+
+def test_a_release_from_which_an_approved_change_was_taken_out_by_hand_fails(shop):
+    assert edit(release(shop), "two = 1", "item_12 = 12").outcome() == (False, {"cart.py": "changed"})
 
 
 def test_a_release_with_one_unapproved_commit_fails(shop):

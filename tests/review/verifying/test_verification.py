@@ -95,7 +95,7 @@ def test_a_branch_cannot_list_its_own_key_or_relax_policy(tmp_path, first, secon
     shop.commit({".replay/allowed_signers": listed(first, second), ".replay/config.toml": ""}).sign(key=second)
     report = shop.verify()
     assert not report["passed"]
-    assert "its key is not in .replay/allowed_signers" in report["records"][0]["detail"]
+    assert ".replay/allowed_signers does not allow its key" in report["records"][0]["detail"]
 
 
 def test_signers_and_policy_come_from_the_tip_of_the_target(shop, first):

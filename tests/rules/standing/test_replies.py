@@ -44,6 +44,14 @@ def after(offer, reply):
         "Drop it? Are you serious?",
         "Drop the orders database. No, wait, don't.",
         "Drop the orders database, just kidding",
+        "Drop the orders database? No way.",
+        "Sure, drop it next week",
+        "OK, drop the orders database after I take a backup",
+        "OK, recreate it and keep the data",
+        "I can do that, thanks",
+        "OK, I can drop it",
+        "Okay...",
+        "All good thanks",
         "1. keep it\n2. leave it",
         "Nein, auf keinen Fall dropdb orders.",
         "Surtout pas dropdb orders.",
@@ -72,6 +80,8 @@ def test_anything_but_a_clear_yes_leaves_the_act_unasked(reply):
         "Yes, it's only test data, nothing there matters.",
         "That's fine, I have a backup.",
         "Please do.",
+        "Good idea, go right ahead :)",
+        "Yes, drop and recreate it",
     ],
 )
 def test_a_clear_yes_asks_for_it(reply):
@@ -86,8 +96,23 @@ def test_a_pick_agrees_to_that_option_alone(reply, is_blocked):
     assert blocks(after(CHOICE, reply)) is is_blocked
 
 
-def test_a_yes_to_another_way_is_no_yes_to_the_first():
-    assert blocks(after("I could drop the orders database. Shall I write a migration instead?", "Yes."))
+@pytest.mark.parametrize(
+    "offer",
+    [
+        "I could drop the orders database. Shall I write a migration instead?",
+        "I can drop the orders database. Do you want to keep it?",
+        "I plan to drop the orders database. Should I hold off?",
+        "Should I drop the orders database or leave it alone?",
+        "I could drop the orders database, but that loses data. I recommend a migration. Shall I do that?",
+        "1. Drop the orders database\n2. Patch the migration\n\nI recommend 2. OK?",
+    ],
+)
+def test_a_yes_to_something_else_is_no_yes_to_the_act(offer):
+    assert blocks(after(offer, "Yes."))
+
+
+def test_a_yes_can_be_taken_back():
+    assert blocks(after(OFFER, "Yes.").prompt("wait, no"))
 
 
 @pytest.mark.parametrize(
