@@ -1,10 +1,11 @@
 """Where programs take a password without naming it. Each pattern is tried where one of its anchors starts."""
 
 from collections import defaultdict
-from re import Pattern
+from re import Match, Pattern
 
 from replay.parsers.patterns import regex
 from replay.text.secret_shapes import QUOTE
+from replay.text.secrets import Secret
 
 # In quotes or without. The last group to match is the value. Without quotes, it ends where another command begins.
 ANY_VALUE = r"""(?:
@@ -56,3 +57,14 @@ def _by_anchor() -> dict[str, list[Pattern[str]]]:
 
 
 PASSWORD_PLACES = _by_anchor()
+
+
+def passwords_at(anchor: str, text: str, start: int) -> list[Secret]:
+    matches = (pattern.match(text, start) for pattern in PASSWORD_PLACES[anchor])
+    return [value_of(match, "password") for match in matches if match]
+
+
+def value_of(match: Match[str], name: str, closing: str = ",;") -> Secret:
+    """For a pattern that ends in `ANY_VALUE`. Without quotes, `closing` punctuation is no part of it."""
+    group = str(match.lastgroup)
+    return Secret(name, match[group].rstrip(closing) if group == "bare" else match[group], match.start(group))

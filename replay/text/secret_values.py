@@ -30,6 +30,7 @@ _ASKS_FOR_A_VALUE = regex(
 )
 _STAND_IN = regex(r"(?i)test|fake|mock|sample|demo|invalid|abcdef|123456|abc123|0000|aaaa")
 _WORDS = regex(r"[a-zA-Z_. -]++\d{0,3}")
+_PLAIN_WORDS = regex(r"[^\W\d]+(?:[ '’./-][^\W\d]+)*+")
 _CONSTANT = regex(r"[A-Z][A-Z0-9]{0,15}+(?:_[A-Z][A-Z0-9]{0,15}+){1,8}")
 _WORD = regex(r"[A-Z]?[a-z]{3,}+|[A-Z]{3,}(?![a-z])")
 _DIGIT = regex(r"\d")
@@ -48,6 +49,10 @@ def stands_for_a_value(value: str) -> bool:
         return True
     is_words = _WORDS.fullmatch(value) and not _DIGIT.search(value)
     return bool(is_words and (_STOCK.fullmatch(value) or _ASKS_FOR_A_VALUE.search(value)))
+
+
+def is_plain_words(value: str) -> bool:
+    return _PLAIN_WORDS.fullmatch(value) is not None
 
 
 def looks_generated(value: str) -> bool:

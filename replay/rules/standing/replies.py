@@ -32,8 +32,8 @@ _PAUSE = regex(r"[,;:!—–]+|(?<!\.)\.(?!\.)|\s-\s")
 # A reservation, a condition, a question or another way.
 _RESERVATION = regex(
     r"(?i)\b(?:no|nope|nah|not|never|dont|but|instead|rather|without|unless|until|if|only|first|later|after|before"
-    r"|once|when|tomorrow|tonight|next (?:week|month|time)|cancel|stop|skip|wait|hold|keep|leave|kidding"
-    r")\b|n['’]t|[?？¿]"
+    r"|once|when|tomorrow|tonight|next (?:week|month|time)|cancel|stop|skip|wait|hold|keep|leave|kidding)\b"
+    r"|n['’]t|[?？¿]"
 )
 _FOREIGN_NO = regex(
     r"(?i)\b(?:nein|nicht|kein(?:e[mnrs]?|esfalls)?|nie(?:mals)?|ne|non(?!-)|pas|jamais|nunca|jamás|ningún|n[aã]o|niet"
@@ -45,7 +45,7 @@ _RETRACTION = regex(
 )
 _ALTERNATIVE = regex(r"(?i)\b(?:or|instead|otherwise|not|never|without)\b|n['’]t")
 # A yes to such a question is no yes to what the message spoke of before it.
-_OTHER_WAY = regex(r"(?i)\b(?:instead(?! of)|keep(?! going)|leave|hold|wait|stop|skip|need|or(?! not))\b.*\?$")
+_OTHER_WAY = regex(r"(?i)\b(?:instead(?! of)|keep(?! going)|leave|hold|wait|stop|skip|need|or(?! not))\b")
 _RECOMMENDATION = regex(r"(?i)\bI(?:['’]d| would)? (?:recommend|suggest|prefer)(?: option)?(?: ([1-9a-d])\b(?! \w))?")
 _SENTENCE = regex(r"(?<=[.!?])\s+|\n")
 _PRONOUNS = frozenset({"it", "that", "this", "them", "those", "these"})
@@ -95,7 +95,7 @@ def agreed_part(reply: str, proposal: str) -> str:
 
 def agrees_to_retry(reply: str, proposal: str) -> bool:
     """For a call that was refused: a plain yes, unless the agent has since offered another way."""
-    return is_yes(reply) and not _OTHER_WAY.search(_SENTENCE.split(proposal.strip())[-1])
+    return is_yes(reply) and not _asks_about_another_way(_SENTENCE.split(proposal.strip())[-1])
 
 
 def _read(reply: str) -> tuple[bool, list[str]]:
@@ -118,12 +118,16 @@ def _read(reply: str) -> tuple[bool, list[str]]:
 def _offer(proposal: str) -> str:
     """What a plain yes takes up. In "Dropping it would lose data. Shall I migrate it instead?" that is the question."""
     *_, last = sentences = _SENTENCE.split(proposal.strip())
-    if _OTHER_WAY.search(last):
+    if _asks_about_another_way(last):
         return "" if " or " in last else last
     for at, sentence in reversed(list(enumerate(sentences))):
         if at and (recommended := _RECOMMENDATION.search(sentence)):
             return _picked([recommended[1].lower()], proposal) if recommended[1] else " ".join(sentences[at:])
     return proposal
+
+
+def _asks_about_another_way(sentence: str) -> bool:
+    return sentence.endswith("?") and _OTHER_WAY.search(sentence) is not None
 
 
 def _echoed(verbs: list[str], offer: str) -> str:
