@@ -16,6 +16,8 @@ _SHORTEST_HEX = 20
 _UNBROKEN = regex(rf"""(?:\\[a-z])?+([^\s"'`\\]{{{_SHORTEST},}}+)|\\[a-z]""")
 # Letters and digits, with the signs that encodings put between them.
 _RUN = regex(rf"[A-Za-z0-9+/_.~!@#$%^&*-]{{{_SHORTEST},}}+")
+# A word with a capital, a number and a sign, as password rules demand: `Walrus1987!` or `Welcome@123`.
+_MADE_TO_PASS_A_RULE = regex(r"(?<![A-Za-z0-9])[A-Z][A-Za-z]{3,24}+(?:\d{2,6}+[!@#$%*]|[!@]\d{3,6}+)(?![A-Za-z0-9*])")
 _SIGN = regex(r"[!-,:-@\[\]^{-~]")
 # A range in a pattern, or a date's format.
 _NOTATION = regex(r"a-z|A-Z|0-9|%[A-Za-z].?%[A-Za-z]")
@@ -59,7 +61,8 @@ _LOCAL_PATH = regex(
 
 
 def opaque_spans(text: str) -> Iterator[Span]:
-    """In order. Leaves out those that the words before them show to be a digest, an id or part of a local path."""
+    """Leaves out those that the words before them show to be a digest, an id or part of a local path."""
+    yield from (password.span() for password in _MADE_TO_PASS_A_RULE.finditer(text))
     for word in _UNBROKEN.finditer(text):
         for start, end in random_spans(word[1] or ""):
             start, end = word.start(1) + start, word.start(1) + end

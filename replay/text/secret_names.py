@@ -10,7 +10,7 @@ NAME_ANCHORS = ("pass", "pw", "secret", "token", "key", "_pat", "cred", "auth")
 
 _SECRET_WORD = regex(
     r"""(?x)\b(?: \w*(?:password|passwd|passphrase|secret|token|apikey) | passcode | credentials?
-    | (?:ssh|store|key|db|smtp|admin|root|user)pass
+    | (?:ssh|store|key|db|smtp|admin|root|user|require)pass
     | (?<=\w\ )(?:pass|pwd?|pat|auth) | ^pass(?=\ \w) | ^pw | ^pwd(?=\ \w)
     | (?:api|access|secret|private|signing|encryption|master|auth|licen[cs]e|account|client|app|service|admin|deploy
         |subscription|role|hmac|jwt|shared)\ key )\b(?P<after>.*)"""

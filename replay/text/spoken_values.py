@@ -21,7 +21,7 @@ ABOUT_A_PASSWORD = regex(
 _CODE_IN_PROSE = regex(r"[][(){}<>]|\*\*|^[a-z]+(?:[_.][a-zA-Z]+)+$")
 _SHORTEST_SPOKEN_KEY = 8
 
-_PASSWORD_WORD = regex(r"(?i)passw|pwd$|^pw$|^pass$|^cred(?:s|entials)$")
+_PASSWORD_WORD = regex(r"(?i)passw|pwd$|^pw$|^pass$|^secret$|^cred(?:s|entials)$")
 _WORD_NEARBY = regex(r"""[^\s"'`\\/:;,=()\[\]{}<>|]{8,64}+""")
 # Letters with a number or a sign, as people make passwords up.
 _MADE_UP = regex(r"(?=.*[A-Za-z]{3})[A-Za-z0-9!@#$%^&*?]*(?:\d\d|\d.*[!@#$%^&*?]).*")

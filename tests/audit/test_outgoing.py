@@ -61,6 +61,7 @@ def shop(tmp_path):
         f"/{made_up(17)}+{made_up(21)}",
         str(uuid.UUID(made_up(32, "0123456789abcdef"))),
         made_up(31),
+        "Walrus1987!",
     ],
 )
 def test_an_opaque_token_is_hidden_wherever_it_stands(shop, token):

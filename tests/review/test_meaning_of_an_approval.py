@@ -104,7 +104,7 @@ def test_a_lockfile_that_an_install_made_is_under_review(tmp_path):
 
 def test_lifting_someone_else_s_rejection_is_said_everywhere(shop):
     shop.cli("sign", "--verdict", "reject", "--reviewer", "Second reviewer", "-m", "Breaks billing")
-    said = "Reviewer lifted the rejection by Second reviewer (“Breaks billing”)"
+    said = "The sign-off by Reviewer lifts the rejection by Second reviewer (“Breaks billing”)"
     assert said in shop.commit().cli("sign", "--verdict", "approve").err
     assert shop.commit().verify()["notices"] == [f"{said}."]
     assert said in shop.cli("export").out

@@ -73,7 +73,8 @@ def lifted_objections(attestations: Sequence[Attestation], policy: SignOff) -> l
         if objection.verdict is not Verdict.APPROVE and not set(objection.reviewers) <= set(later.reviewers):
             what = "rejection" if objection.verdict is Verdict.REJECT else "request for changes"
             said = f" (“{objection.message}”)" if objection.message else ""
-            sentences.append(f"{listing(later.reviewers)} lifted the {what} by {listing(objection.reviewers)}{said}.")
+            lifter, objector = listing(later.reviewers), listing(objection.reviewers)
+            sentences.append(f"The sign-off by {lifter} lifts the {what} by {objector}{said}.")
     return sentences
 
 
