@@ -14,6 +14,7 @@ from replay.text.secrets import is_credential_file
 _LONGEST_SOUGHT = 200
 # As far into a step's text as any report quotes.
 _QUOTED_LENGTH = 2000
+_SINGLE_LOOKUPS = 3
 
 
 class Outgoing:
@@ -22,6 +23,7 @@ class Outgoing:
     def __init__(self, audit: Audit) -> None:
         self._audit = audit
         self._is_harmless: dict[str, bool] = {}
+        self._lookups = 0
 
     def mask(self, text: str) -> str:
         return masked(text, self._spans)
@@ -29,13 +31,17 @@ class Outgoing:
     def unknown(self, tokens: Collection[str]) -> set[str]:
         """Those that are none of the sessions' ids or paths, no object in git, and not in the repository's text."""
         if new := {token for token in tokens if token not in self._is_harmless}:
-            # Git is as quick with many as with one.
-            self._look_up(new if self._is_harmless else new | set(self._likely_tokens()))
+            self._lookups += 1
+            # Git is as quick with many as with one, so after a few it is asked about all that may come up.
+            is_time_for_all = self._lookups == _SINGLE_LOOKUPS + 1 and self._audit.target
+            self._look_up(new | set(self._likely_tokens()) if is_time_for_all else new)
         return {token for token in tokens if not self._is_harmless[token]}
 
     def _spans(self, text: str) -> list[Span]:
         masker = self._audit.evidence.masker
         spans = [*opaque_spans(text), *whole_words(masker.short_values, text)]
+        if not spans:
+            return masker.spans(text)
         doubtful = {(start, end): text[start:end] for start, end in spans}
         unknown = self.unknown(doubtful.values())
         return masker.spans(text) + [span for span, token in doubtful.items() if token in unknown]

@@ -62,7 +62,9 @@ def is_yes(reply: str) -> bool:
 
 def has_reservation(text: str) -> bool:
     """Words that are part of a yes, as in "no problem", do not count."""
-    return _RESERVATION.search(" ".join(_read(text)[1])) is not None or is_negated_abroad(text)
+    if _RESERVATION.search(text) and _RESERVATION.search(" ".join(_read(text)[1])):
+        return True
+    return is_negated_abroad(text)
 
 
 def is_negated_abroad(sentence: str) -> bool:
@@ -106,8 +108,8 @@ def _read(reply: str) -> tuple[bool, list[str]]:
     for clause in _PAUSE.split(reply.lower().replace("’", "'").replace("\ufe0f", "")):
         words = clause.split()
         while words:
-            phrases = (_PHRASE.fullmatch(" ".join(words[:size])) for size in range(_LONGEST_PHRASE, 0, -1))
-            if phrase := next(filter(None, phrases), None):
+            sizes = range(min(len(words), _LONGEST_PHRASE), 0, -1) if _PHRASE.match(" ".join(words)) else ()
+            if phrase := next(filter(None, (_PHRASE.fullmatch(" ".join(words[:size])) for size in sizes)), None):
                 has_yes = has_yes or bool(phrase["yes"])
                 del words[: len(phrase[0].split())]
             else:
