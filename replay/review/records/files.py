@@ -86,11 +86,8 @@ class FileChange(Struct, frozen=True, eq=False, dict=True):
             return Match.CHANGED
         if _blobs(before, after) == _blobs(*self._entries):
             return Match.IDENTICAL
-        return (
-            Match.REBASED
-            if self._is_on_new_base(before, after, reviewed.get("change"), reviewed.get("place"))
-            else Match.CHANGED
-        )
+        is_rebased = self._is_on_new_base(before, after, reviewed.get("change"), reviewed.get("place"))
+        return Match.REBASED if is_rebased else Match.CHANGED
 
     def has_other_line_endings(self, record: Record) -> bool:
         """For one that has changed: whether that is all."""
