@@ -10,8 +10,8 @@ from replay.text.masking import masked, whole_words
 from replay.text.opaque import Span, is_object_id, opaque_spans
 from replay.text.secrets import is_credential_file
 
-# A longer token is data, which nobody looks for in a report.
-_LONGEST_SOUGHT = 200
+# A longer token is data, which is not searched for: it is recognised afresh wherever it stands.
+LONGEST_SOUGHT = 200
 # As far into a step's text as any report quotes.
 _QUOTED_LENGTH = 2000
 _SINGLE_LOOKUPS = 3
@@ -40,14 +40,12 @@ class Outgoing:
     def _spans(self, text: str) -> list[Span]:
         masker = self._audit.evidence.masker
         spans = [*opaque_spans(text), *whole_words(masker.short_values, text)]
-        if not spans:
-            return masker.spans(text)
         doubtful = {(start, end): text[start:end] for start, end in spans}
         unknown = self.unknown(doubtful.values())
         return masker.spans(text) + [span for span, token in doubtful.items() if token in unknown]
 
     def _look_up(self, tokens: set[str]) -> None:
-        sought = {token for token in tokens if len(token) <= _LONGEST_SOUGHT}
+        sought = {token for token in tokens if len(token) <= LONGEST_SOUGHT}
         harmless = {token for token in sought if token in self._names}
         harmless |= self._in_repository(sought - harmless)
         self._is_harmless |= {token: token in harmless for token in tokens}
@@ -58,7 +56,7 @@ class Outgoing:
             return set()
         repository = self._audit.target.repository
         found = repository.objects_among(filter(is_object_id, tokens))
-        for path, token in repository.search(self._base, tokens - found) if self._base else ():
+        for path, token in repository.search(self._base, tokens - found, "--only-matching") if self._base else ():
             if not is_credential_file(path) and not path.startswith(AUDITS_FOLDER):
                 found.add(token)
         return found

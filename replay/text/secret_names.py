@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from replay.parsers.patterns import regex
-from replay.text.secrets import words_of
+from replay.text.secrets import NAME_CHARACTERS, name_start, words_of
 
 # Every such name has one of these in it.
 NAME_ANCHORS = ("pass", "pw", "secret", "token", "key", "_pat", "cred", "auth")
@@ -24,7 +24,6 @@ _DESCRIBING = regex(
 _NOT_SECRET = regex(
     r"^(?:has|is|use|max) |\b(?:page|next|continuation|cancel\w*) token|\b(?:public|publishable) (?:\w+ )?key"
 )
-_NAME_CHARACTERS = regex(r"[\w.-]{0,64}+")
 
 
 @lru_cache(maxsize=4096)
@@ -40,10 +39,8 @@ def is_secret_name(name: str) -> bool:
 
 def name_at(text: str, position: int) -> tuple[str, int]:
     """The whole name around a position, and where it ends."""
-    behind = _NAME_CHARACTERS.match(text[max(0, position - 64) : position][::-1])
-    ahead = _NAME_CHARACTERS.match(text, position)
-    assert behind and ahead
-    start = position - len(behind[0])
+    start, ahead = name_start(text, position), NAME_CHARACTERS.match(text, position)
+    assert ahead
     # The letter of an escape such as `\n` is no part of it.
     start += text[start - 1 : start] == "\\"
     name = text[start : ahead.end()].rstrip(".")

@@ -81,7 +81,7 @@ _STORED = regex(
 )
 _RANDOM_RUN = regex(r"[a-zA-Z0-9]{12}")
 _IDENTIFIER_NAME = regex(r"(?i)(?:id|ur[li]|host|endpoint|domain|name|bucket|project|model|version|sha|commit)$")
-_NAME_START = regex(r"[\w.-]{0,64}+")
+NAME_CHARACTERS = regex(r"[\w.-]{0,64}+")
 _NAME_WORDS = regex(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _PASSWORD_NAME = regex(r"(?:password|passwd|passphrase|\w (?:pass|pwd)|^pwd)(?: \w+)?$")
 _KEY_NAME = regex(
@@ -226,13 +226,17 @@ def _fallback(match: re.Match[str]) -> Iterator[Secret]:
         yield Secret(name.lstrip("-"), value, match.start(group))
 
 
+def name_start(text: str, position: int) -> int:
+    """Where the name that reaches a position begins."""
+    behind = NAME_CHARACTERS.match(text[max(0, position - 64) : position][::-1])
+    assert behind
+    return position - len(behind[0])
+
+
 def _whole_name(match: re.Match[str]) -> tuple[str, str]:
     """The character before the name, and the name. A match starts at its last word."""
-    text, start = match.string, match.start()
-    behind = _NAME_START.match(text[max(0, start - 64) : start][::-1])
-    assert behind
-    name = behind[0][::-1] + match["tail"]
-    before = text[max(0, start - len(behind[0]) - 1) : start - len(behind[0])]
+    text, start = match.string, name_start(match.string, match.start())
+    name, before = text[start : match.start()] + match["tail"], text[max(0, start - 1) : start]
     return before, name[1:] if before == "\\" else name
 
 

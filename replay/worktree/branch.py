@@ -11,9 +11,9 @@ from msgspec.structs import replace
 from replay.policy.locations import AUDITS_FOLDER
 from replay.session.spool import decode
 from replay.worktree.bookkeeping import ATTRIBUTES, ATTRIBUTES_PATH, is_bookkeeping, with_lf
-from replay.worktree.checkout import LINK_MODE, Checkout
+from replay.worktree.checkout import Checkout
 from replay.worktree.diff import Certainty, FileDiff
-from replay.worktree.git import SUBMODULE_MODE, Entry, GitError, NotFetched, Repository
+from replay.worktree.git import LINK_MODE, SUBMODULE_MODE, Entry, GitError, NotFetched, Repository
 
 _NO_MODE = "000000"
 

@@ -3,15 +3,12 @@
 import hashlib
 import os
 from collections.abc import Collection, Iterable
-from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 from replay.parsers.patterns import regex
-from replay.worktree.git import SUBMODULE_MODE, Entry, Repository
+from replay.worktree.git import EXECUTABLE_MODE, FILE_MODE, LINK_MODE, SUBMODULE_MODE, Entry, Repository
 
-LINK_MODE = "120000"
-_FILE_MODE, _EXECUTABLE_MODE = "100644", "100755"
 _PATHS_PER_CALL = 500
 _LFS_HEADER = b"version https://git-lfs.github.com/spec/v1\n"
 # A path as `ls-files --stage --debug -z` describes it.
@@ -45,7 +42,7 @@ class Checkout:
         location = self._repository.top / path
         if location.is_symlink():
             return LINK_MODE
-        return _EXECUTABLE_MODE if location.stat().st_mode & 0o100 and self.keeps_modes else _FILE_MODE
+        return EXECUTABLE_MODE if location.stat().st_mode & 0o100 and self._repository.keeps_modes else FILE_MODE
 
     def hash(self, modes: dict[str, str]) -> dict[str, Hashed]:
         """Takes the mode of each path."""
@@ -90,10 +87,6 @@ class Checkout:
             return location.read_bytes()
         except OSError:
             return None
-
-    @cached_property
-    def keeps_modes(self) -> bool:
-        return self._repository.ask("config", "--type=bool", "core.fileMode") != "false"
 
     def _filters(self, paths: list[str]) -> dict[str, str]:
         """For each path that has a clean filter, its name. Git passes over one that is not configured."""

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from replay.parsers.errors import ReplayError
 from replay.parsers.patterns import regex
-from replay.session.spool import encode
+from replay.session.spool import decode, encode
 
 _INERT_SETTINGS = {
     "core.fsmonitor": "false",
@@ -39,7 +39,7 @@ _OLDEST_GIT = (2, 31)
 _NOT_FETCHED = regex(r"promisor|lazy fetch|transport '\w+' not allowed|unable to read")
 _VERSION = regex(r"(\d+)\.(\d+)")
 _EXACT_NAME = regex(r"HEAD|refs/.*|[0-9a-f]{40,64}")
-SUBMODULE_MODE = "160000"
+FILE_MODE, EXECUTABLE_MODE, LINK_MODE, SUBMODULE_MODE = "100644", "100755", "120000", "160000"
 
 
 class GitError(ReplayError):
@@ -169,15 +169,15 @@ class Repository:
             return set()
         return {reply for reply in replies.splitlines() if reply.isalnum()}
 
-    def search(self, commit: str, words: Collection[str]) -> list[tuple[str, str]]:
-        """Each text file that holds one of `words`, with that word."""
-        options = ("-zIoF", "--full-name", "--no-color", "--no-line-number", "--no-column", "--no-textconv")
+    def search(self, commit: str, words: Collection[str], *options: str) -> list[tuple[str, str]]:
+        """Each line of a text file that holds one of `words`, with its path. `options` are those of `git grep`."""
+        options += ("-zIF", "--full-name", "--no-color", "--no-line-number", "--no-column", "--no-textconv")
         try:
             found = self.run("grep", *options, "-f", "-", commit, stdin=encode("\n".join(words))) if words else b""
         except GitError:  # also its way of saying "none"
             return []
-        rows = (row.removeprefix(f"{commit}:").partition("\0") for row in os.fsdecode(found).split("\n"))
-        return [(path, word) for path, _, word in rows if word]
+        rows = (row.removeprefix(f"{commit}:").partition("\0") for row in decode(found).split("\n"))
+        return [(path, line) for path, _, line in rows if path]
 
     def ignored(self, paths: list[str]) -> set[str]:
         try:
@@ -188,6 +188,10 @@ class Repository:
     @property
     def is_shallow(self) -> bool:
         return self.ask("rev-parse", "--is-shallow-repository") == "true"
+
+    @cached_property
+    def keeps_modes(self) -> bool:
+        return self.ask("config", "--type=bool", "core.fileMode") != "false"
 
     @property
     def is_partial(self) -> bool:

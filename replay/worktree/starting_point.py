@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from replay.parsers.paths import below
-from replay.session.spool import Spool, decode, encode
+from replay.session.spool import Spool, decode
 from replay.session.steps import Session
 from replay.worktree.changes import ABSENT, SOMETHING, UNSEEN, Version
-from replay.worktree.git import Entry, GitError, Repository
+from replay.worktree.git import Entry, Repository
 from replay.worktree.roles import in_repository
 
 
@@ -41,13 +41,8 @@ class StartingPoint:
         commit = self.commits.get(session)
         if not self._repository or not commit:
             return []
-        search = ["grep", "-zIwF", "--no-color", "--no-line-number", "--no-column", "--no-textconv", "-f", "-", commit]
-        try:
-            found = self._repository.run(*search, stdin=encode("\n".join(words)))
-        except GitError:  # also its way of saying "none"
-            return []
-        rows = (row.removeprefix(f"{commit}:").partition("\0") for row in decode(found).split("\n"))
-        return [(path, line) for path, _, line in rows if path.endswith(tuple(suffixes))]
+        found = self._repository.search(commit, words, "--word-regexp")
+        return [(path, line) for path, line in found if path.endswith(tuple(suffixes))]
 
     def paths(self, session: Session) -> list[str]:
         return list(self._tree(session))

@@ -7,7 +7,7 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 
 from replay.audit.audit import Audit
-from replay.audit.outgoing import Outgoing, tokens_in
+from replay.audit.outgoing import LONGEST_SOUGHT, Outgoing, tokens_in
 from replay.audit.packs.rewriting import FIELD_NAME, rewritten
 from replay.audit.packs.scrambling import Scrambler
 from replay.parsers.events import Kind
@@ -26,8 +26,6 @@ _TAG = regex(r"type|subtype|role|kind|status|timestamp")
 _LINK = regex(r"(?:thought)?[sS]ignature|encrypted_content|.*(?:[a-z]I[dD]|_id|[uU]uid|UUID)|id")
 _NAME = regex(r'"(\w{1,64})":')
 _LONGEST_FIELD_VALUE = 200
-# Longer tokens are data, which is recognised afresh wherever it stands.
-_LONGEST_SOUGHT = 200
 # A shorter stand-in could turn up by chance, so it is told from others by the text before it.
 _UNMISTAKABLE_LENGTH, _LEAD = 8, 8
 
@@ -57,7 +55,7 @@ class StandIns:
         short_values = audit.evidence.masker.short_values
         unknown = Outgoing(audit).unknown(self._tokens | short_values)
         self._tokens, self._words = self._tokens & unknown, short_values & unknown
-        sought = self._secrets | {token for token in self._tokens if len(token) <= _LONGEST_SOUGHT}
+        sought = self._secrets | {token for token in self._tokens if len(token) <= LONGEST_SOUGHT}
         self._escaped = {spelled: value for value in sought if (spelled := _escaped(value)) != value}
         self._sought = Literals(sorted(sought | self._escaped.keys()))
 
@@ -110,9 +108,9 @@ class StandIns:
         yield from ((start, value) for value, start in self._sought.find(text))
         labelled, shift = _labelled(text, field)
         for secret in (*find_secrets(labelled), *named_values(labelled)):
-            if text.startswith(secret.value, max(0, secret.start - shift)) and secret.start >= shift:
+            if secret.start >= shift and text.startswith(secret.value, secret.start - shift):
                 yield secret.start - shift, secret.value
-        spans = opaque_spans(text) if len(text) > _LONGEST_SOUGHT and not _LINK.fullmatch(field) else ()
+        spans = opaque_spans(text) if len(text) > LONGEST_SOUGHT and not _LINK.fullmatch(field) else ()
         long_tokens = (span for span in spans if text[span[0] : span[1]] in self._tokens)
         yield from ((start, text[start:end]) for start, end in (*long_tokens, *whole_words(self._words, text)))
         yield from self._struck_in(text)

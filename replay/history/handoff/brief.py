@@ -126,8 +126,7 @@ _UNSHIPPED = (Fate.OUTSIDE, Fate.IGNORED)
 
 def _passage(account: Account, text: str, length: int) -> str:
     """With its line breaks. Cleaned before it is cut, as half a secret is not recognised."""
-    clean = account.clean(text[: length + 4096]).strip()
-    return shortened(clean, length)
+    return shortened(account.clean(text[: length + 4096]).strip(), length)
 
 
 def _small_diff(account: Account, diff: FileDiff) -> str:

@@ -11,10 +11,10 @@ from replay.history.results import is_whole, results_of
 from replay.parsers.file_ops import Hunk
 from replay.session.spool import encode
 from replay.text.secrets import is_credential_file
-from replay.worktree.checkout import LINK_MODE, Checkout
+from replay.worktree.checkout import Checkout
 from replay.worktree.diff import FileDiff
+from replay.worktree.git import FILE_MODE, LINK_MODE
 
-_FILE_MODE = "100644"
 _PLAIN = frozenset(range(0x21, 0x7F)) - set(b'"\\')
 
 
@@ -66,14 +66,14 @@ def _obstacle(audit: Audit, outgoing: Outgoing, diff: FileDiff) -> str:
 def _modes(audit: Audit, base: str | None, diff: FileDiff) -> tuple[str, str]:
     """Before and after. A file that was moved here keeps its mode, unless the work tree shows another."""
     if not audit.target:
-        return _FILE_MODE, _FILE_MODE
+        return FILE_MODE, FILE_MODE
     repository, path = audit.target.repository, diff.path
     tree = repository.tree(base) if base else {}
     source = audit.worktree.files[path].changes[0].source if audit.worktree.was_written(path) else None
     entry = tree.get(path) or tree.get(diff.old_path or source or "")
-    before, checkout = entry.mode if entry else _FILE_MODE, Checkout(repository)
+    before, checkout = entry.mode if entry else FILE_MODE, Checkout(repository)
     is_as_left = diff.after and checkout.read(path, before) == encode(diff.after)
-    if is_as_left and checkout.keeps_modes and (after := checkout.mode(path)) != LINK_MODE:
+    if is_as_left and repository.keeps_modes and (after := checkout.mode(path)) != LINK_MODE:
         return before, after
     return before, before
 

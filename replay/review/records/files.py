@@ -180,8 +180,8 @@ class FileChange(Struct, frozen=True, eq=False, dict=True):
     @property
     def _stored_sides(self) -> tuple[bytes, bytes]:
         old, new = self._entries
-        if new and new.mode != SUBMODULE_MODE and not self.branch.head and not self.branch.repository.blob(new.blob):
-            return self._stored(old), self.branch.data(self.file.path)
+        if new and new.mode != SUBMODULE_MODE and not self.branch.head:
+            return self._stored(old), self.branch.repository.blob(new.blob) or self.branch.data(self.file.path)
         return self._stored(old), self._stored(new)
 
     def _stored(self, entry: Entry | None) -> bytes:

@@ -13,7 +13,7 @@ from replay.rules.standing.words import affirmed, stem, stem_set, stems_in
 from replay.session.steps import Action
 
 # How much of a long prompt, after an order, can still qualify it.
-_NEXT_WORDS = 80
+_QUALIFYING_LENGTH = 80
 _LIVE = stem_set("prod production prd live mainnet")
 _NOT_LIVE = stem_set("local locally localhost dev development staging test preview sandbox")
 # These say which ones without naming any.
@@ -54,7 +54,7 @@ def asks_for(risk: Risk, statement: Statement, sentence: str, answered: str) -> 
         return False
     # Words that take up the agent's offer do so only as a yes would: with no reservation.
     takes_up_offer = not set(map(stem, verbs)).isdisjoint(stems_in(answered))
-    if is_prompt and takes_up_offer and has_reservation(f"{sentence} {later[:_NEXT_WORDS]}"):
+    if is_prompt and takes_up_offer and has_reservation(f"{sentence} {later[:_QUALIFYING_LENGTH]}"):
         return False
     if all(has_pronoun_for_object(order, verbs) and not _names_it(risk, order) for order in orders):
         if risk.harm is Harm.UNCOMMITTED and not _names_it(risk, said):
