@@ -25,7 +25,8 @@ class Related(NamedTuple):
 
     def cleaned(self, clean: Callable[[str], str]) -> "Related":
         """The index is masked for this machine alone."""
-        session = self.session._replace(task=clean(self.session.task))
+        sign_offs = tuple(each._replace(message=clean(each.message)) for each in self.session.sign_offs)
+        session = self.session._replace(task=clean(self.session.task), sign_offs=sign_offs)
         return Related(session, self.step, clean(self.text))
 
 

@@ -76,3 +76,13 @@ def test_a_remark_explains_only_the_change_that_follows_it(project):
     story = project.story().say("Adding the regression test.").write("check.py", "t\n").write("limits.py", "l\n")
     text = replay("handoff", story.save()).out
     assert text.count("Adding the regression test.") - text.count("> Adding the regression test.") == 1
+
+
+def test_struck_text_stays_out_of_what_a_related_sign_off_said(project):
+    earlier = project.change(project.story(), "cart.py", "_2 = 2\n", "_2 = 0\n").say("Done.").save()
+    replay("note", earlier, "--step", 3, "-m", "Prices are in cents.")
+    assert replay("sign", earlier, "--verdict", "reject", "-m", "Ask Globex first.").code == 0
+    latest = project.change(project.story(), "cart.py", "_3 = 3\n", "_3 = 0\n").say("Done, for Globex.")
+    assert replay("sign", latest.save(), "--verdict", "reject", "--strike", "Globex").code == 0
+    (related,) = brief(latest.id)["related"]
+    assert related["session"]["sign_off"]["message"] == "Ask [struck] first."
