@@ -86,8 +86,9 @@ class Earlier(Struct, dict=True):
     @cached_property
     def struck(self) -> list[str]:
         """What the last records have struck, as far as the sessions show what it was."""
-        earlier = {name for record in self.records for name in record.predecessors}
-        striking = [record for record in self.records if record.name not in earlier and STRUCK in record.text]
+        records = self.records or self._records_without_a_diff()
+        earlier = {name for record in records for name in record.predecessors}
+        striking = [record for record in records if record.name not in earlier and STRUCK in record.text]
         if not striking or isinstance(self.audit, RecordedAudit):
             return []
         account = self._account
@@ -138,6 +139,13 @@ class Earlier(Struct, dict=True):
     @cached_property
     def _account(self) -> Account:
         return Account(self.audit)
+
+    def _records_without_a_diff(self) -> list[Record]:
+        """A handoff has no diff and carries no remarks forward, but must still know what was struck."""
+        target, sessions = self.audit.target, {session.id for session in self.audit.timeline.sessions}
+        if not target or self.audit.branch:
+            return []
+        return [each for each in records_in(target.repository, target.commit) if each.session_ids & sessions]
 
     def _is_another_runs(self, step: Step) -> bool:
         """Runs whose logs hold no ids can share them."""

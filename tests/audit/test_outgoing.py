@@ -144,6 +144,14 @@ def test_struck_text_stays_out_of_another_reviewer_s_record(tmp_path, source, in
     assert "big client" not in (second + replay("export", given, "--repo", shop.path).out).lower()
 
 
+def test_struck_text_stays_out_of_another_reviewer_s_handoff(tmp_path):
+    shop = struck_shop(tmp_path)
+    drafts.drafts_path().unlink()
+    handoff = shop.cli("handoff").out
+    assert "This is for [struck], so hurry." in handoff
+    assert "big client" not in handoff.lower()
+
+
 def test_text_that_an_earlier_record_struck_can_be_put_back(tmp_path):
     shop = struck_shop(tmp_path)
     drafts.drafts_path().unlink()

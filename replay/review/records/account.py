@@ -54,21 +54,22 @@ class Account:
 
     def fields(self) -> Json:
         audit, timeline, branch, target = self.audit, self.audit.timeline, self.audit.branch, self.audit.target
-        assert branch and target
+        assert target
+        shipped = branch.files if branch else {}
         common = target.repository.common_dir
         return {
             "repository": self.clean((common.parent if common.name == ".git" else common).name),
             "branch": target.branch_name and self.clean(target.branch_name),
-            "base": branch.base,
-            "head": branch.head,
+            "base": branch and branch.base,
+            "head": branch and branch.head,
             "scope": [self.clean(glob) for glob in audit.request.scope],
             "sessions": [self.session(session) for session in timeline.sessions],
             "metrics": self._metrics(),
             "findings": [self._finding(finding) for finding in audit.findings if not finding.private],
             "doors": [self._door(decision) for decision in decisions_of(audit.evidence)],
             "ledger": self._ledger(),
-            "files": [self._file(path) for path in branch.files],
-            "deletions": [path for path, file in branch.files.items() if not file.new],
+            "files": [self._file(path) for path in (shipped if branch else audit.diffs.final_paths())],
+            "deletions": [path for path, file in shipped.items() if not file.new],
             "subagents": [
                 {"label": self.quote(each.label), "started_by": _number(each.started_by)} for each in timeline.subagents
             ],
