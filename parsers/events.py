@@ -143,6 +143,8 @@ class Call(Event, kw_only=True):
     background: bool = False
     # False for a tool that its parser has no entry for.
     known: bool = True
+    # The user ran it, with the agent's `!` prefix or the like.
+    by_user: bool = False
 
     @property
     def mentions(self) -> list[str]:

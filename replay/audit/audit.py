@@ -8,6 +8,7 @@ from operator import itemgetter
 from msgspec.structs import replace
 
 from replay.audit.feed import Feed
+from replay.audit.instructions import instructions_at
 from replay.audit.limits import unchecked
 from replay.audit.mapping import likely_folder, repository_root
 from replay.audit.namesakes import tell_apart
@@ -31,6 +32,7 @@ from replay.session.places import Places
 from replay.session.recorder import Recorder
 from replay.session.steps import Action, Session, Turn
 from replay.session.timeline import Caveat, Timeline
+from replay.session.titles import task_of
 from replay.text.wording import listing
 from replay.worktree.branch import Branch
 from replay.worktree.captures import StoredCaptures
@@ -89,8 +91,8 @@ class Audit:
 
     @property
     def task(self) -> str:
-        """The first prompt. Log text, so mask it."""
-        return next((turn.prompt.text for turn in self.timeline.turns if turn.prompt), "")
+        """Log text, so mask it."""
+        return task_of(self.timeline)
 
     @property
     def caveats(self) -> list[Caveat]:
@@ -181,7 +183,7 @@ class Audit:
             tracked = repository.tree(start) if start else {}
             session.cwd = session.cwd or likely_folder(tracked, opening) or repository.top.as_posix()
             session.root = repository_root(session.cwd, worktrees, tracked, opening)
-            self.evidence.instructions = self.evidence.instructions or self.target.instructions(start)
+            self.evidence.instructions = self.evidence.instructions or instructions_at(repository, start)
         else:
             session.root = session.cwd = session.cwd or likely_folder(None, opening)
         session.home = paths.home_of(session.cwd)

@@ -9,16 +9,12 @@ from replay.parsers.errors import ReplayError
 from replay.policy.loading import parse_policy
 from replay.policy.locations import ALLOWED_SIGNERS_PATH, POLICY_PATH
 from replay.policy.policy import Policy
-from replay.session.spool import decode
 from replay.session.steps import Session
 from replay.worktree.bookkeeping import with_lf
 from replay.worktree.branch import Branch, merge_base
 from replay.worktree.checkout import Checkout
 from replay.worktree.git import Repository
 from replay.worktree.target_branch import default_branch, without_remote
-
-_INSTRUCTION_FILES = ("CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md", "GEMINI.md", ".cursorrules")
-_INSTRUCTION_FOLDERS = (".cursor/rules/", ".claude/rules/")
 
 
 class Target(Struct, frozen=True, dict=True):
@@ -72,11 +68,6 @@ class Target(Struct, frozen=True, dict=True):
         """From the target branch, so that a branch cannot switch off its own audit."""
         data = self.repository.require_file(self.tip, POLICY_PATH) if self.tip else None
         return parse_policy(data, f"{POLICY_PATH} on {self.name}")
-
-    def instructions(self, commit: str | None) -> dict[str, str]:
-        tree = self.repository.tree(commit) if commit else {}
-        paths = [path for path in tree if path in _INSTRUCTION_FILES or path.startswith(_INSTRUCTION_FOLDERS)]
-        return {path: decode(self.repository.blob(tree[path].blob) or b"") for path in paths}
 
     def start_of(self, session: Session) -> str | None:
         """The commit that a session began on: as logged, else the last one made before it."""

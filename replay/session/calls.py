@@ -16,7 +16,7 @@ def take_call(
 ) -> list[FileOp]:
     """Returns the file operations that the call sets out to do. `script` is its command, analysed in `cwd`."""
     action.call_id, action.tool, action.kind, action.known = call.call_id, call.tool, call.kind, call.known
-    action.subject, action.background = call.subject, call.background
+    action.subject, action.background, action.by_user = call.subject, call.background, call.by_user
     action.command_body = None if call.command is None else spool.put(call.command)
     action.plan, action.proposal = call.plan, call.proposal
     action.cwd = cwd
@@ -33,6 +33,7 @@ def take_call(
 def take_result(action: Action, result: Result, planned: list[FileOp], places: Places, spool: Spool) -> list[FileOp]:
     """Returns the file operations, revised by what the result shows."""
     action.answered, action.status, action.exit_code = True, result.status, result.exit_code
+    action.answered_at = result.time
     action.output, action.truncated = spool.put(result.output), result.truncated
     action.answer, action.decided_by, action.result_raw = result.answer, result.decided_by, result.raw
     action.proposal = result.proposal or action.proposal

@@ -227,6 +227,7 @@ class Recorder:
             "session": self.session,
             "subagent": self._subagent(event.thread) if event.thread else None,
             "time": event.time,
+            "branch": self._branch,
             "raw": event.raw,
         }
 

@@ -101,6 +101,8 @@ class Step(Struct, eq=False, kw_only=True):
     session: Session
     subagent: Subagent | None = None
     time: float | None = None
+    # As the log gives it at this step.
+    branch: str | None = None
     raw: Raw | None = None
     rewound: bool = False
 
@@ -139,6 +141,7 @@ class Action(Step, kw_only=True):
     tool: str = ""
     kind: Kind = Kind.OTHER
     known: bool = True
+    by_user: bool = False
     subject: str = ""
     command_body: Body | None = None
     # None unless this is a shell command that could be read. Without its `ops`, which go to the worktree.
@@ -164,6 +167,7 @@ class Action(Step, kw_only=True):
 
     # False while it runs, and for good if the log holds no result.
     answered: bool = False
+    answered_at: float | None = None
     status: Status = Status.UNKNOWN
     exit_code: int | None = None
     output: Body = EMPTY
