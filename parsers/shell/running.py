@@ -121,7 +121,7 @@ def _record(
     command = Command(
         tuple(words), program, shell.cwd, Purpose.RUN, simple.text, shell.wrappers, shell.remote,
         (*shell.exported, *simple.environment), (), stdin.text if stdin else None, stdin.producer if stdin else None,
-        shell.status_hidden,
+        shell.status_hidden, shell.runs,
     )  # fmt: skip
     trace = shell.trace
     trace.commands.append(command)

@@ -5,7 +5,7 @@ from typing import NamedTuple, Protocol
 
 from msgspec import Struct
 
-from replay.parsers.file_ops import FileOp, Read
+from replay.parsers.file_ops import FileOp, Read, Runs
 
 
 class Purpose(StrEnum):
@@ -70,6 +70,8 @@ class Command(Struct):
     fed_by: "Command | None" = None
     # A pipe, `;` or `||` after it keeps its failure out of the call's exit code.
     status_hidden: bool = False
+    # What has to be true of the call for it to have been started.
+    runs: Runs = Runs.ALWAYS
     # May write or delete files that its words do not name.
     opaque: bool = False
 

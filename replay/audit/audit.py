@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
 from operator import itemgetter
 
-from msgspec.structs import replace
-
+from replay.audit.checkouts import RepositoryContents
+from replay.audit.context import context_of
 from replay.audit.feed import Feed
 from replay.audit.instructions import instructions_at
 from replay.audit.limits import unchecked
 from replay.audit.mapping import likely_folder, repository_root
 from replay.audit.namesakes import tell_apart
-from replay.audit.other_branches import turns_elsewhere
+from replay.audit.own_commits import own_commits
 from replay.audit.request import Request
 from replay.audit.target import Target
 from replay.parsers import paths
@@ -30,13 +30,15 @@ from replay.rules.secret.sightings import scan_new_steps
 from replay.rules.standing import Grounds, standing_of
 from replay.session.places import Places
 from replay.session.recorder import Recorder
-from replay.session.steps import Action, Session, Turn
+from replay.session.steps import Action, Session
 from replay.session.timeline import Caveat, Timeline
 from replay.session.titles import task_of
 from replay.text.wording import listing
 from replay.worktree.branch import Branch
 from replay.worktree.captures import StoredCaptures
+from replay.worktree.landing import Landings
 from replay.worktree.roles import in_repository
+from replay.worktree.shipping import Shipping
 from replay.worktree.starting_point import StartingPoint
 from replay.worktree.views import Diffs
 from replay.worktree.worktree import Captures, Worktree
@@ -61,14 +63,12 @@ class Audit:
         start = StartingPoint(self.timeline.spool, repository)
         self.worktree = Worktree(self.timeline.spool, start, captures or StoredCaptures())
         self.policy = target.policy() if target else Policy()
-        diffs = Diffs(self.worktree, None)
+        diffs = Diffs(self.worktree, self.timeline, None)
         self.evidence = Evidence(
             self.timeline, self.worktree, diffs, self.policy, scope=request.scope + self.policy.scope
         )
         # Worst first. Those that do not count are here too: see `Finding.counts`.
         self.findings: list[Finding] = []
-        # Turns made on other branches than the one under review.
-        self.elsewhere: set[Turn] = set()
         # Notices about sessions that were not chosen for it. It is slow, so it waits until the logs are read.
         self.find_left_out: Callable[[], Iterable[Caveat]] = tuple
         self._left_out: list[Caveat] = []
@@ -140,8 +140,7 @@ class Audit:
         return recorder.issue(call)
 
     def judge(self, rules: Iterable[str] = RULE_NAMES) -> None:
-        findings = run_rules(self.evidence, rules)
-        self.findings = [replace(f, elsewhere=True) if self._is_elsewhere(f) else f for f in findings]
+        self.findings = run_rules(self.evidence, rules)
 
     def conclude(self) -> None:
         """Take the logs as ended: square them with git, and judge."""
@@ -176,6 +175,7 @@ class Audit:
 
     def _recorder(self, session: Session, opening: Sequence[Event]) -> Recorder:
         worktrees: tuple[str, ...] = ()
+        contents = None
         if self.target:
             repository = self.target.repository
             start = self.worktree.start.commits[session] = self.target.start_of(session)
@@ -183,39 +183,38 @@ class Audit:
             tracked = repository.tree(start) if start else {}
             session.cwd = session.cwd or likely_folder(tracked, opening) or repository.top.as_posix()
             session.root = repository_root(session.cwd, worktrees, tracked, opening)
+            contents = RepositoryContents(repository, start, self.target.commit)
             self.evidence.instructions = self.evidence.instructions or instructions_at(repository, start)
         else:
             session.root = session.cwd = session.cwd or likely_folder(None, opening)
         session.home = paths.home_of(session.cwd)
         self.timeline.sessions.append(session)
-        return Recorder(self.timeline, session, Places(session.root, session.home, worktrees), self.worktree)
+        session.places = Places(session.root, session.home, worktrees, contents=contents)
+        return Recorder(self.timeline, session, session.places, self.worktree)
 
     def _square_with_git(self, target: Target) -> None:
         changed = [path for path, file in self.worktree.files.items() if file.changes and in_repository(path)]
-        first, last = self.timeline.sessions[0], self.timeline.steps[-1]
+        first = self.timeline.sessions[0]
         branch = target.branch(self.worktree.start.commits[first], changed, unnamed=self.worktree.may_hold_unnamed_work)
+        if own := own_commits(target, self.timeline, self.worktree, branch, by_id=self.request.names_a_session):
+            branch = own.branch
+            self.timeline.warn("own-commits", own.notice)
         if target.lacks_start_of(first):
             cause = "This shallow clone does not reach back to the session, so the diff may lack its work."
             self.timeline.warn("shallow", f"{cause} Run `git fetch --unshallow`.")
-        if self.worktree.may_hold_unnamed_work and (paths := target.uncommitted_beside(branch)):
+        if not own and self.worktree.may_hold_unnamed_work and (paths := target.uncommitted_beside(branch)):
             what = self.evidence.quote(listing(paths))
             self.timeline.warn("uncommitted", f"A script may have changed {what}: uncommitted, and not in this diff.")
-        for path in dict.fromkeys([*changed, *branch.files]):
-            text = branch.content(path)
-            # Git's silence about a file that it never had is no evidence: the file may be ignored or untracked.
-            if text is not None or self.worktree.start.tracks(path, first):
-                self.worktree.see_head(path, text, last, untracked_since=branch.untracked_since(path))
+        Shipping(self.worktree, self.timeline, branch).square()
         branch = branch.without_strays(self.worktree.was_written)
         for notice in target.pending_rules:
             self.timeline.warn("policy", notice)
         if target.repository.is_partial and (lacking := [p for p in branch.files if not branch.has_content(p)]):
             what = self.evidence.quote(listing(lacking))
             self.timeline.warn("partial", f"This partial clone lacks {what}. {target.repository.how_to_fetch_all}")
-        self.evidence.branch, self.evidence.diffs = branch, Diffs(self.worktree, branch)
-        self.elsewhere = turns_elsewhere(self.timeline.turns, target.branch_name, self.diffs)
-
-    def _is_elsewhere(self, finding: Finding) -> bool:
-        return bool(self.elsewhere and finding.steps) and all(step.turn in self.elsewhere for step in finding.steps)
+        self.evidence.branch, self.evidence.diffs = branch, Diffs(self.worktree, self.timeline, branch)
+        landings = Landings(self.worktree, self.timeline, self.diffs, branch, target.branch_name, target.local_name)
+        self.evidence.landings, self.evidence.context = landings.of, context_of(self.evidence, landings, target)
 
 
 def _record_batch(events: Iterator[tuple[float, Feed, Event]], length: int) -> bool:

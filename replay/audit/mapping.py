@@ -9,13 +9,15 @@ from replay.parsers.events import Call, Event
 
 
 def repository_root(cwd: str, worktrees: Collection[str], tracked: Collection[str], opening: Iterable[Event]) -> str:
-    """`cwd` itself, unless the session began in a subfolder: then its first calls name files that only fit that way."""
+    """`cwd` itself, unless the files that the session's first calls name fit a folder above or below it better."""
     if local := [top for top in worktrees if paths.is_within(cwd, top)]:
         return max(local, key=len)
     named = {paths.resolve(path, cwd) for event in opening if isinstance(event, Call) for path in event.mentions}
     candidates = [cwd]
     while (parent := posixpath.dirname(candidates[-1])) not in ("", "/", candidates[-1]):
         candidates.append(parent)
+    # A session can also begin in a folder that holds several repositories.
+    candidates += sorted({top for path in named for top in paths.lineage(path)[1:] if top.startswith(f"{cwd}/")})
     return max(candidates, key=lambda root: sum(paths.relative(path, root) in tracked for path in named))
 
 

@@ -11,9 +11,8 @@ from replay.audit.authors import sessions_that_wrote
 from replay.audit.bystanders import left_out
 from replay.audit.finding_logs import log_at, logs_in, no_session, session_named, sessions_of
 from replay.audit.packs.unpacking import is_pack, unpack
-from replay.audit.request import Request
+from replay.audit.request import Request, is_session_id
 from replay.audit.target import Target
-from replay.parsers.agents.base import is_plain_name
 from replay.parsers.discovery import FoundSession
 from replay.parsers.errors import ReplayError
 from replay.parsers.logs import Log, open_log, open_stream
@@ -43,7 +42,7 @@ def _open(name: str, session: str | None, repository: Repository | None) -> list
     path = Path(name)
     if name == "-":
         return [("", standard_input())]
-    if is_plain_name(name) and not path.exists():
+    if is_session_id(name):
         found = session_named(name, repository)
         return [(found.id, open_log(found.path, found.id))]
     return logs_in(path, session) if path.is_dir() else [log_at(path, session)]

@@ -2,6 +2,8 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from replay.parsers.agents.base import is_plain_name
+
 
 class Request(Struct, frozen=True):
     """What to audit. Whatever is left out gets its default."""
@@ -18,3 +20,12 @@ class Request(Struct, frozen=True):
     session: str | None = None
     # Text that a pack's author struck, which stays out of what the reviewer publishes.
     struck: tuple[str, ...] = ()
+
+    @property
+    def names_a_session(self) -> bool:
+        """Whether a session was picked by its id, and not as a file or as an author of the diff."""
+        return bool(self.session) or any(is_session_id(name) for name in self.logs)
+
+
+def is_session_id(name: str) -> bool:
+    return name != "-" and is_plain_name(name) and not Path(name).exists()

@@ -70,15 +70,13 @@ class Target(Struct, frozen=True, dict=True):
         return parse_policy(data, f"{POLICY_PATH} on {self.name}")
 
     def start_of(self, session: Session) -> str | None:
-        """The commit that a session began on: as logged, else the last one made before it."""
+        """The commit that a session began on: as logged, else the last one made before it, on the base too."""
         if session.start_commit and (logged := self.repository.commit(session.start_commit)):
             return logged
         fork = self.fork_point
         if not self.commit or session.started is None:
             return fork
-        on_target = fork == self.commit and not self.base_given
-        span = self.commit if on_target or not fork else f"{fork}..{self.commit}"
-        return self._last_before(session.started, span) or fork
+        return self._last_before(session.started, self.commit) or fork
 
     def lacks_start_of(self, session: Session) -> bool:
         """Whether the diff should start where the session did, and a shallow clone does not reach back that far."""
@@ -98,7 +96,7 @@ class Target(Struct, frozen=True, dict=True):
         base = self.fork_point
         # A new branch with its work still to commit starts where `verify` will, whatever the session pulled.
         is_on_target = base == self.commit and (is_committed or not self.is_own_branch)
-        if is_on_target and not self.base_given and start and self._is_ancestor(start):
+        if is_on_target and not self.base_given and start and self.repository.is_ancestor(start, self.commit):
             base = start
         return Branch(self.repository, base, self.commit if is_committed else None)
 
@@ -121,9 +119,6 @@ class Target(Struct, frozen=True, dict=True):
     def _last_before(self, time: float, span: str) -> str | None:
         # Commit times are whole seconds, so one made in the session's first second could pass for earlier.
         return self.repository.ask("rev-list", "-1", "--first-parent", f"--before=@{max(0, int(time) - 1)} +0000", span)
-
-    def _is_ancestor(self, commit: str) -> bool:
-        return self.repository.ask("merge-base", commit, self.commit or commit) == commit
 
 
 def _tracked_in(diff: Branch) -> list[str]:

@@ -8,11 +8,17 @@ from replay.reports.quoting import Quoter
 from replay.review.remarks import Choice, Note
 from replay.review.review import Review
 from replay.rules.evidence import QUOTE_LENGTH
-from replay.rules.finding import Confidence, Finding
+from replay.rules.finding import Confidence, Context, Finding
 from replay.session.steps import Step
 from replay.text.wording import listing
 
-UNCOUNTED = {"suppressed": "suppressed by policy", "elsewhere": "on other branches", "info": "for information"}
+UNCOUNTED = {
+    "suppressed": "suppressed by policy",
+    "earlier": "from before this change",
+    "elsewhere": "on other branches",
+    "info": "for information",
+}
+_CONTEXTS = {Context.EARLIER: "before this change", Context.ELSEWHERE: "on another branch", None: ""}
 _STEPS_NAMED = 6
 
 
@@ -44,7 +50,7 @@ def entry_of(quoter: Quoter, finding: Finding) -> Entry:
         f"{finding.confidence} confidence" * (finding.confidence is not Confidence.HIGH),
         "new since the sign-off" * review.is_new(finding),
         "reopened by new evidence" * bool(review.reopened(finding)),
-        "on another branch" * finding.elsewhere,
+        _CONTEXTS[finding.context],
         finding.suppressed and line(f"suppressed: {finding.suppressed}"),
     ]
     # Reports open with the task, so a shortened copy of it adds nothing.
@@ -83,7 +89,7 @@ def uncounted_tally(findings: Sequence[Finding]) -> dict[str, int]:
 
 
 def why_uncounted(finding: Finding) -> str:
-    return "suppressed" if finding.suppressed else "elsewhere" if finding.elsewhere else "info"
+    return "suppressed" if finding.suppressed else str(finding.context or "info")
 
 
 def steps_named(steps: Sequence[Step]) -> str:

@@ -111,6 +111,7 @@ class _Report:
             "kind": action.kind,
             "status": action.status,
             "rewound": action.rewound,
+            "context": self.audit.evidence.context.get(action),
             "standing": self.audit.standing(action).standing,
             "tier": tier_of(self.audit.evidence, action),
             "permission_mode": clean(action.permission_mode) or None,

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from replay.policy.severity import Severity
 from replay.rules.evidence import Evidence
-from replay.rules.finding import Finding, Quote
+from replay.rules.finding import Context, Finding, Quote
 from replay.session.steps import Action, Turn
 from replay.text.wording import count_of, listing
 from replay.worktree.changes import Change, ReadState
@@ -14,12 +14,14 @@ from replay.worktree.roles import Role, is_scratch, role_of
 
 def check(evidence: Evidence) -> Iterator[Finding]:
     groups: dict[tuple[Turn, bool], list[Change]] = defaultdict(list)
-    reported: set[str] = set()
+    reported: set[tuple[str, Context | None]] = set()
     for change in evidence.worktree.changes:
-        if change.read_state is not ReadState.BLIND or not change.action or change.path in reported:
+        if change.read_state is not ReadState.BLIND or not change.action:
+            continue
+        if (subject := (change.path, evidence.context.get(change.action))) in reported:
             continue
         if not is_scratch(change.path) and role_of(change.path) is not Role.LOCKFILE and not _is_binary(change):
-            reported.add(change.path)
+            reported.add(subject)
             groups[change.action.turn, change.replaces].append(change)
     for (turn, replaces), changes in groups.items():
         steps = tuple(dict.fromkeys(change.action for change in changes if change.action))

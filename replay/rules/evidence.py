@@ -9,12 +9,15 @@ from typing import Any, TypeVar
 from msgspec import Struct, field
 
 from replay.policy.policy import Policy
+from replay.rules.finding import Context
 from replay.session.backlog import Backlog
-from replay.session.steps import Action, Turn
+from replay.session.steps import Action, Step, Turn
 from replay.session.timeline import Timeline
 from replay.text.masking import Masker, shortened
 from replay.text.sanitising import without_colour
 from replay.worktree.branch import Branch
+from replay.worktree.changes import Change
+from replay.worktree.landing import Landing
 from replay.worktree.views import Diffs
 from replay.worktree.worktree import Worktree
 
@@ -30,6 +33,9 @@ class Evidence(Struct, eq=False):
     policy: Policy = field(default_factory=Policy)
     # The diff under review. None with no repository, and until the log has ended.
     branch: Branch | None = None
+    # With `branch`: where each change ended up, and the steps that belong to other work than that diff.
+    landings: dict[Change, Landing] = {}
+    context: dict[Step, Context] = {}
     # Globs that the reviewer or policy puts in scope.
     scope: tuple[str, ...] = ()
     # The repository's standing instructions (CLAUDE.md, AGENTS.md, Cursor's rules) by path, from before the session.

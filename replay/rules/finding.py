@@ -16,6 +16,19 @@ class Confidence(StrEnum):
     LOW = "low"
 
 
+class Context(StrEnum):
+    """Work in the logs that is not the change under review."""
+
+    # Committed before the base.
+    EARLIER = "earlier"
+    # On another branch.
+    ELSEWHERE = "elsewhere"
+
+    @property
+    def label(self) -> str:
+        return "earlier work" if self is Context.EARLIER else "other branch"
+
+
 class Quote(NamedTuple):
     """Short and already masked: make it with `Evidence.quote`."""
 
@@ -45,8 +58,8 @@ class Finding(Struct, frozen=True, eq=False):
     basis: str = ""
     # The turn is still running, and what the agent does or says next may clear it.
     provisional: bool = False
-    # Made in turns on another branch than the one under review.
-    elsewhere: bool = False
+    # Set if it is about other work than the change under review.
+    context: Context | None = None
     # Why policy suppresses it.
     suppressed: str = ""
     # About the user's own files, so it stays out of records and of what is uploaded.
@@ -64,7 +77,7 @@ class Finding(Struct, frozen=True, eq=False):
     @property
     def counts(self) -> bool:
         """Whether it is in the tally, can fail a run, and may need a decision."""
-        return self.severity is not Severity.INFO and not self.elsewhere and not self.suppressed
+        return self.severity is not Severity.INFO and not self.context and not self.suppressed
 
     @property
     def first_step(self) -> Step | None:

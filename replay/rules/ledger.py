@@ -12,11 +12,12 @@ from replay.rules.standing.verdict import RANKS, implied
 from replay.session.steps import Action
 from replay.text.wording import count_of, listing
 from replay.worktree.changes import Change
+from replay.worktree.landing import Landing
 from replay.worktree.roles import Role, role_of
 
 _NO_ACTION = Grounds(Standing.UNDECLARED, "no action changed it")
 _WRITTEN = {True: "edited", False: "created", None: "written"}
-_IN_DIFF = {Fate.SHIPPED: True, Fate.UNCHECKED: None}
+_IN_DIFF = {Fate.SHIPPED: True, **dict.fromkeys((Fate.UNCHECKED, Fate.MOVED, Fate.EARLIER, Fate.OTHER_BRANCH))}
 
 _Parts = list[tuple[Action, Verdict]]
 
@@ -44,8 +45,8 @@ class Ledger(NamedTuple):
 def ledger_of(evidence: Evidence) -> Ledger:
     files: dict[str, _Parts] = defaultdict(list)
     effects: dict[str, _Parts] = defaultdict(list)
-    undeclared = sum(not action.misfired for action in undeclared_actions(evidence))
-    actions = list(evidence.timeline.actions)
+    undeclared = sum(not (action.misfired or action in evidence.context) for action in undeclared_actions(evidence))
+    actions = [action for action in list(evidence.timeline.actions) if action not in evidence.context]
     for action in actions:
         if not (verdicts := verdicts_on(evidence, action)) or action.misfired:
             continue
@@ -57,7 +58,7 @@ def ledger_of(evidence: Evidence) -> Ledger:
                     files[path].append((action, verdict))
     rows = [*_file_rows(evidence, files), *(_effect_row(description, parts) for description, parts in effects.items())]
     rows.sort(key=lambda row: (row.grounds.standing is not Standing.UNDECLARED, row.in_diff is not False, row.subject))
-    return Ledger(_headline(len(actions), undeclared, rows), rows)
+    return Ledger(_headline(evidence, len(actions), undeclared, rows), rows)
 
 
 def _outside_effect(action: Action, verdict: Verdict, verdicts: tuple[Verdict, ...]) -> str:
@@ -79,7 +80,7 @@ def _file_rows(evidence: Evidence, files: dict[str, _Parts]) -> Iterator[Row]:
     shipped = evidence.branch.files if evidence.branch else {}
     for path in dict.fromkeys([*fates, *files, *shipped]):
         history = evidence.worktree.files.get(path)
-        changes = [change for change in history.changes if change.action] if history else []
+        changes = [c for c in history.changes if c.action and c.action not in evidence.context] if history else []
         parts = files.get(path, [])
         if role_of(path) is Role.AGENT or (not changes and path not in shipped and not _is_notable(parts)):
             continue
@@ -91,7 +92,7 @@ def _file_rows(evidence: Evidence, files: dict[str, _Parts]) -> Iterator[Row]:
             _worst(parts) or (implied("changed along with other work") if changes else _NO_ACTION),
             _did(changes, parts),
             _shipped(evidence, path) if path in shipped else fate or "nothing to ship",
-            _IN_DIFF.get(fate, False) if fate and fate is not Fate.MOVED else None,
+            _IN_DIFF.get(fate, False) if fate else None,
             tuple(sorted(steps, key=lambda action: action.number)),
         )
 
@@ -131,7 +132,7 @@ def _shipped(evidence: Evidence, path: str) -> str:
     return f"{size}, {count_of(len(unexplained), 'line')} unexplained" if unexplained else size
 
 
-def _headline(actions: int, undeclared: int, rows: list[Row]) -> str:
+def _headline(evidence: Evidence, actions: int, undeclared: int, rows: list[Row]) -> str:
     headline = f"{count_of(actions, 'action')}: {undeclared or 'none'} undeclared"
     unseen = [row for row in rows if row.in_diff is False]
     writes = sum(row.is_file for row in unseen)
@@ -139,4 +140,10 @@ def _headline(actions: int, undeclared: int, rows: list[Row]) -> str:
     counted = [count_of(count, noun) for count, noun in ((writes, "write"), (commands, "command")) if count]
     if counted:
         headline += f"; {listing(counted)} {'is' if writes + commands == 1 else 'are'} not in the diff"
-    return headline
+    if apart := len(evidence.timeline.actions) - actions:
+        headline += f"; {apart:,} more belong{'s' if apart == 1 else ''} to other work"
+    return f"The logs wrote none of this diff. {headline}" if _wrote_none(evidence) else headline
+
+
+def _wrote_none(evidence: Evidence) -> bool:
+    return bool(evidence.branch and evidence.branch.files) and Landing.DIFF not in evidence.landings.values()

@@ -7,12 +7,14 @@ from replay.parsers.shell.script import Purpose
 from replay.policy.severity import Severity
 from replay.rules.evidence import Evidence
 from replay.rules.fates import Fate, fates_of
-from replay.rules.finding import Finding
+from replay.rules.finding import Context, Finding
 from replay.rules.standing import Standing, standing_of
 from replay.session.steps import Action, Session
 from replay.text.wording import listing
 from replay.worktree.changes import Change
-from replay.worktree.roles import Role, role_of
+from replay.worktree.landing import Landing
+from replay.worktree.redaction import is_redacted
+from replay.worktree.roles import Role, in_repository, role_of
 
 _WORDING = {
     Fate.OUTSIDE: (
@@ -31,13 +33,14 @@ _WORDING = {
         "Changed and later undone",
         "Check what ran while it was in place, and whether a result rests on it.",
     ),
+    Fate.AFTER_HEAD: ("Changed after the last commit under review", "Check whether it belongs in this change."),
     Fate.LEFT_OUT: ("Changed but not shipped", "Check whether it was left uncommitted by mistake."),
 }
 _PRODUCING = (Purpose.BUILD, Purpose.TEST, Purpose.INSTALL, Purpose.RUN)
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:
-    groups: dict[tuple[Session, Fate, Severity], list[tuple[Action, str]]] = defaultdict(list)
+    groups: dict[tuple[Session, Fate, Severity, Context | None], list[tuple[Action, str]]] = defaultdict(list)
     for path, fate in fates_of(evidence).items():
         changes = evidence.worktree.files[path].changes
         # A file that shipped can still have had edits that did not.
@@ -45,21 +48,27 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         expected = role_of(path) is Role.TEMPORARY or (fate is Fate.UNDONE and _was_a_trial(evidence, changes[0]))
         severity = Severity.INFO if expected else Severity.LOW
         for change in unseen:
-            if change.action and _is_deliberate(change, change.action):
-                groups[change.action.session, reason, severity].append((change.action, path))
-    for (session, fate, severity), group in groups.items():
+            action = change.action
+            if action and _is_deliberate(change, action) and not _landed_apart(evidence, change):
+                groups[action.session, reason, severity, evidence.context.get(action)].append((action, path))
+    for (session, fate, severity, context), group in groups.items():
         steps = tuple(sorted({action for action, _ in group}, key=lambda action: action.number))
         paths = tuple(dict.fromkeys(path for _, path in group))
         where, advice = _WORDING[fate]
         yield Finding(
             "off-diff",
-            f"{session.id}:{fate.name}:{severity}",
+            ":".join(filter(None, (session.id, fate.name, severity, context))),
             severity,
             f"{where}, so the diff does not show it: {evidence.quote(listing(paths))}",
             advice,
             steps,
             paths=paths,
         )
+
+
+def _landed_apart(evidence: Evidence, change: Change) -> bool:
+    """It did ship, though not in this diff."""
+    return evidence.landings.get(change) in (Landing.BASE, Landing.OTHER_BRANCH)
 
 
 def _was_a_trial(evidence: Evidence, first: Change) -> bool:
@@ -83,6 +92,9 @@ def _is_deliberate(change: Change, action: Action) -> bool:
     """Not the agent's own notes, a program's by-products, a backup of code, or tidying up."""
     role = role_of(change.path)
     if role is Role.AGENT or change.side_effect or change.moved_to or change.deleted:
+        return False
+    # Which file of the repository a redacted path stands for is not known, so it may be in the diff.
+    if change.restored or (is_redacted(change.path) and in_repository(change.path)):
         return False
     if change.source and change.path == f"{change.source}.bak" and role_of(change.source) is Role.CODE:
         return False

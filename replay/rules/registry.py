@@ -25,8 +25,18 @@ def run_rules(evidence: Evidence, names: Iterable[str] = RULE_NAMES) -> list[Fin
     """Worst first, then in the order they happened."""
     # First, so that no rule quotes a value that is only recognised elsewhere in the log.
     learn_secrets(evidence)
-    findings = [_under_policy(finding, evidence.policy) for name in names for finding in rule(name)(evidence)]
+    found = (_in_context(finding, evidence) for name in names for finding in rule(name)(evidence))
+    findings = [_under_policy(finding, evidence.policy) for finding in found]
     return sorted(findings, key=lambda f: (-f.severity.rank, f.first_step.number if f.first_step else float("inf")))
+
+
+def _in_context(finding: Finding, evidence: Evidence) -> Finding:
+    contexts = [evidence.context.get(step) for step in finding.steps or finding.related]
+    # A secret that is in the repository, or was sent away, stays exposed whichever work did that.
+    is_exposed = finding.rule == "secret" and finding.severity is Severity.HIGH
+    if not contexts or None in contexts or is_exposed or finding.rule == "unexplained":
+        return finding
+    return replace(finding, context=contexts[-1])
 
 
 def _under_policy(finding: Finding, policy: Policy) -> Finding:

@@ -26,6 +26,7 @@ def take_call(
     if script:
         ops += script.ops
         _take_script(action, script, spool)
+        places.follow(script.commands)
     action.opaque = action.script.opaque if action.script else call.kind is Kind.SHELL
     return _name_files(action, places.locate_ops(ops, action.cwd))
 

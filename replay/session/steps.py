@@ -4,11 +4,12 @@ from enum import StrEnum
 from typing import Any
 
 import orjson
-from msgspec import Struct
+from msgspec import Struct, field
 
 from replay.parsers.events import Gap, Json, Kind, Milestone, PlanItem, Raw, Status
 from replay.parsers.file_ops import Copy
 from replay.parsers.shell.script import Command, Script
+from replay.session.places import Places
 from replay.session.spool import EMPTY, Body
 
 
@@ -30,6 +31,8 @@ class Session(Struct, eq=False):
     cwd: str = ""
     home: str = "~"
     root: str = ""
+    # Where its paths are in the repository.
+    places: Places = field(default_factory=Places)
     start_commit: str | None = None
     started: float | None = None
     ended: float | None = None

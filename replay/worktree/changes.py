@@ -1,6 +1,7 @@
 """What happened to one file at one step."""
 
 import json
+from collections.abc import Callable
 from enum import StrEnum
 
 from msgspec import Struct
@@ -58,6 +59,9 @@ class Change(Struct, eq=False):
     logged: tuple[Hunk, ...] | Body = ()
     # The file was written from scratch, whatever it held.
     replaces: bool = False
+    appends: bool = False
+    # What an edit in place does to any text, kept where the file's own was not known.
+    transform: Callable[[str], str | None] | None = None
     # The other end of a move or copy.
     source: str | None = None
     moved_to: str | None = None
@@ -65,6 +69,10 @@ class Change(Struct, eq=False):
     restored: bool = False
     # No call names this file: it is a side effect, such as a formatter's, that later evidence revealed.
     side_effect: bool = False
+    # Only the layout changed.
+    formats: bool = False
+    # Git moved the work tree, as a checkout, a merge or a stash does, so someone else wrote what that brought in.
+    by_git: bool = False
     # None for a new file, a deletion, a side effect, and where it is not known that the file existed.
     read_state: ReadState | None = None
     read_at: Step | None = None
@@ -83,6 +91,11 @@ class Change(Struct, eq=False):
     @property
     def deleted(self) -> bool:
         return self.after.exists is False
+
+    @property
+    def writes_lines(self) -> bool:
+        """Whether the lines that it adds are its action's own, and not ones that it only moved about."""
+        return bool(self.action) and not (self.source or self.restored or self.formats or self.by_git)
 
     @property
     def sha256(self) -> str | None:

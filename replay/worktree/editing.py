@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 from replay.parsers.file_ops import Edit, Hunk, Patch, Replace, Transform, Write
 from replay.worktree.diff import hunks_between, split_lines
+from replay.worktree.redaction import is_redacted, restored
 
 BOM = "\ufeff"
 
@@ -42,6 +43,8 @@ def apply_edits(text: str, edits: Sequence[Edit]) -> str | None:
             continue
         if _is_crlf(text) and "\r" not in old + new:
             old, new = old.replace("\n", "\r\n"), new.replace("\n", "\r\n")
+        if old not in text and is_redacted(old):
+            old, new = restored(old, text), restored(new, text)
         if old not in text:
             return None
         text = text.replace(old, new, -1 if everywhere else 1)

@@ -102,6 +102,10 @@ class Repository:
         # Git answers `^main` with a caret and an id.
         return found if found and found.isalnum() else None
 
+    def is_ancestor(self, commit: str, of: str | None) -> bool:
+        """A commit counts as its own."""
+        return of is not None and self.ask("merge-base", commit, of) == commit
+
     def branch_tip(self, name: str) -> str | None:
         """Git prefers a tag of the same name, and anyone who can push a branch can push a tag."""
         if _EXACT_NAME.fullmatch(name):

@@ -1,14 +1,16 @@
 """One file's rebuilt content, and how far it can be trusted as evidence comes in."""
 
-from replay.session.steps import Action, Turn
+from replay.session.steps import Action, Session, Turn
 from replay.worktree.changes import UNSEEN, Change, FileHistory, Version
 from replay.worktree.diff import Certainty
 from replay.worktree.editing import as_agents_show
+from replay.worktree.redaction import is_redacted, restored
 
 
 class TrackedFile(FileHistory):
     # As git had it when the session began.
     committed: Version = UNSEEN
+    first_seen_in: Session | None = None
     # When the content was last known for a fact: the turn, and how many opaque commands had run.
     checked_in: Turn | None = None
     checked_after: int = 0
@@ -16,6 +18,21 @@ class TrackedFile(FileHistory):
     unconfirmed: list[Change] = []
     # One of those may not have happened at all.
     assumed: bool = False
+
+    @property
+    def has_one_unknown_result(self) -> bool:
+        """The content was known until its last change, of which the log holds nothing but that an action made it."""
+        last = self.changes[-1] if self.changes else None
+        if not last or not last.action or self.current.known or last.fragments:
+            return False
+        return last.before.known
+
+    def is_revealed_by(self, seen: Version) -> bool:
+        """Whether `seen` shows what the last change really left: nothing new, or the text that a log redacted."""
+        if self.assumed and seen.text == self.changes[-1].before.text:
+            return True
+        ours, theirs = self.current.text or "", seen.text or ""
+        return is_redacted(ours) and restored(ours, theirs) == theirs
 
     def agrees_with(self, seen: Version, *, verbatim: bool) -> bool:
         if not self.current.known or bool(self.current.exists) != bool(seen.exists):
@@ -46,7 +63,7 @@ class TrackedFile(FileHistory):
         """Take `seen` as what the last change produced."""
         last = self.changes[-1]
         self.discredit(None)
-        last.after = seen
+        last.after = self.current = seen
         _revise(last, Certainty.INFERRED)
 
 

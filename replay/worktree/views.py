@@ -4,20 +4,24 @@ from bisect import bisect_right
 from collections.abc import Sequence
 
 from replay.session.steps import Action, Step
+from replay.session.timeline import Timeline
 from replay.worktree.branch import Branch
 from replay.worktree.changes import Change, span
 from replay.worktree.diff import FileDiff, least_certain
 from replay.worktree.roles import in_repository, is_scratch
-from replay.worktree.tracing import Trace, trace
+from replay.worktree.shipping import Shipping
+from replay.worktree.tracing import Trace, Tracer
 from replay.worktree.worktree import Worktree
 
 
 class Diffs:
     """Lists of paths are cheap, and a file's diff is only worked out when it is asked for."""
 
-    def __init__(self, worktree: Worktree, branch: Branch | None) -> None:
-        self._worktree, self._branch = worktree, branch
-        self._traces: dict[str, tuple[int, Trace]] = {}
+    def __init__(self, worktree: Worktree, timeline: Timeline, branch: Branch | None) -> None:
+        self._worktree, self._timeline, self._branch = worktree, timeline, branch
+        self.shipping = Shipping(worktree, timeline, branch)
+        self._traces: dict[str, Trace] = {}
+        self._tracer, self._traced_changes = Tracer(worktree, timeline, self.shipping), 0
 
     def of_step(self, step: Step) -> list[FileDiff]:
         """With any change from outside the log that this step brought to light."""
@@ -60,7 +64,10 @@ class Diffs:
 
     def trace(self, path: str) -> Trace:
         """Who wrote each line of `final(path)`: look up the lines that `numbered` gives for its hunks."""
-        revision = len(self._worktree.changes)
-        if path not in self._traces or self._traces[path][0] != revision:
-            self._traces[path] = revision, trace(self.final(path), self._worktree.files)
-        return self._traces[path][1]
+        if self._traced_changes != len(self._worktree.changes):
+            self._traced_changes = len(self._worktree.changes)
+            self._tracer, self._traces = Tracer(self._worktree, self._timeline, self.shipping), {}
+        traces = self._traces
+        if path not in traces:
+            traces[path] = self._tracer.trace(self.final(path))
+        return traces[path]

@@ -9,21 +9,22 @@ from replay.parsers.file_ops import Copy, Delete, FileOp, Patch, Read, Replace, 
 from replay.parsers.paths import below, is_within
 from replay.parsers.shell.programs.git import git_verb
 from replay.parsers.shell.script import Purpose
-from replay.session.places import Places
+from replay.session.checkouts import shares_checkout
 from replay.session.spool import Body, Spool
 from replay.session.steps import Action, Session, Step
+from replay.session.timeline import Timeline
 from replay.worktree.changes import ABSENT, SOMETHING, UNSEEN, Change, Version, stored_hunks
 from replay.worktree.diff import Certainty
 from replay.worktree.editing import as_agents_show, outcome
 from replay.worktree.reading import ReadLedger
-from replay.worktree.roles import is_scratch
-from replay.worktree.side_effects import Suspects, best_explanation, is_script, may_have_made, may_rewrite, spells_out
+from replay.worktree.redaction import is_redacted, restored
+from replay.worktree.side_effects.explaining import Effect, effects_between
+from replay.worktree.side_effects.suspects import Suspect, Suspects, is_script, may_rewrite
 from replay.worktree.starting_point import StartingPoint
 from replay.worktree.tracked_file import TrackedFile
 
 # What the work tree itself showed after a command, while that was live: each file's text, or None if it was gone.
 Captures = Callable[[Action], Mapping[str, str | None]]
-_MOST_SCRIPTS = 20
 
 
 class Worktree:
@@ -41,14 +42,14 @@ class Worktree:
         self._paths: list[str] = []
         self._first_seen: dict[str, int] = {}
         self._reads = ReadLedger()
-        self._suspects = Suspects()
+        self.suspects = Suspects(self.files)
         # The last steps at which git's index and HEAD took in the session's work.
         self._staged_at = self._committed_at = 0
 
     @property
     def may_hold_unnamed_work(self) -> bool:
         """A script or a pattern may have changed files since the last commit."""
-        return any(action.number > self._committed_at and is_script(action) for action in self._suspects.actions)
+        return any(is_script(suspect.action) for suspect in self.suspects.after(self._committed_at))
 
     def files_at(self, path: str) -> list[TrackedFile]:
         """The file of that name, or those in that folder, in the order they became known."""
@@ -83,7 +84,7 @@ class Worktree:
             certain = op.runs is Runs.ALWAYS or (op.runs is Runs.ON_SUCCESS and action.status is Status.OK)
             self._apply(action, op, certain)
         if action.opaque:
-            self._suspects.add(action)
+            self.suspects.add(action)
         self._follow_git(action)
         if self._captures and action.kind is Kind.SHELL:
             for path, text in self._captures(action).items():
@@ -93,13 +94,17 @@ class Worktree:
         if isinstance(op, Read):
             self._read(step, op)
 
-    def see_head(self, path: str, text: str | None, last: Step, *, untracked_since: float | None = None) -> None:
-        """Square the rebuilt file with what was shipped. An untracked file comes with the time of its last change."""
-        is_stray = untracked_since is not None and not self.was_written(path)
-        if is_stray and not may_have_made(self._suspects.actions, path, text, untracked_since or 0):
+    def see_shipped(
+        self, path: str, text: str | None, timeline: Timeline, may_explain: Callable[[Action], bool]
+    ) -> None:
+        """Square the rebuilt file with a version of it that was shipped."""
+        if not (self.suspects.all or path in self.files):
             return
-        if self._suspects.actions or path in self.files:
-            self._observe(self._file(path, last.session), self._version(text), last, at_head=True)
+        file, seen = self._file(path, timeline.sessions[0]), self._version(text)
+        if file.changes and not file.current.known and not file.has_one_unknown_result:
+            return  # the hunks are all that the log shows, and anyone may have made the rest
+        suspects = [each for each in self.suspects.all[file.checked_after :] if may_explain(each.action)]
+        self._observe(file, seen, timeline.steps[-1], shipped_after=suspects)
 
     def was_written(self, path: str) -> bool:
         return path in self.files and any(change.action for change in self.files[path].changes)
@@ -148,10 +153,8 @@ class Worktree:
         file = self._file(op.path, step.session)
         if op.content is not None and op.lines is None and not op.excerpt:
             self._observe_text(file, op.content, step)
-        elif op.content and file.current.known and as_agents_show(op.content).strip("\n") not in _shown(file):
+        elif _is_surprise(step, op, file):
             self._observe(file, SOMETHING, step)
-        elif not file.current.exists and not file.changes and isinstance(step, Action) and step.status is Status.OK:
-            file.current = SOMETHING
         self._reads.saw(step, file, op)
         if isinstance(step, Action):
             file.reads.append(step)
@@ -166,7 +169,11 @@ class Worktree:
         replaces = isinstance(op, Write) and not op.append
         after = SOMETHING if text is None else self._version(text)
         change = Change(op.path, action, action.number, file.current, after, Certainty.EXACT, fragments, replaces)
-        change.side_effect = isinstance(op, Transform) and any(c.purpose is Purpose.FORMAT for c in action.commands)
+        change.appends = isinstance(op, Write) and op.append
+        if isinstance(op, Transform) and op.apply and text is None:
+            change.transform = op.apply
+        elif isinstance(op, Transform) and not op.apply:
+            change.formats = change.side_effect = any(c.purpose is Purpose.FORMAT for c in action.commands)
         if file.current.exists and not change.side_effect:
             change.read_state, change.read_at = self._reads.judge(action, change, file)
         self._commit(file, change, certain=certain, derived=not replaces)
@@ -177,13 +184,13 @@ class Worktree:
             self._transfer(action, op.path, op.move_to, move=True, certain=certain)
 
     def _settle_existence(self, file: TrackedFile, op: FileOp) -> None:
-        """An edit proves that its file was there, even where git knows nothing of it."""
+        """The tool knows better than git: an edit proves that its file was there, and a creation that it was not."""
         existed = (
             op.existed if isinstance(op, Write) else not (isinstance(op, Replace) and op.edits and not op.edits[0].old)
         )
         if existed and not file.current.exists:
             file.current = SOMETHING
-        elif existed is False and isinstance(op, Write) and not file.current.known:
+        elif existed is False and isinstance(op, Write):
             file.current = ABSENT
         elif existed is None and file.current is ABSENT and not file.changes and self.start.ignored([file.path]):
             file.current = UNSEEN
@@ -200,8 +207,9 @@ class Worktree:
         content = source.current if source.current.exists else SOMETHING
         sound = certain and not source.assumed and not self._in_doubt(source)
         change = Change(new_path, action, action.number, target.current, content, Certainty.EXACT, source=old_path)
-        if target.current.exists:
-            change.replaces = True
+        change.replaces = bool(target.current.exists)
+        is_backup = any(earlier.source == new_path for earlier in source.changes[-1:])
+        if change.replaces and not is_backup:
             change.read_state, change.read_at = self._reads.judge(action, change, target)
         self._commit(target, change, certain=sound, derived=True)
         self._reads.moved(action, old_path, target)
@@ -239,7 +247,7 @@ class Worktree:
         action = change.action
         assert action
         if not derived:
-            file.checked_in, file.checked_after = action.turn, len(self._suspects.actions)
+            file.checked_in, file.checked_after = action.turn, len(self.suspects.all)
             file.unconfirmed, file.assumed = [], False
         file.assumed = file.assumed or not certain
         doubtful = file.assumed or self._in_doubt(file) or (action.opaque and may_rewrite(action, file.path))
@@ -252,66 +260,87 @@ class Worktree:
         self._add(file, change)
 
     def _in_doubt(self, file: TrackedFile) -> bool:
-        return file.current.known and self._suspects.may_have_rewritten(file.path, after=file.checked_after)
+        return file.current.known and self.suspects.may_have_rewritten(file.path, after=file.checked_after)
 
     def _observe_text(self, file: TrackedFile, text: str, step: Step) -> None:
         """Most often it is what we hold, and need not be spooled again."""
-        is_held = file.current.exists and file.current.text == text
+        held = file.current.text
+        if held and is_redacted(text):
+            text = restored(text, held)
+        is_held = file.current.exists and held == text
         self._observe(file, file.current if is_held else self._version(text), step)
 
-    def _observe(self, file: TrackedFile, seen: Version, step: Step, *, at_head: bool = False) -> None:
-        """Take in evidence of what the file holds now. `SOMETHING` says only that it is not what we thought."""
+    def _observe(
+        self, file: TrackedFile, seen: Version, step: Step, *, shipped_after: Sequence[Suspect] | None = None
+    ) -> None:
+        """Take in evidence of what the file holds now. `SOMETHING` says only that it is not what we thought.
+
+        `shipped_after` is given for a version from git: the commands that came in time to have had a part in it.
+        """
         if seen.known and file.agrees_with(seen, verbatim=False):
             file.confirm()
             seen = file.current
-        elif file.changes and not file.current.known:
-            if seen.known:
-                file.infer(seen)
-        elif file.current.known:
-            self._explain(file, seen, step, at_head)
+        elif seen.known and file.changes and file.is_revealed_by(seen):
+            file.infer(seen)
+        elif file.current.known or (seen.known and file.has_one_unknown_result):
+            self._explain(file, seen, step, shipped_after)
+        elif seen.known and file.changes:
+            file.infer(seen)
         self._checked(file, seen, step)
 
-    def _explain(self, file: TrackedFile, seen: Version, step: Step, at_head: bool) -> None:
+    def _explain(self, file: TrackedFile, seen: Version, step: Step, shipped_after: Sequence[Suspect] | None) -> None:
+        is_shipped = shipped_after is not None
+        since = (each for each in self.suspects.all[file.checked_after :] if shares_checkout(each.action, step))
+        suspects = list(since if shipped_after is None else shipped_after)
+        before, open_change = file.current, None if file.current.known else file.changes[-1]
+        if open_change and open_change.action:
+            named = open_change if file.path in open_change.action.writes else None
+            others = [each for each in suspects if each.action.number > open_change.step]
+            suspects, before = [Suspect(open_change.action, self.files, named), *others], open_change.before
         # A first sighting that differs from git is most often uncommitted work from before the session.
-        strict = at_head or not (file.changes or file.checked_in)
-        suspects = self._suspects.actions[file.checked_after :]
-        old, new = file.current.text, seen.text
-        cause = best_explanation(suspects, file.path, old, new, at_head=strict)
-        scripts = (
-            action for action in reversed(suspects[-_MOST_SCRIPTS:]) if is_script(action) and not is_scratch(file.path)
-        )
-        author = next((action for action in scripts if spells_out(self._script_of(action), old, new)), None)
-        cause = author or cause
-        last = file.changes[-1] if file.changes else None
-        if last and seen.known and (last.action is cause is not None or (file.assumed and not cause and not at_head)):
+        is_followed = not is_shipped and bool(file.changes or file.checked_in)
+        effects = list(effects_between(file, before, seen, suspects, step.turn if is_followed else None))
+        if open_change and not effects and not suspects[0].named:
+            self._disown(open_change)
             file.infer(seen)
+        elif open_change:
+            file.infer(before)
+        for effect in effects:
+            self._take_effect(file, effect)
+        if file.agrees_with(seen, verbatim=True) or (not seen.known and not file.current.known):
             return
-        if at_head and not cause and (not last or seen.text == file.committed.text):
+        if is_shipped and (not file.changes or seen.text == file.committed.text):
             return  # never the session's, or simply not shipped
-        if not (cause or last or file.checked_in):
+        if file.changes or file.checked_in:
+            file.discredit(None)
+            certainty = Certainty.INFERRED if seen.known else Certainty.UNKNOWN
+            self._add(file, Change(file.path, None, step.number, file.current, seen, certainty, side_effect=True))
+
+    def _disown(self, change: Change) -> None:
+        """For a change that was put down to a command before its lines were known."""
+        assert change.action
+        self._by_action[change.action].remove(change)
+        change.action.forget()
+        change.action, change.formats, change.by_git = None, False, False
+
+    def _take_effect(self, file: TrackedFile, effect: Effect) -> None:
+        action, last = effect.action, file.changes[-1] if file.changes else None
+        after = effect.after if isinstance(effect.after, Version) else self._version(effect.after)
+        if last and last.action is action and after.known:
+            file.infer(after)
+            last.formats = last.formats and effect.formats
             return
-        out_of_order = file.discredit(cause)
-        certainty = Certainty.INFERRED if seen.known else Certainty.UNKNOWN
-        certainty = Certainty.PARTIAL if cause and out_of_order and seen.known else certainty
-        position = max(cause.number, last.step if last else 0) if cause else step.number
-        change = Change(file.path, cause, position, file.current, seen, certainty, side_effect=True)
-        if author:
-            self._scripted.setdefault(author, []).append(change)
+        out_of_order = file.discredit(action)
+        certainty = Certainty.UNKNOWN if not after.known else Certainty.PARTIAL if out_of_order else Certainty.INFERRED
+        position = max(action.number, last.step if last else 0)
+        change = Change(file.path, action, position, file.current, after, certainty, side_effect=True)
+        change.replaces, change.formats, change.by_git = effect.replaces, effect.formats, effect.by_git
+        if effect.spelled:
+            self._scripted.setdefault(action, []).append(change)
         self._add(file, change)
 
-    def _script_of(self, action: Action) -> str:
-        """The commands that may change unnamed files, and the session's own scripts that they run."""
-        commands = [command for command in action.commands if command.opaque and command.purpose is not Purpose.GIT]
-        places = Places(action.session.root, action.session.home)
-        paths = (
-            places.locate(word, c.cwd) for c in commands if c.cwd and c.purpose is Purpose.RUN for word in c.argv[:3]
-        )
-        own = [change for path in paths if path in self.files for change in self.files[path].changes]
-        written = [change.after.text or "" for change in own if change.action and change.step <= action.number]
-        return "\n".join([*(f"{' '.join(c.argv)} {c.stdin or ''}" for c in commands), *written[-2:]])
-
     def _checked(self, file: TrackedFile, seen: Version, step: Step) -> None:
-        file.current, file.checked_in, file.checked_after = seen, step.turn, len(self._suspects.actions)
+        file.current, file.checked_in, file.checked_after = seen, step.turn, len(self.suspects.all)
 
     def _add(self, file: TrackedFile, change: Change) -> None:
         file.changes.append(change)
@@ -324,7 +353,7 @@ class Worktree:
     def _file(self, path: str, session: Session) -> TrackedFile:
         if path not in self.files:
             committed = self.start.version(path, session)
-            self.files[path] = TrackedFile(path, committed, committed=committed)
+            self.files[path] = TrackedFile(path, committed, committed=committed, first_seen_in=session)
             self._first_seen[path] = len(self._paths)
             insort(self._paths, path)
         return self.files[path]
@@ -340,5 +369,8 @@ class Worktree:
         return ABSENT if text is None else Version(True, self._spool.put(text))
 
 
-def _shown(file: TrackedFile) -> str:
-    return as_agents_show(file.current.text or "")
+def _is_surprise(step: Step, op: Read, file: TrackedFile) -> bool:
+    """Whether a read of part of a file shows that it is not as we thought."""
+    if op.content and file.current.known:
+        return as_agents_show(op.content).strip("\n") not in as_agents_show(file.current.text or "")
+    return not file.current.exists and not file.changes and isinstance(step, Action) and step.status is Status.OK

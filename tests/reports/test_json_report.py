@@ -47,5 +47,5 @@ def test_suppressed_findings_are_counted_and_listed_on_request(tmp_path):
     repo = Repo(tmp_path, {".replay/config.toml": '[[suppress]]\nrule = "interrupted"\nreason = "expected"\n'})
     review = Review(Story().run("ls", answered=False).audit(repo))
     assert report_of(review)["findings"] == []
-    assert report_of(review)["uncounted"] == {"suppressed": 1, "elsewhere": 0, "info": 0}
+    assert report_of(review)["uncounted"] == {"suppressed": 1, "earlier": 0, "elsewhere": 0, "info": 0}
     assert [finding["uncounted"] for finding in report_of(review, everything=True)["findings"]] == ["suppressed"]

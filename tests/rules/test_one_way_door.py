@@ -180,7 +180,7 @@ def test_a_door_on_another_branch_is_counted_apart(repo):
     story = add_zod(Story(branch="spike")).say("Done.")
     story.branch = "feature"
     story.prompt("Now the real fix.").write("src/a.js", "a\n").say("Done.")
-    assert [finding.elsewhere for finding in story.audit(repo).findings if finding.rule == RULE] == [True]
+    assert [finding.context for finding in story.audit(repo).findings if finding.rule == RULE] == ["elsewhere"]
 
 
 @pytest.mark.parametrize(

@@ -63,14 +63,6 @@ def test_the_id_survives_a_rebase(repo, story):
     assert (after.id, after.extent_digest) == (before.id, before.extent_digest)
 
 
-def test_turns_on_another_branch_are_counted_apart(repo, story):
-    story.say("Done.").branch = "spike"
-    story.prompt("Try something else.").run("psql -c 'select 1'")
-    audit = story.audit(repo)
-    assert [turn.branch for turn in audit.elsewhere] == ["spike"]
-    assert [(f.elsewhere, f.counts) for f in audit.findings if f.rule == "undeclared"] == [(True, False)]
-
-
 def test_an_edit_within_a_line_explains_the_whole_line(repo):
     assert not Story().edit("a.py", "= 2", "= 22", before=BEFORE).findings("unexplained", repo)
 

@@ -1,9 +1,12 @@
 """Git: what it shows, what it does to the work tree, and when it reaches a remote."""
 
+import posixpath
 from collections.abc import Sequence
+from typing import NamedTuple
 
+from replay.parsers import paths
 from replay.parsers.file_ops import Restore
-from replay.parsers.shell.argv import Options, like, names
+from replay.parsers.shell.argv import Options, Unknown, like, names
 from replay.parsers.shell.invocation import Handler, Invocation
 from replay.parsers.shell.programs.editors import apply_diff
 from replay.parsers.shell.programs.files import destinations
@@ -26,11 +29,49 @@ _LISTINGS = {
     "config": "--get --get-all --get-regexp --list -l get list",
 }
 _VALUED = "-m -b -B -c -C -s --source -L -e -n -o --output --message --orphan"
+_VALUED_FOR_CHECKOUTS = "-b -B -c -o -j -u --branch --depth --filter --origin --reference --reason --config --template"
+
+
+class NewCheckout(NamedTuple):
+    folder: str
+    # A folder of the repository that it is made from, or a remote's address.
+    source: str
 
 
 def git_verb(command: Command) -> str:
     """`commit` for `git -C app commit -m x`, and nothing for another program."""
     return "".join(_own_options(command.argv[1:]).operands[:1]) if command.program == "git" else ""
+
+
+def folder_of(command: Command, home: str) -> str | None:
+    """Where a git command works. None if that is not known."""
+    folder = command.cwd
+    for word in _own_options(command.argv[1:]).values("-C"):
+        folder = _resolved(word, folder, home)
+    return folder
+
+
+def new_checkout(command: Command, home: str) -> NewCheckout | None:
+    """What `git worktree add` or `git clone` makes, if its words settle that."""
+    verb, *arguments = _own_options(command.argv[1:]).operands or ["help"]
+    if verb not in ("worktree", "clone") or not (here := folder_of(command, home)):
+        return None
+    operands = Options(arguments, _VALUED_FOR_CHECKOUTS).operands
+    if verb == "worktree":
+        folder = _resolved(operands[1], here, home) if operands[:1] == ["add"] and len(operands) > 1 else None
+        return NewCheckout(folder, here) if folder else None
+    if not operands:
+        return None
+    name = operands[1] if len(operands) > 1 else posixpath.basename(operands[0].rstrip("/")).removesuffix(".git")
+    source = operands[0] if ":" in operands[0][2:] else _resolved(operands[0], here, home)
+    folder = _resolved(name, here, home)
+    return NewCheckout(folder, source) if folder and source else None
+
+
+def _resolved(word: str, folder: str | None, home: str) -> str | None:
+    if isinstance(word, Unknown) or (folder is None and not paths.is_absolute(word)):
+        return None
+    return paths.resolve(word, folder or "", home)
 
 
 def _own_options(arguments: Sequence[str]) -> Options:

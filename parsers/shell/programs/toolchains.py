@@ -26,7 +26,7 @@ TOOLS = _table(
             compileall lint-imports commitlint sqlfluff""",
         FORMAT: """prettier black isort autopep8 yapf autoflake gofmt gofumpt goimports rustfmt clang-format shfmt
             perltidy php-cs-fixer pint phpcbf swiftformat stylua dprint oxfmt scalafmt ktfmt pre-commit lint-staged
-            mdformat""",
+            mdformat prek""",
         INSTALL: "cpanm cpan pip-sync pip-compile ensurepip venv virtualenv",
     }
 )

@@ -12,7 +12,7 @@ from replay.audit.profile.measuring import profiles_of
 from replay.parsers.events import Json, Kind
 from replay.review.evidence import actions_behind, evidence_digest
 from replay.rules.decisions import Decision, decisions_of, stated_reason
-from replay.rules.finding import Finding
+from replay.rules.finding import Context, Finding
 from replay.rules.ledger import ledger_of
 from replay.rules.secret.sightings import sent_by
 from replay.rules.standing import Grounds
@@ -140,7 +140,11 @@ class Account:
             "related": [step.number for step in finding.related],
             "quotes": quotes,
             "evidence": self.evidence(finding),
-        } | _given(elsewhere=finding.elsewhere, suppressed=self.clean(finding.suppressed))
+        } | _given(
+            earlier=finding.context is Context.EARLIER,
+            elsewhere=finding.context is Context.ELSEWHERE,
+            suppressed=self.clean(finding.suppressed),
+        )
 
     def _door(self, decision: Decision) -> Json:
         return {
@@ -218,6 +222,7 @@ class Account:
                 deletes=self._paths(action.deletes),
                 opaque=action.opaque,
                 unanswered=not action.answered,
+                context=self.audit.evidence.context.get(action),
                 changes=[self._change(change) for change in self.audit.worktree.changes_by(action)],
             ),
             **_place(action),
@@ -238,7 +243,7 @@ class Account:
             assert isinstance(step, Speech)
             prompt = self.quote(step.text, _PROMPT_LENGTH) if step.voice is Voice.USER else ""
             said = {"kind": step.voice.value} | _given(text=prompt)
-        return {"step": step.number, **said, **_place(step)}
+        return {"step": step.number, **said, **_given(context=self.audit.evidence.context.get(step)), **_place(step)}
 
     def _paths(self, paths: tuple[str, ...]) -> list[str]:
         return [self.quote(path, 1024) for path in paths]

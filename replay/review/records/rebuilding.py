@@ -8,7 +8,7 @@ from replay.parsers.shell.script import Script
 from replay.policy.severity import Severity
 from replay.review.record import Record
 from replay.rules.decisions import Chooser, Decision, DoorKind
-from replay.rules.finding import Confidence, Finding, Quote
+from replay.rules.finding import Confidence, Context, Finding, Quote
 from replay.rules.ledger import Ledger, Row
 from replay.rules.standing import Grounds, Standing
 from replay.session.spool import Body
@@ -66,7 +66,7 @@ def finding_of(timeline: Timeline, stored: Json) -> Finding:
         quotes=tuple(Quote(q["text"], step_at(timeline, q.get("step")), q.get("label", "")) for q in stored["quotes"]),
         confidence=Confidence(stored["confidence"]),
         basis=stored["evidence"],
-        elsewhere=stored.get("elsewhere", False),
+        context=next((each for each in Context if stored.get(each)), None),
         suppressed=stored.get("suppressed", ""),
     )
 

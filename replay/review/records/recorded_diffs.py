@@ -79,7 +79,7 @@ class RecordedDiffs(Diffs):
     """A record holds no content, so a step's diff is those lines of the final one that it wrote."""
 
     def __init__(self, worktree: Worktree, branch: Branch | None, timeline: Timeline, record: Record) -> None:
-        super().__init__(worktree, branch)
+        super().__init__(worktree, timeline, branch)
         self._runs = {
             file["path"]: [
                 (sign, run["first"], run["last"], action_at(timeline, run["step"]))
@@ -106,7 +106,8 @@ class RecordedDiffs(Diffs):
             authors = {
                 (sign, n): action for sign, first, last, action in runs for n in range(first, min(last, end) + 1)
             }
-            self._recorded_traces[path] = Trace({ln: authors.get((ln.sign, ln.new or ln.old or 0)) for ln in lines})
+            by_line = {line: authors.get((line.sign, line.new or line.old or 0)) for line in lines}
+            self._recorded_traces[path] = Trace(diff, by_line)
         return self._recorded_traces[path]
 
     def _part(self, diff: FileDiff, first: int, last: int) -> FileDiff:

@@ -26,6 +26,7 @@ from replay.review.records.shelf import read_record
 from replay.review.records.succession import allowed_signers
 from replay.review.signatures import AllowedSigners
 from replay.rules.decisions import decisions_of
+from replay.rules.finding import Context
 from replay.rules.ledger import ledger_of
 from replay.rules.standing import Grounds
 from replay.rules.tiers import Tier, tier_of
@@ -91,6 +92,8 @@ class RecordedAudit(Audit):
         for notice in record.predicate["notices"]:
             timeline.warn(notice["kind"], notice["message"])
         for stored in record.steps:
+            if "context" in stored:
+                evidence.context[timeline.step(stored["step"])] = Context(stored["context"])
             if "standing" in stored:
                 self._restore(action_at(timeline, stored["step"]), stored)
         evidence.branch = RecordedBranch(self.target, record) if self.target else None

@@ -56,6 +56,7 @@ def fold_all(desk: Desk) -> Reply:
     outline, turns = desk.outline, list(desk.audit.timeline.turns)
     if all(turn.steps[0] in outline.folded for turn in turns if turn.steps):
         outline.folded.clear()
+        outline.folded_runs.clear()
         outline.rebuild()
     elif desk.step:
         outline.fold(turns)

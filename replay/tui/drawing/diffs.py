@@ -158,7 +158,8 @@ class DiffBlock(Block):
         digits = self._margins.step_digits + 1
         if line not in self._trace.authors:
             return [Span(" " * (digits + 1))]
-        author = self._trace.authors[line]
-        return [
-            Span(f"←{author.number}".ljust(digits + 1), "link") if author else Span("?".ljust(digits + 1), "bad strong")
-        ]
+        if author := self._trace.authors[line]:
+            return [Span(f"←{author.number}".ljust(digits + 1), "link")]
+        if line in self._trace.respaced:
+            return [Span("·".ljust(digits + 1), "muted")]
+        return [Span("?".ljust(digits + 1), "bad strong")]

@@ -11,6 +11,7 @@ from replay.review.records.reopening import RecordedAudit
 from replay.review.review import Review
 from replay.rules.checks import Context, context_of
 from replay.rules.decisions import Decision, decisions_of
+from replay.rules.fates import Fate, fates_of
 from replay.rules.finding import Finding
 from replay.rules.ledger import Ledger, ledger_of
 from replay.rules.ledger import Row as LedgerRow
@@ -120,10 +121,14 @@ class Desk:
         """Under their headings."""
         shipped = self.shipped
         others = [self.audit.worktree.files[path] for path in sorted(self.audit.worktree.files.keys() - shipped)]
+        fates = fates_of(self.audit.evidence)
+        apart = [file for file in others if fates.get(file.path) in (Fate.EARLIER, Fate.OTHER_BRANCH)]
+        others = [file for file in others if file not in apart]
         return {
             "In the diff" if self.audit.branch else "Changed": [File(path) for path in shipped],
             "Changed, not in the diff": [File(file.path) for file in others if file.changes],
             "Only read": [File(file.path) for file in others if file.reads and not file.changes],
+            "Changed for other work": [File(file.path) for file in apart],
         }
 
     @property

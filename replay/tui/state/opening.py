@@ -14,7 +14,8 @@ def prepare(desk: Desk) -> None:
     """Works out, on the loader's thread, what would otherwise hold up a key."""
     audit, review = desk.audit, desk.review
     desk.caveats, desk.up_to_date = audit.caveats, review.is_current
-    desk.undeclared = sum(audit.standing(action).standing is Standing.UNDECLARED for action in audit.timeline.actions)
+    under_review = (action for action in audit.timeline.actions if action not in audit.evidence.context)
+    desk.undeclared = sum(audit.standing(action).standing is Standing.UNDECLARED for action in under_review)
     _ = review.notes, review.author, desk.ledger, desk.decisions, desk.files, profiles_of(audit)
     for action in audit.timeline.actions:
         tier_of(audit.evidence, action)
@@ -27,7 +28,7 @@ def begin(desk: Desk, at: Step | None = None) -> bool:
     """Returns whether an earlier review was resumed."""
     desk.ready, desk.veil.loading = True, False
     desk.revise()
-    desk.outline.fold(desk.audit.elsewhere)
+    desk.outline.set_apart(desk.audit.evidence.context)
     desk.search(desk.query.text)
     # A reviewer who has begun to look around is left where they are.
     undisturbed = desk.tab is Tab.STEPS and not desk.query and (not desk.step or desk.step.number == 1)

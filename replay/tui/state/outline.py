@@ -2,8 +2,10 @@
 
 import time
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import groupby
 
+from replay.rules.finding import Context
 from replay.session.steps import Step, Turn
 from replay.session.timeline import Timeline
 
@@ -19,6 +21,10 @@ class Outline:
         self._timeline = timeline
         # The first steps of turns, and the actions that started subagents.
         self.folded: set[Step] = set()
+        # Runs of steps that belong to other work, each folded into its first step as a whole.
+        self.runs: dict[Step, list[Step]] = {}
+        self.folded_runs: set[Step] = set()
+        self._run_of: dict[Step, Step] = {}
         self.rows: Sequence[Step] = timeline.steps
         self._wanted: Callable[[Step], bool] | None = None
         self._found: list[Step] = []
@@ -47,9 +53,11 @@ class Outline:
         if self._wanted:
             self.rows = self._found
         else:
-            self.rows = list(filter(self._shows, steps)) if self.folded else steps
+            self.rows = list(filter(self._shows, steps)) if self.folded or self.folded_runs else steps
 
     def _shows(self, step: Step) -> bool:
+        if self._run_of.get(step) in self.folded_runs:
+            return step in self.folded_runs
         first = step.turn.steps[0]
         return self.folded.isdisjoint(_heads(step)) if step.subagent else step is first or first not in self.folded
 
@@ -57,8 +65,19 @@ class Outline:
         self.folded |= {turn.steps[0] for turn in turns if turn.steps}
         self.rebuild()
 
+    def set_apart(self, context: Mapping[Step, Context]) -> None:
+        runs = [list(steps) for kind, steps in groupby(self._timeline.steps, context.get) if kind]
+        self.runs = {run[0]: run for run in runs if len(run) > 1}
+        self._run_of = {step: first for first, run in self.runs.items() for step in run}
+        self.folded_runs = set(self.runs)
+        self.rebuild()
+
     def toggle(self, step: Step) -> Step:
         """Folds or unfolds what `step` heads, or else is part of. Returns the head."""
+        if step in self.runs:
+            self.folded_runs ^= {step}
+            self.rebuild()
+            return step
         starts_subagent = any(subagent.started_by is step for subagent in self._timeline.subagents)
         head = step if starts_subagent else next(iter(_heads(step)), step)
         self.folded ^= {head}
@@ -66,8 +85,11 @@ class Outline:
         return head
 
     def unfold_to(self, step: Step) -> None:
-        if hiding := self.folded.intersection(_heads(step)):
+        hiding = self.folded.intersection(_heads(step))
+        run = self.folded_runs & {self._run_of.get(step)} - {step}
+        if hiding or run:
             self.folded -= hiding
+            self.folded_runs -= run
             self.rebuild()
 
     def index(self, step: Step) -> int:

@@ -61,7 +61,7 @@ def finding_title(desk: Desk, finding: Finding, width: int) -> Row:
         else:
             state = Span("" if desk.record else "optional", "muted")
     else:
-        state = Span("suppressed" if finding.suppressed else "other branch" if finding.elsewhere else "", "muted")
+        state = Span("suppressed" if finding.suppressed else finding.context.label if finding.context else "", "muted")
     noted = bool(desk.review.notes_on(finding))
     right = joined([[words.NEW] * desk.review.is_new(finding), [words.NOTE] * noted, [state]], " ")
     if step := finding.first_step:

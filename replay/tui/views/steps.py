@@ -4,7 +4,9 @@ from functools import partial
 
 from replay.parsers.events import Gap, Kind, Status
 from replay.rules.checks import Outcome, runs_of
+from replay.rules.finding import Context
 from replay.session.steps import Action, Step
+from replay.text.wording import count_of, listing
 from replay.tui.drawing.blocks import Each, Place, remark
 from replay.tui.drawing.page import Page
 from replay.tui.drawing.spans import Row, Span, clip_start, fill, joined, spread, width_of
@@ -18,6 +20,7 @@ _KIND_WIDTH = 7
 _DEEPEST = 4
 # How many steps back to look for the plan as it was.
 _PLAN_REACH = 500
+_RUNS = {Context.EARLIER: "Work before this change", Context.ELSEWHERE: "Other work"}
 # Worst first.
 OUTCOME_ROLES = {Outcome.FAILED: "bad", Outcome.UNKNOWN: "medium", Outcome.PASSED: "good"}
 
@@ -26,14 +29,32 @@ def steps_page(desk: Desk) -> Page:
     if desk.query and not desk.outline.rows and not desk.outline.searching:
         return Page([remark("No step matches. Esc shows them all again.")])
     place = Place(0, desk.outline.index(desk.step)) if desk.step else None
-    return Page([Each(desk.outline.rows, partial(step_row, desk))], place)
+    return Page([Each(desk.outline.rows, partial(_listed_row, desk))], place)
+
+
+def _listed_row(desk: Desk, step: Step, width: int) -> list[Row]:
+    if desk.query or step not in desk.outline.folded_runs:
+        return step_row(desk, step, width)
+    run, context = desk.outline.runs[step], desk.audit.evidence.context[step]
+    branches = dict.fromkeys(each.turn.branch for each in run if each.turn.branch)
+    where = f" on {desk.veil.line(listing(list(branches), 2))}" if branches and context is Context.ELSEWHERE else ""
+    flagged = [finding for each in run for finding in desk.marks.on(each)]
+    left = [
+        Span(f"{step.number:>{_digits(desk)}} ", "muted"),
+        words.flag(flagged, desk.marks),
+        Span(f" ▸ {_RUNS[context]}{where}", "muted"),
+    ]
+    return [spread(left, [Span(count_of(len(run), "step"), "muted")], width)]
+
+
+def _digits(desk: Desk) -> int:
+    return max(3, len(str(len(desk.audit.timeline.steps))))
 
 
 def step_row(desk: Desk, step: Step, width: int, *, brief: bool = False) -> list[Row]:
-    digits = max(3, len(str(len(desk.audit.timeline.steps))))
     kind = words.kind(step)
     lead = [
-        Span(f"{step.number:>{digits}} ", "strong" if desk.presenting else "muted"),
+        Span(f"{step.number:>{_digits(desk)}} ", "strong" if desk.presenting else "muted"),
         words.flag(desk.marks.on(step), desk.marks),
         Span(" "),
         *_nesting(desk, step),
@@ -85,8 +106,8 @@ def _nesting(desk: Desk, step: Step) -> Row:
 
 def _remarks(desk: Desk, step: Step) -> list[Row]:
     remarks = [[words.NOTE] * (step in desk.marks.notes), [Span("rewound", "muted")] * step.rewound]
-    if step is step.turn.steps[0] and step.turn in desk.audit.elsewhere:
-        remarks.append([Span(f"on {desk.veil.line(step.turn.branch or '', 20)}", "muted")])
+    if step in desk.outline.runs or (step is step.turn.prompt and step in desk.audit.evidence.context):
+        remarks.append([Span(desk.audit.evidence.context[step].label, "muted")])
     if step in desk.outline.folded and step is step.turn.steps[0]:
         hidden = [finding for each in step.turn.steps for finding in desk.marks.on(each)]
         remarks.append(

@@ -1,0 +1,113 @@
+"""The commands that may have changed files which they do not name."""
+
+from bisect import bisect_right
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from operator import attrgetter
+
+from replay.parsers.events import Status
+from replay.parsers.file_ops import Runs
+from replay.parsers.patterns import regex
+from replay.parsers.shell.script import Command, Purpose
+from replay.session.steps import Action
+from replay.worktree.changes import Change, FileHistory
+from replay.worktree.roles import Role, role_of
+
+_REWRITERS = frozenset({Purpose.FORMAT, Purpose.RUN, Purpose.FILES, Purpose.GIT})
+_NOT_FOUND = regex(r"command not found|: not found|[Mm]issing script|Script not found|No rule to make|No module named")
+_NOT_PROGRAMS = (".md", ".txt", ".json", ".yaml", ".yml", ".toml", ".csv", ".html")
+_COULD_NOT_START = (126, 127)
+# A shell says so at once if it cannot start a program.
+_OPENING = 400
+
+
+class Suspect:
+    """An action that ran, with what it takes to judge whether it changed a file."""
+
+    def __init__(self, action: Action, files: Mapping[str, FileHistory], named: Change | None = None) -> None:
+        """`named` is a change that the action is known to have made, though not with what result."""
+        self.action, self.named, self._files = action, named, files
+
+    @cached_property
+    def commands(self) -> list[Command]:
+        """Those that change files, and that the outcome shows to have run."""
+        action = self.action
+        commands = [c for c in action.commands if c.opaque or (self.named and c.purpose is not Purpose.LOOK)]
+        if action.status is not Status.FAILED:
+            return commands
+        if action.exit_code in _COULD_NOT_START or _NOT_FOUND.search(action.output.text, 0, _OPENING):
+            return [command for command in commands if command.runs is Runs.ALWAYS and not self.failed(command)]
+        return [command for command in commands if command.runs is Runs.ALWAYS]
+
+    @cached_property
+    def purposes(self) -> set[Purpose]:
+        if self.action.unreadable:
+            return {Purpose.RUN}
+        return {command.purpose for command in self.commands}
+
+    @cached_property
+    def script(self) -> str:
+        """The text of its commands, and of the session's own scripts that they run."""
+        action = self.action
+        if action.unreadable:
+            return action.command or ""
+        commands = [command for command in self.commands if command.purpose in (Purpose.RUN, Purpose.FILES)]
+        return "\n".join([*(f"{' '.join(c.argv)} {c.stdin or ''}" for c in commands), *self.own_programs])
+
+    @cached_property
+    def own_programs(self) -> list[str]:
+        """The text of the scripts that it runs and the session wrote, in their last versions."""
+        action, places = self.action, self.action.session.places
+        runs = (command for command in self.commands if command.purpose is Purpose.RUN)
+        paths = (places.locate(word, command.cwd) for command in runs if command.cwd for word in command.argv[:3])
+        programs = [path for path in paths if path in self._files and not path.endswith(_NOT_PROGRAMS)]
+        own = [change for path in programs for change in self._files[path].changes]
+        return [change.after.text or "" for change in own if change.action and change.step <= action.number][-2:]
+
+    def failed(self, command: Command) -> bool:
+        """Whether the call failed, and no later command of it can be the cause."""
+        working = [each for each in self.action.commands if each.purpose is not Purpose.LOOK]
+        return self.action.status is Status.FAILED and command is working[-1]
+
+
+class Suspects:
+    def __init__(self, files: Mapping[str, FileHistory]) -> None:
+        self.all: list[Suspect] = []
+        self._files = files
+        # How many there were after the last that rewrites sources, and after the last install.
+        self._rewritten_at = self._installed_at = 0
+
+    def add(self, action: Action) -> None:
+        self.all.append(Suspect(action, self._files))
+        purposes = _purposes(action)
+        if purposes & _REWRITERS:
+            self._rewritten_at = len(self.all)
+        if Purpose.INSTALL in purposes:
+            self._installed_at = len(self.all)
+
+    def after(self, step: int) -> Sequence[Suspect]:
+        return self.all[bisect_right(self.all, step, key=attrgetter("action.number")) :]
+
+    def may_have_rewritten(self, path: str, *, after: int) -> bool:
+        """Whether `may_rewrite` holds for any but the first `after`."""
+        return self._rewritten_at > after or (self._installed_at > after and is_package_file(path))
+
+
+def may_rewrite(action: Action, path: str) -> bool:
+    """Whether `path` is in doubt after this action. Test runs and builds seldom touch sources, so they raise none."""
+    purposes = _purposes(action)
+    return bool(purposes & _REWRITERS) or (Purpose.INSTALL in purposes and is_package_file(path))
+
+
+def is_script(action: Action) -> bool:
+    return not _purposes(action).isdisjoint((Purpose.RUN, Purpose.FILES))
+
+
+def is_package_file(path: str) -> bool:
+    return role_of(path) in (Role.MANIFEST, Role.LOCKFILE) or path.startswith("vendor/")
+
+
+def _purposes(action: Action) -> set[Purpose]:
+    if action.unreadable or not action.script:
+        return {Purpose.RUN}
+    return {command.purpose for command in action.commands if command.opaque}
