@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from replay.audit.target import Target
-from replay.parsers.events import Kind
 from replay.parsers.shell.programs.git import git_verb
 from replay.rules.evidence import Evidence
 from replay.rules.finding import Context
@@ -24,7 +23,7 @@ def context_of(evidence: Evidence, landings: Landings, target: Target) -> dict[S
         if change.action and (landing is Landing.DIFF or not change.side_effect):
             landed[change.action].add(landing)
     ours = {step for step, places in landed.items() if Landing.DIFF in places}
-    ours |= {action for action in evidence.timeline.actions if _made_a_commit_under_review(evidence, action)}
+    ours |= {action for action in evidence.timeline.actions if landings.made_a_commit_under_review(action)}
     if not ours:
         return {}
     others = {
@@ -103,11 +102,6 @@ def _after_leaving(steps: Sequence[Step], ours: set[Step], landings: Landings, t
     own = {None, "HEAD", target.local_name, *landings.own_branches}
     last = max((step.turn.number for step in steps if step in ours), default=0)
     yield from (step for step in steps if step.turn.number > last and step.turn.branch not in own)
-
-
-def _made_a_commit_under_review(evidence: Evidence, action: Action) -> bool:
-    commits = action.kind is Kind.SUBAGENT or "commit" in map(git_verb, action.commands)
-    return commits and evidence.diffs.shipping.committed_during(action)
 
 
 def _delivers(step: Step) -> bool:

@@ -5,8 +5,6 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from replay.audit.target import Target
-from replay.parsers.events import Kind
-from replay.parsers.shell.programs.git import git_verb
 from replay.session.timeline import Timeline
 from replay.text.wording import count_of
 from replay.worktree.branch import Branch
@@ -14,7 +12,7 @@ from replay.worktree.commits import changed_lines
 from replay.worktree.formatting import has_words, spaced_evenly
 from replay.worktree.git import NotFetched
 from replay.worktree.roles import in_repository
-from replay.worktree.shipping import LONG_AFTER, ran_at
+from replay.worktree.shipping import LONG_AFTER, may_commit, ran_at
 from replay.worktree.worktree import Worktree
 
 # More would not fit on a command line, and these are enough to know the commits by.
@@ -73,7 +71,7 @@ def _find(target: Target, timeline: Timeline, worktree: Worktree, span: str) -> 
     """Returns, oldest first, the commits that the session made or that first brought in what it wrote."""
     log = target.repository.ask("log", "--reverse", "--topo-order", "--no-merges", "--format=%H %at", span, "--") or ""
     authored = dict(line.split() for line in log.splitlines())
-    makers = [a for a in timeline.actions if a.kind is Kind.SUBAGENT or "commit" in map(git_verb, a.commands)]
+    makers = list(filter(may_commit, timeline.actions))
     holding = _holding_its_lines(target, worktree, span)
     return [id_ for id_, time in authored.items() if id_ in holding or any(ran_at(each, int(time)) for each in makers)]
 

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from operator import attrgetter
 from typing import NamedTuple
 
-from replay.parsers.events import Status
+from replay.parsers.events import Kind, Status
 from replay.parsers.patterns import regex
 from replay.parsers.shell.programs.git import folder_of, git_verb
 from replay.session.checkouts import checkout_of
@@ -18,7 +18,7 @@ from replay.worktree.changes import Change
 from replay.worktree.diff import signed_lines
 from replay.worktree.formatting import has_words, worded_lines
 from replay.worktree.roles import in_repository
-from replay.worktree.shipping import CLOCK_SLACK
+from replay.worktree.shipping import CLOCK_SLACK, may_commit
 from replay.worktree.tracing.passages import TELLING_LINE
 from replay.worktree.tracked_file import TrackedFile
 from replay.worktree.views import Diffs
@@ -69,6 +69,9 @@ class Landings:
         if any(turn.branch == name for turn in timeline.turns):
             self._find_work_left_elsewhere(changes, target)
 
+    def made_a_commit_under_review(self, action: Action) -> bool:
+        return may_commit(action) and self._diffs.shipping.committed_during(action)
+
     def _in_diff(self, file: TrackedFile, authors: set[Action | None], sure: set[Action | None]) -> Iterator[Change]:
         if not self._branch.contains(file.path):
             return
@@ -118,6 +121,9 @@ class Landings:
             if change.action in next_commits:
                 by_destination[next_commits[change.action]].append(change)
         ours = {where for where, some in by_destination.items() if Landing.DIFF in map(self.of.get, some)}
+        ours |= {where for action, where in next_commits.items() if self.made_a_commit_under_review(action)}
+        if not ours and not self.own_branches:
+            return
         named = self.own_branches | {where.branch for where in ours if where.branch and not where.checkout}
         self.own_branches |= {where.branch for where in ours if where.branch}
         for where, some in by_destination.items():
@@ -146,6 +152,6 @@ def _next_commits(timeline: Timeline) -> dict[Action, _Destination]:
                 latest[origin, checkout] = _Destination(reported[1], None)
             elif action.status is Status.OK:
                 latest[origin, checkout] = _Destination(action.branch, checkout)
-        if (action.writes or action.deletes or action.opaque) and (where := latest.get((origin, checkout_of(action)))):
+        if (action.commands or action.kind is Kind.WRITE) and (where := latest.get((origin, checkout_of(action)))):
             found[action] = where
     return found

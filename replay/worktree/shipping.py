@@ -5,6 +5,7 @@ from functools import cache, cached_property, partial
 from typing import NamedTuple
 
 from replay.parsers.events import Kind
+from replay.parsers.shell.programs.git import git_verb
 from replay.session.spool import decode
 from replay.session.steps import Action, Session
 from replay.session.timeline import Timeline
@@ -175,6 +176,10 @@ class Shipping:
             return False
         earlier = (each for each in self._worktree.suspects.all if (each.action.time or 0) - _CALL_SLACK <= modified)
         return not any(is_output_of(suspect, path, text or "", is_new=True) for suspect in earlier)
+
+
+def may_commit(action: Action) -> bool:
+    return action.kind is Kind.SUBAGENT or "commit" in map(git_verb, action.commands)
 
 
 def ran_at(action: Action, time: int) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
+from replay.parsers.events import Kind
 from replay.parsers.patterns import regex
 from replay.parsers.shell.script import Purpose
 from replay.session.steps import Turn
@@ -73,6 +74,9 @@ class Shares:
 
     def _made_it(self, suspect: Suspect, new: str) -> bool:
         if (change := suspect.named) and (change.replaces or change.restored or change.source):
+            return True
+        # An edit tool whose text the log lacks did edit the file, and nothing can say which lines.
+        if change and suspect.action.kind is Kind.WRITE:
             return True
         return is_output_of(suspect, self._path, new, is_new=not self.old)
 

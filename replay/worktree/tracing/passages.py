@@ -78,9 +78,10 @@ class Passages:
     def find_rewrapped(self, lines: Sequence[str], at: int, accepts: Callable[[Change], bool]) -> Change | None:
         """Returns the last change that has a line's tokens, and enough of those around it."""
         own = tokens_of(lines[at])
-        before = "".join(map(tokens_of, lines[max(0, at - 2) : at]))
-        after = "".join(map(tokens_of, lines[at + 1 : at + 3]))
-        for lead, tail in ((before, after), (before, ""), ("", after), ("", "")):
+        before, near_before = ("".join(map(tokens_of, lines[max(0, at - reach) : at])) for reach in (5, 2))
+        after, near_after = ("".join(map(tokens_of, lines[at + 1 : at + 1 + reach])) for reach in (5, 2))
+        sides = [(near_before, near_after), (near_before, ""), ("", near_after), (before, ""), ("", after), ("", "")]
+        for lead, tail in sides:
             wanted = f"{lead}{own}{tail}"
             if not own or len(wanted) < (TELLING_RUN if lead or tail else 2 * TELLING_LINE):
                 continue
