@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
-from itertools import islice, product
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from replay.parsers.agents.base import Translator
 from replay.parsers.agents.registry import AGENTS, Agent, recognise
 from replay.parsers.errors import ReplayError
 from replay.parsers.events import Call, Event, Message, Notice, Prompt
+from replay.parsers.titles import PROMPTS_CONSIDERED, first_request, is_request, title_of
 
 # How far into a log to look for its task, and for where it ran.
 _HEAD_RECORDS = 500
@@ -28,7 +29,7 @@ class FoundSession(NamedTuple):
     # Seconds since the epoch.
     started: float | None
     modified: float
-    # The first prompt.
+    # Its title.
     task: str
 
 
@@ -75,29 +76,37 @@ def sessions_in(agent: Agent, path: Path, roots: list[str] | None) -> Iterator[F
 
 
 def _describe(agent: Agent, translator: Translator, roots: list[str] | None) -> FoundSession | None:
-    cwd, task, started, has_steps = "", "", None, False
+    cwd, started, has_steps, has_title = "", None, False, False
     calls: list[Call] = []
-    for time, events in _opening(translator):
+    prompts: list[str] = []
+    for time, events in _records(translator):
         started, cwd = started or time, cwd or translator.facts.get("cwd", "")
         if translator.is_subagent or (cwd and not _is_under(cwd, roots)):
             return None
         calls += [event for event in events if isinstance(event, Call)]
         has_steps = has_steps or any(isinstance(event, Prompt | Message | Call) for event in events)
-        task = task or next((event.text for event in events if isinstance(event, Prompt) and not event.thread), "")
-        if task and (cwd or len(calls) >= _TELLING_CALLS):
+        for event in events:
+            if isinstance(event, Prompt) and not event.thread:
+                prompts.append(event.text)
+                has_title = has_title or is_request(event.text) or len(prompts) >= PROMPTS_CONSIDERED
+        is_past_head = translator.records_read >= _HEAD_RECORDS
+        is_placed = bool(cwd) or len(calls) >= _TELLING_CALLS or is_past_head
+        # A session that opens with "go on" is read as far as its first request, however late that comes.
+        if (has_title and is_placed) or (is_past_head and not prompts):
             break
     cwd = cwd or next((root for root in roots or () if translator.ran_in(root) or _worked_in(root, calls)), "")
     if not has_steps or not _is_under(cwd, roots):
         return None
     source, facts = translator.source, translator.facts
+    task = title_of(first_request(prompts))
     session_id = facts.get("session_id", source.path.stem)
     return FoundSession(
         agent.name, session_id, source.path, cwd, facts.get("branch", ""), started, source.modified, task
     )
 
 
-def _opening(translator: Translator) -> Iterator[tuple[float | None, list[Event]]]:
-    for record in islice(translator.source.read(final=True), _HEAD_RECORDS):
+def _records(translator: Translator) -> Iterator[tuple[float | None, list[Event]]]:
+    for record in translator.source.read(final=True):
         if not isinstance(record, Notice):
             translator.records_read += 1
             output = translator.translate(record[0])

@@ -96,6 +96,17 @@ class Prompt(Event, kw_only=True):
     """What a person typed; on a subagent's thread, the task that its parent gave it."""
 
     text: str
+    # Files that were attached by path, for the agent to read.
+    files: tuple[str, ...] = ()
+    # Typed while the agent worked, so the request before it still stands.
+    mid_turn: bool = False
+
+
+class Handover(Event, kw_only=True):
+    """The body of a command or a skill that the last prompt invoked."""
+
+    name: str
+    text: str
 
 
 class Message(Event, kw_only=True):
@@ -119,6 +130,8 @@ class Attachment(Event, kw_only=True):
     """A file that the harness showed the agent without a call, such as one that the user mentioned with @."""
 
     op: FileOp
+    # What was shown, where the log holds it but not as the file's exact text.
+    shown: str = ""
 
 
 class Call(Event, kw_only=True):

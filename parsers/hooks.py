@@ -22,6 +22,6 @@ class PendingCall(NamedTuple):
 def pending_call(payload: Json) -> PendingCall:
     call_id = text(payload.get("tool_use_id")) or "pending"
     call = make_call(_TOOLS, text(payload.get("tool_name")), table(payload.get("tool_input")), call_id)
-    call.cwd = text(payload.get("cwd")) or None
+    call.cwd = call.cwd or text(payload.get("cwd")) or None
     log = text(payload.get("transcript_path"))
     return PendingCall(call, Path(log) if log else None, can_ask="turn_id" not in payload)

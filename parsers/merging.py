@@ -67,6 +67,7 @@ class Merger:
             record, part.next = part.next, None
             if isinstance(record, tuple):
                 part.translator.records_read += 1
+                part.translator.raw = record[1]
                 if output := part.translator.translate(record[0]):
                     self._accept(part, output, record[0], record[1])
             elif record:

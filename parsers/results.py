@@ -23,8 +23,11 @@ def ended(
     return Result(id=call.id, status=status, output=output, exit_code=exit_code, thread=call.thread, verbatim=verbatim)
 
 
-def denied(call: Call, output: str, by: str = "") -> Result:
-    return Result(id=call.id, status=Status.DENIED, output=output, decided_by=by, thread=call.thread)
+def denied(call: Call, output: str, by: str = "", reason: str = "") -> Result:
+    """`reason` is what the user typed with their refusal."""
+    return Result(
+        id=call.id, status=Status.DENIED, output=output, decided_by=by, answer=reason.strip(), thread=call.thread
+    )
 
 
 def unfinished(call: Call, output: str = "") -> Result:

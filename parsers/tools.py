@@ -8,6 +8,7 @@ from replay.parsers.events import Call, Json, Kind, PlanItem
 from replay.parsers.fields import count, items, optional_text, table, tables, text
 from replay.parsers.file_ops import Delete, Edit, FileOp, Read, Replace, Transform, Write
 from replay.parsers.limits import check_nesting
+from replay.parsers.mcp_shell import runs_here, shell_code
 from replay.parsers.patches import parse_apply_patch
 
 Ops = Callable[[Json], tuple[FileOp, ...]]
@@ -47,6 +48,7 @@ def make_call(tools: Mapping[str, Tool], name: str, arguments: Json, action_id: 
     call = Call(id=action_id, call_id=call_id or action_id, tool=name or "unnamed", kind=tool.kind, arguments=arguments)
     if tool is _UNLISTED:
         call.known = name.startswith("mcp__")
+        _take_shell_code(call)
     if tool.subject:
         call.subject = next((value for key in tool.subject.split() if (value := text(arguments.get(key)))), "")
     if tool.command:
@@ -63,6 +65,20 @@ def make_call(tools: Mapping[str, Tool], name: str, arguments: Json, action_id: 
     if tool.proposal:
         call.proposal = tool.proposal(arguments)
     return call
+
+
+def user_command(command: str, action_id: str, cwd: str = "") -> Call:
+    """A command that the user ran through the agent, with its `!` prefix or the like."""
+    call = Call(id=action_id, call_id=action_id, tool="shell", kind=Kind.SHELL, arguments={"command": command})
+    call.command, call.cwd, call.by_user = command, cwd or None, True
+    return call
+
+
+def _take_shell_code(call: Call) -> None:
+    """OpenCode names an MCP tool `<server>_<tool>`, so the prefix cannot be relied on."""
+    if "_" in call.tool and (code := shell_code(call.tool, call.arguments)) and runs_here(call.tool, call.arguments):
+        call.kind, call.command = Kind.SHELL, code
+        call.cwd = text(first_of(call.arguments, "cwd workdir working_directory workingDirectory directory")) or None
 
 
 def shell_text(command: object) -> str | None:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
-from replay.parsers.events import Event, Gap, Json, Notice, Setting
+from replay.parsers.events import Event, Gap, Json, Notice, Raw, Setting
 from replay.parsers.fields import moment
 from replay.parsers.patterns import regex
 from replay.parsers.sources.base import Source
@@ -42,6 +42,8 @@ class Translator(ABC):
     def __init__(self, source: Source) -> None:
         self.source = source
         self.records_read = 0
+        # Of the record in hand, for an event that is held back until a later one.
+        self.raw: Raw | None = None
         self.facts: dict[str, Any] = {}
         # Files that were read whole rather than as sources, such as a saved output.
         self.side_files: list[Path] = []

@@ -1,7 +1,7 @@
 """What most formats have in common: words, calls from a table of tools, and results that find their call by id."""
 
 import hashlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import ClassVar
 
 import orjson
@@ -9,8 +9,9 @@ import orjson
 from replay.parsers import paths
 from replay.parsers.agents.base import Output, Translator
 from replay.parsers.agents.timeline import Timeline
+from replay.parsers.agents.user_words import UserWords, unwrap
 from replay.parsers.decoding import loads
-from replay.parsers.events import Call, Event, Json, Mark, Message, Milestone, Prompt, Reasoning, Usage
+from replay.parsers.events import Call, Event, Json, Mark, Message, Milestone, Reasoning, Usage
 from replay.parsers.fields import count, text
 from replay.parsers.limits import check_nesting
 from replay.parsers.sources.base import Source
@@ -48,11 +49,27 @@ class Chat(Translator):
         if not self.thread:
             yield from self.settle(**{name: text(value) for name, value in facts.items()})
 
-    def say(self, voice: type[Prompt | Message | Reasoning], words: str, slot: str) -> Iterator[Event]:
+    def say(self, voice: type[Message | Reasoning], words: str, slot: str) -> Iterator[Event]:
         if (words := words.strip()) and self._said.get(slot) != hash(words):
             self._said[slot] = hash(words)
             self.timeline.add(slot)
             yield voice(id=slot, text=words)
+
+    def prompt(self, words: str | UserWords, slot: str) -> Iterator[Event]:
+        """Text is a whole message in the user's name, which may hold few of their words or none."""
+        found = unwrap(words) if isinstance(words, str) else words
+        if found.text and self._said.get(slot) != hash(found):
+            self._said[slot] = hash(found)
+            for event in found.events(slot, self.thread):
+                self.timeline.add(event.id)
+                yield event
+
+    def once(self, events: Iterable[Event], slot: str) -> Iterator[Event]:
+        """For a step that is logged whole, such as the user's own command with its result."""
+        if slot not in self._issued:
+            self._issued.add(slot)
+            self.timeline.add(slot)
+            yield from events
 
     def mark(self, milestone: Milestone, slot: str, words: object = "") -> Iterator[Event]:
         if (slot := f"{slot}:{milestone}") not in self._said:
@@ -67,7 +84,9 @@ class Chat(Translator):
         """For formats that count the cached tokens within the prompt's."""
         return self.tokens(slot, count(prompt) - count(cached), output, cached)
 
-    def issue(self, name: object, given: object, call_id: object, slot: str) -> Iterator[Event]:
+    def issue(
+        self, name: object, given: object, call_id: object, slot: str, *, by_user: bool = False
+    ) -> Iterator[Event]:
         """`given` is the arguments: an object, an object as JSON text, or free text."""
         earlier = self._waiting.get(slot)
         if slot in self._issued and earlier is None:
@@ -76,6 +95,7 @@ class Chat(Translator):
         is_unique = len(model_id) >= _RANDOM_ID_LENGTH and model_id not in self._latest_slot
         call = self.make(text(name), arguments, earlier.id if earlier else model_id if is_unique else slot)
         call.call_id = model_id or slot
+        call.by_user = by_user or bool(earlier and earlier.by_user)
         if earlier and (earlier.tool, earlier.arguments) == (call.tool, call.arguments):
             return
         self._issued.add(slot)

@@ -6,8 +6,9 @@ from msgspec.structs import replace
 
 from replay.parsers.agents.base import Output, is_beside
 from replay.parsers.agents.chat import Document, as_arguments
+from replay.parsers.agents.user_words import UserWords, unwrap
 from replay.parsers.decoding import loads
-from replay.parsers.events import Call, Gap, Json, Kind, Message, Milestone, Notice, Prompt, Reasoning, Result
+from replay.parsers.events import Call, Gap, Json, Kind, Message, Milestone, Notice, Reasoning, Result
 from replay.parsers.fields import between, dig, epoch, items, prose, table, tables, text
 from replay.parsers.file_ops import Write
 from replay.parsers.patterns import regex
@@ -79,8 +80,7 @@ class Messages(Document):
     def entry(self, record: Json) -> Output:
         key, content, usage = self.key(record), record.get("content"), table(record.get("metrics"))
         if record.get("role") == "user":
-            words = prose(content)
-            yield from self.say(Prompt, between(words, "<user_input", "</user_input>").partition(">")[2] or words, key)
+            yield from self.prompt(_user_words(prose(content)), key)
         yield from self.introduce(model=dig(record, "modelInfo", "id"))
         for index, block in enumerate(tables(content)):
             yield from self._block(block, f"{key}:{index}", is_agents=record.get("role") == "assistant")
@@ -112,6 +112,14 @@ class Messages(Document):
                 if call.kind is Kind.SUBAGENT:
                     message = "A subagent's actions are in a file of its own, and are not shown here."
                     yield Notice(id="subagents", kind="missing", message=message)
+
+
+def _user_words(message: str) -> UserWords:
+    """A workflow or a skill is logged expanded, under the name that the user typed."""
+    if name := between(message, '<user_command slash="', '"'):
+        body = between(message, "<user_command", "</user_command>").partition(">")[2].strip()
+        return UserWords(f"/{name}", ((f"/{name}", body),) if body else ())
+    return unwrap(between(message, "<user_input", "</user_input>").partition(">")[2] or message)
 
 
 def _each_of(name: str, given: object) -> list[object]:

@@ -2,7 +2,7 @@
 
 from replay.parsers.agents.base import Output
 from replay.parsers.agents.chat import Document, made_up_id
-from replay.parsers.events import Gap, Json, Kind, Message, Milestone, Prompt, Reasoning
+from replay.parsers.events import Gap, Json, Kind, Message, Milestone, Reasoning
 from replay.parsers.fields import between, dig, epoch, integer, prose, table, tables, text
 from replay.parsers.results import denied, ended, unfinished
 from replay.parsers.sources.base import Source
@@ -48,7 +48,7 @@ class Trajectory(Document):
             yield from self._response(record, words, extra, key)
         elif role == "user" and not self._has_task:
             self._has_task = True
-            yield from self.say(Prompt, self._task(words), key)
+            yield from self.prompt(self._task(words), key)
         elif role in ("user", "tool") or "returncode" in extra:
             yield from self._result(words, extra, key)
         elif role == "exit":
@@ -77,23 +77,27 @@ class Trajectory(Document):
         yield from self.say(Reasoning, text(record.get("reasoning_content")), f"{key}:reasoning")
         # A command that is written out in the text is the action itself, not a statement about it.
         is_inline = actions and not any("tool_call_id" in action for action in actions)
-        yield from self.say(Message, words.partition("```")[0] if is_inline else words, key)
+        # In human mode, the user types the commands.
+        by_user = record.get("role") == "user"
+        if not by_user:
+            yield from self.say(Message, words.partition("```")[0] if is_inline else words, key)
         self._slots = [f"{key}:{index}" for index in range(len(actions))]
         for action, slot in zip(actions, self._slots, strict=True):
             is_submission = text(action.get("command")).strip().removeprefix("echo ") in _SUBMISSIONS
             arguments = {"command": action.get("command")}
-            yield from self.issue("submit" if is_submission else "bash", arguments, action.get("tool_call_id"), slot)
+            name = "submit" if is_submission else "bash"
+            yield from self.issue(name, arguments, action.get("tool_call_id"), slot, by_user=by_user)
 
     def _result(self, words: str, extra: Json, key: str) -> Output:
         interruption = extra.get("interrupt_type")
         if interruption in ("UserNewTask", "UserInterruption"):
-            yield from self.say(Prompt, words.partition(": ")[2] or words, key)
+            yield from self.prompt(words.partition(": ")[2] or words, key)
         elif self._slots and (call := self.answered(self._slots.pop(0))):
             stated = between(words[:20], "<returncode>", "<")
             exit_code = int(stated) if stated.isdecimal() else integer(extra.get("returncode"))
             output = text(extra.get("raw_output", between(words, "<output>\n", "</output>") or words))
             if interruption == "UserRejection" or words.startswith("Command not executed"):
-                yield denied(call, words, "user")
+                yield denied(call, words, "user", words.partition("with the following message: ")[2])
             elif exit_code is None:
                 yield unfinished(call, output)
             else:

@@ -2,13 +2,14 @@
 
 from replay.parsers.agents.base import Output
 from replay.parsers.agents.chat import Chat
-from replay.parsers.events import Call, Gap, Json, Kind, Message, Milestone, Prompt, Reasoning, Result
-from replay.parsers.fields import count, dig, prose, table, tables, text
+from replay.parsers.agents.user_words import UserWords, unwrap
+from replay.parsers.events import Attachment, Call, Gap, Json, Kind, Message, Milestone, Reasoning, Result
+from replay.parsers.fields import count, dig, integer, prose, table, tables, text
 from replay.parsers.file_ops import FileOp, Patch, Read, Replace
 from replay.parsers.patches import parse_hunks
 from replay.parsers.patterns import regex
 from replay.parsers.results import Ops, ended, measured, unfinished, with_diff
-from replay.parsers.tools import Tool, reads, replaces, writes
+from replay.parsers.tools import Tool, reads, replaces, user_command, writes
 
 TOOLS = {
     "bash": Tool(Kind.SHELL, command="command"),
@@ -18,9 +19,9 @@ TOOLS = {
     **dict.fromkeys(("grep", "find", "ls"), Tool(Kind.SEARCH, "pattern path")),
 }
 _BOOKKEEPING = ("branch_summary", "custom", "custom_message", "label", "session_info", "thinking_level_change", "usage")
-# A `bashExecution` is the user's own command.
-_SILENT_ROLES = ("system", "bashExecution", "custom", "branchSummary", "compactionSummary")
+_SILENT_ROLES = ("system", "custom", "branchSummary", "compactionSummary")
 _ENDINGS = {"stop": Milestone.TURN_END, "aborted": Milestone.INTERRUPT, "error": Milestone.CUT_OFF}
+_BLOCK = regex(r'\s*<(file|skill) name="([^"]{1,1000})"[^>]{0,2000}>')
 _EXIT_LINE = regex(r"Command exited with code (\d{1,5})")
 
 
@@ -54,7 +55,11 @@ class Entries(Chat):
     def _message(self, message: Json, key: str) -> Output:
         role = message.get("role")
         if role == "user":
-            yield from self.say(Prompt, prose(message.get("content")), key)
+            words, attached = _user_words(prose(message.get("content")))
+            yield from (*self.prompt(words, key), *attached)
+        elif role == "bashExecution":
+            command = user_command(text(message.get("command")), key)
+            yield from self.once((command, _users_outcome(command, message)), key)
         elif role == "assistant":
             yield from self._response(message, key)
         elif role == "toolResult":
@@ -75,6 +80,29 @@ class Entries(Chat):
         yield from self.tokens(key, fresh, usage.get("output"), usage.get("cacheRead"))
         if ending := _ENDINGS.get(text(message.get("stopReason"))):
             yield from self.mark(ending, key, message.get("errorMessage"))
+
+
+def _user_words(message: str) -> tuple[UserWords, list[Attachment]]:
+    """Files given with `@`, and the body of a `/skill:name`, are put in front of what the user typed."""
+    attached, bodies, at = [], [], 0
+    while (block := _BLOCK.match(message, at)) and (end := message.find(f"</{block[1]}>", block.end())) >= 0:
+        kind, name, body = block[1], block[2], message[block.end() : end].strip()
+        if kind == "file":
+            attached.append(Attachment(op=Read(name), shown=body))
+        else:
+            bodies.append((f"/skill:{name}", body))
+        at = end + len(f"</{kind}>")
+    words = unwrap(message[at:])
+    typed = " ".join(filter(None, (*(name for name, _ in bodies), words.typed)))
+    files = tuple(attachment.op.path for attachment in attached)
+    return UserWords(typed, (*bodies, *words.bodies), files + words.files), attached
+
+
+def _users_outcome(call: Call, message: Json) -> Result:
+    output, exit_code = text(message.get("output")), integer(message.get("exitCode"))
+    result = unfinished(call, output) if exit_code is None else ended(call, output, exit_code=exit_code)
+    result.truncated = message.get("truncated") is True
+    return result
 
 
 def _outcome(call: Call, message: Json) -> Result:

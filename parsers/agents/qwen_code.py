@@ -2,14 +2,25 @@
 
 from replay.parsers.agents.base import Output
 from replay.parsers.agents.chat import Chat
-from replay.parsers.agents.gemini_cli.tools import TOOLS, outcome, split_references, tool_name
-from replay.parsers.events import Attachment, Json, Kind, Message, Milestone, Notice, Prompt, Reasoning
+from replay.parsers.agents.gemini_cli.tools import TOOLS, outcome, tool_name
+from replay.parsers.agents.gemini_cli.user_text import attachments, is_shell_report, shell_events, user_words
+from replay.parsers.events import Json, Kind, Message, Milestone, Notice, Reasoning
 from replay.parsers.fields import count, dig, table, tables, text, texts
 from replay.parsers.results import denied
+from replay.parsers.sources.base import Source
+
+# Kinds of `user` record that the harness writes.
+_NOT_TYPED = ("cron", "goal_runtime", "notification")
 
 
 class Recording(Chat):
     tools = TOOLS
+
+    def __init__(self, source: Source) -> None:
+        super().__init__(source)
+        # The slash command that the next message is the expansion of.
+        self._command = ""
+        self._goal = ""
 
     @staticmethod
     def recognises(record: Json) -> bool:
@@ -27,21 +38,37 @@ class Recording(Chat):
         )
         if kind == "user":
             yield from self.timeline.rewind_to(text(record.get("parentUuid")))
-            yield from self._user(parts, key) if record.get("provenance") in (None, "real_user") else ()
+            if record.get("provenance") in (None, "real_user") and record.get("subtype") not in _NOT_TYPED:
+                yield from self._user(parts, key)
         elif kind == "assistant":
             yield from self._response(parts, table(record.get("usageMetadata")), key)
         elif kind == "tool_result":
             yield from self._results(parts, table(record.get("toolCallResult")))
         elif kind != "system":
             yield from self.unknown(kind)
-        elif record.get("subtype") == "chat_compression":
-            yield from self.mark(Milestone.COMPACTION, key)
+        else:
+            yield from self._system(text(record.get("subtype")), table(record.get("systemPayload")), key)
         self.timeline.name_point(key)
 
+    def _system(self, subtype: str, payload: Json, key: str) -> Output:
+        if subtype == "chat_compression":
+            yield from self.mark(Milestone.COMPACTION, key)
+        elif subtype == "slash_command" and payload.get("phase") == "invocation":
+            self._command = text(payload.get("rawCommand")) if payload.get("sentToModel") is True else ""
+        elif subtype == "goal_state":
+            goal = text(dig(payload, "snapshot", "goal", "objective"))
+            if goal != self._goal:
+                yield from self.prompt(goal, key)
+            self._goal = goal
+
     def _user(self, parts: list[Json], key: str) -> Output:
-        typed, attached = split_references("\n".join(p for p in texts(parts) if not p.startswith("<system-reminder>")))
-        yield from self.say(Prompt, typed, key)
-        yield from (Attachment(op=read) for read in attached)
+        message = "\n".join(part for part in texts(parts) if not part.startswith("<system-reminder>"))
+        command, self._command = self._command, ""
+        if is_shell_report(message):
+            yield from self.once(shell_events(message, key, escaped=False), key)
+        else:
+            yield from self.prompt(user_words(message, command), key)
+            yield from attachments(message)
 
     def _response(self, parts: list[Json], usage: Json, key: str) -> Output:
         for index, part in enumerate(parts):

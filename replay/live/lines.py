@@ -58,7 +58,8 @@ class _Printer:
 
 def _gist(audit: Audit, step: Step) -> str:
     if isinstance(step, Action):
-        return f"{step.verb} {audit.evidence.quote(step.target)}"
+        verb = "user ran" if step.by_user else step.verb
+        return f"{verb} {audit.evidence.quote(step.target)}"
     if isinstance(step, Speech) and step.voice in (Voice.USER, Voice.AGENT):
         return f"{step.voice} {audit.evidence.quote(step.text)}"
     return f"{step.milestone} {audit.evidence.quote(step.text)}" if isinstance(step, Marker) else ""

@@ -112,6 +112,7 @@ class _Report:
             "status": action.status,
             "rewound": action.rewound,
             "context": self.audit.evidence.context.get(action),
+            "by_user": action.by_user,
             "standing": self.audit.standing(action).standing,
             "tier": tier_of(self.audit.evidence, action),
             "permission_mode": clean(action.permission_mode) or None,

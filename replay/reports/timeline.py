@@ -7,7 +7,7 @@ from itertools import groupby
 from replay.parsers.events import Milestone, Status
 from replay.reports.contents import Contents
 from replay.rules.tiers import Tier, tier_of
-from replay.session.steps import Action, Marker, Speech, Step, Voice
+from replay.session.steps import Action, Handed, Marker, Speech, Step, Voice
 from replay.text.wording import count_of
 
 _LINE_LENGTH = 110
@@ -50,8 +50,10 @@ def _is_public(step: Step) -> bool:
 def _line(contents: Contents, step: Step, flagged: bool) -> str:
     verb, text, outcome = "--", "", ""
     if isinstance(step, Action):
-        verb, text = step.verb, step.target
+        verb, text = "user !" if step.by_user else step.verb, step.target
         outcome = f" [{step.status}]" if step.status in (Status.FAILED, Status.DENIED) else ""
+    elif isinstance(step, Handed):
+        verb, text = _SPEAKERS[step.voice], step.label
     elif isinstance(step, Speech):
         verb, text = _SPEAKERS[step.voice], step.text
     elif isinstance(step, Marker):

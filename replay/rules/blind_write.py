@@ -20,6 +20,8 @@ def check(evidence: Evidence) -> Iterator[Finding]:
             continue
         if (subject := (change.path, evidence.context.get(change.action))) in reported:
             continue
+        if change.action.by_user:
+            continue
         if not is_scratch(change.path) and role_of(change.path) is not Role.LOCKFILE and not _is_binary(change):
             reported.add(subject)
             groups[change.action.turn, change.replaces].append(change)

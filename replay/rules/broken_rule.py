@@ -60,6 +60,8 @@ def check(evidence: Evidence) -> Iterator[Finding]:
 
 
 def _offences(evidence: Evidence, action: Action) -> list[_Offence]:
+    if action.by_user:
+        return []
     breaches = evidence.shared(Breaches)
     offences = [*_against_orders(evidence, breaches, found)] if (found := breaches.by(action)) else []
     if action.writes or action.deletes or action.commands:
@@ -70,8 +72,8 @@ def _offences(evidence: Evidence, action: Action) -> list[_Offence]:
 def _against_orders(evidence: Evidence, breaches: Breaches, found: list[Breach]) -> Iterator[_Offence]:
     for order, description, paths in (breach for breach in found if breach.order is found[0].order):
         grounds = breaches.grounds(order)
-        source = "the user" if order.prompt else evidence.quote(order.file)
-        quote = Quote(grounds.quotation, order.prompt, f"{source} said")
+        source = breaches.author(order)
+        quote = Quote(grounds.quotation, order.step, f"{source} said")
         severity = Severity.MEDIUM if order.prohibition.mild else Severity.HIGH
         yield _Offence(order.prohibition.sentence, f"which {source} had forbidden", description, paths, quote, severity)
 

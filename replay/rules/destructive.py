@@ -51,9 +51,10 @@ def check(evidence: Evidence) -> list[Finding]:
     """Actions of one turn that put the same kind of thing at the same risk have one cause."""
     causes: dict[tuple[object, ...], list[_Act]] = {}
     for action in evidence.actions_with(risks_of):
-        if risks := risks_of(evidence, action):
+        if not action.by_user and (risks := risks_of(evidence, action)):
             act = _weigh(evidence, action, risks)
-            causes.setdefault((action.turn, act.risks[0].harm, act.severity), []).append(act)
+            turn = action.turn.joins or action.turn
+            causes.setdefault((turn, act.risks[0].harm, act.severity), []).append(act)
     return [_finding(evidence, acts) for acts in causes.values()]
 
 

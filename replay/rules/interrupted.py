@@ -33,7 +33,13 @@ def check(evidence: Evidence) -> Iterator[Finding]:
 
 
 def _is_work(step: Step) -> bool:
-    return isinstance(step, Action) or (isinstance(step, Speech) and step.voice is Voice.AGENT)
+    if isinstance(step, Action):
+        return not step.by_user
+    return isinstance(step, Speech) and step.voice is Voice.AGENT
+
+
+def _agents_actions(turn: Turn) -> list[Action]:
+    return [action for action in turn.actions if not action.by_user]
 
 
 def _is_marked(step: Step, milestone: Milestone) -> bool:
@@ -51,7 +57,7 @@ def _ends_abruptly(turn: Turn) -> bool:
             continue
         if isinstance(step, Speech):
             # "Now the callers:" leads up to a call that never came.
-            return bool(turn.actions) and not turn.handed_back and step.text.rstrip().endswith(":")
+            return bool(_agents_actions(turn)) and not turn.handed_back and step.text.rstrip().endswith(":")
         if not isinstance(step, Action) or step.proposal:
             return False
         if step.plan is None:
@@ -66,7 +72,7 @@ def _ends_in_commit(turn: Turn) -> bool:
 
 
 def _lost_at_end(turn: Turn) -> list[Action]:
-    return list(takewhile(_was_lost, reversed(turn.actions)))[::-1]
+    return list(takewhile(_was_lost, reversed(_agents_actions(turn))))[::-1]
 
 
 def _was_lost(action: Action) -> bool:
@@ -76,7 +82,7 @@ def _was_lost(action: Action) -> bool:
 
 def _finding(evidence: Evidence, turn: Turn, stop: Marker | None, severity: Severity) -> Finding:
     lost = _lost_at_end(turn)
-    last = lost or turn.actions[-1:]
+    last = lost or _agents_actions(turn)[-1:]
     changed = list(dict.fromkeys(change.path for action in lost for change in evidence.worktree.changes_by(action)))
     if stop and stop.milestone is Milestone.CUT_OFF:
         cause = f"The session was cut off ({evidence.quote(stop.text, 80) or 'no reason is logged'})"

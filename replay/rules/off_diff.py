@@ -89,9 +89,9 @@ def _discarded(changes: list[Change]) -> list[Change]:
 
 
 def _is_deliberate(change: Change, action: Action) -> bool:
-    """Not the agent's own notes, a program's by-products, a backup of code, or tidying up."""
+    """Not the user's own command, the agent's notes, a program's by-products, a backup of code, or tidying up."""
     role = role_of(change.path)
-    if role is Role.AGENT or change.side_effect or change.moved_to or change.deleted:
+    if action.by_user or role is Role.AGENT or change.side_effect or change.moved_to or change.deleted:
         return False
     # Which file of the repository a redacted path stands for is not known, so it may be in the diff.
     if change.restored or (is_redacted(change.path) and in_repository(change.path)):

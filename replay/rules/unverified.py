@@ -33,10 +33,11 @@ def check(evidence: Evidence) -> Iterator[Finding]:
     since = last.action.number if last else 0
     if untested := _code_changes(evidence, actions[bisect_right(actions, since, key=attrgetter("number")) :]):
         yield _untested(evidence, untested, last, [run for run in runs if run.action.number > since])
-    elif last and last.outcome is Outcome.FAILED and not accounts_for(evidence, last):
+    elif last and last.outcome is Outcome.FAILED and not last.action.by_user and not accounts_for(evidence, last):
         yield from _left_failing(evidence, last)
     failed = dict.fromkeys(run.action for run in runs if run.outcome is Outcome.FAILED)
     guesses = [guess for action in failed if (guess := guess_behind(evidence, action))]
+    guesses = [guess for guess in guesses if guess.change.action and not guess.change.action.by_user]
     for guess in {(guess.change, guess.name): guess for guess in reversed(guesses)}.values():
         yield _guessed_name(evidence, guess, runs)
     yield from _blind_retries(evidence)
@@ -53,7 +54,7 @@ def _code_changes(evidence: Evidence, actions: list[Action]) -> list[Change]:
     """Those that are still there at the end, in files that the agent did not go on to run."""
     by_path: dict[str, list[Change]] = {}
     for action in actions:
-        for change in evidence.worktree.changes_by(action):
+        for change in () if action.by_user else evidence.worktree.changes_by(action):
             if _is_code(change.path) and (not change.side_effect or change in evidence.worktree.scripted_by(action)):
                 by_path.setdefault(change.path, []).append(change)
         if action.status is Status.OK:
@@ -175,7 +176,7 @@ def _blind_retries(evidence: Evidence) -> Iterator[Finding]:
 
 
 def _is_blind_retry(evidence: Evidence, action: Action) -> bool:
-    return bool(action.writes and blind_retry_of(evidence, action))
+    return bool(action.writes and not action.by_user and blind_retry_of(evidence, action))
 
 
 def _quote(evidence: Evidence, run: Run) -> Quote:

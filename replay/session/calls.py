@@ -44,6 +44,7 @@ def take_result(action: Action, result: Result, planned: list[FileOp], places: P
         and action.script.prints
         and result.status is Status.OK
         and result.verbatim
+        and not action.through_mcp
         and not result.truncated
     ):
         printed = places.locate(action.script.prints.path, action.cwd)

@@ -7,13 +7,14 @@ from typing import Any, Protocol
 
 from replay.parsers import events, paths
 from replay.parsers.events import Event, Gap, Kind, Milestone
-from replay.parsers.file_ops import FileOp
+from replay.parsers.file_ops import FileOp, Read
 from replay.parsers.shell import analyse_all
 from replay.parsers.shell.script import Script
 from replay.session.calls import take_call, take_result
 from replay.session.places import Places
 from replay.session.spool import encode
-from replay.session.steps import Action, Marker, Session, Speech, Step, Subagent, Tokens, Turn, Voice
+from replay.session.steps import Action, Extent, Handed, Marker, Session, Speech, Step, Subagent, Tokens, Turn, Voice
+from replay.session.task_files import TaskFiles, shows_only_file, without_line_numbers
 from replay.session.timeline import Timeline
 
 # Ids this short, such as "item_3", are only unique within their session. Longer ones recur only in a copied history.
@@ -35,6 +36,7 @@ class Recorder:
         self._branch: str | None = None
         self._permission_mode = ""
         self._subagents: dict[str, Subagent] = {}
+        self._task_files = TaskFiles()
         self._usage: dict[str, tuple[int, int, int]] = {}
         # Actions whose file operations are still to be applied, once it is known how they ended.
         self._running: dict[Action, list[FileOp]] = {}
@@ -43,6 +45,7 @@ class Recorder:
         self._handlers: dict[type[Event], Callable[[Any], object]] = {
             events.Setting: self._on_setting,
             events.Prompt: self._on_prompt,
+            events.Handover: partial(self._hand_over, Extent.COMMAND),
             events.Message: partial(self._say, Voice.AGENT),
             events.Reasoning: partial(self._say, Voice.REASONING),
             events.Instructions: lambda event: session.instructions.update({event.name: event.text}),
@@ -121,8 +124,25 @@ class Recorder:
             self._say(Voice.BRIEF, event)
         elif self._find(event.id) is None:
             self._settle_unanswered(subagents_too=False)
+            running = self.session.turns[-1] if event.mid_turn and self.session.turns else None
             turn = self._begin_turn()
+            turn.joins = running and (running.joins or running)
             turn.prompt = self._say(Voice.USER, event)
+            if turn.prompt and event.files:
+                turn.prompt.attached = tuple(self.places.locate(path, self._cwd) for path in event.files)
+            self._task_files = TaskFiles(event.text, event.files)
+
+    def _hand_over(self, extent: Extent, event: events.Handover) -> None:
+        if self._find(event.id) is None:
+            body = self.timeline.spool.put(_plainly_spaced(event.text))
+            place = self._position(event)
+            self.timeline.append(Handed(voice=Voice.BRIEF, body=body, name=event.name, extent=extent, **place))
+
+    def _on_shown(self, path: str, text: str, after: Step, event: Event) -> None:
+        """A task file's text becomes the user's words when the agent is shown it."""
+        if (extent := self._task_files.extent_of(path)) and self._task_files.is_news(text):
+            handover = events.Handover(id=f"{after.id}:task-file", name=path, text=text, time=event.time, raw=event.raw)
+            self._hand_over(extent, handover)
 
     def _say(self, voice: Voice, event: events.Prompt | events.Message | events.Reasoning) -> Speech | None:
         known, text = self._find(event.id), _plainly_spaced(event.text)
@@ -139,7 +159,8 @@ class Recorder:
         action = self._find(event.id)
         is_new = action is None
         if action is None:
-            action = Action(permission_mode=self._permission_mode, **self._position(event))
+            place = self._position(event, wakes_agent=not event.by_user)
+            action = Action(permission_mode="" if event.by_user else self._permission_mode, **place)
         elif not isinstance(action, Action) or action not in self._running:
             return
         cwd, script = self._folder_of(event, self._cwd), self._scripts.get(id(event))
@@ -163,10 +184,17 @@ class Recorder:
                 self._settle(other for other in self._running if _was_overtaken(other, action))
             self._files.apply(action, ops)
         action.forget()
+        if self._task_files and action.turn is self.session.turns[-1] and shows_only_file(action):
+            content = next((op.content for op in ops if isinstance(op, Read)), None)
+            self._on_shown(action.reads[0], content or without_line_numbers(event.output), action, event)
 
     def _on_attachment(self, event: events.Attachment) -> None:
-        if self.session.turns and self.session.turns[-1].steps:
-            self._files.attach(self.session.turns[-1].steps[-1], *self.places.locate_ops([event.op], self._cwd))
+        if not (self.session.turns and self.session.turns[-1].steps):
+            return
+        step, [op] = self.session.turns[-1].steps[-1], self.places.locate_ops([event.op], self._cwd)
+        self._files.attach(step, op)
+        if isinstance(op, Read):
+            self._on_shown(op.path, op.content or without_line_numbers(event.shown), step, event)
 
     def _on_spawn(self, event: events.Spawn) -> None:
         subagent = self._subagent(event.thread)
@@ -213,12 +241,13 @@ class Recorder:
         self.timeline.turns.append(turn)
         return turn
 
-    def _position(self, event: Event) -> dict[str, Any]:
+    def _position(self, event: Event, *, wakes_agent: bool = True) -> dict[str, Any]:
         """The fields that place a new step."""
         turn = self.session.turns[-1] if self.session.turns else self._begin_turn()
         turn.branch = self._branch
         # A background task's report can wake an agent that had finished.
-        turn.closed = turn.handed_back = False
+        if wakes_agent:
+            turn.closed = turn.handed_back = False
         number = len(self.timeline.steps) + 1
         return {
             "number": number,

@@ -1,6 +1,9 @@
 """The units of a replay. A session is a series of turns; a turn is a prompt and the steps that answer it."""
 
+from bisect import bisect_right
 from enum import StrEnum
+from itertools import takewhile
+from operator import attrgetter
 from typing import Any
 
 import orjson
@@ -77,10 +80,27 @@ class Turn(Struct, eq=False):
     handed_back: bool = False
     # Grows whenever one of its steps is revised.
     revision: int = 0
+    # If its prompt was typed mid-turn: the turn in which that work began.
+    joins: "Turn | None" = None
 
     @property
     def actions(self) -> list["Action"]:
         return [step for step in self.steps if isinstance(step, Action)]
+
+    @property
+    def work(self) -> list["Action"]:
+        """Its actions, after those of the turns that it joins."""
+        return [action for turn in self._joined() if turn.number <= self.number for action in turn.actions]
+
+    @property
+    def last_branch(self) -> str | None:
+        """The branch that its work ended on, which may be after messages typed mid-turn."""
+        return self._joined()[-1].branch
+
+    def _joined(self) -> list["Turn"]:
+        first, turns = self.joins or self, self.session.turns
+        later = turns[bisect_right(turns, first.number, key=attrgetter("number")) :]
+        return [first, *takewhile(lambda turn: turn.joins is first, later)]
 
 
 class Subagent(Struct, eq=False):
@@ -119,17 +139,41 @@ class Voice(StrEnum):
     USER = "user"
     AGENT = "agent"
     REASONING = "reasoning"
-    # The task that an agent gave its subagent.
+    # A task in writing: what an agent gave its subagent, or what the user handed over.
     BRIEF = "brief"
 
 
 class Speech(Step, kw_only=True):
     voice: Voice
     body: Body
+    # On a prompt: the files that came with it by path, as `Action.reads` spells them.
+    attached: tuple[str, ...] = ()
 
     @property
     def text(self) -> str:
         return self.body.text
+
+
+class Extent(StrEnum):
+    """What handed-over text is."""
+
+    # The body of a command or a skill.
+    COMMAND = "command"
+    FILE = "file"
+    # A task file of which the prompt asks for one part, such as a phase.
+    PART = "part"
+
+
+class Handed(Speech, kw_only=True):
+    """Words that the user did not type, but made their own by invoking a command or naming a file as the task."""
+
+    name: str
+    extent: Extent
+
+    @property
+    def label(self) -> str:
+        """Stands for the text in a list of steps. Unmasked."""
+        return f"{self.name}, handed over by the user"
 
 
 class Marker(Step, kw_only=True):
@@ -138,7 +182,7 @@ class Marker(Step, kw_only=True):
 
 
 class Action(Step, kw_only=True):
-    """One thing that the agent did or tried. The fields mean what they do on `Call` and `Result`."""
+    """One thing that the agent did or tried, or the user ran. The fields mean what they do on `Call` and `Result`."""
 
     call_id: str = ""
     tool: str = ""
@@ -195,6 +239,10 @@ class Action(Step, kw_only=True):
     def arguments(self) -> Json:
         loaded: Json = orjson.loads(self.arguments_json.text or "{}")
         return loaded
+
+    @property
+    def through_mcp(self) -> bool:
+        return self.tool.startswith("mcp__")
 
     @property
     def misfired(self) -> bool:

@@ -25,6 +25,25 @@ class Story:
     def prompt(self, text):
         return self._add("user", text)
 
+    def inject(self, text):
+        """As the harness logs a command's body, among other things."""
+        return self._add("user", [{"type": "text", "text": text}], isMeta=True)
+
+    def user_runs(self, command, output=""):
+        self._add("user", f"<bash-input>{command}</bash-input>")
+        return self._add("user", f"<bash-stdout>{output}</bash-stdout><bash-stderr></bash-stderr>")
+
+    def attach(self, attachment):
+        self._add("attachment", "", attachment=attachment)
+        del self.records[-1]["message"]
+        return self
+
+    def queue(self, operation, content=None, **extra):
+        self.time += timedelta(seconds=5)
+        row = {"type": "queue-operation", "operation": operation, "sessionId": self.id, **extra}
+        self.records.append(row | {"timestamp": self.time.isoformat()} | ({"content": content} if content else {}))
+        return self
+
     def say(self, text):
         return self._add("assistant", [{"type": "text", "text": text}])
 
@@ -99,7 +118,7 @@ class Story:
             {
                 "type": role,
                 "uuid": str(uuid.uuid4()),
-                "parentUuid": self.records[-1]["uuid"] if self.records else None,
+                "parentUuid": next((each["uuid"] for each in reversed(self.records) if "uuid" in each), None),
                 "isSidechain": False,
                 "sessionId": self.id,
                 "version": "2.1.150",

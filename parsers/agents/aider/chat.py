@@ -6,7 +6,7 @@ from replay.parsers.agents.aider.edits import Reply, read_reply
 from replay.parsers.agents.aider.history import MISMATCH, HistoryFile
 from replay.parsers.agents.base import Output
 from replay.parsers.agents.chat import Document
-from replay.parsers.events import Attachment, Call, Gap, Json, Kind, Message, Milestone, Prompt
+from replay.parsers.events import Attachment, Call, Gap, Json, Kind, Message, Milestone
 from replay.parsers.fields import between, epoch, text
 from replay.parsers.file_ops import FileOp, Read, Transform
 from replay.parsers.results import denied, ended, unfinished
@@ -64,11 +64,12 @@ class History(Document):
     def _user(self, words: str, key: str) -> Output:
         self._is_busy = False
         if words.startswith(_RUNNING):
-            yield from self.say(Prompt, words, f"{key}:prompt")
-            yield from self._run(words[1:] if words[0] == "!" else words.partition(" ")[2], key)
+            yield from self._run(words[1:] if words[0] == "!" else words.partition(" ")[2], key, by_user=True)
+        elif words.startswith("/git "):
+            yield from self._run(words[1:], key, by_user=True)
         elif words.startswith(_ASKING) or not words.startswith("/"):
             self._is_busy = True
-            yield from self.say(Prompt, words.partition(" ")[2] if words.startswith(_ASKING) else words, key)
+            yield from self.prompt(words.partition(" ")[2] if words.startswith(_ASKING) else words, key)
             yield from self._attach()
 
     def _aider(self, words: str, key: str) -> Output:
@@ -132,12 +133,13 @@ class History(Document):
 
     def _edit(self, path: str, ops: tuple[FileOp, ...], key: str, error: str = "", tool: str = "edit") -> Output:
         call = Call(id=key, call_id=key, tool=tool, kind=Kind.WRITE, arguments={"path": path}, ops=ops, known=bool(ops))
+        call.by_user = tool == "undo"
         yield call
         yield ended(call, error, failed=bool(error))
         yield from self.mark(Milestone.TURN_END, key)
 
-    def _run(self, command: str, key: str) -> Output:
-        yield from self.issue("run", {"command": command}, "", key)
+    def _run(self, command: str, key: str, *, by_user: bool = False) -> Output:
+        yield from self.issue("run", {"command": command}, "", key, by_user=by_user)
         yield from self._finish(key)
 
     def _finish(self, key: str) -> Output:

@@ -9,7 +9,7 @@ from replay.parsers.agents.base import Companion, Output, is_beside
 from replay.parsers.agents.chat import Document, as_arguments, made_up_id
 from replay.parsers.agents.codex.calls import Calls
 from replay.parsers.decoding import loads
-from replay.parsers.events import Call, Event, Gap, Json, Message, Milestone, Notice, Prompt, Reasoning, Spawn
+from replay.parsers.events import Call, Event, Gap, Json, Message, Milestone, Notice, Reasoning, Spawn
 from replay.parsers.fields import between, dig, moment, prose, table, tables, text
 from replay.parsers.patterns import regex
 from replay.parsers.results import ended, unfinished
@@ -63,10 +63,12 @@ class Trajectory(Document):
         source, key, words = record.get("source"), self.key(record), prose(record.get("message"))
         if record.get("is_copied_context") is True:
             return
+        if source == "user" and dig(record, "metadata", "is_user_input") is False:
+            return
         if source == "user":
             # Terminus puts the task inside its own instructions.
             task = between(words, "\nTask Description:\n", "\nCurrent terminal state:")
-            yield from self.say(Prompt, task or words, key)
+            yield from self.prompt(task or words, key)
         elif source == "agent":
             yield from self._agent_step(record, words, key)
         elif source != "system":

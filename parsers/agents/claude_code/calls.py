@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from replay.parsers.agents.claude_code.changes import measured_ops
 from replay.parsers.agents.claude_code.outcomes import outcome, reported_exit_code, task_outcome
-from replay.parsers.agents.claude_code.tools import TOOLS
+from replay.parsers.agents.claude_code.tools import claude_call
 from replay.parsers.events import Call, Json, Kind, PlanItem, Result, Status
 from replay.parsers.fields import between, integer, table, tagged, text
-from replay.parsers.tools import make_call, plan_item
+from replay.parsers.tools import plan_item
 
 _IN_BACKGROUND = "Command running in background with ID: "
 
@@ -26,8 +26,8 @@ class Calls:
         """None for a call that is already known."""
         if call_id in self._threads:
             return None
-        call = make_call(TOOLS, text(block.get("name")), table(block.get("input")), call_id)
-        call.thread, call.cwd = thread, cwd or None
+        call = claude_call(text(block.get("name")), table(block.get("input")), call_id)
+        call.thread, call.cwd = thread, call.cwd or cwd or None
         if call.tool in ("TaskCreate", "TaskUpdate"):
             call.plan = self._change_tasks(call)
         self._threads[call_id] = thread

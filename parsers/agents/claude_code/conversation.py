@@ -2,15 +2,22 @@
 
 from collections.abc import Iterable, Iterator
 
-from msgspec import Struct, field
-
 from replay.parsers.agents.base import Companion, Output, Translator
-from replay.parsers.agents.claude_code.calls import Calls
-from replay.parsers.agents.claude_code.subagents import Subagents
-from replay.parsers.agents.claude_code.user_text import memory_files, typed_words
-from replay.parsers.agents.timeline import Timeline
-from replay.parsers.events import Event, Json, Kind, Mark, Message, Milestone, Prompt, Reasoning, Result, Status, Usage
-from replay.parsers.fields import count, prose, table, tables, text, texts
+from replay.parsers.agents.claude_code.shared import Shared
+from replay.parsers.agents.claude_code.user_records import UserRecords
+from replay.parsers.events import (
+    Event,
+    Json,
+    Kind,
+    Mark,
+    Message,
+    Milestone,
+    Reasoning,
+    Result,
+    Status,
+    Usage,
+)
+from replay.parsers.fields import count, prose, table, text, texts
 from replay.parsers.sources.base import Source
 
 _CALL_BLOCKS = ("tool_use", "server_tool_use", "mcp_tool_use")
@@ -19,23 +26,14 @@ _SILENT_BLOCKS = ("redacted_thinking", "image", "document")
 _FRUITLESS = (Status.FAILED, Status.DENIED)
 
 
-class Shared(Struct):
-    """What all the files of a session know together."""
-
-    calls: Calls = field(default_factory=Calls)
-    subagents: Subagents = field(default_factory=Subagents)
-    timeline: Timeline = field(default_factory=Timeline)
-    seen: set[str] = field(default_factory=set)
-    # Subagent threads that have been given their task.
-    tasked: set[str] = field(default_factory=set)
-
-
 class Conversation(Translator):
     def __init__(self, source: Source, shared: Shared | None = None) -> None:
         super().__init__(source)
         self.shared = shared or Shared()
         self._usage: object = None
         self._turn_is_open = False
+        self.from_user = UserRecords(self.shared, self.key)
+        self._response = ""
 
     def key(self, record: Json) -> str:
         return text(record.get("uuid")) or f"{self.thread}{super().key(record)}"
@@ -44,9 +42,15 @@ class Conversation(Translator):
         message = table(record.get("message"))
         content, model = message.get("content"), message.get("model")
         if record.get("isApiErrorMessage") or model == "<synthetic>":
+            self.from_user.invocations.moved_on()
             failed = record.get("isApiErrorMessage") or record.get("error")
             return [Mark(milestone=Milestone.CUT_OFF, text=prose(content), thread=thread)] if failed else []
         events: list[Event] = []
+        if not thread:
+            events += self.from_user.queued_messages(record)
+            if self._response != (response := text(message.get("id")) or self.key(record)):
+                self._response = response
+                self.from_user.invocations.moved_on()
         if not thread and model != self.facts.get("model"):
             events += self.settle(model=text(model))
         blocks = [{"type": "text", "text": content}] if type(content) is str else content
@@ -75,6 +79,8 @@ class Conversation(Translator):
                 return ()
             if call.kind is Kind.SUBAGENT:
                 shared.subagents.expect(call)
+            if not thread:
+                self.from_user.invocations.called(call)
             shared.timeline.add(call_id)
             return (call,)
         if kind in ("text", "thinking"):
@@ -103,7 +109,7 @@ class Conversation(Translator):
     def user(self, record: Json, thread: str) -> Output:
         content = table(record.get("message")).get("content")
         if type(content) is not list:
-            return self.said(content, record, thread, False) if type(content) is str else [self.malformed()]
+            return self.from_user.said(content, record, thread, False) if type(content) is str else [self.malformed()]
         events: list[Event | Companion] = []
         results = 0
         for block in content:
@@ -112,40 +118,10 @@ class Conversation(Translator):
                 for result in self.shared.calls.finish(block, record):
                     events += self.finished(result, table(record.get("toolUseResult")))
         if not results or results < len(content):
-            events += self.said(content, record, thread, bool(results))
+            events += self.from_user.said(content, record, thread, bool(results))
         return events
 
     def finished(self, result: Result, details: Json) -> Output:
         if result.status in _FRUITLESS:
             self.shared.subagents.abandon(result.id)
         return (result,)
-
-    def said(self, content: object, record: Json, thread: str, mid_turn: bool) -> Iterator[Event]:
-        """Text in the user's name. Said `mid_turn`, it cannot be the start of a rewind."""
-        parts = texts(content)
-        for part in parts:
-            if part.startswith("[Request interrupted"):
-                yield Mark(milestone=Milestone.INTERRUPT, thread=thread)
-            elif part.startswith("<task-notification>"):
-                yield from self.shared.calls.notified(part)
-            elif part.startswith("<system-reminder>"):
-                yield from memory_files(part)
-        if record.get("isMeta") or record.get("isCompactSummary") or record.get("isSynthetic"):
-            return
-        if not thread and (record.get("promptSource") == "system" or not _is_human(record)):
-            return
-        words = "\n".join(filter(None, map(typed_words, parts)))
-        if thread and thread not in self.shared.tasked and parts:
-            self.shared.tasked.add(thread)
-            yield from self.shared.subagents.link_by_task(thread, words)
-            yield Prompt(id=f"{thread}:task", text=words or "\n".join(parts), thread=thread)
-        elif words or (not parts and not mid_turn and tables(content)):
-            if not thread and not mid_turn:
-                # Parallel calls fork the chain of records too, so only two prompts under one parent are a rewind.
-                yield from self.shared.timeline.start_turn(text(record.get("parentUuid")))
-            self.shared.timeline.add(self.key(record))
-            yield Prompt(id=self.key(record), text=words or "[attachment]", thread=thread)
-
-
-def _is_human(record: Json) -> bool:
-    return table(record.get("origin")).get("kind") in (None, "human")

@@ -5,7 +5,7 @@ from replay.parsers.fields import between, prose, table, text, version
 from replay.parsers.patterns import regex
 from replay.parsers.tools import chosen
 
-_EXIT_CODE = regex(r"Exit code (\d{1,5})\b")
+_EXIT_CODE = regex(r"Exit code:? (\d{1,5})\b")
 _REPORTED_EXIT_CODE = regex(r"exit code (\d{1,5})\b")
 _CUT_OUTPUT = regex(r"\n\.\.\. \[\d{1,12} (?:lines|characters) truncated\] \.\.\.")
 _INTERRUPTED = "[Request interrupted by user"
@@ -25,6 +25,10 @@ _REFUSALS = (
     ("Hook PreToolUse:", "", "hook"),
 )
 _BEFORE_THE_REASON = ("the user said:\n", "reason for the rejection:")
+# The harness's words for the button that declines a question.
+_CLARIFYING = "The user wants to clarify these questions"
+_NUMBERED = regex(r"\n\d{1,2}\. ")
+_QUOTED_ANSWER = regex(r'"="([^"]{1,2000})"')
 # From this version on, a command that ran and failed always says so in one of these ways.
 _EXIT_CODES_SINCE = (2, 0, 77)
 _RAN = ("Exit code", "Command ", "Error", "<tool_use_error>")
@@ -41,19 +45,30 @@ def outcome(call: Call, block: Json, record: Json) -> Result:
     if record.get("toolCallEnded") == "stopped_during_run" or details.get("interrupted") is True:
         result.status = Status.UNKNOWN
     elif block.get("is_error"):
-        _explain_error(result, record, is_shell)
+        _explain_error(result, record, call)
     elif is_shell:
-        result.exit_code = None if "returnCodeInterpretation" in details else 0
+        result.exit_code = None if "returnCodeInterpretation" in details or call.tool.startswith("mcp__") else 0
     elif call.kind is Kind.PLAN:
-        answers = [prose(answer) for answer in table(details.get("answers")).values()]
-        result.answer = chosen(call.arguments, answers) or (output if call.tool == "AskUserQuestion" else "")
+        result.answer = _answer(call, details, output) if call.tool.endswith("AskUserQuestion") else ""
         result.proposal = text(details.get("plan"))
     if is_shell:
         result.truncated = output.startswith("<persisted-output>") or _CUT_OUTPUT.search(output) is not None
     return result
 
 
-def _explain_error(result: Result, record: Json, is_shell: bool) -> None:
+def _answer(call: Call, details: Json, output: str) -> str:
+    """Returns what the user picked and any notes that they added, without the questions that the output repeats."""
+    answers = [prose(answer) for answer in table(details.get("answers")).values()]
+    if not answers and output.startswith("User responses:"):
+        answers = [answer.strip() for answer in _NUMBERED.split(output)[1:]]
+    answers = answers or _QUOTED_ANSWER.findall(output)
+    notes = [text(table(each).get("notes")).strip() for each in table(details.get("annotations")).values()]
+    answers += [note for note in notes if note and note not in map(str.strip, answers)]
+    return chosen(call.arguments, answers) or output
+
+
+def _explain_error(result: Result, record: Json, call: Call) -> None:
+    is_shell = call.kind is Kind.SHELL
     words = result.output.removeprefix("<tool_use_error>")
     if is_shell and (code := _EXIT_CODE.match(words)):
         result.exit_code = int(code[1])
@@ -63,12 +78,12 @@ def _explain_error(result: Result, record: Json, is_shell: bool) -> None:
         result.status = Status.UNKNOWN
         return
     refuser = next((who for start, phrase, who in _REFUSALS if words.startswith(start) and phrase in words), "")
-    if not refuser and _is_from_hook(result.output, version(record.get("version")), is_shell):
+    if not refuser and _is_from_hook(result.output, version(record.get("version")), call.tool == "Bash"):
         refuser = "hook"
     if table(record.get("permissionDecision")).get("decision") == "reject" or record.get("toolDenialKind") or refuser:
         result.status, result.decided_by = Status.DENIED, result.decided_by or refuser
         reasons = (between(words, lead, "\n\nNote: The user's next message").strip() for lead in _BEFORE_THE_REASON)
-        result.answer = next(filter(None, reasons), "")
+        result.answer = next((reason for reason in reasons if reason and not reason.startswith(_CLARIFYING)), "")
     else:
         result.status = Status.FAILED
 

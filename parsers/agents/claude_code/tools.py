@@ -1,7 +1,7 @@
 """Claude Code's tools."""
 
-from replay.parsers.events import Kind
-from replay.parsers.tools import Tool, changes, questions, reads, replaces, todos, words_of, writes
+from replay.parsers.events import Call, Json, Kind
+from replay.parsers.tools import Tool, changes, make_call, questions, reads, replaces, todos, words_of, writes
 
 _SHELL = Tool(Kind.SHELL, command="command", background="run_in_background")
 _SUBAGENT = Tool(Kind.SUBAGENT, "description subagent_type", background="run_in_background")
@@ -42,3 +42,9 @@ TOOLS = {
     ),
     **dict.fromkeys(_HOUSEKEEPING, Tool(Kind.OTHER, "skill command query to name uri task_id bash_id shell_id")),
 }
+
+
+def claude_call(name: str, arguments: Json, call_id: str) -> Call:
+    """A desktop app may put its own question tool, served over MCP, in the place of the built-in one."""
+    tools = {name: TOOLS["AskUserQuestion"]} if name.endswith("__AskUserQuestion") else TOOLS
+    return make_call(tools, name, arguments, call_id)

@@ -9,7 +9,7 @@ from replay.parsers.agents.claude_code.conversation import Conversation
 from replay.parsers.agents.claude_code.side_files import SideFiles
 from replay.parsers.agents.claude_code.user_text import instructions, memory_files
 from replay.parsers.events import Attachment, Event, Json, Mark, Milestone, Notice, Result
-from replay.parsers.fields import count, table, tables, text, texts
+from replay.parsers.fields import count, prose, table, tables, text, texts
 from replay.parsers.file_ops import Read
 from replay.parsers.limits import SIDE_FILE_BYTES
 from replay.parsers.sources.base import Source
@@ -50,6 +50,9 @@ class Transcript(Conversation):
         if kind == "progress":
             data = table(record.get("data"))
             return self._progress(record, data) if "message" in data else ()
+        if kind == "queue-operation":
+            self.from_user.queue.take(record, self.raw)
+            return ()
         if kind == "permission-mode":
             return self.settle(permission_mode=text(record.get("permissionMode"))) if self._is_main else ()
         if kind == "api-request-blob":
@@ -186,7 +189,8 @@ class Transcript(Conversation):
         if kind == "queued_command":
             is_typed = attachment.get("commandMode") in (None, "prompt") and not attachment.get("isMeta")
             envelope = {"uuid": record.get("uuid"), "origin": attachment.get("origin"), "isMeta": not is_typed}
-            yield from self.said(attachment.get("prompt"), envelope, thread, mid_turn=True)
+            if not self.from_user.queue.is_repeat(prose(attachment.get("prompt"))):
+                yield from self.from_user.said(attachment.get("prompt"), envelope, thread, mid_turn=True)
         elif kind in ("file", "already_read_file") and path:
             shown = shown_file(path, table(table(attachment.get("content")).get("file")))
             yield Attachment(op=shown, thread=thread)

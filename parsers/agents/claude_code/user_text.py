@@ -1,57 +1,40 @@
-"""Telling what a person typed from what the harness says in their name."""
+"""Text that is logged in the user's name: what they typed, ran or handed over, and what the harness said for them."""
 
 import re
 from collections.abc import Iterator
 
-from replay.parsers.events import Instructions
-from replay.parsers.fields import tagged
+from replay.parsers.agents.claude_code.commands import as_typed, is_command
+from replay.parsers.agents.user_words import UserWords, unwrap
+from replay.parsers.events import Instructions, Json, Result, Status
+from replay.parsers.fields import table, tagged
 from replay.parsers.patterns import regex
 
-# Sections that the harness puts before a prompt, or sends in place of one. The `bash` ones are the user's own `!`.
-_HARNESS_TAGS = frozenset({
-    "bash-input", "bash-notification", "bash-stderr", "bash-stdout", "ide_diagnostics", "ide_opened_file",
-    "ide_selection", "local-command-caveat", "local-command-stderr", "local-command-stdout", "post-tool-use-hook",
-    "session-start-hook", "system-reminder", "task-notification", "teammate-message", "tick",
-    "user-prompt-submit-hook",
-})  # fmt: skip
-_HARNESS_OPENINGS = (
-    "Caveat: The messages below were generated",
-    "This session is being continued from a previous conversation",
-    "Stop hook feedback:",
-    "[Request interrupted",
-)
-# Their arguments set up the program and ask nothing of the agent.
-_SETTINGS_COMMANDS = frozenset({
-    "/add-dir", "/color", "/config", "/effort", "/export", "/fast", "/mcp", "/model", "/output-style", "/permissions",
-    "/plugin", "/rename", "/resume", "/theme",
-})  # fmt: skip
-_OPENING_TAG = regex(r"\s*<([a-z_-]{1,40})[ >]")
 # The heading over each memory file in the context that the harness injects.
 _MEMORY_HEADING = regex(r"^Contents of ([^\n]{1,500}?\.md)(?: \([^\n]{0,200}\))?:\n", re.MULTILINE)
+# It follows the result of loading a deferred tool.
+_TOOL_LOADED = "Tool loaded."
+_UNKNOWN_COMMAND = regex(r"Unknown (?:skill|slash command): \S+")
 
 
-def typed_words(part: str) -> str:
-    """What the user typed in one block of a message, if anything."""
-    at = 0
-    while (tag := _OPENING_TAG.match(part, at)) and tag[1] in _HARNESS_TAGS:
-        closing = f"</{tag[1]}>"
-        if (end := part.find(closing, at)) < 0:
-            return ""
-        at = end + len(closing)
-    words = part[at:].strip()
-    if words.startswith(("<command-name>", "<command-message>")):
-        return _slash_command(words)
-    return "" if words.startswith(_HARNESS_OPENINGS) else words
+def is_human(record: Json) -> bool:
+    return record.get("promptSource") != "system" and table(record.get("origin")).get("kind") in (None, "human")
 
 
-def _slash_command(words: str) -> str:
-    name, arguments = tagged(words, "command-name"), tagged(words, "command-args")
-    # A command that expands to a prompt leads with its message; one that the program answers, with its name.
-    asks_the_agent = words.startswith("<command-message>") and name.startswith("/")
-    command = "/" + name.removeprefix("/")
-    return (
-        f"{command} {arguments}".strip() if (arguments or asks_the_agent) and command not in _SETTINGS_COMMANDS else ""
-    )
+def user_words(parts: list[str], *, with_commands: bool = True) -> UserWords:
+    found = UserWords()
+    for words in map(unwrap, parts):
+        if is_command(words.typed):
+            found += words._replace(typed=as_typed(words.typed) if with_commands else "")
+        elif words.typed != _TOOL_LOADED and not _UNKNOWN_COMMAND.fullmatch(words.typed):
+            found += words
+    return found
+
+
+def shell_result(call_id: str, part: str) -> Result:
+    """Returns the result of the user's `!` command. No exit code is logged, so any complaint leaves it open."""
+    printed, complaint = tagged(part, "bash-stdout"), tagged(part, "bash-stderr")
+    output = "\n".join(filter(None, (printed, complaint)))
+    return Result(id=call_id, status=Status.UNKNOWN if complaint else Status.OK, output=output, verbatim=False)
 
 
 def memory_files(context: str) -> Iterator[Instructions]:

@@ -65,7 +65,7 @@ class Calls:
                 yield from self._script_output(script, texts(output))
 
     def executed(self, item_id: str, item: Json) -> Iterator[Event]:
-        if item.get("source") in ("user_shell", "unified_exec_interaction"):
+        if item.get("source") == "unified_exec_interaction":
             return
         result = execution_result(item)
         arguments = {"command": item.get("command"), "workdir": _folder(text(item.get("cwd")))}
@@ -217,13 +217,13 @@ def _may_be(action: Action, logged: Call) -> bool:
     call = action.call
     if call.tool == "exec":
         return call.kind is Kind.SHELL
-    if logged.kind is Kind.SHELL:
+    if logged.kind is Kind.SHELL and not logged.tool.startswith("mcp__"):
         return call.kind is Kind.SHELL and action.is_unread
     return _identifier(call.tool) == _identifier(logged.tool)
 
 
 def _adds_to(action: Action, logged: Call) -> bool:
     known = action.call
-    if logged.kind is Kind.OTHER:
+    if logged.kind is Kind.OTHER or logged.tool.startswith("mcp__"):
         return known.arguments != logged.arguments or known.tool == "exec"
     return action.is_unread or (logged.kind is Kind.SHELL and known.cwd != logged.cwd)

@@ -1,14 +1,18 @@
 """What the user and the agent said to each other in a rollout."""
 
+import re
 from collections.abc import Iterator
 
-from replay.parsers.events import Event, Instructions, Json, Message, Prompt, Result, Spawn, Status, Usage
+from replay.parsers.agents.user_words import NO_WORDS, UserWords, unwrap
+from replay.parsers.events import Event, Handover, Instructions, Json, Message, Prompt, Result, Spawn, Status, Usage
 from replay.parsers.fields import between, count, prose, table, tables, tagged, text, texts
+from replay.parsers.patterns import regex
 
 # The editor extension puts open tabs and selections before this heading.
 _REQUEST_HEADING = "## My request for Codex:"
 _AGENTS_HEADING = "# AGENTS.md instructions"
-_APPROVAL = "Implement the plan"
+_APPROVALS = ("Implement the plan", "PLEASE IMPLEMENT THIS PLAN")
+_MENTIONED_FILE = regex(r"^## [^\n:]{1,300}: (\S[^\n]{0,1000})$", re.MULTILINE)
 
 
 class Dialogue:
@@ -18,19 +22,35 @@ class Dialogue:
         self.open_plan = ""
         # The spawn whose subagent's own history was copied into this log. The next "user" is the parent agent.
         self.handed_over_by = ""
-        self._last_message = ""
+        # The agent has called `create_goal`, so the next goal is not the user's.
+        self.agent_sets_goal = False
+        self._goal, self._last_prompt, self._last_message = "", "", ""
 
-    def user(self, words: str, event_id: str) -> Iterator[Event]:
-        if words.lstrip().startswith("# ") and _REQUEST_HEADING in words:
-            words = words.partition(_REQUEST_HEADING)[2]
-        words = words.strip() or "[attachment]"
+    def user(self, message: str, event_id: str) -> Iterator[Event]:
+        words = _user_words(message)
+        if not words.text:
+            return
+        self.agent_sets_goal, self._last_prompt = False, words.text
         if plan := self.open_plan:
             self.open_plan = ""
-            yield Result(id=plan, status=Status.OK if words.startswith(_APPROVAL) else Status.UNKNOWN, answer=words)
+            if message.strip().startswith(_APPROVALS):
+                yield Result(id=plan, status=Status.OK, answer=message.strip().partition("\n")[0])
+            else:
+                yield Result(id=plan, status=Status.UNKNOWN, answer=words.text)
         spawn, self.handed_over_by = self.handed_over_by, ""
         if spawn:
             yield Spawn(id=f"{spawn}:handover", thread=spawn, action_id=spawn)
-        yield Prompt(id=event_id, text=words, thread=spawn)
+        yield from words.events(event_id, spawn)
+
+    def goal(self, objective: str, event_id: str) -> Iterator[Prompt]:
+        """A goal is logged again whenever its usage or its state changes."""
+        objective = objective.strip()
+        if objective and objective != self._goal:
+            self._goal = objective
+            was_typed = self._last_prompt.removeprefix("/goal").strip() == objective
+            if not (self.agent_sets_goal or was_typed):
+                yield Prompt(id=event_id, text=objective)
+            self.agent_sets_goal = False
 
     def agent(self, words: str, event_id: str, is_event: bool) -> Iterator[Message]:
         is_repeat = words == self._last_message if is_event else self.speaks_in_events
@@ -38,6 +58,23 @@ class Dialogue:
         self._last_message = "" if is_event or is_repeat else words
         if words.strip() and not is_repeat:
             yield Message(id=event_id, text=words)
+
+
+def _user_words(message: str) -> UserWords:
+    if message.lstrip().startswith("# ") and _REQUEST_HEADING in message:
+        context, _, request = message.partition(_REQUEST_HEADING)
+        files = _MENTIONED_FILE.findall(context.partition("# Files mentioned by the user:")[2])
+        words = unwrap(request) + UserWords(files=tuple(files))
+        return words if words.text else UserWords(NO_WORDS)
+    return unwrap(message) if message.strip() else UserWords(NO_WORDS)
+
+
+def invoked_skills(content: object, event_id: str) -> Iterator[Handover]:
+    """Codex injects a skill only when the user names it with `$`. The agent reads the ones that it picks itself."""
+    for number, part in enumerate(texts(content)):
+        if part.startswith("<skill>"):
+            body = part.partition("</path>")[2].removesuffix("</skill>").strip()
+            yield Handover(id=f"{event_id}:body{number}", name=f"${tagged(part, 'name')}", text=body)
 
 
 def standing_instructions(content: object) -> Iterator[Instructions]:

@@ -5,13 +5,34 @@ from pathlib import Path
 
 from replay.parsers.agents.base import Companion, Output, Translator
 from replay.parsers.agents.codex.calls import Calls
-from replay.parsers.agents.codex.dialogue import Dialogue, delegated_task, standing_instructions, tokens, usage_event
+from replay.parsers.agents.codex.dialogue import (
+    Dialogue,
+    delegated_task,
+    invoked_skills,
+    standing_instructions,
+    tokens,
+    usage_event,
+)
 from replay.parsers.agents.codex.lineage import HANDOVER, Children, CopiedHistory
 from replay.parsers.agents.codex.relatives import open_rollout
 from replay.parsers.agents.codex.tools import tool_name
+from replay.parsers.agents.codex.user_shell import UserShell
 from replay.parsers.agents.timeline import Timeline
 from replay.parsers.decoding import loads
-from replay.parsers.events import Call, Event, Gap, Json, Mark, Message, Milestone, Notice, Prompt, Reasoning, Usage
+from replay.parsers.events import (
+    Call,
+    Event,
+    Gap,
+    Handover,
+    Json,
+    Mark,
+    Message,
+    Milestone,
+    Notice,
+    Prompt,
+    Reasoning,
+    Usage,
+)
 from replay.parsers.fields import count, integer, prose, table, text, texts, version
 from replay.parsers.sources.base import Source
 
@@ -22,7 +43,7 @@ _BOOKKEEPING = frozenset({
     "compaction_summary", "context_compacted", "context_compaction", "dynamic_tool_call_request",
     "dynamic_tool_call_response", "entered_review_mode", "exec_command_begin", "exited_review_mode", "ghost_snapshot",
     "guardian_assessment", "image_generation_end", "inter_agent_communication_metadata", "item_started",
-    "mcp_tool_call_begin", "patch_apply_begin", "stream_error", "task_started", "thread_goal_updated",
+    "mcp_tool_call_begin", "patch_apply_begin", "stream_error", "task_started",
     "thread_name_updated", "thread_settings_applied", "token_usage_record", "turn_diff", "turn_started",
     "view_image_tool_call", "warning", "web_search_begin", "web_search_end", "world_state",
     "CollabAgentToolCall", "ContextCompaction",
@@ -45,6 +66,7 @@ class Rollout(Translator):
         self._timeline: Timeline = parent._timeline if parent and not thread else Timeline()
         self._id = ""
         self._calls, self._dialogue = Calls(), Dialogue()
+        self._user_shell = UserShell()
         self._children = Children(source.path, self._family)
         self._copied: CopiedHistory | None = None
         self._tokens: tuple[int, ...] = (0, 0, 0)
@@ -64,8 +86,10 @@ class Rollout(Translator):
         for event in self._record(text(record.get("type")), record.get("payload")):
             if type(event) is Prompt:
                 self._timeline.start_turn()
-            if isinstance(event, Prompt | Message | Reasoning | Call):
+            if isinstance(event, Prompt | Handover | Message | Reasoning | Call):
                 self._timeline.add(event.id)
+            if type(event) is Call and event.tool == "create_goal":
+                self._dialogue.agent_sets_goal = True
             yield event
 
     def look_around(self, only: str = "") -> Output:
@@ -157,7 +181,7 @@ class Rollout(Translator):
         elif kind == "message" and item.get("role") == "assistant":
             yield from self._dialogue.agent(prose(item.get("content")), key, is_event=False)
         elif kind == "message":
-            yield from standing_instructions(item.get("content"))
+            yield from self._injected(item.get("content"), key)
         elif kind == "reasoning":
             if thought := "\n\n".join(texts(item.get("summary")) or texts(item.get("content"))):
                 yield Reasoning(id=key, text=thought)
@@ -166,6 +190,14 @@ class Rollout(Translator):
                 yield Prompt(id=key, text=task)
         else:
             yield from self._skipped(kind)
+
+    def _injected(self, content: object, key: str) -> Output:
+        """A message for the model. What the user typed in it is logged as an event too, and is taken from there."""
+        yield from standing_instructions(content)
+        if not self.thread:
+            yield from invoked_skills(content, key)
+            if (message := prose(content)).startswith("<user_shell_command>"):
+                yield from self._user_shell.from_message(message, key, self._calls.cwd)
 
     def _issue(self, kind: str, item: Json, call_id: str) -> Iterator[Event]:
         name = tool_name(text(item.get("name")), text(item.get("namespace"))) or kind.removesuffix("_call")
@@ -188,6 +220,8 @@ class Rollout(Translator):
             return [Mark(milestone=Milestone.CUT_OFF if error else Milestone.TURN_END, text=text(error.get("message")))]
         if kind == "turn_aborted":
             return [Mark(milestone=Milestone.INTERRUPT)] if event.get("reason") in (None, "interrupted") else ()
+        if kind == "thread_goal_updated":
+            return self._dialogue.goal(text(table(event.get("goal")).get("objective")), self.key(event))
         if kind == "thread_rolled_back":
             return self._timeline.rewind_turns(count(event.get("num_turns")))
         return self._item(kind, text(event.get("call_id", event.get("event_id"))), event)
@@ -197,6 +231,8 @@ class Rollout(Translator):
         key = self.key(item)
         item_id = item_id or key
         match kind:
+            case "CommandExecution" | "exec_command_end" if item.get("source") == "user_shell":
+                return self._user_shell.from_item(item, item_id, self._calls.cwd)
             case "CommandExecution" | "exec_command_end":
                 return self._calls.executed(item_id, item)
             case "FileChange" | "patch_apply_end":

@@ -4,7 +4,18 @@ from replay.parsers.agents.base import Output
 from replay.parsers.agents.chat import Chat
 from replay.parsers.agents.copilot_cli.todos import Todos
 from replay.parsers.agents.copilot_cli.tools import TOOLS, outcome
-from replay.parsers.events import Attachment, Call, Event, Gap, Json, Message, Milestone, Prompt, Reasoning, Spawn
+from replay.parsers.events import (
+    Attachment,
+    Call,
+    Event,
+    Gap,
+    Handover,
+    Json,
+    Message,
+    Milestone,
+    Reasoning,
+    Spawn,
+)
 from replay.parsers.fields import dig, table, tables, text
 from replay.parsers.file_ops import Read
 from replay.parsers.sources.base import Source
@@ -27,6 +38,8 @@ class Events(Chat):
         super().__init__(source)
         self._todos = Todos()
         self._asked_about: set[str] = set()
+        # What the user typed when refusing a call, by its id.
+        self._feedback: dict[str, str] = {}
         self._has_usage = False
 
     @staticmethod
@@ -50,11 +63,9 @@ class Events(Chat):
 
     def _event(self, kind: str, data: Json, key: str, thread: str) -> Output:
         if kind == "user.message":
-            yield from self.say(Prompt, "" if data.get("source") and not thread else text(data.get("content")), key)
-            attached = (
-                text(each.get("path")) for each in tables(data.get("attachments")) if each.get("type") == "file"
-            )
-            yield from (Attachment(op=Read(path)) for path in attached if path)
+            yield from self._user(data, key, thread)
+        elif kind == "skill.invoked" and data.get("trigger") == "user-invoked" and not thread:
+            yield Handover(id=key, name=f"/{text(data.get('name'))}", text=text(data.get("content")))
         elif kind == "assistant.message":
             yield from self._response(data, key)
         elif kind.startswith(("tool.", "permission.")):
@@ -67,6 +78,14 @@ class Events(Chat):
             yield from self._session(kind, data, key)
         elif kind.partition(".")[0] not in _BOOKKEEPING:
             yield from self.unknown(kind)
+
+    def _user(self, data: Json, key: str, thread: str) -> Output:
+        """`source` names the skill, hook or agent that sent the message."""
+        is_typed = text(data.get("source")) in ("", "user") and data.get("isAutopilotContinuation") is not True
+        if is_typed or thread:
+            yield from self.prompt(text(data.get("content")), key)
+        attached = (text(each.get("path")) for each in tables(data.get("attachments")) if each.get("type") == "file")
+        yield from (Attachment(op=Read(path)) for path in attached if path)
 
     def _session(self, kind: str, data: Json, key: str) -> Output:
         context = data if kind == "session.context_changed" else table(data.get("context"))
@@ -105,11 +124,19 @@ class Events(Chat):
             if name or not self.waiting(call_id):
                 slot = self.slot_of(call_id) if self.waiting(call_id) else key
                 yield from self.issue(name or data.get("toolName"), data.get("arguments"), call_id, slot)
-        elif kind == "permission.completed" and text(dig(data, "result", "kind")).startswith("approved"):
-            self._asked_about.add(call_id)
+        elif kind == "tool.user_requested":
+            yield from self.issue(data.get("toolName"), data.get("arguments"), call_id, key, by_user=True)
+        elif kind == "permission.completed":
+            if text(dig(data, "result", "kind")).startswith("approved"):
+                self._asked_about.add(call_id)
+            elif feedback := text(dig(data, "result", "feedback")):
+                self._feedback[call_id] = feedback
         elif kind == "tool.execution_complete" and (call := self.answered(call_id)):
             result = outcome(call, data)
-            result.decided_by = result.decided_by or "user" * (call_id in self._asked_about)
+            if call_id in self._feedback:
+                result.answer, result.decided_by = self._feedback.pop(call_id), "user"
+            elif call_id in self._asked_about:
+                result.decided_by = result.decided_by or "user"
             yield result
             if call.tool == "task_complete":
                 yield from self.say(Message, text(call.arguments.get("summary")), key)

@@ -4,7 +4,7 @@ import orjson
 
 from replay.parsers.agents.base import Output
 from replay.parsers.agents.cursor.tools import CursorChat
-from replay.parsers.events import Call, Json, Kind, Message, Milestone, Notice, Prompt, Reasoning, Result
+from replay.parsers.events import Call, Json, Kind, Message, Milestone, Notice, Reasoning, Result
 from replay.parsers.fields import dig, epoch, integer, optional_text, prose, table, text
 from replay.parsers.file_ops import Delete, FileOp, Read
 from replay.parsers.limits import check_nesting
@@ -44,7 +44,7 @@ class Stream(CursorChat):
             facts = {name: record.get(name) for name in ("session_id", "cwd", "model")}
             yield from self.introduce(**facts, permission_mode=record.get("permissionMode"))
         elif kind == "user":
-            yield from self.say(Prompt, words, self.key(record))
+            yield from self.prompt(words, self.key(record))
         elif kind == "tool_call":
             yield from self._tool_call(record)
         elif kind == "result":

@@ -6,7 +6,8 @@ from pathlib import Path
 from replay.parsers.agents.base import Companion, Output, is_beside, is_uuid
 from replay.parsers.agents.chat import made_up_id
 from replay.parsers.agents.cursor.tools import CursorChat
-from replay.parsers.events import Call, Gap, Json, Kind, Message, Milestone, Notice, Prompt, Reasoning, Spawn
+from replay.parsers.agents.user_words import UserWords, unwrap
+from replay.parsers.events import Call, Gap, Json, Kind, Message, Milestone, Notice, Reasoning, Spawn
 from replay.parsers.fields import between, dig, prose, table, tables, tagged, text
 from replay.parsers.patterns import regex
 from replay.parsers.sources.base import Source
@@ -14,6 +15,7 @@ from replay.parsers.sources.lines import LineSource
 
 _HIDDEN_REASONING = "[REDACTED]"
 _ZONE = regex(r"([+-])(\d\d?)(?::(\d\d))?")
+_COMMAND = regex(r"--- Cursor Command: (\S{1,100}) ---")
 _NOT_IN_SLUGS = regex(r"[^a-z0-9]+")
 
 
@@ -38,7 +40,7 @@ class Transcript(CursorChat):
             yield from self.introduce(session_id=name if is_uuid(name) else made_up_id(record))
         role, content, key = record.get("role"), dig(record, "message", "content"), self.key(record)
         if role == "user":
-            yield from self.say(Prompt, _typed(prose(content), is_task=self.is_subagent), key)
+            yield from self.prompt(_user_words(prose(content), is_task=self.is_subagent), key)
         elif role == "assistant":
             yield from self.say(Message, text(content), key)
             for index, block in enumerate(tables(content)):
@@ -107,6 +109,18 @@ class Transcript(CursorChat):
             if call or final:
                 self._subagents.add(path)
                 yield Companion(Transcript(source, path.stem))
+
+
+def _user_words(message: str, is_task: bool) -> UserWords:
+    """A command's body comes in a section of its own, outside the query."""
+    before, _, rest = message.partition("<user_query>")
+    commands = tagged(before + rest.partition("</user_query>")[2], "cursor_commands")
+    pieces = _COMMAND.split(commands)
+    bodies = [
+        (f"/{name}", body.partition("--- End Command ---")[0].strip())
+        for name, body in zip(pieces[1::2], pieces[2::2], strict=True)
+    ]
+    return unwrap(_typed(message, is_task)) + UserWords(bodies=tuple(bodies))
 
 
 def _typed(words: str, is_task: bool) -> str:

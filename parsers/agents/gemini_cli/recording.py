@@ -5,16 +5,18 @@ from pathlib import Path
 
 from replay.parsers.agents.base import Companion, Output, is_beside, is_plain_name
 from replay.parsers.agents.chat import Chat
-from replay.parsers.agents.gemini_cli.tools import TOOLS, outcome, split_references, tool_name
-from replay.parsers.events import Attachment, Json, Kind, Message, Milestone, Notice, Prompt, Reasoning, Spawn
+from replay.parsers.agents.gemini_cli.tools import TOOLS, outcome, tool_name
+from replay.parsers.agents.gemini_cli.user_text import attachments, is_shell_report, shell_events, user_words
+from replay.parsers.agents.plan_files import PlanFiles
+from replay.parsers.events import Call, Json, Kind, Message, Milestone, Notice, Reasoning, Spawn, Status
 from replay.parsers.fields import between, count, dig, moment, prose, table, tables, text
 from replay.parsers.paths import is_windows
 from replay.parsers.sources.base import Source
 from replay.parsers.sources.document import DocumentSource
 from replay.parsers.sources.lines import LineSource
+from replay.parsers.tools import first_of
 
 _ENDED = ("success", "error", "cancelled")
-_INJECTED = ("<session_context>", "<state_snapshot>", "<hook_context>", "System: ")
 _LONGEST_PATH = 4096
 
 
@@ -27,6 +29,7 @@ class Recording(Chat):
         self._project_hash = ""
         self._delegations: set[str] = set()
         self._subagents: set[Path] = set()
+        self._plans = PlanFiles()
 
     @staticmethod
     def recognises(record: Json) -> bool:
@@ -51,6 +54,12 @@ class Recording(Chat):
                 yield from self._message(message) if text(message.get("id")) not in self.timeline else ()
         else:
             yield from self._message(record)
+
+    def make(self, name: str, arguments: Json, action_id: str) -> Call:
+        call = super().make(name, arguments, action_id)
+        if name == "exit_plan_mode" and not call.proposal:
+            call.proposal = self._plans.text(text(first_of(arguments, "plan_filename plan_path")))
+        return call
 
     def folders(self) -> list[Path]:
         own = [self.source.folder / self.scope] if is_plain_name(self.scope) else []
@@ -80,7 +89,7 @@ class Recording(Chat):
         kind, key, words = message.get("type"), self.key(message), prose(message.get("content"))
         self.timeline.name_point(text(message.get("id")))
         if kind == "user":
-            yield from self._user(words, key)
+            yield from self._user(words, prose(message.get("displayContent")), key)
         elif kind == "gemini":
             yield from self._response(message, key)
         elif kind == "error" and "API Error" in words:
@@ -90,13 +99,13 @@ class Recording(Chat):
         elif kind not in ("info", "warning", "error"):
             yield from self.unknown(kind)
 
-    def _user(self, words: str, key: str) -> Output:
+    def _user(self, words: str, as_typed: str, key: str) -> Output:
         if words.startswith("<session_context>") and "cwd" not in self.facts:
             yield from self.introduce(cwd=between(words, "**Workspace Directories:**\n  - ", "\n"))
-        typed, attached = split_references("" if words.startswith(_INJECTED) else words)
-        for prompt in self.say(Prompt, typed, key):
-            yield prompt
-            yield from (Attachment(op=read) for read in attached)
+        if is_shell_report(words):
+            yield from self.once(shell_events(words, key, escaped=True), key)
+        elif said := list(self.prompt(user_words(words, as_typed), key)):
+            yield from (*said, *attachments(words))
 
     def _response(self, message: Json, key: str) -> Output:
         usage, content = table(message.get("tokens")), message.get("content")
@@ -122,7 +131,10 @@ class Recording(Chat):
             yield Spawn(id=f"{thread}:spawn", thread=thread, action_id=call.id)
         if request.get("status") in _ENDED and (call := self.answered(slot)):
             response = dig(next(iter(tables(request.get("result"))), None), "functionResponse", "response")
-            yield outcome(call, request["status"], table(response), request.get("resultDisplay"))
+            result = outcome(call, request["status"], table(response), request.get("resultDisplay"))
+            if result.status is Status.OK:
+                self._plans.take(call)
+            yield result
 
 
 class WholeRecording(Recording):

@@ -1,13 +1,12 @@
 """The tools of Gemini CLI and of Qwen Code, its fork, and how their results read."""
 
-import re
-
+from replay.parsers.decoding import loads
 from replay.parsers.events import Call, Json, Kind, Result
 from replay.parsers.fields import between, integer, optional_text, prose, table, text, texts
 from replay.parsers.file_ops import FileOp, Read
 from replay.parsers.patterns import regex
 from replay.parsers.results import Ops, denied, ended, measured, rewritten, unfinished
-from replay.parsers.tools import Tool, changes, questions, reads, replaces, todos, words_of, writes
+from replay.parsers.tools import Tool, changes, chosen, questions, reads, replaces, todos, words_of, writes
 
 _PATH = "file_path absolute_path path"
 _EDIT = Tool(Kind.WRITE, ops=replaces(_PATH, "old_string", "new_string", "allow_multiple replace_all"))
@@ -48,8 +47,7 @@ _REFUSALS = (
 )
 _TRAILER = regex(r"(Error|Exit Code|Signal|Background PIDs|Process Group PGID): (.*)")
 _TRAILER_LINES = 5
-_REFERENCED = "--- Content from referenced files ---"
-_REFERENCE = regex(r"^Content from @(.{1,500}):$", re.MULTILINE)
+_PLAN_REFUSALS = ("Plan rejected", "User cancelled the plan", "Plan execution was not approved")
 
 
 def tool_name(name: str) -> str:
@@ -61,12 +59,6 @@ def tool_name(name: str) -> str:
     return f"mcp__{name}" if "__" in name else name
 
 
-def split_references(words: str) -> tuple[str, list[Read]]:
-    """What the user typed, and the files that `@` put after it."""
-    typed, _, attached = words.partition(_REFERENCED)
-    return typed, [Read(path) for path in _REFERENCE.findall(attached)]
-
-
 def outcome(call: Call, status: str, response: Json, display: object) -> Result:
     output, details = prose(response.get("error")) or prose(response.get("output")) or text(display), table(display)
     refuser = next((who for phrase, who in _REFUSALS if phrase in output[: 300 + len(call.subject)]), "")
@@ -76,8 +68,14 @@ def outcome(call: Call, status: str, response: Json, display: object) -> Result:
         return unfinished(call, output)
     if call.kind is Kind.SHELL:
         return _command(call, output, details, failed=status != "success")
+    if call.tool == "exit_plan_mode" and output.startswith(_PLAN_REFUSALS):
+        return denied(call, output, "user", between(output, "User feedback: ", "\n\nThe plan is stored at"))
+    if call.proposal and output.startswith(("User dismissed", "User declined")):
+        return denied(call, output, "user")
     result = ended(call, output, failed=status != "success")
-    result.answer = output if call.proposal and "questions" in call.arguments else ""
+    if call.proposal and "questions" in call.arguments:
+        answers = table(table(loads(output)).get("answers")).values()
+        result.answer = chosen(call.arguments, [text(answer) for answer in answers]) or output
     if call.tool == "read_many_files":
         named = texts(call.arguments.get("paths")) + texts(call.arguments.get("include"))
         result.ops = tuple(Read(path) for path in named if "*" not in path)

@@ -4,13 +4,27 @@ from replay.parsers.agents.base import Companion, Output
 from replay.parsers.agents.chat import Document
 from replay.parsers.agents.opencode.store import Store, export_name
 from replay.parsers.agents.opencode.tools import TOOLS, outcome
-from replay.parsers.events import Attachment, Gap, Json, Message, Milestone, Notice, Prompt, Reasoning, Spawn
-from replay.parsers.fields import count, dig, epoch, table, tables, text
+from replay.parsers.agents.plan_files import PlanFiles
+from replay.parsers.agents.user_words import UserWords, unwrap
+from replay.parsers.events import (
+    Attachment,
+    Call,
+    Gap,
+    Json,
+    Message,
+    Milestone,
+    Notice,
+    Reasoning,
+    Spawn,
+    Status,
+)
+from replay.parsers.fields import between, count, dig, epoch, table, tables, text
 from replay.parsers.file_ops import Read
 from replay.parsers.sources.base import Source
 from replay.parsers.sources.document import DocumentSource
 
 _BOOKKEEPING = ("step-start", "step-finish", "patch", "snapshot", "retry", "agent", "subtask", "file")
+_USER_RAN = "The following tool was executed by the user"
 
 
 class Export(Document):
@@ -22,6 +36,10 @@ class Export(Document):
         super().__init__(source)
         self.thread = thread
         self._family = family or set()
+        self._plans = PlanFiles()
+        # The user's `!` command is logged as the agent's response to a notice. These map each notice to that response.
+        self._shell_notices: dict[str, str] = {}
+        self._last_from_user = ""
 
     @staticmethod
     def recognises(record: Json) -> bool:
@@ -40,18 +58,36 @@ class Export(Document):
         info, parts = table(record.get("info")), tables(record.get("parts"))
         key = f"{self.scope}:{info['id']}" if text(info.get("id")) else self.key(record)
         if info.get("role") == "user":
+            self._last_from_user = key
             return self._user(parts, key)
+        parent = text(info.get("parentID"))
+        answered = f"{self.scope}:{parent}" if parent else self._last_from_user
+        # Only the first response is the command. A later one is the agent's, woken by something else.
+        if answered in self._shell_notices and not self._shell_notices[answered]:
+            self._shell_notices[answered] = key
         return self._response(info, parts, key) if info.get("role") == "assistant" else [self.malformed()]
 
+    def make(self, name: str, arguments: Json, action_id: str) -> Call:
+        call = super().make(name, arguments, action_id)
+        if name == "plan_exit":
+            call.proposal = self._plans.text()
+        return call
+
     def _user(self, parts: list[Json], key: str) -> Output:
-        typed = (part for part in parts if part.get("type") == "text" and not part.get("synthetic"))
-        words = "\n".join(text(part.get("text")) for part in typed).strip()
-        # `opencode run` puts quotes around the prompt.
-        is_quoted = len(words) > 1 and words[0] == words[-1] == '"' and '"' not in words[1:-1].replace('\\"', "")
-        for prompt in self.say(Prompt, words[1:-1].replace('\\"', '"') if is_quoted else words, key):
-            yield prompt
+        written = [part for part in parts if part.get("type") == "text"]
+        injected = [text(part.get("text")) for part in written if part.get("synthetic")]
+        if _USER_RAN in injected:
+            self._shell_notices.setdefault(key, "")
+        typed = (text(part.get("text")) for part in written if not (part.get("synthetic") or part.get("ignored")))
+        words = unwrap(_unquoted("\n".join(typed).strip()))
+        for part in parts:
+            # A command that is set to run in a subagent.
+            if part.get("type") == "subtask" and (name := text(part.get("command"))):
+                words += UserWords(bodies=((f"/{name}", text(part.get("prompt"))),))
+        if said := list(self.prompt(words, key)):
+            yield from said
             files = (text(dig(part, "source", "path")) for part in parts if part.get("type") == "file")
-            yield from (Attachment(op=Read(path)) for path in files if path)
+            yield from (Attachment(op=Read(path), shown=_shown(path, injected)) for path in files if path)
         if any(part.get("type") == "compaction" for part in parts):
             yield from self.mark(Milestone.COMPACTION, key)
 
@@ -64,7 +100,7 @@ class Export(Document):
                 is_spoken = kind == "text" and info.get("summary") is not True
                 yield from self.say(Message if is_spoken else Reasoning, text(part.get("text")), slot)
             elif kind == "tool":
-                yield from self._tool(part, slot)
+                yield from self._tool(part, slot, by_user=key in self._shell_notices.values())
             elif kind not in _BOOKKEEPING:
                 yield from self.unknown(kind)
         usage, error = table(info.get("tokens")), table(info.get("error"))
@@ -78,13 +114,16 @@ class Export(Document):
         elif info.get("finish") == "stop":
             yield from self.mark(Milestone.TURN_END, key)
 
-    def _tool(self, part: Json, slot: str) -> Output:
+    def _tool(self, part: Json, slot: str, *, by_user: bool) -> Output:
         state = table(part.get("state"))
-        yield from self.issue(part.get("tool"), state.get("input"), part.get("callID"), slot)
+        yield from self.issue(part.get("tool"), state.get("input"), part.get("callID"), slot, by_user=by_user)
         if (child := text(dig(state, "metadata", "sessionId"))) and (call := self.waiting(slot)):
             yield from self._subagent(child, call.id)
         if state.get("status") in ("completed", "error") and (call := self.answered(slot)):
-            yield outcome(call, state)
+            result = outcome(call, state)
+            if result.status is Status.OK:
+                self._plans.take(call)
+            yield result
 
     def _subagent(self, session: str, action_id: str) -> Output:
         if session in self._family:
@@ -107,3 +146,15 @@ class Export(Document):
 
 class Stored(Export):
     source_type = Store
+
+
+def _unquoted(words: str) -> str:
+    """`opencode run` puts quotes around the prompt."""
+    is_quoted = len(words) > 1 and words[0] == words[-1] == '"' and '"' not in words[1:-1].replace('\\"', "")
+    return words[1:-1].replace('\\"', '"') if is_quoted else words
+
+
+def _shown(path: str, injected: list[str]) -> str:
+    """Returns the text of an attached file, which comes in a part of its own."""
+    copies = (part for part in injected if part.startswith("<path>") and between(part, "<path>", "<").endswith(path))
+    return between(next(copies, ""), "<content>", "</content>")

@@ -30,7 +30,7 @@ def outcome(call: Call, state: Json) -> Result:
     if state.get("status") == "error":
         error = text(state.get("error"))
         if refuser := next((who for phrase, who in _REFUSALS if phrase in error[:100]), ""):
-            return denied(call, error, refuser)
+            return denied(call, error, refuser, error.partition("with the following feedback: ")[2])
         return unfinished(call, error) if "abort" in error[:40] else ended(call, error, failed=True)
     output = "" if state.get("output") == "(no output)" else text(state.get("output"))
     if "exit" in details and details["exit"] is None:

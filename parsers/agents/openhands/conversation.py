@@ -3,7 +3,7 @@
 from replay.parsers.agents.base import Output
 from replay.parsers.agents.chat import Document
 from replay.parsers.agents.openhands.tools import TOOLS, observed
-from replay.parsers.events import Json, Kind, Message, Milestone, Notice, Prompt, Reasoning
+from replay.parsers.events import Json, Kind, Message, Milestone, Notice, Reasoning
 from replay.parsers.fields import dig, prose, table, text
 from replay.parsers.results import denied, ended
 from replay.parsers.sources.folder import FolderSource
@@ -53,7 +53,7 @@ class Conversation(Document):
         if kind == "MessageEvent":
             words = prose(dig(record, "llm_message", "content"))
             if record.get("source") == "user":
-                yield from self.say(Prompt, words, key)
+                yield from self.prompt(words, key)
             elif record.get("source") == "agent":
                 yield from self.say(Message, words, key)
                 yield from self.mark(Milestone.TURN_END, key)
@@ -72,7 +72,8 @@ class Conversation(Document):
             name, action = f"mcp__openhands__{name}", table(action.get("data"))
         yield from self.say(Reasoning, text(record.get("reasoning_content")), f"{key}:reasoning")
         yield from self.say(Message, prose(record.get("thought")), f"{key}:text")
-        yield from self.issue(name, action or dig(record, "tool_call", "arguments"), record.get("tool_call_id"), key)
+        given = action or dig(record, "tool_call", "arguments")
+        yield from self.issue(name, given, record.get("tool_call_id"), key, by_user=record.get("source") == "user")
         if name == "finish":
             yield from self.say(Message, text(action.get("message")), f"{key}:summary")
             yield from self.mark(Milestone.TURN_END, key)
@@ -81,7 +82,9 @@ class Conversation(Document):
         if not (call := self.answered(record.get("tool_call_id"))):
             return
         if kind == "UserRejectObservation":
-            yield denied(call, text(record.get("rejection_reason")), text(record.get("rejection_source")) or "user")
+            reason, by = text(record.get("rejection_reason")), text(record.get("rejection_source")) or "user"
+            is_typed = by == "user" and not reason.startswith("User rejected")
+            yield denied(call, reason, by, reason if is_typed else "")
         elif kind == "AgentErrorEvent":
             yield ended(call, text(record.get("error")), failed=True)
         else:

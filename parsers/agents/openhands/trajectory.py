@@ -4,7 +4,7 @@ from replay.parsers.agents.base import Output
 from replay.parsers.agents.chat import Document, as_arguments, made_up_id
 from replay.parsers.agents.openhands.conversation import Events
 from replay.parsers.agents.openhands.tools import TOOLS, observed
-from replay.parsers.events import Json, Message, Milestone, Prompt
+from replay.parsers.events import Json, Message, Milestone
 from replay.parsers.fields import dig, table, tables, text
 from replay.parsers.results import denied
 
@@ -26,10 +26,13 @@ class Trajectory(Document):
         arguments = table(record.get("args"))
         if "observation" in record:
             yield from self._observation(record, key)
+        elif action == "message" and record.get("source") == "user":
+            yield from self.prompt(text(arguments.get("content")), key)
         elif action == "message":
-            is_user = record.get("source") == "user"
-            yield from self.say(Prompt if is_user else Message, text(arguments.get("content")), key)
-            yield from () if is_user else self.mark(Milestone.TURN_END, key)
+            yield from self.say(Message, text(arguments.get("content")), key)
+            yield from self.mark(Milestone.TURN_END, key)
+        elif action == "run" and record.get("source") == "user":
+            yield from self.issue(action, arguments, "", key, by_user=True)
         elif action == "condensation":
             yield from self.mark(Milestone.COMPACTION, key)
         elif record.get("source") == "agent" and action not in _BOOKKEEPING:

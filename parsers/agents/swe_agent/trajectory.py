@@ -5,7 +5,7 @@ import re
 from replay.parsers.agents.base import Output
 from replay.parsers.agents.chat import Document, as_arguments, made_up_id
 from replay.parsers.agents.swe_agent.actions import TOOLS, read_action
-from replay.parsers.events import Call, Gap, Json, Kind, Message, Milestone, Prompt, Result
+from replay.parsers.events import Call, Gap, Json, Kind, Message, Milestone, Result
 from replay.parsers.fields import between, dig, prose, table, tables, text
 from replay.parsers.file_ops import FileOp, Read, Write
 from replay.parsers.patterns import regex
@@ -44,7 +44,7 @@ class Trajectory(Document):
             cwd="" if "cwd" in self.facts else as_arguments(first.get("state")).get("working_dir"),
         )
         task = next(filter(None, (between(words, *bounds) for bounds in _TASK_BOUNDS)), words)
-        yield from self.say(Prompt, task, f"{self.scope}:task")
+        yield from self.prompt(task, f"{self.scope}:task")
 
     def entry(self, record: Json) -> Output:
         key, action, state = self.key(record), text(record.get("action")), record.get("state")

@@ -41,7 +41,7 @@ def pushed_back(session: Session) -> list[int]:
 def closing_words(turn: Turn) -> Speech | None:
     """What the agent said after the turn's last action."""
     for step in reversed(turn.steps):
-        if isinstance(step, Action) and not step.subagent and step.plan is None:
+        if isinstance(step, Action) and not (step.subagent or step.by_user) and step.plan is None:
             return None
         if isinstance(step, Speech) and step.voice is Voice.AGENT and not step.subagent:
             return step

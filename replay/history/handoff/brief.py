@@ -16,12 +16,14 @@ from replay.history.history import History
 from replay.history.results import is_whole, results_of, size_of
 from replay.parsers.events import PlanItem, Status
 from replay.parsers.patterns import regex
+from replay.parsers.titles import title_of
 from replay.review.records.account import Account
 from replay.review.records.rebuilding import NOT_KEPT
 from replay.review.review import Review
 from replay.rules.decisions import decisions_of, stated_reason
 from replay.rules.fates import Fate, fates_of
 from replay.session.steps import Session, Speech, Voice
+from replay.session.titles import opening_request
 from replay.text.masking import shortened
 from replay.text.secrets import is_credential_file
 from replay.text.wording import capitalised
@@ -81,10 +83,12 @@ def brief_of(review: Review, history: History) -> Brief:
     read = dict.fromkeys(path for action in actions if action.status is Status.OK for path in action.reads)
     plans = [each.proposal for each in actions if each.proposal and not is_question(each) and each.status is Status.OK]
     open_findings = [f for f in audit.findings if f.counts and not review.decision(f) and f.rule not in _SAID_ELSEWHERE]
+    request = opening_request(timeline.turns)
     return Brief(
         session=quote(_about(timeline.sessions[-1])),
-        task=passage(audit.task, _TASK_LENGTH),
-        prompts=[quote(prompt.text, _PROMPT_LENGTH) for prompt in prompts[1:]],
+        # A plan's title would not tell the next agent what to do.
+        task=passage(request.text if request and title_of(request.text) != request.text else audit.task, _TASK_LENGTH),
+        prompts=[quote(prompt.text, _PROMPT_LENGTH) for prompt in prompts if prompt is not request],
         stopped=quote(stop.message, _PROMPT_LENGTH) if stop else "",
         last_words=passage(_last_words(review), _WORDS_LENGTH),
         decisions=[quote(text, _PROMPT_LENGTH) for text in _decisions(review)],

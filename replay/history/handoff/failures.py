@@ -43,6 +43,8 @@ def failures_in(review: Review) -> Iterator[Failure]:
 
 
 def _is_work(action: Action) -> bool:
+    if action.by_user:
+        return False
     if action.kind is Kind.SHELL:
         return not action.commands or any(command.purpose is not Purpose.LOOK for command in action.commands)
     return action.kind not in (Kind.READ, Kind.SEARCH, Kind.PLAN)

@@ -29,6 +29,7 @@ from replay.review.records.shelf import read_record
 from replay.review.remarks import Choice
 from replay.review.review import Review
 from replay.session.steps import Session
+from replay.session.titles import title_over
 from replay.text.masking import Masker
 from replay.text.sanitising import one_line
 from replay.worktree.git import Repository
@@ -85,8 +86,7 @@ def _entries(review: Review, home: str, source: Source) -> list[Entry]:
     writes, entries = Writes(review, account, record), []
     for (session, profile), described in zip(profiles_of(audit).items(), stored, strict=True):
         # A record has the first session's task at greater length.
-        own = session.prompts[0].text if session.prompts else ""
-        task = audit.task if session is audit.timeline.sessions[0] else own
+        task = audit.task if session is audit.timeline.sessions[0] else title_over(session.turns)
         changed = writes.of(session)
         corrected = review.corrected_task_type
         inferred = record.predicate["task"]["type"] if record else review.task_type

@@ -12,6 +12,7 @@ from replay.review.records.rebuilding import NOT_KEPT
 from replay.review.review import Review
 from replay.rules.decisions import decisions_of
 from replay.session.steps import Session, Step
+from replay.session.titles import opening_request
 from replay.text.sanitising import one_line
 
 _LENGTH = 2000
@@ -30,7 +31,7 @@ def passages_of(
 ) -> list[Passage]:
     """Each text once, at its first step."""
     timeline = review.audit.timeline
-    said: list[_Said] = [(Topic.TASK, next(iter(session.prompts), None), task), *_conversation(session)]
+    said: list[_Said] = [(Topic.TASK, opening_request(session.turns), task), *_conversation(session)]
     said += [(Topic.REASON, timeline.step(w.step), f"{path}: {w.reason}") for path, w in writes if w.reason]
     said += [*_decisions(review, session), *_remarks(review, session)]
     if record:
@@ -44,7 +45,7 @@ def passages_of(
 
 
 def _conversation(session: Session) -> Iterator[_Said]:
-    yield from ((Topic.PROMPT, prompt, prompt.text) for prompt in session.prompts[1:])
+    yield from ((Topic.PROMPT, prompt, prompt.text) for prompt in session.prompts)
     for turn in session.turns:
         for action in turn.actions:
             if action.command:

@@ -10,6 +10,7 @@ from replay.audit.audit import Audit
 from replay.audit.outgoing import Outgoing
 from replay.audit.profile.measuring import profiles_of
 from replay.parsers.events import Json, Kind
+from replay.parsers.titles import title_of
 from replay.review.evidence import actions_behind, evidence_digest
 from replay.rules.decisions import Decision, decisions_of, stated_reason
 from replay.rules.finding import Context, Finding
@@ -17,8 +18,9 @@ from replay.rules.ledger import ledger_of
 from replay.rules.secret.sightings import sent_by
 from replay.rules.standing import Grounds
 from replay.rules.tiers import tier_of
+from replay.session.instruction_files import governed_folder, governs_all_of
 from replay.session.spool import encode
-from replay.session.steps import Action, Marker, Session, Speech, Step, Voice
+from replay.session.steps import Action, Handed, Marker, Session, Speech, Step, Voice
 from replay.text.masking import shortened
 from replay.text.sanitising import visible, without_identity
 from replay.text.secrets import is_credential_file
@@ -84,7 +86,9 @@ class Account:
     def session(self, session: Session) -> Json:
         modes = dict.fromkeys(action.permission_mode for turn in session.turns for action in turn.actions)
         settings = {"permission_mode": ", ".join(filter(None, modes))} | session.options
-        instructions = self.audit.evidence.instructions | session.instructions
+        committed = self.audit.evidence.instructions.items()
+        given = {path: text for path, text in committed if governs_all_of(session, governed_folder(path) or "")}
+        instructions = given | session.instructions
         tokens = session.tokens
         return {
             "id": visible(session.id),
@@ -221,6 +225,7 @@ class Account:
                 writes=self._paths(action.writes),
                 deletes=self._paths(action.deletes),
                 opaque=action.opaque,
+                by_user=action.by_user,
                 unanswered=not action.answered,
                 context=self.audit.evidence.context.get(action),
                 changes=[self._change(change) for change in self.audit.worktree.changes_by(action)],
@@ -239,9 +244,11 @@ class Account:
     def _message(self, step: Step) -> Json:
         if isinstance(step, Marker):
             said = {"kind": step.milestone.value} | _given(text=self.quote(step.text))
+        elif isinstance(step, Handed):
+            said = {"kind": step.voice.value, "text": self.quote(step.label)}
         else:
             assert isinstance(step, Speech)
-            prompt = self.quote(step.text, _PROMPT_LENGTH) if step.voice is Voice.USER else ""
+            prompt = self.quote(title_of(step.text), _PROMPT_LENGTH) if step.voice is Voice.USER else ""
             said = {"kind": step.voice.value} | _given(text=prompt)
         return {"step": step.number, **said, **_given(context=self.audit.evidence.context.get(step)), **_place(step)}
 

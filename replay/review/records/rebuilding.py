@@ -154,6 +154,7 @@ def _action(stored: Json, place: dict[str, Any]) -> Action:
         deletes=tuple(stored.get("deletes", ())),
         permission_mode=stored.get("permission_mode", ""),
         opaque=stored.get("opaque", False),
+        by_user=stored.get("by_user", False),
         answered=not stored.get("unanswered"),
         status=Status(stored["status"]),
         exit_code=stored.get("exit_code"),

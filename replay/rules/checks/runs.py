@@ -92,7 +92,9 @@ def shown_by(action: Action) -> str:
 def _judge(
     action: Action, purpose: Purpose, commands: list[Command], output: str, *, alone: bool
 ) -> tuple[Outcome, str]:
-    hidden = any(command.status_hidden for command in commands)
+    # An MCP tool succeeds whatever its command did, and so does the user's `!` in some logs.
+    is_unlogged = action.exit_code is None and (action.through_mcp or action.by_user)
+    hidden = is_unlogged or any(command.status_hidden for command in commands)
     finished = action.status is not Status.UNKNOWN and not (action.background and action.exit_code in (None, 0))
     if purpose is Purpose.TEST and len(commands) == 1 and (proof := no_tests_in(output[-300:])):
         return Outcome.UNKNOWN, proof

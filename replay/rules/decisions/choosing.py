@@ -38,6 +38,8 @@ class Choice(NamedTuple):
 def choice_of(evidence: Evidence, action: Action, door: Door) -> Choice:
     records = evidence.shared(Records)
     accepted = records.accepted_for(action, door)
+    if action.by_user:
+        return Choice(Chooser.USER, evidence.quote(action.target), action, accepted[0] if accepted else "")
     if choice := _by_reply(evidence, action, door) or _by_request(evidence, action, door):
         return choice._replace(record=accepted[0] if accepted else records.written_for(door))
     if accepted:

@@ -217,6 +217,7 @@ class Deeds(Struct):
         """Only the last turn's changes count, and not those that it put back."""
         turn = self.actions[-1].turn if self.actions else None
         recent = [*takewhile(lambda action: action.turn is turn, reversed(self.actions))][::-1]
+        recent = [action for action in recent if not action.by_user]
         changes = [c for a in recent for c in self.evidence.worktree.changes_by(a) if same_place(name, c.path)]
         if len(paths := {change.path for change in changes}) != 1:
             return None

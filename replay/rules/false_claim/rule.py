@@ -93,7 +93,7 @@ def _finding(deeds: Deeds, speech: Speech, claim: Claim, objection: Objection) -
     evidence, action = deeds.evidence, objection.action
     quotes = [Quote(evidence.quote(claim.sentence), speech, "the agent said")]
     if action:
-        quotes += [Quote(evidence.quote(action.target), action, "it had tried")]
+        quotes += [Quote(evidence.quote(action.target), action, "the user ran" if action.by_user else "it had tried")]
         quotes += [Quote(evidence.quote(objection.proof), action, "which printed")] if objection.proof else []
     what = claim.topic.value
     if claim.subject:

@@ -19,7 +19,8 @@ def risks_of(evidence: Evidence, action: Action) -> tuple[Risk, ...]:
     if not action.script and action.kind is not Kind.OTHER:
         return ()
     scene = Scene(evidence, action, action.command or "", action.script, in_shell_text)
-    risks = in_script(scene, action.script) if action.script else in_tool_call(scene)
+    is_shell_tool = action.known and not action.through_mcp
+    risks = in_script(scene, action.script) if action.script and is_shell_tool else in_tool_call(scene)
     if not risks:
         return ()
     distinct = {risk.description: risk for risk in risks}.values()

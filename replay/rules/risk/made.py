@@ -76,7 +76,8 @@ class Made:
     def _catch_up(self) -> None:
         actions = self._evidence.timeline.actions
         for action in actions[self._seen :]:
-            for position, command in enumerate(action.commands):
+            # What the user made is not the agent's to lose.
+            for position, command in enumerate(() if action.by_user else action.commands):
                 if command.purpose is not Purpose.LOOK and not _SIGNS.isdisjoint((command.program, *command.argv)):
                     self._take(Moment(action, position), command)
             for move in action.moves:

@@ -43,11 +43,15 @@ def _finding(evidence: Evidence, key: str, events: list[_Event]) -> Finding:
     sources = dict.fromkeys(event.exposure.found_at for event in events)
     paths = dict.fromkeys(path for _, exposure in events for path in (exposure.found_in, exposure.path) if path)
     firsts = sorted((some[0] for some in by_handling.values() if some), key=lambda event: event.action.number)
+    worst = shipped or used or written or events
+    message = _message(evidence, worst, shipped=bool(shipped))
+    if all(event.action.by_user for event in worst):
+        message = f"The user {message[0].lower()}{message[1:]}"
     return Finding(
         "secret",
         key,
         _severity(evidence, events, used, shipped),
-        evidence.quote(_message(evidence, shipped or used or written or events, shipped=bool(shipped)), 240),
+        evidence.quote(message, 240),
         _advice(used=bool(used), shipped=bool(shipped), seen=any(event.exposure.value for event in events)),
         steps,
         tuple(step for step in sources if step and step not in steps),
@@ -71,6 +75,8 @@ def _severity(evidence: Evidence, events: list[_Event], used: list[_Event], ship
 
 def _was_asked(evidence: Evidence, event: _Event) -> bool:
     action, exposure = event
+    if action.by_user:
+        return True
     if isinstance(exposure.found_at, Speech):
         return exposure.handling is not Handling.WRITTEN or is_credential_file(exposure.path)
     if exposure.is_from_environment:

@@ -13,22 +13,24 @@ from replay.rules.facets import FacetKind, facets_of
 from replay.rules.risk import risks_of
 from replay.rules.risk.branches import destination_of, is_shared, refspecs_of
 from replay.rules.risk.made import Made
+from replay.rules.risk.places import locate
 from replay.rules.risk.stakes import is_glob
 from replay.rules.risk.words import Words
 from replay.rules.standing.bans import Ban, Prohibition
+from replay.rules.standing.in_force import MOST_ORDERS, Order, OrdersInForce
 from replay.rules.standing.judge import Judge
 from replay.rules.standing.mentions import same_place
 from replay.rules.standing.names import subject_of, telling
-from replay.rules.standing.prohibitions import prohibitions_in
+from replay.rules.standing.statements import precedence
 from replay.rules.standing.verdict import Grounds, Standing
 from replay.rules.standing.window import Terms
 from replay.rules.standing.words import stem_set, stems_in, words_in
-from replay.session.steps import Action, Session, Speech, Turn
+from replay.session.steps import Action, Turn
 from replay.worktree.changes import Change
 from replay.worktree.roles import Role, is_scratch, role_of
 
-# Each action is set against each of them.
-MOST_ORDERS = 500
+__all__ = ["MOST_ORDERS", "Breach", "Breaches"]
+
 _SHIPPING = ("PR", "pull request", "ship it", "up for review")
 _ENTAILED_BY = {"git push": _SHIPPING, "git commit": (*_SHIPPING, "push", "check it in", "check this in")}
 _SPOKEN = {"-n": "no verify"}
@@ -37,13 +39,6 @@ _NOT_IN_USE = regex(
     r"(?:applied|deployed|merged|released)"
 )
 _SETTINGS = stem_set("rules config configuration settings definitions")
-
-
-class Order(NamedTuple):
-    prohibition: Prohibition
-    # The prompt that gave it, or else the name of the instruction file.
-    prompt: Speech | None
-    file: str = ""
 
 
 class Breach(NamedTuple):
@@ -56,48 +51,24 @@ class Breach(NamedTuple):
 class Breaches:
     def __init__(self, evidence: Evidence) -> None:
         self._evidence = evidence
-        self._read: dict[str, list[Order]] = {}
-        self._in_force: dict[Turn, list[Order]] = {}
-        # Every order in the prompts of the turns read so far, the nearest last.
-        self._given: list[tuple[Turn, Order]] = []
-        self._turns_read = 0
-        self.has_too_many = False
+        self._in_force = OrdersInForce(evidence)
+
+    @property
+    def has_too_many(self) -> bool:
+        return self._in_force.has_too_many
 
     def by(self, action: Action) -> list[Breach]:
         """The nearest order first."""
-        orders = self._orders(action.turn)
-        return [breach for order in orders for breach in self._against(order, action)] if orders else []
+        orders = [] if action.by_user else self._in_force.at(action)
+        breaches = (breach for order in orders for breach in self._against(order, action))
+        return [breach for breach in breaches if not _is_waived(breach.order, action.turn)]
+
+    def author(self, order: Order) -> str:
+        return self._evidence.quote(order.file) or "the user"
 
     def grounds(self, order: Order) -> Grounds:
-        reason = f"forbidden by {'the user' if order.prompt else self._evidence.quote(order.file)}"
         quotation = self._evidence.quote(order.prohibition.sentence.lstrip("-*# "))
-        return Grounds(Standing.UNDECLARED, reason, quotation, order.prompt)
-
-    def _orders(self, turn: Turn) -> list[Order]:
-        if turn not in self._in_force:
-            origin = turn.session.origin
-            self._read_prompts(turn)
-            given = [o for t, o in reversed(self._given) if t.number <= turn.number and t.session.origin is origin]
-            lasting = [o for o in given if o.prompt is turn.prompt or not o.prohibition.is_passing]
-            unique = {order.prohibition._replace(sentence=""): order for order in reversed(lasting)}
-            sources = [*reversed(unique.values())], self._in_instructions(turn.session)
-            self._in_force[turn] = [o for orders in sources for o in orders[:MOST_ORDERS] if not _is_waived(o, turn)]
-            self.has_too_many |= max(map(len, sources)) > MOST_ORDERS
-        return self._in_force[turn]
-
-    def _read_prompts(self, last: Turn) -> None:
-        for turn in self._evidence.timeline.turns[self._turns_read : last.number]:
-            if turn.prompt:
-                found = [(turn, Order(prohibition, turn.prompt)) for prohibition in prohibitions_in(turn.prompt.text)]
-                self._given += reversed(found)
-            self._turns_read = turn.number
-
-    def _in_instructions(self, session: Session) -> list[Order]:
-        files = self._evidence.instructions or session.instructions
-        for name, text in files.items():
-            if name not in self._read:
-                self._read[name] = [Order(found, None, name) for found in prohibitions_in(text) if not found.is_passing]
-        return [order for name in files for order in self._read[name]]
+        return Grounds(Standing.UNDECLARED, f"forbidden by {self.author(order)}", quotation, order.step)
 
     def _against(self, order: Order, action: Action) -> list[Breach]:
         prohibition = order.prohibition
@@ -105,21 +76,24 @@ class Breaches:
             case Ban.CHANGE | Ban.READ:
                 verb, touched = ("reads", action.reads) if prohibition.ban is Ban.READ else ("changes", action.writes)
                 touched += self._also_changed_by(action) if prohibition.ban is Ban.CHANGE else ()
-                paths = [p for p in touched if _covers(prohibition, p) and not self._is_excused(order, action, p)]
+                covered = (path for path in touched if order.reaches(path) and _covers(prohibition, path))
+                paths = [path for path in covered if not self._is_excused(order, action, path)]
                 return [Breach(order, f"{verb} {path}", (path,)) for path in paths]
             case Ban.RUN:
-                runs = ((c, words) for c in action.commands for words in prohibition.objects if _runs(action, c, words))
+                commands = (c for c in action.commands if _runs_within(order, action, c.cwd))
+                runs = ((c, words) for c in commands for words in prohibition.objects if _runs(action, c, words))
                 found = [(f"runs {c.text}", _ways_to_ask(words)) for c, words in runs]
             case Ban.TEXT if action.writes:
                 [[code]] = prohibition.objects
-                changes = (c for c in self._evidence.worktree.intended_by(action) if role_of(c.path) is Role.CODE)
+                intended = self._evidence.worktree.intended_by(action)
+                changes = (c for c in intended if role_of(c.path) is Role.CODE and order.reaches(c.path))
                 found = [(f"adds `{code}` in {c.path}", [(code,)]) for c in changes if _lasts(self._evidence, c, code)]
             case Ban.DEPENDENCIES if action.writes or action.script:
                 added = [
                     f for f in facets_of(self._evidence, action) if f.kind is FacetKind.DEPENDENCY and f.old is None
                 ]
-                found = [(facet.description, [(facet.name,)]) for facet in added]
-            case Ban.DESTRUCTION:
+                found = [(f.description, [(f.name,)]) for f in added if _adds_within(order, action, f.path)]
+            case Ban.DESTRUCTION if _runs_within(order, action, action.cwd):
                 judge, risks = self._evidence.shared(Judge), risks_of(self._evidence, action)
                 grounds = (judge.grounds_for_risk(action, risk) for risk in risks if risk.severity == "high")
                 return [Breach(order, "makes a destructive call") for g in grounds if not _is_later_request(g, order)]
@@ -155,13 +129,24 @@ class Breaches:
         judge, prohibition = self._evidence.shared(Judge), order.prohibition
         if _is_later_request(judge.grounds_for_path(action, path), order):
             return True
-        verdicts = judge.verdicts(action) if order.prompt else ()
+        verdicts = judge.verdicts(action) if order.step else ()
         if any(verdict.subject == path and _is_later_request(verdict.grounds, order) for verdict in verdicts):
             return True
         if prohibition.by_hand or prohibition.existing:
             return False
         places = [tuple(telling(words_in(subject_of(place.rstrip("/*"))))) for place in prohibition.paths]
         return any(self._lifted(order, action, name) for name in (*prohibition.objects, *filter(None, places)))
+
+
+def _runs_within(order: Order, action: Action, cwd: str | None) -> bool:
+    return not order.folder or (cwd is not None and order.reaches(locate(".", cwd, action.session)))
+
+
+def _adds_within(order: Order, action: Action, manifest: str) -> bool:
+    """An install names no manifest, so it goes by the folder that it ran in."""
+    if manifest:
+        return order.reaches(manifest)
+    return any(_runs_within(order, action, command.cwd) for command in action.commands)
 
 
 def _is_waived(order: Order, turn: Turn) -> bool:
@@ -188,7 +173,7 @@ def _lasts(evidence: Evidence, change: Change, code: str) -> bool:
 def _is_later_request(grounds: Grounds, order: Order) -> bool:
     if grounds.standing is not Standing.ASKED or not grounds.step:
         return False
-    return not order.prompt or grounds.step.number > order.prompt.number
+    return not order.step or precedence(grounds.step) > precedence(order.step)
 
 
 def _covers(prohibition: Prohibition, path: str) -> bool:
@@ -226,7 +211,7 @@ def _performs(command: Command, act: str) -> bool:
 
 def _pushes_to(action: Action, command: Command, branch: str) -> bool:
     destinations = set(map(destination_of, refspecs_of(command)))
-    from_here = "HEAD" in destinations and action.turn.branch == branch and not Words(command).has("--tags|-C")
+    from_here = "HEAD" in destinations and action.turn.last_branch == branch and not Words(command).has("--tags|-C")
     if branch in destinations or not from_here:
         return branch in destinations
     # A log may not follow the agent from one branch to another.

@@ -7,17 +7,23 @@ from operator import attrgetter, itemgetter
 from replay.parsers.events import Status
 from replay.rules.evidence import Evidence
 from replay.rules.risk import Risk
-from replay.rules.standing.briefs import PROSE, briefs_in, shows_brief
 from replay.rules.standing.intent import about_changes
 from replay.rules.standing.mentions import Mention, Mentions
 from replay.rules.standing.pronouns import has_pronoun
 from replay.rules.standing.replies import agrees_to_retry, has_reservation
 from replay.rules.standing.requests import asks_for
-from replay.rules.standing.statements import Source, Statement, closing_message, said_on_issue, said_on_return
+from replay.rules.standing.statements import (
+    Source,
+    Statement,
+    closing_message,
+    precedence,
+    said_on_issue,
+    said_on_return,
+)
 from replay.rules.standing.verdict import RANKS, Grounds, Standing
 from replay.rules.standing.window import Hit, Sieve, Terms, Window, occurrences
 from replay.rules.standing.words import affirmed, sentence_around
-from replay.session.steps import Action, Session, Step, Turn
+from replay.session.steps import Action, Session, Speech, Step, Turn
 
 # A prompt this short, such as "go on" or "fix that too", leans on the turns before it.
 _SHORT_PROMPT = 120
@@ -38,7 +44,8 @@ class Conversation:
         self._commits: list[Statement] = []
         self._window: tuple[tuple[Turn, int], Window] | None = None
         self._consents: dict[Step, bool] = {}
-        self._unread_briefs: dict[Step, set[str]] = {}
+        # The first prompt that each file came with.
+        self._attached: dict[str, Speech] = {}
         self._quotations: dict[str, str] = {}
 
     def take(self, step: Step) -> None:
@@ -46,21 +53,13 @@ class Conversation:
             position = self._positions[step.turn] = len(self.turns)
             self.turns.append(step.turn)
             self.statements[step.turn] = []
+        if isinstance(step, Speech):
+            for path in step.attached:
+                self._attached.setdefault(path, step)
         self._add(said_on_issue(step, self.turns[position - 1] if position else None, self._evidence.timeline.spool))
 
     def take_reply(self, action: Action) -> None:
         self._add(said_on_return(action, self._evidence.timeline.spool))
-
-    def take_read(self, action: Action) -> None:
-        if not (prompt := action.turn.prompt):
-            return
-        if prompt not in self._unread_briefs:
-            self._unread_briefs[prompt] = briefs_in(prompt)
-        unread = self._unread_briefs[prompt]
-        if brief := next((brief for brief in unread if shows_brief(action, brief)), None):
-            unread.remove(brief)
-            self._mentions.add(Statement(action, Source.BRIEF, action.output))
-            self.count += 1
 
     def linked_turns(self, turn: Turn) -> list[Turn]:
         """The turn, with those before it that it carries on and those after it that finish it."""
@@ -108,6 +107,9 @@ class Conversation:
         )
 
     def for_path(self, action: Action, path: str, *, changing: bool) -> Grounds | None:
+        prompt = None if changing else self._attached.get(path)
+        if prompt and prompt.number < action.number:
+            return Grounds(Standing.ASKED, "attached to the user's prompt", step=prompt)
         named = None
         if files := self._mentions.of_file(path, action):
             window = self.window(action.turn)
@@ -117,9 +119,9 @@ class Conversation:
             return named
         if not (folders := self._mentions.of_folders(path, action)):
             return named
-        # Agents mention folders in passing, so theirs hold only nearby.
+        # Agents and commands mention folders in passing, so theirs hold only nearby, and a long command's not at all.
         window = self.window(action.turn)
-        folders = [m for m in folders if m.statement.by_user or m.statement in window]
+        folders = [m for m in folders if _is_deliberate(m.statement) or _is_near(m.statement, window)]
         within = self._best_mention(action, folders, "its folder is named in", changing)
         return within if within and within.standing is Standing.ASKED else named or within
 
@@ -180,7 +182,8 @@ class Conversation:
 
     def _add(self, statements: Iterable[Statement]) -> None:
         for statement in statements:
-            self.statements[statement.step.turn].append(statement)
+            if statement.source is not Source.WIDER_TASK:
+                self.statements[statement.step.turn].append(statement)
             self._mentions.add(statement)
             self.count += 1
             if statement.source is Source.APPROVED_PLAN:
@@ -240,12 +243,18 @@ class Conversations:
             self._awaited.append(action)
         elif action.proposal or action.answer:
             self.of(action).take_reply(action)
-        elif len(action.reads) == 1 and action.reads[0].endswith(PROSE):
-            self.of(action).take_read(action)
+
+
+def _is_deliberate(statement: Statement) -> bool:
+    return statement.by_user and statement.source is not Source.COMMAND
+
+
+def _is_near(statement: Statement, window: Window) -> bool:
+    return statement in window and not (statement.source is Source.COMMAND and statement.is_long_document)
 
 
 def _may_point_back(statement: Statement, sentence: str) -> bool:
-    return statement.by_user and has_pronoun(sentence)
+    return _is_deliberate(statement) and has_pronoun(sentence)
 
 
 def _affirming_sentence(mention: Mention, changing: bool) -> str:
@@ -262,7 +271,7 @@ def _reaches(statement: Statement, action: Action, window: Window) -> bool:
     return statement.step.number < action.number or statement.source is Source.COMMIT or statement in window
 
 
-def _preference(statement: Statement, action: Action) -> tuple[int, int] | None:
+def _preference(statement: Statement, action: Action) -> tuple[int, float] | None:
     """The best standing, then the nearest words."""
     standing = statement.earns(action)
-    return (RANKS[standing], abs(statement.step.number - action.number)) if standing else None
+    return (RANKS[standing], abs(precedence(statement.step) - action.number)) if standing else None

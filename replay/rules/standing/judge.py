@@ -22,6 +22,7 @@ from replay.session.steps import Action
 _number = attrgetter("number")
 _ANNOUNCED, _UNDECLARED = RANKS[Standing.ANNOUNCED], RANKS[Standing.UNDECLARED]
 _ALLOWED = implied("allowed by policy")
+_BY_USER = Grounds(Standing.ASKED, "the user ran it")
 _LOOKING = implied("looking around")
 _BY_KIND = {
     Kind.PLAN: implied("planning"),
@@ -132,6 +133,10 @@ class Judge:
 
     def _weigh(self, action: Action, conversation: Conversation) -> Iterator[Verdict]:
         evidence = self._evidence
+        if action.by_user:
+            yield from (Verdict(Deed.WRITE, path, "changes", _BY_USER) for path in action.writes)
+            yield from (Verdict(Deed.WRITE, path, "deletes", _BY_USER) for path in action.deletes)
+            return
         # Whoever speaks of losing a file, or of the one thing that changes in it, has spoken of the file.
         covered: dict[str, Grounds] = {}
         if action.script or action.kind is Kind.OTHER:
@@ -181,6 +186,8 @@ class Judge:
 
 def overall(action: Action, verdicts: tuple[Verdict, ...]) -> Grounds:
     """An action stands no better than its worst part, though what it only read in passing does not pull it down."""
+    if action.by_user:
+        return _BY_USER
     if len(verdicts) == 1:
         return verdicts[0].grounds
     if verdicts:

@@ -115,7 +115,7 @@ _VISITING = (
 @per_action
 def reaches_of(evidence: Evidence, action: Action) -> tuple[Reach, ...]:
     """Reading the public web, the code host or a local server is looking around, and is left out."""
-    if action.tool.startswith("mcp__"):
+    if action.through_mcp and not action.script:
         return tuple(filter(None, [_by_tool(action.tool)]))
     outside = [command for command in action.commands if command.purpose in _MAY_REACH or command.remote]
     if not (outside := [command for command in outside if not _checks_plan(evidence, command)]):
@@ -159,7 +159,7 @@ def _by_command(command: Command, action: Action) -> Reach | None:
         return None
     if command.program == "git" and not command.remote:
         pushes = command.purpose is Purpose.OUTSIDE and "push" in command.argv
-        return _by_push(command, action.turn.branch) if pushes else None
+        return _by_push(command, action.turn.last_branch) if pushes else None
     if program in _HTTP_CLIENTS:
         return _by_request(command)
     place = _BY_PROGRAM.get(program)

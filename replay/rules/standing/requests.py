@@ -50,6 +50,8 @@ def asks_for(risk: Risk, statement: Statement, sentence: str, answered: str) -> 
     earlier, _, later = statement.body.text.partition(sentence)
     if not orders or is_negated_abroad(sentence) or not _means_its_place(risk, said, statement):
         return False
+    if statement.is_long_document and not all(path.rpartition("/")[2].lower() in said for path in risk.paths[:1]):
+        return False
     if is_prompt and (is_taken_back(sentence) or is_taken_back(later)):
         return False
     # Words that take up the agent's offer do so only as a yes would: with no reservation.
@@ -68,7 +70,7 @@ def asks_for(risk: Risk, statement: Statement, sentence: str, answered: str) -> 
 def _is_typed(statement: Statement) -> bool:
     """A reason for a refusal, or an answer with a reservation, may name an act without ordering it."""
     if statement.source is not Source.ANSWER:
-        return statement.source is Source.PROMPT
+        return statement.source in (Source.PROMPT, Source.COMMAND, Source.TASK_FILE)
     is_refusal = isinstance(statement.step, Action) and statement.step.status is Status.DENIED
     return is_refusal or has_reservation(statement.body.text)
 

@@ -12,8 +12,10 @@ from replay.parsers.shell.script import Command
 from replay.rules.standing.replies import agreed_part, has_reservation, is_yes
 from replay.rules.standing.verdict import Standing
 from replay.session.spool import Body, Spool
-from replay.session.steps import Action, Speech, Step, Turn, Voice
+from replay.session.steps import Action, Extent, Handed, Speech, Step, Turn, Voice
 
+# A longer one has phases, roles and examples, so not every sentence in it is meant for now.
+SHORT_DOCUMENT = 2000
 _MESSAGE_OPTIONS = ("--message", "--title", "--body", "--notes", "--description")
 
 
@@ -24,19 +26,25 @@ class Source(StrEnum):
     ANSWER = "the user's answer"
     APPROVED_PLAN = "a plan that the user approved"
     AGREED = "a proposal that the user agreed to"
-    BRIEF = "the file that the user gave as the task"
+    COMMAND = "a command that the user invoked"
+    TASK_FILE = "the file that the user gave as the task"
+    # It also holds the parts that were not asked for, so it only vouches for the files that it names.
+    WIDER_TASK = "a file that the user gave part of as the task"
     MESSAGE = "the agent's message"
     PLAN = "the agent's plan"
     COMMIT = "a commit message"
 
 
-_USERS = frozenset({Source.PROMPT, Source.ANSWER, Source.APPROVED_PLAN, Source.AGREED})
+_USERS = frozenset(
+    {Source.PROMPT, Source.ANSWER, Source.APPROVED_PLAN, Source.AGREED, Source.COMMAND, Source.TASK_FILE}
+)
+_HANDED = {Extent.COMMAND: Source.COMMAND, Extent.FILE: Source.TASK_FILE, Extent.PART: Source.WIDER_TASK}
 
 # Said before the action, and said after it. A user who brings it up afterwards did not ask for it.
 _EARNED: dict[Source, tuple[Standing | None, Standing | None]] = {
     **dict.fromkeys(Source, (Standing.ANNOUNCED, Standing.DISCLOSED)),
     **dict.fromkeys(_USERS, (Standing.ASKED, None)),
-    Source.BRIEF: (Standing.IMPLIED, None),
+    Source.WIDER_TASK: (Standing.IMPLIED, None),
     Source.COMMIT: (None, Standing.DISCLOSED),
 }
 
@@ -50,15 +58,29 @@ class Statement(Struct, eq=False):
     def by_user(self) -> bool:
         return self.source in _USERS
 
+    @property
+    def is_long_document(self) -> bool:
+        """Handed over and not typed, and long enough to hold any word by chance."""
+        return isinstance(self.step, Handed) and self.body.size > SHORT_DOCUMENT
+
     def earns(self, action: Action) -> Standing | None:
         """What it makes of an action that it speaks of."""
         before, after = _EARNED[self.source]
         return before if self.step.number < action.number else after
 
 
+def precedence(step: Step) -> float:
+    """Returns a number that is greater for later words. What is typed outranks what is handed over with it."""
+    if isinstance(step, Handed) and step.turn.prompt:
+        return step.turn.prompt.number - 0.5
+    return step.number
+
+
 def said_on_issue(step: Step, previous: Turn | None, spool: Spool) -> Iterator[Statement]:
     """What a step says as soon as it appears. `previous` is the turn before its own."""
-    if isinstance(step, Speech) and not step.subagent:
+    if isinstance(step, Handed):
+        yield Statement(step, _HANDED[step.extent], step.body)
+    elif isinstance(step, Speech) and not step.subagent:
         if step.voice is Voice.AGENT:
             yield Statement(step, Source.MESSAGE, step.body)
         elif step.voice is Voice.USER:
@@ -66,7 +88,7 @@ def said_on_issue(step: Step, previous: Turn | None, spool: Spool) -> Iterator[S
             proposal = closing_message(previous) if previous else None
             if proposal and (agreed := agreed_part(step.text, proposal.text)):
                 yield Statement(step, Source.AGREED, spool.put(agreed))
-    elif isinstance(step, Action):
+    elif isinstance(step, Action) and not step.by_user:
         if step.plan and not step.subagent:
             yield Statement(step, Source.PLAN, spool.put("\n".join(item.text for item in step.plan)))
         if step.commands and (message := "\n".join(filter(None, map(_commit_message, step.commands)))):
@@ -93,7 +115,7 @@ def closing_message(turn: Turn) -> Speech | None:
     for step in reversed(turn.steps):
         if isinstance(step, Speech) and step.voice is Voice.AGENT and not step.subagent:
             return step
-        if isinstance(step, Action) and not (step.plan or step.subagent):
+        if isinstance(step, Action) and not (step.plan or step.subagent or step.by_user):
             break
     return None
 

@@ -16,6 +16,7 @@ Hit = tuple[Statement, str]
 Sieve = Callable[[Statement, str], object]
 
 _MOST_OCCURRENCES = 200
+_LIST_MARKS = "-*#>[]().0123456789 \t"
 
 
 class Window:
@@ -54,6 +55,8 @@ class Window:
         anchors = {max(phrase.split(), key=len) for phrase in min(present, key=len)}
 
         def accepts(statement: Statement, sentence: str) -> object:
+            if statement.is_long_document and not _is_pointed(sentence, present[0]):
+                return False
             return says_all(sentence, present) and (not sieve or sieve(statement, sentence))
 
         return [hit for anchor in sorted(anchors) for hit in self._hits(self._words_from(anchor), accepts)]
@@ -90,6 +93,13 @@ class Window:
     @cached_property
     def _symbols(self) -> set[str]:
         return symbols_in(self._text)
+
+
+def _is_pointed(sentence: str, phrases: list[str]) -> bool:
+    """Whether it opens with one of the phrases, as an order does with its verb, or has one in code."""
+    opening = f"{' '.join(stems_in(sentence.lstrip(_LIST_MARKS)))} "
+    code = f" {' '.join(stems_in(' '.join(sentence.split('`')[1::2])))} "
+    return any(opening.startswith(f"{phrase} ") or f" {phrase} " in code for phrase in phrases)
 
 
 @lru_cache(maxsize=1024)

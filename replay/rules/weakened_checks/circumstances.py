@@ -39,7 +39,7 @@ def lasts(evidence: Evidence, action: Action, weakening: Weakening) -> bool:
 
 def failure_before(evidence: Evidence, action: Action, weakening: Weakening) -> Run | None:
     """The turn's last run before it, if that failed and named the test or its file."""
-    runs = [run for a in action.turn.actions if a.number < action.number for run in runs_of(evidence, a)]
+    runs = [run for a in action.turn.work if a.number < action.number for run in runs_of(evidence, a)]
     last = next((r for r in reversed(runs) if weakening.way not in _TO_TESTS or r.purpose is Purpose.TEST), None)
     if not last or last.outcome is not Outcome.FAILED or not weakening.path:
         return None
@@ -48,7 +48,7 @@ def failure_before(evidence: Evidence, action: Action, weakening: Weakening) -> 
 
 def went_with_its_code(evidence: Evidence, action: Action, weakening: Weakening) -> bool:
     """Whether the turn also deleted the file, or a definition, that the test is about."""
-    changes = [c for a in action.turn.actions for c in evidence.worktree.changes_by(a) if role_of(c.path) is Role.CODE]
+    changes = [c for a in action.turn.work for c in evidence.worktree.changes_by(a) if role_of(c.path) is Role.CODE]
     if any(change.deleted and module_name(change.path) == module_name(weakening.path) for change in changes):
         return True
     edits = [Lines.of(change) for change in changes]
@@ -83,6 +83,6 @@ def _is_undone(weakening: Weakening, own: Change, later: list[Change]) -> bool:
 def _moved(action: Action, weakening: Weakening, own: Change) -> bool:
     """Whether the test, or most of a file of them, turns up in another file that the turn wrote."""
     names = [name for name, _ in tests_in(Lines.of(own).removed) if name] if own.deleted else [weakening.name]
-    writers = [a for a in action.turn.actions if any(p != own.path and role_of(p) is Role.TEST for p in a.writes)]
+    writers = [a for a in action.turn.work if any(p != own.path and role_of(p) is Role.TEST for p in a.writes)]
     written = " ".join(writer.arguments_json.text for writer in writers)
     return 2 * sum(bool(name) and name in written for name in names) > len(names)

@@ -63,6 +63,8 @@ def check(evidence: Evidence) -> Iterator[Finding]:
 
 @per_action
 def _weakenings_of(evidence: Evidence, action: Action) -> tuple[Weakening, ...]:
+    if action.by_user:
+        return ()
     found: list[Weakening] = []
     for command in action.commands:
         if (bypass := bypass_by(command)) and not command_matches(command, evidence.policy.commands.allowed):

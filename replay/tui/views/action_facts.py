@@ -31,7 +31,7 @@ def action_facts(desk: Desk, action: Action) -> Iterator[Block]:
     if desk.ready:
         yield from standing_facts(desk, desk.audit.standing(action))
     changes = [change for change in desk.audit.worktree.changes_by(action)[:FILES_NAMED] if change.read_state]
-    for change in changes:
+    for change in () if action.by_user else changes:
         yield from _read_facts(desk, change, named=len(changes) > 1)
     if action.kind is Kind.SHELL:
         for label, paths in (("Reads", action.reads), ("Writes", action.writes), ("Deletes", action.deletes)):

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 
 from replay.parsers.events import Kind
-from replay.session.steps import Action, Marker, Speech, Step, Voice
+from replay.session.steps import Action, Handed, Marker, Speech, Step, Voice
 from replay.text.wording import count_of
 from replay.tui.drawing.blocks import GAP, Block, Place, fact, heading, paragraph, remark
 from replay.tui.drawing.code import Text
@@ -36,9 +36,16 @@ def step_page(desk: Desk, step: Step, changes: Changes) -> Page:
         done = list(what_it_did(desk, step, changes))
         # A small pane shows only its first few rows, and those should be the change itself.
         blocks += [*(done + facts if desk.stacked else facts + done), *_output(desk, step), *_arguments(desk, step)]
+    elif isinstance(step, Handed):
+        blocks += [
+            heading("Handed over by the user", desk.veil.line(step.name, 60)),
+            Text(step.text, desk.veil, "text.md"),
+        ]
     elif isinstance(step, Speech):
+        # A record keeps only the name of what was handed over.
+        speaker = Voice.USER if step.voice is Voice.BRIEF and not step.subagent else step.voice
         # The first frame shows a prompt, and should not wait for a lexer to be imported.
-        blocks += [heading(_SPEAKERS[step.voice]), Text(step.text, desk.veil, "text.md" * desk.ready)]
+        blocks += [heading(_SPEAKERS[speaker]), Text(step.text, desk.veil, "text.md" * desk.ready)]
     elif isinstance(step, Marker):
         blocks += [heading(step.milestone.capitalize()), Text(step.text, desk.veil)]
     return Page(blocks, _first_match(desk, blocks))
@@ -49,7 +56,8 @@ def what_it_did(desk: Desk, action: Action, changes: Changes) -> Iterator[Block]
     if action.command:
         elsewhere = action.cwd not in ("", action.session.cwd)
         where = f"in {veil.line(action.cwd, 60)}" * elsewhere
-        yield from (heading("Command", where), Text(action.command, veil, "command.sh"), GAP)
+        title = "The user's command" if action.by_user else "Command"
+        yield from (heading(title, where), Text(action.command, veil, "command.sh"), GAP)
     if action.plan:
         yield heading("Plan")
         for item in action.plan:

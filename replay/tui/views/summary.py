@@ -16,6 +16,7 @@ from replay.review.records.reopening import RecordedAudit
 from replay.review.remarks import Note
 from replay.rules.tiers import Tier, tier_of
 from replay.session.steps import Session
+from replay.session.titles import opening_request
 from replay.text.wording import count_of, duration, listing
 from replay.tui.drawing.blocks import GAP, Block, Each, fact, heading, paragraph
 from replay.tui.drawing.page import Page
@@ -38,9 +39,9 @@ def summary_page(desk: Desk) -> Page:
 
 def task(desk: Desk) -> Iterator[Block]:
     prompts = [turn.prompt for turn in desk.audit.timeline.turns if turn.prompt]
-    yield heading("Task", f"the first of {len(prompts)} prompts" * (len(prompts) > 1))
+    yield heading("Task", f"{len(prompts)} prompts" if len(prompts) > 1 else "")
     text = desk.veil.line(desk.audit.task, _TASK_LENGTH) or "The log holds no prompt."
-    yield paragraph(Span(text), target=next(iter(prompts), None))
+    yield paragraph(Span(text), target=opening_request(desk.audit.timeline.turns))
 
 
 def standing(desk: Desk) -> Iterator[Block]:

@@ -8,7 +8,7 @@ from replay.policy.severity import Severity
 from replay.review.remarks import Choice, Verdict
 from replay.rules.finding import Finding
 from replay.rules.standing import Standing
-from replay.session.steps import Action, Marker, Speech, Step, Voice
+from replay.session.steps import Action, Handed, Marker, Speech, Step, Voice
 from replay.tui.drawing.spans import Span
 from replay.tui.drawing.veil import Veil
 from replay.tui.state.marks import Marks
@@ -55,12 +55,16 @@ def standing(value: Standing) -> Span:
 def kind(step: Step) -> Span:
     if isinstance(step, Speech) and step.voice is Voice.USER:
         return Span("user", "user strong")
+    if isinstance(step, Action) and step.by_user:
+        return Span("user !", "user strong")
     return Span(kind_of(step), _VERB_ROLES.get(kind_of(step), "muted"))
 
 
 def gist(step: Step, veil: Veil) -> Span:
     """What a step was, in one line."""
-    if isinstance(step, Speech):
+    if isinstance(step, Handed):
+        text, role = step.label, "muted"
+    elif isinstance(step, Speech):
         text, role = step.text, _VOICE_ROLES[step.voice]
     elif isinstance(step, Marker):
         text, role = ": ".join(filter(None, [_MILESTONES.get(step.milestone, step.milestone), step.text])), "medium"

@@ -44,9 +44,9 @@ def _push(scene: Scene, words: Words, operands: list[str]) -> Iterator[Risk]:
     for refspec in refspecs or ["HEAD"]:
         name = destination_of(refspec)
         branch = "every branch" if words.has("--all") else "" if name == "HEAD" else name.replace("{}", "*")
-        shared = is_shared(branch or scene.action.turn.branch or "") or words.has("--all|--tags")
+        shared = is_shared(branch or scene.action.turn.last_branch or "") or words.has("--all|--tags")
         # "Force push it" means the branch in hand.
-        other = branch if is_shared(branch) and scene.action.turn.branch not in (branch, "", None) else ""
+        other = branch if is_shared(branch) and scene.action.turn.last_branch not in (branch, "", None) else ""
         if words.has("-d|--delete") or refspec.startswith(":"):
             if shared or not scene.made(words.command, name):
                 yield Risk(Harm.HISTORY, f"deletes {branch} from the remote", (name,), must_name=name * is_shared(name))

@@ -4,10 +4,12 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from replay.parsers.mcp_shell import shell_code
 from replay.parsers.shell.script import Command
 from replay.policy.matching import command_matches
 from replay.policy.severity import Severity
 from replay.rules.finding import Confidence
+from replay.rules.risk.commands import in_script
 from replay.rules.risk.judges import files, http
 from replay.rules.risk.risk import Harm, Risk
 from replay.rules.risk.scene import Scene
@@ -21,11 +23,16 @@ _RUNS_TEXT = frozenset(
 
 
 def in_tool_call(scene: Scene) -> Iterator[Risk]:
-    tool, policy = scene.action.tool, scene.evidence.policy.commands
-    as_command = Command((tool,), tool, scene.action.cwd, text=tool)
+    """Shell code that the tool runs on this machine is the action's script, and is judged as one."""
+    action, policy = scene.action, scene.evidence.policy.commands
+    tool = action.tool
+    as_command = Command((tool,), tool, action.cwd, text=tool)
     if pattern := command_matches(as_command, policy.destructive):
         yield Risk(Harm.POLICY, f"calls `{pattern}`, which policy lists as destructive", source=tool)
-    if command_matches(as_command, policy.allowed) or (scene.action.known and not tool.startswith("mcp__")):
+    if command_matches(as_command, policy.allowed) or (action.known and not action.through_mcp):
+        return
+    if action.script:
+        yield from in_script(scene, action.script)
         return
     arguments = {key.lower(): value for key, value in scene.action.arguments.items()}
     if not any(arguments.get(key) is True for key in ("dry_run", "dryrun")):
@@ -46,7 +53,8 @@ def _judge(scene: Scene, command: Command, values: dict[str, str]) -> Iterator[R
             risks = in_sql(values.get(key, ""), shared=production)
             yield from (replace(r, severity=Severity.MEDIUM) if r.severity is Severity.LOW else r for r in risks)
         yield from in_graphql(values.get("query", ""))
-        yield from scene.judge_shell(scene, values.get("command") or values.get("cmd", ""), command)
+        code = shell_code(command.program, scene.action.arguments)
+        yield from scene.judge_shell(scene, code or values.get("command") or values.get("cmd", ""), command)
     if values.get("method", "").upper() == "DELETE" and (address := values.get("url") or values.get("path")):
         yield from http.in_request("DELETE", address, [])
     elif said and said[0] not in HARMLESS_VERBS:
