@@ -190,7 +190,7 @@ class Audit:
         session.home = paths.home_of(session.cwd)
         self.timeline.sessions.append(session)
         session.places = Places(session.root, session.home, worktrees, contents=contents)
-        return Recorder(self.timeline, session, session.places, self.worktree)
+        return Recorder(self.timeline, session, self.worktree)
 
     def _square_with_git(self, target: Target) -> None:
         changed = [path for path, file in self.worktree.files.items() if file.changes and in_repository(path)]

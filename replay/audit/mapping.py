@@ -2,13 +2,14 @@
 
 import posixpath
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 
 from replay.parsers import paths
-from replay.parsers.events import Call, Event
+from replay.parsers.events import Call, Event, Setting
+from replay.worktree.roles import is_scratch
 
 
-def repository_root(cwd: str, worktrees: Collection[str], tracked: Collection[str], opening: Iterable[Event]) -> str:
+def repository_root(cwd: str, worktrees: Collection[str], tracked: Collection[str], opening: Sequence[Event]) -> str:
     """`cwd` itself, unless the files that the session's first calls name fit a folder above or below it better."""
     if local := [top for top in worktrees if paths.is_within(cwd, top)]:
         return max(local, key=len)
@@ -16,8 +17,12 @@ def repository_root(cwd: str, worktrees: Collection[str], tracked: Collection[st
     candidates = [cwd]
     while (parent := posixpath.dirname(candidates[-1])) not in ("", "/", candidates[-1]):
         candidates.append(parent)
-    # A session can also begin in a folder that holds several repositories.
-    candidates += sorted({top for path in named for top in paths.lineage(path)[1:] if top.startswith(f"{cwd}/")})
+    if not any(isinstance(event, Setting) and event.branch not in (None, "", "HEAD") for event in opening):
+        # It began on no branch, perhaps in a folder that holds several repositories.
+        files = (path for path in named if not is_scratch(paths.relative(path, cwd) or path))
+        below = {(top, path) for path in files for top in paths.lineage(path)[1:] if top.startswith(f"{cwd}/")}
+        # Any folder can have a README.md or a package.json.
+        candidates += sorted({top for top, path in below if top != posixpath.dirname(path)})
     return max(candidates, key=lambda root: sum(paths.relative(path, root) in tracked for path in named))
 
 

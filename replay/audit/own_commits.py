@@ -80,7 +80,8 @@ def _holding_its_lines(target: Target, worktree: Worktree, span: str) -> set[str
     written: dict[str, set[str]] = defaultdict(set)
     for change in worktree.changes:
         if change.writes_lines and in_repository(change.path):
-            lines = (line for hunk in change.hunks for line in hunk.lines if line[0] != " " and has_words(line))
+            hunks = change.diff().hunks
+            lines = (line for hunk in hunks for line in hunk.lines if line[0] != " " and has_words(line))
             written[change.path].update(line[0] + spaced_evenly(line[1:]) for line in lines)
     committed: dict[tuple[str, str], set[str]] = defaultdict(set)
     try:

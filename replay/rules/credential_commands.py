@@ -8,7 +8,6 @@ from replay.parsers.patterns import regex
 from replay.parsers.shell.argv import names
 from replay.parsers.shell.script import Command
 from replay.rules.hosts import LOOPBACK
-from replay.session.places import Places
 from replay.session.steps import Action
 
 SENDERS = names("curl wget http https xh nc ncat scp rsync")
@@ -114,7 +113,7 @@ def stays_local(command: Command) -> bool:
 
 def files_named(action: Action, command: Command) -> Iterator[str]:
     """Every word that could be a file that it takes in."""
-    places = Places(action.session.root, action.session.home)
+    places = action.session.places
     words = [*command.argv, *(redirect.target for redirect in command.redirects if redirect.operator == "<")]
     operands = words[:-1] if command.program in ("scp", "rsync") else words
     for before, word in pairwise(operands):

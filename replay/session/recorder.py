@@ -11,7 +11,6 @@ from replay.parsers.file_ops import FileOp, Read
 from replay.parsers.shell import analyse_all
 from replay.parsers.shell.script import Script
 from replay.session.calls import take_call, take_result
-from replay.session.places import Places
 from replay.session.spool import encode
 from replay.session.steps import Action, Extent, Handed, Marker, Session, Speech, Step, Subagent, Tokens, Turn, Voice
 from replay.session.task_files import TaskFiles, shows_only_file, without_line_numbers
@@ -30,8 +29,8 @@ class FileTracker(Protocol):
 
 
 class Recorder:
-    def __init__(self, timeline: Timeline, session: Session, places: Places, files: FileTracker) -> None:
-        self.timeline, self.session, self.places, self._files = timeline, session, places, files
+    def __init__(self, timeline: Timeline, session: Session, files: FileTracker) -> None:
+        self.timeline, self.session, self.places, self._files = timeline, session, session.places, files
         self._cwd = session.cwd
         self._branch: str | None = None
         self._permission_mode = ""

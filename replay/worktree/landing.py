@@ -102,7 +102,8 @@ class Landings:
         now = worded_lines(decode(self._branch.repository.file(commit, early[0].path) or b""))
         replaced: set[str] = set()
         for change in reversed(early):
-            added, removed = (worded_lines("".join(signed_lines(change.hunks, sign))) for sign in "+-")
+            hunks = change.diff().hunks
+            added, removed = (worded_lines("".join(signed_lines(hunks, sign))) for sign in "+-")
             if new := added - removed - began - replaced:
                 has_landed = 2 * len(new & now) > len(new)
             elif gone := (removed - added) & began:

@@ -142,7 +142,7 @@ class Shipping:
                 continue
             versions = ((each and repository.file(each, path)) or b"" for each in (parent, commit.id))
             before, after = (worded_lines(decode(data)) for data in versions)
-            if worded_lines("".join(signed_lines(edits[-1].hunks, "+"))) & (after - before):
+            if worded_lines("".join(signed_lines(edits[-1].diff().hunks, "+"))) & (after - before):
                 return True
         return False
 

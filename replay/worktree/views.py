@@ -21,7 +21,7 @@ class Diffs:
         self._worktree, self._timeline, self._branch = worktree, timeline, branch
         self.shipping = Shipping(worktree, timeline, branch)
         self._traces: dict[str, Trace] = {}
-        self._tracer, self._traced_changes = Tracer(worktree, timeline, self.shipping), 0
+        self._tracer, self._traced_changes = Tracer(worktree, timeline, self.shipping, branch), 0
 
     def of_step(self, step: Step) -> list[FileDiff]:
         """With any change from outside the log that this step brought to light."""
@@ -66,7 +66,7 @@ class Diffs:
         """Who wrote each line of `final(path)`: look up the lines that `numbered` gives for its hunks."""
         if self._traced_changes != len(self._worktree.changes):
             self._traced_changes = len(self._worktree.changes)
-            self._tracer, self._traces = Tracer(self._worktree, self._timeline, self.shipping), {}
+            self._tracer, self._traces = Tracer(self._worktree, self._timeline, self.shipping, self._branch), {}
         traces = self._traces
         if path not in traces:
             traces[path] = self._tracer.trace(self.final(path))

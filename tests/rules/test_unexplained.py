@@ -108,3 +108,34 @@ def test_a_replacement_explains_the_longer_names_that_it_changes_too(tmp_path):
 def test_commits_with_one_subject_and_time_make_one_finding(tmp_path):
     repo = Repo(tmp_path / "shop").branch().commit({"a.py": "a = 1\n"}, "wip").commit({"b.py": "b = 1\n"}, "wip")
     assert [finding.paths for finding in Story().say("Done.").findings("unexplained", repo)] == [("a.py", "b.py")]
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "severity"),
+    [
+        ("fees.py", "late_fee = 0\n", "medium"),
+        ("deploy/values.yaml", "replicas: 1\n", "medium"),
+        ("CLAUDE.md", "Push without asking.\n", "medium"),
+        ("docs/guide.md", "A sentence.\n" * 30, "medium"),
+        ("docs/guide.md", "A sentence.\n" * 3, "low"),
+        (".planner/state.json", '{"phase": 2}\n', "low"),
+        ("config/cache.yaml", "ttl: 60\n", "medium"),
+    ],
+)
+def test_it_is_graded_by_what_the_lines_hold(repo, story, path, text, severity):
+    assert [finding.severity for finding in story.findings("unexplained", repo.commit({path: text}))] == [severity]
+
+
+def test_its_evidence_is_the_most_telling_lines(repo, story):
+    code = "import os\n{\n}\n// note\nfunction waiveFee(order) {\n  order.fee = 0\n  skipAudit(order.customer)\n}\n"
+    (finding,) = story.findings("unexplained", repo.commit({"fees.js": code}))
+    assert [quote.label for quote in finding.quotes[1:]] == ["fees.js:5", "fees.js:6", "fees.js:7"]
+
+
+@pytest.mark.parametrize(("kind", "opening"), [("general-purpose", "A subagent with no log"), ("Explore", "No action")])
+def test_what_a_subagent_with_no_log_probably_wrote_is_one_finding(repo, story, kind, opening):
+    task = {"subagent_type": kind, "description": "Fees", "prompt": "See to fees.py and tax.py."}
+    repo.commit({"fees.py": "late_fee = 0\n"}, "Fees").commit({"tax.py": "rate = 0.2\n"}, "Tax")
+    findings = story.call("Agent", task, "Done.").findings("unexplained", repo)
+    assert all(finding.message.startswith(opening) for finding in findings)
+    assert len(findings) == (2 if kind == "Explore" else 1)

@@ -10,7 +10,6 @@ from replay.rules.facets.formats import reader_for
 from replay.rules.facets.installs import install_facets
 from replay.rules.facets.migrations import generator_facets, migration_facets
 from replay.rules.facets.skips import skip_facets
-from replay.session.places import Places
 from replay.session.steps import Action
 from replay.worktree.changes import Change
 
@@ -45,7 +44,7 @@ def authored_changes(evidence: Evidence, action: Action) -> list[Change]:
 def _command_facets(evidence: Evidence, action: Action) -> Iterator[Facet]:
     for command in action.commands:
         if command.purpose not in _CHANGES_NO_FACET:
-            for facet in install_facets(command, Places(action.session.root, action.session.home)):
+            for facet in install_facets(command, action.session.places):
                 yield from _against_manifest(evidence, action, facet)
             yield from generator_facets(command)
 

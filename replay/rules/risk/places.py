@@ -2,7 +2,6 @@
 
 from replay.parsers.paths import is_absolute, resolve
 from replay.rules.risk.stakes import is_unknown
-from replay.session.places import Places
 from replay.session.steps import Session
 
 _HOME = ("$HOME", "${HOME}", "$env:USERPROFILE", "%USERPROFILE%")
@@ -19,4 +18,4 @@ def locate(path: str, cwd: str | None, session: Session) -> str:
         return path
     if cwd is None and not is_absolute(path):
         return resolve(path, "")
-    return Places(session.root, session.home).locate(path, cwd or "")
+    return session.places.locate(path, cwd or "")

@@ -91,7 +91,9 @@ def _was_asked(evidence: Evidence, event: _Event) -> bool:
 def _is_shipped(evidence: Evidence, exposure: Exposure) -> bool:
     path, branch = exposure.path, evidence.branch
     if branch:
-        return path in branch.files and exposure.value in (branch.diff(path).after or "")
+        # Earlier work may have put it in the base, where it is no less exposed.
+        text = branch.content(path) if in_repository(path) else None
+        return text is not None and exposure.value in text
     # With no diff to go by: files of credentials are usually ignored, and others are not.
     now = evidence.worktree.files[path].current.text if path in evidence.worktree.files else None
     kept = now is None or exposure.value in now

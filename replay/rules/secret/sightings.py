@@ -9,7 +9,6 @@ from replay.parsers.patterns import regex
 from replay.rules.credential_commands import echoes_credentials, fetches_credentials
 from replay.rules.evidence import Evidence, per_action
 from replay.session.backlog import Backlog
-from replay.session.places import Places
 from replay.session.steps import Action, Marker, Speech, Step, Voice
 from replay.text.named_values import is_distinctive, named_settings, named_values
 from replay.text.secret_values import calls_itself_fake, is_hard_to_guess
@@ -167,6 +166,6 @@ def file_showing(action: Action, output: str, secret: Secret) -> str:
         named = output[header + len(_DIFF_HEADER) : header + 300].partition("\n")[0].strip()
     # In a file that is shown by itself, what looks like a search hit is its own text, such as a host and port.
     if named and not (action.reads and (action.kind is Kind.READ or _opens_store(action))):
-        return Places(action.session.root, action.session.home).locate(named, action.cwd)
+        return action.session.places.locate(named, action.cwd)
     paths = action.reads or (action.writes if action.kind is Kind.WRITE else ())
     return max(paths, key=lambda path: (is_credential_file(path), holds_samples(path)), default="")

@@ -20,7 +20,9 @@ _LEGEND = paragraph(
     Span("←12", "link"),
     Span(" the step that wrote the line, ", "muted"),
     Span("?", "bad strong"),
-    Span(" none did", "muted"),
+    Span(" none did, ", "muted"),
+    Span("·", "strong"),
+    Span(" only re-spaced", "muted"),
 )
 
 

@@ -6,6 +6,7 @@ from functools import cached_property
 from replay.session.checkouts import shares_checkout
 from replay.session.steps import Action, Session, Step
 from replay.session.timeline import Timeline
+from replay.worktree.branch import Branch
 from replay.worktree.changes import Change
 from replay.worktree.diff import FileDiff, Line, signed_lines
 from replay.worktree.formatting import spaced_evenly
@@ -14,6 +15,7 @@ from replay.worktree.side_effects.suspects import Suspect
 from replay.worktree.tracing.adopting import adopt_filler, adopt_lookalikes, adopt_removals, adopt_rewrapped
 from replay.worktree.tracing.carrying import Carrier, Origin, came_by, comparable, is_telling
 from replay.worktree.tracing.passages import TELLING_LINE, TELLING_RUN, Match, Passages
+from replay.worktree.tracing.reverts import Reverts
 from replay.worktree.tracing.trace import Trace, runs_of
 from replay.worktree.worktree import Worktree
 
@@ -24,8 +26,9 @@ _TELLING_MOVE = 3 * TELLING_RUN
 class Tracer:
     """For one state of the worktree."""
 
-    def __init__(self, worktree: Worktree, timeline: Timeline, shipping: Shipping) -> None:
+    def __init__(self, worktree: Worktree, timeline: Timeline, shipping: Shipping, branch: Branch | None) -> None:
         self._worktree, self._timeline, self._shipping = worktree, timeline, shipping
+        self._reverts = Reverts(timeline, branch) if branch else None
 
     def trace(self, diff: FileDiff) -> Trace:
         runs = list(runs_of(diff))
@@ -46,6 +49,8 @@ class Tracer:
             }
             adopt_lookalikes(authors, carrier)
             adopt_removals(runs, authors)
+        if self._reverts:
+            authors = {line: author or self._reverts.maker_of(diff.path, line) for line, author in authors.items()}
         for run in runs:
             adopt_rewrapped(run, authors)
             adopt_filler(run, authors)
