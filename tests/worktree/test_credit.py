@@ -134,3 +134,16 @@ def test_a_revert_explains_the_commit_that_it_made(repo):
     repo.commit({"shapes.py": reverted}, 'Revert "Square it"', when=story.time.isoformat())
     repo.commit({"shapes.py": reverted + BY_HAND})
     assert credits(story, repo) == {"return math.pi * pow(radius, 2)": 2, BY_HAND.strip(): None}
+
+
+def test_a_later_append_does_not_take_the_lines_that_a_script_rewrote(tmp_path):
+    old, new = (f"    assert coordinator.is_verified({slot}) is True  # after the push\n" for slot in ("1", "pin(1)"))
+    before = f"def test_first():\n{old}    assert coordinator.is_idle()\n"
+    added = f"def test_second():\n{new}"
+    repo = Repo(tmp_path / "shop", {"test_a.py": before}).branch()
+    repo.commit({"test_a.py": before.replace(old, new) + added})
+    script = "python - <<'END'\nimport pathlib, re\np = pathlib.Path('test_a.py')\n"
+    script += "p.write_text(re.sub(r'is_verified\\((\\d)\\)', r'is_verified(pin(\\1))', p.read_text()))\nEND"
+    story = Story(branch="feature").run(script).run(f"cat >> test_a.py <<'END'\n{added}END")
+    authors = story.audit(repo).diffs.trace("test_a.py").authors
+    assert [author.number for line, author in authors.items() if line.sign == "+"] == [2, 3, 3]

@@ -103,7 +103,10 @@ def writers_of(old: Sequence[str], new: Sequence[str], spellers: Sequence[Spelle
     runs: list[tuple[range, Speller]] = []
     start = 0
     while start < len(new):
-        length, best = max(((each.run_from(new, start, old_words), at) for at, each in enumerate(spellers)))
+        # Among those that spell as many lines, the one that holds more of this line is likelier to be about it.
+        own_words = words_in(new[start])
+        fits = [(each.run_from(new, start, old_words), len(own_words & each.words)) for each in spellers]
+        (length, _), best = max((fit, at) for at, fit in enumerate(fits))
         if length:
             runs.append((range(start, start + length), spellers[best]))
         start += max(length, 1)

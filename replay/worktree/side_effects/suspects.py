@@ -52,6 +52,8 @@ class Suspect:
         if action.unreadable:
             return action.command or ""
         commands = [command for command in self.commands if command.purpose in (Purpose.RUN, Purpose.FILES)]
+        # What these are given goes into a file as it stands, and is traced as an edit is.
+        commands = [command for command in commands if not (command.program in ("cat", "tee") and command.stdin)]
         return "\n".join([*(f"{' '.join(c.argv)} {c.stdin or ''}" for c in commands), *self.own_programs])
 
     @cached_property

@@ -27,6 +27,8 @@ class Origin(NamedTuple):
     seen_at: Step | None = None
     # It came while the file was known only in hunks, so it is not known to be from outside the log.
     in_doubt: bool = False
+    # The action is a script that holds its words.
+    spelled: bool = False
 
     def allows(self, change: Change) -> bool:
         """Whether the change came in time to have written the line."""
@@ -79,7 +81,7 @@ class Carrier:
         for at, owner in shares.writers.items():
             origin = self.origins[at]
             if origin is unknown or (origin is ORIGINAL and owner.reason is Reason.FORMATTED):
-                self.origins[at] = origin._replace(action=owner.suspect.action)
+                self.origins[at] = origin._replace(action=owner.suspect.action, spelled=owner.reason is Reason.SPELLED)
 
     def _advance(self, text: str, origin: Origin) -> list[int]:
         """Returns where the new lines are."""

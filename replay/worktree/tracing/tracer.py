@@ -1,7 +1,7 @@
 """Credits a line to a step only on evidence: it was followed from there, or the step holds its text."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 
 from replay.session.checkouts import shares_checkout
 from replay.session.steps import Action, Session, Step
@@ -123,9 +123,15 @@ class Tracer:
         if not (wanted := [at for at in added if not origins[at].wrote and lines[at]]):
             return writers
         committed = self._committed_before(diff)
+        found_already = {(origin.action, line) for origin, line in zip(origins, lines, strict=True) if origin.wrote}
+
+        def may_have_written(at: int, change: Change) -> bool:
+            """An edit whose line is elsewhere in the file does not take a line like it from a script."""
+            is_spent = origins[at].spelled and (change.action, lines[at]) in found_already
+            return origins[at].allows(change) and not is_spent
 
         def accepts(at: int, match: Match) -> bool:
-            if not origins[at].allows(match.passage.change):
+            if not may_have_written(at, match.passage.change):
                 return False
             # Moving or re-spacing someone's line does not make it the agent's.
             return is_telling(lines, at, match) and not (match.is_carried and lines[at] in committed)
@@ -138,11 +144,11 @@ class Tracer:
             beside = [near for near in (at - 1, at + 1) if near in writers]
             authors = [found[near].action if near in found else writers[near] for near in beside]
             is_joined = any(authors) if origins[at].in_doubt else match.passage.change.action in authors
-            return is_joined and match.weight > len(lines[at]) and origins[at].allows(match.passage.change)
+            return is_joined and match.weight > len(lines[at]) and may_have_written(at, match.passage.change)
 
         found |= passages.find(lines, [at for at in wanted if at not in found], continues)
         for at in wanted:
-            if at not in found and (change := passages.find_rewrapped(lines, at, origins[at].allows)):
+            if at not in found and (change := passages.find_rewrapped(lines, at, partial(may_have_written, at))):
                 found[at] = change
         if lost := [at for at in wanted if at not in found and not origins[at].action]:
             found |= self._from_other_files(diff, lines, origins, lost)
