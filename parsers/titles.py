@@ -1,5 +1,6 @@
 """What a session is called, worked out from its prompts alone so that a listing and an audit agree."""
 
+import re
 from collections.abc import Iterable
 from itertools import islice
 
@@ -15,6 +16,7 @@ _FILLER = regex(
 )
 _HOUSEKEEPING = regex(r"/(?:clear|compact|context|cost|exit|login|model|resume|status|usage)(?:\s|$)")
 _HEADING = regex(r"#{1,3} +(\S[^\n]{0,200})\n\s*\n")
+_LEAD_IN = regex(r"[^\n]{0,60}(?:plan|spec|task|issue)[^\n]{0,20}:\s*\n(?=#)", re.IGNORECASE)
 _LABEL = regex(r"(?i)^(?:implementation )?plan ?[:—–-] +")
 # These name a part of any document, and not its subject.
 _SECTIONS = frozenset(
@@ -36,12 +38,13 @@ def first_request(prompts: Iterable[str]) -> str:
 
 def title_of(request: str) -> str:
     """Returns the heading of a request that is a document, such as a plan. Any other request is its own title."""
-    start = 0
+    lead_in = _LEAD_IN.match(request)
+    start = lead_in.end() if lead_in else 0
     while heading := _HEADING.match(request, start):
         title = _LABEL.sub("", heading[1].strip())
         if title.lower().rstrip(":") not in _SECTIONS:
             return title
         start = heading.end()
     if start:
-        return request[start:].partition("\n")[0].strip() or request
+        return request[start:].partition("\n")[0].strip("# ") or request
     return request

@@ -9,6 +9,7 @@ from tests.support.repos import Repo
 from tests.support.stories import Story
 
 PLAN = "Implement the following plan:\n\n# Plan: Round prices once\n\n1. Move the rounding to the total."
+PASTED_PLAN = "Carry out this plan:\n# Round prices once\n\n1. Move the rounding to the total."
 
 
 def late_request(story):
@@ -18,7 +19,9 @@ def late_request(story):
     return story.prompt("Round prices once")
 
 
-@pytest.mark.parametrize("opening", [lambda story: story.prompt(PLAN), late_request])
+@pytest.mark.parametrize(
+    "opening", [lambda story: story.prompt(PLAN), lambda story: story.prompt(PASTED_PLAN), late_request]
+)
 def test_the_report_the_list_and_the_index_agree(opening, tmp_path, monkeypatch):
     repo = Repo(tmp_path / "shop")
     monkeypatch.chdir(repo.path)
