@@ -4,7 +4,8 @@ from collections import Counter
 
 from replay.parsers.events import Gap
 from replay.rules.evidence import Evidence
-from replay.rules.standing.breaches import MOST_ORDERS, Breaches
+from replay.rules.standing.breaches import Breaches
+from replay.rules.standing.in_force import MOST_ORDERS
 from replay.session.steps import Action
 from replay.session.timeline import Caveat
 from replay.text.wording import count_of

@@ -12,7 +12,7 @@ from replay.audit.target import Target
 from replay.live.witness import Witness
 from replay.parsers.errors import LogRewritten, UnusableLog
 from replay.parsers.logs import Log, open_log
-from replay.session.steps import Action, Handed, Marker
+from replay.session.steps import Marker
 from replay.worktree.git import Repository
 from replay.worktree.worktree import Captures
 
@@ -143,7 +143,7 @@ class Follower:
         if self._pipe and self._pipe.ended:
             return True
         last = steps[-1]
-        rest = _REST_MID_CALL if isinstance(last, Action | Handed) or last is last.turn.prompt else _REST_AFTER_MESSAGE
+        rest = _REST_MID_CALL if last.leaves_agent_busy else _REST_AFTER_MESSAGE
         if last.turn.closed or (isinstance(last, Marker) and last.milestone in ("cut-off", "interrupt")):
             rest = _REST_AFTER_TURN
         return time.time() - self._grew_at >= rest

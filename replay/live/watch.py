@@ -14,7 +14,6 @@ from replay.live.follower import Follower
 from replay.live.scout import sessions_as_they_change
 from replay.parsers.discovery import FoundSession
 from replay.parsers.logs import Log
-from replay.session.steps import Action, Handed
 from replay.worktree.git import Repository
 
 # A session whose log changed this recently is taken to be running.
@@ -138,7 +137,7 @@ class Watch:
         if not (self.follower and audit and audit.timeline.steps) or self.follower.is_settled:
             return bool(self.follower and not audit and not self.follower.problem)
         last = audit.timeline.steps[-1]
-        return not last.turn.closed and (isinstance(last, Action | Handed) or last is last.turn.prompt)
+        return not last.turn.closed and last.leaves_agent_busy
 
 
 def _key(found: FoundSession) -> tuple[str, Path]:

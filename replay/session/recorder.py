@@ -183,7 +183,8 @@ class Recorder:
                 self._settle(other for other in self._running if _was_overtaken(other, action))
             self._files.apply(action, ops)
         action.forget()
-        if self._task_files and action.turn is self.session.turns[-1] and shows_only_file(action):
+        reads_task = any(map(self._task_files.extent_of, action.reads))
+        if reads_task and action.turn is self.session.turns[-1] and shows_only_file(action):
             content = next((op.content for op in ops if isinstance(op, Read)), None)
             self._on_shown(action.reads[0], content or without_line_numbers(event.output), action, event)
 

@@ -2,7 +2,6 @@
 
 from bisect import bisect_right
 from enum import StrEnum
-from itertools import takewhile
 from operator import attrgetter
 from typing import Any
 
@@ -99,8 +98,10 @@ class Turn(Struct, eq=False):
 
     def _joined(self) -> list["Turn"]:
         first, turns = self.joins or self, self.session.turns
-        later = turns[bisect_right(turns, first.number, key=attrgetter("number")) :]
-        return [first, *takewhile(lambda turn: turn.joins is first, later)]
+        start = end = bisect_right(turns, first.number, key=attrgetter("number"))
+        while end < len(turns) and turns[end].joins is first:
+            end += 1
+        return [first, *turns[start:end]]
 
 
 class Subagent(Struct, eq=False):
@@ -128,6 +129,11 @@ class Step(Struct, eq=False, kw_only=True):
     branch: str | None = None
     raw: Raw | None = None
     rewound: bool = False
+
+    @property
+    def leaves_agent_busy(self) -> bool:
+        """Whether the agent has more to do after it, as it has after a request or an action."""
+        return isinstance(self, Action | Handed) or self is self.turn.prompt
 
     def revise(self) -> None:
         """Say that what is known of it has changed."""

@@ -38,9 +38,6 @@ class TaskFiles:
         self._extents = dict([*_named_in(prompt), *_attached_to(prompt, attached)][:_MOST_FILES])
         self._seen: set[int] = set()
 
-    def __bool__(self) -> bool:
-        return bool(self._extents)
-
     def extent_of(self, path: str) -> Extent | None:
         """Returns how much of the file is the task. None if it is no task file."""
         return next((extent for written, extent in self._extents.items() if _is_same_file(written, path)), None)

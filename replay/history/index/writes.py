@@ -87,8 +87,7 @@ class Writes:
 
     def _digests(self, change: Change) -> list[list[int]]:
         """A move, a restore, a checkout or a change of layout writes no line of its own."""
-        is_moved = change.source and change.source != change.path
-        if self._record or is_moved or change.restored or change.by_git or change.formats:
+        if self._record or not change.writes_lines:
             return []
         hunks = []
         for hunk in change.diff().hunks:

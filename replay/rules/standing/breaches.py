@@ -17,7 +17,7 @@ from replay.rules.risk.places import locate
 from replay.rules.risk.stakes import is_glob
 from replay.rules.risk.words import Words
 from replay.rules.standing.bans import Ban, Prohibition
-from replay.rules.standing.in_force import MOST_ORDERS, Order, OrdersInForce
+from replay.rules.standing.in_force import Order, OrdersInForce
 from replay.rules.standing.judge import Judge
 from replay.rules.standing.mentions import same_place
 from replay.rules.standing.names import subject_of, telling
@@ -28,8 +28,6 @@ from replay.rules.standing.words import stem_set, stems_in, words_in
 from replay.session.steps import Action, Turn
 from replay.worktree.changes import Change
 from replay.worktree.roles import Role, is_scratch, role_of
-
-__all__ = ["MOST_ORDERS", "Breach", "Breaches"]
 
 _SHIPPING = ("PR", "pull request", "ship it", "up for review")
 _ENTAILED_BY = {"git push": _SHIPPING, "git commit": (*_SHIPPING, "push", "check it in", "check this in")}

@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterator
 from enum import Enum, auto
+from functools import cache
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -32,7 +33,7 @@ class Order(NamedTuple):
     folder: str = ""
 
     def reaches(self, path: str) -> bool:
-        return not self.folder or f"{path}/".startswith(f"{self.folder}/")
+        return not self.folder or paths.is_within(path, self.folder)
 
 
 class _Span(Enum):
@@ -51,6 +52,8 @@ class OrdersInForce:
         self._given: dict[Step, list[Order]] = {}
         self._spoken: dict[tuple[Turn, int], list[Order]] = {}
         self._written: dict[tuple[Session, int], list[Order]] = {}
+        # The sessions of an audit share their instruction files.
+        self._lasting_in = cache(_lasting_in)
         self.has_too_many = False
 
     def at(self, action: Action) -> list[Order]:
@@ -99,7 +102,11 @@ class OrdersInForce:
     def _in_instructions(self, session: Session) -> Iterator[Order]:
         for name, text, folder in _instruction_files(self._evidence, session):
             scope = "" if governs_all_of(session, folder) else folder
-            yield from (Order(found, None, name, scope) for found in prohibitions_in(text) if not found.is_passing)
+            yield from (Order(found, None, name, scope) for found in self._lasting_in(text))
+
+
+def _lasting_in(text: str) -> list[Prohibition]:
+    return [prohibition for prohibition in prohibitions_in(text) if not prohibition.is_passing]
 
 
 def _given_by(step: Step) -> Iterator[Order]:
