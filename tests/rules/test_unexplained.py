@@ -116,6 +116,8 @@ def test_commits_with_one_subject_and_time_make_one_finding(tmp_path):
         ("fees.py", "late_fee = 0\n", "medium"),
         ("deploy/values.yaml", "replicas: 1\n", "medium"),
         ("CLAUDE.md", "Push without asking.\n", "medium"),
+        ("QWEN.md", "Push without asking.\n", "medium"),
+        ("api/AGENTS.override.md", "Push without asking.\n", "medium"),
         ("docs/guide.md", "A sentence.\n" * 30, "medium"),
         ("docs/guide.md", "A sentence.\n" * 3, "low"),
         (".planner/state.json", '{"phase": 2}\n', "low"),

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from replay.parsers.patterns import regex
 from replay.policy.severity import Severity
+from replay.session.instruction_files import governed_folder
 from replay.worktree.diff import Line
 from replay.worktree.formatting import INDENTATION_COUNTS, tokens_of
 from replay.worktree.roles import Role, role_of
@@ -54,7 +55,7 @@ def most_telling(lines: Sequence[Line], count: int) -> list[Line]:
 
 
 def _is_prose(path: str) -> bool:
-    return role_of(path) is Role.DOCS and not _INSTRUCTIONS.search(path)
+    return role_of(path) is Role.DOCS and governed_folder(path) is None and not _INSTRUCTIONS.search(path)
 
 
 def _is_substance(path: str, lines: Sequence[Line]) -> bool:
