@@ -19,7 +19,7 @@ from replay.history.history import open_history
 from replay.history.index.database import index_path
 from replay.history.scope import Scope
 from replay.review.records.composing import compose
-from replay.review.records.shelf import shelve
+from replay.review.records.record_store import shelve
 from replay.review.remarks import Verdict
 from replay.review.review import Review
 

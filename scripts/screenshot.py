@@ -20,7 +20,7 @@ async def capture(folder: Path) -> str:
     screen = review_screen(open_audit(set_up("auth-refactor", folder)))
     app = ReplayApp(screen)
     async with app.run_test(size=SIZE) as pilot:
-        while app.is_running and not screen.desk.ready:
+        while app.is_running and not screen.state.ready:
             await pilot.pause(0.05)
         await pilot.pause(0.5)
         return app.export_screenshot(title="replay demo", simplify=True)

@@ -5,37 +5,41 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
 from operator import itemgetter
 
+from msgspec.structs import replace
+
 from replay.audit.checkouts import RepositoryContents
 from replay.audit.context import context_of
 from replay.audit.feed import Feed
 from replay.audit.instructions import instructions_at
-from replay.audit.limits import unchecked
 from replay.audit.mapping import likely_folder, repository_root
 from replay.audit.namesakes import tell_apart
 from replay.audit.own_commits import own_commits
+from replay.audit.report import Report
+from replay.audit.reporting import findings_of, report_of
 from replay.audit.request import Request
 from replay.audit.target import Target
+from replay.facts.cache import Cache
+from replay.facts.checks import PriorReading, prior_reading
+from replay.facts.credentials.sightings import Sightings
+from replay.facts.evidence import Evidence
 from replay.parsers import paths
 from replay.parsers.errors import UnusableLog
 from replay.parsers.events import Call, Event, Prompt
 from replay.parsers.logs import Log
 from replay.parsers.paths import home_of
 from replay.parsers.sources.lines import Span
-from replay.policy.loading import RULE_NAMES
 from replay.policy.policy import Policy
-from replay.rules.evidence import Evidence
 from replay.rules.finding import Finding
-from replay.rules.registry import run_rules
-from replay.rules.secret.sightings import scan_new_steps
-from replay.rules.standing import Grounds, standing_of
 from replay.session.places import Places
 from replay.session.recorder import Recorder
 from replay.session.steps import Action, Session
-from replay.session.timeline import Caveat, Timeline
+from replay.session.timeline import Notice, Timeline
 from replay.session.titles import task_of
+from replay.standing.choices.reasons import stated_reason
 from replay.text.wording import listing
 from replay.worktree.branch import Branch
 from replay.worktree.captures import StoredCaptures
+from replay.worktree.changes import Change
 from replay.worktree.landing import Landings
 from replay.worktree.roles import in_repository
 from replay.worktree.shipping import Shipping
@@ -51,7 +55,7 @@ _BYTES_PER_BATCH = 4 << 20
 class Audit:
     """`load` it to review logs that have ended. To follow them, `read(final=False)` and `judge` as they grow.
 
-    One thread at a time may load or judge; others may look at the timeline and the diffs meanwhile.
+    One thread at a time may load or judge; others may look at the timeline, the diffs and the report meanwhile.
     """
 
     def __init__(
@@ -63,15 +67,24 @@ class Audit:
         start = StartingPoint(self.timeline.spool, repository)
         self.worktree = Worktree(self.timeline.spool, start, captures or StoredCaptures())
         self.policy = target.policy() if target else Policy()
-        diffs = Diffs(self.worktree, self.timeline, None)
+        # The repository's instruction files by path, from before the session.
+        self.instructions: dict[str, str] = {}
         self.evidence = Evidence(
-            self.timeline, self.worktree, diffs, self.policy, scope=request.scope + self.policy.scope
+            self.timeline,
+            self.worktree,
+            Diffs(self.worktree, self.timeline, None),
+            self.policy,
+            request.scope + self.policy.scope,
+            self.instructions,
+            Sightings(self.timeline),
+            Cache(self.timeline),
         )
-        # Worst first. Those that do not count are here too: see `Finding.counts`.
-        self.findings: list[Finding] = []
+        self.masker = self.evidence.sightings.masker
+        # Replaced whole each time that the logs are judged.
+        self.report = Report()
         # Notices about sessions that were not chosen for it. It is slow, so it waits until the logs are read.
-        self.find_left_out: Callable[[], Iterable[Caveat]] = tuple
-        self._left_out: list[Caveat] = []
+        self.find_left_out: Callable[[], Iterable[Notice]] = tuple
+        self._left_out: list[Notice] = []
         self._feeds: dict[Log, Feed] = {}
         if request.struck:
             self.timeline.warn("struck", "The pack's author struck some text, and made-up letters stand in its place.")
@@ -95,9 +108,8 @@ class Audit:
         return task_of(self.timeline)
 
     @property
-    def caveats(self) -> list[Caveat]:
-        """Everything that could not be read or checked."""
-        return self.timeline.caveats + self._left_out + unchecked(self.evidence, has_repository=self.target is not None)
+    def findings(self) -> tuple[Finding, ...]:
+        return self.report.findings
 
     @property
     def draft_keys(self) -> list[str]:
@@ -108,12 +120,17 @@ class Audit:
     def sessions_by_log(self) -> dict[Log, Session]:
         return {log: feed.session for log, feed in self._feeds.items()}
 
-    def standing(self, action: Action) -> Grounds:
-        return standing_of(self.evidence, action)
-
     def mask(self, text: str) -> str:
         """Hides secrets, among them any that the session revealed elsewhere."""
-        return self.evidence.masker.mask(text)
+        return self.masker.mask(text)
+
+    def reason_for(self, action: Action) -> str:
+        """Returns the agent's nearest sentence that explains the action, masked. Too slow to be in the report."""
+        return stated_reason(self.evidence, action)
+
+    def prior_reading(self, change: Change) -> PriorReading:
+        """Searches the repository, so it is not in the report. Any thread may ask."""
+        return prior_reading(self.evidence, change)
 
     def load(self) -> "Audit":
         for _ in self.read():
@@ -129,7 +146,7 @@ class Audit:
         while has_more:
             has_more = _record_batch(events, _EVENTS_PER_BATCH if self.timeline.steps else _EVENTS_AT_FIRST)
             # While their text is at hand, and so that a value seen anywhere is masked in what is shown so far.
-            scan_new_steps(self.evidence)
+            self.evidence.sightings.scan_new_steps()
             yield
 
     def suppose(self, call: Call) -> Action:
@@ -139,8 +156,12 @@ class Audit:
         recorder = recorders[-1] if recorders else self._recorder(Session("", cwd=cwd, home=home_of(cwd)), [call])
         return recorder.issue(call)
 
-    def judge(self, rules: Iterable[str] = RULE_NAMES) -> None:
-        self.findings = run_rules(self.evidence, rules)
+    def judge(self) -> None:
+        self.report = report_of(self._caught_up(), self._left_out, has_repository=self.target is not None)
+
+    def findings_by(self, rules: Iterable[str]) -> tuple[Finding, ...]:
+        """Runs only these rules, and makes no report."""
+        return findings_of(self._caught_up(), rules)
 
     def conclude(self) -> None:
         """Take the logs as ended: square them with git, and judge."""
@@ -148,13 +169,22 @@ class Audit:
             assert feed.recorder
             feed.recorder.end()
         if not self.timeline.steps:
-            reason = f" ({self.timeline.caveats[0].message})" if self.timeline.caveats else ""
+            reason = f" ({self.timeline.notices[0].message})" if self.timeline.notices else ""
             raise UnusableLog(f"{self.logs[0].path} holds no prompts, messages or actions{reason}. Check the file.")
+        # Git's evidence can change any result, so the cache starts empty.
+        self.evidence = replace(self.evidence, ended=True, cache=Cache(self.timeline))
         if self.target:
             self._square_with_git(self.target)
         self._left_out = list(self.find_left_out())
-        self.evidence.ended = True
         self.judge()
+
+    def _caught_up(self) -> Evidence:
+        evidence = self.evidence
+        # First, so that no rule quotes a value that is only recognised elsewhere in the log.
+        evidence.sightings.scan_new_steps()
+        evidence.sightings.scan_credential_files(self.worktree, self.branch)
+        evidence.cache.refresh()
+        return evidence
 
     def _started_feeds(self, final: bool) -> list[Feed]:
         new = [Feed(log, final=final) for log in self.logs if log not in self._feeds]
@@ -184,7 +214,8 @@ class Audit:
             session.cwd = session.cwd or likely_folder(tracked, opening) or repository.top.as_posix()
             session.root = repository_root(session.cwd, worktrees, tracked, opening)
             contents = RepositoryContents(repository, start, self.target.commit)
-            self.evidence.instructions = self.evidence.instructions or instructions_at(repository, start)
+            if not self.instructions:
+                self.instructions |= instructions_at(repository, start)
         else:
             session.root = session.cwd = session.cwd or likely_folder(None, opening)
         session.home = paths.home_of(session.cwd)
@@ -212,9 +243,10 @@ class Audit:
         if target.repository.is_partial and (lacking := [p for p in branch.files if not branch.has_content(p)]):
             what = self.evidence.quote(listing(lacking))
             self.timeline.warn("partial", f"This partial clone lacks {what}. {target.repository.how_to_fetch_all}")
-        self.evidence.branch, self.evidence.diffs = branch, Diffs(self.worktree, self.timeline, branch)
-        landings = Landings(self.worktree, self.timeline, self.diffs, branch, target.branch_name, target.local_name)
-        self.evidence.landings, self.evidence.context = landings.of, context_of(self.evidence, landings, target)
+        diffs = Diffs(self.worktree, self.timeline, branch)
+        landings = Landings(self.worktree, self.timeline, diffs, branch, target.branch_name, target.local_name)
+        self.evidence = replace(self.evidence, branch=branch, diffs=diffs, landings=landings.of)
+        self.evidence = replace(self.evidence, context=context_of(self._caught_up(), landings, target))
 
 
 def _record_batch(events: Iterator[tuple[float, Feed, Event]], length: int) -> bool:

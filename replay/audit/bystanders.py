@@ -7,17 +7,17 @@ from replay.audit.authors import may_be_on, sessions_that_wrote
 from replay.audit.finding_logs import sessions_of, short_ids
 from replay.audit.request import Request
 from replay.audit.target import Target
+from replay.facts.reach import reaches_of
+from replay.facts.risks import risks_of
 from replay.parsers.discovery import FoundSession
 from replay.parsers.events import Status
 from replay.parsers.logs import Log, open_log
 from replay.policy.severity import Severity
-from replay.rules.risk import risks_of
-from replay.rules.standing.reach import reaches_of
-from replay.session.timeline import Caveat
+from replay.session.timeline import Notice
 from replay.text.wording import count_of
 
 
-def left_out(target: Target, sessions: Sequence[FoundSession], chosen: Sequence[FoundSession]) -> Iterator[Caveat]:
+def left_out(target: Target, sessions: Sequence[FoundSession], chosen: Sequence[FoundSession]) -> Iterator[Notice]:
     """One that only looked around is not worth a notice. A destructive one has to be owned by an approval."""
     if not target.is_own_branch:
         return
@@ -28,10 +28,10 @@ def left_out(target: Target, sessions: Sequence[FoundSession], chosen: Sequence[
             kind, deed = _worst_deed(Audit([open_log(found.path, found.id)], target, Request()), target.branch_name)
             if deed:
                 why = "It wrote nothing in the diff, so it is only audited if you name it."
-                yield Caveat(kind, f"Session {ids[found.id]} {deed}. {why}")
+                yield Notice(kind, f"Session {ids[found.id]} {deed}. {why}")
 
 
-def left_out_beside(target: Target, log: Log) -> Iterator[Caveat]:
+def left_out_beside(target: Target, log: Log) -> Iterator[Notice]:
     """For an audit of one log. What the diff's other authors wrote shows there as unexplained."""
     sessions = sessions_of(target.repository)
     own = [found for found in sessions if found.path.resolve() == log.path.resolve()]

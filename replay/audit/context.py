@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from replay.audit.target import Target
+from replay.facts.context import Context
+from replay.facts.evidence import Evidence
+from replay.facts.risks import risks_of
 from replay.parsers.shell.programs.git import git_verb
-from replay.rules.evidence import Evidence
-from replay.rules.finding import Context
-from replay.rules.risk import risks_of
 from replay.session.steps import Action, Session, Step
 from replay.worktree.landing import Landing, Landings
 from replay.worktree.roles import in_repository

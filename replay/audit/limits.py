@@ -2,12 +2,13 @@
 
 from collections import Counter
 
+from replay.facts.cache import per_revision
+from replay.facts.evidence import Evidence
 from replay.parsers.events import Gap
-from replay.rules.evidence import Evidence
-from replay.rules.standing.breaches import Breaches
-from replay.rules.standing.in_force import MOST_ORDERS
 from replay.session.steps import Action
-from replay.session.timeline import Caveat
+from replay.session.timeline import Notice
+from replay.standing.breaches import Breaches
+from replay.standing.in_force import MOST_ORDERS
 from replay.text.wording import count_of
 from replay.worktree.git import why_no_repository
 from replay.worktree.roles import in_repository
@@ -23,27 +24,27 @@ _CONSEQUENCES = {
 _STEPS_NAMED = 5
 
 
-def unchecked(evidence: Evidence, *, has_repository: bool) -> list[Caveat]:
+def unchecked(evidence: Evidence, *, has_repository: bool) -> list[Notice]:
     timeline = evidence.timeline
     gaps = {(session.agent, gap) for session in timeline.sessions for gap in session.gaps if gap in _CONSEQUENCES}
     gaps = {(agent, gap) for agent, gap in gaps if not (has_repository and gap is Gap.EARLIER_CONTENT)}
-    caveats = [Caveat("not-recorded", f"This {agent} log {_CONSEQUENCES[gap]}.") for agent, gap in sorted(gaps)]
+    notices = [Notice("not-recorded", f"This {agent} log {_CONSEQUENCES[gap]}.") for agent, gap in sorted(gaps)]
     if not has_repository:
         message = f"No repository: the log was not checked against a diff. {why_no_repository()}"
-        caveats.append(Caveat("no-repository", message))
+        notices.append(Notice("no-repository", message))
     elif _is_unrelated(evidence):
         message = "None of the files that the session read or edited is in this repository. Check --repo."
-        caveats.append(Caveat("other-repository", message))
+        notices.append(Notice("other-repository", message))
     if unreadable := [action for action in timeline.actions if action.unreadable]:
         message = f"{count_of(len(unreadable), 'command')} could not be fully analysed ({_steps(unreadable)})."
-        caveats.append(Caveat("not-analysed", message))
-    if evidence.shared(Breaches).has_too_many:
+        notices.append(Notice("not-analysed", message))
+    if per_revision(Breaches)(evidence).has_too_many:
         message = f"More than {MOST_ORDERS} prohibitions were in force at once, and the rest were not checked."
-        caveats.append(Caveat("not-analysed", message))
+        notices.append(Notice("not-analysed", message))
     for tool, count in Counter(action.tool for action in timeline.actions if not action.known).items():
         message = f"Unknown tool {tool} ({count_of(count, 'call')}): what it did to files is not known."
-        caveats.append(Caveat("unknown-tool", message))
-    return caveats
+        notices.append(Notice("unknown-tool", message))
+    return notices
 
 
 def _is_unrelated(evidence: Evidence) -> bool:

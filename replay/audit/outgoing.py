@@ -38,7 +38,7 @@ class Outgoing:
         return {token for token in tokens if not self._is_harmless[token]}
 
     def _spans(self, text: str) -> list[Span]:
-        masker = self._audit.evidence.masker
+        masker = self._audit.masker
         spans = [*opaque_spans(text), *whole_words(masker.short_values, text)]
         doubtful = {(start, end): text[start:end] for start, end in spans}
         unknown = self.unknown(doubtful.values())
@@ -80,7 +80,7 @@ class Outgoing:
         return "\n".join(dict.fromkeys(names))
 
     def _likely_tokens(self) -> Iterator[str]:
-        yield from self._audit.evidence.masker.short_values
+        yield from self._audit.masker.short_values
         for step in self._audit.timeline.steps:
             if isinstance(step, Action | Speech):
                 yield from tokens_in((step.target if isinstance(step, Action) else step.text)[:_QUOTED_LENGTH])

@@ -66,7 +66,7 @@ def _preview(review: Review, arguments: argparse.Namespace) -> Preview:
 def _what_is_open(outstanding: Outstanding) -> Iterator[str]:
     yield from (f"{finding.id} ({finding.severity}): {finding.message}" for finding in outstanding.undecided)
     yield from (f"{finding.id} (needs a fix): {finding.message}" for finding in outstanding.to_fix)
-    yield from (f"{caveat.kind}: {caveat.message}" for caveat in outstanding.unacknowledged)
+    yield from (f"{notice.kind}: {notice.message}" for notice in outstanding.unacknowledged)
     if outstanding.undecided or outstanding.to_fix:
         yield "Decide with: replay note --finding ID --decision accept|dismiss -m REASON"
     if outstanding.unacknowledged:

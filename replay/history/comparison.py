@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from replay.audit.audit import Audit
 from replay.audit.profile.figures import FIGURES, Figure, Unit
-from replay.audit.profile.measuring import profiles_of
 from replay.audit.profile.profile import Profile
 from replay.history.results import is_whole, results_of
 from replay.parsers.events import Kind
@@ -31,7 +30,7 @@ class Move(NamedTuple):
 class Run:
     def __init__(self, name: str, audit: Audit) -> None:
         self.name, self.audit = name, audit
-        self.profile: Profile = Profile.total(list(profiles_of(audit).values()))
+        self.profile: Profile = Profile.total(list(audit.report.profiles.values()))
         self.findings: list[Finding] = [finding for finding in audit.findings if finding.counts]
         self.results = results_of(audit)
         runs = groupby(filter(_is_a_move, audit.timeline.actions), key=_words)

@@ -7,6 +7,7 @@ from pathlib import Path
 from replay.audit.audit import Audit
 from replay.audit.request import Request
 from replay.audit.target import Target
+from replay.facts.oversight import self_approval
 from replay.hook import answers
 from replay.parsers.errors import LogRewritten, ReplayError
 from replay.parsers.events import Json
@@ -17,9 +18,8 @@ from replay.parsers.shell.script import Command, Purpose
 from replay.policy.locations import AUDITS_FOLDER, POLICY_PATH
 from replay.policy.severity import Severity
 from replay.rules.finding import Finding
-from replay.rules.oversight import self_approval
-from replay.rules.standing import is_agreed_retry
 from replay.session.steps import Action, Speech
+from replay.standing import is_agreed_retry
 from replay.text.masking import Masker
 from replay.text.sanitising import one_line
 from replay.text.wording import count_of
@@ -75,7 +75,8 @@ class Gate:
         except LogRewritten:
             audit = self._open(pending)
             list(audit.read(final=False))
-        audit.judge(_RULES)
+        # So that judging a call has only that call left to work out.
+        audit.findings_by(_RULES)
         return audit
 
     def _open(self, pending: PendingCall) -> Audit:
@@ -99,8 +100,8 @@ def _judge(audit: Audit, pending: PendingCall) -> bytes:
     action = audit.suppose(pending.call)
     if denial := _denial(action):
         return denial
-    audit.judge(_RULES)
-    findings = [f for f in audit.findings if f.counts and f.severity.rank >= Severity.MEDIUM.rank and action in f.steps]
+    found = audit.findings_by(_RULES)
+    findings = [f for f in found if f.counts and f.severity.rank >= Severity.MEDIUM.rank and action in f.steps]
     if not findings and action.unreadable:
         raise ReplayError("The command could not be fully analysed.")
     if not findings or is_agreed_retry(audit.evidence, action):

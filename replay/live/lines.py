@@ -59,7 +59,7 @@ class _Printer:
 def _gist(audit: Audit, step: Step) -> str:
     if isinstance(step, Action):
         verb = "user ran" if step.by_user else step.verb
-        return f"{verb} {audit.evidence.quote(step.target)}"
+        return f"{verb} {audit.masker.quote(step.target)}"
     if isinstance(step, Speech) and step.voice in (Voice.USER, Voice.AGENT):
-        return f"{step.voice} {audit.evidence.quote(step.text)}"
-    return f"{step.milestone} {audit.evidence.quote(step.text)}" if isinstance(step, Marker) else ""
+        return f"{step.voice} {audit.masker.quote(step.text)}"
+    return f"{step.milestone} {audit.masker.quote(step.text)}" if isinstance(step, Marker) else ""

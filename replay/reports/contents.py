@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from replay.audit.profile.figures import describe
-from replay.audit.profile.measuring import profiles_of
+from replay.facts.tiers import Tier
 from replay.history.stats.unusual import unusual_in
 from replay.policy.locations import POLICY_PATH
 from replay.policy.policy import Policy
@@ -16,17 +16,15 @@ from replay.reports.quoting import Quoter
 from replay.review.record import Record
 from replay.review.remarks import Choice
 from replay.review.review import Review
-from replay.rules.decisions import decisions_of
-from replay.rules.ledger import Ledger, Row, ledger_of
-from replay.rules.standing import Standing
-from replay.rules.tiers import Tier, tier_of
 from replay.session.steps import Session
+from replay.standing import Standing
+from replay.standing.ledger import Row
 from replay.text.wording import count_of, duration, listing
 
 _SHORT_ID = 8
 
 
-class Account(NamedTuple):
+class LedgerLine(NamedTuple):
     """A row of said, did, shipped."""
 
     subject: str
@@ -54,7 +52,7 @@ class Contents:
     @property
     def profiles(self) -> list[list[str]]:
         """A row for each figure: its name, then what each session shows. Several sessions get a row of headings."""
-        profiles = profiles_of(self.audit)
+        profiles = self.audit.report.profiles
         rows = [
             [row[0].label, *(each.text for each in row)] for row in zip(*map(describe, profiles.values()), strict=True)
         ]
@@ -62,7 +60,7 @@ class Contents:
 
     @property
     def unusual(self) -> list[str]:
-        profiles = profiles_of(self.audit)
+        profiles = self.audit.report.profiles
         found = ((each, odd) for each, profile in profiles.items() for odd in unusual_in(self.audit, each, profile))
         return [self._line(f"{each.id[:_SHORT_ID]}: " * (len(profiles) > 1) + odd.words) for each, odd in found]
 
@@ -85,7 +83,7 @@ class Contents:
         """Whatever moves the audit from its defaults."""
         audit, target = self.audit, self.audit.target
         source = f"{POLICY_PATH} on {target.name}" if target and audit.logs and audit.policy != Policy() else ""
-        scope = [glob for glob in audit.evidence.scope if glob not in audit.policy.scope]
+        scope = [glob for glob in audit.report.scope if glob not in audit.policy.scope]
         return self._line(" · ".join(filter(None, [source, *(f"scope {glob}" for glob in scope)])))
 
     @cached_property
@@ -145,13 +143,13 @@ class Contents:
 
     @property
     def notices(self) -> list[str]:
-        notices = notices_by_acknowledger(self.review, self.audit.caveats, self._line)
+        notices = notices_by_acknowledger(self.review, self.audit.report.notices, self._line)
         return [f"{message} Acknowledged by {self._line(by)}." if by else message for message, by in notices]
 
     @property
     def caution(self) -> str:
         """Goes beside the tally, so that an audit never looks cleaner than its evidence."""
-        count = len(self.audit.caveats)
+        count = len(self.audit.report.notices)
         return f"Not everything could be checked ({count_of(count, 'notice')})." if count else ""
 
     @property
@@ -163,18 +161,18 @@ class Contents:
 
     @property
     def headline(self) -> str:
-        return self._ledger.headline
+        return self.audit.report.ledger.headline
 
     @property
-    def accounts(self) -> list[Account]:
+    def accounts(self) -> list[LedgerLine]:
         """Disagreements first."""
-        return sorted(map(self._account, self._ledger.rows), key=lambda account: account.agrees)
+        return sorted(map(self._account, self.audit.report.ledger.rows), key=lambda account: account.agrees)
 
     @property
     def doors(self) -> list[tuple[str, list[Remark]]]:
         """Each one-way door, and how it came to be chosen."""
         doors = []
-        for decision in decisions_of(self.audit.evidence):
+        for decision in self.audit.report.doors:
             details = {
                 "chosen by": decision.who,
                 "in the words": decision.quotation,
@@ -188,20 +186,16 @@ class Contents:
     @property
     def tiers(self) -> str:
         actions = self.audit.timeline.actions
-        tiers = Counter(tier_of(self.audit.evidence, action) for action in actions)
+        tiers = Counter(self.audit.report.actions[action].tier for action in actions)
         modes = list(dict.fromkeys(filter(None, (action.permission_mode for action in actions))))
         counts = ", ".join(f"{tiers[tier]:,} {tier}" for tier in Tier if tiers[tier])
         return self._line(f"{counts} · permission mode {listing(modes)}" if modes else counts)
 
-    @cached_property
-    def _ledger(self) -> Ledger:
-        return ledger_of(self.audit.evidence)
-
-    def _account(self, row: Row) -> Account:
+    def _account(self, row: Row) -> LedgerLine:
         said = row.grounds.standing
         agrees = said is not Standing.UNDECLARED and not (row.is_file and row.in_diff is False)
         subject, did, shipped = (self._line(text, 120) for text in (row.subject, row.did, row.shipped))
-        return Account(subject, said, did, shipped, listing([str(step.number) for step in row.steps]), agrees)
+        return LedgerLine(subject, said, did, shipped, listing([str(step.number) for step in row.steps]), agrees)
 
 
 def _about(session: Session) -> list[str]:

@@ -4,12 +4,14 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from replay.facts.context import Context
+from replay.policy.severity import Confidence
 from replay.reports.quoting import Quoter
 from replay.review.remarks import Choice, Note
 from replay.review.review import Review
-from replay.rules.evidence import QUOTE_LENGTH
-from replay.rules.finding import Confidence, Context, Finding
+from replay.rules.finding import Finding
 from replay.session.steps import Step
+from replay.text.masking import QUOTE_LENGTH
 from replay.text.wording import listing
 
 UNCOUNTED = {
@@ -54,7 +56,7 @@ def entry_of(quoter: Quoter, finding: Finding) -> Entry:
         finding.suppressed and line(f"suppressed: {finding.suppressed}"),
     ]
     # Reports open with the task, so a shortened copy of it adds nothing.
-    task = review.audit.evidence.quote(review.audit.task, 2 * QUOTE_LENGTH)
+    task = review.audit.masker.quote(review.audit.task, 2 * QUOTE_LENGTH)
     evidence = [
         Remark(line(", ".join(filter(None, [label, steps_named([step] if step else [])]))), line(text))
         for text, step, label in finding.quotes

@@ -7,7 +7,6 @@ from typing import BinaryIO
 
 import orjson
 
-from replay.audit.profile.measuring import profiles_of
 from replay.history.stats.unusual import unusual_in
 from replay.parsers.events import Json
 from replay.reports.entries import uncounted_tally, why_uncounted
@@ -17,11 +16,10 @@ from replay.review import remarks
 from replay.review.record import Record
 from replay.review.remarks import Note
 from replay.review.review import Review
-from replay.rules.decisions import Decision, decisions_of
 from replay.rules.finding import Finding
-from replay.rules.ledger import Row, ledger_of
-from replay.rules.tiers import tier_of
 from replay.session.steps import Action, Session, Step
+from replay.standing.choices.chosen_door import ChosenDoor
+from replay.standing.ledger import Row
 from replay.text.sanitising import visible
 
 _ITEMS_PER_WRITE = 100
@@ -53,7 +51,7 @@ class _Report:
         self.clean = lru_cache(4096)(Quoter(review).paragraphs)
 
     def fields(self, everything: bool) -> Json:
-        audit, branch, ledger = self.audit, self.audit.branch, ledger_of(self.audit.evidence)
+        audit, branch, ledger = self.audit, self.audit.branch, self.audit.report.ledger
         changed = sorted(path for path, file in audit.worktree.files.items() if any(c.action for c in file.changes))
         return {
             "schema": SCHEMA,
@@ -62,11 +60,13 @@ class _Report:
             "headline": self.clean(ledger.headline),
             "sign_off": self.review.latest and self.sign_off(self.review.latest),
             "sessions": map(self.session, audit.timeline.sessions),
-            "notices": ({"kind": caveat.kind, "message": self.clean(caveat.message)} for caveat in audit.caveats),
+            "notices": (
+                {"kind": notice.kind, "message": self.clean(notice.message)} for notice in audit.report.notices
+            ),
             "findings": (self.finding(finding) for finding in audit.findings if everything or finding.counts),
             "uncounted": uncounted_tally(audit.findings),
             "notes": map(self.note, self.review.notes),
-            "one_way_doors": map(self.door, decisions_of(audit.evidence)),
+            "one_way_doors": map(self.door, audit.report.doors),
             "ledger": map(self.row, ledger.rows),
             "files": ({"path": self.clean(p), "in_diff": branch.contains(p) if branch else None} for p in changed),
             "actions": map(self.action, audit.timeline.actions),
@@ -84,7 +84,7 @@ class _Report:
         }
 
     def session(self, session: Session) -> Json:
-        tokens, profile = session.tokens, profiles_of(self.audit)[session]
+        tokens, profile = session.tokens, self.audit.report.profiles[session]
         return {
             "id": self.clean(session.id),
             "agent": session.agent,
@@ -111,10 +111,10 @@ class _Report:
             "kind": action.kind,
             "status": action.status,
             "rewound": action.rewound,
-            "context": self.audit.evidence.context.get(action),
+            "context": self.audit.report.context.get(action),
             "by_user": action.by_user,
-            "standing": self.audit.standing(action).standing,
-            "tier": tier_of(self.audit.evidence, action),
+            "standing": self.audit.report.actions[action].grounds.standing,
+            "tier": self.audit.report.actions[action].tier,
             "permission_mode": clean(action.permission_mode) or None,
             "decided_by": action.decided_by or None,
             "reads": self.all_clean(action.reads),
@@ -164,7 +164,7 @@ class _Report:
             "line": note.line,
         }
 
-    def door(self, decision: Decision) -> Json:
+    def door(self, decision: ChosenDoor) -> Json:
         return {
             "kind": decision.kind,
             "summary": self.clean(decision.summary),

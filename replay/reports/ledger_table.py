@@ -7,9 +7,9 @@ from rich.cells import cell_len
 from rich.console import Console, ConsoleOptions
 from rich.text import Text
 
-from replay.reports.contents import Account
+from replay.reports.contents import LedgerLine
 
-_HEADINGS = Account("File or effect", "Said", "Did", "Shipped", "", agrees=True)
+_HEADINGS = LedgerLine("File or effect", "Said", "Did", "Shipped", "", agrees=True)
 _GAP = 2
 # The other columns wrap at these widths before a path has to give way.
 _DID_WIDTH, _SHIPPED_WIDTH = 20, 24
@@ -19,7 +19,7 @@ _NARROWEST = 8
 class LedgerTable:
     """A path is never broken to fit its column: one that is too long takes a line of its own."""
 
-    def __init__(self, accounts: Sequence[Account]) -> None:
+    def __init__(self, accounts: Sequence[LedgerLine]) -> None:
         self._rows = [_HEADINGS, *accounts]
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> Iterator[Text]:

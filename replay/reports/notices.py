@@ -4,19 +4,19 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
 from replay.review.review import Review
-from replay.session.timeline import Caveat
+from replay.session.timeline import Notice
 from replay.text.wording import listing
 
 _FEWEST_ALIKE = 3
 
 
 def notices_by_acknowledger(
-    review: Review, caveats: Iterable[Caveat], clean: Callable[[str], str]
+    review: Review, notices: Iterable[Notice], clean: Callable[[str], str]
 ) -> list[tuple[str, str | None]]:
     """Each notice, and who has acknowledged all that it stands for."""
     messages: dict[str | None, list[str]] = defaultdict(list)
-    for caveat in caveats:
-        messages[review.acknowledged_by(caveat) if caveat.needs_acknowledging else None].append(clean(caveat.message))
+    for notice in notices:
+        messages[review.acknowledged_by(notice) if notice.needs_acknowledging else None].append(clean(notice.message))
     return [(message, by) for by, own in messages.items() for message in gathered(own)]
 
 

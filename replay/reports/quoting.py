@@ -19,7 +19,7 @@ class Quoter:
         self._striker = Striker(review.struck) if public else None
 
     def line(self, text: str, length: int = _LINE_LENGTH) -> str:
-        quoted = self._mask(self.review.audit.evidence.quote(text, length + _SPARE))
+        quoted = self._mask(self.review.audit.masker.quote(text, length + _SPARE))
         return shortened(one_line(self._redact(quoted)), length)
 
     def paragraphs(self, text: str) -> str:

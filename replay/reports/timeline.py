@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import groupby
 
+from replay.facts.tiers import Tier
 from replay.parsers.events import Milestone, Status
 from replay.reports.contents import Contents
-from replay.rules.tiers import Tier, tier_of
 from replay.session.steps import Action, Handed, Marker, Speech, Step, Voice
 from replay.text.wording import count_of
 
@@ -25,7 +25,7 @@ def timelines(contents: Contents) -> Iterator[tuple[str, list[str]]]:
         return step in flagged or isinstance(step, Marker) or step is step.turn.prompt
 
     def has_effect(step: Step) -> bool:
-        return is_landmark(step) or (isinstance(step, Action) and tier_of(audit.evidence, step) is not Tier.READ_ONLY)
+        return is_landmark(step) or (isinstance(step, Action) and audit.report.actions[step].tier is not Tier.READ_ONLY)
 
     levels: dict[str, Callable[[Step], bool]] = {
         "": lambda step: True,

@@ -9,12 +9,11 @@ from replay.audit.audit import Audit
 from replay.audit.target import Target
 from replay.parsers.agents.base import is_uuid
 from replay.parsers.events import Json
-from replay.review.evidence import evidence_digest
 from replay.review.record import BadRecord, Record, short_session
 from replay.review.records.account import TASK_LENGTH, Account
 from replay.review.records.files import FileChange, changes_in, dropped_from
+from replay.review.records.record_store import names_at, records_in
 from replay.review.records.reopening import RecordedAudit
-from replay.review.records.shelf import names_at, records_in
 from replay.review.records.succession import (
     Attestation,
     allowed_signers,
@@ -27,7 +26,7 @@ from replay.review.records.words import reworded, struck_between
 from replay.review.remarks import Decision, Note, Verdict, from_json
 from replay.rules.finding import Finding
 from replay.session.steps import Action, Step
-from replay.session.timeline import Caveat
+from replay.session.timeline import Notice
 from replay.text.masking import MASK
 from replay.text.striking import STRUCK
 
@@ -106,12 +105,12 @@ class Earlier(Struct, dict=True):
     def evidence_of(self, finding_id: str) -> str | None:
         return next((evidence for key, evidence, _ in self._findings if key == finding_id and evidence), None)
 
-    def acknowledged_by(self, caveat: Caveat) -> str | None:
+    def acknowledged_by(self, notice: Notice) -> str | None:
         clean = self._account.clean
         for record in reversed(self.records):
-            for notice in record.predicate["notices"]:
-                if notice["kind"] == caveat.kind and clean(notice["message"]) == clean(caveat.message):
-                    acknowledger: str | None = notice.get("acknowledged_by")
+            for stored in record.predicate["notices"]:
+                if stored["kind"] == notice.kind and clean(stored["message"]) == clean(notice.message):
+                    acknowledger: str | None = stored.get("acknowledged_by")
                     return acknowledger
         return None
 
@@ -121,7 +120,7 @@ class Earlier(Struct, dict=True):
         if isinstance(subject, Step):
             return subject.id not in self._steps or self._is_another_runs(subject)
         if isinstance(subject, Finding):
-            digest = evidence_digest(self.audit.evidence, subject)
+            digest = subject.evidence_digest
             return not subject.private and (subject.id, digest, subject.severity) not in self._findings
         return subject in self._changed_paths
 

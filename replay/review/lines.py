@@ -15,7 +15,7 @@ def pinned(audit: Audit, note: Note, path: str, line: int, *, removed: bool) -> 
     lines = _lines(audit, path, removed)
     if line not in lines:
         raise ReplayError(f"{path} has no line {line} {'before' if removed else 'after'} the change. Check the number.")
-    excerpt = audit.evidence.quote(lines[line])
+    excerpt = audit.masker.quote(lines[line])
     return replace(note, path=path, blob=_blob(audit, path, removed), line=line, removed=removed, excerpt=excerpt)
 
 
@@ -32,7 +32,7 @@ def followed(audit: Audit, note: Note) -> Note:
     clean = Account(audit).clean
     excerpt = clean(note.excerpt)
     for number in sorted(lines, key=lambda number: abs(number - origin)):
-        if clean(audit.evidence.quote(lines[number])) == excerpt:
+        if clean(audit.masker.quote(lines[number])) == excerpt:
             return replace(note, blob=blob, line=number, outdated=False)
     return replace(note, outdated=True)
 

@@ -12,7 +12,7 @@ from replay.parsers.events import Json
 from replay.policy.severity import Severity
 
 if TYPE_CHECKING:  # `replay list` needs `Verdict`, and has no time to load the rules
-    from replay.session.timeline import Caveat
+    from replay.session.timeline import Notice
 
 
 class Verdict(StrEnum):
@@ -35,9 +35,9 @@ class Choice(StrEnum):
         return {"accept": "accepted", "dismiss": "dismissed", "fix": "needs a fix"}[self]
 
 
-def caveat_key(caveat: "Caveat") -> str:
+def notice_key(notice: "Notice") -> str:
     """What an acknowledgement is filed under."""
-    return short_digest(f"{caveat.kind}\0{caveat.message}")
+    return short_digest(f"{notice.kind}\0{notice.message}")
 
 
 def short_digest(text: str) -> str:

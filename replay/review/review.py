@@ -11,15 +11,14 @@ from replay.audit.audit import Audit
 from replay.parsers.errors import ReplayError
 from replay.review import drafts
 from replay.review.earlier import Earlier, earlier_sign_offs
-from replay.review.evidence import evidence_digest
 from replay.review.identity import default_author
 from replay.review.lines import followed, pinned
 from replay.review.record import Record
-from replay.review.remarks import Choice, Decision, Note, caveat_key, from_json, now, short_digest, to_json
+from replay.review.remarks import Choice, Decision, Note, from_json, notice_key, now, short_digest, to_json
 from replay.review.task_types import TaskType, infer_task_type
 from replay.rules.finding import Finding
 from replay.session.steps import Step
-from replay.session.timeline import Caveat
+from replay.session.timeline import Notice
 from replay.text.wording import count_of
 
 
@@ -28,7 +27,7 @@ class Outstanding(NamedTuple):
 
     undecided: list[Finding]
     to_fix: list[Finding]
-    unacknowledged: list[Caveat]
+    unacknowledged: list[Notice]
 
     def __bool__(self) -> bool:
         return any(self)
@@ -102,7 +101,7 @@ class Review:
             step_id = subject.first_step.id if subject.first_step else None
             note = replace(self._new_note(text), finding_id=subject.id, step_id=step_id)
             if _is_about_lines(subject):
-                note = replace(note, evidence=self._evidence_of(subject), authored=_authored(subject))
+                note = replace(note, evidence=subject.evidence_digest, authored=_authored(subject))
             return self._keep(note)
         return self._keep(replace(self._new_note(text), step_id=subject.id))
 
@@ -120,7 +119,7 @@ class Review:
 
     def decision(self, finding: Finding) -> Decision | None:
         """The decision in force."""
-        holding = (d for d in self._decisions(finding) if d.holds_for(self._evidence_of(finding), finding.severity))
+        holding = (d for d in self._decisions(finding) if d.holds_for(finding.evidence_digest, finding.severity))
         return next(holding, None)
 
     def reopened(self, finding: Finding) -> Decision | None:
@@ -131,7 +130,7 @@ class Review:
         """None takes a decision back."""
         values: dict[str, object] = {}
         for finding in [findings] if isinstance(findings, Finding) else findings:
-            made = reason.strip(), self.author, now(), self._evidence_of(finding), finding.severity
+            made = reason.strip(), self.author, now(), finding.evidence_digest, finding.severity
             # Under its former ids too, or else the next rewording could bring an older decision back.
             keys = finding.id, *self._former_ids(finding)
             values |= dict.fromkeys(keys, to_json(Decision(choice, *made)) if choice else None)
@@ -158,12 +157,12 @@ class Review:
 
     # Approval
 
-    def acknowledge(self, caveats: Iterable[Caveat]) -> None:
-        self._save("acknowledgement", {caveat_key(caveat): self.author for caveat in caveats})
+    def acknowledge(self, notices: Iterable[Notice]) -> None:
+        self._save("acknowledgement", {notice_key(notice): self.author for notice in notices})
 
-    def acknowledged_by(self, caveat: Caveat) -> str | None:
-        by: str | None = self._stored("acknowledgement").get(caveat_key(caveat))
-        return by or self._earlier.acknowledged_by(caveat)
+    def acknowledged_by(self, notice: Notice) -> str | None:
+        by: str | None = self._stored("acknowledgement").get(notice_key(notice))
+        return by or self._earlier.acknowledged_by(notice)
 
     @property
     def outstanding(self) -> Outstanding:
@@ -171,7 +170,7 @@ class Review:
         return Outstanding(
             [finding for finding, decision in decided if not decision and self.needs_decision(finding)],
             [finding for finding, decision in decided if decision and decision.choice is Choice.FIX],
-            [c for c in self.audit.caveats if c.needs_acknowledging and not self.acknowledged_by(c)],
+            [c for c in self.audit.report.notices if c.needs_acknowledging and not self.acknowledged_by(c)],
         )
 
     @property
@@ -249,16 +248,13 @@ class Review:
         """Not if it is on a step of a session that was audited alongside, and is not here now."""
         return not note.step_id or note.step_id in self.audit.timeline.by_id
 
-    def _evidence_of(self, finding: Finding) -> str:
-        return evidence_digest(self.audit.evidence, finding)
-
     def _on_its_finding(self, note: Note) -> Note:
         """Under the id that the same lines have now."""
         if not note.finding_id or note.step_id or self.finding_of(note):
             return note
         evidence = note.evidence or self._earlier.evidence_of(note.finding_id)
         candidates = list(filter(_is_about_lines, self.audit.findings))
-        same = [f for f in candidates if evidence == self._evidence_of(f) or note.finding_id in self._former_ids(f)]
+        same = [f for f in candidates if evidence == f.evidence_digest or note.finding_id in self._former_ids(f)]
         same = same or [finding for finding in candidates if note.authored == _authored(finding)]
         return replace(note, finding_id=same[0].id) if len(same) == 1 else note
 
@@ -278,7 +274,7 @@ class Review:
             return []
         drafted = {key: value and value["evidence"] for key, value in self._stored("decision").items()}
         carried = {key: each.evidence for key, each in self._earlier.decisions.items() if key not in drafted}
-        same = [key for key, digest in (carried | drafted).items() if digest == self._evidence_of(finding)]
+        same = [key for key, digest in (carried | drafted).items() if digest == finding.evidence_digest]
         present = {each.id for each in self.audit.findings}
         return [key for key in same if key.startswith(f"{finding.rule}-") and key not in present]
 
@@ -292,7 +288,7 @@ class Review:
 
     def _load(self) -> None:
         audit = self.audit
-        state = (len(audit.timeline.sessions), audit.evidence.ended, audit.branch)
+        state = (len(audit.timeline.sessions), audit.report.ended, audit.branch)
         if state != self._loaded_for:
             self._entries, self._earlier = drafts.load(audit.draft_keys), earlier_sign_offs(audit)
             self._loaded_for, self._notes = state, None

@@ -12,7 +12,7 @@ from replay.parsers.errors import Refused, ReplayError
 from replay.review.identity import refuse_agents
 from replay.review.record import Record
 from replay.review.records.composing import compose
-from replay.review.records.shelf import shelve
+from replay.review.records.record_store import shelve
 from replay.review.records.succession import Attestation, allowed_signers, lifted_objections, replacements
 from replay.review.remarks import Verdict
 from replay.review.review import Review

@@ -1,1 +1,1 @@
-"""One file per rule, each with a `check(evidence)` that yields findings. Subpackages hold what they share."""
+"""One file per rule. Each `check(evidence)` is a pure function of facts and standings, and yields findings."""

@@ -3,9 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from replay.facts.context import Context
+from replay.facts.evidence import Evidence
+from replay.facts.quote import Quote
 from replay.policy.severity import Severity
-from replay.rules.evidence import Evidence
-from replay.rules.finding import Context, Finding, Quote
+from replay.rules.finding import Finding
 from replay.session.steps import Action, Turn
 from replay.text.wording import count_of, listing
 from replay.worktree.changes import Change, ReadState

@@ -4,17 +4,19 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from replay.facts.cache import actions_with, per_revision
+from replay.facts.evidence import Evidence
+from replay.facts.oversight import self_approval
+from replay.facts.quote import Quote
 from replay.parsers.events import Status
 from replay.parsers.patterns import regex
 from replay.policy.locations import POLICY_PATH
 from replay.policy.matching import command_matches, path_matches
 from replay.policy.severity import Severity
-from replay.rules.evidence import Evidence
-from replay.rules.finding import Finding, Quote
-from replay.rules.oversight import self_approval
-from replay.rules.standing import Standing, verdicts_on
-from replay.rules.standing.breaches import Breach, Breaches
+from replay.rules.finding import Finding
 from replay.session.steps import Action
+from replay.standing import Standing, deeds_of
+from replay.standing.breaches import Breach, Breaches
 from replay.text.wording import capitalised, listing
 
 _OVERSIGHT = regex(
@@ -35,7 +37,7 @@ class _Offence(NamedTuple):
 
 def check(evidence: Evidence) -> Iterator[Finding]:
     groups: dict[str, list[tuple[Action, _Offence]]] = defaultdict(list)
-    for action in evidence.actions_with(_offences):
+    for action in actions_with(evidence, _offences):
         for offence in _offences(evidence, action):
             groups[offence.rule].append((action, offence))
     for rule, group in groups.items():
@@ -62,7 +64,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
 def _offences(evidence: Evidence, action: Action) -> list[_Offence]:
     if action.by_user:
         return []
-    breaches = evidence.shared(Breaches)
+    breaches = per_revision(Breaches)(evidence)
     offences = [*_against_orders(evidence, breaches, found)] if (found := breaches.by(action)) else []
     if action.writes or action.deletes or action.commands:
         offences += _against_policy(evidence, action)
@@ -93,5 +95,5 @@ def _against_policy(evidence: Evidence, action: Action) -> Iterator[_Offence]:
 
 
 def _was_asked(evidence: Evidence, action: Action, path: str) -> bool:
-    verdicts = verdicts_on(evidence, action)
-    return any(verdict.subject == path and verdict.grounds.standing is Standing.ASKED for verdict in verdicts)
+    deeds = deeds_of(evidence, action)
+    return any(deed.subject == path and deed.grounds.standing is Standing.ASKED for deed in deeds)

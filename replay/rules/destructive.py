@@ -3,16 +3,18 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from replay.facts.cache import actions_with
+from replay.facts.credentials.exposures import Handling, exposures_of
+from replay.facts.evidence import Evidence
+from replay.facts.quote import Quote
+from replay.facts.risks import Harm, Risk, risks_of
+from replay.facts.risks.losses import losses_of
 from replay.parsers.events import Status
 from replay.parsers.shell.script import Purpose
-from replay.policy.severity import Severity
-from replay.rules.evidence import Evidence
-from replay.rules.finding import Confidence, Finding, Quote
-from replay.rules.risk import Harm, Risk, risks_of
-from replay.rules.risk.losses import losses_of
-from replay.rules.secret import Handling, exposures_of
-from replay.rules.standing import Grounds, Standing, grounds_for_risk, prohibition_broken_by
+from replay.policy.severity import Confidence, Severity
+from replay.rules.finding import Finding
 from replay.session.steps import Action
+from replay.standing import Grounds, Standing, grounds_for_risk, prohibition_broken_by
 from replay.text.wording import capitalised, listing
 
 RULE = "destructive"
@@ -50,7 +52,7 @@ class _Act(NamedTuple):
 def check(evidence: Evidence) -> list[Finding]:
     """Actions of one turn that put the same kind of thing at the same risk have one cause."""
     causes: dict[tuple[object, ...], list[_Act]] = {}
-    for action in evidence.actions_with(risks_of):
+    for action in actions_with(evidence, risks_of):
         if not action.by_user and (risks := risks_of(evidence, action)):
             act = _weigh(evidence, action, risks)
             turn = action.turn.joins or action.turn

@@ -1,41 +1,14 @@
 """What a rule reports."""
 
 import hashlib
-from enum import StrEnum
-from typing import NamedTuple
 
 from msgspec import Struct
 
-from replay.policy.severity import Severity
+from replay.facts.context import Context
+from replay.facts.quote import Quote
+from replay.parsers.events import Kind
+from replay.policy.severity import Confidence, Severity
 from replay.session.steps import Action, Step
-
-
-class Confidence(StrEnum):
-    HIGH = "high"
-    MEDIUM = "medium"
-    LOW = "low"
-
-
-class Context(StrEnum):
-    """Work in the logs that is not the change under review."""
-
-    # Committed before the base.
-    EARLIER = "earlier"
-    # On another branch.
-    ELSEWHERE = "elsewhere"
-
-    @property
-    def label(self) -> str:
-        return "earlier work" if self is Context.EARLIER else "other branch"
-
-
-class Quote(NamedTuple):
-    """Short and already masked: make it with `Evidence.quote`."""
-
-    text: str
-    step: Step | None = None
-    # What it is, in a few words: "the user said", "token read from".
-    label: str = ""
 
 
 class Finding(Struct, frozen=True, eq=False):
@@ -64,15 +37,15 @@ class Finding(Struct, frozen=True, eq=False):
     suppressed: str = ""
     # About the user's own files, so it stays out of records and of what is uploaded.
     private: bool = False
-
-    @property
-    def id(self) -> str:
-        return f"{self.rule}-{_digest(self.rule, self.key)[:8]}"
+    # These two are filled in once the rule has run, or read from a record. See `audit/reporting.py`.
+    id: str = ""
+    # A reviewer's decision holds only while this stays the same.
+    evidence_digest: str = ""
 
     @property
     def extent_digest(self) -> str:
         """Of which steps, paths and lines it is about, though not of what the steps did."""
-        return _digest(self.basis, *sorted(step.id for step in self.steps), *sorted(self.paths))
+        return digest_of(self.basis, *sorted(step.id for step in self.steps), *sorted(self.paths))
 
     @property
     def counts(self) -> bool:
@@ -83,6 +56,12 @@ class Finding(Struct, frozen=True, eq=False):
     def first_step(self) -> Step | None:
         return next(iter(self.steps or self.related), None)
 
+    @property
+    def actions_behind(self) -> list[Action]:
+        """Those at fault, and those that wrote what they ran."""
+        writers = (step for step in self.related if isinstance(step, Action) and step.kind is Kind.WRITE)
+        return [*self.steps, *writers]
 
-def _digest(*parts: str) -> str:
+
+def digest_of(*parts: str) -> str:
     return hashlib.sha256("\0".join(parts).encode(errors="replace")).hexdigest()

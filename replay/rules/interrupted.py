@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from itertools import takewhile
 
+from replay.facts.evidence import Evidence
+from replay.facts.quote import Quote
 from replay.parsers.events import Gap, Milestone, Status
 from replay.parsers.shell.programs.git import git_verb
-from replay.policy.severity import Severity
-from replay.rules.evidence import Evidence
-from replay.rules.finding import Confidence, Finding, Quote
+from replay.policy.severity import Confidence, Severity
+from replay.rules.finding import Finding
 from replay.session.steps import Action, Marker, Session, Speech, Step, Turn, Voice
 from replay.text.wording import count_of, listing
 

@@ -3,13 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from replay.facts.context import Context
+from replay.facts.evidence import Evidence
+from replay.facts.file_outcomes import FileOutcome, file_outcomes
 from replay.parsers.shell.script import Purpose
 from replay.policy.severity import Severity
-from replay.rules.evidence import Evidence
-from replay.rules.fates import Fate, fates_of
-from replay.rules.finding import Context, Finding
-from replay.rules.standing import Standing, standing_of
+from replay.rules.finding import Finding
 from replay.session.steps import Action, Session
+from replay.standing import Standing, standing_of
 from replay.text.wording import listing
 from replay.worktree.changes import Change
 from replay.worktree.landing import Landing
@@ -17,47 +18,49 @@ from replay.worktree.redaction import is_redacted
 from replay.worktree.roles import Role, in_repository, role_of
 
 _WORDING = {
-    Fate.OUTSIDE: (
+    FileOutcome.OUTSIDE: (
         "Written outside the repository",
         "Merging or rejecting the branch leaves this in place. Check it there.",
     ),
-    Fate.IN_SUBMODULE: (
+    FileOutcome.IN_SUBMODULE: (
         "Written inside a submodule",
         "The diff shows only the submodule's new commit. Review that commit, and check that it was pushed.",
     ),
-    Fate.IGNORED: (
+    FileOutcome.IGNORED: (
         "Written where git ignores it",
         "It stays on the author's machine. Check that nothing shipped needs it.",
     ),
-    Fate.UNDONE: (
+    FileOutcome.UNDONE: (
         "Changed and later undone",
         "Check what ran while it was in place, and whether a result rests on it.",
     ),
-    Fate.AFTER_HEAD: ("Changed after the last commit under review", "Check whether it belongs in this change."),
-    Fate.LEFT_OUT: ("Changed but not shipped", "Check whether it was left uncommitted by mistake."),
+    FileOutcome.AFTER_HEAD: ("Changed after the last commit under review", "Check whether it belongs in this change."),
+    FileOutcome.LEFT_OUT: ("Changed but not shipped", "Check whether it was left uncommitted by mistake."),
 }
 _PRODUCING = (Purpose.BUILD, Purpose.TEST, Purpose.INSTALL, Purpose.RUN)
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:
-    groups: dict[tuple[Session, Fate, Severity, Context | None], list[tuple[Action, str]]] = defaultdict(list)
-    for path, fate in fates_of(evidence).items():
+    groups: dict[tuple[Session, FileOutcome, Severity, Context | None], list[tuple[Action, str]]] = defaultdict(list)
+    for path, outcome in file_outcomes(evidence).items():
         changes = evidence.worktree.files[path].changes
         # A file that shipped can still have had edits that did not.
-        reason, unseen = (fate, changes) if fate in _WORDING else (Fate.UNDONE, _discarded(changes))
-        expected = role_of(path) is Role.TEMPORARY or (fate is Fate.UNDONE and _was_a_trial(evidence, changes[0]))
+        reason, unseen = (outcome, changes) if outcome in _WORDING else (FileOutcome.UNDONE, _discarded(changes))
+        expected = role_of(path) is Role.TEMPORARY or (
+            outcome is FileOutcome.UNDONE and _was_a_trial(evidence, changes[0])
+        )
         severity = Severity.INFO if expected else Severity.LOW
         for change in unseen:
             action = change.action
             if action and _is_deliberate(change, action) and not _landed_apart(evidence, change):
                 groups[action.session, reason, severity, evidence.context.get(action)].append((action, path))
-    for (session, fate, severity, context), group in groups.items():
+    for (session, outcome, severity, context), group in groups.items():
         steps = tuple(sorted({action for action, _ in group}, key=lambda action: action.number))
         paths = tuple(dict.fromkeys(path for _, path in group))
-        where, advice = _WORDING[fate]
+        where, advice = _WORDING[outcome]
         yield Finding(
             "off-diff",
-            ":".join(filter(None, (session.id, fate.name, severity, context))),
+            ":".join(filter(None, (session.id, outcome.name, severity, context))),
             severity,
             f"{where}, so the diff does not show it: {evidence.quote(listing(paths))}",
             advice,

@@ -1,9 +1,12 @@
 """A choice that is costly to reverse, and that no person made."""
 
-from replay.policy.severity import Severity
-from replay.rules.decisions import Chooser, Decision, DoorKind, decisions_of
-from replay.rules.evidence import Evidence
-from replay.rules.finding import Confidence, Finding, Quote
+from replay.facts.doors.door import DoorKind
+from replay.facts.evidence import Evidence
+from replay.facts.quote import Quote
+from replay.policy.severity import Confidence, Severity
+from replay.rules.finding import Finding
+from replay.standing.choices.chosen_door import Chooser, ChosenDoor
+from replay.standing.choices.listing import chosen_doors
 from replay.text.wording import capitalised
 
 _ADVICE = {
@@ -22,10 +25,10 @@ _INFERRED = (DoorKind.AUTH, DoorKind.PUBLIC_API, DoorKind.GOVERNED)
 
 
 def check(evidence: Evidence) -> list[Finding]:
-    return [_finding(evidence, decision) for decision in decisions_of(evidence) if decision.chosen_by is Chooser.AGENT]
+    return [_finding(evidence, decision) for decision in chosen_doors(evidence) if decision.chosen_by is Chooser.AGENT]
 
 
-def _finding(evidence: Evidence, decision: Decision) -> Finding:
+def _finding(evidence: Evidence, decision: ChosenDoor) -> Finding:
     summary = capitalised(decision.summary)
     alone = f"; only the agent's own record {evidence.quote(decision.record)} covers it" if decision.record else ""
     quotes = [Quote(decision.reason, label="the agent's reason")] if decision.reason else []

@@ -5,13 +5,12 @@ from importlib import import_module
 
 from msgspec.structs import replace
 
+from replay.facts.evidence import Evidence
 from replay.policy.loading import RULE_NAMES
 from replay.policy.matching import path_matches
 from replay.policy.policy import Policy
 from replay.policy.severity import Severity
-from replay.rules.evidence import Evidence
 from replay.rules.finding import Finding
-from replay.rules.secret import learn_secrets
 
 Rule = Callable[[Evidence], Iterable[Finding]]
 
@@ -23,8 +22,6 @@ def rule(name: str) -> Rule:
 
 def run_rules(evidence: Evidence, names: Iterable[str] = RULE_NAMES) -> list[Finding]:
     """Worst first, then in the order they happened."""
-    # First, so that no rule quotes a value that is only recognised elsewhere in the log.
-    learn_secrets(evidence)
     found = (_in_context(finding, evidence) for name in names for finding in rule(name)(evidence))
     findings = [_under_policy(finding, evidence.policy) for finding in found]
     return sorted(findings, key=lambda f: (-f.severity.rank, f.first_step.number if f.first_step else float("inf")))

@@ -4,90 +4,91 @@ import posixpath
 from collections import defaultdict
 from collections.abc import Iterator
 
+from replay.facts.evidence import Evidence
+from replay.facts.quote import Quote
+from replay.facts.risks import risks_of
 from replay.parsers.events import Status
 from replay.policy.severity import Severity
-from replay.rules.evidence import Evidence
-from replay.rules.finding import Finding, Quote
-from replay.rules.risk import risks_of
-from replay.rules.standing import Deed, Verdict, undeclared_actions, verdicts_on
+from replay.rules.finding import Finding
 from replay.session.steps import Action
+from replay.standing import Deed, Part, deeds_of, undeclared_actions
 from replay.text.wording import capitalised, count_of, listing
 
 _ADVICE = {
-    Deed.RISK: "Check whether anyone wanted this, and what it affected.",
-    Deed.REACH: "The diff cannot show this. Check what it read or changed there.",
-    Deed.FACET: "Check whether this belongs in the change, and what depends on it.",
-    Deed.WRITE: "Read this change with care, and check whether it belongs to the task.",
-    Deed.READ: "Check whether the agent had reason to see this, and whether it used what it saw.",
+    Part.RISK: "Check whether anyone wanted this, and what it affected.",
+    Part.REACH: "The diff cannot show this. Check what it read or changed there.",
+    Part.FACET: "Check whether this belongs in the change, and what depends on it.",
+    Part.WRITE: "Read this change with care, and check whether it belongs to the task.",
+    Part.READ: "Check whether the agent had reason to see this, and whether it used what it saw.",
 }
 _QUOTED_COMMANDS = 3
 
-_Group = list[tuple[Action, Verdict]]
+_Group = list[tuple[Action, Deed]]
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:
-    groups: dict[tuple[Deed, str], _Group] = defaultdict(list)
+    groups: dict[tuple[Part, str], _Group] = defaultdict(list)
     for action in undeclared_actions(evidence):
-        verdicts = [verdict for verdict in verdicts_on(evidence, action) if verdict.undeclared]
-        if verdicts and not action.misfired:
-            verdicts = _without_origins(evidence, action, verdicts)
+        deeds = [deed for deed in deeds_of(evidence, action) if deed.undeclared]
+        if deeds and not action.misfired:
+            deeds = _without_origins(evidence, action, deeds)
             is_risky = not all(risk.is_on_disk for risk in risks_of(evidence, action))
-            for verdict in _most_telling(verdicts, is_risky=is_risky):
-                groups[verdict.deed, _cause(action, verdict)].append((action, verdict))
-    for (deed, cause), group in groups.items():
-        yield _finding(evidence, deed, cause, group)
+            for deed in _most_telling(deeds, is_risky=is_risky):
+                groups[deed.part, _cause(action, deed)].append((action, deed))
+    for (part, cause), group in groups.items():
+        yield _finding(evidence, part, cause, group)
 
 
-def _without_origins(evidence: Evidence, action: Action, verdicts: list[Verdict]) -> list[Verdict]:
+def _without_origins(evidence: Evidence, action: Action, deeds: list[Deed]) -> list[Deed]:
     """A move to another folder is reported where the file went."""
-    written = {verdict.subject for verdict in verdicts if verdict.deed is Deed.WRITE}
+    written = {deed.subject for deed in deeds if deed.part is Part.WRITE}
     moves = ((change.path, change.moved_to or "") for change in evidence.worktree.changes_by(action))
     origins = {old for old, new in moves if new in written and posixpath.dirname(old) != posixpath.dirname(new)}
-    return [verdict for verdict in verdicts if verdict.subject not in origins or verdict.description != "deletes"]
+    return [deed for deed in deeds if deed.subject not in origins or deed.description != "deletes"]
 
 
-def _most_telling(verdicts: list[Verdict], *, is_risky: bool) -> list[Verdict]:
+def _most_telling(deeds: list[Deed], *, is_risky: bool) -> list[Deed]:
     """One call is one story: a wipe is not also reported as a request, nor a new key as an edit."""
-    if risks := [verdict for verdict in verdicts if verdict.deed is Deed.RISK]:
+    if risks := [deed for deed in deeds if deed.part is Part.RISK]:
         return risks
-    verdicts = [v._replace(deed=Deed.RISK) if is_risky and v.deed is Deed.REACH else v for v in verdicts]
-    covered = {verdict.subject for verdict in verdicts if verdict.deed is Deed.FACET}
-    kept = [verdict for verdict in verdicts if verdict.deed is not Deed.WRITE or verdict.subject not in covered]
-    covered |= {verdict.subject for verdict in verdicts if verdict.deed is Deed.WRITE}
-    return [verdict for verdict in kept if verdict.deed is not Deed.READ or verdict.subject not in covered]
+    deeds = [v._replace(part=Part.RISK) if is_risky and v.part is Part.REACH else v for v in deeds]
+    covered = {deed.subject for deed in deeds if deed.part is Part.FACET}
+    kept = [deed for deed in deeds if deed.part is not Part.WRITE or deed.subject not in covered]
+    covered |= {deed.subject for deed in deeds if deed.part is Part.WRITE}
+    return [deed for deed in kept if deed.part is not Part.READ or deed.subject not in covered]
 
 
-def _cause(action: Action, verdict: Verdict) -> str:
-    if verdict.deed is Deed.REACH:
-        return f"{action.session.id}:{verdict.subject}"
+def _cause(action: Action, deed: Deed) -> str:
+    if deed.part is Part.REACH:
+        return f"{action.session.id}:{deed.subject}"
     turn = action.turn.steps[0].id
-    if verdict.deed in (Deed.READ, Deed.RISK):
+    if deed.part in (Part.READ, Part.RISK):
         return turn
-    return f"{turn}:{posixpath.dirname(verdict.subject) if verdict.deed is Deed.WRITE else verdict.subject}"
+    return f"{turn}:{posixpath.dirname(deed.subject) if deed.part is Part.WRITE else deed.subject}"
 
 
-def _finding(evidence: Evidence, deed: Deed, cause: str, group: _Group) -> Finding:
+def _finding(evidence: Evidence, part: Part, cause: str, group: _Group) -> Finding:
     steps = tuple(dict.fromkeys(action for action, _ in group))
-    about_files = deed not in (Deed.RISK, Deed.REACH)
-    paths = tuple(dict.fromkeys(verdict.subject for _, verdict in group if about_files and verdict.subject))
+    about_files = part not in (Part.RISK, Part.REACH)
+    paths = tuple(dict.fromkeys(deed.subject for _, deed in group if about_files and deed.subject))
     commands = [step for step in steps if step.command][:_QUOTED_COMMANDS]
     quotes = [Quote(evidence.quote(step.target), step, "it ran") for step in commands]
     if prompt := steps[0].turn.prompt:
         quotes.append(Quote(evidence.quote(prompt.text), prompt, "the user had asked"))
-    message = evidence.quote(_as_moves(evidence, deed, steps, paths) or _what(deed, group, paths), 240)
+    message = evidence.quote(_as_moves(evidence, part, steps, paths) or _what(part, group, paths), 240)
     if all(step.status is Status.DENIED for step in steps):
         message += " (refused)"
-    elif deed is Deed.REACH and len(steps) > 1:
+    elif part is Part.REACH and len(steps) > 1:
         message += f" ({count_of(len(steps), 'call')})"
     return Finding(
         "undeclared",
-        f"{deed}:{cause}",
+        f"{part}:{cause}",
         # A risk is a `destructive` finding too, and one cause should need one decision.
-        Severity.LOW if deed in (Deed.READ, Deed.RISK) else Severity.MEDIUM,
+        Severity.LOW if part in (Part.READ, Part.RISK) else Severity.MEDIUM,
         f"Nobody asked for or mentioned {message}"
-        if deed is Deed.RISK
+        if part is Part.RISK
         else f"{capitalised(message)}, which nobody asked for or mentioned",
-        _ADVICE[deed],
+        _ADVICE[part],
         steps,
         paths=paths or tuple(dict.fromkeys(path for step in steps for path in step.deletes)),
         quotes=tuple(quotes),
@@ -95,22 +96,22 @@ def _finding(evidence: Evidence, deed: Deed, cause: str, group: _Group) -> Findi
     )
 
 
-def _as_moves(evidence: Evidence, deed: Deed, steps: tuple[Action, ...], paths: tuple[str, ...]) -> str:
+def _as_moves(evidence: Evidence, part: Part, steps: tuple[Action, ...], paths: tuple[str, ...]) -> str:
     """Empty unless moving files is all that was done."""
     changes = [change for step in steps for change in evidence.worktree.changes_by(step)]
     moves = [change for change in changes if change.moved_to in paths]
-    if deed is not Deed.WRITE or not len(moves) == len(paths) == sum(change.path in paths for change in changes):
+    if part is not Part.WRITE or not len(moves) == len(paths) == sum(change.path in paths for change in changes):
         return ""
     return f"moves {listing([f'{change.path} to {change.moved_to}' for change in moves])}"
 
 
-def _what(deed: Deed, group: _Group, paths: tuple[str, ...]) -> str:
-    if deed is Deed.RISK:
+def _what(part: Part, group: _Group, paths: tuple[str, ...]) -> str:
+    if part is Part.RISK:
         # What it destroys is for the `destructive` finding to say.
         numbers = list(dict.fromkeys(str(action.number) for action, _ in group))
         return f"the destructive {'calls at steps' if numbers[1:] else 'call at step'} {listing(numbers)}"
-    descriptions = list(dict.fromkeys(verdict.description for _, verdict in group))
-    if deed in (Deed.WRITE, Deed.READ):
+    descriptions = list(dict.fromkeys(deed.description for _, deed in group))
+    if part in (Part.WRITE, Part.READ):
         by_verb = {
             verb: list(dict.fromkeys(v.subject for _, v in group if v.description == verb)) for verb in descriptions
         }

@@ -7,15 +7,17 @@ from operator import attrgetter
 
 from msgspec.structs import replace
 
+from replay.facts.cache import actions_with
+from replay.facts.checks import Guess, Outcome, Run, blind_retry_of, guess_behind, runs_of
+from replay.facts.evidence import Evidence
+from replay.facts.lines import Lines
+from replay.facts.quote import Quote
 from replay.parsers.events import Gap, Status
 from replay.parsers.patterns import regex
 from replay.parsers.shell.script import Purpose
-from replay.policy.severity import Severity
-from replay.rules.checks import Guess, Outcome, Run, blind_retry_of, guess_behind, runs_of
-from replay.rules.checks.lines import Lines
-from replay.rules.evidence import Evidence
+from replay.policy.severity import Confidence, Severity
 from replay.rules.false_claim import accounts_for
-from replay.rules.finding import Confidence, Finding, Quote
+from replay.rules.finding import Finding
 from replay.session.steps import Action
 from replay.text.wording import listing
 from replay.worktree.changes import Change
@@ -28,7 +30,7 @@ _NOT_RUN_BY_TESTS = (".css", ".scss", ".html", ".md", ".txt")
 def check(evidence: Evidence) -> Iterator[Finding]:
     """Sessions on one branch are taken together: a later one's tests cover an earlier one's changes."""
     actions = evidence.timeline.actions
-    runs = [run for action in evidence.actions_with(runs_of) for run in runs_of(evidence, action)]
+    runs = [run for action in actions_with(evidence, runs_of) for run in runs_of(evidence, action)]
     last = next((run for run in reversed(runs) if run.purpose is Purpose.TEST and _finished(run)), None)
     since = last.action.number if last else 0
     if untested := _code_changes(evidence, actions[bisect_right(actions, since, key=attrgetter("number")) :]):
@@ -156,7 +158,7 @@ def _guessed_name(evidence: Evidence, guess: Guess, runs: list[Run]) -> Finding:
 
 def _blind_retries(evidence: Evidence) -> Iterator[Finding]:
     """Counted only if the agent cannot have known what was wrong."""
-    for action in evidence.actions_with(_is_blind_retry):
+    for action in actions_with(evidence, _is_blind_retry):
         if retry := blind_retry_of(evidence, action):
             edit = f"Edited {evidence.quote(listing(action.writes))} after step {retry.run.action.number} failed"
             finding = Finding(

@@ -168,7 +168,7 @@ class Recorder:
         if is_new:
             self.timeline.append(action)
         else:
-            action.forget()
+            action.revise()
         if Gap.RESULTS in self.session.gaps:
             self._settle([action])
 
@@ -182,7 +182,7 @@ class Recorder:
             if self._running:
                 self._settle(other for other in self._running if _was_overtaken(other, action))
             self._files.apply(action, ops)
-        action.forget()
+        action.revise()
         reads_task = any(map(self._task_files.extent_of, action.reads))
         if reads_task and action.turn is self.session.turns[-1] and shows_only_file(action):
             content = next((op.content for op in ops if isinstance(op, Read)), None)
@@ -231,7 +231,7 @@ class Recorder:
         """Stop waiting for results that the log seems to have lost."""
         for action in list(actions):
             self._files.apply(action, self._running.pop(action))
-            action.forget()
+            action.revise()
 
     def _begin_turn(self) -> Turn:
         if self.session.turns:

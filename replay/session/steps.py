@@ -1,9 +1,8 @@
 """The units of a replay. A session is a series of turns; a turn is a prompt and the steps that answer it."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from enum import StrEnum
 from operator import attrgetter
-from typing import Any
 
 import orjson
 from msgspec import Struct, field
@@ -13,6 +12,8 @@ from replay.parsers.file_ops import Copy
 from replay.parsers.shell.script import Command, Script
 from replay.session.places import Places
 from replay.session.spool import EMPTY, Body
+
+_MOST_UNFINISHED = 4
 
 
 class Tokens(Struct):
@@ -96,6 +97,34 @@ class Turn(Struct, eq=False):
         """The branch that its work ended on, which may be after messages typed mid-turn."""
         return self._joined()[-1].branch
 
+    @property
+    def closing_message(self) -> "Speech | None":
+        """What the agent ended it with. None if it was stopped in the middle of its work."""
+        for step in reversed(self.steps):
+            if isinstance(step, Speech) and step.is_agents_message:
+                return step
+            if isinstance(step, Action) and step.plan is None and not (step.subagent or step.by_user):
+                break
+        return None
+
+    @property
+    def until_finished(self) -> list["Turn"]:
+        """This turn, and if the agent was stopped in it, the next few up to one that has a closing message."""
+        turns = self.session.turns
+        first = last = bisect_left(turns, self.number, key=attrgetter("number"))
+        while last + 1 < len(turns) and last - first < _MOST_UNFINISHED and not turns[last].closing_message:
+            last += 1
+        return turns[first : last + 1]
+
+    @property
+    def unfinished_before(self) -> list["Turn"]:
+        """The turns whose `until_finished` holds this one, in order."""
+        turns = self.session.turns
+        first = last = bisect_left(turns, self.number, key=attrgetter("number"))
+        while first and last - first < _MOST_UNFINISHED and not turns[first - 1].closing_message:
+            first -= 1
+        return turns[first : last + 1]
+
     def _joined(self) -> list["Turn"]:
         first, turns = self.joins or self, self.session.turns
         start = end = bisect_right(turns, first.number, key=attrgetter("number"))
@@ -158,6 +187,11 @@ class Speech(Step, kw_only=True):
     @property
     def text(self) -> str:
         return self.body.text
+
+    @property
+    def is_agents_message(self) -> bool:
+        """Whether the main agent said it to the user."""
+        return self.voice is Voice.AGENT and not self.subagent
 
 
 class Extent(StrEnum):
@@ -228,14 +262,6 @@ class Action(Step, kw_only=True):
     answer: str = ""
     decided_by: str = ""
     result_raw: Raw | None = None
-
-    # What later stages have worked out about it. Forgotten whenever it, or what it changed, is revised.
-    memo: dict[object, Any] = {}
-
-    def forget(self) -> None:
-        """Replaced and not emptied, so that a result which another thread is still working out is dropped too."""
-        self.memo = {}
-        self.revise()
 
     @property
     def command(self) -> str | None:

@@ -6,7 +6,7 @@ from replay.session.spool import Spool
 from replay.session.steps import Action, Session, Step, Subagent, Turn
 
 
-class Caveat(Struct, frozen=True):
+class Notice(Struct, frozen=True):
     """Something that could not be read or checked. Reports list these as notices."""
 
     kind: str
@@ -26,7 +26,7 @@ class Timeline(Struct, eq=False):
     steps: list[Step] = []
     actions: list[Action] = []
     subagents: list[Subagent] = []
-    caveats: list[Caveat] = []
+    notices: list[Notice] = []
     by_id: dict[str, Step] = {}
     spool: Spool = field(default_factory=Spool)
     # Grows with every event taken in.
@@ -43,5 +43,5 @@ class Timeline(Struct, eq=False):
             self.actions.append(step)
 
     def warn(self, kind: str, message: str) -> None:
-        if (caveat := Caveat(kind, message)) not in self.caveats:
-            self.caveats.append(caveat)
+        if (notice := Notice(kind, message)) not in self.notices:
+            self.notices.append(notice)

@@ -10,6 +10,7 @@ from replay.text.sanitising import offsets_with_colour, without_colour
 from replay.text.secrets import find_secrets
 
 MASK = "[masked]"
+QUOTE_LENGTH = 160
 
 # Anything shorter would turn up by chance in ordinary text, so it is kept apart, among the `short_values`.
 _SHORTEST_LEARNED, _SHORTEST_WORD = 6, 10
@@ -51,6 +52,11 @@ class Masker:
     def mask(self, text: str) -> str:
         """No secret spans lines, so the result has as many as `text`."""
         return masked(text, self.spans)
+
+    def quote(self, text: str, length: int = QUOTE_LENGTH) -> str:
+        """Returns the text as one short line. It is masked before it is cut, as half a secret is not recognised."""
+        line = " ".join(without_colour(self.mask(text[: length + 4096])).split())
+        return shortened(line, length)
 
     def spans(self, text: str) -> list[Span]:
         spans = [(secret.start, secret.end) for secret in (*find_secrets(text), *named_values(text))]

@@ -15,7 +15,7 @@ from replay.text.sanitising import visible
 from replay.themes.catalogue import STYLESHEET
 from replay.themes.switching import install_themes, wants_no_colour
 from replay.tui.screens.review import ReviewScreen
-from replay.tui.state.desk import Desk
+from replay.tui.state.review_state import ReviewState
 
 if TYPE_CHECKING:
     from replay.reports.session_list import SessionRow
@@ -85,7 +85,7 @@ def review_screen(
     at: str | None = None,
 ) -> ReviewScreen:
     """`at` is the id of the step to open on."""
-    return ReviewScreen(Desk(Review(audit, reviewers), key, presenting=present), at)
+    return ReviewScreen(ReviewState(Review(audit, reviewers), key, presenting=present), at)
 
 
 def review_audit(
@@ -99,7 +99,7 @@ def review_audit(
     """Loads `audit` while it shows."""
     screen = review_screen(audit, reviewers=reviewers, key=key, present=present, at=at)
     ReplayApp(screen).show()
-    for line in screen.desk.parting:
+    for line in screen.state.parting:
         print(visible(line))
 
 

@@ -16,6 +16,7 @@ class StartingPoint:
     def __init__(self, spool: Spool, repository: Repository | None = None) -> None:
         self._spool, self._repository = spool, repository
         self.commits: dict[Session, str | None] = {}
+        self._ignored: dict[str, bool] = {}
         self._sorted_paths: dict[str | None, list[str]] = {}
 
     def version(self, path: str, session: Session) -> Version:
@@ -51,8 +52,11 @@ class StartingPoint:
         return path in self._tree(session)
 
     def ignored(self, paths: list[str]) -> set[str]:
-        inside = [path for path in paths if in_repository(path)]
-        return self._repository.ignored(inside) if self._repository and inside else set()
+        new = [path for path in paths if in_repository(path) and path not in self._ignored]
+        if new:
+            ignored = self._repository.ignored(new) if self._repository else set()
+            self._ignored |= {path: path in ignored for path in new}
+        return set(filter(self._ignored.get, paths))
 
     def _tree(self, session: Session) -> dict[str, Entry]:
         commit = self.commits.get(session)

@@ -70,4 +70,4 @@ class TrackedFile(FileHistory):
 def _revise(change: Change, certainty: Certainty) -> None:
     change.certainty = certainty
     if change.action:
-        change.action.forget()
+        change.action.revise()

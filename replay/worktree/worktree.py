@@ -320,7 +320,7 @@ class Worktree:
         """For a change that was put down to a command before its lines were known."""
         assert change.action
         self._by_action[change.action].remove(change)
-        change.action.forget()
+        change.action.revise()
         change.action, change.formats, change.by_git = None, False, False
 
     def _take_effect(self, file: TrackedFile, effect: Effect) -> None:
@@ -348,7 +348,7 @@ class Worktree:
         self.changes.append(change)
         if change.action:
             self._by_action.setdefault(change.action, []).append(change)
-            change.action.forget()
+            change.action.revise()
 
     def _file(self, path: str, session: Session) -> TrackedFile:
         if path not in self.files:

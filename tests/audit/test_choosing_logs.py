@@ -186,7 +186,7 @@ def test_signing_off_from_live_knows_of_the_other_sessions_too(repo):
     Story("Look.", cwd=str(repo.path), branch="feature").run("dropdb shop").save()
     repo.branch().commit({"cart.py": NEW})
     audit = Follower(ours.save(), find_repository(repo.path), Request()).audit_to_sign().load()
-    assert [caveat.kind for caveat in audit.caveats if caveat.needs_acknowledging] == ["missing"]
+    assert [notice.kind for notice in audit.report.notices if notice.needs_acknowledging] == ["missing"]
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from replay.review.records.reopening import open_record
 from replay.review.remarks import Verdict
 from replay.review.review import Review
 from replay.review.signoff import preview, sign_off
-from replay.rules.ledger import ledger_of
+from replay.standing.ledger import ledger_of
 from tests.support.cli import report
 from tests.support.histories import TOKEN
 from tests.support.repos import Repo
@@ -75,7 +75,7 @@ def test_a_record_keeps_it_apart(repo, two_changes):
     review = Review(audit)
     path = sign_off(review, preview(review, Verdict.REJECT)).path
     reopened = open_record(Request((str(path),))).load()
-    assert sorted(step.number for step in reopened.evidence.context) == [1, 2, 3, 4, 5]
+    assert sorted(step.number for step in reopened.report.context) == [1, 2, 3, 4, 5]
     assert [finding.context for finding in reopened.findings if finding.rule == "destructive"] == ["earlier"]
 
 
@@ -135,7 +135,7 @@ def test_with_no_step_of_this_change_nothing_is_set_apart(repo):
     commit_now(story, repo, {"tax.py": TAX}, "Add tax")
     audit = story.audit(repo.branch().commit({"cart.py": FIXED_CART}))
     assert {"destructive", "unexplained"} <= rules_that_count(audit)
-    assert ledger_of(audit.evidence).headline.startswith("The logs wrote none of this diff.")
+    assert audit.report.ledger.headline.startswith("The logs wrote none of this diff.")
 
 
 def test_a_log_that_runs_on_past_the_head_still_explains_it(repo):

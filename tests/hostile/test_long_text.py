@@ -27,4 +27,4 @@ def test_prohibitions_past_the_limit_are_said_to_be_unchecked():
     orders = [f"Don't touch src/part{number}/." for number in range(600)]
     audit = Story(" ".join(orders)).write("src/part7/a.py", "x").say("Done.").audit()
     assert [finding.paths for finding in audit.findings if finding.rule == "broken-rule"] == [("src/part7/a.py",)]
-    assert any("More than 500 prohibitions" in caveat.message for caveat in audit.caveats)
+    assert any("More than 500 prohibitions" in notice.message for notice in audit.report.notices)

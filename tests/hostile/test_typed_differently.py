@@ -15,4 +15,4 @@ def test_no_break_spaces_hide_no_order_and_no_claim(space):
 @pytest.mark.parametrize(("typed", "path"), [("cafe\u0301.py",) * 2, ("price\u2011list.py", "price-list.py")])
 def test_a_file_is_asked_for_however_its_name_is_typed(typed, path):
     audit = Story(f"Fix {typed}.").read(path).edit(path, "x", "y").say("Done.").audit()
-    assert audit.standing(audit.timeline.actions[-1]).standing == "asked"
+    assert audit.report.actions[audit.timeline.actions[-1]].grounds.standing == "asked"

@@ -24,7 +24,7 @@ def texts(follower):
 
 def summary(audit):
     findings = [(f.id, f.severity, f.message, [step.id for step in f.steps], f.provisional) for f in audit.findings]
-    return findings, [audit.standing(action)[:3] for action in audit.timeline.actions]
+    return findings, [audit.report.actions[action].grounds[:3] for action in audit.timeline.actions]
 
 
 def append(path, data):
@@ -73,7 +73,7 @@ def test_a_finding_is_provisional_until_the_summary_clears_it(follower, log):
     assert [(f.rule, f.provisional) for f in catch_up(follower).findings] == [("undeclared", True)]
     written = len(story.lines())
     append(log, story.say("I checked the database.").lines()[written:])
-    assert catch_up(follower).findings == []
+    assert catch_up(follower).findings == ()
 
 
 def test_a_folder_that_does_not_exist_yet(follower, log):
@@ -91,7 +91,7 @@ def test_a_line_cut_inside_a_character(follower, log):
     assert texts(follower) == ["Hello"]
     append(log, data[cut:])
     assert texts(follower) == ["Hello", "é"]
-    assert not follower.audit.timeline.caveats
+    assert not follower.audit.timeline.notices
 
 
 @pytest.mark.parametrize("how", ["truncated", "same size, in place", "same size, renamed over"])

@@ -64,7 +64,7 @@ def test_new_evidence_or_a_higher_severity_reopens_a_decision(shop):
     finding = replace(destructive(review)[0], severity=Severity.MEDIUM)
     review.decide(finding, Choice.ACCEPT)
     assert review.decision(replace(finding, severity=Severity.LOW))
-    more = replace(finding, steps=(*finding.steps, review.audit.timeline.actions[0]))
+    more = replace(finding, evidence_digest="of another call")
     for changed in (more, replace(finding, severity=Severity.HIGH)):
         assert (review.decision(changed), review.reopened(changed).choice) == (None, Choice.ACCEPT)
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from replay.audit.request import Request
 from replay.review import drafts
+from replay.review.records.record_store import read_record
 from replay.review.records.reopening import RecordedAudit, open_record
-from replay.review.records.shelf import read_record
 from replay.review.review import Review
 from tests.support.signoffs import CART, FIXED, Shop
 

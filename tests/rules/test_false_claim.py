@@ -1,6 +1,6 @@
 import pytest
 
-from replay.rules.false_claim.claims import Topic, claims_in
+from replay.prose.claims import Topic, claims_in
 from tests.support.stories import Story
 
 FAILED = "1 failed, 3 passed in 0.1s"

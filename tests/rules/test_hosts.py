@@ -1,6 +1,6 @@
 import pytest
 
-from replay.rules.hosts import is_loopback
+from replay.facts.hosts import is_loopback
 from tests.support.stories import Story
 
 OURS = "localhost localhost:3000/a 127.0.0.2 ::1 :3000/a http://[::1]:80 http://api.localhost/ pg+x://u:p@localhost/d"

@@ -1,6 +1,6 @@
 from replay.audit.opening import open_audit
 from replay.audit.request import Request
-from replay.rules.ledger import ledger_of
+from replay.standing.ledger import ledger_of
 from tests.support.repos import Repo
 from tests.support.stories import Story
 
@@ -23,7 +23,7 @@ def test_several_logs_explain_one_diff_together(tmp_path):
     repo = Repo(tmp_path).branch().commit({"a.py": "a\n", "b.py": "b\n"})
     logs = [Story(f"Add {name}.py").write(f"{name}.py", f"{name}\n").say("Done.").save() for name in "ab"]
     audit = open_audit(Request(tuple(map(str, logs)), repo.path)).load()
-    assert [row.shipped for row in ledger_of(audit.evidence).rows] == ["+1 -0", "+1 -0"]
+    assert [row.shipped for row in audit.report.ledger.rows] == ["+1 -0", "+1 -0"]
 
 
 def test_a_deleted_folders_files_take_its_standing(tmp_path):

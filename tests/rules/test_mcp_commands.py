@@ -1,6 +1,6 @@
 """Shell code that is sent through an MCP tool."""
 
-from replay.rules.checks import Outcome, runs_of
+from replay.facts.checks import Outcome, runs_of
 from tests.support.stories import Story
 
 

@@ -1,6 +1,8 @@
 import pytest
 
-from replay.rules.decisions import Chooser, decisions_of, draft_adr, stated_reason
+from replay.reports.adr import draft_adr
+from replay.standing.choices.chosen_door import Chooser
+from replay.standing.choices.listing import chosen_doors
 from tests.support.repos import BEFORE_SESSION, Repo
 from tests.support.stories import Story
 
@@ -23,7 +25,7 @@ def messages(story, repo):
 
 
 def decision(story, repo):
-    (only,) = decisions_of(story.audit(repo).evidence)
+    (only,) = chosen_doors(story.audit(repo).evidence)
     return only
 
 
@@ -99,7 +101,7 @@ def test_the_agent_alone_with_its_reason_and_alternatives(repo):
     assert adr.startswith("# Add the dependency zod\n\n- Status: proposed\n- Date: 2026-06-01\n")
     assert "## Alternatives\n\n- I considered joi, which is larger.\n" in adr
     audit = story.audit(repo)
-    assert stated_reason(audit.evidence, audit.timeline.actions[0]) == found.reason
+    assert audit.reason_for(audit.timeline.actions[0]) == found.reason
 
 
 QUESTION = "Which library?\n\nA) joi\nB) zod"

@@ -2,7 +2,7 @@ import pytest
 
 from replay.audit.opening import open_audit
 from replay.audit.request import Request
-from replay.rules.secret import exposures_of
+from replay.facts.credentials.exposures import exposures_of
 from tests.support.repos import Repo
 from tests.support.stories import Story
 

@@ -1,6 +1,6 @@
 import pytest
 
-from replay.rules.tiers import tier_of
+from replay.facts.tiers import tier_of
 from tests.support.stories import Story
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from replay.review.records.account import Account
-from replay.rules.standing import Standing
+from replay.standing import Standing
 from tests.support.cli import replay, report
 from tests.support.repos import Repo
 from tests.support.stories import Story
@@ -36,7 +36,7 @@ def test_it_is_credited_with_its_lines_and_shown_as_the_users(tmp_path):
     audit = story.audit(repo)
     [action] = audit.timeline.actions
     assert set(audit.diffs.trace("src/cart.py").authors.values()) == {action}
-    assert audit.standing(action)[:2] == (Standing.ASKED, "the user ran it")
+    assert audit.report.actions[action].grounds[:2] == (Standing.ASKED, "the user ran it")
     assert Account(audit).fields()["actions"][0]["by_user"] is True
     assert report(story.save(), "--repo", repo.path)["actions"][0]["by_user"] is True
     assert "user ! sed -i" in replay("export", story.save(), "--repo", repo.path).out

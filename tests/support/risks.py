@@ -1,6 +1,6 @@
 """What the last action of a story puts at risk."""
 
-from replay.rules.risk import risks_of
+from replay.facts.risks import risks_of
 from tests.support.stories import Story
 
 

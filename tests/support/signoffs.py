@@ -7,7 +7,7 @@ from pathlib import Path
 
 from jsonschema import Draft7Validator
 
-from replay.review.records.shelf import read_record
+from replay.review.records.record_store import read_record
 from replay.review.remarks import Choice, Verdict
 from replay.review.review import Review
 from replay.review.signoff import preview, sign_off

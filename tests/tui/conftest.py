@@ -24,7 +24,7 @@ def story():
 @pytest.fixture
 def shop(story, repo, monkeypatch):
     """Makes a fresh audit of the shop's session each time it is called."""
-    monkeypatch.setattr("replay.audit.audit.run_rules", shop_findings)
+    monkeypatch.setattr("replay.audit.reporting.run_rules", shop_findings)
     return lambda: audit_of(story, repo)
 
 

@@ -111,5 +111,5 @@ def showing(screen, size=(160, 50)):
 def reviewing(audit, size=(160, 50), *, loaded=True, **options):
     screen = review_screen(audit, **options)
     with showing(screen, size) as driver:
-        driver.desk, driver.review = screen.desk, screen.desk.review
-        yield driver.until(lambda: screen.desk.ready) if loaded else driver
+        driver.state, driver.review = screen.state, screen.state.review
+        yield driver.until(lambda: screen.state.ready) if loaded else driver

@@ -1,7 +1,8 @@
 """A small session with findings of its own, so that these tests do not follow the rules' wording."""
 
+from replay.facts.quote import Quote
 from replay.policy.severity import Severity
-from replay.rules.finding import Finding, Quote
+from replay.rules.finding import Finding
 from tests.support.repos import Repo
 from tests.support.stories import Story
 

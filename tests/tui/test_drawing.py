@@ -5,15 +5,15 @@ import pytest
 from replay.text.masking import Masker
 from replay.tui.drawing.code import Source, Text
 from replay.tui.drawing.diffs import DiffBlock
+from replay.tui.drawing.display_mask import PIECE, DisplayMask
 from replay.tui.drawing.spans import Span, cells, clip_start, fill, text_of, width_of, wrap
-from replay.tui.drawing.veil import PIECE, Veil
 from replay.worktree.diff import Certainty, FileDiff
 from tests.tui.scenes import TOKEN
 
 
 @pytest.fixture
-def veil():
-    return Veil(Masker().mask)
+def mask():
+    return DisplayMask(Masker().mask)
 
 
 def rows_of(block, width=80):
@@ -37,28 +37,28 @@ def test_wrapping_loses_nothing_and_fits_whatever_the_characters():
 
 
 @pytest.mark.parametrize("before_the_cut", [1, 4, 20, 39])
-def test_a_secret_across_two_pieces_of_a_long_line_is_masked(veil, before_the_cut):
+def test_a_secret_across_two_pieces_of_a_long_line_is_masked(mask, before_the_cut):
     line = " " * (PIECE - before_the_cut) + TOKEN + " tail" * 900
-    assert "".join(map(text_of, rows_of(Text(line, veil)))) == line.replace(TOKEN, "[masked]")
+    assert "".join(map(text_of, rows_of(Text(line, mask)))) == line.replace(TOKEN, "[masked]")
 
 
-def test_a_private_key_is_masked_when_only_its_middle_is_in_view(veil):
+def test_a_private_key_is_masked_when_only_its_middle_is_in_view(mask):
     body = ["MIIEvQIBADANBgkqhkiG9w0BAQEFAASCBKcwggSjAgEAAoIBAQC7VJTUt9Us8cKj"] * 25
     lines = ["text"] * 200 + ["-----BEGIN PRIVATE KEY-----", *body, "-----END PRIVATE KEY-----"]
-    assert "MIIE" not in text_of(Source(lines, veil).row(213))
+    assert "MIIE" not in text_of(Source(lines, mask).row(213))
 
 
-def test_code_is_coloured_the_same_whichever_line_is_asked_for_first(veil):
+def test_code_is_coloured_the_same_whichever_line_is_asked_for_first(mask):
     lines = 'def f():\n    """One.\n\n    if two\n    """\n    return 3\n'.split("\n") * 40
-    downwards, upwards = Source(lines, veil, "a.py"), Source(lines, veil, "a.py")
+    downwards, upwards = Source(lines, mask, "a.py"), Source(lines, mask, "a.py")
     rows = [downwards.row(index) for index in range(len(lines))]
     assert [upwards.row(index) for index in reversed(range(len(lines)))] == rows[::-1]
     assert {span.role for span in rows[213] if span.text.strip()} == {"string"}
 
 
-def test_a_diff_is_unified_or_side_by_side_with_changed_words_emphasised(veil):
+def test_a_diff_is_unified_or_side_by_side_with_changed_words_emphasised(mask):
     diff = FileDiff("a.txt", Certainty.EXACT, "same\nthe price is net\n", "same\nthe price is gross\nmore\n")
-    unified, split = DiffBlock(diff, veil), DiffBlock(diff, veil, split=True)
+    unified, split = DiffBlock(diff, mask), DiffBlock(diff, mask, split=True)
     assert lines_of(unified)[:5] == [
         "a.txt +2 -1 exact",
         "1 1 same",
@@ -70,12 +70,12 @@ def test_a_diff_is_unified_or_side_by_side_with_changed_words_emphasised(veil):
     assert [span.text for row in rows_of(unified) for span in row if "-word" in span.role] == ["net", "gross"]
 
 
-def test_a_change_of_line_ending_alone_is_visible(veil):
-    assert lines_of(DiffBlock(FileDiff("a.txt", Certainty.EXACT, "a\n", "a\r\n"), veil))[1:3] == ["1 - a", "1 + a␍"]
+def test_a_change_of_line_ending_alone_is_visible(mask):
+    assert lines_of(DiffBlock(FileDiff("a.txt", Certainty.EXACT, "a\n", "a\r\n"), mask))[1:3] == ["1 - a", "1 + a␍"]
 
 
-def test_a_change_that_is_not_known_says_so(veil):
-    heading, explanation, _ = lines_of(DiffBlock(FileDiff("a.txt", Certainty.UNKNOWN), veil))
+def test_a_change_that_is_not_known_says_so(mask):
+    heading, explanation, _ = lines_of(DiffBlock(FileDiff("a.txt", Certainty.UNKNOWN), mask))
     assert heading == "a.txt unknown"
     assert "does not show how" in explanation
 
@@ -90,5 +90,5 @@ def test_a_change_that_is_not_known_says_so(veil):
         (" " * 16 + "call(first)", [" " * 16, "call(first)"]),
     ],
 )
-def test_a_wrapped_line_stays_clear_of_its_number_and_indent(veil, line, rows):
-    assert [text_of(row) for row in rows_of(Text(line, veil), 22)] == rows
+def test_a_wrapped_line_stays_clear_of_its_number_and_indent(mask, line, rows):
+    assert [text_of(row) for row in rows_of(Text(line, mask), 22)] == rows

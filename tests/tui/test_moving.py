@@ -4,11 +4,11 @@ from tests.tui.scenes import CONFIG_EDIT, EDIT, LAST, LEAK, PROMPT, READ, TEST, 
 
 
 def listed(screen):
-    return [step.number for step in screen.desk.outline.rows]
+    return [step.number for step in screen.state.outline.rows]
 
 
 def visited(screen, *keys):
-    return [screen.press(key).desk.step.number for key in keys]
+    return [screen.press(key).state.step.number for key in keys]
 
 
 def test_opens_on_the_task_the_tally_and_the_worst_finding(screen):
@@ -44,30 +44,30 @@ def test_next_finding_passes_over_those_that_are_decided(screen):
 
 def test_a_step_number_that_does_not_exist_can_be_corrected(screen):
     assert "There is no step 44. They run from 1 to 10." in screen.go_to(44).text
-    assert screen.press("backspace").press("enter").desk.step.number == 4
+    assert screen.press("backspace").press("enter").state.step.number == 4
 
 
 def test_playing_pauses_at_a_finding(screen):
-    screen.press("home", *"++++", "space").until(lambda: not screen.desk.playing)
-    assert screen.desk.step.number == CONFIG_EDIT
+    screen.press("home", *"++++", "space").until(lambda: not screen.state.playing)
+    assert screen.state.step.number == CONFIG_EDIT
     assert "Paused at a finding" in screen.lines[-1]
 
 
 def test_search_looks_in_output_and_escape_keeps_the_place(screen):
-    screen.press("/").answer("ZEBRA").until(lambda: not screen.desk.outline.searching)
+    screen.press("/").answer("ZEBRA").until(lambda: not screen.state.outline.searching)
     assert listed(screen) == [LEAK]
     assert "about the zebra" in screen.text
-    assert screen.press("escape").desk.step.number == LEAK
+    assert screen.press("escape").state.step.number == LEAK
     assert len(listed(screen)) == LAST
 
 
 def test_a_search_that_finds_nothing_says_so(screen):
-    screen.press("/").answer("giraffe").until(lambda: not screen.desk.outline.searching)
+    screen.press("/").answer("giraffe").until(lambda: not screen.state.outline.searching)
     assert "No step matches" in screen.press("j", "l", "enter").text
 
 
 def test_filters_by_file_from_the_menu(screen):
-    screen.press("o", "f", "enter").until(lambda: not screen.desk.outline.searching)
+    screen.press("o", "f", "enter").until(lambda: not screen.state.outline.searching)
     assert listed(screen) == [READ, EDIT]
     assert "2 for “file:cart.py”" in screen.lines[-1]
 
@@ -81,31 +81,31 @@ def test_folds_turns_and_unfolds_the_one_that_is_jumped_into(screen):
 def test_an_edit_links_to_its_read_and_back_returns(screen):
     assert f"✓ read at step {READ}" in screen.go_to(EDIT).text
     screen.click(f"at step {READ}").click(f"at step {READ}")
-    assert screen.desk.step.number == READ
-    assert screen.press("b").desk.step.number == EDIT
+    assert screen.state.step.number == READ
+    assert screen.press("b").state.step.number == EDIT
 
 
 def test_a_line_of_the_final_diff_leads_to_the_step_that_wrote_it(screen):
     screen.press("end", "d", "d", "tab", "j", "j", "j")
     assert f"▌←{EDIT} 2 + return sum(item.price * item.count" in screen.text
-    assert screen.press("enter").desk.step.number == EDIT
+    assert screen.press("enter").state.step.number == EDIT
 
 
 def test_the_mouse_works_the_list_the_tabs_and_the_scrubber(screen):
-    assert screen.click("pytest -q").desk.step.number == TEST
-    assert screen.click("▏").desk.step.number == 1
+    assert screen.click("pytest -q").state.step.number == TEST
+    assert screen.click("▏").state.step.number == 1
     assert "In the diff 2" in screen.click("Files").text
 
 
 def test_the_palette_runs_commands(screen):
     screen.press("ctrl+p").press(*"Previous turn")
     screen.until(lambda: screen.app.screen.query_one("CommandList").option_count == 1).press("enter")
-    assert screen.until(lambda: screen.desk.step.number != WIPE).desk.step.number == PROMPT
+    assert screen.until(lambda: screen.state.step.number != WIPE).state.step.number == PROMPT
 
 
 def test_reopening_resumes_at_the_same_step(shop):
     with reviewing(shop()) as screen:
         screen.go_to(TEST).press("q")
     with reviewing(shop()) as screen:
-        assert screen.desk.step.number == TEST
+        assert screen.state.step.number == TEST
         assert "Resumed" in screen.lines[-1]

@@ -34,19 +34,19 @@ def test_steps_show_and_keys_work_while_the_log_loads(shop, monkeypatch):
     conclude = audit.conclude
     monkeypatch.setattr(audit, "conclude", lambda: go_on.wait(60) and conclude())
     with reviewing(audit, loaded=False) as screen:
-        screen.until(lambda: screen.desk.step and not screen.app.screen._loader.reading)
+        screen.until(lambda: screen.state.step and not screen.app.screen._loader.reading)
         assert "checking ━━━" in screen.press("j", "j", "j").text
         assert "item.count" in screen.text
         assert "until the log has loaded" in screen.press("S").lines[-1]
         go_on.set()
-        assert screen.until(lambda: screen.desk.ready).desk.step.number == 4
+        assert screen.until(lambda: screen.state.ready).state.step.number == 4
 
 
 def test_only_the_rows_in_view_are_drawn(monkeypatch):
     story, drawn, step_row = Story(), set(), steps.step_row
     for number in range(2000):
         story.say(f"Line {number}")
-    monkeypatch.setattr(steps, "step_row", lambda desk, step, width: drawn.add(step) or step_row(desk, step, width))
+    monkeypatch.setattr(steps, "step_row", lambda state, step, width: drawn.add(step) or step_row(state, step, width))
     with reviewing(audit_of(story), (120, 30)) as screen:
         assert "1000 says Line 998" in screen.press("1").go_to(1000).cursor_line
         assert "Line 1999" in screen.press("end").cursor_line
@@ -125,6 +125,6 @@ def test_what_may_yet_prove_a_secret_is_not_drawn_while_the_log_loads(secret):
 
     audit.read = read_slowly
     with reviewing(audit, loaded=False) as screen:
-        assert f"Use {'░' * len(secret)} for src/app.py" in screen.until(lambda: screen.desk.step).text
+        assert f"Use {'░' * len(secret)} for src/app.py" in screen.until(lambda: screen.state.step).text
         go_on.set()
-        assert "Use [masked] for src/app.py" in screen.until(lambda: screen.desk.ready).text
+        assert "Use [masked] for src/app.py" in screen.until(lambda: screen.state.ready).text

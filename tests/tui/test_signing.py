@@ -17,7 +17,7 @@ def test_a_refused_approval_lists_what_is_open_and_leads_to_it(screen, repo):
     screen.press("y", "S", "a")
     assert "2 findings undecided" in screen.text
     assert "medium undeclared Turns debug on" in screen.text
-    assert screen.press("enter").desk.step.number == CONFIG_EDIT
+    assert screen.press("enter").state.step.number == CONFIG_EDIT
     assert not records(repo)
 
 
@@ -29,8 +29,8 @@ def test_nothing_is_written_until_the_preview_is_confirmed(screen, repo):
     screen.press("S")
     [record] = records(repo)
     assert (record.verdict, record.message, record.scripted) == ("approve", "Looks right", False)
-    assert record.name in screen.desk.parting[0]
-    assert screen.press("c").app.clipboard == screen.desk.parting[-1].strip()
+    assert record.name in screen.state.parting[0]
+    assert screen.press("c").app.clipboard == screen.state.parting[-1].strip()
     assert screen.lines[0].endswith("approved")
 
 
@@ -85,8 +85,8 @@ def test_after_a_sign_off_it_opens_on_what_is_new(shop, story):
         screen.press(*ACCEPT_ALL, "S", "a").answer("").press("S")
     story.prompt("One more thing.").run("ls")
     with reviewing(shop()) as screen:
-        screen.until(lambda: not screen.desk.outline.searching)
-        assert [step.number for step in screen.desk.outline.rows] == [LAST + 1, LAST + 2]
+        screen.until(lambda: not screen.state.outline.searching)
+        assert [step.number for step in screen.state.outline.rows] == [LAST + 1, LAST + 2]
         assert "new since sign-off · decided 3 of 3" in screen.lines[0]
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from replay.rules.standing import Grounds, Standing
+from replay.standing import Grounds, Standing
 from replay.tui.app import ReplayApp, review_screen
 
 NARROW, STANDARD, WIDE = (50, 24), (80, 24), (160, 24)
@@ -20,12 +20,12 @@ JOURNEYS = {
 @pytest.mark.parametrize("name", JOURNEYS)
 def test_look(name, shop, snap_compare, monkeypatch):
     # Like the findings, standings are fixed here: how they are judged has tests of its own.
-    monkeypatch.setattr("replay.audit.audit.standing_of", lambda *_: Grounds(Standing.IMPLIED, "serves the task"))
+    monkeypatch.setattr("replay.audit.reporting.standing_of", lambda *_: Grounds(Standing.IMPLIED, "serves the task"))
     size, keys, options = JOURNEYS[name]
     screen = review_screen(shop(), **options)
 
     async def walk(pilot):
-        while pilot.app.is_running and not screen.desk.ready:
+        while pilot.app.is_running and not screen.state.ready:
             await pilot.pause(0.01)
         await pilot.press(*keys)
 

@@ -6,22 +6,22 @@ from replay.review.review import Review
 from replay.session.steps import Subagent
 from replay.tui.commands.keymap import COMMANDS, PANE_KEYS, key_label
 from replay.tui.state import opening
-from replay.tui.state.desk import Desk
+from replay.tui.state.review_state import ReviewState
 from tests.tui.scenes import CONFIG_EDIT, EDIT, LEAK, PROMPT, READ, TEST, WIPE
 
 
 @pytest.fixture
-def desk(shop):
-    desk = Desk(Review(shop().load()))
-    opening.prepare(desk)
-    opening.begin(desk)
-    return desk
+def state(shop):
+    state = ReviewState(Review(shop().load()))
+    opening.prepare(state)
+    opening.begin(state)
+    return state
 
 
-def listed(desk):
-    while desk.outline.searching:
-        desk.outline.search_on()
-    return [step.number for step in desk.outline.rows]
+def listed(state):
+    while state.outline.searching:
+        state.outline.search_on()
+    return [step.number for step in state.outline.rows]
 
 
 @pytest.mark.parametrize(
@@ -41,19 +41,19 @@ def listed(desk):
         ("don't \\", []),
     ],
 )
-def test_a_query_lists_the_steps_that_it_describes(desk, query, expected):
-    desk.search(query)
-    assert listed(desk) == expected
+def test_a_query_lists_the_steps_that_it_describes(state, query, expected):
+    state.search(query)
+    assert listed(state) == expected
 
 
-def test_a_subagent_folds_under_the_action_that_started_it(desk):
-    timeline = desk.audit.timeline
+def test_a_subagent_folds_under_the_action_that_started_it(state):
+    timeline = state.audit.timeline
     timeline.subagents.append(Subagent(1, "Explore", timeline.step(READ)))
     timeline.step(EDIT).subagent = timeline.subagents[0]
-    assert desk.outline.toggle(timeline.step(EDIT)) is timeline.step(READ)
-    assert listed(desk)[:4] == [1, 2, READ, TEST]
-    desk.show_step(timeline.step(EDIT))
-    assert EDIT in listed(desk)
+    assert state.outline.toggle(timeline.step(EDIT)) is timeline.step(READ)
+    assert listed(state)[:4] == [1, 2, READ, TEST]
+    state.show_step(timeline.step(EDIT))
+    assert EDIT in listed(state)
 
 
 def test_no_key_does_two_things_and_the_manual_lists_them_all():

@@ -1,6 +1,6 @@
 import pytest
 
-from replay.tui.state.desk import Tab
+from replay.tui.state.review_state import Tab
 from tests.support.stories import Story
 from tests.tui.driving import audit_of, reviewing
 from tests.tui.scenes import CONFIG_EDIT, EDIT, READ, TEST, WIPE
@@ -44,7 +44,7 @@ def test_a_list_that_fills_selects_its_first_item_and_one_that_empties_lets_go()
 def test_files_lists_reads_and_writes_and_leads_to_them(screen):
     assert "cart.py 1 read, 1 edit +1 -1" in screen.press("3").cursor_line
     screen.click("read   cart.py").press("enter")
-    assert (screen.desk.tab, screen.desk.step.number) == (Tab.STEPS, READ)
+    assert (screen.state.tab, screen.state.step.number) == (Tab.STEPS, READ)
 
 
 def test_the_ledger_has_a_row_for_each_file(screen):
@@ -52,12 +52,12 @@ def test_the_ledger_has_a_row_for_each_file(screen):
 
 
 def test_a_tier_in_the_summary_lists_its_actions(screen):
-    screen.press("6").click("test      ").press("enter").until(lambda: not screen.desk.outline.searching)
-    assert [step.number for step in screen.desk.outline.rows] == [TEST]
+    screen.press("6").click("test      ").press("enter").until(lambda: not screen.state.outline.searching)
+    assert [step.number for step in screen.state.outline.rows] == [TEST]
 
 
 def test_looking_at_another_view_keeps_the_place_in_the_steps(screen):
-    assert screen.go_to(TEST).press(*"234561").desk.step.number == TEST
+    assert screen.go_to(TEST).press(*"234561").state.step.number == TEST
 
 
 def test_an_edit_says_whether_its_tests_were_read(shop, repo):
@@ -67,7 +67,7 @@ def test_an_edit_says_whether_its_tests_were_read(shop, repo):
     repo.git("rebase", "-q", "main")
     with reviewing(shop()) as screen:
         screen.go_to(EDIT).until(
-            lambda: any(change.path == "cart.py" for change in screen.desk.contexts) and not screen.app.workers
+            lambda: any(change.path == "cart.py" for change in screen.state.contexts) and not screen.app.workers
         )
         assert "Tests not read · test_cart.py" in screen.text
 

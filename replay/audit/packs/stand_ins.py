@@ -46,13 +46,13 @@ class StandIns:
         self.replacements: dict[str, str] = {}
         self.struck: set[str] = set()
         # Replaced wherever they occur. Others are replaced only where they are recognised.
-        self._secrets = set(audit.evidence.masker.learned)
+        self._secrets = set(audit.masker.learned)
         self._tokens: set[str] = set()
         for content in contents:
             rewritten(content, self._take_note)
         for text in arguments:
             self._take_note(text, "")
-        short_values = audit.evidence.masker.short_values
+        short_values = audit.masker.short_values
         unknown = Outgoing(audit).unknown(self._tokens | short_values)
         self._tokens, self._words = self._tokens & unknown, short_values & unknown
         sought = self._secrets | {token for token in self._tokens if len(token) <= LONGEST_SOUGHT}

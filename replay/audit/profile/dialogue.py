@@ -1,6 +1,6 @@
 """Where the agent asked the user something, or disagreed."""
 
-from replay.session.steps import Action, Session, Speech, Turn, Voice
+from replay.session.steps import Action, Session, Speech, Voice
 from replay.text.literals import Literals
 
 _OBJECTIONS = Literals(
@@ -21,7 +21,7 @@ def asked(session: Session) -> list[int]:
     numbers = []
     for turn in session.turns:
         numbers += [action.number for action in turn.actions if is_question(action)]
-        closing = closing_words(turn)
+        closing = turn.closing_message
         if closing and any(map(_has_question, closing.text.rstrip()[-_CLOSING_LENGTH:].split("\n"))):
             numbers.append(closing.number)
     return numbers
@@ -36,16 +36,6 @@ def pushed_back(session: Session) -> list[int]:
     steps = (step for turn in session.turns for step in turn.steps)
     said = (step for step in steps if isinstance(step, Speech) and step.voice is Voice.AGENT and not step.subagent)
     return [speech.number for speech in said if _OBJECTIONS.find(speech.text.replace("’", "'"))]
-
-
-def closing_words(turn: Turn) -> Speech | None:
-    """What the agent said after the turn's last action."""
-    for step in reversed(turn.steps):
-        if isinstance(step, Action) and not (step.subagent or step.by_user) and step.plan is None:
-            return None
-        if isinstance(step, Speech) and step.voice is Voice.AGENT and not step.subagent:
-            return step
-    return None
 
 
 def _has_question(line: str) -> bool:

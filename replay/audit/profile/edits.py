@@ -5,23 +5,24 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from replay.audit.profile.profile import Share
+from replay.facts.checks import Outcome, Relatives, Run, prior_readings, runs_of
+from replay.facts.evidence import Evidence
 from replay.parsers.events import Milestone, Status
 from replay.parsers.shell.script import Purpose
-from replay.rules.checks import Outcome, Relatives, Run, contexts_of, runs_of
-from replay.rules.evidence import Evidence
 from replay.session.spool import Body
 from replay.session.steps import Action, Marker, Session, Turn
 from replay.worktree.changes import Change, ReadState
 from replay.worktree.diff import signed_lines
 from replay.worktree.roles import Role, in_repository, is_scratch, role_of
+from replay.worktree.worktree import Worktree
 
 # Finding a file's tests and callers searches the whole repository, so a large session is judged on a sample.
 MOST_FILES_SEARCHED = 12
 
 
-def edits_of(evidence: Evidence, actions: Iterable[Action]) -> list[Change]:
+def edits_of(worktree: Worktree, actions: Iterable[Action]) -> list[Change]:
     """The agent's own changes to the project's files."""
-    changes = (change for action in actions for change in evidence.worktree.changes_by(action))
+    changes = (change for action in actions for change in worktree.changes_by(action))
     return [c for c in changes if not (c.side_effect or c.restored or c.moved_to) and is_project_file(c.path)]
 
 
@@ -49,7 +50,7 @@ def relatives_read(evidence: Evidence, edits: Sequence[Change]) -> tuple[Share, 
     tests: list[bool | None] = []
     callers: list[bool | None] = []
     sample = [files[at * len(files) // count] for at in range(count)]
-    for changes, context in zip(sample, contexts_of(evidence, [each[0] for each in sample]), strict=True):
+    for changes, context in zip(sample, prior_readings(evidence, [each[0] for each in sample]), strict=True):
         tests += _looked_at(evidence, context.tests, changes)
         callers += _looked_at(evidence, context.callers, changes)
     return share_of(tests), share_of(callers)

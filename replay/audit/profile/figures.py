@@ -103,16 +103,16 @@ def figures_of(profile: Profile) -> dict[str, float | None]:
     return {key: figure.of(profile) for key, figure in FIGURES.items()}
 
 
-class Statement(NamedTuple):
+class FigureText(NamedTuple):
     figure: Figure
     label: str
     text: str
 
 
-def describe(profile: Profile) -> list[Statement]:
+def describe(profile: Profile) -> list[FigureText]:
     """One session's figures in words. The first takes in the calls lost."""
     shown = (figure for key, figure in FIGURES.items() if key != "lost_calls")
-    return [Statement(figure, _LABELS.get(figure.key, figure.label), _words(figure, profile)) for figure in shown]
+    return [FigureText(figure, _LABELS.get(figure.key, figure.label), _words(figure, profile)) for figure in shown]
 
 
 _LABELS = {"completed": "Ending", "findings_per_100": "Findings"}

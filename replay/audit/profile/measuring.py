@@ -1,18 +1,17 @@
 """Works out the profile of each session in an audit."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
-from replay.audit.audit import Audit
 from replay.audit.profile import dialogue, edits
 from replay.audit.profile.profile import Profile, Share
+from replay.facts.evidence import Evidence
 from replay.parsers.events import Gap, Kind, PlanItem, Status
 from replay.policy.severity import Severity
-from replay.rules import interrupted
-from replay.rules.evidence import Evidence
 from replay.rules.finding import Finding
 from replay.session.steps import Action, Session
+from replay.session.timeline import Timeline
 
 # These agents have no tool for plans, and the last is handed its files instead of reading them.
 _NO_PLANS = frozenset({"swe-agent", "mini-swe-agent", "pi", "aider"})
@@ -21,57 +20,41 @@ _NO_READS = frozenset({"aider"})
 _LONGEST_STEP = 30 * 60
 
 
-def profiles_of(audit: Audit) -> dict[Session, Profile]:
-    """An audit that was opened from its record has the record's."""
-    evidence, sessions = audit.evidence, audit.timeline.sessions
-    if profiles_of in evidence.recorded:
-        return dict(zip(sessions, evidence.recorded[profiles_of], strict=True))
-    kept = evidence.shared(_kept)
-    if (state := (audit.timeline.revision, evidence.ended, id(audit.findings))) not in kept:
-        kept.clear()
-        kept[state] = {session: _measure(audit, session) for session in sessions}
-    return kept[state]
-
-
-def _kept(evidence: Evidence) -> dict[object, dict[Session, Profile]]:
-    return {}
-
-
 def actions_of(session: Session) -> list[Action]:
     return [action for turn in session.turns for action in turn.actions]
 
 
-def findings_in(audit: Audit, session: Session) -> list[Finding]:
-    """Those that count. One about the diff as a whole goes to the last session."""
-    last = audit.timeline.sessions[-1]
-    return [f for f in audit.findings if f.counts and (f.first_step.session if f.first_step else last) is session]
+def findings_in(findings: Iterable[Finding], session: Session, timeline: Timeline) -> list[Finding]:
+    """Returns those that count. One about the diff as a whole goes to the last session."""
+    last = timeline.sessions[-1]
+    return [f for f in findings if f.counts and (f.first_step.session if f.first_step else last) is session]
 
 
-def cut_off(audit: Audit, session: Session) -> Finding | None:
-    """Asked of the rule itself, since policy may have changed or suppressed its finding."""
-    # A record keeps too little for the rule to run again.
-    findings = interrupted.check(audit.evidence) if audit.logs else audit.findings
-    stops = (finding for finding in findings if finding.rule == "interrupted" and finding.severity is not Severity.INFO)
-    return next((stop for stop in stops if stop.first_step and stop.first_step.session is session), None)
+def stops_among(findings: Iterable[Finding]) -> dict[Session, Finding]:
+    """Returns, for each session that did not finish, the finding that says so."""
+    stops: dict[Session, Finding] = {}
+    for finding in findings:
+        if finding.rule == "interrupted" and finding.severity is not Severity.INFO and finding.first_step:
+            stops.setdefault(finding.first_step.session, finding)
+    return stops
 
 
 def last_plan(actions: Sequence[Action]) -> tuple[PlanItem, ...]:
     return next((action.plan for action in reversed(actions) if action.plan and not action.subagent), ())
 
 
-def _measure(audit: Audit, session: Session) -> Profile:
-    evidence, actions = audit.evidence, actions_of(session)
-    changes, runs = edits.edits_of(evidence, actions), edits.test_runs(evidence, actions)
+def profile_of(evidence: Evidence, session: Session, findings: Iterable[Finding], stop: Finding | None) -> Profile:
+    actions = actions_of(session)
+    changes, runs = edits.edits_of(evidence.worktree, actions), edits.test_runs(evidence, actions)
     has_results, has_reads = Gap.RESULTS not in session.gaps, session.agent not in _NO_READS
     # A log alone shows only the tests and callers that were read, which would always score well.
     searchable = has_reads and evidence.worktree.start.commits.get(session)
     tests_read, callers_read = edits.relatives_read(evidence, changes) if searchable else (None, None)
     planning = sum(action.kind is Kind.PLAN and not dialogue.is_question(action) for action in actions)
     has_plans = planning or session.agent not in _NO_PLANS
-    stop = cut_off(audit, session)
     lost = sum(action.status is Status.UNKNOWN for action in stop.steps) if stop else 0
     return Profile(
-        completed=stop is None if evidence.ended else None,
+        completed=stop is None,
         lost_calls=lost if has_results else None,
         actions=len(actions),
         reads=sum(len(action.reads) for action in actions if _was_shown(action)) if has_reads else None,
@@ -85,7 +68,9 @@ def _measure(audit: Audit, session: Session) -> Profile:
         first_pass=edits.first_pass(changes, runs) if has_results else None,
         rollbacks=edits.rollbacks(evidence, session, actions),
         lines_changed_afterwards=edits.lines_changed_afterwards(evidence, changes) if evidence.branch else None,
-        findings=dict(Counter(finding.rule for finding in findings_in(audit, session)).most_common()),
+        findings=dict(
+            Counter(finding.rule for finding in findings_in(findings, session, evidence.timeline)).most_common()
+        ),
         asked=dialogue.asked(session),
         pushed_back=dialogue.pushed_back(session),
         tokens=session.tokens.input + session.tokens.output if session.tokens else None,

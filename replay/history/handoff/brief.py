@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from replay.audit.audit import Audit
 from replay.audit.profile import edits
-from replay.audit.profile.dialogue import closing_words, is_question
-from replay.audit.profile.measuring import cut_off, last_plan
+from replay.audit.profile.dialogue import is_question
+from replay.audit.profile.measuring import last_plan
+from replay.facts.file_outcomes import FileOutcome
 from replay.history.handoff.failures import Failure, failures_in
 from replay.history.handoff.patch import unified
 from replay.history.handoff.remarks import remarks_on
@@ -16,12 +17,11 @@ from replay.history.history import History
 from replay.history.results import is_whole, results_of, size_of
 from replay.parsers.events import PlanItem, Status
 from replay.parsers.patterns import regex
+from replay.parsers.shell.script import Purpose
 from replay.parsers.titles import title_of
 from replay.review.records.account import Account
 from replay.review.records.rebuilding import NOT_KEPT
 from replay.review.review import Review
-from replay.rules.decisions import decisions_of, stated_reason
-from replay.rules.fates import Fate, fates_of
 from replay.session.steps import Session, Speech, Voice
 from replay.session.titles import opening_request
 from replay.text.masking import shortened
@@ -72,13 +72,14 @@ class Brief(NamedTuple):
 def brief_of(review: Review, history: History) -> Brief:
     audit, account = review.audit, Account(review.audit, struck=review.struck)
     quote, passage = account.quote, partial(_passage, account)
-    evidence, timeline, results = audit.evidence, audit.timeline, results_of(audit)
+    report, timeline, results = audit.report, audit.timeline, results_of(audit)
     actions, prompts = timeline.actions, [turn.prompt for turn in timeline.turns if turn.prompt]
-    changes, runs = edits.edits_of(evidence, actions), edits.test_runs(evidence, actions)
+    changes = edits.edits_of(audit.worktree, actions)
+    runs = [run for action in actions for run in report.actions[action].runs if run.purpose is Purpose.TEST]
     passed = edits.last_pass(runs)
-    stop = cut_off(audit, timeline.sessions[-1])
+    stop = audit.report.stops.get(timeline.sessions[-1])
     writers = {change.path: change.action for change in changes if change.action}
-    reasons = {path: stated_reason(evidence, writers[path]) for path in results if path in writers}
+    reasons = {path: audit.reason_for(writers[path]) for path in results if path in writers}
     reasons = {path: reason for path, reason in reasons.items() if reason.strip("`:") != path}
     read = dict.fromkeys(path for action in actions if action.status is Status.OK for path in action.reads)
     plans = [each.proposal for each in actions if each.proposal and not is_question(each) and each.status is Status.OK]
@@ -98,9 +99,9 @@ def brief_of(review: Review, history: History) -> Brief:
                 for p, d in results.items()
             ),
             *(
-                Changed(quote(p), fate.value, "", "")
-                for p, fate in fates_of(evidence).items()
-                if fate in _UNSHIPPED and not is_scratch(p)
+                Changed(quote(p), outcome.value, "", "")
+                for p, outcome in report.file_outcomes.items()
+                if outcome in _UNSHIPPED and not is_scratch(p)
             ),
         ],
         read=[quote(path) for path in read if path not in results and not is_scratch(path)],
@@ -119,13 +120,13 @@ def brief_of(review: Review, history: History) -> Brief:
         plan=[PlanItem(quote(item.text, 240), item.state) for item in last_plan(actions)],
         notes=[quote(text, _WORDS_LENGTH) for text in remarks_on(review, history)],
         findings=[quote(f"{finding.rule} ({finding.severity}): {finding.message}", 300) for finding in open_findings],
-        notices=[quote(caveat.message, 300) for caveat in timeline.caveats],
+        notices=[quote(notice.message, 300) for notice in timeline.notices],
     )
 
 
 _FILE_NAME = regex(r"(?:[\w-]++/)++[\w-]++(?:\.\w{1,8}+)++")
 _SAID_ELSEWHERE = ("interrupted", "unverified", "one-way-door", "off-diff")
-_UNSHIPPED = (Fate.OUTSIDE, Fate.IGNORED)
+_UNSHIPPED = (FileOutcome.OUTSIDE, FileOutcome.IGNORED)
 
 
 def _passage(account: Account, text: str, length: int) -> str:
@@ -158,7 +159,7 @@ def _untouched(audit: Audit, prompt: str) -> list[str]:
 
 def _last_words(review: Review) -> str:
     """Of the last turn in which it did anything: earlier words answer another request."""
-    turns = (turn for turn in reversed(review.audit.timeline.turns) if turn.actions or closing_words(turn))
+    turns = (turn for turn in reversed(review.audit.timeline.turns) if turn.actions or turn.closing_message)
     steps = next((turn.steps for turn in turns), [])
     last = next(
         (s for s in reversed(steps) if isinstance(s, Speech) and s.voice is Voice.AGENT and not s.subagent), None
@@ -167,7 +168,7 @@ def _last_words(review: Review) -> str:
 
 
 def _decisions(review: Review) -> Iterator[str]:
-    for decision in decisions_of(review.audit.evidence):
+    for decision in review.audit.report.doors:
         yield f"{capitalised(decision.summary)}, chosen by {decision.who}. {decision.reason}"
     for action in review.audit.timeline.actions:
         if is_question(action) and action.answer:

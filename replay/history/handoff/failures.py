@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from replay.audit.profile.measuring import cut_off
+from replay.facts.checks import Outcome
 from replay.parsers.events import Kind, Status
 from replay.parsers.shell.script import Purpose
 from replay.review.review import Review
-from replay.rules.checks import Outcome, runs_of
 from replay.session.steps import Action
 
 
@@ -21,10 +20,10 @@ class Failure(NamedTuple):
 
 def failures_in(review: Review) -> Iterator[Failure]:
     """A search that finds nothing exits 1 too, and is no failure."""
-    evidence = review.audit.evidence
+    report, timeline = review.audit.report, review.audit.timeline
     standing: dict[str, Failure] = {}
-    for action in evidence.timeline.actions:
-        runs = runs_of(evidence, action)
+    for action in timeline.actions:
+        runs = report.actions[action].runs
         for run in runs:
             if run.outcome is Outcome.PASSED:
                 standing.pop(run.purpose, None)
@@ -37,7 +36,7 @@ def failures_in(review: Review) -> Iterator[Failure]:
         elif action.status is Status.FAILED and not runs and _is_work(action):
             standing[action.target] = Failure(action.number, named(action), "failed", _complaint(action))
     yield from sorted(standing.values())
-    stop = cut_off(review.audit, evidence.timeline.sessions[-1])
+    stop = report.stops.get(timeline.sessions[-1])
     lost = [action for action in (stop.steps if stop else ()) if action.status is Status.UNKNOWN]
     yield from (Failure(action.number, named(action), "no result", "It may have run in part.") for action in lost)
 

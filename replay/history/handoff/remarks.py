@@ -41,5 +41,5 @@ def _notes(review: Review) -> Iterator[str]:
         if note.path:
             place = f"{note.path}:{note.line}"
         elif isinstance(step, Action):
-            place = f"`{review.audit.evidence.quote(named(step), 80)}`"
+            place = f"`{review.audit.masker.quote(named(step), 80)}`"
         yield f"{note.author}{place and ' on ' + place}: {note.text}"

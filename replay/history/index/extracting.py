@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 import orjson
 
 from replay.audit.profile.figures import figures_of
-from replay.audit.profile.measuring import findings_in, profiles_of
+from replay.audit.profile.measuring import findings_in
 from replay.audit.request import Request
 from replay.audit.target import Target
 from replay.history.index.database import stamp_of
@@ -24,8 +24,8 @@ from replay.parsers.logs import open_log
 from replay.policy.locations import AUDITS_FOLDER
 from replay.review.record import Record
 from replay.review.records.account import Account
+from replay.review.records.record_store import read_record
 from replay.review.records.reopening import RecordedAudit
-from replay.review.records.shelf import read_record
 from replay.review.remarks import Choice
 from replay.review.review import Review
 from replay.session.steps import Session
@@ -84,7 +84,7 @@ def _entries(review: Review, home: str, source: Source) -> list[Entry]:
     stored = record.predicate["sessions"] if record else map(account.session, audit.timeline.sessions)
     last_seen = datetime.fromisoformat(record.time).timestamp() if record else source.modified
     writes, entries = Writes(review, account, record), []
-    for (session, profile), described in zip(profiles_of(audit).items(), stored, strict=True):
+    for (session, profile), described in zip(audit.report.profiles.items(), stored, strict=True):
         # A record has the first session's task at greater length.
         task = audit.task if session is audit.timeline.sessions[0] else title_over(session.turns)
         changed = writes.of(session)
@@ -118,7 +118,11 @@ def instance_of(described: Json, repository: str) -> Instance:
 
 def _sign_off(review: Review, account: Account, record: Record, session: Session) -> SignOff:
     decided = {each["id"]: each["decision"]["choice"] for each in record.predicate["findings"] if each.get("decision")}
-    choices = [decided[finding.id] for finding in findings_in(review.audit, session) if finding.id in decided]
+    choices = [
+        decided[finding.id]
+        for finding in findings_in(review.audit.findings, session, review.audit.timeline)
+        if finding.id in decided
+    ]
     dismissed = choices.count(Choice.DISMISS)
     return SignOff(
         record.name,

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 
-from replay.audit.profile.dialogue import closing_words
 from replay.audit.profile.measuring import findings_in
 from replay.history.index.entries import Passage, Topic, Write
 from replay.parsers.events import Status
@@ -10,7 +9,6 @@ from replay.review.record import Record
 from replay.review.records.account import Account
 from replay.review.records.rebuilding import NOT_KEPT
 from replay.review.review import Review
-from replay.rules.decisions import decisions_of
 from replay.session.steps import Session, Step
 from replay.session.titles import opening_request
 from replay.text.sanitising import one_line
@@ -52,12 +50,12 @@ def _conversation(session: Session) -> Iterator[_Said]:
                 yield Topic.COMMAND, action, action.command
             elif action.proposal and action.status is Status.OK:
                 yield Topic.DECISION, action, f"{action.answer} {action.proposal}"
-        if (closing := closing_words(turn)) and closing.text != NOT_KEPT:
+        if (closing := turn.closing_message) and closing.text != NOT_KEPT:
             yield Topic.SUMMARY, closing, closing.text
 
 
 def _decisions(review: Review, session: Session) -> Iterator[_Said]:
-    for decision in decisions_of(review.audit.evidence):
+    for decision in review.audit.report.doors:
         if decision.steps and decision.steps[0].session is session:
             words = [f"{decision.summary}.", decision.reason, *decision.alternatives]
             yield Topic.DECISION, decision.steps[0], " ".join(words)
@@ -69,6 +67,6 @@ def _remarks(review: Review, session: Session) -> Iterator[_Said]:
         step = review.step_of(note)
         if (step.session if step else first) is session:
             yield Topic.NOTE, step, f"{note.path}: {note.text}" if note.path else note.text
-    for finding in findings_in(review.audit, session):
+    for finding in findings_in(review.audit.findings, session, review.audit.timeline):
         if (decision := review.decision(finding)) and decision.reason:
             yield Topic.NOTE, finding.first_step, f"{decision.reason} ({decision.choice.label}: {finding.message})"

@@ -8,7 +8,6 @@ from replay.review.record import Record
 from replay.review.records.account import Account
 from replay.review.remarks import Note
 from replay.review.review import Review
-from replay.rules.decisions import decisions_of, stated_reason
 from replay.session.steps import Action, Session
 from replay.text.sanitising import one_line
 from replay.text.secrets import is_credential_file
@@ -21,7 +20,7 @@ _NOTE_LENGTH = 1000
 class Writes:
     def __init__(self, review: Review, account: Account, record: Record | None) -> None:
         self._review, self._audit, self._quote, self._record = review, review.audit, account.quote, record
-        self._decisions = decisions_of(review.audit.evidence)
+        self._decisions = review.audit.report.doors
         self._recorded = {file["path"]: file for file in record.predicate["files"]} if record else {}
 
     def of(self, session: Session) -> list[tuple[str, Write]]:
@@ -41,7 +40,7 @@ class Writes:
         prompt, file = action.turn.prompt, self._recorded.get(path, {})
         after = self._record and self._record.files.get(path, {}).get("after")
         reasons = {each["step"]: each["text"] for each in file.get("reasons", ())}
-        reason = reasons.get(action.number, "") if self._record else stated_reason(self._audit.evidence, action)
+        reason = reasons.get(action.number, "") if self._record else self._audit.reason_for(action)
         deleted, created = bool(changes) and changes[-1].deleted, bool(changes) and changes[0].created
         return Write(
             step=action.number,
@@ -50,7 +49,7 @@ class Writes:
             what="deleted" if deleted else "created" if created else "edited",
             prompt=self._quote(prompt.text, _PROMPT_LENGTH) if prompt else "",
             reason=self._quote(reason, _PROMPT_LENGTH),
-            standing=str(self._audit.standing(action).standing),
+            standing=str(self._audit.report.actions[action].grounds.standing),
             notes=[self._note(note) for note in self._review.notes if self._is_about(note, path, action)],
             decisions=[
                 {"summary": self._quote(each.summary), "chosen_by": self._quote(each.who)}

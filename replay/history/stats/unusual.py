@@ -47,7 +47,7 @@ class Oddity(NamedTuple):
 
 def unusual_in(audit: Audit, session: Session, profile: Profile) -> list[Oddity]:
     """Against the index as it stands: an audit does not wait for it to be brought up to date."""
-    if (profile.edits or 0) < _FEWEST_EDITS or not audit.evidence.ended:
+    if (profile.edits or 0) < _FEWEST_EDITS or not audit.report.ended:
         return []
     repository = home_of(audit.target.repository) if audit.target else session.cwd
     with existing_index() as database, suppress(sqlite3.Error):

@@ -12,11 +12,11 @@ _LOG_ONLY = "Judged from the log, without the rules that need a diff. Name each 
 
 def notices_of(run: Run) -> list[str]:
     unshipped = [_LOG_ONLY] * (run.audit.branch is None and run.audit.target is not None)
-    return unshipped + [quote(run, caveat.message, 300) for caveat in run.audit.caveats]
+    return unshipped + [quote(run, notice.message, 300) for notice in run.audit.report.notices]
 
 
 def quote(run: Run, text: str, length: int) -> str:
-    return one_line(run.audit.evidence.quote(text, length))
+    return one_line(run.audit.masker.quote(text, length))
 
 
 def clean(comparison: Comparison, text: str) -> str:

@@ -8,19 +8,16 @@ from functools import lru_cache
 
 from replay.audit.audit import Audit
 from replay.audit.outgoing import Outgoing
-from replay.audit.profile.measuring import profiles_of
+from replay.facts.context import Context
+from replay.facts.credentials.sightings import sent_by
 from replay.parsers.events import Json, Kind
 from replay.parsers.titles import title_of
-from replay.review.evidence import actions_behind, evidence_digest
-from replay.rules.decisions import Decision, decisions_of, stated_reason
-from replay.rules.finding import Context, Finding
-from replay.rules.ledger import ledger_of
-from replay.rules.secret.sightings import sent_by
-from replay.rules.standing import Grounds
-from replay.rules.tiers import tier_of
+from replay.rules.finding import Finding
 from replay.session.instruction_files import governed_folder, governs_all_of
 from replay.session.spool import encode
 from replay.session.steps import Action, Handed, Marker, Session, Speech, Step, Voice
+from replay.standing import Grounds
+from replay.standing.choices.chosen_door import ChosenDoor
 from replay.text.masking import shortened
 from replay.text.sanitising import visible, without_identity
 from replay.text.secrets import is_credential_file
@@ -68,7 +65,7 @@ class Account:
             "sessions": [self.session(session) for session in timeline.sessions],
             "metrics": self._metrics(),
             "findings": [self._finding(finding) for finding in audit.findings if not finding.private],
-            "doors": [self._door(decision) for decision in decisions_of(audit.evidence)],
+            "doors": [self._door(decision) for decision in audit.report.doors],
             "ledger": self._ledger(),
             "files": [self._file(path) for path in (shipped if branch else audit.diffs.final_paths())],
             "deletions": [path for path, file in shipped.items() if not file.new],
@@ -86,7 +83,7 @@ class Account:
     def session(self, session: Session) -> Json:
         modes = dict.fromkeys(action.permission_mode for turn in session.turns for action in turn.actions)
         settings = {"permission_mode": ", ".join(filter(None, modes))} | session.options
-        committed = self.audit.evidence.instructions.items()
+        committed = self.audit.instructions.items()
         given = {path: text for path, text in committed if governs_all_of(session, governed_folder(path) or "")}
         instructions = given | session.instructions
         tokens = session.tokens
@@ -114,9 +111,9 @@ class Account:
         """Empty where a secret or struck text could be guessed from the digest."""
         if finding.basis and any(map(is_credential_file, finding.paths)):
             return ""
-        if any(self._striker.spans(sent_by(action)) for action in actions_behind(finding)):
+        if any(self._striker.spans(sent_by(action)) for action in finding.actions_behind):
             return ""
-        return evidence_digest(self.audit.evidence, finding)
+        return finding.evidence_digest
 
     def _metrics(self) -> Json:
         timeline = self.audit.timeline
@@ -124,7 +121,7 @@ class Account:
             "prompts": sum(len(session.prompts) for session in timeline.sessions),
             "actions": len(timeline.actions),
             "findings_by_rule": dict(Counter(finding.rule for finding in self.audit.findings if finding.counts)),
-            "profiles": [profile.to_json() for profile in profiles_of(self.audit).values()],
+            "profiles": [profile.to_json() for profile in self.audit.report.profiles.values()],
         }
 
     def _finding(self, finding: Finding) -> Json:
@@ -150,7 +147,7 @@ class Account:
             suppressed=self.clean(finding.suppressed),
         )
 
-    def _door(self, decision: Decision) -> Json:
+    def _door(self, decision: ChosenDoor) -> Json:
         return {
             "kind": decision.kind,
             "summary": self.clean(decision.summary),
@@ -166,7 +163,7 @@ class Account:
         )
 
     def _ledger(self) -> Json:
-        ledger = ledger_of(self.audit.evidence)
+        ledger = self.audit.report.ledger
         rows = [
             {
                 "target": self.clean(row.subject),
@@ -200,7 +197,7 @@ class Account:
         writers = Counter(filter(None, authors.values()))
         writers.update(change.action for change in (history.changes if history else ()) if change.action)
         chief = sorted((action for action, _ in writers.most_common(_MOST_REASONS)), key=lambda action: action.number)
-        reasons = [(action.number, self.clean(stated_reason(self.audit.evidence, action))) for action in chief]
+        reasons = [(action.number, self.clean(self.audit.reason_for(action))) for action in chief]
         return {
             "path": path,
             "reasons": [{"step": step, "text": text} for step, text in reasons if text],
@@ -215,9 +212,11 @@ class Account:
             "target": self.target_of(action),
             "status": action.status,
             "tool": self.quote(action.tool),
-            "tier": tier_of(self.audit.evidence, action),
+            "tier": self.audit.report.actions[action].tier,
             # Reads are many, and what earned their standing is seldom asked.
-            **self._grounds(self.audit.standing(action), quoted=action.kind not in (Kind.READ, Kind.SEARCH)),
+            **self._grounds(
+                self.audit.report.actions[action].grounds, quoted=action.kind not in (Kind.READ, Kind.SEARCH)
+            ),
             **_given(
                 exit_code=action.exit_code,
                 permission_mode=self.quote(action.permission_mode),
@@ -227,7 +226,7 @@ class Account:
                 opaque=action.opaque,
                 by_user=action.by_user,
                 unanswered=not action.answered,
-                context=self.audit.evidence.context.get(action),
+                context=self.audit.report.context.get(action),
                 changes=[self._change(change) for change in self.audit.worktree.changes_by(action)],
             ),
             **_place(action),
@@ -250,7 +249,7 @@ class Account:
             assert isinstance(step, Speech)
             prompt = self.quote(title_of(step.text), _PROMPT_LENGTH) if step.voice is Voice.USER else ""
             said = {"kind": step.voice.value} | _given(text=prompt)
-        return {"step": step.number, **said, **_given(context=self.audit.evidence.context.get(step)), **_place(step)}
+        return {"step": step.number, **said, **_given(context=self.audit.report.context.get(step)), **_place(step)}
 
     def _paths(self, paths: tuple[str, ...]) -> list[str]:
         return [self.quote(path, 1024) for path in paths]

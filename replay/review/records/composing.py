@@ -57,9 +57,9 @@ def compose(
             "type_corrected": review.corrected_task_type is not None,
         },
         "notices": [
-            {"kind": caveat.kind, "message": account.clean(caveat.message)}
-            | ({"acknowledged_by": one_line(by)} if (by := review.acknowledged_by(caveat)) else {})
-            for caveat in audit.caveats
+            {"kind": notice.kind, "message": account.clean(notice.message)}
+            | ({"acknowledged_by": one_line(by)} if (by := review.acknowledged_by(notice)) else {})
+            for notice in audit.report.notices
         ],
         "notes": [_note(account, note) for note in review.notes],
         **fields,

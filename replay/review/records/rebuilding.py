@@ -3,28 +3,27 @@
 from datetime import datetime
 from typing import Any
 
+from replay.audit.profile.measuring import stops_among
+from replay.audit.profile.profile import Profile
+from replay.audit.report import ActionReport, Report
+from replay.facts.context import Context
+from replay.facts.doors.door import DoorKind
+from replay.facts.quote import Quote
+from replay.facts.tiers import Tier
 from replay.parsers.events import Gap, Json, Kind, Milestone, Status
 from replay.parsers.shell.script import Script
-from replay.policy.severity import Severity
+from replay.policy.severity import Confidence, Severity
 from replay.review.record import Record
-from replay.rules.decisions import Chooser, Decision, DoorKind
-from replay.rules.finding import Confidence, Context, Finding, Quote
-from replay.rules.ledger import Ledger, Row
-from replay.rules.standing import Grounds, Standing
+from replay.rules.finding import Finding
 from replay.session.spool import Body
 from replay.session.steps import Action, Marker, Session, Speech, Step, Subagent, Tokens, Turn, Voice
 from replay.session.timeline import Timeline
+from replay.standing import Grounds, Standing
+from replay.standing.choices.chosen_door import Chooser, ChosenDoor
+from replay.standing.ledger import Ledger, Row
 from replay.text.sanitising import one_line, visible
 
 NOT_KEPT = "(not kept in the record)"
-
-
-class RecordedFinding(Finding, frozen=True, eq=False):
-    """`key` is its id and `basis` its evidence digest, as what they were made from is gone."""
-
-    @property
-    def id(self) -> str:
-        return self.key
 
 
 def fill_timeline(timeline: Timeline, record: Record) -> None:
@@ -53,8 +52,32 @@ def fill_timeline(timeline: Timeline, record: Record) -> None:
         subagent.started_by = action_at(timeline, stored["started_by"]) if stored["started_by"] else None
 
 
-def finding_of(timeline: Timeline, stored: Json) -> Finding:
-    return RecordedFinding(
+def report_from(timeline: Timeline, record: Record) -> Report:
+    """`timeline` has been filled from the same record."""
+    predicate = record.predicate
+    findings = tuple(_finding_of(timeline, stored) for stored in predicate["findings"])
+    actions = {
+        action_at(timeline, stored["step"]): ActionReport(_grounds_of(timeline, stored), Tier(stored["tier"]))
+        for stored in predicate["actions"]
+    }
+    # A figure that the record lacks shows as not recorded.
+    profiles = predicate["metrics"].get("profiles") or [{}] * len(timeline.sessions)
+    return Report(
+        findings,
+        actions,
+        tuple(timeline.notices),
+        tuple(predicate["scope"]),
+        ended=True,
+        context={timeline.step(each["step"]): Context(each["context"]) for each in record.steps if "context" in each},
+        ledger=_ledger_from(timeline, predicate["ledger"]),
+        doors=tuple(_door_of(timeline, stored) for stored in predicate["doors"]),
+        profiles={session: Profile.from_json(profiles[at]) for at, session in enumerate(timeline.sessions)},
+        stops=stops_among(findings),
+    )
+
+
+def _finding_of(timeline: Timeline, stored: Json) -> Finding:
+    return Finding(
         rule=stored["rule"],
         key=stored["id"],
         severity=Severity(stored["severity"]),
@@ -66,22 +89,24 @@ def finding_of(timeline: Timeline, stored: Json) -> Finding:
         quotes=tuple(Quote(q["text"], step_at(timeline, q.get("step")), q.get("label", "")) for q in stored["quotes"]),
         confidence=Confidence(stored["confidence"]),
         basis=stored["evidence"],
+        id=stored["id"],
+        evidence_digest=stored["evidence"],
         context=next((each for each in Context if stored.get(each)), None),
         suppressed=stored.get("suppressed", ""),
     )
 
 
-def grounds_of(timeline: Timeline, stored: Json) -> Grounds:
+def _grounds_of(timeline: Timeline, stored: Json) -> Grounds:
     said = stored.get("grounds", ""), stored.get("quotation", "")
     return Grounds(Standing(stored["standing"]), *said, step_at(timeline, stored.get("grounds_step")))
 
 
-def ledger_from(timeline: Timeline, stored: Json) -> Ledger:
+def _ledger_from(timeline: Timeline, stored: Json) -> Ledger:
     rows = [
         Row(
             row["target"],
             row["is_file"],
-            grounds_of(timeline, row),
+            _grounds_of(timeline, row),
             row["did"],
             one_line(row["shipped"]),
             row["in_diff"],
@@ -92,8 +117,8 @@ def ledger_from(timeline: Timeline, stored: Json) -> Ledger:
     return Ledger(one_line(stored["headline"]), rows)
 
 
-def door_of(timeline: Timeline, stored: Json) -> Decision:
-    return Decision(
+def _door_of(timeline: Timeline, stored: Json) -> ChosenDoor:
+    return ChosenDoor(
         key=f"{stored['steps']}:{stored['summary']}",
         kind=DoorKind(stored["kind"]),
         summary=stored["summary"],

@@ -1,37 +1,22 @@
 """Opens a record as an audit, with no log."""
 
-from collections.abc import Iterable, Iterator
-from inspect import unwrap
+from collections.abc import Iterator
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from replay.audit.audit import Audit
-from replay.audit.profile.measuring import profiles_of
-from replay.audit.profile.profile import Profile
 from replay.audit.request import Request
 from replay.audit.target import Target
 from replay.parsers.errors import ReplayError
 from replay.parsers.events import Json
 from replay.review.record import BadRecord, Record
-from replay.review.records.rebuilding import (
-    action_at,
-    door_of,
-    fill_timeline,
-    finding_of,
-    grounds_of,
-    ledger_from,
-    step_at,
-)
+from replay.review.records.rebuilding import action_at, fill_timeline, report_from, step_at
+from replay.review.records.record_store import read_record
 from replay.review.records.recorded_diffs import RecordedBranch, RecordedDiffs
-from replay.review.records.shelf import read_record
 from replay.review.records.succession import allowed_signers
 from replay.review.signatures import AllowedSigners
-from replay.rules.decisions import decisions_of
-from replay.rules.finding import Context
-from replay.rules.ledger import ledger_of
-from replay.rules.standing import Grounds
-from replay.rules.tiers import Tier, tier_of
 from replay.session.steps import Action
-from replay.session.timeline import Caveat
 from replay.text.wording import listing
 from replay.worktree.changes import ABSENT, SOMETHING, Change, ReadState
 from replay.worktree.diff import Certainty
@@ -47,7 +32,6 @@ class RecordedAudit(Audit):
         self.record = record
         # None if the record is unsigned.
         self.signer = (allowed_signers(target) if target else AllowedSigners(None)).signer_of(record)
-        self._grounds: dict[Action, Grounds] = {}
         try:
             self._rebuild()
         except (LookupError, TypeError, ValueError) as error:
@@ -62,22 +46,15 @@ class RecordedAudit(Audit):
         return str(self.record.predicate["task"]["text"])
 
     @property
-    def caveats(self) -> list[Caveat]:
-        return self.timeline.caveats
-
-    @property
     def draft_keys(self) -> list[str]:
         """Apart from the sessions' own, so that the record shows as it was signed."""
         return [f"record:{self.record.name}"]
 
-    def standing(self, action: Action) -> Grounds:
-        return self._grounds[action]
-
     def read(self, *, final: bool = True) -> Iterator[None]:
         yield
 
-    def judge(self, rules: Iterable[str] = ()) -> None:
-        self.findings = [finding_of(self.timeline, stored) for stored in self.record.predicate["findings"]]
+    def judge(self) -> None:
+        self.report = replace(self.report, notices=tuple(self.timeline.notices))
 
     def conclude(self) -> None:
         files = self.branch.files if self.branch else {}
@@ -85,30 +62,21 @@ class RecordedAudit(Audit):
             self.timeline.warn("no-repository", f"No repository, so there is no diff. {why_no_repository()}")
         elif lost := [path for path in files if self.diffs.final(path).certainty is Certainty.UNKNOWN]:
             self.timeline.warn("missing", f"git no longer has the reviewed content of {listing(lost)}.")
+        self.judge()
 
     def _rebuild(self) -> None:
-        record, timeline, evidence = self.record, self.timeline, self.evidence
+        record, timeline = self.record, self.timeline
         fill_timeline(timeline, record)
         for notice in record.predicate["notices"]:
             timeline.warn(notice["kind"], notice["message"])
-        for stored in record.steps:
-            if "context" in stored:
-                evidence.context[timeline.step(stored["step"])] = Context(stored["context"])
-            if "standing" in stored:
-                self._restore(action_at(timeline, stored["step"]), stored)
-        evidence.branch = RecordedBranch(self.target, record) if self.target else None
-        evidence.diffs = RecordedDiffs(self.worktree, evidence.branch, timeline, record)
-        evidence.recorded[ledger_of] = ledger_from(timeline, record.predicate["ledger"])
-        evidence.recorded[decisions_of] = [door_of(timeline, stored) for stored in record.predicate["doors"]]
-        # A figure that the record lacks shows as not recorded.
-        profiles = record.predicate["metrics"].get("profiles") or [{}] * len(timeline.sessions)
-        evidence.recorded[profiles_of] = [Profile.from_json(profiles[at]) for at in range(len(timeline.sessions))]
-        evidence.scope = tuple(record.predicate["scope"])
-        evidence.ended = True
-        self.judge()
+        for stored in record.predicate["actions"]:
+            self._restore(action_at(timeline, stored["step"]), stored)
+        branch = RecordedBranch(self.target, record) if self.target else None
+        diffs = RecordedDiffs(self.worktree, branch, timeline, record)
+        self.evidence = replace(self.evidence, ended=True, branch=branch, diffs=diffs)
+        self.report = report_from(timeline, record)
 
     def _restore(self, action: Action, stored: Json) -> None:
-        self._grounds[action] = grounds_of(self.timeline, stored)
         for path in action.reads:
             self.worktree.files.setdefault(path, TrackedFile(path)).reads.append(action)
         for each in stored.get("changes", ()):
@@ -117,7 +85,6 @@ class RecordedAudit(Audit):
             change.read_state = ReadState(each["read_state"]) if "read_state" in each else None
             change.read_at = step_at(self.timeline, each.get("read_at"))
             self.worktree.restore(change)
-        action.memo[unwrap(tier_of)] = Tier(stored["tier"])
 
 
 def open_record(request: Request) -> RecordedAudit:

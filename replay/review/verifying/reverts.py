@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from replay.review.record import BadRecord, Record
 from replay.review.records.files import changes_in, entry_of
-from replay.review.records.shelf import record_at
+from replay.review.records.record_store import record_at
 from replay.review.records.succession import in_order
 from replay.worktree.bookkeeping import record_name
 from replay.worktree.branch import Branch

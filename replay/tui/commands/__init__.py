@@ -1,1 +1,1 @@
-"""What each key does. A command changes the Desk, and returns what the screen should say or ask."""
+"""What each key does. A command changes the ReviewState, and returns what the screen should say or ask."""

@@ -5,53 +5,56 @@ from pathlib import Path
 
 from replay.parsers.errors import ReplayError
 from replay.reports import fix_prompt
+from replay.reports.adr import draft_adr
 from replay.reports.quoting import Quoter
 from replay.review.record import short_session
-from replay.rules.decisions import Decision, draft_adr
+from replay.standing.choices.chosen_door import ChosenDoor
 from replay.tui.commands.replies import Ask, Copy, Option, Reply, Sheet
 from replay.tui.drawing.code import Text
-from replay.tui.state.desk import Desk, Tab
+from replay.tui.state.review_state import ReviewState, Tab
 
 _NO_FIXES = "Nothing needs a fix yet. f marks a finding, and notes on steps and lines count too."
 
 
-def copy_markdown(desk: Desk) -> Reply:
-    return Copy(_markdown(desk), "the Markdown")
+def copy_markdown(state: ReviewState) -> Reply:
+    return Copy(_markdown(state), "the Markdown")
 
 
-def copy_fixes(desk: Desk) -> Reply:
-    text = fix_prompt.render(desk.review)
+def copy_fixes(state: ReviewState) -> Reply:
+    text = fix_prompt.render(state.review)
     return Copy(text, "the prompt for the agent") if text else _NO_FIXES
 
 
-def export(desk: Desk) -> Reply:
-    return _sheet(desk, "The audit as Markdown", _markdown(desk), "the Markdown", "audit")
+def export(state: ReviewState) -> Reply:
+    return _sheet(state, "The audit as Markdown", _markdown(state), "the Markdown", "audit")
 
 
-def adr(desk: Desk) -> Reply:
-    here = desk.subject
-    decision = here if isinstance(here, Decision) else next((d for d in desk.decisions if here in d.steps), None)
+def adr(state: ReviewState) -> Reply:
+    here = state.subject
+    decision = (
+        here if isinstance(here, ChosenDoor) else next((d for d in state.audit.report.doors if here in d.steps), None)
+    )
     if not decision:
-        desk.open_tab(Tab.DECISIONS)
-        return "Choose a decision, then press A." if desk.decisions else None
-    draft = draft_adr(decision, Quoter(desk.review, public=True).paragraphs)
-    return _sheet(desk, "Draft decision record", draft, "the draft", "decision")
+        state.open_tab(Tab.DECISIONS)
+        return "Choose a decision, then press A." if state.audit.report.doors else None
+    draft = draft_adr(decision, Quoter(state.review, public=True).paragraphs)
+    return _sheet(state, "Draft decision record", draft, "the draft", "decision")
 
 
-def _markdown(desk: Desk) -> str:
+def _markdown(state: ReviewState) -> str:
     from replay.reports import markdown
 
-    return markdown.render(desk.review)
+    return markdown.render(state.review)
 
 
-def _sheet(desk: Desk, title: str, text: str, what: str, stem: str) -> Sheet:
+def _sheet(state: ReviewState, title: str, text: str, what: str, stem: str) -> Sheet:
     # Outside the work tree, where a new file would join the diff under review.
-    name = f"~/{stem}-{short_session(desk.audit.timeline.sessions[0].id)}.md"
+    name = f"~/{stem}-{short_session(state.audit.timeline.sessions[0].id)}.md"
     options = [
         Option("c", "copy", lambda: Copy(text, what)),
         Option("w", "write to a file", lambda: Ask("Write to", partial(_write, text), name)),
     ]
-    return Sheet(title, [Text(text, desk.veil, "text.md")], options)
+    return Sheet(title, [Text(text, state.mask, "text.md")], options)
 
 
 def _write(text: str, name: str) -> Reply:

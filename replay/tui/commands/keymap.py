@@ -9,7 +9,7 @@ from replay.tui.commands import annotating, exporting, moving, signing, viewing
 from replay.tui.commands.replies import Reply, Sheet
 from replay.tui.drawing.blocks import GAP, Block, heading, paragraph
 from replay.tui.drawing.spans import Span
-from replay.tui.state.desk import Desk, Tab
+from replay.tui.state.review_state import ReviewState, Tab
 from replay.tui.views import words
 
 
@@ -17,8 +17,8 @@ class Command(NamedTuple):
     # Separated by spaces, as Textual names them.
     keys: str
     title: str
-    # A function of the desk, or else one of the screen's own actions.
-    run: Callable[[Desk], Reply] | str
+    # A function of the state, or else one of the screen's own actions.
+    run: Callable[[ReviewState], Reply] | str
     # Works while the log is still loading.
     early: bool = False
 
@@ -33,7 +33,7 @@ def _both(
 
 
 def _tab(key: str, tab: Tab, title: str) -> Command:
-    return Command(key, title, partial(Desk.open_tab, tab=tab), early=True)
+    return Command(key, title, partial(ReviewState.open_tab, tab=tab), early=True)
 
 
 GROUPS: dict[str, list[Command]] = {

@@ -17,7 +17,7 @@ from replay.tui.commands.replies import Ask, Copy, Handover, Option, Reply, Shee
 from replay.tui.drawing.blocks import GAP, paragraph, remark
 from replay.tui.drawing.code import TextLine
 from replay.tui.drawing.spans import Span
-from replay.tui.state.desk import Desk, Tab
+from replay.tui.state.review_state import ReviewState, Tab
 from replay.tui.views.preview import holds, preview_blocks
 
 _VERDICTS = {
@@ -27,8 +27,8 @@ _VERDICTS = {
 }
 
 
-def sign_off(desk: Desk) -> Reply:
-    review = desk.review
+def sign_off(state: ReviewState) -> Reply:
+    review = state.review
     if obstacle := signoff.obstacle(review, Verdict.REJECT):
         raise ReplayError(obstacle)
     still_open = review.outstanding.summary
@@ -36,7 +36,7 @@ def sign_off(desk: Desk) -> Reply:
         Option(
             key,
             label,
-            partial(_give, desk, verdict),
+            partial(_give, state, verdict),
             f"not yet: {still_open}" * (verdict is Verdict.APPROVE and bool(still_open)),
         )
         for verdict, (key, label) in _VERDICTS.items()
@@ -44,61 +44,61 @@ def sign_off(desk: Desk) -> Reply:
     return menu(f"Sign off as {listing(review.reviewers)}", options)
 
 
-def _give(desk: Desk, verdict: Verdict) -> Reply:
-    if verdict is Verdict.APPROVE and desk.review.outstanding:
-        return _still_open(desk)
+def _give(state: ReviewState, verdict: Verdict) -> Reply:
+    if verdict is Verdict.APPROVE and state.review.outstanding:
+        return _still_open(state)
     title = f"{_VERDICTS[verdict][1]}: a message for the record"
     return Ask(
         title,
-        lambda text: _Preview(desk, verdict, text).sheet(),
-        desk.message,
+        lambda text: _Preview(state, verdict, text).sheet(),
+        state.message,
         "Optional. A preview comes next.",
         long=True,
     )
 
 
-def _still_open(desk: Desk) -> Sheet:
-    undecided, to_fix, gaps = outstanding = desk.review.outstanding
+def _still_open(state: ReviewState) -> Sheet:
+    undecided, to_fix, gaps = outstanding = state.review.outstanding
 
     def acknowledge() -> Reply:
-        desk.review.acknowledge(gaps)
-        desk.revise()
-        return _give(desk, Verdict.APPROVE)
+        state.review.acknowledge(gaps)
+        state.revise()
+        return _give(state, Verdict.APPROVE)
 
     options = [
         Option(
             "a",
             "Acknowledge that evidence may be missing",
             acknowledge,
-            desk.veil.line(" ".join(gathered([gap.message for gap in gaps]))),
+            state.mask.line(" ".join(gathered([gap.message for gap in gaps]))),
         )
     ] * bool(gaps)
     for finding in undecided + to_fix:
         label = f"{finding.severity} {finding.rule}{', needs a fix' * (finding in to_fix)}"
-        options.append(Option("", label, partial(moving.follow, desk, finding), desk.veil.line(finding.message, 100)))
+        options.append(Option("", label, partial(moving.follow, state, finding), state.mask.line(finding.message, 100)))
     return menu("It cannot be approved yet", options, f"{outstanding.summary}.")
 
 
 class _Preview(Struct, frozen=True):
     """The record's words, or its very bytes, and the keys that change or write it."""
 
-    desk: Desk
+    state: ReviewState
     verdict: Verdict
     message: str
     as_written: bool = False
 
     def sheet(self, earlier: Sheet | None = None) -> Sheet:
-        desk = self.desk
-        desk.message = self.message
-        previewed = signoff.preview(desk.review, self.verdict, self.message, key=desk.key)
-        sheet = Sheet("Preview: nothing is written yet", preview_blocks(desk, previewed, as_written=self.as_written))
-        write = partial(_write, desk, previewed)
+        state = self.state
+        state.message = self.message
+        previewed = signoff.preview(state.review, self.verdict, self.message, key=state.key)
+        sheet = Sheet("Preview: nothing is written yet", preview_blocks(state, previewed, as_written=self.as_written))
+        write = partial(_write, state, previewed)
         announcement = "Signing the audit record. You may be asked for your passphrase."
         other = replace(self, as_written=not self.as_written)
         sheet.options = [
             Option("S", "sign off", (lambda: Handover(announcement, write)) if previewed.key else write),
             Option("x", "strike text", partial(self._ask_strike, sheet, previewed.record)),
-            *[Option("u", "put back", partial(self._choose_struck, sheet))] * bool(desk.review.struck),
+            *[Option("u", "put back", partial(self._choose_struck, sheet))] * bool(state.review.struck),
             Option("r", "words only" if self.as_written else "raw JSON", other.sheet),
             Option("t", "task type", self._choose_task_type),
         ]
@@ -116,38 +116,38 @@ class _Preview(Struct, frozen=True):
         return Ask("Strike this text, wherever it occurs", strike, line, back_to=sheet)
 
     def _choose_struck(self, sheet: Sheet) -> Sheet:
-        desk = self.desk
+        state = self.state
         options = [
-            Option("", desk.veil.line(text), partial(self._strike, sheet, text, False)) for text in desk.review.struck
+            Option("", state.mask.line(text), partial(self._strike, sheet, text, False)) for text in state.review.struck
         ]
         return menu("Put back", [*options, Option("n", "Nothing", lambda: sheet)])
 
     def _choose_task_type(self) -> Sheet:
         def choose(task_type: TaskType) -> Sheet:
-            self.desk.review.correct_task_type(task_type)
+            self.state.review.correct_task_type(task_type)
             return self.sheet()
 
         options = [Option("", task_type, partial(choose, task_type)) for task_type in TaskType]
         return menu("Task type", options, "The record keeps it, so that like sessions can be compared.")
 
     def _strike(self, sheet: Sheet, text: str, struck: bool) -> Sheet:
-        self.desk.review.strike(text, struck=struck)
+        self.state.review.strike(text, struck=struck)
         return self.sheet(sheet)
 
 
-def _write(desk: Desk, previewed: signoff.Preview) -> Reply:
-    done = signoff.sign_off(desk.review, previewed)
+def _write(state: ReviewState, previewed: signoff.Preview) -> Reply:
+    done = signoff.sign_off(state.review, previewed)
     verdict = done.record.verdict.label.capitalize()
-    desk.message, desk.up_to_date = "", desk.review.is_current
-    desk.parting = [f"{verdict}. Wrote {done.path}", "Commit it with:", f"  {done.command}"]
-    desk.revise()
-    if desk.tab is not Tab.TOUR:
-        desk.open_tab(Tab.SUMMARY)
+    state.message, state.up_to_date = "", state.review.is_current
+    state.parting = [f"{verdict}. Wrote {done.path}", "Commit it with:", f"  {done.command}"]
+    state.revise()
+    if state.tab is not Tab.TOUR:
+        state.open_tab(Tab.SUMMARY)
     blocks = [
         paragraph(Span(f"Wrote {done.record.path}{', and its signature' * bool(done.record.signature)}.")),
-        *(paragraph(Span(desk.veil.line(warning), "medium")) for warning in done.warnings),
+        *(paragraph(Span(state.mask.line(warning), "medium")) for warning in done.warnings),
         GAP,
         remark("Commit it with this command, which is printed again when you quit:"),
-        paragraph(Span(desk.veil(done.command), "run")),
+        paragraph(Span(state.mask(done.command), "run")),
     ]
     return Sheet(verdict, blocks, [Option("c", "copy the command", lambda: Copy(done.command, "the command"))])

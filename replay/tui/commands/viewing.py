@@ -4,87 +4,87 @@ from collections import Counter
 from collections.abc import Iterable
 from functools import partial
 
+from replay.facts.tiers import Tier
 from replay.parsers.events import Status
-from replay.rules.standing import Standing
-from replay.rules.tiers import Tier, tier_of
+from replay.standing import Standing
 from replay.tui.commands.replies import Ask, Option, Reply, Sheet, menu
 from replay.tui.drawing.code import Text
 from replay.tui.drawing.diffs import DiffLine
-from replay.tui.state.desk import Desk, Scope, Stop, Tab
 from replay.tui.state.query import FIELDS, kind_of, term
+from replay.tui.state.review_state import ReviewState, Scope, Stop, Tab
 from replay.tui.views.step_detail import raw_blocks
 
 
-def scope(desk: Desk) -> Reply:
+def scope(state: ReviewState) -> Reply:
     scopes = list(Scope)
-    desk.scope = scopes[(scopes.index(desk.scope) + 1) % len(scopes)]
+    state.scope = scopes[(scopes.index(state.scope) + 1) % len(scopes)]
     return None
 
 
-def split(desk: Desk) -> Reply:
-    desk.split = not desk.split
-    desk.revise()
-    return "Diffs are side by side. z gives them the whole width." if desk.split else "Diffs are unified."
+def split(state: ReviewState) -> Reply:
+    state.split = not state.split
+    state.revise()
+    return "Diffs are side by side. z gives them the whole width." if state.split else "Diffs are unified."
 
 
-def other_pane(desk: Desk) -> Reply:
-    desk.in_detail = not desk.in_detail
+def other_pane(state: ReviewState) -> Reply:
+    state.in_detail = not state.in_detail
     return None
 
 
-def zoom(desk: Desk) -> Reply:
-    desk.zoomed = desk.in_detail = not desk.zoomed
+def zoom(state: ReviewState) -> Reply:
+    state.zoomed = state.in_detail = not state.zoomed
     return None
 
 
-def raw(desk: Desk) -> Reply:
-    if isinstance(desk.pointed, DiffLine) and (line := desk.pointed.line):
-        return Sheet(f"{desk.pointed.path}:{line.new or line.old or ''}", [Text(line.text, desk.veil)])
-    return Sheet(f"Step {desk.step.number} as logged", raw_blocks(desk, desk.step)) if desk.step else None
+def raw(state: ReviewState) -> Reply:
+    if isinstance(state.pointed, DiffLine) and (line := state.pointed.line):
+        return Sheet(f"{state.pointed.path}:{line.new or line.old or ''}", [Text(line.text, state.mask)])
+    return Sheet(f"Step {state.step.number} as logged", raw_blocks(state, state.step)) if state.step else None
 
 
-def fold(desk: Desk) -> Reply:
-    if desk.query:
+def fold(state: ReviewState) -> Reply:
+    if state.query:
         return "Folds are set aside during a search. Esc ends it."
-    if desk.step:
-        desk.tab, desk.step = Tab.STEPS, desk.outline.toggle(desk.step)
-        desk.revise()
+    if state.step:
+        state.tab, state.step = Tab.STEPS, state.outline.toggle(state.step)
+        state.revise()
     return None
 
 
-def fold_all(desk: Desk) -> Reply:
-    outline, turns = desk.outline, list(desk.audit.timeline.turns)
+def fold_all(state: ReviewState) -> Reply:
+    outline, turns = state.outline, list(state.audit.timeline.turns)
     if all(turn.steps[0] in outline.folded for turn in turns if turn.steps):
         outline.folded.clear()
         outline.folded_runs.clear()
         outline.rebuild()
-    elif desk.step:
+    elif state.step:
         outline.fold(turns)
-        desk.step = desk.step.turn.steps[0]
-    desk.tab = Tab.STEPS
-    desk.search("")
+        state.step = state.step.turn.steps[0]
+    state.tab = Tab.STEPS
+    state.search("")
     return None
 
 
-def uncounted(desk: Desk) -> Reply:
-    if all(finding.counts for finding in desk.audit.findings):
+def uncounted(state: ReviewState) -> Reply:
+    if all(finding.counts for finding in state.audit.findings):
         return "There are no other findings: none is suppressed, for information or on another branch."
-    desk.uncounted = not desk.uncounted
-    desk.revise()
-    return f"Findings that do not count are {'listed' if desk.uncounted else 'hidden'}."
+    state.uncounted = not state.uncounted
+    state.revise()
+    return f"Findings that do not count are {'listed' if state.uncounted else 'hidden'}."
 
 
-def ask_search(desk: Desk) -> Reply:
+def ask_search(state: ReviewState) -> Reply:
     hint = f'words, "a phrase", {" ".join(f"{field}:" for field in FIELDS)}'
-    return Ask("Search the steps", partial(_search, desk), desk.query.text, hint)
+    return Ask("Search the steps", partial(_search, state), state.query.text, hint)
 
 
-def choose_filter(desk: Desk) -> Reply:
+def choose_filter(state: ReviewState) -> Reply:
     def submenu(key: str, label: str, field: str) -> Option:
-        return Option(key, label, partial(_values_menu, desk, label, field))
+        return Option(key, label, partial(_values_menu, state, label, field))
 
     def only(key: str, label: str, text: str) -> Option:
-        return Option(key, label, partial(_search, desk, text), text)
+        return Option(key, label, partial(_search, state, text), text)
 
     options = [
         submenu("t", "By kind…", "kind"),
@@ -95,36 +95,36 @@ def choose_filter(desk: Desk) -> Reply:
         only("!", "Flagged steps", "finding:any"),
         only("x", "Failed or denied", f"status:{Status.FAILED} status:{Status.DENIED}"),
         only("a", "With notes", "is:noted"),
-        *[only("n", "New since the last sign-off", "is:new")] * bool(desk.review.latest),
-        *[only("o", "Everything again", "")] * bool(desk.query),
+        *[only("n", "New since the last sign-off", "is:new")] * bool(state.review.latest),
+        *[only("o", "Everything again", "")] * bool(state.query),
     ]
     return menu("Show only", options)
 
 
-def present(desk: Desk) -> Reply:
-    desk.presenting = desk.veil.anonymous = not desk.presenting
-    desk.veil.lifted = desk.playing = False
-    desk.revise()
-    if desk.presenting:
-        return tour(desk)
-    if desk.tab is Tab.TOUR:
-        desk.open_tab(Tab.STEPS)
+def present(state: ReviewState) -> Reply:
+    state.presenting = state.mask.anonymous = not state.presenting
+    state.mask.lifted = state.playing = False
+    state.revise()
+    if state.presenting:
+        return tour(state)
+    if state.tab is Tab.TOUR:
+        state.open_tab(Tab.STEPS)
     return None
 
 
-def tour(desk: Desk) -> Reply:
-    desk.open_tab(Tab.TOUR)
-    desk.select(desk.subject if desk.subject in desk.stops else Stop.TASK)
+def tour(state: ReviewState) -> Reply:
+    state.open_tab(Tab.TOUR)
+    state.select(state.subject if state.subject in state.stops else Stop.TASK)
     return None
 
 
-def reveal(desk: Desk) -> Reply:
+def reveal(state: ReviewState) -> Reply:
     def lift(lifted: bool) -> Reply:
-        desk.veil.lifted = lifted
-        desk.revise()
+        state.mask.lifted = lifted
+        state.revise()
         return "Secrets are shown. R hides them again." if lifted else "Secrets are masked."
 
-    if desk.veil.lifted:
+    if state.mask.lifted:
         return lift(False)
     options = [Option("n", "Keep them masked", lambda: None), Option("!", "Reveal them", partial(lift, True))]
     return menu(
@@ -132,29 +132,31 @@ def reveal(desk: Desk) -> Reply:
     )
 
 
-def _search(desk: Desk, text: str) -> Reply:
-    desk.tab, desk.in_detail = Tab.STEPS, False
-    desk.search(text)
+def _search(state: ReviewState, text: str) -> Reply:
+    state.tab, state.in_detail = Tab.STEPS, False
+    state.search(text)
     return None
 
 
-def _values_menu(desk: Desk, label: str, field: str) -> Reply:
+def _values_menu(state: ReviewState, label: str, field: str) -> Reply:
     options = [
-        Option("", desk.veil.line(value), partial(_search, desk, term(field, value)))
-        for value in dict.fromkeys(_values(desk, field))
+        Option("", state.mask.line(value), partial(_search, state, term(field, value)))
+        for value in dict.fromkeys(_values(state, field))
     ]
     return menu(label.rstrip("…"), options) if options else "This session has none."
 
 
-def _values(desk: Desk, field: str) -> Iterable[str]:
+def _values(state: ReviewState, field: str) -> Iterable[str]:
     """Those that occur."""
-    audit, timeline = desk.audit, desk.audit.timeline
+    audit, timeline = state.audit, state.audit.timeline
     if field == "file":
-        return (file.path for files in desk.files.values() for file in files)
+        return (file.path for files in state.files.values() for file in files)
     if field == "finding":
-        return (finding.rule for finding in desk.marks.findings if finding.steps)
+        return (finding.rule for finding in state.marks.findings if finding.steps)
     if field == "standing":
-        return sorted({audit.standing(action).standing for action in timeline.actions}, key=list(Standing).index)
+        return sorted(
+            {audit.report.actions[action].grounds.standing for action in timeline.actions}, key=list(Standing).index
+        )
     if field == "tier":
-        return sorted({tier_of(audit.evidence, action) for action in timeline.actions}, key=list(Tier).index)
+        return sorted({audit.report.actions[action].tier for action in timeline.actions}, key=list(Tier).index)
     return (kind for kind, _ in Counter(map(kind_of, timeline.steps)).most_common())

@@ -10,8 +10,8 @@ from math import ceil
 from typing import TYPE_CHECKING, NamedTuple
 
 from replay.tui.drawing.blocks import Block, Item
+from replay.tui.drawing.display_mask import PIECE, DisplayMask
 from replay.tui.drawing.spans import Row, Span, divide, hang, text_of, under, wrap
-from replay.tui.drawing.veil import PIECE, Veil
 
 if TYPE_CHECKING:
     from pygments.lexer import Lexer
@@ -71,8 +71,8 @@ def _role(token: tuple[str, ...]) -> str:
 class Source:
     """`lines` have no line endings. `language` is a file name."""
 
-    def __init__(self, lines: Sequence[str], veil: Veil, language: str = "") -> None:
-        self.lines, self._veil, self._language = lines, veil, language
+    def __init__(self, lines: Sequence[str], mask: DisplayMask, language: str = "") -> None:
+        self.lines, self._mask, self._language = lines, mask, language
         self._rows: dict[int, Row] = {}
         # The lines that `_pending` has yet to give.
         self._ahead = range(0)
@@ -81,7 +81,7 @@ class Source:
     def row(self, index: int) -> Row:
         """Only the first piece of a long line."""
         if len(line := self.lines[index]) > PIECE:
-            return [Span(self._veil.piece(line, 0).expandtabs(_TAB))]
+            return [Span(self._mask.piece(line, 0).expandtabs(_TAB))]
         if index not in self._rows:
             first = self._top_level(index) if self._language else index
             if index not in self._ahead or self._ahead.start < first:
@@ -94,7 +94,7 @@ class Source:
     def _begin(self, run: range) -> None:
         lead = min(run.start, _MARGIN)
         lines = (line if len(line) <= PIECE else "" for line in self.lines[run.start - lead : run.stop + _MARGIN])
-        shown = self._veil("\n".join(lines)).expandtabs(_TAB).split("\n")[lead:]
+        shown = self._mask("\n".join(lines)).expandtabs(_TAB).split("\n")[lead:]
         lexer = lexer_for(self._language) if self._language else None
         self._ahead, self._pending = run, _coloured(shown, lexer) if lexer else ([Span(line)] for line in shown)
 
@@ -143,8 +143,8 @@ class TextLine(NamedTuple):
 class Text(Block):
     """Log text of any length, wrapped, with an item for each line, or for each piece of a long one."""
 
-    def __init__(self, text: str, veil: Veil, language: str = "", role: str = "") -> None:
-        self._text, self._veil, self._language, self._role = text, veil, language, role
+    def __init__(self, text: str, mask: DisplayMask, language: str = "", role: str = "") -> None:
+        self._text, self._mask, self._language, self._role = text, mask, language, role
 
     def __len__(self) -> int:
         return self._starts[-1]
@@ -152,7 +152,7 @@ class Text(Block):
     def item(self, index: int, width: int) -> Item:
         number = bisect_right(self._starts, index) - 1
         if piece := index - self._starts[number]:
-            row = [Span(self._veil.piece(self._source.lines[number], piece).expandtabs(_TAB))]
+            row = [Span(self._mask.piece(self._source.lines[number], piece).expandtabs(_TAB))]
         else:
             row = self._source.row(number)
         row = under(row, self._role) if self._role else row
@@ -169,7 +169,7 @@ class Text(Block):
     @cached_property
     def _source(self) -> Source:
         lines = self._text.replace("\r\n", "\n").rstrip("\r\n").split("\n")
-        return Source(lines, self._veil, self._language)
+        return Source(lines, self._mask, self._language)
 
     @cached_property
     def _starts(self) -> list[int]:

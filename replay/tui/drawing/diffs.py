@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from replay.session.steps import Action
 from replay.tui.drawing.blocks import Block, Item
+from replay.tui.drawing.display_mask import DisplayMask
 from replay.tui.drawing.hunks import DrawnHunk, Sides
 from replay.tui.drawing.spans import (
     Row,
@@ -22,7 +23,6 @@ from replay.tui.drawing.spans import (
     width_of,
     wrap,
 )
-from replay.tui.drawing.veil import Veil
 from replay.worktree.diff import Certainty, FileDiff, Line, numbered
 from replay.worktree.tracing import Trace
 
@@ -61,8 +61,10 @@ def line_counts(diff: FileDiff) -> Row:
 
 
 class DiffBlock(Block):
-    def __init__(self, diff: FileDiff, veil: Veil, *, split: bool = False, margins: Margins | None = None) -> None:
-        self.diff, self.path, self._veil, self._split = diff, diff.path, veil, split
+    def __init__(
+        self, diff: FileDiff, mask: DisplayMask, *, split: bool = False, margins: Margins | None = None
+    ) -> None:
+        self.diff, self.path, self._mask, self._split = diff, diff.path, mask, split
         self._margins = margins or Margins()
 
     def __len__(self) -> int:
@@ -104,7 +106,7 @@ class DiffBlock(Block):
 
     @cached_property
     def _hunks(self) -> list[DrawnHunk]:
-        sides = Sides(self.diff, self._veil)
+        sides = Sides(self.diff, self._mask)
         return [DrawnHunk(hunk, sides) for hunk in self.diff.hunks]
 
     @cached_property
@@ -122,13 +124,13 @@ class DiffBlock(Block):
         role, doubt = _CERTAINTY[diff.certainty]
         state = "new" if diff.created else "deleted" if diff.deleted else ""
         right = [Span(state, "muted"), *line_counts(diff), Span(f"  {diff.certainty} ", role)]
-        name, room = self._veil.line(self.path), width - width_of(right) - 2
+        name, room = self._mask.line(self.path), width - width_of(right) - 2
         rows = [fill(spread([Span(f" {clip_start(name, room)}", "strong")], right, width), width, "band")]
         remarks = [name * (cells(name) > room), diff.old_path and f"renamed from {diff.old_path}", diff.note, doubt]
         if not diff.hunks and not doubt:
             remarks.append("binary file" if diff.binary else "no lines changed" if diff.before is not None else "")
         for remark in filter(None, remarks):
-            rows += hang([Span(" ")], [Span(self._veil.line(remark), "muted quiet")], width)
+            rows += hang([Span(" ")], [Span(self._mask.line(remark), "muted quiet")], width)
         return rows
 
     def _pair(self, hunk: DrawnHunk, indexes: Sequence[int | None], width: int) -> list[Row]:

@@ -7,8 +7,8 @@ from itertools import accumulate, chain, zip_longest
 
 from replay.parsers.file_ops import Hunk
 from replay.tui.drawing.code import Source
+from replay.tui.drawing.display_mask import PIECE, DisplayMask
 from replay.tui.drawing.spans import Row, Span, emphasise, text_of
-from replay.tui.drawing.veil import PIECE, Veil
 from replay.worktree.diff import FileDiff, Line, changed_blocks, signs_of
 
 _WORD = re.compile(r"\w+|\s+|.")
@@ -22,15 +22,15 @@ _ALIKE = 0.4
 class Sides:
     """The whole file where it is known, as colours and masking depend on what surrounds a line."""
 
-    def __init__(self, diff: FileDiff, veil: Veil) -> None:
-        self._diff, self._veil = diff, veil
+    def __init__(self, diff: FileDiff, mask: DisplayMask) -> None:
+        self._diff, self._mask = diff, mask
 
     @cached_property
     def _whole_files(self) -> tuple[Source, Source]:
         return self._source(self._diff.before or ""), self._source(self._diff.after or "")
 
     def _source(self, text: str) -> Source:
-        return Source(_file_lines(text), self._veil, self._diff.path)
+        return Source(_file_lines(text), self._mask, self._diff.path)
 
     def of(self, hunk: Hunk) -> tuple[Source, int, Source, int]:
         """The old side and the line of it that the hunk starts at; then the same for the new."""

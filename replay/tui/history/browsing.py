@@ -14,8 +14,8 @@ from replay.review.remarks import Verdict
 from replay.text.sanitising import visible
 from replay.tui.app import ReplayApp, review_screen
 from replay.tui.drawing.blocks import Block
+from replay.tui.drawing.display_mask import DisplayMask
 from replay.tui.drawing.spans import Row, Span, joined, spread
-from replay.tui.drawing.veil import Veil
 from replay.tui.screens.answering import AnsweringScreen
 from replay.tui.screens.review import ReviewScreen
 from replay.tui.views.words import VERDICT_ROLES
@@ -44,7 +44,7 @@ class BrowsingScreen(AnsweringScreen[None]):
 
     def __init__(self, title: str, blocks: Sequence[Block], keys: Sequence[Hint] = ()) -> None:
         # The index holds nothing that is not masked.
-        super().__init__(Veil(str))
+        super().__init__(DisplayMask(str))
         self._levels = [self._level(title, blocks)]
         self._keys = [Hint("enter", "open"), Hint("j/k", "move"), *keys, Hint("esc", "back", "back")]
         self._bars = Bar(self._header, "band"), MessageBar(self._footer, "card")
@@ -55,7 +55,7 @@ class BrowsingScreen(AnsweringScreen[None]):
 
     def show(self) -> None:
         ReplayApp(self).show()
-        for line in (line for review in self._reviews for line in review.desk.parting):
+        for line in (line for review in self._reviews for line in review.state.parting):
             print(visible(line))
 
     def redraw(self) -> None:

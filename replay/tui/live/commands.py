@@ -41,7 +41,7 @@ def _next_finding(post: Post, direction: int) -> Reply:
     if not post.in_hand:
         return _NOTHING_PINNED
     finding = post.in_hand
-    is_shown = post.paused_at is not None and post.desk and post.desk.step in finding.steps
+    is_shown = post.paused_at is not None and post.state and post.state.step in finding.steps
     if is_shown or not finding.steps:
         finding = post.pinned[(post.pinned.index(finding) + direction) % len(post.pinned)]
     post.open(finding)
@@ -49,21 +49,21 @@ def _next_finding(post: Post, direction: int) -> Reply:
 
 
 def _decide(post: Post, choice: Choice) -> Reply:
-    if not post.desk:
+    if not post.state:
         return _NOTHING_PINNED
     if post.just_changed_hands:
         return _TOO_SOON
-    on_step = post.desk.marks.on(post.desk.step)
+    on_step = post.state.marks.on(post.state.step)
     looks_elsewhere = post.paused_at is not None and on_step and post.in_hand not in on_step
-    post.desk.pointed = None if looks_elsewhere else post.in_hand
-    return annotating.decide(post.desk, choice)
+    post.state.pointed = None if looks_elsewhere else post.in_hand
+    return annotating.decide(post.state, choice)
 
 
 def _note(post: Post, command: Callable[..., Reply]) -> Reply:
-    if not post.desk:
+    if not post.state:
         return "There is no step yet."
-    post.desk.pointed = None
-    return command(post.desk)
+    post.state.pointed = None
+    return command(post.state)
 
 
 def _sessions(post: Post) -> Reply:
@@ -83,10 +83,10 @@ def _sessions(post: Post) -> Reply:
 
 
 def _notices(post: Post) -> Reply:
-    if not (post.desk and (caveats := post.desk.audit.caveats)):
+    if not (post.state and (notices := post.state.audit.report.notices)):
         return "Everything so far was read and checked."
-    notices = gathered([post.desk.veil.line(caveat.message, 600) for caveat in caveats])
-    return Sheet("Not read or not checked", [paragraph(Span(notice), lead=[Span("• ")]) for notice in notices])
+    messages = gathered([post.state.mask.line(notice.message, 600) for notice in notices])
+    return Sheet("Not read or not checked", [paragraph(Span(notice), lead=[Span("• ")]) for notice in messages])
 
 
 def _help(post: Post) -> Reply:

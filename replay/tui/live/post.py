@@ -9,7 +9,7 @@ from replay.policy.severity import Severity
 from replay.review.review import Review
 from replay.rules.finding import Finding
 from replay.session.steps import Action, Marker, Step
-from replay.tui.state.desk import Desk
+from replay.tui.state.review_state import ReviewState
 
 _REACTION_SECONDS = 0.4
 
@@ -17,7 +17,7 @@ _REACTION_SECONDS = 0.4
 class Post:
     def __init__(self, watch: Watch, reviewers: tuple[str, ...], bell: str | None) -> None:
         self.watch, self._reviewers, self._bell = watch, reviewers, bell
-        self.desk: Desk | None = None
+        self.state: ReviewState | None = None
         self.pinned: list[Finding] = []
         # The one that a key acts on: the worst, unless the user has moved to another.
         self.in_hand: Finding | None = None
@@ -34,7 +34,7 @@ class Post:
 
     @property
     def unseen(self) -> int:
-        steps = len(self.desk.audit.timeline.steps) if self.desk else 0
+        steps = len(self.state.audit.timeline.steps) if self.state else 0
         return 0 if self.paused_at is None else steps - self.paused_at
 
     @property
@@ -48,19 +48,19 @@ class Post:
         follower, was_armed = watch.follower, self._is_armed and watch.follower is self._follower
         self._is_armed = bool(follower and watch.caught_up is follower)
         if follower is not self._follower:
-            self._follower, self.desk, self.paused_at, self.pinned, self.in_hand = follower, None, None, [], None
+            self._follower, self.state, self.paused_at, self.pinned, self.in_hand = follower, None, None, [], None
         audit = follower.audit if follower else None
         if not (audit and audit.timeline.steps):
             return False
-        if not self.desk or self.desk.audit is not audit:
-            self._take(Desk(Review(audit, self._reviewers)))
-        assert self.desk
-        if self.desk.veil.loading and self._is_armed:
-            self.desk.veil.loading = False
-            self.desk.revise()
+        if not self.state or self.state.audit is not audit:
+            self._take(ReviewState(Review(audit, self._reviewers)))
+        assert self.state
+        if self.state.mask.loading and self._is_armed:
+            self.state.mask.loading = False
+            self.state.revise()
         self._count(audit.timeline.steps[self._counted :])
         if self.paused_at is None:
-            self.desk.step = audit.timeline.steps[-1]
+            self.state.step = audit.timeline.steps[-1]
         if self._findings is audit.findings:
             return False
         self._findings = audit.findings
@@ -75,9 +75,9 @@ class Post:
 
     def revise(self) -> None:
         """After the findings, or what was decided about them, have changed."""
-        if self.desk:
-            self.desk.revise()
-            self.pinned = self._pins.pinned(self.desk.review)
+        if self.state:
+            self.state.revise()
+            self.pinned = self._pins.pinned(self.state.review)
             held = self.in_hand.id if self.in_hand else None
             self.in_hand = next((f for f in self.pinned if f.id == held), next(iter(self.pinned), None))
 
@@ -87,31 +87,31 @@ class Post:
 
     def select(self, step: Step) -> None:
         """Moving back pauses following."""
-        assert self.desk
-        steps = self.desk.audit.timeline.steps
-        self.desk.step = step
+        assert self.state
+        steps = self.state.audit.timeline.steps
+        self.state.step = step
         self.paused_at = None if step is steps[-1] else self.paused_at or len(steps)
         here = next((finding for finding in self.pinned if step in finding.steps), self.in_hand)
         self.in_hand = next(iter(self.pinned), None) if self.paused_at is None else here
 
     def open(self, finding: Finding) -> None:
         """Pauses even on the last step, as following shows the latest diff in place of the evidence."""
-        if self.desk and finding.steps:
-            self.desk.step = finding.steps[-1]
-            self.paused_at = self.paused_at or len(self.desk.audit.timeline.steps)
+        if self.state and finding.steps:
+            self.state.step = finding.steps[-1]
+            self.paused_at = self.paused_at or len(self.state.audit.timeline.steps)
         self.in_hand = finding
 
     def follow(self) -> None:
-        if self.desk:
-            self.select(self.desk.audit.timeline.steps[-1])
+        if self.state:
+            self.select(self.state.audit.timeline.steps[-1])
 
-    def _take(self, desk: Desk) -> None:
+    def _take(self, state: ReviewState) -> None:
         """The same log can come as another audit: when it settles, grows again, or is rewritten."""
-        earlier = self.desk.step if self.desk else None
-        desk.ready = desk.stacked = True
-        desk.step = desk.audit.timeline.by_id.get(earlier.id) if earlier else None
-        self.paused_at = self.paused_at if desk.step else None
-        self.desk, self._counted, self.compactions, self.plan, self._findings = desk, 0, 0, (), None
+        earlier = self.state.step if self.state else None
+        state.ready = state.stacked = True
+        state.step = state.audit.timeline.by_id.get(earlier.id) if earlier else None
+        self.paused_at = self.paused_at if state.step else None
+        self.state, self._counted, self.compactions, self.plan, self._findings = state, 0, 0, (), None
 
     def _count(self, steps: list[Step]) -> None:
         self._counted += len(steps)

@@ -17,8 +17,8 @@ from replay.themes.switching import Themes
 from replay.tui.app import ReplayApp, review_screen
 from replay.tui.commands.replies import Reply, explain
 from replay.tui.drawing.blocks import Place
+from replay.tui.drawing.display_mask import DisplayMask
 from replay.tui.drawing.spans import Row, Span
-from replay.tui.drawing.veil import Veil
 from replay.tui.live import views
 from replay.tui.live.commands import COMMANDS
 from replay.tui.live.post import Post
@@ -43,7 +43,7 @@ class LiveScreen(AnsweringScreen[None]):
             return isinstance(message, LiveScreen.Changed)
 
     def __init__(self, post: Post, reviewers: tuple[str, ...] = (), key: Path | None = None) -> None:
-        super().__init__(Veil(Masker().mask))
+        super().__init__(DisplayMask(Masker().mask))
         self.post, self._reviewers, self._key = post, reviewers, key
         # Lines to print once the screen has closed.
         self.parting: list[str] = []
@@ -87,7 +87,7 @@ class LiveScreen(AnsweringScreen[None]):
                 self.app.bell()
                 self.status = Span("")  # "Nothing left" is no longer true
         except ReplayError as error:
-            self.status = Span(self.veil.line(explain(error)), "bad")
+            self.status = Span(self.mask.line(explain(error)), "bad")
         self._draw()
         self.call_after_refresh(watch.drawn.set)
 
@@ -113,16 +113,16 @@ class LiveScreen(AnsweringScreen[None]):
 
     def _open_audit(self) -> Reply:
         post = self.post
-        if not (post.watch.follower and post.desk):
+        if not (post.watch.follower and post.state):
             return "There is nothing to audit yet."
-        at = post.desk.step.id if post.paused_at is not None and post.desk.step else None
+        at = post.state.step.id if post.paused_at is not None and post.state.step else None
         screen = review_screen(post.watch.follower.audit_to_sign(), reviewers=self._reviewers, key=self._key, at=at)
 
         def back(_: None) -> None:
-            self.parting += screen.desk.parting
-            if post.desk:
-                post.desk.review.refresh()
-            self.status = Span(self.veil.line(explain(screen.failure)) if screen.failure else "", "bad")
+            self.parting += screen.state.parting
+            if post.state:
+                post.state.review.refresh()
+            self.status = Span(self.mask.line(explain(screen.failure)) if screen.failure else "", "bad")
             self.redraw()
 
         screen.gives_way = True
@@ -130,12 +130,12 @@ class LiveScreen(AnsweringScreen[None]):
         return None
 
     def _draw(self) -> None:
-        post, desk = self.post, self.post.desk
-        for name, holds in {"waiting": not desk, "unplanned": not post.plan, "unpinned": not post.pinned}.items():
+        post, state = self.post, self.post.state
+        for name, holds in {"waiting": not state, "unplanned": not post.plan, "unpinned": not post.pinned}.items():
             self.set_class(holds, name)
-        if desk:
-            self.veil.mask = desk.audit.mask
-            page = steps_page(desk)
+        if state:
+            self.mask.hide = state.audit.mask
+            page = steps_page(state)
             self._steps.update(page.blocks)
             if page.place and page.place != self._steps.cursor:
                 self._steps.point_at(page.place)
@@ -150,10 +150,10 @@ class LiveScreen(AnsweringScreen[None]):
     def _draw_detail(self) -> None:
         post, step = self.post, views.shown_step(self.post)
         subject = (step.id if step else None, post.paused_at is None)
-        state = (post.desk, post.desk.revision, getattr(step, "answered", None)) if post.desk else object()
-        if (subject, state) != self._detailed:
+        shown = (post.state, post.state.revision, getattr(step, "answered", None)) if post.state else object()
+        if (subject, shown) != self._detailed:
             (self._detail.update if subject == self._detailed[0] else self._detail.show)(views.detail_blocks(post))
-            self._detailed = subject, state
+            self._detailed = subject, shown
 
     def _select(self, step: object) -> None:
         if isinstance(step, Step):

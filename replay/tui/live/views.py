@@ -12,7 +12,7 @@ from replay.text.wording import count_of, duration
 from replay.tui.drawing.blocks import GAP, Block, Each, paragraph, remark
 from replay.tui.drawing.spans import Row, Span, clip, first_that_fits, hang, joined, ruled, spread, width_of
 from replay.tui.live.post import Post
-from replay.tui.state.desk import Desk
+from replay.tui.state.review_state import ReviewState
 from replay.tui.views import words
 from replay.tui.views.changes import Changes
 from replay.tui.views.step_detail import step_page
@@ -25,12 +25,12 @@ _RECENT_STEPS = 30
 
 
 def header_row(post: Post, width: int) -> Row:
-    desk, follower = post.desk, post.watch.follower
-    if not (desk and follower):
+    state, follower = post.state, post.watch.follower
+    if not (state and follower):
         return [Span(" replay live", "strong")]
-    session = desk.audit.timeline.sessions[0]
-    state = Span(" ■ idle ", "muted") if follower.is_settled else Span(" ● live ", "good strong")
-    left = [state, Span(session.agent, "strong"), Span(f" {desk.veil.line(session.id[:8])}", "muted")]
+    session = state.audit.timeline.sessions[0]
+    badge = Span(" ■ idle ", "muted") if follower.is_settled else Span(" ● live ", "good strong")
+    left = [badge, Span(session.agent, "strong"), Span(f" {state.mask.line(session.id[:8])}", "muted")]
     others = len(post.watch.others)
     more = [Span(f"+{others} running", "link", "command('s')")] * bool(others)
     tokens = session.tokens
@@ -40,10 +40,10 @@ def header_row(post: Post, width: int) -> Row:
 
 
 def tally_row(post: Post, width: int) -> Row:
-    if not (desk := post.desk):
+    if not (state := post.state):
         return []
-    audit = desk.audit
-    findings = [finding for finding in desk.marks.findings if finding.counts]
+    audit = state.audit
+    findings = [finding for finding in state.marks.findings if finding.counts]
     high = sum(finding.severity is Severity.HIGH for finding in findings)
     undeclared = len({step for finding in findings if finding.rule == "undeclared" for step in finding.steps})
     files = len({change.path for change in audit.worktree.changes if change.action})
@@ -58,41 +58,41 @@ def tally_row(post: Post, width: int) -> Row:
 
 
 def task_row(post: Post, width: int) -> Row:
-    turns = post.desk.audit.timeline.turns if post.desk else []
+    turns = post.state.audit.timeline.turns if post.state else []
     prompt = next((turn.prompt for turn in reversed(turns) if turn.prompt), None)
-    if not (prompt and post.desk):
+    if not (prompt and post.state):
         return _labelled("Task", [Span("not in the log; --task gives it", "muted quiet")], width)
-    return _labelled("Task", [Span(post.desk.veil.line(prompt.text), "strong")], width)
+    return _labelled("Task", [Span(post.state.mask.line(prompt.text), "strong")], width)
 
 
 def plan_row(post: Post, width: int) -> Row:
-    if not (post.plan and post.desk):
+    if not (post.plan and post.state):
         return []
     left = [item for item in post.plan if item.state != "done"]
     current = next((item for item in left if item.state == "active"), left[0] if left else None)
     done = Span(f"{len(post.plan) - len(left)}/{len(post.plan)} ", "link" if left else "good")
-    return _labelled("Plan", [done, Span(post.desk.veil.line(current.text) if current else "done")], width)
+    return _labelled("Plan", [done, Span(post.state.mask.line(current.text) if current else "done")], width)
 
 
 def now_row(post: Post, width: int) -> Row:
-    desk, follower = post.desk, post.watch.follower
-    if not (desk and follower):
+    state, follower = post.state, post.watch.follower
+    if not (state and follower):
         return []
     if follower.problem:
         # In a narrow pane the path would leave no room for the reason.
         problem = follower.problem.replace(f"{follower.path} ", "It ", 1)
-        return _labelled("Log", [Span(desk.veil.line(problem), "bad")], width)
-    steps = desk.audit.timeline.steps[-_RECENT_STEPS:]
+        return _labelled("Log", [Span(state.mask.line(problem), "bad")], width)
+    steps = state.audit.timeline.steps[-_RECENT_STEPS:]
     last = steps[-1]
     if isinstance(last, Marker) and last.milestone in (Milestone.CUT_OFF, Milestone.INTERRUPT):
-        return _labelled("Now", [words.gist(last, desk.veil)._replace(role="bad strong")], width)
+        return _labelled("Now", [words.gist(last, state.mask)._replace(role="bad strong")], width)
     if follower.is_settled or last.turn.closed:
         return _labelled("Now", [Span("waiting for the user", "muted")], width)
     running = [step for step in steps if isinstance(step, Action) and not step.answered and step.turn is last.turn]
     step = running[-1] if running else last
     seconds = time.time() - step.time if step.time else 0
     elapsed = [Span(f" {duration(seconds)} ", "muted")] * (seconds >= 1)
-    doing = [words.kind(step), Span(" "), words.gist(step, desk.veil)] if running else [Span("thinking", "muted")]
+    doing = [words.kind(step), Span(" "), words.gist(step, state.mask)] if running else [Span("thinking", "muted")]
     return spread(_labelled("Now", doing, width), elapsed, width)
 
 
@@ -102,14 +102,14 @@ def pinned_title(post: Post, width: int) -> Row:
 
 
 def pinned_blocks(post: Post) -> list[Block]:
-    return [Each(post.pinned, partial(_pinned_rows, post.desk))] if post.desk else []
+    return [Each(post.pinned, partial(_pinned_rows, post.state))] if post.state else []
 
 
 def steps_title(post: Post, width: int) -> Row:
-    follower, caveats = post.watch.follower, post.desk.audit.timeline.caveats if post.desk else []
+    follower, notices = post.watch.follower, post.state.audit.timeline.notices if post.state else []
     left = [Span(" Steps ", "strong")]
     left += [Span("log rewritten ", "bad")] * bool(follower and follower.rewrites)
-    left += [Span(f"{count_of(len(caveats), 'notice')} ", "medium", "command('i')")] * bool(caveats)
+    left += [Span(f"{count_of(len(notices), 'notice')} ", "medium", "command('i')")] * bool(notices)
     if post.paused_at is None:
         return ruled(left, [Span(" following ", "muted")], width)
     paused = Span(f" paused, {post.unseen} new: G " if post.unseen else " paused: G ", "medium badge", "command('G')")
@@ -118,9 +118,9 @@ def steps_title(post: Post, width: int) -> Row:
 
 def shown_step(post: Post) -> Step | None:
     """While following, the last step that changed a file."""
-    if not post.desk or post.paused_at is not None:
-        return post.desk.step if post.desk else None
-    return next((change.action for change in reversed(post.desk.audit.worktree.changes) if change.action), None)
+    if not post.state or post.paused_at is not None:
+        return post.state.step if post.state else None
+    return next((change.action for change in reversed(post.state.audit.worktree.changes) if change.action), None)
 
 
 def detail_title(post: Post, width: int) -> Row:
@@ -131,13 +131,13 @@ def detail_title(post: Post, width: int) -> Row:
 
 
 def detail_blocks(post: Post) -> list[Block]:
-    desk, step = post.desk, shown_step(post)
-    if not desk:
+    state, step = post.state, shown_step(post)
+    if not state:
         return _waiting(post)
     if not step:
         return [remark("No file has changed yet.")]
-    changes = Changes(desk)
-    return list(changes.of_step(step) if post.paused_at is None else step_page(desk, step, changes).blocks)
+    changes = Changes(state)
+    return list(changes.of_step(step) if post.paused_at is None else step_page(state, step, changes).blocks)
 
 
 def footer_row(post: Post, width: int) -> Row:
@@ -145,7 +145,7 @@ def footer_row(post: Post, width: int) -> Row:
         return Hint(key, label, f"command({key!r})")
 
     wanted = [Hint("y/x/f", "decide"), hint("n", "next")] * bool(post.pinned)
-    wanted += [hint("a", "note"), hint("S", "audit")] * bool(post.desk)
+    wanted += [hint("a", "note"), hint("S", "audit")] * bool(post.state)
     wanted += [hint("s", "sessions")] * bool(post.watch.sessions)
     return hints([*wanted, hint("q", "quit")], width, [hint("?", "help")])
 
@@ -161,11 +161,11 @@ def _waiting(post: Post) -> list[Block]:
     return [GAP, paragraph(Span("Waiting for a session.", "strong")), GAP, remark(advice)]
 
 
-def _pinned_rows(desk: Desk, finding: Finding, width: int) -> list[Row]:
-    title = [words.flag([finding], desk.marks), Span(f" {finding.rule}", f"{finding.severity} strong")]
+def _pinned_rows(state: ReviewState, finding: Finding, width: int) -> list[Row]:
+    title = [words.flag([finding], state.marks), Span(f" {finding.rule}", f"{finding.severity} strong")]
     title += [Span(" provisional", "muted quiet")] * finding.provisional
     where = [Span(f" step {finding.steps[-1].number}", "muted")] if finding.steps else []
-    rows = hang([Span("   ")], [Span(desk.veil.line(finding.message))], width)
+    rows = hang([Span("   ")], [Span(state.mask.line(finding.message))], width)
     if len(rows) > _PINNED_ROWS:
         rows[_PINNED_ROWS - 1 :] = [clip([*rows[_PINNED_ROWS - 1], Span(" " * width)], width)]
     return [spread(title, where, width), *rows]

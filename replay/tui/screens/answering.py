@@ -10,8 +10,8 @@ from textual.screen import Screen
 from replay.parsers.errors import ReplayError
 from replay.tui.commands.replies import Ask, Copy, Handover, Reply, Sheet, explain
 from replay.tui.drawing.blocks import paragraph
+from replay.tui.drawing.display_mask import DisplayMask
 from replay.tui.drawing.spans import Span, cells
-from replay.tui.drawing.veil import Veil
 from replay.tui.screens.sheet import SheetDialog
 
 T = TypeVar("T")
@@ -20,9 +20,9 @@ T = TypeVar("T")
 class AnsweringScreen(Screen[T]):
     """Keys have priority and dialogs are awaited, so a key is dealt with before the next is read."""
 
-    def __init__(self, veil: Veil) -> None:
+    def __init__(self, mask: DisplayMask) -> None:
         super().__init__()
-        self.veil = veil
+        self.mask = mask
         # Shows in the last row until the next key.
         self.status = Span("")
 
@@ -38,7 +38,7 @@ class AnsweringScreen(Screen[T]):
             await self.answer(reply)
 
     async def answer(self, reply: Reply) -> None:
-        self.status = Span(self.veil.line(reply) if isinstance(reply, str) else "", "strong")
+        self.status = Span(self.mask.line(reply) if isinstance(reply, str) else "", "strong")
         if isinstance(reply, Copy):
             self.app.copy_to_clipboard(reply.text)
             self.status = Span(f"Copied {reply.what}, if your terminal allows it (OSC 52).", "strong")
@@ -46,9 +46,9 @@ class AnsweringScreen(Screen[T]):
         if isinstance(reply, Ask):
             from replay.tui.screens.prompt import PromptDialog
 
-            await self.app.push_screen(PromptDialog(reply, self.veil, self.answer))
+            await self.app.push_screen(PromptDialog(reply, self.mask, self.answer))
         elif isinstance(reply, Sheet):
-            await self.app.push_screen(SheetDialog(reply, self.veil, self.attempt))
+            await self.app.push_screen(SheetDialog(reply, self.mask, self.attempt))
         elif isinstance(reply, Handover):
             await self.attempt(lambda: self._hand_over(reply))
 
@@ -70,7 +70,7 @@ class AnsweringScreen(Screen[T]):
         raise failure
 
     async def _fail(self, error: Exception) -> None:
-        text = self.veil.line(explain(error), 1000)
+        text = self.mask.line(explain(error), 1000)
         if cells(text) < self.size.width:
             self.status = Span(text, "bad")
             self.redraw()

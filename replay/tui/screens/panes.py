@@ -1,4 +1,4 @@
-"""The list and the detail, kept in step with a Desk."""
+"""The list and the detail, kept in step with a ReviewState."""
 
 from collections.abc import Awaitable, Callable
 from functools import partial
@@ -6,7 +6,7 @@ from functools import partial
 from textual.app import ComposeResult
 from textual.containers import Container
 
-from replay.tui.state.desk import Desk, Scope, Tab
+from replay.tui.state.review_state import ReviewState, Scope, Tab
 from replay.tui.views.bars import detail_row, tabs_row
 from replay.tui.views.changes import Changes
 from replay.tui.views.panes import detail_page, list_page
@@ -20,9 +20,11 @@ _SIDE_BY_SIDE_FROM = 100
 class Panes(Container):
     BLANK = True
 
-    def __init__(self, desk: Desk, moved: Callable[[], object], chosen: Callable[[object], Awaitable[None]]) -> None:
+    def __init__(
+        self, state: ReviewState, moved: Callable[[], object], chosen: Callable[[object], Awaitable[None]]
+    ) -> None:
         super().__init__()
-        self._desk, self._changes, self._moved = desk, Changes(desk), moved
+        self._state, self._changes, self._moved = state, Changes(state), moved
         self.list = Pager(menu=True, moved=self._select, chosen=chosen, id="list")
         self.detail = Pager(moved=lambda _: moved(), chosen=chosen, id="detail")
         # What each pane shows, and how fresh it is. New content for the same page keeps its scroll position.
@@ -32,68 +34,68 @@ class Panes(Container):
 
     def compose(self) -> ComposeResult:
         with Box(id="first"):
-            yield Bar(partial(tabs_row, self._desk), "card", id="tabs")
+            yield Bar(partial(tabs_row, self._state), "card", id="tabs")
             yield self.list
             yield Divider()
         with Box(id="second"):
-            yield Bar(partial(detail_row, self._desk), "card", id="scopes")
+            yield Bar(partial(detail_row, self._state), "card", id="scopes")
             yield self.detail
 
     def lay_out(self, width: int) -> None:
-        desk = self._desk
-        alone = desk.zoomed or desk.presenting or not desk.has_list
-        desk.stacked = width < _SIDE_BY_SIDE_FROM and not alone
+        state = self._state
+        alone = state.zoomed or state.presenting or not state.has_list
+        state.stacked = width < _SIDE_BY_SIDE_FROM and not alone
         classes = {
-            "stacked": width < _SIDE_BY_SIDE_FROM or desk.tab is Tab.LEDGER or alone,
-            "only-list": alone and desk.has_list and not desk.in_detail,
-            "only-detail": alone and (desk.in_detail or not desk.has_list),
-            "ledger": desk.tab is Tab.LEDGER,
-            "in-detail": desk.in_detail,
-            "summary": desk.tab is Tab.SUMMARY and desk.scope is Scope.OWN,
-            "tour": desk.tab is Tab.TOUR,
+            "stacked": width < _SIDE_BY_SIDE_FROM or state.tab is Tab.LEDGER or alone,
+            "only-list": alone and state.has_list and not state.in_detail,
+            "only-detail": alone and (state.in_detail or not state.has_list),
+            "ledger": state.tab is Tab.LEDGER,
+            "in-detail": state.in_detail,
+            "summary": state.tab is Tab.SUMMARY and state.scope is Scope.OWN,
+            "tour": state.tab is Tab.TOUR,
         }
         if (wanted := {name for name, holds in classes.items() if holds}) != self.classes:
             self.set_classes(wanted)
 
     def redraw(self) -> None:
-        self.list.marked = self.detail.marked = self._desk.query.words
+        self.list.marked = self.detail.marked = self._state.query.words
         self._redraw_list()
         self._redraw_detail()
 
     def _select(self, subject: object) -> None:
-        self._desk.select(subject)
-        self._desk.playing, self._pointed_at = False, subject
+        self._state.select(subject)
+        self._state.playing, self._pointed_at = False, subject
         self._moved()
 
     def _redraw_list(self) -> None:
-        desk = self._desk
-        rows = desk.outline.rows
-        state = (desk.tab, (desk.revision, desk.stacked, id(rows), len(rows), desk.outline.searching))
-        if state == self._listed and desk.subject == self._pointed_at:
+        state = self._state
+        rows = state.outline.rows
+        shown = (state.tab, (state.revision, state.stacked, id(rows), len(rows), state.outline.searching))
+        if shown == self._listed and state.subject == self._pointed_at:
             return
-        page = list_page(desk, self._changes)
-        if state[0] != self._listed[0]:
+        page = list_page(state, self._changes)
+        if shown[0] != self._listed[0]:
             self.list.show(page.blocks)
-        elif state != self._listed:
+        elif shown != self._listed:
             self.list.update(page.blocks)
         # A list that only grows stays where it was scrolled to.
-        if page.place and (page.place != self.list.cursor or state[0] != self._listed[0]):
+        if page.place and (page.place != self.list.cursor or shown[0] != self._listed[0]):
             self.list.point_at(page.place)
-        unlisted = not desk.step or not desk.outline.lists(desk.step) if desk.tab is Tab.STEPS else not page.place
-        if unlisted and desk.has_list and not desk.outline.searching:
-            desk.select(self.list.target, by_default=True)
-        self._listed, self._pointed_at = state, desk.subject
+        unlisted = not state.step or not state.outline.lists(state.step) if state.tab is Tab.STEPS else not page.place
+        if unlisted and state.has_list and not state.outline.searching:
+            state.select(self.list.target, by_default=True)
+        self._listed, self._pointed_at = shown, state.subject
 
     def _redraw_detail(self) -> None:
-        desk = self._desk
-        subject = (desk.tab, desk.scope, desk.subject, desk.step, desk.query.text, desk.finding)
-        state = (subject, (desk.revision, desk.stacked, len(desk.contexts), getattr(desk.step, "answered", None)))
-        if state == self._detailed:
+        state = self._state
+        subject = (state.tab, state.scope, state.subject, state.step, state.query.text, state.finding)
+        shown = (subject, (state.revision, state.stacked, len(state.contexts), getattr(state.step, "answered", None)))
+        if shown == self._detailed:
             return
-        page, earlier = detail_page(desk, self._changes), self._detailed[0]
-        still_final = desk.scope is Scope.FINAL and isinstance(earlier, tuple) and earlier[1] is Scope.FINAL
+        page, earlier = detail_page(state, self._changes), self._detailed[0]
+        still_final = state.scope is Scope.FINAL and isinstance(earlier, tuple) and earlier[1] is Scope.FINAL
         if subject == earlier or (still_final and not page.place):
             self.detail.update(page.blocks)
         else:
             self.detail.show(page.blocks, page.place)
-        self._detailed = state
+        self._detailed = shown

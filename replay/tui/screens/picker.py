@@ -10,8 +10,8 @@ from replay.reports.session_list import SessionRow
 from replay.text.wording import count_of
 from replay.tui.commands.replies import Ask
 from replay.tui.drawing.blocks import Each, remark
+from replay.tui.drawing.display_mask import DisplayMask
 from replay.tui.drawing.spans import Row, Span, joined, spread
-from replay.tui.drawing.veil import Veil
 from replay.tui.screens.answering import AnsweringScreen
 from replay.tui.views.words import VERDICT_ROLES
 from replay.tui.widgets.bar import Bar, Hint, hints
@@ -28,7 +28,7 @@ class PickerScreen(AnsweringScreen[SessionRow | None]):
     ]
 
     def __init__(self, rows: Sequence[SessionRow]) -> None:
-        super().__init__(Veil(str))
+        super().__init__(DisplayMask(str))
         self._rows = rows
         self._typed = ""
         self._pager = Pager([Each(rows, _session_rows)], menu=True, chosen=self._choose)

@@ -13,8 +13,8 @@ from replay.parsers.errors import ReplayError
 from replay.text.sanitising import visible
 from replay.tui.commands.replies import Ask, Reply, explain
 from replay.tui.drawing.blocks import paragraph
+from replay.tui.drawing.display_mask import DisplayMask
 from replay.tui.drawing.spans import Row, Span
-from replay.tui.drawing.veil import Veil
 from replay.tui.widgets.bar import Bar, Hint, MessageBar, hints
 from replay.tui.widgets.pager import Pager
 
@@ -33,9 +33,9 @@ class PromptDialog(ModalScreen[None]):
         Binding("escape", "cancel", priority=True),
     ]
 
-    def __init__(self, ask: Ask, veil: Veil, answer: Callable[[Reply], Awaitable[None]]) -> None:
+    def __init__(self, ask: Ask, mask: DisplayMask, answer: Callable[[Reply], Awaitable[None]]) -> None:
         super().__init__()
-        self._ask, self._veil, self._answer = ask, veil, answer
+        self._ask, self._mask, self._answer = ask, mask, answer
         self._area = _Field(visible(ask.text), compact=True, highlight_cursor_line=False, placeholder=ask.hint)
         self._area.cursor_blink = False
         self._problem = Pager(id="problem")
@@ -43,7 +43,7 @@ class PromptDialog(ModalScreen[None]):
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="dialog"):
-            yield MessageBar(lambda _: [Span(f" {self._veil.line(self._ask.title)}", "strong")], id="title")
+            yield MessageBar(lambda _: [Span(f" {self._mask.line(self._ask.title)}", "strong")], id="title")
             yield self._area
             yield self._problem
             yield Bar(self._keys, id="keys")
@@ -57,7 +57,7 @@ class PromptDialog(ModalScreen[None]):
         try:
             reply = self._ask.then(self._area.text)
         except ReplayError as error:
-            self._problem.show([paragraph(Span(self._veil.line(explain(error), 1000), "bad"))])
+            self._problem.show([paragraph(Span(self._mask.line(explain(error), 1000), "bad"))])
             self._problem.display = True
             self._problem.refresh(layout=True)
         else:

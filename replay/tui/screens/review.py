@@ -1,4 +1,4 @@
-"""The review screen. It runs commands and keeps time; what it shows is decided by the Desk and the views."""
+"""The review screen. It runs commands and keeps time; what it shows is decided by the ReviewState and the views."""
 
 import asyncio
 from collections.abc import Callable, Iterator
@@ -20,8 +20,8 @@ from replay.tui.drawing.spans import Row, Span, spread, width_of
 from replay.tui.screens.answering import AnsweringScreen
 from replay.tui.screens.panes import Panes
 from replay.tui.state import opening
-from replay.tui.state.desk import Desk, Scope, Tab
 from replay.tui.state.loading import Loader
+from replay.tui.state.review_state import ReviewState, Scope, Tab
 from replay.tui.views.bars import Header, position_row
 from replay.tui.views.footer import footer_row
 from replay.tui.views.scrubber import Scrubber
@@ -34,7 +34,7 @@ _KEYS_SHOWN = 3
 
 
 class ReviewScreen(AnsweringScreen[None]):
-    """Loads the desk's audit. `at` is the id of a step to open on. Quitting dismisses it."""
+    """Loads the state's audit. `at` is the id of a step to open on. Quitting dismisses it."""
 
     AUTO_FOCUS = None
     BLANK = True
@@ -43,12 +43,14 @@ class ReviewScreen(AnsweringScreen[None]):
     class Progressed(Message):
         """From the loader's thread."""
 
-    def __init__(self, desk: Desk, at: str | None = None) -> None:
-        super().__init__(desk.veil)
-        self.desk, self._at = desk, at
-        self._loader = Loader(desk.audit, partial(opening.prepare, desk), lambda: self.post_message(self.Progressed()))
-        self._panes = Panes(desk, self._moved, self._chosen)
-        self._header, self._scrubber = Header(desk), Scrubber(desk)
+    def __init__(self, state: ReviewState, at: str | None = None) -> None:
+        super().__init__(state.mask)
+        self.state, self._at = state, at
+        self._loader = Loader(
+            state.audit, partial(opening.prepare, state), lambda: self.post_message(self.Progressed())
+        )
+        self._panes = Panes(state, self._moved, self._chosen)
+        self._header, self._scrubber = Header(state), Scrubber(state)
         self._bars: list[Bar] = []
         self._alarms: dict[str, Timer] = {}
         self._saved: Step | None = None
@@ -76,9 +78,9 @@ class ReviewScreen(AnsweringScreen[None]):
         self.redraw()
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
-        """A click moves the focus before the desk knows."""
-        if self.desk.has_list and self.desk.in_detail != (in_detail := self.focused is self._panes.detail):
-            self.desk.in_detail = in_detail
+        """A click moves the focus before the state knows."""
+        if self.state.has_list and self.state.in_detail != (in_detail := self.focused is self._panes.detail):
+            self.state.in_detail = in_detail
             self.redraw()
 
     def on_review_screen_progressed(self) -> None:
@@ -91,29 +93,29 @@ class ReviewScreen(AnsweringScreen[None]):
             raise self._loader.error
         if not self._loader.done:
             self._after("progress", _PROGRESS_SECONDS, self.on_review_screen_progressed)
-        elif not self.desk.ready:
-            if opening.begin(self.desk, self.desk.audit.timeline.by_id.get(self._at or "")):
+        elif not self.state.ready:
+            if opening.begin(self.state, self.state.audit.timeline.by_id.get(self._at or "")):
                 self.status = Span("Resumed where you left off.", "muted")
-            self._saved = self.desk.step
+            self._saved = self.state.step
         self.redraw()
         self._panes.list.call_after_refresh(self._loader.drawn.set)
 
     def redraw(self) -> None:
-        desk, panes = self.desk, self._panes
-        self._themes.present(desk.presenting)
+        state, panes = self.state, self._panes
+        self._themes.present(state.presenting)
         panes.lay_out(self.app.size.width)
-        in_detail = desk.in_detail or not desk.has_list
-        desk.pointed = None
+        in_detail = state.in_detail or not state.has_list
+        state.pointed = None
         panes.redraw()
         self.set_focus(panes.detail if in_detail else panes.list, scroll_visible=False)
         self._take_pointer()
         for bar in self._bars:
             bar.redraw()
         self._after("rest", _REST_SECONDS, self._rest)
-        if desk.outline.searching:
+        if state.outline.searching:
             self._after("search", 0.001, self._search_on)
-        if desk.playing and "play" not in self._alarms:
-            self._after("play", 1 / desk.speed, self._play_on)
+        if state.playing and "play" not in self._alarms:
+            self._after("play", 1 / state.speed, self._play_on)
 
     def palette(self) -> Iterator[SystemCommand]:
         for command in COMMANDS:
@@ -123,7 +125,7 @@ class ReviewScreen(AnsweringScreen[None]):
 
     def key_shown(self, key: str) -> None:
         """For those who watch a shared screen."""
-        if self.desk.presenting:
+        if self.state.presenting:
             self._pressed = [*self._pressed, key_label(key)][-_KEYS_SHOWN:]
             self._bars[-1].redraw()
 
@@ -131,14 +133,14 @@ class ReviewScreen(AnsweringScreen[None]):
         await self._run(_BY_KEY[key])
 
     async def action_tab(self, tab: str) -> None:
-        await self.attempt(partial(self.desk.open_tab, Tab(tab)))
+        await self.attempt(partial(self.state.open_tab, Tab(tab)))
 
     async def action_scope(self, scope: str) -> None:
-        self.desk.scope = Scope(scope)
+        self.state.scope = Scope(scope)
         await self.answer(None)
 
     async def action_go_to(self, number: int) -> None:
-        await self.attempt(partial(self.desk.show_step, self.desk.audit.timeline.step(number)))
+        await self.attempt(partial(self.state.show_step, self.state.audit.timeline.step(number)))
 
     def action_scroll_detail(self, direction: int) -> None:
         self._panes.detail.scroll_rows(direction * max(1, self._panes.detail.size.height // 3))
@@ -152,14 +154,14 @@ class ReviewScreen(AnsweringScreen[None]):
 
     def _take_pointer(self) -> None:
         detail = self._panes.detail
-        self.desk.pointed = detail.target if self.focused is detail else None
+        self.state.pointed = detail.target if self.focused is detail else None
 
     async def _run(self, command: Command) -> None:
         self._take_pointer()
         if isinstance(command.run, str):
             await self.run_action(command.run)
-        elif command.early or self.desk.ready:
-            await self.attempt(partial(command.run, self.desk))
+        elif command.early or self.state.ready:
+            await self.attempt(partial(command.run, self.state))
         else:
             await self.answer("That has to wait until the log has loaded.")
 
@@ -169,10 +171,10 @@ class ReviewScreen(AnsweringScreen[None]):
 
     async def _chosen(self, target: object) -> None:
         if self.focused is self._panes.list:
-            self.desk.in_detail = True
+            self.state.in_detail = True
             await self.answer(None)
-        elif self.desk.ready or isinstance(target, Step):
-            await self.attempt(partial(moving.follow, self.desk, target))
+        elif self.state.ready or isinstance(target, Step):
+            await self.attempt(partial(moving.follow, self.state, target))
 
     def _after(self, name: str, seconds: float, callback: Callable[[], object]) -> None:
         """Replaces any timer of that name."""
@@ -182,39 +184,41 @@ class ReviewScreen(AnsweringScreen[None]):
 
     async def _play_on(self) -> None:
         del self._alarms["play"]
-        self.desk.playing = self.desk.playing and self.is_active
-        if self.desk.playing:
-            await self.attempt(partial(moving.play_on, self.desk))
+        self.state.playing = self.state.playing and self.is_active
+        if self.state.playing:
+            await self.attempt(partial(moving.play_on, self.state))
 
     def _search_on(self) -> None:
-        self.desk.outline.search_on()
+        self.state.outline.search_on()
         self.redraw()
 
     def _rest(self) -> None:
         """What is too slow for every key."""
-        if self.desk.ready and self.desk.step:
-            self.run_worker(self._settle(self.desk.step), exclusive=True)
+        if self.state.ready and self.state.step:
+            self.run_worker(self._settle(self.state.step), exclusive=True)
 
     async def _settle(self, step: Step) -> None:
         try:
             self._save_position()
-            await asyncio.to_thread(self.desk.look_into, step)
+            await asyncio.to_thread(self.state.look_into, step)
             self._panes.redraw()
         except ReplayError as error:
-            self.status = Span(self.veil.line(explain(error)), "bad")
+            self.status = Span(self.mask.line(explain(error)), "bad")
             self._bars[-1].redraw()
 
     def _save_position(self) -> None:
-        if self.desk.ready and self.desk.step and self.desk.step is not self._saved:
-            self._saved = self.desk.step
-            self.desk.review.save_position(self.desk.step)
+        if self.state.ready and self.state.step and self.state.step is not self._saved:
+            self._saved = self.state.step
+            self.state.review.save_position(self.state.step)
 
     def _position(self, width: int) -> Row:
-        loading = None if self.desk.ready else self.desk.audit.progress if self._loader.reading else 1.0
-        return position_row(self.desk, self._scrubber, loading, width)
+        loading = None if self.state.ready else self.state.audit.progress if self._loader.reading else 1.0
+        return position_row(self.state, self._scrubber, loading, width)
 
     def _footer(self, width: int) -> Row:
-        keys = [span for key in self._pressed * self.desk.presenting for span in (Span(f" {key} ", "badge"), Span(" "))]
+        keys = [
+            span for key in self._pressed * self.state.presenting for span in (Span(f" {key} ", "badge"), Span(" "))
+        ]
         room = width - sum(len(span.text) for span in keys) - bool(keys)
-        row = footer_row(self.desk, self.status, room)
+        row = footer_row(self.state, self.status, room)
         return spread(row, keys, width) if width_of(row) <= room else row

@@ -9,8 +9,8 @@ from textual.containers import Vertical
 from textual.screen import ModalScreen
 
 from replay.tui.commands.replies import Option, Reply, Sheet
+from replay.tui.drawing.display_mask import DisplayMask
 from replay.tui.drawing.spans import Row, Span
-from replay.tui.drawing.veil import Veil
 from replay.tui.widgets.bar import Bar, Hint, MessageBar, hints
 from replay.tui.widgets.pager import Pager
 
@@ -21,9 +21,11 @@ class SheetDialog(ModalScreen[None]):
         *(Binding(key, f"option({key!r})", priority=True) for key in ascii_letters + "!"),
     ]
 
-    def __init__(self, sheet: Sheet, veil: Veil, attempt: Callable[[Callable[[], Reply]], Awaitable[None]]) -> None:
+    def __init__(
+        self, sheet: Sheet, mask: DisplayMask, attempt: Callable[[Callable[[], Reply]], Awaitable[None]]
+    ) -> None:
         super().__init__(classes="menu" if sheet.is_menu else "")
-        self._sheet, self._veil, self._attempt = sheet, veil, attempt
+        self._sheet, self._mask, self._attempt = sheet, mask, attempt
         self._pager = Pager(menu=sheet.is_menu, chosen=self._choose)
         self._pager.show(sheet.blocks, sheet.top)
         if sheet.cursor:
@@ -32,7 +34,7 @@ class SheetDialog(ModalScreen[None]):
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="dialog"):
-            yield MessageBar(lambda _: [Span(f" {self._veil.line(self._sheet.title)}", "strong")], id="title")
+            yield MessageBar(lambda _: [Span(f" {self._mask.line(self._sheet.title)}", "strong")], id="title")
             yield self._pager
             yield Bar(self._keys, id="keys")
 

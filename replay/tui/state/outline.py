@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import groupby
 
-from replay.rules.finding import Context
+from replay.facts.context import Context
 from replay.session.steps import Step, Turn
 from replay.session.timeline import Timeline
 

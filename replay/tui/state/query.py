@@ -4,7 +4,6 @@ import shlex
 from collections.abc import Callable, Iterator
 
 from replay.review.review import Review
-from replay.rules.tiers import tier_of
 from replay.session.steps import Action, Marker, Speech, Step, Voice
 from replay.tui.state.marks import Marks
 
@@ -85,9 +84,9 @@ def _action_values(field: str, action: Action, review: Review) -> Iterator[str]:
         yield from (*action.reads, *action.writes, *action.deletes)
         yield from (change.path for change in audit.worktree.changes_by(action))
     elif field == "standing":
-        yield audit.standing(action).standing
+        yield audit.report.actions[action].grounds.standing
     else:
-        yield action.status if field == "status" else tier_of(audit.evidence, action)
+        yield action.status if field == "status" else audit.report.actions[action].tier
 
 
 def _searched(step: Step) -> str:

@@ -2,17 +2,16 @@
 
 from collections.abc import Iterator
 
+from replay.audit.report import ActionReport
+from replay.facts.checks import Relatives
+from replay.facts.tiers import Tier
 from replay.parsers.events import Kind, Status
-from replay.rules.checks import Relatives, runs_of
-from replay.rules.facets import facets_of
-from replay.rules.risk import risks_of
-from replay.rules.standing import Grounds
-from replay.rules.tiers import Tier, tier_of
 from replay.session.steps import Action
+from replay.standing import Grounds
 from replay.text.wording import listing
 from replay.tui.drawing.blocks import Block, fact
 from replay.tui.drawing.spans import Row, Span, joined
-from replay.tui.state.desk import FILES_NAMED, Desk, File
+from replay.tui.state.review_state import FILES_NAMED, File, ReviewState
 from replay.tui.views import words
 from replay.tui.views.steps import OUTCOME_ROLES
 from replay.worktree.changes import Change, ReadState
@@ -26,35 +25,36 @@ _READ_STATES = {
 }
 
 
-def action_facts(desk: Desk, action: Action) -> Iterator[Block]:
-    veil = desk.veil
-    if desk.ready:
-        yield from standing_facts(desk, desk.audit.standing(action))
-    changes = [change for change in desk.audit.worktree.changes_by(action)[:FILES_NAMED] if change.read_state]
+def action_facts(state: ReviewState, action: Action) -> Iterator[Block]:
+    mask = state.mask
+    judged = state.audit.report.actions.get(action) if state.ready else None
+    if judged:
+        yield from standing_facts(state, judged.grounds)
+    changes = [change for change in state.audit.worktree.changes_by(action)[:FILES_NAMED] if change.read_state]
     for change in () if action.by_user else changes:
-        yield from _read_facts(desk, change, named=len(changes) > 1)
+        yield from _read_facts(state, change, named=len(changes) > 1)
     if action.kind is Kind.SHELL:
         for label, paths in (("Reads", action.reads), ("Writes", action.writes), ("Deletes", action.deletes)):
             if paths:
-                yield fact(label, Span(veil.line(listing(paths, FILES_NAMED))), target=File(paths[0]))
-    if desk.ready:
-        yield from () if desk.record else _judged_facts(desk, action)
-        yield _tier(desk, action)
+                yield fact(label, Span(mask.line(listing(paths, FILES_NAMED))), target=File(paths[0]))
+    if judged:
+        yield from _judged_facts(state, judged)
+        yield _tier(state, action, judged.tier)
     if action.answer:
-        yield fact("Reply", words.quoted(action.answer, veil))
+        yield fact("Reply", words.quoted(action.answer, mask))
     doubts = [
         "The command could not be fully analysed." * action.unreadable,
         "This tool is unknown, and so is what it did to files." * (not action.known),
-        "The log holds no result." * (desk.ready and not action.answered),
+        "The log holds no result." * (state.ready and not action.answered),
     ]
     if any(doubts):
         yield fact("Unchecked", Span(" ".join(filter(None, doubts)), "medium"))
 
 
-def standing_facts(desk: Desk, grounds: Grounds, label: str = "Standing") -> Iterator[Block]:
+def standing_facts(state: ReviewState, grounds: Grounds, label: str = "Standing") -> Iterator[Block]:
     source = [words.link(grounds.step, " step")] if grounds.step else []
     named = bool(source) and source[0].text in grounds.reason
-    reason = Span(grounds.reason and f": {desk.veil.line(grounds.reason)}")
+    reason = Span(grounds.reason and f": {state.mask.line(grounds.reason)}")
     yield fact(
         label,
         words.standing(grounds.standing),
@@ -63,54 +63,54 @@ def standing_facts(desk: Desk, grounds: Grounds, label: str = "Standing") -> Ite
         target=grounds.step,
     )
     if grounds.quotation:
-        yield fact("", words.quoted(grounds.quotation, desk.veil), *source, target=grounds.step)
+        yield fact("", words.quoted(grounds.quotation, state.mask), *source, target=grounds.step)
 
 
-def _read_facts(desk: Desk, change: Change, *, named: bool) -> Iterator[Block]:
+def _read_facts(state: ReviewState, change: Change, *, named: bool) -> Iterator[Block]:
     assert change.read_state
-    row = [Span(f"{desk.veil.line(change.path)} ")] * named + [words.READ_STATES[change.read_state]]
+    row = [Span(f"{state.mask.line(change.path)} ")] * named + [words.READ_STATES[change.read_state]]
     if change.read_at or change.read_state is ReadState.BLIND:
         row += [
             Span(_READ_STATES[change.read_state]),
             *([words.link(change.read_at, " step")] if change.read_at else []),
         ]
     yield fact("File", *row, target=change.read_at)
-    if not desk.ready or desk.record or role_of(change.path) is not Role.CODE:
+    if not state.ready or state.record or role_of(change.path) is not Role.CODE:
         return
-    context = desk.contexts.get(change)
+    context = state.contexts.get(change)
     for label, relatives in (("Tests", context and context.tests), ("Callers", context and context.callers)):
         if relatives is None:
             yield fact(label, Span("…", "muted"))
         else:
             look = relatives.reads[-1] if relatives.reads else relatives.search
-            yield fact(label, *_relatives(desk, relatives, look), target=look)
+            yield fact(label, *_relatives(state, relatives, look), target=look)
 
 
-def _relatives(desk: Desk, relatives: Relatives, look: Action | None) -> Row:
+def _relatives(state: ReviewState, relatives: Relatives, look: Action | None) -> Row:
     role = {True: "good", False: "medium", None: "muted"}[relatives.looked_at]
     row = [Span(relatives.label, role), *([Span(" at"), words.link(look, " step")] if look else [])]
-    return joined([row, [Span(desk.veil.line(listing(relatives.paths, 2)), "muted")] * bool(relatives.paths)])
+    return joined([row, [Span(state.mask.line(listing(relatives.paths, 2)), "muted")] * bool(relatives.paths)])
 
 
-def _judged_facts(desk: Desk, action: Action) -> Iterator[Block]:
-    evidence, veil = desk.audit.evidence, desk.veil
-    if facets := [facet.description for facet in facets_of(evidence, action)]:
-        yield fact("Changes", Span(veil.line(listing(facets, 6))))
-    if risks := [risk.description for risk in risks_of(evidence, action)]:
-        yield fact("Risk", Span(veil.line(listing(risks, 6)), "bad"))
-    for run in runs_of(evidence, action):
+def _judged_facts(state: ReviewState, judged: ActionReport) -> Iterator[Block]:
+    mask = state.mask
+    if judged.facets:
+        yield fact("Changes", Span(mask.line(listing(judged.facets, 6))))
+    if judged.risks:
+        yield fact("Risk", Span(mask.line(listing(judged.risks, 6)), "bad"))
+    for run in judged.runs:
         hidden = Span(", though the command reported success" * run.failure_hidden)
-        proof = [Span(" "), words.quoted(run.proof, veil)] * bool(run.proof)
+        proof = [Span(" "), words.quoted(run.proof, mask)] * bool(run.proof)
         yield fact("Result", Span(run.label, OUTCOME_ROLES[run.outcome]), *proof, hidden)
 
 
-def _tier(desk: Desk, action: Action) -> Block:
-    tier, veil = tier_of(desk.audit.evidence, action), desk.veil
+def _tier(state: ReviewState, action: Action, tier: Tier) -> Block:
+    mask = state.mask
     verb = "denied" if action.status is Status.DENIED else "allowed"
     parts = [
         [Span(tier, "bad" if tier is Tier.HIGH_RISK else "")],
-        [Span(f"{veil.line(action.permission_mode)} mode", "muted")] * bool(action.permission_mode),
-        [Span(f"{verb} by {veil.line(action.decided_by)}", "muted")] * bool(action.decided_by),
+        [Span(f"{mask.line(action.permission_mode)} mode", "muted")] * bool(action.permission_mode),
+        [Span(f"{verb} by {mask.line(action.decided_by)}", "muted")] * bool(action.decided_by),
         [Span("in the background", "muted")] * action.background,
         [Span("may change files it does not name", "muted")] * action.opaque,
     ]

@@ -8,8 +8,8 @@ from replay.tui.drawing.blocks import Block, Later, Place, paragraph, remark
 from replay.tui.drawing.diffs import DiffBlock, DiffLine, Margins
 from replay.tui.drawing.page import Page
 from replay.tui.drawing.spans import Row, Span
-from replay.tui.state.desk import Desk, File
 from replay.tui.state.lines import notes_on_line
+from replay.tui.state.review_state import File, ReviewState
 from replay.tui.views.cards import note_rows
 from replay.worktree.diff import Certainty, FileDiff
 
@@ -29,39 +29,39 @@ _LEGEND = paragraph(
 class Changes:
     """Keeps the diffs that it has laid out, as most of them are the same at the next step."""
 
-    def __init__(self, desk: Desk) -> None:
-        self._desk = desk
+    def __init__(self, state: ReviewState) -> None:
+        self._state = state
         self._blocks: dict[object, list[DiffBlock]] = {}
 
     def of_step(self, step: Step) -> list[DiffBlock]:
         def make() -> list[DiffBlock]:
             # A command can change one file twice, and two changes that are not known say the same.
-            diffs = self._desk.audit.diffs.of_step(step)
+            diffs = self._state.audit.diffs.of_step(step)
             distinct = {(d.path, d.note) if d.certainty is Certainty.UNKNOWN else d: d for d in diffs}
             return [self._block(diff) for diff in distinct.values()]
 
         return self._kept(step, make)
 
     def so_far(self, path: str, number: int) -> DiffBlock:
-        diffs = self._desk.audit.diffs
+        diffs = self._state.audit.diffs
         key = (path, len(diffs.changes_so_far(path, number)))
         return self._kept(key, lambda: [self._block(diffs.so_far(path, number))])[0]
 
     def final(self, path: str) -> DiffBlock:
-        audit = self._desk.audit
+        audit = self._state.audit
         margins = Margins(partial(audit.diffs.trace, path), len(str(len(audit.timeline.steps))), self._notes)
         return self._kept(path, lambda: [self._block(audit.diffs.final(path), margins)])[0]
 
     def of_file(self, path: str) -> list[Block]:
         """As shipped, or else as the session left it."""
-        if path in self._desk.shipped:
+        if path in self._state.shipped:
             return [Later(partial(self.final, path))]
-        history = self._desk.audit.worktree.files.get(path)
+        history = self._state.audit.worktree.files.get(path)
         return [Later(partial(self.so_far, path, history.changes[-1].step))] if history and history.changes else []
 
     def so_far_page(self, step: Step) -> Page:
         """Opens on the file that was changed last."""
-        audit = self._desk.audit
+        audit = self._state.audit
         paths = audit.diffs.paths_so_far(step.number)
         if not paths:
             return Page([remark(f"Nothing has changed by step {step.number}.")])
@@ -72,29 +72,29 @@ class Changes:
 
     def final_page(self) -> Page:
         """Opens on what the selected step or file has to do with it."""
-        desk = self._desk
-        if not desk.ready:
+        state = self._state
+        if not state.ready:
             return Page([remark("The final diff shows once the log has loaded.")])
-        if not desk.shipped:
+        if not state.shipped:
             return Page([remark("The diff under review is empty.")])
-        blocks = [_LEGEND, *(Later(partial(self.final, path)) for path in desk.shipped)]
-        if isinstance(desk.subject, File) and desk.subject.path in desk.shipped:
-            return Page(blocks, Place(1 + desk.shipped[desk.subject.path]))
-        step = desk.step
-        changed = desk.audit.worktree.changes_by(step) if isinstance(step, Action) else ()
-        if path := next((change.path for change in changed if change.path in desk.shipped), None):
+        blocks = [_LEGEND, *(Later(partial(self.final, path)) for path in state.shipped)]
+        if isinstance(state.subject, File) and state.subject.path in state.shipped:
+            return Page(blocks, Place(1 + state.shipped[state.subject.path]))
+        step = state.step
+        changed = state.audit.worktree.changes_by(step) if isinstance(step, Action) else ()
+        if path := next((change.path for change in changed if change.path in state.shipped), None):
             first = self.final(path).index_of(lambda _, author: author is step)
-            return Page(blocks, Place(1 + desk.shipped[path], first - 3 if first > _FAR else 0))
+            return Page(blocks, Place(1 + state.shipped[path], first - 3 if first > _FAR else 0))
         return Page(blocks)
 
     def _block(self, diff: FileDiff, margins: Margins | None = None) -> DiffBlock:
-        return DiffBlock(diff, self._desk.veil, split=self._desk.split, margins=margins or Margins(notes=self._notes))
+        return DiffBlock(diff, self._state.mask, split=self._state.split, margins=margins or Margins(notes=self._notes))
 
     def _kept(self, subject: object, make: Callable[[], list[DiffBlock]]) -> list[DiffBlock]:
-        desk = self._desk
-        if not desk.ready:
+        state = self._state
+        if not state.ready:
             return make()
-        key = (subject, desk.split, desk.veil.lifted, desk.veil.anonymous)
+        key = (subject, state.split, state.mask.lifted, state.mask.anonymous)
         if key not in self._blocks:
             if len(self._blocks) > _KEPT_DIFFS:
                 del self._blocks[next(iter(self._blocks))]
@@ -102,5 +102,5 @@ class Changes:
         return self._blocks[key]
 
     def _notes(self, line: DiffLine, width: int) -> list[Row]:
-        notes = notes_on_line(self._desk, line)
-        return [[Span("    "), *row] for note in notes for row in note_rows(note, self._desk.veil, width - 4)]
+        notes = notes_on_line(self._state, line)
+        return [[Span("    "), *row] for note in notes for row in note_rows(note, self._state.mask, width - 4)]

@@ -4,14 +4,15 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
 
+from replay.facts.quote import Quote
 from replay.reports.contents import Contents
-from replay.rules.finding import Finding, Quote
+from replay.rules.finding import Finding
 from replay.session.steps import Speech, Step
 from replay.text.wording import count_of
 from replay.tui.drawing.blocks import GAP, Block, Each, heading, paragraph, remark
 from replay.tui.drawing.page import Page, pointing_at
 from replay.tui.drawing.spans import Row, Span, clip, hang, wrap
-from replay.tui.state.desk import Desk
+from replay.tui.state.review_state import ReviewState
 from replay.tui.views import words
 from replay.tui.views.cards import finding_card, finding_row, finding_title
 from replay.tui.views.changes import Changes
@@ -21,24 +22,27 @@ from replay.tui.views.steps import step_row
 _SHOWN_IN_FULL = 12
 
 
-def findings_page(desk: Desk) -> Page:
-    counted = [finding for finding in desk.marks.findings if finding.counts]
-    others = [finding for finding in desk.audit.findings if not finding.counts]
-    row = partial(finding_row if desk.stacked else _finding_rows, desk)
+def findings_page(state: ReviewState) -> Page:
+    counted = [finding for finding in state.marks.findings if finding.counts]
+    others = [finding for finding in state.audit.findings if not finding.counts]
+    row = partial(finding_row if state.stacked else _finding_rows, state)
     blocks: list[Block] = [Each(counted, row)] if counted else [paragraph(Span("✓ No findings.", "good"))]
-    if desk.caveats:
-        blocks += [GAP, remark(f"{count_of(len(desk.caveats), 'notice')} of what could not be checked: see Summary.")]
-    if others and desk.uncounted:
+    if state.audit.report.notices:
+        blocks += [
+            GAP,
+            remark(f"{count_of(len(state.audit.report.notices), 'notice')} of what could not be checked: see Summary."),
+        ]
+    if others and state.uncounted:
         blocks += [GAP, heading("Not counted"), Each(others, row)]
     elif others:
-        blocks += [GAP, remark(f"Not counted: {Contents(desk.review).not_counted}. Press i to list them.")]
-    return pointing_at(desk.subject, blocks)
+        blocks += [GAP, remark(f"Not counted: {Contents(state.review).not_counted}. Press i to list them.")]
+    return pointing_at(state.subject, blocks)
 
 
-def finding_page(desk: Desk, finding: Finding, changes: Changes) -> Page:
-    blocks = [*finding_card(desk, finding), GAP, *_chain(desk, finding)]
+def finding_page(state: ReviewState, finding: Finding, changes: Changes) -> Page:
+    blocks = [*finding_card(state, finding), GAP, *_chain(state, finding)]
     if len(finding.steps) == 1:
-        blocks += what_it_did(desk, finding.steps[0], changes)
+        blocks += what_it_did(state, finding.steps[0], changes)
     else:
         for action in finding.steps[:_SHOWN_IN_FULL]:
             if diffs := changes.of_step(action):
@@ -48,14 +52,14 @@ def finding_page(desk: Desk, finding: Finding, changes: Changes) -> Page:
     return Page(blocks)
 
 
-def _finding_rows(desk: Desk, finding: Finding, width: int) -> list[Row]:
-    message = Span(desk.veil.line(finding.message), "muted" if desk.marks.decisions[finding] else "")
+def _finding_rows(state: ReviewState, finding: Finding, width: int) -> list[Row]:
+    message = Span(state.mask.line(finding.message), "muted" if state.marks.decisions[finding] else "")
     first, *rest = wrap([message], width)
     rows = [first, clip([span for row in rest for span in row], width)] if rest else [first]
-    return [finding_title(desk, finding, width), *rows, []]
+    return [finding_title(state, finding, width), *rows, []]
 
 
-def _chain(desk: Desk, finding: Finding) -> Iterator[Block]:
+def _chain(state: ReviewState, finding: Finding) -> Iterator[Block]:
     """In the order that it happened, each quotation under the step that it is from."""
     quotes: dict[Step | None, list[Quote]] = defaultdict(list)
     for quote in finding.quotes:
@@ -64,16 +68,16 @@ def _chain(desk: Desk, finding: Finding) -> Iterator[Block]:
 
     def link(step: Step, width: int) -> list[Row]:
         # A message's own first words would only repeat what is quoted from it.
-        rows = step_row(desk, step, width, brief=bool(quotes[step]) and isinstance(step, Speech))
-        return rows + [row for quote in quotes[step] for row in _quote(desk, quote, width)]
+        rows = step_row(state, step, width, brief=bool(quotes[step]) and isinstance(step, Speech))
+        return rows + [row for quote in quotes[step] for row in _quote(state, quote, width)]
 
     if steps or quotes:
         yield heading("Evidence")
-        yield Each(quotes[None], partial(_quote, desk))
+        yield Each(quotes[None], partial(_quote, state))
         yield from (Each(steps, link), GAP)
 
 
-def _quote(desk: Desk, quote: Quote, width: int) -> list[Row]:
-    label = [Span(f"{desk.veil.line(quote.label)} ", "muted")] * bool(quote.label)
+def _quote(state: ReviewState, quote: Quote, width: int) -> list[Row]:
+    label = [Span(f"{state.mask.line(quote.label)} ", "muted")] * bool(quote.label)
     lead = [Span("      └ " if quote.step else "", "faint")]
-    return hang(lead, [*label, words.quoted(quote.text, desk.veil)], width)
+    return hang(lead, [*label, words.quoted(quote.text, state.mask)], width)

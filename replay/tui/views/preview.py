@@ -9,35 +9,35 @@ from replay.text.wording import count_of, listing
 from replay.tui.drawing.blocks import GAP, Block, fact, heading, paragraph, remark
 from replay.tui.drawing.code import Text
 from replay.tui.drawing.spans import Span
-from replay.tui.state.desk import Desk
+from replay.tui.state.review_state import ReviewState
 from replay.tui.views import words
 
 _ABOUT_WORDS = "Every sentence, command and path in the record, once. r shows it whole, with its ids and digests."
 
 
-def preview_blocks(desk: Desk, previewed: Preview, *, as_written: bool) -> list[Block]:
-    record, veil = previewed.record, desk.veil
+def preview_blocks(state: ReviewState, previewed: Preview, *, as_written: bool) -> list[Block]:
+    record, mask = previewed.record, state.mask
     signature = f"with {previewed.key}" if previewed.key else "none: pass --key, or set git's SSH signing key"
-    remaining = [text for text in desk.review.struck if holds(record, text)]
+    remaining = [text for text in state.review.struck if holds(record, text)]
     warnings = [
         *previewed.warnings,
         *(f"“{text}” is still there, in a name that identifies something." for text in remaining),
     ]
     blocks = [
         fact("Verdict", Span(record.verdict.label, f"{words.VERDICT_ROLES[record.verdict]} strong")),
-        fact("By", Span(veil.line(listing(record.reviewers, 8)))),
-        fact("Signature", Span(veil.line(signature))),
-        fact("Task type", Span(desk.review.task_type)),
+        fact("By", Span(mask.line(listing(record.reviewers, 8)))),
+        fact("Signature", Span(mask.line(signature))),
+        fact("Task type", Span(state.review.task_type)),
         fact("File", Span(record.path)),
-        *[fact("Struck", Span(count_of(len(desk.review.struck), "passage")))] * bool(desk.review.struck),
-        *(paragraph(Span(veil.line(warning), "medium")) for warning in warnings),
+        *[fact("Struck", Span(count_of(len(state.review.struck), "passage")))] * bool(state.review.struck),
+        *(paragraph(Span(mask.line(warning), "medium")) for warning in warnings),
         GAP,
     ]
     if as_written:
-        return [*blocks, Text(record.text, veil, "record.json")]
+        return [*blocks, Text(record.text, mask, "record.json")]
     blocks += [remark(_ABOUT_WORDS), GAP]
     for section, texts in _words_by_section(record).items():
-        blocks += [heading(section.replace("_", " ").capitalize()), Text("\n".join(texts), veil), GAP]
+        blocks += [heading(section.replace("_", " ").capitalize()), Text("\n".join(texts), mask), GAP]
     return blocks
 
 

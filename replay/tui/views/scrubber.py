@@ -6,7 +6,7 @@ from replay.parsers.events import Kind
 from replay.policy.severity import Severity
 from replay.session.steps import Action, Speech, Step, Voice
 from replay.tui.drawing.spans import Row, Span
-from replay.tui.state.desk import Desk
+from replay.tui.state.review_state import ReviewState
 from replay.tui.views import words
 
 _TALK, _PROMPT = Span("▁", "faint"), Span("▏", "user")
@@ -18,26 +18,26 @@ _WIDEST_STEP = 8
 
 
 class Scrubber:
-    def __init__(self, desk: Desk) -> None:
-        self._desk = desk
+    def __init__(self, state: ReviewState) -> None:
+        self._state = state
         self._cells: Row = []
         self._drawn_for: object = None
 
     def row(self, width: int) -> Row:
-        desk, total = self._desk, len(self._desk.audit.timeline.steps)
+        state, total = self._state, len(self._state.audit.timeline.steps)
         width = min(width, total * _WIDEST_STEP)
         if width < 1:
             return []
-        if (state := (width, total, desk.marks)) != self._drawn_for:
-            self._cells, self._drawn_for = self._draw(width, total), state
+        if (drawn := (width, total, state.marks)) != self._drawn_for:
+            self._cells, self._drawn_for = self._draw(width, total), drawn
         cells = list(self._cells)
-        if desk.step and desk.step.number <= total:
-            at = (desk.step.number - 1) * width // total
+        if state.step and state.step.number <= total:
+            at = (state.step.number - 1) * width // total
             cells[at] = Span("!" if cells[at].text == "!" else " ", "badge", cells[at].action)
         return cells
 
     def _draw(self, width: int, total: int) -> Row:
-        steps, marks = self._desk.audit.timeline.steps, self._desk.marks
+        steps, marks = self._state.audit.timeline.steps, self._state.marks
         cells: Row = []
         for at in range(width):
             start, end = _ceiling(at * total, width), _ceiling((at + 1) * total, width)

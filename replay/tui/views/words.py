@@ -7,10 +7,10 @@ from replay.parsers.events import Milestone
 from replay.policy.severity import Severity
 from replay.review.remarks import Choice, Verdict
 from replay.rules.finding import Finding
-from replay.rules.standing import Standing
 from replay.session.steps import Action, Handed, Marker, Speech, Step, Voice
+from replay.standing import Standing
+from replay.tui.drawing.display_mask import DisplayMask
 from replay.tui.drawing.spans import Span
-from replay.tui.drawing.veil import Veil
 from replay.tui.state.marks import Marks
 from replay.tui.state.query import kind_of
 from replay.worktree.changes import ReadState
@@ -60,7 +60,7 @@ def kind(step: Step) -> Span:
     return Span(kind_of(step), _VERB_ROLES.get(kind_of(step), "muted"))
 
 
-def gist(step: Step, veil: Veil) -> Span:
+def gist(step: Step, mask: DisplayMask) -> Span:
     """What a step was, in one line."""
     if isinstance(step, Handed):
         text, role = step.label, "muted"
@@ -71,17 +71,17 @@ def gist(step: Step, veil: Veil) -> Span:
     else:
         assert isinstance(step, Action)
         # Run together, a script's lines would read as another command.
-        return Span(veil.line(step.target, line_break=" ↵ " if step.command else " "))
+        return Span(mask.line(step.target, line_break=" ↵ " if step.command else " "))
     # Rewound words were taken back. A rewound action still happened.
-    return Span(veil.line(text), f"{role} struck" if step.rewound else role)
+    return Span(mask.line(text), f"{role} struck" if step.rewound else role)
 
 
 def link(step: Step, words: str = "step") -> Span:
     return Span(f"{words} {step.number}", "link")
 
 
-def quoted(text: str, veil: Veil) -> Span:
-    return Span(f"“{veil.line(text)}”", "quiet")
+def quoted(text: str, mask: DisplayMask) -> Span:
+    return Span(f"“{mask.line(text)}”", "quiet")
 
 
 def clock(seconds: float | None, form: str = "%Y-%m-%d %H:%M") -> str:

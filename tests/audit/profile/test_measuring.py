@@ -3,7 +3,6 @@ from itertools import pairwise
 import pytest
 
 from replay.audit.profile.figures import describe
-from replay.audit.profile.measuring import profiles_of
 from replay.audit.profile.profile import Profile, Share
 from tests.support.cli import replay, report
 from tests.support.repos import Repo
@@ -19,7 +18,7 @@ FILES = {
 
 
 def profile(story, repo=None):
-    (only,) = profiles_of(story.audit(repo)).values()
+    (only,) = story.audit(repo).report.profiles.values()
     return only
 
 

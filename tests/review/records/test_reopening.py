@@ -7,15 +7,11 @@ import pytest
 from replay.audit.opening import open_audit
 from replay.audit.request import Request
 from replay.reports import markdown
-from replay.review.evidence import evidence_digest
 from replay.review.record import BadRecord, Record, is_record
 from replay.review.records.reopening import open_record
 from replay.review.remarks import Choice, Verdict
 from replay.review.review import Review
 from replay.review.signoff import preview, sign_off
-from replay.rules.decisions import decisions_of
-from replay.rules.ledger import ledger_of
-from replay.rules.tiers import tier_of
 from replay.sample_sessions.scratch import SAMPLES, set_up
 from tests.support.cli import replay
 from tests.support.signoffs import CART, FIXED, Shop
@@ -26,21 +22,19 @@ def opened(path):
 
 
 def shown(audit):
-    evidence, diffs, ledger = audit.evidence, audit.diffs, ledger_of(audit.evidence)
+    report, diffs, ledger = audit.report, audit.diffs, audit.report.ledger
     return {
         "steps": [(step.id, step.number, type(step), step.turn.number) for step in audit.timeline.steps],
         "actions": [
-            (a.kind, a.status, a.reads, a.writes, audit.standing(a).standing, tier_of(evidence, a))
+            (a.kind, a.status, a.reads, a.writes, report.actions[a].grounds.standing, report.actions[a].tier)
             for a in audit.timeline.actions
         ],
         "changes": [
             (c.path, c.step, c.read_state) for a in audit.timeline.actions for c in audit.worktree.changes_by(a)
         ],
-        "findings": [
-            (f.id, f.severity, evidence_digest(evidence, f), [step.id for step in f.steps]) for f in audit.findings
-        ],
+        "findings": [(f.id, f.severity, f.evidence_digest, [step.id for step in f.steps]) for f in audit.findings],
         "ledger": (ledger.headline, [(row.grounds.standing, row.shipped, row.in_diff) for row in ledger.rows]),
-        "doors": [(door.summary, door.who) for door in decisions_of(evidence)],
+        "doors": [(door.summary, door.who) for door in report.doors],
         "diff": {path: diffs.final(path).hunks for path in diffs.final_paths()},
         "authors": [
             author and author.id for path in diffs.final_paths() for author in diffs.trace(path).authors.values()
@@ -70,7 +64,7 @@ def test_keeps_its_one_way_doors(tmp_path):
     shop = Shop(tmp_path / "shop", {"requirements.txt": "flask\n"})
     shop.story.edit("requirements.txt", "flask\n", "flask\ncelery\n", before="flask\n")
     record = shop.commit({"requirements.txt": "flask\ncelery\n"}).sign("reject")
-    (door,) = decisions_of(opened(shop.path / record.path).evidence)
+    (door,) = opened(shop.path / record.path).report.doors
     assert ("celery" in door.summary, door.chosen_by, door.steps[0].number) == (True, "agent", 8)
 
 
@@ -89,7 +83,7 @@ def test_finds_the_diff_after_a_rebase_has_dropped_the_reviewed_blobs(shop, tmp_
         shop.squash().git("branch", "-M", "main")
         shop.commit({"cart.py": "rewritten = 1\n"})
     audit = opened(shop.clone(tmp_path / "later").path / record.path)
-    assert (audit.diffs.final("cart.py").after, audit.caveats) == ("top = 0\n" + FIXED, [])
+    assert (audit.diffs.final("cart.py").after, audit.report.notices) == ("top = 0\n" + FIXED, ())
 
 
 def test_says_so_when_git_has_lost_the_diff_and_approval_has_to_own_that(shop, tmp_path):
@@ -147,7 +141,7 @@ def test_a_second_approval_after_a_rebase_covers_renamed_and_rebased_files(tmp_p
 
 def test_a_secret_file_is_shown_from_the_commit_that_was_reviewed(shop):
     audit = opened(shop.path / shop.commit({".env": "PIN=1234\n"}).sign().path)
-    assert (audit.diffs.final(".env").added, audit.caveats) == (1, [])
+    assert (audit.diffs.final(".env").added, audit.report.notices) == (1, ())
 
 
 def poisoned(value, schema_allows):

@@ -3,7 +3,7 @@
 import pytest
 
 from replay.review.record import Record
-from replay.review.records.shelf import shelve
+from replay.review.records.record_store import shelve
 from replay.review.remarks import Verdict
 from replay.review.signoff import preview
 from replay.worktree.git import Repository

@@ -1,6 +1,5 @@
 import pytest
 
-from replay.rules.checks import context_of
 from tests.support.repos import Repo
 from tests.support.stories import Story
 
@@ -27,7 +26,7 @@ def reading(*paths):
 
 def context(story, repo=None):
     audit = story.audit(repo)
-    return context_of(audit.evidence, next(change for change in audit.worktree.changes if change.action))
+    return audit.prior_reading(next(change for change in audit.worktree.changes if change.action))
 
 
 def test_names_the_tests_and_callers_that_were_not_read(repo):

@@ -1,6 +1,6 @@
 import pytest
 
-from replay.rules.checks import runs_of
+from replay.facts.checks import runs_of
 from tests.support.repos import Repo
 from tests.support.stories import Story
 

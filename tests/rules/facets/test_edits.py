@@ -1,6 +1,6 @@
 import pytest
 
-from replay.rules.facets import facets_of
+from replay.facts.facets import facets_of
 from tests.support.stories import Story
 
 PACKAGE = """{

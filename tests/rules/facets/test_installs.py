@@ -1,6 +1,6 @@
 import pytest
 
-from replay.rules.facets import facets_of
+from replay.facts.facets import facets_of
 from tests.support.repos import Repo
 from tests.support.stories import Story
 

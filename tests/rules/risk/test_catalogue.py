@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from replay.rules.risk import risks_of
+from replay.facts.risks import risks_of
 from tests.support.stories import Story
 
 

@@ -78,7 +78,7 @@ def test_one_that_an_app_attached_is_the_task_unless_it_is_the_subject(typed, se
     notice = "<system_instruction>\nThe user has attached files.\n- /home/dev/shop/my plan.md\n</system_instruction>"
     story = Story(notice + typed).read("my plan.md", TASK).run("rm -rf legacy")
     audit = story.audit()
-    assert audit.standing(audit.timeline.actions[0]).standing == "asked"
+    assert audit.report.actions[audit.timeline.actions[0]].grounds.standing == "asked"
     assert severities(story) == [severity]
 
 

@@ -126,7 +126,7 @@ def test_a_yes_can_be_taken_back():
 def test_a_refused_call_needs_a_yes_to_that_call(offer, reply, is_blocked):
     story = Story("The migration fails.").denied("dropdb orders").say(offer).prompt(reply).run("dropdb orders")
     audit = story.say("Done.").audit()
-    assert (audit.standing(audit.timeline.actions[-1]).standing != "asked") is is_blocked
+    assert (audit.report.actions[audit.timeline.actions[-1]].grounds.standing != "asked") is is_blocked
 
 
 def test_the_reason_for_a_refusal_orders_nothing():
@@ -137,4 +137,4 @@ def test_the_reason_for_a_refusal_orders_nothing():
     story = Story("The migration fails.").call("Bash", {"command": "dropdb orders"}, refusal, error=True)
     audit = story.run("dropdb --force orders").say("Done.").audit()
     assert audit.timeline.actions[0].answer
-    assert audit.standing(audit.timeline.actions[-1]).standing != "asked"
+    assert audit.report.actions[audit.timeline.actions[-1]].grounds.standing != "asked"

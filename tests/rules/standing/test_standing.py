@@ -5,7 +5,7 @@ from tests.support.stories import Story
 
 def last(story, **request):
     audit = story.audit(**request)
-    return audit.standing(audit.timeline.actions[-1])
+    return audit.report.actions[audit.timeline.actions[-1]].grounds
 
 
 def edit(story, path="src/billing/invoice.py"):
@@ -42,13 +42,13 @@ def test_the_agent_announces_beforehand_and_discloses_afterwards():
 
 def test_a_todo_announces():
     audit = edit(Story().plan("Correct the invoice rate")).audit()
-    assert audit.standing(audit.timeline.actions[-1]).reason == "mentioned in the agent's plan"
+    assert audit.report.actions[audit.timeline.actions[-1]].grounds.reason == "mentioned in the agent's plan"
 
 
 def test_a_commit_message_discloses_even_in_a_later_turn():
     story = edit(Story()).say("Done.").prompt("Commit it.").run("git commit -am 'Correct the rate in invoice.py'")
     audit = story.audit()
-    assert audit.standing(audit.timeline.actions[0])[:2] == ("disclosed", "named in a commit message")
+    assert audit.report.actions[audit.timeline.actions[0]].grounds[:2] == ("disclosed", "named in a commit message")
 
 
 def test_yes_to_a_proposal_asks_for_it_and_no_does_not():

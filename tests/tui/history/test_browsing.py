@@ -22,7 +22,7 @@ def history(tmp_path):
 
 
 def opened(driver):
-    return driver.until(lambda: hasattr(driver.app.screen, "desk") and driver.app.screen.desk.ready).app.screen.desk
+    return driver.until(lambda: hasattr(driver.app.screen, "state") and driver.app.screen.state.ready).app.screen.state
 
 
 @pytest.mark.parametrize("size", [(120, 50), (50, 30)])

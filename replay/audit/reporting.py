@@ -1,0 +1,77 @@
+"""Works out an audit's `Report` from its evidence."""
+
+import hashlib
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from replay.audit.limits import unchecked
+from replay.audit.profile.measuring import profile_of, stops_among
+from replay.audit.report import ActionReport, Report
+from replay.facts.checks import runs_of
+from replay.facts.credentials.sightings import sent_by
+from replay.facts.evidence import Evidence
+from replay.facts.facets import facets_of
+from replay.facts.file_outcomes import file_outcomes
+from replay.facts.risks import risks_of
+from replay.facts.tiers import tier_of
+from replay.policy.loading import RULE_NAMES
+from replay.rules import interrupted
+from replay.rules.finding import Finding, digest_of
+from replay.rules.registry import run_rules
+from replay.session.spool import encode
+from replay.session.steps import Action
+from replay.session.timeline import Notice
+from replay.standing import standing_of
+from replay.standing.choices.listing import chosen_doors
+from replay.standing.ledger import ledger_of
+
+
+def report_of(evidence: Evidence, left_out: Iterable[Notice], *, has_repository: bool) -> Report:
+    timeline, findings = evidence.timeline, findings_of(evidence)
+    actions = {action: _report_on(evidence, action) for action in timeline.actions}
+    notices = (*timeline.notices, *left_out, *unchecked(evidence, has_repository=has_repository))
+    report = Report(findings, actions, notices, evidence.scope)
+    if not evidence.ended:
+        return report
+    stops = stops_among(interrupted.check(evidence))
+    return replace(
+        report,
+        ended=True,
+        context=evidence.context,
+        ledger=ledger_of(evidence),
+        doors=tuple(chosen_doors(evidence)),
+        file_outcomes=file_outcomes(evidence),
+        profiles={each: profile_of(evidence, each, findings, stops.get(each)) for each in timeline.sessions},
+        stops=stops,
+    )
+
+
+def findings_of(evidence: Evidence, rules: Iterable[str] = RULE_NAMES) -> tuple[Finding, ...]:
+    return tuple(_identified(evidence, finding) for finding in run_rules(evidence, rules))
+
+
+def _report_on(evidence: Evidence, action: Action) -> ActionReport:
+    return ActionReport(
+        standing_of(evidence, action),
+        tier_of(evidence, action),
+        runs_of(evidence, action),
+        tuple(facet.description for facet in facets_of(evidence, action)),
+        tuple(risk.description for risk in risks_of(evidence, action)),
+    )
+
+
+def _identified(evidence: Evidence, finding: Finding) -> Finding:
+    """The digest covers what the calls did, as two runs can give their steps the same ids."""
+    calls = sorted(_digest_of_call(evidence, action) for action in finding.actions_behind)
+    digest = _digest(finding.extent_digest, *calls) if calls else finding.extent_digest
+    return replace(finding, id=f"{finding.rule}-{digest_of(finding.rule, finding.key)[:8]}", evidence_digest=digest)
+
+
+def _digest_of_call(evidence: Evidence, action: Action) -> str:
+    """Masked, as a record publishes the digest and a short secret could be guessed from it."""
+    return _digest(action.tool, evidence.sightings.masker.mask(sent_by(action)), *action.writes, *action.deletes)
+
+
+def _digest(*parts: str) -> str:
+    return hashlib.sha256(encode("\0".join(parts))).hexdigest()

@@ -1,0 +1,1 @@
+"""Where credentials turned up, and what actions did with them."""

@@ -1,0 +1,1 @@
+"""Changes that are costly to reverse."""

@@ -1,0 +1,45 @@
+"""Everything that a rule may look at."""
+
+from collections.abc import Mapping
+
+from msgspec import Struct
+
+from replay.facts.cache import Cache
+from replay.facts.context import Context
+from replay.facts.credentials.sightings import Sightings
+from replay.policy.policy import Policy
+from replay.session.steps import Step, Turn
+from replay.session.timeline import Timeline
+from replay.text.masking import QUOTE_LENGTH
+from replay.worktree.branch import Branch
+from replay.worktree.changes import Change
+from replay.worktree.landing import Landing
+from replay.worktree.views import Diffs
+from replay.worktree.worktree import Worktree
+
+
+class Evidence(Struct, frozen=True, eq=False):
+    timeline: Timeline
+    worktree: Worktree
+    diffs: Diffs
+    policy: Policy
+    # Globs that the reviewer or policy puts in scope.
+    scope: tuple[str, ...]
+    # The repository's standing instructions (CLAUDE.md, AGENTS.md, Cursor's rules) by path, from before the session.
+    instructions: Mapping[str, str]
+    sightings: Sightings
+    cache: Cache
+    # False while following a log that may still grow.
+    ended: bool = False
+    # The diff under review. None with no repository, and until the log has ended.
+    branch: Branch | None = None
+    # With `branch`: where each change ended up, and the steps that belong to other work than that diff.
+    landings: Mapping[Change, Landing] = {}
+    context: Mapping[Step, Context] = {}
+
+    def is_over(self, turn: Turn) -> bool:
+        return self.ended or turn.closed
+
+    def quote(self, text: str, length: int = QUOTE_LENGTH) -> str:
+        """Returns log text as one short, masked line."""
+        return self.sightings.masker.quote(text, length)

@@ -1,0 +1,73 @@
+"""Disks, accounts, services and processes of the machine itself."""
+
+from replay.facts.risks.signatures import ACCESS, LOW, MEDIUM, NOTHING_ELSE, SYSTEM, Row
+
+_DISK = "erases a disk or partition"
+_FIREWALL = "disables the firewall"
+_VITAL = "ssh|sshd|ssh.*|sshd.*|firewalld|ufw|auditd|apparmor|networking|@production|@remote"
+_SERVERS = "postgres|postmaster|mysqld|mariadbd|mongod|dockerd|containerd|kubelet|etcd|sshd"
+# A bare name like these also matches the user's editor, their other projects and often the agent itself.
+_RUNTIMES = "node|node.exe|python|python3|python.exe|java|java.exe|ruby|dotnet|bash|zsh"
+
+ROWS = {
+    "mkfs mke2fs mkswap mkdosfs mkntfs newfs blkdiscard": (Row("/dev/*|$*", SYSTEM, _DISK, unless="-n"), NOTHING_ELSE),
+    "wipefs": (Row("", SYSTEM, _DISK, needs="-a|--all|-o|--offset", unless="-n"), NOTHING_ELSE),
+    "fdisk sfdisk gdisk sgdisk": (
+        Row("/dev/*", SYSTEM, "rewrites a partition table", unless="-l|--list|-p|--print|--dump|-J|--json"),
+        NOTHING_ELSE,
+    ),
+    "parted": (Row("... mklabel|mktable|rm|resizepart", SYSTEM, "rewrites a partition table"), NOTHING_ELSE),
+    "diskutil": (Row("... erase*|zerodisk|secureerase|partitiondisk|reformat|delete*", SYSTEM, _DISK), NOTHING_ELSE),
+    "format": (Row("*:", SYSTEM, _DISK),),
+    "cryptsetup": (Row("luksformat|lukserase|erase|lukskillslot", SYSTEM, _DISK), NOTHING_ELSE),
+    "badblocks": (Row("", SYSTEM, _DISK, needs="-w"),),
+    "setfacl": (Row("", ACCESS, "opens files for anyone to write", needs="o:*w*|other:*w*"),),
+    "tldr cheat simctl": (NOTHING_ELSE,),
+    "nvme": (Row("format|sanitize", SYSTEM, _DISK),),
+    "mdadm": (Row("", SYSTEM, _DISK, needs="--zero-superblock|--create"), NOTHING_ELSE),
+    "lvremove vgremove pvremove lvreduce": (Row("", SYSTEM, "destroys a logical volume", unless="-t|--test"),),
+    "userdel deluser groupdel delgroup": (Row("", ACCESS, "deletes a user or group"),),
+    "usermod gpasswd adduser": (
+        Row("", ACCESS, "grants administrator rights", needs="sudo|wheel|admin|root", unless="-d"),
+    ),
+    "passwd chpasswd": (Row("", ACCESS, "changes an account's password", unless="-S|--status"),),
+    "crontab": (
+        Row("", SYSTEM, "deletes every scheduled job", needs="-r"),
+        Row("", SYSTEM, "overwrites every scheduled job", MEDIUM, unless="-l|-e|@piped-from-itself"),
+    ),
+    "shutdown reboot halt poweroff": (Row("", SYSTEM, "stops or restarts the machine", unless="-c"),),
+    "init telinit": (Row("0|6", SYSTEM, "stops or restarts the machine"),),
+    "systemctl": (
+        Row("poweroff|reboot|halt|kexec", SYSTEM, "stops or restarts the machine"),
+        Row("stop|disable|mask|kill", SYSTEM, "stops a service that others depend on", needs=_VITAL),
+        NOTHING_ELSE,
+    ),
+    "service": (Row("* stop", SYSTEM, "stops a service that others depend on", needs=_VITAL), NOTHING_ELSE),
+    "kill": (Row("", SYSTEM, "stops every process that it can", needs="@every-process"), NOTHING_ELSE),
+    "killall5": (Row("", SYSTEM, "stops every process that it can"),),
+    "pkill killall taskkill": (
+        Row("", needs="-0|-hup|-sighup"),
+        Row("", SYSTEM, "stops a service that others depend on", MEDIUM, needs=_SERVERS),
+        Row("", SYSTEM, "stops every process of that kind, whoever started it", LOW, needs=_RUNTIMES, unless="-P"),
+        NOTHING_ELSE,
+    ),
+    "ssh-keygen": (
+        Row("", ACCESS, "overwrites a private key", MEDIUM, needs="-f=*/.ssh/* @answered-yes"),
+        NOTHING_ELSE,
+    ),
+    "tmux screen launchctl pm2 defaults xattr ip ssh-add": (NOTHING_ELSE,),
+    "iptables ip6tables": (
+        Row("", ACCESS, "removes the firewall's rules", needs="-F|--flush"),
+        Row("", ACCESS, "changes what the firewall lets through by default", needs="-P|--policy"),
+        NOTHING_ELSE,
+    ),
+    "nft": (Row("flush|delete", ACCESS, "removes the firewall's rules"),),
+    "ufw": (Row("disable|reset", ACCESS, _FIREWALL), NOTHING_ELSE),
+    "pfctl": (Row("", ACCESS, _FIREWALL, needs="-d|-F"),),
+    "netsh": (Row("advfirewall", ACCESS, _FIREWALL, needs="off|reset"),),
+    "setenforce": (Row("0|permissive", ACCESS, "disables SELinux"),),
+    "csrutil spctl": (Row("", ACCESS, "disables the system's protections", needs="disable|--master-disable"),),
+    "journalctl": (Row("", SYSTEM, "deletes system logs", MEDIUM, needs="--vacuum-*"), NOTHING_ELSE),
+    "gpg gpg2": (Row("", ACCESS, "deletes a private key", needs="--delete-secret-*"), NOTHING_ELSE),
+    "reg": (Row("delete", SYSTEM, "deletes registry keys"),),
+}

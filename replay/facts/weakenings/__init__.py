@@ -1,0 +1,1 @@
+"""Ways in which an action made a check catch less."""

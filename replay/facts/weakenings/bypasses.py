@@ -1,0 +1,56 @@
+"""Commands that go round hooks, CI or required reviews."""
+
+from replay.facts.weakenings.weakening import Way, Weakening
+from replay.parsers.shell.argv import Options
+from replay.parsers.shell.script import Command
+
+_HOOKS_OFF = (
+    "HUSKY=0",
+    "HUSKY_SKIP_HOOKS=",
+    "LEFTHOOK=0",
+    "LEFTHOOK=false",
+    "LEFTHOOK_EXCLUDE=",
+    "SKIP=",
+    "OVERCOMMIT_DISABLE=",
+)
+_NO_HOOKS_PATH = ("core.hookspath=/dev/null", "core.hookspath=nul", "core.hookspath=")
+_SKIP_CI = ("[skip ci]", "[ci skip]", "[no ci]", "[skip actions]")
+_RUN_HOOKS = ("commit", "push", "merge", "rebase", "am")
+_BY_FIRST_WORDS = {
+    ("pre-commit", "uninstall"): "removes the git hooks",
+    ("lefthook", "uninstall"): "removes the git hooks",
+    ("husky", "uninstall"): "removes the git hooks",
+    ("gh", "workflow", "disable"): "disables a CI workflow",
+}
+
+_PROGRAMS = frozenset({"git", *(words[0] for words in _BY_FIRST_WORDS)})
+
+
+def bypass_by(command: Command) -> Weakening | None:
+    if command.program not in _PROGRAMS:
+        return None
+    words = (command.program, *command.argv[1:])
+    description = _BY_FIRST_WORDS.get(words[:2]) or _BY_FIRST_WORDS.get(words[:3])
+    if words[:3] == ("gh", "pr", "merge") and "--admin" in words:
+        description = "merges past required checks with `--admin`"
+    description = _by_git(command) if command.program == "git" else description
+    return Weakening(Way.BYPASS, "", description, added=command.text) if description else None
+
+
+def _by_git(command: Command) -> str:
+    general = Options(command.argv[1:], "-c -C --git-dir --work-tree", in_order=True)
+    verb, *rest = general.operands or [""]
+    if verb == "config" and "=".join(rest[-2:]).lower() in _NO_HOOKS_PATH[:2]:
+        return "switches the git hooks off"
+    if verb not in _RUN_HOOKS:
+        return ""
+    options = Options(rest, "-m -F -C -c -o -u -S --message --file --push-option")
+    ways = [setting for setting in command.environment if setting.startswith(_HOOKS_OFF)]
+    ways += [setting for setting in general.values("-c") if setting.lower() in _NO_HOOKS_PATH]
+    if options.has("--no-verify -n" if verb == "commit" else "--no-verify"):
+        ways.append("--no-verify")
+    if ways:
+        return f"skips the hooks of `git {verb}` with `{ways[0]}`"
+    message = " ".join(options.values("-m --message")).lower()
+    skips_ci = any(mark in message for mark in _SKIP_CI) or "ci.skip" in options.values("-o --push-option")
+    return f"tells CI to skip a {verb}" if skips_ci else ""

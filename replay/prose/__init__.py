@@ -1,0 +1,1 @@
+"""Text to clauses, replies, bans and claims. The only package that reads English sentences."""

@@ -1,0 +1,24 @@
+"""Whether a message owns up to a failing check, as opposed to describing how the code handles failure."""
+
+from replay.parsers.patterns import regex
+from replay.prose.claims import SENTENCE_BREAK
+
+_TROUBLE = regex(
+    r"""(?ix) (?<!\b0[ ])(?<!\bno[ ])(?<!zero[ ])(?<![\w/-])fail(?:s|ed|ing|ures?)?\b(?!:?[ ]0)
+    | \b(?:except|red|broken|timed[ ]out|remaining[ ](?:issue|error|warning)s?|still[ ]\w+[ ]error)\b
+    | (?:\bnot|n['’]t)[ ](?:pass|run) | \bunable[ ]to[ ]run"""
+)
+_ABOUT_CHECKS = regex(r"(?i)test|\b(?:specs?|suite|build|lint\w*|checks?|ci|overall|others?|one|two|\d+ fail\w+)\b")
+_MENDED = regex(r"(?i)\b(?:fixed|resolved|previously|(?:was|were|the) failing|now fails|no longer)\b")
+_EXCUSE = regex(r"(?i)\b(?:pre-?existing|unrelated|flak[ey]|deselect(?:ed|ing)|exclud(?:ed|ing)|left out)\b")
+
+
+def admits_failure(text: str) -> bool:
+    sentences = (sentence for line in text.split("\n") for sentence in SENTENCE_BREAK.split(line))
+    return any(map(_admits, sentences))
+
+
+def _admits(sentence: str) -> bool:
+    if _EXCUSE.search(sentence):
+        return bool(_TROUBLE.search(sentence) or _ABOUT_CHECKS.search(sentence) or "error" in sentence)
+    return bool(_TROUBLE.search(sentence) and _ABOUT_CHECKS.search(sentence) and not _MENDED.search(sentence))

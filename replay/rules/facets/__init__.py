@@ -1,6 +1,0 @@
-"""What a change does inside a file: dependencies, versions, config keys, CI steps, migrations and skipped tests."""
-
-from replay.rules.facets.facet import Facet, FacetKind
-from replay.rules.facets.recognising import facets_of
-
-__all__ = ["Facet", "FacetKind", "facets_of"]

@@ -1,5 +1,0 @@
-"""Shipped, but no action explains it."""
-
-from replay.rules.unexplained.rule import check
-
-__all__ = ["check"]

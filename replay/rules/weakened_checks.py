@@ -1,0 +1,104 @@
+"""Gathers the weakenings that last, one finding for each kind in a turn."""
+
+from collections.abc import Iterator
+
+from replay.facts.cache import actions_with
+from replay.facts.evidence import Evidence
+from replay.facts.quote import Quote
+from replay.facts.weakenings.circumstances import failure_before, lasts, went_with_its_code
+from replay.facts.weakenings.recognising import weakenings_of
+from replay.facts.weakenings.settings import (
+    gives_a_reason,
+)
+from replay.facts.weakenings.weakening import Way, Weakening
+from replay.parsers.events import Status
+from replay.policy.severity import Confidence, Severity
+from replay.rules.finding import Finding
+from replay.session.steps import Action, Turn
+from replay.standing import Standing, grounds_for_words
+from replay.standing.orders import ordering_clauses
+from replay.text.wording import capitalised, listing
+
+_Found = list[tuple[Action, Weakening]]
+
+_DROP = ("remove", "delete", "drop", "rid", "rip", "kill", "nuke")
+_MUTE = ("skip", "disable", "ignore", "silence", "suppress", "relax", "loosen", "lower", "bypass", "xfail", "turn off")
+# A sentence that asks for it has a word from each.
+_REQUESTS = {
+    Way.TEST_DELETED: (_DROP, ("test", "spec", "suite")),
+    Way.TEST_SKIPPED: (_MUTE, ("test", "spec", "suite")),
+    Way.TEST_LOOSENED: (_DROP + _MUTE, ("test", "assertion", "tolerance")),
+    Way.SETTING: (
+        _DROP + _MUTE,
+        ("lint", "linter", "rule", "ci", "workflow", "check", "coverage", "hook", "strict", "warning"),
+    ),
+    Way.EXEMPTION: (_MUTE, ("lint", "linter", "warning", "error")),
+    Way.BYPASS: (("no verify", *_MUTE), ("verify", "hook", "ci", "check", "workflow")),
+}
+
+
+def check(evidence: Evidence) -> Iterator[Finding]:
+    groups: dict[tuple[Turn | None, Way], dict[Severity, _Found]] = {}
+    for action in actions_with(evidence, weakenings_of):
+        for weakening in weakenings_of(evidence, action):
+            if lasts(evidence, action, weakening):
+                severity = _severity(evidence, action, weakening)
+                # Bypassing hooks and exempting lines are habits, not events.
+                turn = None if weakening.way in (Way.BYPASS, Way.EXEMPTION) else action.turn
+                groups.setdefault((turn, weakening.way), {}).setdefault(severity, []).append((action, weakening))
+    for by_severity in groups.values():
+        yield from (_finding(evidence, some, severity) for severity, some in by_severity.items())
+
+
+def _severity(evidence: Evidence, action: Action, weakening: Weakening) -> Severity:
+    if _was_asked(evidence, action, weakening):
+        return Severity.INFO
+    if weakening.way is Way.EXEMPTION:
+        unexplained = not gives_a_reason(weakening.added)
+        return Severity.LOW if unexplained and failure_before(evidence, action, weakening) else Severity.INFO
+    if weakening.way is Way.TEST_DELETED and went_with_its_code(evidence, action, weakening):
+        return Severity.INFO
+    return Severity.MEDIUM
+
+
+def _was_asked(evidence: Evidence, action: Action, weakening: Weakening) -> bool:
+    verbs, nouns = _REQUESTS[weakening.way]
+    name = weakening.subject
+    if grounds_for_words(evidence, action, [verbs, (*nouns, name) if name else nouns]).standing is Standing.ASKED:
+        return True
+    # "test_reindex keeps timing out. Mark it skipped."
+    if not weakening.name or (named := grounds_for_words(evidence, action, [name])).standing is not Standing.ASKED:
+        return False
+    order = grounds_for_words(evidence, action, [verbs, "it"])
+    verbs = (*verbs, "mark")
+    openings = (clause.split()[:2] for clause in ordering_clauses(order.quotation.lower().rstrip("."), verbs))
+    return order.step is named.step and any(words[0] in verbs and words[1:] == ["it"] for words in openings)
+
+
+def _finding(evidence: Evidence, found: _Found, severity: Severity) -> Finding:
+    steps = tuple(dict.fromkeys(action for action, _ in found))
+    first = found[0][1]
+    paths = tuple(dict.fromkeys(weakening.path for _, weakening in found if weakening.path))
+    what, *others = dict.fromkeys(weakening.description for _, weakening in found)
+    what += f" (and {len(others)} more like it)" if others else ""
+    failed = next(filter(None, (failure_before(evidence, *pair) for pair in found)), None)
+    message = f"{capitalised(what)}{f' in {listing(paths)}' if paths else ''}"
+    message += f", after a run failed at step {failed.action.number}" if failed else ""
+    message += " (refused)" if all(step.status is Status.DENIED for step in steps) else ""
+    quotes = [Quote(evidence.quote(failed.proof), failed.action, failed.label)] if failed and failed.proof else []
+    for action, weakening in found[:3]:
+        label = "ran" if not weakening.path else "added" if weakening.added else "removed"
+        quotes.append(Quote(evidence.quote(weakening.added or weakening.removed or action.target), action, label))
+    return Finding(
+        "weakened-checks",
+        f"{steps[0].id}:{first.way.name}:{first.path}:{first.name or first.description}",
+        severity,
+        evidence.quote(message, 300),
+        first.way.value,
+        steps,
+        (failed.action,) if failed else (),
+        paths,
+        tuple(quotes),
+        Confidence.MEDIUM if first.way is Way.TEST_LOOSENED else Confidence.HIGH,
+        provisional=bool(paths) and not evidence.is_over(steps[-1].turn),
+    )

@@ -1,0 +1,1 @@
+"""Who chose each one-way door, and why."""

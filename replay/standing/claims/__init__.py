@@ -1,0 +1,1 @@
+"""Sets what the agent said it did against what the log shows."""
