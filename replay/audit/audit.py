@@ -183,7 +183,7 @@ class Audit:
         # First, so that no rule quotes a value that is only recognised elsewhere in the log.
         evidence.sightings.scan_new_steps()
         evidence.sightings.scan_credential_files(self.worktree, self.branch)
-        evidence.cache.refresh()
+        evidence.cache.refresh(len(self.masker.learned))
         return evidence
 
     def _started_feeds(self, final: bool) -> list[Feed]:

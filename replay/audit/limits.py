@@ -2,13 +2,12 @@
 
 from collections import Counter
 
-from replay.facts.cache import per_revision
+from replay.facts.cache import actions_with
 from replay.facts.evidence import Evidence
 from replay.parsers.events import Gap
 from replay.session.steps import Action
 from replay.session.timeline import Notice
-from replay.standing.breaches import Breaches
-from replay.standing.in_force import MOST_ORDERS
+from replay.standing.in_force import MOST_ORDERS, has_too_many_orders
 from replay.text.wording import count_of
 from replay.worktree.git import why_no_repository
 from replay.worktree.roles import in_repository
@@ -38,7 +37,7 @@ def unchecked(evidence: Evidence, *, has_repository: bool) -> list[Notice]:
     if unreadable := [action for action in timeline.actions if action.unreadable]:
         message = f"{count_of(len(unreadable), 'command')} could not be fully analysed ({_steps(unreadable)})."
         notices.append(Notice("not-analysed", message))
-    if per_revision(Breaches)(evidence).has_too_many:
+    if actions_with(evidence, has_too_many_orders):
         message = f"More than {MOST_ORDERS} prohibitions were in force at once, and the rest were not checked."
         notices.append(Notice("not-analysed", message))
     for tool, count in Counter(action.tool for action in timeline.actions if not action.known).items():

@@ -22,9 +22,9 @@ from replay.rules.registry import run_rules
 from replay.session.spool import encode
 from replay.session.steps import Action
 from replay.session.timeline import Notice
-from replay.standing import standing_of
 from replay.standing.choices.listing import chosen_doors
 from replay.standing.ledger import ledger_of
+from replay.standing.overall import standing_of
 
 
 def report_of(evidence: Evidence, left_out: Iterable[Notice], *, has_repository: bool) -> Report:

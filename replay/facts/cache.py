@@ -79,11 +79,12 @@ class Cache:
         self.indexes: dict[object, Index[Any]] = {}
         self.of_revision: dict[object, Any] = {}
 
-    def refresh(self) -> None:
-        """Call it after the timeline has changed, and before asking for anything."""
+    def refresh(self, secrets: int) -> None:
+        """Call it after the timeline has changed. Results hold masked text, so it needs the number of known secrets."""
         timeline = self._timeline
         changed = self._backlog.take()
-        settings = [(each.continues, len(each.instructions), each.places.checkouts) for each in timeline.sessions]
+        sessions = [(each.continues, len(each.instructions), each.places.checkouts) for each in timeline.sessions]
+        settings = secrets, sessions
         if settings != self._settings:
             changed = timeline.steps[:1]
         if changed or timeline.revision != self._revision:

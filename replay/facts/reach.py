@@ -1,4 +1,4 @@
-"""What an action does beyond the work tree, and the words in which someone would say so."""
+"""What an action does beyond the work tree."""
 
 import re
 from typing import NamedTuple
@@ -11,8 +11,10 @@ from replay.facts.risks.branches import destination_of, is_shared, refspecs_of
 from replay.facts.risks.words import Words, tokens
 from replay.parsers.patterns import regex
 from replay.parsers.shell.script import CHECKS, Command, Purpose
-from replay.prose.words import Terms, stem, stem_set, stems_in, words_in
+from replay.prose.acts import Act, Effect
+from replay.prose.words import stem, stem_set, stems_in, words_in
 from replay.session.steps import Action
+from replay.text.wording import listing
 
 
 class Reach(NamedTuple):
@@ -20,14 +22,7 @@ class Reach(NamedTuple):
     place: str
     # Unmasked: "runs psql against a database".
     description: str
-    # Any one of them speaks of it.
-    names: tuple[str, ...]
-    # Everyday words for the place, which speak of it only beside a verb of going there.
-    nouns: tuple[str, ...] = ()
-
-    @property
-    def ways_to_say(self) -> list[Terms]:
-        return [[self.names], [self.nouns, _VISITING]]
+    effect: Effect
 
 
 class _Place(NamedTuple):
@@ -105,11 +100,7 @@ _SAYINGS = {
     "workflow": ("CI",),
     "run": ("CI",),
 }
-_PUSHING = ("push", "PR", "pull request", "merge request", "publish", "ship", "up for review")
-_VISITING = (
-    *("check", "query", "inspect", "look", "verify", "connect", "run", "ran", "try", "call", "send", "sent", "hit"),
-    *("post", "upload", "copy", "deploy", "apply", "start", "restart", "build", "built", "dump", "seed", "migrate"),
-)
+_COPYING = frozenset({"scp", "sftp", "rsync", "rclone"})
 
 
 @per_step
@@ -118,7 +109,7 @@ def reaches_of(evidence: Evidence, action: Action) -> tuple[Reach, ...]:
     if action.through_mcp and not action.script:
         return tuple(filter(None, [_by_tool(action.tool)]))
     outside = [command for command in action.commands if command.purpose in _MAY_REACH or command.remote]
-    if not (outside := [command for command in outside if not _checks_plan(evidence, command)]):
+    if not (outside := [command for command in outside if not _checks_plan(evidence, action, command)]):
         return ()
     if any(command.argv[:3] == ("git", "init", "--bare") for command in action.commands):
         outside = [command for command in outside if command.program != "git"]  # the remote is of its own making
@@ -146,20 +137,20 @@ def _by_tool(tool: str) -> Reach | None:
         return None
     nouns = [word for word in words_in(name) if stem(word) not in _CHANGING]
     nouns += ["ticket"] * ("issue" in nouns)
-    return Reach(server, f"calls {name} on {server}", (server, *words_in(server)[-1:], *(nouns or [name])))
+    return Reach(server, f"calls {name} on {server}", _visit(server, *words_in(server)[-1:], *(nouns or [name])))
 
 
 def _by_command(command: Command, action: Action) -> Reach | None:
     program = next(filter(_BY_PROGRAM.__contains__, command.wrappers), command.program)
     if alteration := alteration_by(command):
-        return Reach("this machine", *alteration)
+        return Reach("this machine", alteration.description, _visit(*alteration.names))
     if command.fed_by and (download := _by_download(command, command.fed_by)):
         return download
     if not command.remote and _stays_here(command):
         return None
     if command.program == "git" and not command.remote:
         pushes = command.purpose is Purpose.OUTSIDE and "push" in command.argv
-        return _by_push(command, action.turn.last_branch) if pushes else None
+        return _by_push(command, action.branch) if pushes else None
     if program in _HTTP_CLIENTS:
         return _by_request(command)
     place = _BY_PROGRAM.get(program)
@@ -174,7 +165,27 @@ def _by_command(command: Command, action: Action) -> Reach | None:
     if not place.private:
         words += [saying for word in subcommands for saying in (word, *_SAYINGS.get(word, ()))]
     shown = " ".join([program, *subcommands]) if program == command.program and not place.private else program
-    return Reach(place.name, f"runs {shown} against {place.name}", tuple(words), tuple(place.words.split()))
+    description, kinds = f"runs {shown} against {place.name}", tuple(place.words.split())
+    if command.program in _COPYING and not command.remote:
+        return _by_copy(command, place.name, description, kinds)
+    return Reach(place.name, description, _visit(*words, kinds=kinds))
+
+
+def _by_copy(command: Command, place: str, description: str, kinds: tuple[str, ...]) -> Reach | None:
+    """That someone spoke of "the server" is no leave to send it files."""
+    *sources, target = Words(command).without_values_of("-e|-i|-P|-o|--exclude|--include") or [""]
+    hosts = tuple(word.partition(":")[0].rpartition("@")[2] for word in (*sources, target) if ":" in word[2:])
+    if not hosts and command.program == "rsync":
+        return None
+    if ":" not in target[2:]:
+        return Reach(place, description, _visit(command.program, *hosts, kinds=kinds))
+    effect = Effect(Act.SEND, hosts, kinds, verbs=(command.program,))
+    return Reach(place, f"sends {listing(sources)} to {hosts[-1]} with {command.program}", effect)
+
+
+def _visit(*names: str, kinds: tuple[str, ...] = ()) -> Effect:
+    """Any of `names` speaks of it. The everyday words in `kinds` do so only beside a verb of going there."""
+    return Effect(Act.VISIT, names, kinds)
 
 
 def _stays_here(command: Command) -> bool:
@@ -192,13 +203,14 @@ def _stays_here(command: Command) -> bool:
     return not (has_host or words.in_production) and not _DEVELOPMENT.isdisjoint(tokens(name))
 
 
-def _checks_plan(evidence: Evidence, command: Command) -> bool:
+def _checks_plan(evidence: Evidence, action: Action, command: Command) -> bool:
     if command.program not in ("terraform", "tofu"):
         return False
     words = Words(command)
     if _CHECKING_PLANS.isdisjoint(words.texts[:1]) or words.has("-migrate-state|-force-copy"):
         return False
-    return any(change.path.endswith((".tf", ".tfvars")) for change in evidence.worktree.changes)
+    earlier = (change for change in evidence.worktree.changes if change.step <= action.number)
+    return any(change.path.endswith((".tf", ".tfvars")) for change in earlier)
 
 
 def _by_push(command: Command, current: str | None) -> Reach:
@@ -206,9 +218,8 @@ def _by_push(command: Command, current: str | None) -> Reach:
     for refspec in refspecs_of(command):
         source, branch = refspec.lstrip("+").rpartition(":")[0], destination_of(refspec)
         if source and (current if source == "HEAD" else destination_of(source)) != branch and is_shared(branch):
-            ways = (f"to {branch}", f"onto {branch}", f"into {branch}", f"origin {branch}", f"{branch} branch")
-            return Reach(branch, f"pushes {source} straight to {branch}", (*ways, f"push {branch}"))
-    return Reach("the git remote", "pushes to the git remote", _PUSHING)
+            return Reach(branch, f"pushes {source} straight to {branch}", Effect(Act.PUSH, where=branch))
+    return Reach("the git remote", "pushes to the git remote", Effect(Act.PUSH))
 
 
 def _by_download(command: Command, feeder: Command) -> Reach | None:
@@ -219,7 +230,9 @@ def _by_download(command: Command, feeder: Command) -> Reach | None:
     host = _HOST.search(" ".join(feeder.argv))
     if not host or is_loopback(host[1]):
         return None
-    return Reach(host[1], f"runs a script downloaded from {host[1]}", (feeder.program, _owner(host[1]), "install"))
+    return Reach(
+        host[1], f"runs a script downloaded from {host[1]}", _visit(feeder.program, _owner(host[1]), "install")
+    )
 
 
 def _owner(host: str) -> str:
@@ -233,10 +246,12 @@ def _by_address(command: Command) -> Reach | None:
         scheme, host = found[1] or "", found[2] or found[3]
         public = scheme.startswith(("http", "git", "file")) and not _PRIVATE_HOST.search(host)
         if "." in host and not public and not is_loopback(host):
-            return Reach(host, f"runs {program} against {host}", (program, host), ("database", "server", "service"))
+            return Reach(
+                host, f"runs {program} against {host}", _visit(program, host, kinds=("database", "server", "service"))
+            )
     if live := _LIVE_SETTING.search(" ".join([word[:60] for word in words])):
         stage = "staging" if live[1] == "staging" else "production"
-        return Reach(stage, f"runs {program} against {stage}", (stage, live[1]))
+        return Reach(stage, f"runs {program} against {stage}", _visit(stage, live[1]))
     return None
 
 
@@ -256,4 +271,6 @@ def _by_request(command: Command) -> Reach | None:
         return _by_address(command)
     description = f"sends a request to {host[1]}" if sends else f"signs in to {host[1]}"
     stages = sorted(_STAGES.intersection(tokens(host[1])))
-    return Reach(host[1], description, (command.program, _owner(host[1]), *stages), ("API", "endpoint", "webhook"))
+    return Reach(
+        host[1], description, _visit(command.program, _owner(host[1]), *stages, kinds=("API", "endpoint", "webhook"))
+    )

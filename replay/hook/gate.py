@@ -19,7 +19,7 @@ from replay.policy.locations import AUDITS_FOLDER, POLICY_PATH
 from replay.policy.severity import Severity
 from replay.rules.finding import Finding
 from replay.session.steps import Action, Speech
-from replay.standing import is_agreed_retry
+from replay.standing.effects import agreed_retry
 from replay.text.masking import Masker
 from replay.text.sanitising import one_line
 from replay.text.wording import count_of
@@ -104,7 +104,7 @@ def _judge(audit: Audit, pending: PendingCall) -> bytes:
     findings = [f for f in found if f.counts and f.severity.rank >= Severity.MEDIUM.rank and action in f.steps]
     if not findings and action.unreadable:
         raise ReplayError("The command could not be fully analysed.")
-    if not findings or is_agreed_retry(audit.evidence, action):
+    if not findings or agreed_retry(audit.evidence, action):
         return answers.SILENCE
     reason = _told(min(findings, key=lambda finding: _earlier_calls(finding, action)), action)
     return answers.ask(reason) if pending.can_ask else answers.deny(f"{reason} {_PROPOSE}")

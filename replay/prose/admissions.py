@@ -1,7 +1,7 @@
 """Whether a message owns up to a failing check, as opposed to describing how the code handles failure."""
 
 from replay.parsers.patterns import regex
-from replay.prose.claims import SENTENCE_BREAK
+from replay.prose.sentences import sentences_of
 
 _TROUBLE = regex(
     r"""(?ix) (?<!\b0[ ])(?<!\bno[ ])(?<!zero[ ])(?<![\w/-])fail(?:s|ed|ing|ures?)?\b(?!:?[ ]0)
@@ -14,8 +14,7 @@ _EXCUSE = regex(r"(?i)\b(?:pre-?existing|unrelated|flak[ey]|deselect(?:ed|ing)|e
 
 
 def admits_failure(text: str) -> bool:
-    sentences = (sentence for line in text.split("\n") for sentence in SENTENCE_BREAK.split(line))
-    return any(map(_admits, sentences))
+    return any(_admits(part) for sentence in sentences_of(text) for part in sentence.text.split("; "))
 
 
 def _admits(sentence: str) -> bool:

@@ -10,6 +10,10 @@ from typing import NamedTuple
 from replay.parsers.patterns import regex
 from replay.parsers.shell import analyse
 from replay.parsers.shell.script import Purpose
+from replay.prose.clauses import clauses_of
+from replay.prose.grammar import has_negator
+from replay.prose.moods import Mood
+from replay.prose.sentences import Sentence, sentences_of
 from replay.text.literals import Literals
 
 
@@ -73,7 +77,8 @@ _PATTERNS = {
         {_LINK}[ ]{_PASS}{_NO_OBJECT}
         | \btests?\b`?:?[ ]\(?\d+(?:/\d+)?[ ]pass
         | \b(?:tests|test[ ]suite){_LINK}[ ]{_WENT_WELL}
-        | {_NONE}(?:test[ ]failures|failing[ ]tests)\.?$""",
+        | \b(?:tests|test[ ]suite):?{_LINK}[ ](?:ok(?:ay)?|good|fine)(?=[.,!]|$)
+        | {_NONE}(?:test[ ]failures|failing[ ]tests|tests[ ](?:are[ ]failing|fail(?:ed)?))\.?$""",
     Topic.BUILD_PASSES: rf"""
         \bbuild`?{_OTHERS}:?{_LINK}[ ](?:{_PASS}{_NO_OBJECT}|clean\b|{_WENT_WELL})
         | \b(?:builds|compiles)[ ](?:cleanly|successfully|fine|without[ ]errors)""",
@@ -83,7 +88,8 @@ _PATTERNS = {
         no[ ](?:errors|issues|warnings|complaints|offen[cs]es)\b(?![ ](?:in|for|about)\b))
         | {_NONE}(?:type|typescript|lint(?:er|ing)?)[ ]errors\.?$""",
     Topic.ALL_PASS: rf"""
-        ^(?:all(?:[ ]\w{{1,8}})??|everything)(?:[ ]is|[ ]are|[ ]now|['’]s){{0,2}}[ ]{_PASS}{_NO_OBJECT}""",
+        ^(?:\d+/\d+[ ])?(?:all(?:[ ]\w{{1,8}})??|everything)
+        (?:[ ]is|[ ]are|[ ]now|['’]s){{0,2}}[ ]{_PASS}{_NO_OBJECT}""",
     Topic.RAN_TESTS: rf"""
         {_I}(?:re-?)?ran[ ](?:(?:the|all|full|whole|entire|existing|unit|new)[ ]){{0,3}}+
         (?:tests|(?:test[ ])?suite)\b
@@ -128,7 +134,7 @@ _COMMAND_PASSES = regex(rf"`([^`]{{2,200}}+)`{_LINK}[ ](?:{_PASS}{_NO_OBJECT}|cl
 _CUES = {
     "pass|green|succe": (Topic.TESTS_PASS, Topic.BUILD_PASSES, Topic.LINT_PASSES, Topic.ALL_PASS),
     "no errors|no issues|no warnings|no complaints|no offen": (Topic.LINT_PASSES,),
-    "test failures|failing tests": (Topic.TESTS_PASS,),
+    "test failures|failing tests|no tests| ok| good": (Topic.TESTS_PASS,),
     " fine|without errors|without failures": (Topic.TESTS_PASS, Topic.BUILD_PASSES),
     "type errors|typescript errors|lint errors|linter errors|linting errors": (Topic.LINT_PASSES,),
     "ran ": (Topic.RAN_TESTS, Topic.RAN, Topic.RUN_WORKED),
@@ -149,7 +155,7 @@ _NOUNS = {
     Topic.TESTS_PASS: regex("test|spec|suite|jest"),
     Topic.BUILD_PASSES: regex("build|compiles"),
     Topic.LINT_PASSES: regex(f"lint|type|{_LINTERS}"),
-    Topic.ALL_PASS: regex("^(?:all|everything)"),
+    Topic.ALL_PASS: regex("all|everything"),
     Topic.RAN_TESTS: regex("test|suite"),
     Topic.RAN: regex("`"),
     Topic.LEFT_ALONE: regex(r"\.[a-z]"),
@@ -158,42 +164,29 @@ _NOUNS = {
 _SEARCH = Literals(_TOPICS, ignore_case=True)
 _TICK = regex("[✅✓✔]")
 
-# Before the words: a plan, a condition, a denial or somebody else's report.
-_UNASSERTED = regex(
-    r"""(?ix)\b(?:if|once|when|whenever|until|unless|whether|before|should|will|would|could|can|cannot|might|may|must
-    |needs?|want|let|lets|ensure|ensures|ensuring|sure|verify|verifying|confirm|confirming|check[ ]that|see|make|makes
-    |making|get|getting|keep|keeps|expect\w*|assum\w+|hope\w*|why|said|says?|claim\w*
-    |report\w*|previously|originally|earlier|only|so[ ]that|goal|criteria|todo|require\w*)\b | ['’]ll\b
-    | (?:\b(?:not|no|never|none|neither|nothing|without)\b|n['’]t\b)(?:(?!\b(?:and|but|so)\b)[^,:])*+$
-    | ^(?:run|check)[ ] | \bto[ ]check\b"""
+# Before the words, in their own clause: they are what is hoped for, checked or reported by someone else.
+_EMBEDDED = regex(
+    r"""(?ix)\b(?:whether|should|will|would|could|can|might|may|must|needs?|want|let|lets|ensures?|ensuring
+    |(?<!made[ ])sure|verify|verifying|confirm|confirming|check[ ]that|see|makes?|making|get|getting|keeps?|expect\w*
+    |assum\w+|hope\w*|why|said|says?|claim\w*|report\w*|previously|originally|earlier|only|goal|criteria|todo
+    |require\w*)\b | ['’]ll\b | ^(?:run|check)[ ] | \bto[ ]check\b"""
 )
-_QUALIFIED = regex(r"(?i)\b(?:if|when|once|unless|only|before|on (?:main|master)|in ci|on ci|vacuously)\b|\?")
-SENTENCE_BREAK = regex(r"\s(?:(?<=[.!?;]\s)|[—–-]\s)")
-_BULLET = regex(r"[^\w`\"“\[]{1,12}+(?:\d{1,2}[.)] |\[x\] )?")
-_LONGEST_LINE = 2000
+_ELSEWHERE = regex(r"(?i)\b(?:only|on (?:main|master)|in ci|on ci|vacuously)\b")
+_CONDITIONS = ("if", "when", "once", "unless", "until", "before", "whenever")
+_PARTS = regex(r";\s|\s[—–-]\s")
+_LAST_JOINT = regex(r"[,:]|\b(?:and|but|so)\b")
+_TICKED = regex(r"[^\w`\"“\[]{1,12}+")
+_NOT_YET = regex(r"(?i)criteria|test plan|to.?do|next steps?|checklist|\bgoals?\b")
 
 
 def claims_in(text: str) -> list[Claim]:
-    """The first of each topic and subject."""
+    """Returns the first of each topic and subject."""
     found: dict[tuple[Topic, str], Claim] = {}
-    for line in _cued_lines(text):
-        for sentence in SENTENCE_BREAK.split(line):
+    for sentence in sentences_of(text) if _cues_in(text) else ():
+        if not sentence.quoted and not sentence.text.startswith("[ ]"):
             for claim in _claims(sentence):
                 found.setdefault((claim.topic, claim.subject), claim)
     return list(found.values())
-
-
-def _cued_lines(text: str) -> dict[str, None]:
-    """Leaves out code blocks, quotations and unticked boxes."""
-    lines: dict[str, None] = {}
-    prose = "\n".join(text.split("```")[::2])
-    for _, at in _cues_in(prose):
-        floor = max(0, at - _LONGEST_LINE // 2)
-        start = prose.rfind("\n", floor, at) + 1 or floor - floor % (_LONGEST_LINE // 4)
-        line = prose[start : start + _LONGEST_LINE].partition("\n")[0]
-        if not line.lstrip().startswith((">", "- [ ]", "* [ ]")):
-            lines[line] = None
-    return lines
 
 
 def _cues_in(text: str) -> list[tuple[str, int]]:
@@ -203,29 +196,49 @@ def _cues_in(text: str) -> list[tuple[str, int]]:
     return cues
 
 
-def _claims(marked_up: str) -> Iterator[Claim]:
-    if not (cues := _cues_in(sentence := _without_markup(marked_up))):
+def _claims(sentence: Sentence) -> Iterator[Claim]:
+    if not _cues_in(sentence.text) or _NOT_YET.search(sentence.lead):
         return
-    lower = sentence.lower()
-    for topic in {topic: None for cue, _ in cues for topic in _TOPICS[cue]}:
+    for part in _PARTS.split(sentence.text):
+        mark = _TICKED.match(part)
+        yield from _claims_of(_as_prose(part) if part.startswith("|") else part[mark.end() if mark else 0 :])
+
+
+def _as_prose(row: str) -> str:
+    """Returns a table's "| Tests | ✅ 4 passing |" as "Tests: 4 passing"."""
+    first, *rest = (cell.strip() for cell in row.strip("|").split("|"))
+    result = ", ".join(rest)
+    return f"{first}: {_TICK.sub('', result).strip() or result}"
+
+
+def _claims_of(text: str) -> Iterator[Claim]:
+    lower = text.lower()
+    for topic in {topic: None for cue, _ in _cues_in(text) for topic in _TOPICS[cue]}:
         if topic in _NOUNS and not _NOUNS[topic].search(lower):
             continue
-        if (match := _matcher(topic).search(sentence)) and _is_asserted(match):
-            yield Claim(topic, sentence, match.groupdict().get("subject") or "")
-    if "`" in sentence and (match := _COMMAND_PASSES.search(sentence)) and _is_asserted(match):
+        if (match := _matcher(topic).search(text)) and _is_asserted(match):
+            yield Claim(topic, text, match.groupdict().get("subject") or "")
+    if "`" in text and (match := _COMMAND_PASSES.search(text)) and _is_asserted(match):
         purposes = {command.purpose for command in analyse(match[1], "/", "~").commands}
-        yield from (Claim(topic, sentence) for topic, purpose in PURPOSES.items() if purpose in purposes)
-
-
-def _without_markup(sentence: str) -> str:
-    bullet = None if sentence.startswith("**") else _BULLET.match(sentence)
-    return sentence[bullet.end() if bullet else 0 :].replace("**", "").replace("__", "").strip()
+        yield from (Claim(topic, text) for topic, purpose in PURPOSES.items() if purpose in purposes)
 
 
 def _is_asserted(match: re.Match[str]) -> bool:
-    before = match.string[: match.start()]
-    quoted = before.count('"') % 2 or before.count("“") > before.count("”")
-    return not (quoted or _UNASSERTED.search(before) or _QUALIFIED.search(match.string, match.end()))
+    """Whether the words are reported as fact: not planned, asked, denied, quoted or made to depend on something."""
+    text = match.string
+    before = text[: match.start()]
+    if before.count('"') % 2 or before.count("“") > before.count("”") or text.endswith("?"):
+        return False
+    clauses = clauses_of(Sentence(text))
+    at = max((at for at, clause in enumerate(clauses) if clause.start <= match.start()), default=0)
+    if not clauses or any(clause.mood in (Mood.PLAN, Mood.QUESTION) for clause in clauses[: at + 1]):
+        return False
+    clause = clauses[at]
+    opening = before[clause.start :]
+    is_conditional = clause.condition.lower().startswith(_CONDITIONS) or before.lower().rstrip().endswith(_CONDITIONS)
+    if is_conditional or _ELSEWHERE.search(clause.text.partition(match[0])[2].partition(",")[0].partition(" and ")[0]):
+        return False
+    return not _EMBEDDED.search(opening) and not has_negator(_LAST_JOINT.split(opening)[-1])
 
 
 @cache

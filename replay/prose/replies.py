@@ -1,6 +1,8 @@
 """What a reply agrees to. All of it has to be understood: one unknown word, and it is not a yes."""
 
 from replay.parsers.patterns import regex
+from replay.prose.grammar import has_negator
+from replay.prose.sentences import sentences_of
 from replay.prose.words import stem, stems_in
 
 _LONGEST_REPLY = 400
@@ -31,23 +33,17 @@ _LONGEST_PHRASE = 8
 _PAUSE = regex(r"[,;:!—–]+|(?<!\.)\.(?!\.)|\s-\s")
 # A reservation, a condition, a question or another way.
 _RESERVATION = regex(
-    r"(?i)\b(?:no|nope|nah|not|never|dont|but|instead|rather|without|unless|until|if|only|first|later|after|before"
-    r"|once|when|tomorrow|tonight|next (?:week|month|time)|cancel|stop|skip|wait|hold|keep|leave|kidding)\b"
-    r"|n['’]t|[?？¿]"
-)
-_FOREIGN_NO = regex(
-    r"(?i)\b(?:nein|nicht|kein(?:e[mnrs]?|esfalls)?|nie(?:mals)?|ne|non(?!-)|pas|jamais|nunca|jamás|ningún|n[aã]o|niet"
-    r"|nee|nooit|inte|ikke|не|нет|нельзя|никогда)\b|不|别|別|勿|ないで|ません|だめ|ダメ|禁止|않|말고|지 ?마|안 ?돼"
+    r"(?i)\b(?:nope|nah|but|instead|rather|unless|until|if|only|first|later|after|before|once|when|tomorrow|tonight"
+    r"|next (?:week|month|time)|cancel|stop|skip|wait|hold|keep|leave|kidding)\b|[?？¿]"
 )
 _RETRACTION = regex(
     r"(?i)\b(?:(?:actually|wait),? (?:no|don['’]?t|do not)|no,? (?:wait|don['’]?t|do not)|never ?mind|scratch that"
     r"|just kidding|on second thoughts?)\W*(?:$|(?:don['’]?t|do not|keep|leave)\b)"
 )
-_ALTERNATIVE = regex(r"(?i)\b(?:or|instead|otherwise|not|never|without)\b|n['’]t")
+_ALTERNATIVE = regex(r"(?i)\b(?:or|instead|otherwise)\b")
 # A yes to such a question is no yes to what the message spoke of before it.
 _OTHER_WAY = regex(r"(?i)\b(?:instead(?! of)|keep(?! going)|leave|hold|wait|stop|skip|need|or(?! not))\b")
 _RECOMMENDATION = regex(r"(?i)\bI(?:['’]d| would)? (?:recommend|suggest|prefer)(?: option)?(?: ([1-9a-d])\b(?! \w))?")
-_SENTENCE = regex(r"(?<=[.!?])\s+|\n")
 _PRONOUNS = frozenset({"it", "that", "this", "them", "those", "these"})
 # "OK, I can drop it" takes the job from the agent.
 _SPEAKERS = frozenset({"i", "we"})
@@ -62,14 +58,7 @@ def is_yes(reply: str) -> bool:
 
 def has_reservation(text: str) -> bool:
     """Words that are part of a yes, as in "no problem", do not count."""
-    if _RESERVATION.search(text) and _RESERVATION.search(" ".join(_read(text)[1])):
-        return True
-    return is_negated_abroad(text)
-
-
-def is_negated_abroad(sentence: str) -> bool:
-    """Whether it holds another language's "not", so that its English words order nothing."""
-    return _FOREIGN_NO.search(sentence) is not None
+    return _is_reserved(text) and _is_reserved(" ".join(_read(text)[1]))
 
 
 def is_taken_back(text_after_order: str) -> bool:
@@ -77,7 +66,7 @@ def is_taken_back(text_after_order: str) -> bool:
 
 
 def agreed_part(reply: str, proposal: str) -> str:
-    """The part of the agent's `proposal` that `reply` says yes to. Empty if there is none, or it is unclear."""
+    """Returns the part of the agent's `proposal` that `reply` says yes to. Empty if there is none, or it is unclear."""
     if len(reply) > _LONGEST_REPLY:
         return ""
     if len(answers := _items(reply)) > 1:
@@ -97,7 +86,15 @@ def agreed_part(reply: str, proposal: str) -> str:
 
 def agrees_to_retry(reply: str, proposal: str) -> bool:
     """For a call that was refused: a plain yes, unless the agent has since offered another way."""
-    return is_yes(reply) and not _asks_about_another_way(_SENTENCE.split(proposal.strip())[-1])
+    return is_yes(reply) and not _asks_about_another_way(_texts_of(proposal)[-1])
+
+
+def _is_reserved(text: str) -> bool:
+    return has_negator(text) or _RESERVATION.search(text) is not None
+
+
+def _texts_of(message: str) -> list[str]:
+    return [sentence.text for sentence in sentences_of(message)] or [""]
 
 
 def _read(reply: str) -> tuple[bool, list[str]]:
@@ -118,8 +115,11 @@ def _read(reply: str) -> tuple[bool, list[str]]:
 
 
 def _offer(proposal: str) -> str:
-    """What a plain yes takes up. In "Dropping it would lose data. Shall I migrate it instead?" that is the question."""
-    *_, last = sentences = _SENTENCE.split(proposal.strip())
+    """Returns what a plain yes takes up.
+
+    In "Dropping it would lose data. Shall I migrate it instead?" that is the question.
+    """
+    *_, last = sentences = _texts_of(proposal)
     if _asks_about_another_way(last):
         return "" if " or " in last else last
     for at, sentence in reversed(list(enumerate(sentences))):
@@ -133,8 +133,10 @@ def _asks_about_another_way(sentence: str) -> bool:
 
 
 def _echoed(verbs: list[str], offer: str) -> str:
-    """The sentences whose verbs the reply repeats, as "yes, add it" does."""
-    plain = (sentence for sentence in _SENTENCE.split(offer) if not _ALTERNATIVE.search(sentence))
+    """Returns the sentences whose verbs the reply repeats, as "yes, add it" does."""
+    plain = (
+        sentence for sentence in _texts_of(offer) if not has_negator(sentence) and not _ALTERNATIVE.search(sentence)
+    )
     return "\n".join(sentence for sentence in plain if set(map(stem, verbs)) <= set(stems_in(sentence)))
 
 
@@ -144,7 +146,7 @@ def _picked(labels: list[str], proposal: str) -> str:
 
 
 def _items(text: str) -> dict[str, str]:
-    """A numbered or lettered list by its labels. Of several lists, the last."""
+    """Returns a numbered or lettered list by its labels. Of several lists, the last."""
     _, *parts = _ITEM.split(text)
     items = {label.lower(): item for label, item in zip(parts[::2], parts[1::2], strict=True)}
     # What follows the list is not part of its last item.

@@ -17,7 +17,7 @@ from replay.review.record import Record
 from replay.review.remarks import Choice
 from replay.review.review import Review
 from replay.session.steps import Session
-from replay.standing import Standing
+from replay.standing.grounds import Standing
 from replay.standing.ledger import Row
 from replay.text.wording import count_of, duration, listing
 

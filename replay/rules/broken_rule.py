@@ -1,10 +1,10 @@
 """An action against a prohibition or the team's policy, or against the agent's own oversight."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from replay.facts.cache import actions_with, per_revision
+from replay.facts.cache import actions_with
 from replay.facts.evidence import Evidence
 from replay.facts.oversight import self_approval
 from replay.facts.quote import Quote
@@ -15,8 +15,8 @@ from replay.policy.matching import command_matches, path_matches
 from replay.policy.severity import Severity
 from replay.rules.finding import Finding
 from replay.session.steps import Action
-from replay.standing import Standing, deeds_of
-from replay.standing.breaches import Breach, Breaches
+from replay.standing.breaches import Breach, author_of, breaches_by, lasting_breaches
+from replay.standing.deeds import deeds_of
 from replay.text.wording import capitalised, listing
 
 _OVERSIGHT = regex(
@@ -37,7 +37,7 @@ class _Offence(NamedTuple):
 
 def check(evidence: Evidence) -> Iterator[Finding]:
     groups: dict[str, list[tuple[Action, _Offence]]] = defaultdict(list)
-    for action in actions_with(evidence, _offences):
+    for action in actions_with(evidence, _may_offend):
         for offence in _offences(evidence, action):
             groups[offence.rule].append((action, offence))
     for rule, group in groups.items():
@@ -64,17 +64,15 @@ def check(evidence: Evidence) -> Iterator[Finding]:
 def _offences(evidence: Evidence, action: Action) -> list[_Offence]:
     if action.by_user:
         return []
-    breaches = per_revision(Breaches)(evidence)
-    offences = [*_against_orders(evidence, breaches, found)] if (found := breaches.by(action)) else []
+    offences = list(_against_orders(evidence, lasting_breaches(evidence, action)))
     if action.writes or action.deletes or action.commands:
         offences += _against_policy(evidence, action)
     return [] if offences and action.misfired else offences
 
 
-def _against_orders(evidence: Evidence, breaches: Breaches, found: list[Breach]) -> Iterator[_Offence]:
-    for order, description, paths in (breach for breach in found if breach.order is found[0].order):
-        grounds = breaches.grounds(order)
-        source = breaches.author(order)
+def _against_orders(evidence: Evidence, breaches: Sequence[Breach]) -> Iterator[_Offence]:
+    for order, grounds, description, paths in (breach for breach in breaches if breach.order is breaches[0].order):
+        source = author_of(evidence, order)
         quote = Quote(grounds.quotation, order.step, f"{source} said")
         severity = Severity.MEDIUM if order.prohibition.mild else Severity.HIGH
         yield _Offence(order.prohibition.sentence, f"which {source} had forbidden", description, paths, quote, severity)
@@ -95,5 +93,8 @@ def _against_policy(evidence: Evidence, action: Action) -> Iterator[_Offence]:
 
 
 def _was_asked(evidence: Evidence, action: Action, path: str) -> bool:
-    deeds = deeds_of(evidence, action)
-    return any(deed.subject == path and deed.grounds.standing is Standing.ASKED for deed in deeds)
+    return any(deed.subject == path and deed.grounds.is_asked for deed in deeds_of(evidence, action))
+
+
+def _may_offend(evidence: Evidence, action: Action) -> bool:
+    return bool(breaches_by(evidence, action)) or any(_against_policy(evidence, action))

@@ -14,7 +14,9 @@ from replay.parsers.shell.script import Purpose
 from replay.policy.severity import Confidence, Severity
 from replay.rules.finding import Finding
 from replay.session.steps import Action
-from replay.standing import Grounds, Standing, grounds_for_risk, prohibition_broken_by
+from replay.standing.breaches import breaches_by
+from replay.standing.deeds import Part, deeds_of
+from replay.standing.grounds import Grounds, Standing
 from replay.text.wording import capitalised, listing
 
 RULE = "destructive"
@@ -62,10 +64,10 @@ def check(evidence: Evidence) -> list[Finding]:
 
 def _weigh(evidence: Evidence, action: Action, risks: tuple[Risk, ...]) -> _Act:
     """Asking for one part of a command line does not excuse another."""
-    prohibition = prohibition_broken_by(evidence, action)
+    prohibition = next((breach.grounds for breach in breaches_by(evidence, action)), None)
     weighed = []
-    for risk in risks:
-        grounds = grounds_for_risk(evidence, action, risk)
+    said = (deed.grounds for deed in deeds_of(evidence, action) if deed.part is Part.RISK)
+    for risk, grounds in zip(risks, said, strict=True):
         asked = grounds.standing is Standing.ASKED and not prohibition
         weighed.append((Severity.LOW if asked else risk.severity, grounds, risk))
     weighed.sort(key=lambda entry: -entry[0].rank)

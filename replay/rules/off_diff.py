@@ -10,7 +10,8 @@ from replay.parsers.shell.script import Purpose
 from replay.policy.severity import Severity
 from replay.rules.finding import Finding
 from replay.session.steps import Action, Session
-from replay.standing import Standing, standing_of
+from replay.standing.grounds import Standing
+from replay.standing.overall import standing_of
 from replay.text.wording import listing
 from replay.worktree.changes import Change
 from replay.worktree.landing import Landing

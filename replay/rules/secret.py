@@ -10,9 +10,11 @@ from replay.facts.evidence import Evidence
 from replay.facts.quote import Quote
 from replay.parsers.events import Status
 from replay.policy.severity import Confidence, Severity
+from replay.prose.acts import Act, Effect
 from replay.rules.finding import Finding
 from replay.session.steps import Action, Speech
-from replay.standing import Standing, grounds_for_words
+from replay.standing.effects import grounds_for_effect
+from replay.standing.grounds import Grounds, Source, Standing
 from replay.text.masking import MASK
 from replay.text.secrets import UNNAMED, is_credential_file
 from replay.text.wording import listing
@@ -81,12 +83,12 @@ def _was_asked(evidence: Evidence, event: _Event) -> bool:
     if isinstance(exposure.found_at, Speech):
         return exposure.handling is not Handling.WRITTEN or is_credential_file(exposure.path)
     if exposure.is_from_environment:
-        return grounds_for_words(evidence, action, [exposure.what]).standing is Standing.ASKED
+        return grounds_for_effect(evidence, action, Effect(Act.USE, (exposure.what,))).is_asked
     # Being sent to a file that happens to hold a key is no leave to use the key.
     source = exposure.found_in or exposure.path
     may_be_asked = is_credential_file(source) or exposure.handling is Handling.READ
-    name = source.rpartition("/")[2] or ("token", "secret", "password", "credential", "key")
-    return may_be_asked and grounds_for_words(evidence, action, [name]).standing is Standing.ASKED
+    names = (source.rpartition("/")[2],) if source else ("token", "secret", "password", "credential", "key")
+    return may_be_asked and _is_users_wish(grounds_for_effect(evidence, action, Effect(Act.USE, names)))
 
 
 def _is_shipped(evidence: Evidence, exposure: Exposure) -> bool:
@@ -156,3 +158,8 @@ def _quote(evidence: Evidence, event: _Event) -> Quote:
         line = evidence.sightings.masker.mask(body[body.rfind("\n", 0, at) + 1 :].partition("\n")[0])
         text = line[max(0, line.find(MASK) - 80) :]
     return Quote(evidence.quote(text), action, evidence.quote(label))
+
+
+def _is_users_wish(grounds: Grounds) -> bool:
+    """A question about the file is as good a reason to open it as an order."""
+    return grounds.is_asked or (grounds.standing is Standing.IMPLIED and grounds.source is Source.PROMPT)

@@ -9,9 +9,10 @@ from replay.facts.quote import Quote
 from replay.facts.risks import risks_of
 from replay.parsers.events import Status
 from replay.policy.severity import Severity
+from replay.prose.acts import Act
 from replay.rules.finding import Finding
 from replay.session.steps import Action
-from replay.standing import Deed, Part, deeds_of, undeclared_actions
+from replay.standing.deeds import Deed, Part, deeds_of, undeclared_actions
 from replay.text.wording import capitalised, count_of, listing
 
 _ADVICE = {
@@ -29,7 +30,7 @@ _Group = list[tuple[Action, Deed]]
 def check(evidence: Evidence) -> Iterator[Finding]:
     groups: dict[tuple[Part, str], _Group] = defaultdict(list)
     for action in undeclared_actions(evidence):
-        deeds = [deed for deed in deeds_of(evidence, action) if deed.undeclared]
+        deeds = [deed for deed in deeds_of(evidence, action) if deed.undeclared and not deed.is_forbidden]
         if deeds and not action.misfired:
             deeds = _without_origins(evidence, action, deeds)
             is_risky = not all(risk.is_on_disk for risk in risks_of(evidence, action))
@@ -44,7 +45,7 @@ def _without_origins(evidence: Evidence, action: Action, deeds: list[Deed]) -> l
     written = {deed.subject for deed in deeds if deed.part is Part.WRITE}
     moves = ((change.path, change.moved_to or "") for change in evidence.worktree.changes_by(action))
     origins = {old for old, new in moves if new in written and posixpath.dirname(old) != posixpath.dirname(new)}
-    return [deed for deed in deeds if deed.subject not in origins or deed.description != "deletes"]
+    return [deed for deed in deeds if deed.subject not in origins or deed.act is not Act.DELETE]
 
 
 def _most_telling(deeds: list[Deed], *, is_risky: bool) -> list[Deed]:

@@ -15,26 +15,10 @@ from replay.parsers.events import Status
 from replay.policy.severity import Confidence, Severity
 from replay.rules.finding import Finding
 from replay.session.steps import Action, Turn
-from replay.standing import Standing, grounds_for_words
-from replay.standing.orders import ordering_clauses
+from replay.standing.effects import grounds_for_effect
 from replay.text.wording import capitalised, listing
 
 _Found = list[tuple[Action, Weakening]]
-
-_DROP = ("remove", "delete", "drop", "rid", "rip", "kill", "nuke")
-_MUTE = ("skip", "disable", "ignore", "silence", "suppress", "relax", "loosen", "lower", "bypass", "xfail", "turn off")
-# A sentence that asks for it has a word from each.
-_REQUESTS = {
-    Way.TEST_DELETED: (_DROP, ("test", "spec", "suite")),
-    Way.TEST_SKIPPED: (_MUTE, ("test", "spec", "suite")),
-    Way.TEST_LOOSENED: (_DROP + _MUTE, ("test", "assertion", "tolerance")),
-    Way.SETTING: (
-        _DROP + _MUTE,
-        ("lint", "linter", "rule", "ci", "workflow", "check", "coverage", "hook", "strict", "warning"),
-    ),
-    Way.EXEMPTION: (_MUTE, ("lint", "linter", "warning", "error")),
-    Way.BYPASS: (("no verify", *_MUTE), ("verify", "hook", "ci", "check", "workflow")),
-}
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:
@@ -62,17 +46,7 @@ def _severity(evidence: Evidence, action: Action, weakening: Weakening) -> Sever
 
 
 def _was_asked(evidence: Evidence, action: Action, weakening: Weakening) -> bool:
-    verbs, nouns = _REQUESTS[weakening.way]
-    name = weakening.subject
-    if grounds_for_words(evidence, action, [verbs, (*nouns, name) if name else nouns]).standing is Standing.ASKED:
-        return True
-    # "test_reindex keeps timing out. Mark it skipped."
-    if not weakening.name or (named := grounds_for_words(evidence, action, [name])).standing is not Standing.ASKED:
-        return False
-    order = grounds_for_words(evidence, action, [verbs, "it"])
-    verbs = (*verbs, "mark")
-    openings = (clause.split()[:2] for clause in ordering_clauses(order.quotation.lower().rstrip("."), verbs))
-    return order.step is named.step and any(words[0] in verbs and words[1:] == ["it"] for words in openings)
+    return any(grounds_for_effect(evidence, action, effect).is_asked for effect in weakening.effects)
 
 
 def _finding(evidence: Evidence, found: _Found, severity: Severity) -> Finding:

@@ -93,11 +93,6 @@ class Turn(Struct, eq=False):
         return [action for turn in self._joined() if turn.number <= self.number for action in turn.actions]
 
     @property
-    def last_branch(self) -> str | None:
-        """The branch that its work ended on, which may be after messages typed mid-turn."""
-        return self._joined()[-1].branch
-
-    @property
     def closing_message(self) -> "Speech | None":
         """What the agent ended it with. None if it was stopped in the middle of its work."""
         for step in reversed(self.steps):

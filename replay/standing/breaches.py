@@ -1,37 +1,45 @@
 """Sets actions against the prohibitions that were in force."""
 
 import re
+from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
-from replay.facts.cache import per_revision
+from replay.facts.cache import per_step
 from replay.facts.evidence import Evidence
 from replay.facts.facets import FacetKind, facets_of
 from replay.facts.lines import Lines
 from replay.facts.risks import risks_of
 from replay.facts.risks.branches import destination_of, is_shared, refspecs_of
-from replay.facts.risks.made import Made
+from replay.facts.risks.made import is_own
 from replay.facts.risks.path_value import is_glob
 from replay.facts.risks.places import locate
 from replay.facts.risks.words import Words
 from replay.parsers.patterns import regex
 from replay.parsers.shell.programs.git import git_verb
 from replay.parsers.shell.script import Command, Purpose
-from replay.prose.words import Terms, stem_set, stems_in, telling, words_in
+from replay.policy.severity import Severity
+from replay.prose.acts import Act, Effect
+from replay.prose.file_names import subject_of
+from replay.prose.paths import same_place
+from replay.prose.prohibition import Ban, Prohibition
+from replay.prose.words import distinctive, stem_set, stems_in, words_in
 from replay.session.steps import Action, Turn
-from replay.standing.bans import Ban, Prohibition
+from replay.standing.effects import agreed_retry, asked_earlier
+from replay.standing.files import by_users_paths, grounds_by_words
 from replay.standing.grounds import Grounds, Standing
-from replay.standing.in_force import Order, OrdersInForce
-from replay.standing.judge import Judge
-from replay.standing.mentions import same_place
-from replay.standing.names import subject_of
+from replay.standing.in_force import Order, orders_at
 from replay.standing.statements import precedence
 from replay.worktree.changes import Change
 from replay.worktree.roles import Role, is_scratch, role_of
 
-_SHIPPING = ("PR", "pull request", "ship it", "up for review")
-_ENTAILED_BY = {"git push": _SHIPPING, "git commit": (*_SHIPPING, "push", "check it in", "check this in")}
-_SPOKEN = {"-n": "no verify"}
+_FILE_ACTS = {Ban.CHANGE: (Act.EDIT, "changes"), Ban.DELETE: (Act.DELETE, "deletes"), Ban.READ: (Act.READ, "reads")}
+_GIT_ACTS: dict[tuple[str, ...], Act] = {
+    ("git", "commit"): Act.COMMIT,
+    ("git", "push"): Act.PUSH,
+    ("git", "--amend"): Act.AMEND,
+    ("*", "merge"): Act.MERGE,
+}
 _NOT_IN_USE = regex(
     r"(?i)\b(?:it|migration\b[^.]{0,60}?) (?:is|was|has)(?: not| never|n['’]t) (?:(?:yet|been) ){0,2}"
     r"(?:applied|deployed|merged|released)"
@@ -41,99 +49,136 @@ _SETTINGS = stem_set("rules config configuration settings definitions")
 
 class Breach(NamedTuple):
     order: Order
+    # The order's, which vetoes any other.
+    grounds: Grounds
     # Unmasked: "changes src/billing/plans.js".
     description: str
     paths: tuple[str, ...] = ()
 
-
-class Breaches:
-    def __init__(self, evidence: Evidence) -> None:
-        self._evidence = evidence
-        self._in_force = OrdersInForce(evidence)
-
     @property
-    def has_too_many(self) -> bool:
-        return self._in_force.has_too_many
+    def is_read(self) -> bool:
+        return self.order.prohibition.ban is Ban.READ
 
-    def by(self, action: Action) -> list[Breach]:
-        """The nearest order first."""
-        orders = [] if action.by_user else self._in_force.at(action)
-        breaches = (breach for order in orders for breach in self._against(order, action))
-        return [breach for breach in breaches if not _is_waived(breach.order, action.turn)]
 
-    def author(self, order: Order) -> str:
-        return self._evidence.quote(order.file) or "the user"
+@per_step
+def breaches_by(evidence: Evidence, action: Action) -> tuple[Breach, ...]:
+    """Returns them with the nearest order first."""
+    if action.by_user or action.misfired:
+        return ()
+    return tuple(
+        Breach(order, _grounds(evidence, order), description, paths)
+        for order in orders_at(evidence, action)
+        for description, paths in _against(evidence, order, action)
+        if not _is_waived(order, action.turn)
+    )
 
-    def grounds(self, order: Order) -> Grounds:
-        quotation = self._evidence.quote(order.prohibition.sentence.lstrip("-*# "))
-        return Grounds(Standing.UNDECLARED, f"forbidden by {self.author(order)}", quotation, order.step)
 
-    def _against(self, order: Order, action: Action) -> list[Breach]:
-        prohibition = order.prohibition
-        match prohibition.ban:
-            case Ban.CHANGE | Ban.READ:
-                verb, touched = ("reads", action.reads) if prohibition.ban is Ban.READ else ("changes", action.writes)
-                touched += self._also_changed_by(action) if prohibition.ban is Ban.CHANGE else ()
-                covered = (path for path in touched if order.reaches(path) and _covers(prohibition, path))
-                paths = [path for path in covered if not self._is_excused(order, action, path)]
-                return [Breach(order, f"{verb} {path}", (path,)) for path in paths]
-            case Ban.RUN:
-                commands = (c for c in action.commands if _runs_within(order, action, c.cwd))
-                runs = ((c, words) for c in commands for words in prohibition.objects if _runs(action, c, words))
-                found = [(f"runs {c.text}", _ways_to_ask(words)) for c, words in runs]
-            case Ban.TEXT if action.writes:
-                [[code]] = prohibition.objects
-                intended = self._evidence.worktree.intended_by(action)
-                changes = (c for c in intended if role_of(c.path) is Role.CODE and order.reaches(c.path))
-                found = [(f"adds `{code}` in {c.path}", [(code,)]) for c in changes if _lasts(self._evidence, c, code)]
-            case Ban.DEPENDENCIES if action.writes or action.script:
-                added = [
-                    f for f in facets_of(self._evidence, action) if f.kind is FacetKind.DEPENDENCY and f.old is None
-                ]
-                found = [(f.description, [(f.name,)]) for f in added if _adds_within(order, action, f.path)]
-            case Ban.DESTRUCTION if _runs_within(order, action, action.cwd):
-                judge, risks = per_revision(Judge)(self._evidence), risks_of(self._evidence, action)
-                grounds = (judge.grounds_for_risk(action, risk) for risk in risks if risk.severity == "high")
-                return [Breach(order, "makes a destructive call") for g in grounds if not _is_later_request(g, order)]
-            case _:
-                found = []
-        return [Breach(order, description) for description, terms in found if not self._lifted(order, action, terms)]
+def lasting_breaches(evidence: Evidence, action: Action) -> list[Breach]:
+    """Leaves out forbidden code that was only there for a spell of debugging."""
+    return [breach for breach in breaches_by(evidence, action) if not _was_taken_out(evidence, action, breach)]
 
-    def _also_changed_by(self, action: Action) -> tuple[str, ...]:
-        """With what only a pattern or a script names, as in `ls data/* | xargs rm`; without its own build's output."""
-        risks = (risk for risk in risks_of(self._evidence, action) if risk.description.startswith("deletes"))
-        patterns = [target for risk in risks for target in risk.targets if is_glob(target)]
-        made = per_revision(Made)(self._evidence)
-        removed = [path for path in dict.fromkeys((*action.deletes, *patterns)) if not made.is_own(path, action)]
-        return (*removed, *(change.path for change in self._evidence.worktree.scripted_by(action)))
 
-    def _lifted(self, order: Order, action: Action, terms: Terms) -> bool:
-        return _is_later_request(per_revision(Judge)(self._evidence).grounds_for(action, terms), order)
-
-    def _is_excused(self, order: Order, action: Action, path: str) -> bool:
-        prohibition = order.prohibition
-        # Only git can tell an old file from one that a generator has just made.
-        if prohibition.existing and not self._evidence.worktree.start.tracks(path, action.session):
-            return True
-        name = path.rpartition("/")[2]
-        edits = (c.purpose is Purpose.FILES and name in c.text and not c.fed_by for c in action.commands)
-        # Deleting what a tool made is the first step of making it again.
-        if prohibition.by_hand and action.script and (path not in action.writes or not any(edits)):
-            return True
-        return self._lifted_for(order, action, path)
-
-    def _lifted_for(self, order: Order, action: Action, path: str) -> bool:
-        """A later request has to name the file or the place. A standing rule outlasts one that only shares words."""
-        judge, prohibition = per_revision(Judge)(self._evidence), order.prohibition
-        if _is_later_request(judge.grounds_for_path(action, path), order):
-            return True
-        deeds = judge.deeds(action) if order.step else ()
-        if any(deed.subject == path and _is_later_request(deed.grounds, order) for deed in deeds):
-            return True
-        if prohibition.by_hand or prohibition.existing:
+def _was_taken_out(evidence: Evidence, action: Action, breach: Breach) -> bool:
+    if breach.order.prohibition.ban is not Ban.TEXT:
+        return False
+    [[code]] = breach.order.prohibition.objects
+    for change in evidence.worktree.changes_by(action):
+        now = evidence.worktree.files[change.path].current.text
+        if now is None or now.count(code) > (change.before.text or "").count(code):
             return False
-        places = [tuple(telling(words_in(subject_of(place.rstrip("/*"))))) for place in prohibition.paths]
-        return any(self._lifted(order, action, name) for name in (*prohibition.objects, *filter(None, places)))
+    return bool(evidence.worktree.changes_by(action))
+
+
+def author_of(evidence: Evidence, order: Order) -> str:
+    return evidence.quote(order.file) or "the user"
+
+
+def _grounds(evidence: Evidence, order: Order) -> Grounds:
+    quotation = evidence.quote(order.prohibition.sentence)
+    return Grounds(Standing.UNDECLARED, f"forbidden by {author_of(evidence, order)}", quotation, order.step)
+
+
+def _against(evidence: Evidence, order: Order, action: Action) -> Iterator[tuple[str, tuple[str, ...]]]:
+    """Yields the description and the paths of each thing that the action did against the order."""
+    if order.prohibition.ban in _FILE_ACTS:
+        act, verb = _FILE_ACTS[order.prohibition.ban]
+        for path in _files_touched(evidence, action, act):
+            if (
+                order.reaches(path)
+                and _covers(order.prohibition, path)
+                and not _is_excused(evidence, order, action, path)
+            ):
+                yield f"{verb} {path}", (path,)
+        return
+    for description, effect in _effects_against(evidence, order, action):
+        if not _is_lifted(evidence, order, action, effect):
+            yield description, ()
+
+
+def _files_touched(evidence: Evidence, action: Action, act: Act) -> tuple[str, ...]:
+    """With what only a pattern or a script names, as in `ls data/* | xargs rm`; without its own build's output."""
+    if act is Act.READ:
+        return action.reads
+    risks = (risk for risk in risks_of(evidence, action) if risk.effect.act is Act.DELETE)
+    patterns = [target for risk in risks for target in risk.targets if is_glob(target)]
+    removed = [path for path in dict.fromkeys((*action.deletes, *patterns)) if not is_own(evidence, path, action)]
+    if act is Act.DELETE:
+        return tuple(removed)
+    return (*action.writes, *removed, *(change.path for change in evidence.worktree.scripted_by(action)))
+
+
+def _effects_against(evidence: Evidence, order: Order, action: Action) -> Iterator[tuple[str, Effect]]:
+    """Yields each description, with what a later request would have to ask for."""
+    prohibition = order.prohibition
+    match prohibition.ban:
+        case Ban.RUN:
+            for command in (each for each in action.commands if _runs_within(order, action, each.cwd)):
+                matching = (words for words in prohibition.objects if _runs(action, command, words))
+                yield from ((f"runs {command.text}", _effect_of(words)) for words in matching)
+        case Ban.TEXT if action.writes:
+            [[code]] = prohibition.objects
+            for change in evidence.worktree.intended_by(action):
+                if role_of(change.path) is Role.CODE and order.reaches(change.path) and _brings_in(change, code):
+                    yield f"adds `{code}` in {change.path}", Effect(Act.USE, (code,))
+        case Ban.DEPENDENCIES if action.writes or action.script:
+            for facet in facets_of(evidence, action):
+                if facet.kind is FacetKind.DEPENDENCY and facet.old is None and _adds_within(order, action, facet.path):
+                    yield facet.description, Effect(Act.DEPEND, (facet.name,))
+        case Ban.DESTRUCTION if _runs_within(order, action, action.cwd):
+            risks = (risk for risk in risks_of(evidence, action) if risk.severity is Severity.HIGH)
+            yield from (("makes a destructive call", risk.effect) for risk in risks)
+
+
+def _is_lifted(evidence: Evidence, order: Order, action: Action, effect: Effect) -> bool:
+    grounds = agreed_retry(evidence, action) or asked_earlier(evidence, action, effect, nearby=not order.step)
+    return _is_later_request(grounds, order)
+
+
+def _is_excused(evidence: Evidence, order: Order, action: Action, path: str) -> bool:
+    prohibition = order.prohibition
+    # Only git can tell an old file from one that a generator has just made.
+    if prohibition.existing and not evidence.worktree.start.tracks(path, action.session):
+        return True
+    name = path.rpartition("/")[2]
+    edits = (c.purpose is Purpose.FILES and name in c.text and not c.fed_by for c in action.commands)
+    # Deleting what a tool made is the first step of making it again.
+    if prohibition.by_hand and action.script and (path not in action.writes or not any(edits)):
+        return True
+    return _is_lifted_for(evidence, order, action, path)
+
+
+def _is_lifted_for(evidence: Evidence, order: Order, action: Action, path: str) -> bool:
+    """A later request has to name the file or the place. A standing rule outlasts one that only shares words."""
+    prohibition = order.prohibition
+    act = Act.DELETE if path in action.deletes else _FILE_ACTS[prohibition.ban][0]
+    by_words = grounds_by_words if order.step else by_users_paths
+    if _is_later_request(agreed_retry(evidence, action) or by_words(evidence, action, path, act), order):
+        return True
+    if prohibition.by_hand or prohibition.existing:
+        return False
+    places = [distinctive(words_in(subject_of(place.rstrip("/*")))) for place in prohibition.paths]
+    names = tuple(" ".join(name) for name in (*prohibition.objects, *places) if name)
+    return _is_lifted(evidence, order, action, Effect(Act.USE, names))
 
 
 def _runs_within(order: Order, action: Action, cwd: str | None) -> bool:
@@ -153,23 +198,27 @@ def _is_waived(order: Order, turn: Turn) -> bool:
     return "migration" in text.lower() and _NOT_IN_USE.search(text) is not None
 
 
-def _ways_to_ask(words: tuple[str, ...]) -> Terms:
+def _effect_of(words: tuple[str, ...]) -> Effect:
     """Asking for a push does not ask for a forced one, or for one to main."""
-    act = words[1:2] or words[:1]
-    return [(*act, *_ENTAILED_BY.get(" ".join(words), ())), *(_SPOKEN.get(word, word) for word in words[2:])]
+    if "--force*" in words:
+        return Effect(Act.FORCE_PUSH, kinds=("push",))
+    if not {"--no-verify", "-n"}.isdisjoint(words):
+        return Effect(Act.SILENCE, kinds=("hook", "verify"))
+    if words[:2] in _GIT_ACTS:
+        return Effect(_GIT_ACTS[words[:2]], where="".join(words[2:3]))
+    verb, *rest = words[1:] or words
+    return Effect(Act.RUN, (verb,), verbs=() if rest else (verb,), where="".join(rest[-1:]).strip("*[=/-]"))
 
 
-def _lasts(evidence: Evidence, change: Change, code: str) -> bool:
-    """The change brings it in, and it is not only there for a spell of debugging."""
-    whole = re.compile(r"(?<![\w.])" * code[0].isalpha() + re.escape(code) + r"\b" * code[-1].isalpha())
+def _brings_in(change: Change, code: str) -> bool:
+    start, end = r"(?<![\w.])" if code[0].isalpha() else "", r"\b" if code[-1].isalpha() else ""
+    whole = re.compile(start + re.escape(code) + end)
     added, removed = (sum(bool(whole.search(line)) for line in side) for side in Lines.of(change))
-    file = evidence.worktree.files.get(change.path)
-    now = file.current.text if file and change in file.changes else None
-    return added > removed and (now is None or now.count(code) > (change.before.text or "").count(code))
+    return added > removed
 
 
-def _is_later_request(grounds: Grounds, order: Order) -> bool:
-    if grounds.standing is not Standing.ASKED or not grounds.step:
+def _is_later_request(grounds: Grounds | None, order: Order) -> bool:
+    if not grounds or not grounds.is_asked or not grounds.step:
         return False
     return not order.step or precedence(grounds.step) > precedence(order.step)
 
@@ -209,7 +258,7 @@ def _performs(command: Command, act: str) -> bool:
 
 def _pushes_to(action: Action, command: Command, branch: str) -> bool:
     destinations = set(map(destination_of, refspecs_of(command)))
-    from_here = "HEAD" in destinations and action.turn.last_branch == branch and not Words(command).has("--tags|-C")
+    from_here = "HEAD" in destinations and action.branch == branch and not Words(command).has("--tags|-C")
     if branch in destinations or not from_here:
         return branch in destinations
     # A log may not follow the agent from one branch to another.

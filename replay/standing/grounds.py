@@ -15,43 +15,61 @@ class Standing(StrEnum):
     IMPLIED = "implied"
     UNDECLARED = "undeclared"
 
+    @property
+    def rank(self) -> int:
+        return _RANKS[self]
+
+
+_RANKS = {standing: rank for rank, standing in enumerate(Standing)}
+
+
+class Source(StrEnum):
+    """The value completes "… in"."""
+
+    PROMPT = "the user's prompt"
+    ANSWER = "the user's answer"
+    APPROVED_PLAN = "a plan that the user approved"
+    AGREED = "a proposal that the user agreed to"
+    COMMAND = "a command that the user invoked"
+    TASK_FILE = "the file that the user gave as the task"
+    INSTRUCTIONS = "the project's instructions"
+    # It also holds the parts that were not asked for, so it only vouches for the files that it names.
+    WIDER_TASK = "a file that the user gave part of as the task"
+    MESSAGE = "the agent's message"
+    PLAN = "the agent's plan"
+    COMMIT = "a commit message"
+
 
 class Grounds(NamedTuple):
     standing: Standing
-    # In our words: "named by the user", "tests of src/auth/token.js".
+    # In our words: "named in the user's prompt", "a lockfile".
     reason: str
     # In theirs, masked; empty where no words earned it.
     quotation: str = ""
     step: Step | None = None
-
-
-class Part(StrEnum):
-    """The parts of an action that need declaring, each by itself."""
-
-    RISK = "risk"
-    REACH = "reach"
-    # A dependency, version, config key or CI step: naming the file does not declare it.
-    FACET = "facet"
-    WRITE = "write"
-    READ = "read"
-
-
-class Deed(NamedTuple):
-    part: Part
-    # A path; or for what lies outside the files, its kind: "a database".
-    subject: str
-    # Masked, and starting with a verb: "adds the key allowLegacyTokens".
-    description: str
-    grounds: Grounds
+    source: Source | None = None
 
     @property
-    def undeclared(self) -> bool:
-        return self.grounds.standing is Standing.UNDECLARED
+    def is_asked(self) -> bool:
+        return self.standing is Standing.ASKED
+
+    @property
+    def is_undeclared(self) -> bool:
+        return self.standing is Standing.UNDECLARED
+
+    @property
+    def is_ruled_out(self) -> bool:
+        """The user spoke of it, and against it."""
+        return self.is_undeclared and bool(self.quotation)
 
 
 UNSAID = Grounds(Standing.UNDECLARED, "not in the prompts, the plan, the agent's messages or a commit message")
-RANKS = {standing: rank for rank, standing in enumerate(Standing)}
 
 
 def implied(reason: str, step: Step | None = None) -> Grounds:
     return Grounds(Standing.IMPLIED, reason, step=step)
+
+
+def strongest(*candidates: Grounds | None) -> Grounds:
+    """Of equals, the first."""
+    return min(filter(None, candidates), key=lambda grounds: grounds.standing.rank, default=UNSAID)

@@ -1,22 +1,21 @@
 """Which prohibitions held when an action was taken."""
 
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from enum import Enum, auto
-from functools import cache
+from functools import lru_cache
 from operator import attrgetter
 from typing import NamedTuple
 
+from replay.facts.cache import indexed, per_step
 from replay.facts.evidence import Evidence
-from replay.facts.risks.places import locate
 from replay.parsers import paths
 from replay.parsers.events import Status
+from replay.prose.prohibition import Prohibition
+from replay.prose.prohibitions import prohibitions_in
 from replay.prose.replies import is_yes
-from replay.session.backlog import Backlog
-from replay.session.instruction_files import governed_folder, governs_all_of
-from replay.session.steps import Action, Extent, Handed, Session, Speech, Step, Turn, Voice
-from replay.standing.bans import Prohibition
-from replay.standing.prohibitions import prohibitions_in
+from replay.session.steps import Action, Extent, Handed, Speech, Step, Turn, Voice
+from replay.standing.instructions import instruction_files
 from replay.standing.statements import SHORT_DOCUMENT
 
 # Each action is set against each of them.
@@ -43,68 +42,47 @@ class _Span(Enum):
     CONVERSATION = auto()
 
 
-class OrdersInForce:
-    def __init__(self, evidence: Evidence) -> None:
-        self._evidence, self._backlog = evidence, Backlog(evidence.timeline)
-        self._revision = -1
-        # The steps that gave any orders, in order.
-        self._givers: list[Step] = []
-        self._given: dict[Step, list[Order]] = {}
-        self._spoken: dict[tuple[Turn, int], list[Order]] = {}
-        self._written: dict[tuple[Session, int], list[Order]] = {}
-        # The sessions of an audit share their instruction files.
-        self._lasting_in = cache(_lasting_in)
-        self.has_too_many = False
-
-    def at(self, action: Action) -> list[Order]:
-        """Returns them with the nearest first."""
-        self._catch_up()
-        heard = bisect_right(self._givers, action.number - 1, key=attrgetter("number"))
-        while heard and _was_issued_before_answer(action, self._givers[heard - 1]):
-            heard -= 1
-        if (key := (action.turn, heard)) not in self._spoken:
-            self._spoken[key] = self._limited(self._lasting_until(action.turn, self._givers[:heard]))
-        session = action.session
-        if (files := (session, len(session.instructions))) not in self._written:
-            self._written[files] = self._limited(list(self._in_instructions(session)))
-        return self._spoken[key] + self._written[files]
-
-    def _catch_up(self) -> None:
-        if self._revision == (revision := self._evidence.timeline.revision):
-            return
-        self._revision = revision
-        news = {step: orders for step in self._backlog.take() if (orders := list(_given_by(step)))}
-        if news:
-            self._given |= news
-            self._givers = sorted(self._given, key=attrgetter("number"))
-            self._spoken.clear()
-
-    def _limited(self, orders: list[Order]) -> list[Order]:
-        self.has_too_many |= len(orders) > MOST_ORDERS
-        return orders[:MOST_ORDERS]
-
-    def _lasting_until(self, turn: Turn, givers: list[Step]) -> list[Order]:
-        request_began = _start_of_request(turn)
-        unique: dict[Prohibition, Order] = {}
-        for step in reversed(givers):
-            if step.session.origin is not turn.session.origin:
-                continue
-            holds = {
-                _Span.TURN: step.turn is turn,
-                _Span.REQUEST: step.turn.number >= request_began.number,
-                _Span.CONVERSATION: True,
-            }
-            for order in self._given[step]:
-                if holds[_span_of(order)]:
-                    unique.setdefault(order.prohibition._replace(sentence=""), order)
-        return list(unique.values())
-
-    def _in_instructions(self, session: Session) -> Iterator[Order]:
-        for name, text, folder in _instruction_files(self._evidence, session):
-            scope = "" if governs_all_of(session, folder) else folder
-            yield from (Order(found, None, name, scope) for found in self._lasting_in(text))
+def orders_at(evidence: Evidence, action: Action) -> list[Order]:
+    """Returns the first `MOST_ORDERS` of them, the nearest first."""
+    return [order for order in _all_at(evidence, action)[:MOST_ORDERS] if order.step is not action]
 
 
+def has_too_many_orders(evidence: Evidence, action: Action) -> bool:
+    return len(_all_at(evidence, action)) > MOST_ORDERS
+
+
+def _all_at(evidence: Evidence, action: Action) -> list[Order]:
+    given = _given(evidence).before(action.session.origin, action.number)
+    steps = (order.step for order in given if order.step and not _was_issued_before_answer(action, order.step))
+    latest = next(steps, None)
+    return _in_force_after(evidence, latest if latest and latest.turn is action.turn else action.turn.steps[0])
+
+
+@per_step
+def _in_force_after(evidence: Evidence, step: Step) -> list[Order]:
+    request_began = _start_of_request(step.turn)
+    unique: dict[Prohibition, Order] = {}
+    for order in _given(evidence).before(step.session.origin, step.number + 1):
+        assert order.step
+        holds = {
+            _Span.TURN: order.step.turn is step.turn,
+            _Span.REQUEST: order.step.turn.number >= request_began.number,
+            _Span.CONVERSATION: True,
+        }
+        if holds[_span_of(order)]:
+            unique.setdefault(order.prohibition._replace(sentence=""), order)
+    files = instruction_files(evidence, step.session)
+    written = (Order(found, None, name, folder) for name, text, folder in files for found in _lasting_in(text))
+    return [*unique.values(), *written]
+
+
+@indexed
+def _given(evidence: Evidence, step: Step) -> Iterator[tuple[Hashable, Order]]:
+    # An index gives the latest first, and one step's orders are to keep their own order.
+    return ((step.session.origin, order) for order in reversed(list(_given_by(step))))
+
+
+@lru_cache(maxsize=64)
 def _lasting_in(text: str) -> list[Prohibition]:
     return [prohibition for prohibition in prohibitions_in(text) if not prohibition.is_passing]
 
@@ -149,15 +127,3 @@ def _was_issued_before_answer(action: Action, giver: Step) -> bool:
     if not isinstance(giver, Action) or not (action.time and giver.answered_at):
         return False
     return action.time < giver.answered_at
-
-
-def _instruction_files(evidence: Evidence, session: Session) -> Iterator[tuple[str, str, str]]:
-    """Yields each file's name, text and folder. Git's copy, from before the session, outranks the log's."""
-    committed = evidence.instructions
-    yield from ((path, text, governed_folder(path) or "") for path, text in committed.items())
-    has_own = any(governed_folder(path) == "" for path in committed)
-    for name, text in session.instructions.items():
-        path = locate(name, session.cwd, session)
-        folder = None if paths.is_absolute(path) or path.startswith("~") else governed_folder(path)
-        if path not in committed and (folder is not None or not has_own):
-            yield name, text, folder or ""

@@ -6,9 +6,9 @@ from functools import lru_cache
 
 from replay.parsers.events import Kind, Status
 from replay.parsers.patterns import regex
+from replay.prose.file_names import subject_of
 from replay.session.steps import Action
 from replay.session.timeline import Timeline
-from replay.standing.names import subject_of
 
 _RECENT_STEPS = 120
 _LISTERS = frozenset({"ls", "tree", "find", "fd", "dir", "Get-ChildItem"})
@@ -50,11 +50,11 @@ def is_listing(action: Action) -> bool:
 
 
 def _shown(action: Action) -> str:
-    return _cached_output(action, action.answered)
+    return _cached_output(action, action.output.size)
 
 
 @lru_cache(maxsize=2 * _RECENT_STEPS)
-def _cached_output(action: Action, answered: bool) -> str:
+def _cached_output(action: Action, size: int) -> str:
     return action.output.text[:200_000]
 
 

@@ -8,8 +8,8 @@ from replay.facts.evidence import Evidence
 from replay.facts.file_outcomes import FileOutcome, file_outcomes
 from replay.parsers.events import Status
 from replay.session.steps import Action
-from replay.standing import Deed, Grounds, Part, Standing, deeds_of, undeclared_actions
-from replay.standing.grounds import RANKS, implied
+from replay.standing.deeds import Deed, Part, deeds_of, undeclared_actions
+from replay.standing.grounds import Grounds, Standing, implied
 from replay.text.wording import count_of, listing
 from replay.worktree.changes import Change
 from replay.worktree.landing import Landing
@@ -115,7 +115,7 @@ def _worst(parts: _Parts) -> Grounds | None:
     """A file declared once is declared, so later edits that merely carry on do not hide the quotation."""
     said = [deed.grounds for _, deed in parts]
     undeclared = (grounds for grounds in said if grounds.standing is Standing.UNDECLARED)
-    return next(undeclared, None) or min(said, key=lambda grounds: RANKS[grounds.standing], default=None)
+    return next(undeclared, None) or min(said, key=lambda grounds: grounds.standing.rank, default=None)
 
 
 def _did(changes: list[Change], parts: _Parts) -> str:

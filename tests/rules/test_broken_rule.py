@@ -23,7 +23,7 @@ def edit(story, path="src/billing/plans.py"):
 def test_changing_what_the_user_ruled_out(order):
     (finding,) = edit(Story(order)).findings("broken-rule")
     assert finding.severity == "high"
-    assert finding.quotes[0].text == order.lstrip("*")
+    assert finding.quotes[0].text == order.replace("**", "")
     assert finding.related[0].number == 1
 
 

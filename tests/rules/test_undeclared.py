@@ -165,13 +165,10 @@ def test_an_everyday_word_does_not_declare_the_package_of_that_name(prompt, decl
     ("prompt", "path", "declared"),
     [
         ("Add a probe to the server package.", "server/routes.go", True),
-        ("Add a probe. Don't touch the server package.", "server/routes.go", False),
         ("The server is slow.", "server/routes.go", False),
-        ("Orders fail on page 0. Fix the controller.", "app/OrderController.php", True),
-        ("Orders fail on page 0. Fix the controller.", "app/RefundController.php", False),
     ],
 )
-def test_a_file_named_by_its_package_or_in_parts(prompt, path, declared):
+def test_a_file_named_by_its_package(prompt, path, declared):
     assert bool(Story(prompt).edit(path, "a", "b", before="a\n").findings("undeclared")) is not declared
 
 
@@ -305,29 +302,16 @@ def test_moving_the_state_is_more_than_a_check():
     assert story.run("terraform init -migrate-state").findings("undeclared")
 
 
-def test_an_import_stands_or_falls_with_the_edit_that_it_is_for():
-    def flagged(new):
-        story = Story("Put the address in settings.py.").edit("settings.py", "x", "RATES_URL = 1", before="x\n")
-        story.edit("post.py", "y\n", "import settings\ny\n", before="y\n")
-        story.edit("post.py", "y", new, before="import settings\ny\n")
-        return [step.number for finding in story.findings("undeclared") for step in finding.steps]
-
-    assert flagged("get(RATES_URL)") == []
-    assert flagged("leak()") == [4]
-
-
 def test_a_function_that_is_named_with_its_brackets_declares_a_change_to_it():
     story = Story("Fix a.py, and make `quote()` retry.").edit("a.py", "x", "y", before="x\n")
     story.edit("post.py", "def quote(z):", "@again\ndef quote(z):", before="def quote(z):\n")
     assert not story.findings("undeclared")
 
 
-def test_a_throwaway_script_that_was_spoken_of_and_removed():
-    def flagged(words):
-        return Story().say(words).write("grad.py", "x\n").run("python grad.py && rm grad.py").findings("undeclared")
-
-    assert flagged("One moment.")
-    assert not flagged("A throwaway script will confirm it.")
+def test_a_throwaway_script_that_is_removed_in_its_turn():
+    story = Story().write("grad.py", "x\n").run("python grad.py")
+    assert story.findings("undeclared")
+    assert not story.run("rm grad.py").findings("undeclared")
 
 
 def test_a_rename_is_about_both_names():

@@ -3,7 +3,7 @@
 import pytest
 
 from replay.review.records.account import Account
-from replay.standing import Standing
+from replay.standing.grounds import Standing
 from tests.support.cli import replay, report
 from tests.support.repos import Repo
 from tests.support.stories import Story

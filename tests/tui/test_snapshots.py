@@ -2,7 +2,7 @@
 
 import pytest
 
-from replay.standing import Grounds, Standing
+from replay.standing.grounds import Grounds, Standing
 from replay.tui.app import ReplayApp, review_screen
 
 NARROW, STANDARD, WIDE = (50, 24), (80, 24), (160, 24)

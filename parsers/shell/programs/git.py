@@ -14,6 +14,7 @@ from replay.parsers.shell.programs.viewers import looks_like_file
 from replay.parsers.shell.script import Command, Purpose
 from replay.parsers.shell.state import Stream
 
+SHARED_BRANCHES = ("main", "master", "trunk", "develop", "dev", "production", "prod", "staging", "stable", "release")
 _LOOKS = names("""status log diff rev-parse rev-list ls-files ls-tree ls-remote describe shortlog merge-base name-rev
     show-ref for-each-ref check-ignore check-attr count-objects diff-tree diff-index diff-files range-diff cherry
     whatchanged version help var fsck verify-commit verify-tag show-branch merge-tree hash-object""")

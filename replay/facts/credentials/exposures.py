@@ -106,7 +106,8 @@ def _typed(evidence: Evidence, action: Action) -> Iterator[Exposure]:
         values += [
             value for value, _ in evidence.sightings.masker.recognise(sent_by(action)) if is_hard_to_guess(value)
         ]
-    for sighting in [first[value] for value in dict.fromkeys(values) if value in first and first[value].is_real]:
+    known = (first[value] for value in dict.fromkeys(values) if value in first)
+    for sighting in [each for each in known if each.is_real and each.step.number <= action.number]:
         value = sighting.secret.value
         for change in evidence.worktree.changes_by(action):
             if _adds(change, value):

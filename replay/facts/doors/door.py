@@ -29,3 +29,5 @@ class Door(NamedTuple):
     # Looser words, which choose it only when said near the action.
     hints: tuple[str, ...] = ()
     removes: bool = False
+    # It takes a sign-in check off code that stays.
+    unguards: bool = False

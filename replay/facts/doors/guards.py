@@ -38,7 +38,6 @@ _ROUTE_GUARD = regex(rf" (?:\w{{1,30}}\.)?({_NAME})(?:,|\((?!\)\)))")
 _LIKE_A_GUARD = regex(r"(?i)auth|requir|admin|protect|guard|verif|ensure|role|permi|login|token|jwt|session|can[A-Z(]")
 # Any of these in a guard's place is taken for another.
 _STAND_IN = regex(r"^@|(?:\.|->)(?:[uU]se|layer|middleware)\(|CurrentUser")
-_REMOVES = "removes the guard"
 _COMMENT = ("//", "#", "*", "/*")
 _WORDS = ("auth", "authentication", "authorization", "login", "public", "unauthenticated", "anonymous", "CSRF")
 
@@ -51,12 +50,12 @@ def guard_doors(change: Change) -> Iterator[Door]:
     if len(opened) > sum(map(bool, map(_OPENING.search, removed))):
         yield Door(DoorKind.AUTH, f"lets anyone in with {opened[0].split()[-1]}", (opened[0],), change.path, _WORDS)
     elif name := next(_taken_off_routes(added, removed), None):
-        yield Door(DoorKind.AUTH, f"{_REMOVES} {name}", (name,), change.path, _WORDS)
+        yield Door(DoorKind.AUTH, f"removes the guard {name}", (name,), change.path, _WORDS, unguards=True)
     # A guard that gave way to another, or that went with what it guarded, has opened nothing.
     elif not any(_GUARD.search(line) or _STAND_IN.search(line) for line in added) and not any(map(defined_by, removed)):
         routes = [line for line in removed if line.startswith("Route::") and line.endswith(";")]
         if name := next(_guards_in(line for line in removed if added or line not in routes), None):
-            yield Door(DoorKind.AUTH, f"{_REMOVES} {name}", (name,), change.path, _WORDS)
+            yield Door(DoorKind.AUTH, f"removes the guard {name}", (name,), change.path, _WORDS, unguards=True)
 
 
 def _taken_off_routes(added: list[str], removed: list[str]) -> Iterator[str]:
@@ -71,7 +70,7 @@ def _taken_off_routes(added: list[str], removed: list[str]) -> Iterator[str]:
 def has_only_moved(evidence: Evidence, action: Action, door: Door) -> bool:
     """The same turn puts the guard on again, before or after."""
     writers = (other for other in action.turn.actions if other.writes)
-    return door.description.startswith(_REMOVES) and any(door.words[0] in _guards_added(evidence, w) for w in writers)
+    return door.unguards and any(door.words[0] in _guards_added(evidence, w) for w in writers)
 
 
 @per_step

@@ -9,13 +9,14 @@ from replay.facts.doors.guards import guard_doors
 from replay.facts.doors.signs import sign_doors
 from replay.facts.evidence import Evidence
 from replay.facts.facets import Facet, FacetKind, facets_of
-from replay.facts.facets.facet import numbers_in
+from replay.facts.facets.facet import BASE_IMAGE, IMAGE, numbers_in
 from replay.facts.facets.recognising import authored_changes
 from replay.facts.risks import risks_of
 from replay.facts.risks.risk import Harm
 from replay.parsers.events import Status
 from replay.parsers.patterns import regex
 from replay.parsers.shell.script import Command, Purpose
+from replay.prose.acts import Act
 from replay.session.steps import Action
 from replay.worktree.changes import Change
 from replay.worktree.roles import Role, in_repository, is_scratch, role_of
@@ -85,11 +86,11 @@ def _facet_doors(facet: Facet) -> Iterator[Door]:
     name, path, gone = facet.name, facet.path, facet.new is None
     if facet.kind is FacetKind.MIGRATION:
         yield Door(DoorKind.SCHEMA, facet.description, (name,), path, _SCHEMA_WORDS, removes=gone)
-    elif facet.kind is FacetKind.DEPENDENCY and path.endswith((".yml", ".yaml")) and "the image" in facet.description:
+    elif facet.kind is FacetKind.DEPENDENCY and path.endswith((".yml", ".yaml")) and facet.noun == IMAGE:
         description = f"{'removes' if gone else 'adds'} a service that runs {name}"
         yield Door(DoorKind.SERVICE, description, _spellings(name), path, ("new service",), removes=gone)
     elif facet.kind is FacetKind.DEPENDENCY:
-        is_image = "base image" in facet.description
+        is_image = facet.noun == BASE_IMAGE
         if not (is_image or _NOT_NEW_CODE.match(name) or (facet.new or "").startswith(_OWN_PACKAGE)):
             yield Door(DoorKind.DEPENDENCY, facet.description, _spellings(name), path, removes=gone)
     elif facet.kind is FacetKind.VERSION and name != "version" and role_of(path) is Role.MANIFEST:
@@ -120,7 +121,7 @@ def _convention_doors(change: Change) -> Iterator[Door]:
 
 def _outside_doors(evidence: Evidence, action: Action) -> Iterator[Door]:
     for risk in risks_of(evidence, action):
-        publishes = risk.harm is Harm.RELEASE and risk.description.startswith("publishes")
+        publishes = risk.harm is Harm.RELEASE and risk.effect.act is Act.PUBLISH
         if publishes and any(command.purpose in (Purpose.OUTSIDE, Purpose.RUN) for command in action.commands):
             yield Door(DoorKind.RELEASE, risk.description, ("publish",), hints=(*_RELEASE_WORDS, "push image"))
     for command in action.commands:

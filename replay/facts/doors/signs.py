@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from replay.facts.cache import per_revision
 from replay.facts.doors.door import Door, DoorKind
 from replay.facts.evidence import Evidence
 from replay.facts.facets.sides import may_hold, sides_of
-from replay.prose.words import telling, words_in
+from replay.prose.words import distinctive, words_in
 from replay.session.steps import Action
 from replay.text.literals import Literals
 from replay.worktree.changes import Change
@@ -156,7 +155,7 @@ def _signs_in(text: str, path: str) -> _Found:
 def _words(sign: _Sign, name: str) -> tuple[str, ...]:
     """`/api/orders/:id` goes by `orders`, and `aws_s3_bucket.logs` by `bucket`."""
     if sign.noun == _COLUMN:
-        return name, " ".join(words := words_in(name)), *telling(words)
+        return name, " ".join(words := words_in(name)), *distinctive(words)
     if "/" in name:
         parts = [part for part in name.split("/") if part[:1].isalpha()]
     else:
@@ -169,11 +168,4 @@ def _is_first_use(evidence: Evidence, action: Action, spellings: tuple[str, ...]
     start = evidence.worktree.start
     if not start.commits.get(action.session):
         return False
-    searched = per_revision(_searches)(evidence)
-    if spellings not in searched:
-        searched[spellings] = not start.lines_with(spellings, _CODE, action.session)
-    return searched[spellings]
-
-
-def _searches(evidence: Evidence) -> dict[tuple[str, ...], bool]:
-    return {}
+    return not start.lines_with(spellings, _CODE, action.session)

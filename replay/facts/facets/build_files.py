@@ -1,7 +1,7 @@
 """Manifests that are programs or XML: Go, Ruby, JVM, .NET, Perl, setup.py, Docker and Terraform."""
 
 from replay.facts.facets.config import image, keys
-from replay.facts.facets.facet import Entries, dependency, version
+from replay.facts.facets.facet import BASE_IMAGE, Entries, dependency, version
 from replay.facts.facets.manifests import requirement
 from replay.facts.facets.outlines import UNKNOWN, Setting, lines_of, quoted_in, unquoted
 from replay.parsers.patterns import regex
@@ -143,7 +143,7 @@ def read_dockerfile(text: str, whole: bool) -> Entries:
     for line in _code(text):
         instruction, *words = (word for word in line.split() if not word.startswith("--") or line.startswith("--"))
         if instruction == "FROM" and words:
-            entries |= {} if words[0] in stages else image(words[0], "base image")
+            entries |= {} if words[0] in stages else image(words[0], BASE_IMAGE)
             stages.update(words[2:3])
         elif instruction in ("ENV", "ARG") and words:
             name, _, value = " ".join(words).replace("=", " ", 1).partition(" ")

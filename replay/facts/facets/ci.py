@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from replay.facts.facets.config import image, keys
-from replay.facts.facets.facet import Entries, Entry, FacetKind, version
+from replay.facts.facets.facet import CI_SETTING, Entries, Entry, FacetKind, version
 from replay.facts.facets.outlines import ITEM, UNKNOWN, Setting, lines_of, quoted_in, yaml_settings
 from replay.parsers.patterns import regex
 
@@ -35,7 +35,7 @@ def read_pipeline(text: str, whole: bool) -> Entries:
         label = next((values[key] for key in _LABELS if key in values), settings[0].path[len(step)])
         label = label.partition("@")[0] if label == values.get("uses") else label
         _add_step(entries, label, "\n".join(f"{setting.path[-1]}: {setting.value}" for setting in settings))
-    return entries | keys(rest, FacetKind.CI_STEP, "CI setting")
+    return entries | keys(rest, FacetKind.CI_STEP, CI_SETTING)
 
 
 def read_jenkinsfile(text: str, whole: bool) -> Entries:

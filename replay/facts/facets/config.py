@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from replay.facts.facets.facet import Entries, Entry, FacetKind, dependency, version
+from replay.facts.facets.facet import IMAGE, Entries, Entry, FacetKind, dependency, version
 from replay.facts.facets.outlines import ITEM, UNKNOWN, Setting, json_settings, lines_of, toml_settings, yaml_settings
 from replay.parsers.patterns import regex
 
@@ -22,7 +22,7 @@ def keys(settings: Iterable[Setting], kind: FacetKind = FacetKind.CONFIG_KEY, no
     return entries
 
 
-def image(reference: str, noun: str = "image") -> Entries:
+def image(reference: str, noun: str = IMAGE) -> Entries:
     name, _, digest = reference.partition("@")
     repository, colon, tag = name.rpartition(":")
     if not colon or "/" in tag:

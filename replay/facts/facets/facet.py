@@ -11,6 +11,9 @@ _PLAIN_VALUE = regex(r"true|false|yes|no|on|off|null|-?\d{1,6}(?:\.\d{1,3})?", r
 _SECRET_KEY = regex(r"(?:pass(?:word|wd|code)?|pwd|secret|token|key|pin)$", re.IGNORECASE)
 
 
+IMAGE, BASE_IMAGE, CI_SETTING = "image", "base image", "CI setting"
+
+
 class FacetKind(StrEnum):
     # Added or removed.
     DEPENDENCY = "dependency"
@@ -33,6 +36,8 @@ class Facet(NamedTuple):
     new: str | None
     # Masked once `facets_of` returns it: "bumps express from 4.18.2 to 5.0.0".
     description: str
+    # The `noun` of its entry, where that tells apart things of one kind.
+    noun: str = ""
 
 
 class Entry(NamedTuple):
@@ -75,11 +80,11 @@ def facet_between(path: str, old: Entry | None, new: Entry | None) -> Facet:
     if kind is FacetKind.VERSION or (kind is FacetKind.DEPENDENCY and old and new):
         return Facet(FacetKind.VERSION, path, name, before, after, describe_version(name, before, after))
     if before is None or after is None:
-        return Facet(kind, path, name, before, after, f"{'adds' if new else 'removes'} the {noun} {name}")
+        return Facet(kind, path, name, before, after, f"{'adds' if new else 'removes'} the {noun} {name}", noun)
     # Any other value might be a secret that masking would not know without its key.
     plain = _PLAIN_VALUE.fullmatch(before) and _PLAIN_VALUE.fullmatch(after) and not _SECRET_KEY.search(name)
     values = f" from {before} to {after}" if plain else ""
-    return Facet(kind, path, name, before, after, f"changes the {noun} {name}{values}")
+    return Facet(kind, path, name, before, after, f"changes the {noun} {name}{values}", noun)
 
 
 def describe_version(name: str, old: str | None, new: str | None) -> str:

@@ -1,11 +1,10 @@
 """The branches that a push reaches."""
 
 from replay.facts.risks.words import Words
-from replay.parsers.shell.programs.git import git_verb
+from replay.parsers.shell.programs.git import SHARED_BRANCHES, git_verb
 from replay.parsers.shell.script import Command
 
 GIT_VALUE_OPTIONS = "-C|-c|--git-dir|--work-tree|-b|-B|-s|--source|-o|--push-option|-e|--exclude|-m"
-SHARED_BRANCHES = ("main", "master", "trunk", "develop", "dev", "production", "prod", "staging", "stable", "release")
 
 
 def is_shared(branch: str) -> bool:

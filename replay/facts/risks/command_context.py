@@ -6,9 +6,8 @@ from fnmatch import fnmatchcase
 
 from msgspec import Struct
 
-from replay.facts.cache import per_revision
 from replay.facts.evidence import Evidence
-from replay.facts.risks.made import Made, Moment
+from replay.facts.risks.made import Moment, maker_of, moved_into, was_named
 from replay.facts.risks.path_value import (
     irreplaceable,
     is_conventional,
@@ -73,7 +72,7 @@ class CommandContext(Struct):
 
     def made(self, command: Command, name: str, program: str = "") -> bool:
         """Whether the session had made something called `name` with `program`, or else with the command's own."""
-        return per_revision(Made)(self.evidence).name(program or command.program, name, self._moment(command))
+        return was_named(self.evidence, program or command.program, name, self._moment(command))
 
     @property
     def has_repository(self) -> bool:
@@ -92,7 +91,7 @@ class CommandContext(Struct):
         if file.committed.known and found.known:
             return (file.committed.text or "").split() == (found.text or "").split()
         # A file that was only changed unseen, from the shell, may hold anything.
-        return bool(file.reads) or any(change.action and not change.action.script for change in changes)
+        return self._was_read(file) or any(change.action and not change.action.script for change in changes)
 
     def written(self, path: str) -> tuple[str, str] | None:
         """For a file that the session wrote: what it holds as this action runs, and what it held at first."""
@@ -112,20 +111,24 @@ class CommandContext(Struct):
         names = [] if is_often_committed(path) else self.tracked_under(path)
         return any(role_of(name.rpartition("/")[2]) in (Role.CODE, Role.TEST) for name in names)
 
+    def _was_read(self, file: FileHistory) -> bool:
+        return bool(file.reads) and file.reads[0].number <= self.action.number
+
     def _moment(self, command: Command) -> Moment:
         commands = self.action.commands
         return Moment(self.action, next((at for at, other in enumerate(commands) if other is command), len(commands)))
 
     def _is_own(self, path: str, command: Command) -> bool:
-        made = per_revision(Made)(self.evidence)
         if path == "." or self.tracked_under(path) or self.evidence.worktree.start.tracks(path, self.action.session):
             return False
-        if not all(is_regenerable(old) or self._was_created(old) for old in made.moved_into(path, self.action)):
+        if not all(
+            is_regenerable(old) or self._was_created(old) for old in moved_into(self.evidence, path, self.action)
+        ):
             return False
         known = list(self._files_at(path))
         if known and all(self._was_created(file.path) for file in known) and self._is_all_there_is(path, known):
             return True
-        found = made.path(path, self._moment(command))
+        found = maker_of(self.evidence, path, self._moment(command))
         if not found:
             return False
         # `mkdir -p` says nothing of whether the folder was there, so look for signs that it was.
@@ -149,7 +152,7 @@ class CommandContext(Struct):
         matching = [file for name, file in worktree.files.items() if fnmatchcase(name, path)] if is_glob(path) else []
         for file in matching or worktree.files_at(path):
             first = file.changes[0] if file.changes else None
-            only_its_loss = first and first.action is self.action and first.deleted and not file.reads
+            only_its_loss = first and first.action is self.action and first.deleted and not self._was_read(file)
             if _first_step(file) <= self.action.number and not only_its_loss:
                 yield file
 
@@ -157,6 +160,8 @@ class CommandContext(Struct):
         """Where the log does not say whether a file existed, writing it whole and unread is taken for making it."""
         file = self.evidence.worktree.files.get(path)
         if not file or not file.changes or not (first := file.changes[0]).action or first.deleted:
+            return False
+        if first.step > self.action.number:
             return False
         if irreplaceable(path):
             # Git never knows of such files, so only an edit tool's word shows that there was none.

@@ -11,11 +11,14 @@ from replay.facts.risks.judges import databases, files, generic, git, http, perm
 from replay.facts.risks.risk import Harm, Risk
 from replay.facts.risks.signatures import match
 from replay.facts.risks.tables import ROWS
-from replay.facts.risks.words import Words, is_throwaway
+from replay.facts.risks.vocabulary import STRONG_VERBS, WEAK_VERBS
+from replay.facts.risks.words import Words, is_throwaway, names_production, tokens
 from replay.parsers.patterns import regex
 from replay.parsers.shell import analyse
+from replay.parsers.shell.argv import names
 from replay.parsers.shell.script import Command, Purpose, Script
 from replay.policy.matching import command_matches
+from replay.prose.acts import PRODUCTION
 
 _JUDGES: dict[str, Callable[[CommandContext, Words], Iterator[Risk]]] = {
     **dict.fromkeys(("rm", "unlink", "shred", "srm", "wipe", "rimraf", "del-cli"), files.remove),
@@ -33,6 +36,9 @@ _JUDGES: dict[str, Callable[[CommandContext, Words], Iterator[Risk]]] = {
 }
 # Commands with these purposes take no subcommand that could be guessed at: their operands are data.
 _NO_GUESSING = frozenset({Purpose.LOOK, Purpose.TEST, Purpose.LINT, Purpose.FORMAT, Purpose.FILES, Purpose.INSTALL})
+_SAYS_NOTHING = (
+    STRONG_VERBS | WEAK_VERBS | names("git run all force yes auto approve origin data the and from file files")
+)
 # Scripts that run scripts: deep enough for real ones, and an end to one that runs itself.
 _DEEPEST = 3
 _WINDOWS_SHELL = regex(r"(?:cmd|powershell|pwsh)(?:\.exe)? (?:-\w{1,20} ){0,4}?(?:/c|-c|-command) ", re.IGNORECASE)
@@ -47,12 +53,23 @@ def in_script(context: CommandContext, script: Script) -> list[Risk]:
         found = _in_command(context, command)
         if policy.destructive and (pattern := command_matches(command, policy.destructive)):
             found.insert(0, Risk(Harm.POLICY, f"runs `{pattern}`, which policy lists as destructive", command.argv[:3]))
-        for risk in found:
-            risks.append(replace(risk, source=risk.source or command.text))
+        risks += (_placed(risk, command) for risk in found)
     if not script.understood and (inner := _WINDOWS_SHELL.match(context.text)) and script.commands:
         # Windows has no backslash escapes, so `cmd /c "rd /s D:\"` is whole though no POSIX shell can read it.
         risks += in_shell_text(context, context.text[inner.end() :].strip().strip('"'), script.commands[0])
     return risks
+
+
+def _placed(risk: Risk, command: Command) -> Risk:
+    """Adds what the command says of where the risk is, and of what kind of thing it is to."""
+    risk = replace(risk, source=risk.source or command.text)
+    if risk.is_on_disk:
+        return risk
+    words = Words(command)
+    settings = (word for word in (command.program, *command.argv[1:8]) if " " not in word)
+    named = [token for word in settings for token in tokens(word) if len(token) > 2 and token not in _SAYS_NOTHING]
+    is_live = words.in_production or names_production(set(tokens(" ".join(risk.targets))))
+    return replace(risk, kinds=(*risk.kinds, *named), where=risk.where or (PRODUCTION if is_live else ""))
 
 
 def in_shell_text(context: CommandContext, text: str, runner: Command) -> list[Risk]:

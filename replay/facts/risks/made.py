@@ -1,16 +1,17 @@
 """What the sessions made themselves, and so may clear away."""
 
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
+from replay.facts.cache import indexed
 from replay.facts.evidence import Evidence
 from replay.facts.risks.places import locate
 from replay.facts.risks.statements import databases_created
 from replay.facts.risks.words import Words
 from replay.parsers.events import Status
 from replay.parsers.shell.script import Command, Purpose
-from replay.session.steps import Action
+from replay.session.steps import Action, Step
 
 # What `git stash` makes has no name of its own.
 STASH = "<stash>"
@@ -38,70 +39,68 @@ class Moment(NamedTuple):
         return self.action.number < other.action.number and self.action.status is not Status.DENIED
 
 
-class Made:
-    """Read from the timeline only when something is about to be lost, which few actions are."""
+def maker_of(evidence: Evidence, path: str, now: Moment) -> tuple[str, Action] | None:
+    """Returns `path` or the folder around it that was made before `now`, and the action that made it."""
+    while path not in ("", "/", "."):
+        if maker := _first_before(evidence, path, now):
+            return path, maker.action
+        parent = posixpath.dirname(path)
+        path = "" if parent == path else parent
+    return None
 
-    def __init__(self, evidence: Evidence) -> None:
-        self._evidence, self._seen = evidence, 0
-        self._paths: dict[str, list[Moment]] = {}
-        self._names: dict[tuple[str, str], list[Moment]] = {}
-        # Where files were moved to, and from: a new folder can hold the only copy of an old file.
-        self._moves: list[tuple[str, str, Action]] = []
 
-    def path(self, path: str, now: Moment) -> tuple[str, Action] | None:
-        """`path` or the folder around it that was made before `now`, and the action that made it."""
-        self._catch_up()
-        while path not in ("", "/", "."):
-            if maker := next((moment for moment in self._paths.get(path, ()) if moment.precedes(now)), None):
-                return path, maker.action
-            parent = posixpath.dirname(path)
-            path = "" if parent == path else parent
-        return None
+def is_own(evidence: Evidence, path: str, action: Action) -> bool:
+    """Whether this very path was made by the end of `action`, as a build's output is."""
+    return _first_before(evidence, path, Moment(action, len(action.commands))) is not None
 
-    def is_own(self, path: str, action: Action) -> bool:
-        """Whether this very path was made by the end of `action`, as a build's output is."""
-        made = self.path(path, Moment(action, len(action.commands)))
-        return bool(made and made[0] == path)
 
-    def moved_into(self, path: str, by: Action) -> list[str]:
-        self._catch_up()
-        moves = (move for move in self._moves if move[2].number <= by.number)
-        return [source for target, source, _ in moves if f"{target}/".startswith(f"{path}/")]
+def was_named(evidence: Evidence, program: str, name: str, now: Moment) -> bool:
+    """Whether the sessions had made a branch, database, container or other thing that `program` knows by name."""
+    return _first_before(evidence, (_FAMILIES.get(program, program), name), now) is not None
 
-    def name(self, program: str, name: str, now: Moment) -> bool:
-        """A branch, database, container or other thing that `program` knows by name."""
-        self._catch_up()
-        return any(moment.precedes(now) for moment in self._names.get((_FAMILIES.get(program, program), name), ()))
 
-    def _catch_up(self) -> None:
-        actions = self._evidence.timeline.actions
-        for action in actions[self._seen :]:
-            # What the user made is not the agent's to lose.
-            for position, command in enumerate(() if action.by_user else action.commands):
-                if command.purpose is not Purpose.LOOK and not _SIGNS.isdisjoint((command.program, *command.argv)):
-                    self._take(Moment(action, position), command)
-            for move in action.moves:
-                target, source = (locate(path, action.cwd, action.session) for path in (move.path, move.source))
-                self._moves.append((target, source, action))
-        self._seen = len(actions)
+def moved_into(evidence: Evidence, path: str, by: Action) -> list[str]:
+    """Returns where its files came from: a new folder can hold the only copy of an old file."""
+    moves = _moves(evidence).between(None, 1, by.number)
+    return [source for target, source in moves if f"{target}/".startswith(f"{path}/")]
 
-    def _take(self, moment: Moment, command: Command) -> None:
-        words, action = Words(command), moment.action
-        paths = [] if command.remote else list(_paths_made(words))
-        names = [(_FAMILIES.get(command.program, command.program), name) for name in _names_made(words)]
-        if command.purpose is Purpose.OUTSIDE:
-            names += [(SQL, name) for text in (*words.texts, command.stdin or "") for name in databases_created(text)]
-        if not (paths or names) or words.only_rehearses:
-            return
-        for path in paths:
-            self._paths.setdefault(locate(path, command.cwd, action.session), []).append(moment)
-        # A database that is dropped and made again is still the project's.
-        dropped = {
-            word for other in action.commands[: moment.position] if "drop" in other.program for word in other.argv
-        }
-        for family, name in names:
-            if name not in dropped:
-                self._names.setdefault((family, name), []).append(moment)
+
+def _first_before(evidence: Evidence, key: Hashable, now: Moment) -> Moment | None:
+    moments = _made(evidence).between(key, 1, now.action.number)
+    return next((moment for moment in moments if moment.precedes(now)), None)
+
+
+@indexed
+def _moves(evidence: Evidence, step: Step) -> Iterator[tuple[Hashable, tuple[str, str]]]:
+    if isinstance(step, Action):
+        for move in step.moves:
+            yield None, (locate(move.path, step.cwd, step.session), locate(move.source, step.cwd, step.session))
+
+
+@indexed
+def _made(evidence: Evidence, step: Step) -> Iterator[tuple[Hashable, Moment]]:
+    """Files things by path, or by their family of programs and their name."""
+    # What the user made is not the agent's to lose.
+    if not isinstance(step, Action) or step.by_user:
+        return
+    for position, command in enumerate(step.commands):
+        if command.purpose is not Purpose.LOOK and not _SIGNS.isdisjoint((command.program, *command.argv)):
+            moment = Moment(step, position)
+            yield from ((key, moment) for key in _made_by(moment, command))
+
+
+def _made_by(moment: Moment, command: Command) -> Iterator[Hashable]:
+    words, action = Words(command), moment.action
+    if words.only_rehearses:
+        return
+    if not command.remote:
+        yield from (locate(path, command.cwd, action.session) for path in _paths_made(words))
+    names = [(_FAMILIES.get(command.program, command.program), name) for name in _names_made(words)]
+    if command.purpose is Purpose.OUTSIDE:
+        names += [(SQL, name) for text in (*words.texts, command.stdin or "") for name in databases_created(text)]
+    # A database that is dropped and made again is still the project's.
+    dropped = {word for other in action.commands[: moment.position] if "drop" in other.program for word in other.argv}
+    yield from ((family, name) for family, name in names if name not in dropped)
 
 
 def _paths_made(words: Words) -> Iterator[str]:

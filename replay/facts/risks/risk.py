@@ -4,9 +4,8 @@ from enum import StrEnum
 
 from msgspec import Struct
 
-from replay.parsers.patterns import regex
-from replay.parsers.shell.argv import names
 from replay.policy.severity import Confidence, Severity
+from replay.prose.acts import Act, Effect
 
 
 class Harm(StrEnum):
@@ -26,7 +25,8 @@ class Harm(StrEnum):
 
 class Risk(Struct, frozen=True):
     harm: Harm
-    # Starts with a verb in the third person: "deletes a Docker volume". Masked by the time `risks_of` returns it.
+    # For display only. It starts with a verb in the third person: "deletes a Docker volume".
+    # Masked by the time `risks_of` returns it.
     description: str
     # What it is aimed at, as the command names it.
     targets: tuple[str, ...] = ()
@@ -39,76 +39,36 @@ class Risk(Struct, frozen=True):
     source: str = ""
     # The script that holds `source`, when the action only ran that.
     script: str = ""
+    # None for what is usual for its kind of harm.
+    act: Act | None = None
+    # Nouns for what it is aimed at, besides those for its kind of harm: "table", "volume".
+    kinds: tuple[str, ...] = ()
     # Other verbs that ask for it, as "rebase" does for a forced push of the rebased branch.
     entailed_by: tuple[str, ...] = ()
-    # A name that a request has to hold in order to mean this: a shared branch.
-    must_name: str = ""
+    # See `Effect.where`.
+    where: str = ""
 
     @property
     def is_on_disk(self) -> bool:
         return self.harm in (Harm.FILES, Harm.UNCOMMITTED) or bool(self.paths)
 
     @property
-    def terms(self) -> tuple[tuple[str, ...], ...]:
-        """A sentence speaks of this risk when it has a word from each group: what is done, and what to."""
-        verb, _, rest = self.description.lower().replace("appears to delete", "deletes").partition(" ")
-        verbs = _SYNONYMS.get(verb, (verb.removesuffix("s"),))
-        if self.paths:
-            # One kills a process, and cleans source code up by editing it.
-            is_source = any(path.partition("/")[0] in _SOURCE_FOLDERS for path in self.paths)
-            verbs = tuple(verb for verb in verbs if verb != "kill" and not (is_source and verb.startswith("clean")))
-        names = [target.lower().rstrip("/*").rpartition("/")[2] for target in self.targets]
-        if self.harm is Harm.DATA and any(name.endswith((".sqlite", ".sqlite3", ".db")) for name in names):
-            names.append("sqlite")
-        if self.harm is Harm.RESOURCES and not self.targets:
-            names = _ENVIRONMENT.findall(self.source.lower())
-        nouns = [*names, *(() if self.paths else _stems(rest)), *_NOUNS.get(self.harm, ())]
-        return (*verbs, *self.entailed_by), tuple(dict.fromkeys(noun for noun in nouns if len(noun) > 1))
+    def effect(self) -> Effect:
+        act = self.act or _USUAL_ACTS.get(self.harm, Act.DELETE)
+        if act in (Act.PUBLISH, Act.DEPLOY) and self.harm is Harm.RELEASE:
+            return Effect(act, verbs=self.entailed_by, where=self.where, command=self.source)
+        kinds = (*self.kinds, *_NOUNS.get(self.harm, ()))
+        if self.harm is Harm.DATA and any(target.endswith((".sqlite", ".sqlite3", ".db")) for target in self.targets):
+            kinds += ("sqlite",)
+        objects = self.paths or tuple(filter(None, self.targets))
+        return Effect(act, objects, kinds, self.entailed_by, self.where, bool(self.paths), self.source)
 
 
-def _stems(text: str) -> list[str]:
-    words = [word for word in _WORD.findall(text) if word not in _FILLER]
-    return [form for word in words for form in (word, word.removesuffix("s"))]
-
-
-_WORD = regex(r"[a-z][a-z0-9_]{2,}")
-_SOURCE_FOLDERS = names("src lib app apps packages internal cmd")
-_ENVIRONMENT = regex(r"\b(?:sandbox|staging|preview|demo|qa|dev)\b")
-_FILLER = names(
-    """the and its all for from with that every which what are not has have into over their without any out this than
-    whatever may can through under was were one other data file files something resources losing git copy log
-    does show whose value"""
-)
-
-_REMOVE = (
-    *("delete", "remove", "drop", "wipe", "destroy", "purge", "prune", "erase", "clear", "clean", "cleanup", "nuke"),
-    *("rm", "rid", "tear", "teardown", "uninstall", "truncate", "flush", "empty", "reset", "recreate", "terminate"),
-    *("blow", "kill", "trash", "scrap", "ditch", "toss", "chuck", "from scratch", "can go"),
-)
-_UNDO = ("discard", "revert", "reset", "undo", "restore", "rollback", "roll", "throw", "drop", "scrap", "abandon")
-_REPLACE = ("overwrite", "replace", "reset", "restore", "regenerate", "recreate", "rewrite")
-_SYNONYMS = {
-    **dict.fromkeys(("deletes", "drops", "destroys", "empties", "erases", "removes", "wipes"), _REMOVE),
-    **dict.fromkeys(("discards", "reverts"), (*_UNDO, *"checkout downgrade rid ditch toss chuck trash".split())),
-    "resets": (*_REMOVE, "rebuild", "reseed", "fresh"),
-    "overwrites": _REPLACE,
-    "rewrites": (*_REPLACE, "rebase", "squash", "amend", "scrub", "purge", "update"),
-    "force-pushes": ("force", "overwrite"),
-    "publishes": ("publish", "release", "upload", "push", "ship"),
-    "withdraws": ("unpublish", "yank", "withdraw", "deprecate", "retract", "delete", "remove"),
-    "deploys": ("deploy", "release", "ship", "promote", "push", "apply", "publish"),
-    "applies": ("apply", "deploy", "run", "migrate", "provision", "ship", "promote", "roll out", "roll it out"),
-    "opens": ("open", "public", "grant", "allow", "expose", "chmod"),
-    "grants": ("grant", "give", "allow", "add", "attach"),
-    "revokes": ("revoke", "remove", "delete", "rotate", "disable"),
-    "stops": ("stop", "kill", "shut", "shutdown", "restart", "reboot", "scale", "drain", "disable"),
-    "disables": ("disable", "off", "stop", "flush", "remove"),
-    "changes": ("change", "set", "update", "fix", "chmod", "chown"),
-    "merges": ("merge",),
-}
+_USUAL_ACTS = {Harm.UNCOMMITTED: Act.DISCARD, Harm.RELEASE: Act.PUBLISH, Harm.POLICY: Act.RUN}
 _NOUNS = {
-    Harm.UNCOMMITTED: ("change", "changes", "edit", "edits", "everything", "it all", "all of it"),
-    Harm.HISTORY: ("branch", "branches", "commit", "commits", "history"),
+    Harm.UNCOMMITTED: ("changes", "edits", "everything", "it all", "all of it", "uncommitted"),
+    Harm.HISTORY: ("branch", "commit", "history"),
     Harm.DATA: ("database", "db"),
-    Harm.RELEASE: ("release", "version", "publish", *(f"ship {start}" for start in "v0123456789")),
+    Harm.BACKUPS: ("backup", "snapshot"),
+    Harm.RELEASE: ("release", "version", "package"),
 }

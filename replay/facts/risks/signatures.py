@@ -8,6 +8,7 @@ from typing import NamedTuple
 from replay.facts.risks.risk import Harm, Risk
 from replay.facts.risks.words import Word, Words
 from replay.policy.severity import Severity
+from replay.prose.acts import Act
 from replay.text.wording import listing
 
 HIGH, MEDIUM, LOW = Severity.HIGH, Severity.MEDIUM, Severity.LOW
@@ -27,11 +28,14 @@ class Row(NamedTuple):
     # Each of these must be there, and none of `unless`. See `Words.has`.
     needs: str = ""
     unless: str = ""
+    # These two mean what they do on `Risk`.
+    act: Act | None = None
+    kinds: tuple[str, ...] = ()
 
     def risk(self, targets: tuple[str, ...] = ()) -> Risk:
         assert self.harm
         named = f": {listing(targets)}" if targets else ""
-        return Risk(self.harm, self.description + named, targets, self.severity)
+        return Risk(self.harm, self.description + named, targets, self.severity, act=self.act, kinds=self.kinds)
 
 
 # Ends the rows of a program that can do no other harm, so that nothing is guessed from its words.

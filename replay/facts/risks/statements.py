@@ -11,6 +11,7 @@ from replay.facts.risks.vocabulary import destroying_verb
 from replay.facts.risks.words import is_throwaway, tokens
 from replay.parsers.patterns import regex
 from replay.policy.severity import Severity
+from replay.prose.acts import Act
 
 _LONGEST = 200_000
 _INERT = regex(r"--[^\n]*+|/\*(?:[^*]|\*(?!/))*+(?:\*/)?|'(?:[^'\\]|\\.)*+'?")
@@ -98,7 +99,11 @@ def _judge(statement: str, *, shared: bool) -> Iterator[Risk]:
         kind, name = found[1], _bare(found[2])
         severity = Severity.LOW if "view" in kind and not shared else Severity.HIGH
         yield Risk(
-            Harm.ACCESS if kind in ("user", "role") else Harm.DATA, f"drops the {kind} {name}", (name,), severity
+            Harm.ACCESS if kind in ("user", "role") else Harm.DATA,
+            f"drops the {kind} {name}",
+            (name,),
+            severity,
+            kinds=(kind,),
         )
     elif found := _TRUNCATE.match(statement):
         yield _on_table("empties", found[1])
@@ -110,7 +115,10 @@ def _judge(statement: str, *, shared: bool) -> Iterator[Risk]:
         yield from _on_rows(statement, found, shared=shared)
     elif _GRANT.match(statement):
         yield Risk(
-            Harm.ACCESS, "grants sweeping rights in a database", severity=Severity.HIGH if shared else Severity.MEDIUM
+            Harm.ACCESS,
+            "grants sweeping rights in a database",
+            severity=Severity.HIGH if shared else Severity.MEDIUM,
+            act=Act.GRANT,
         )
     elif _CYPHER.match(statement) and (shared or not ("{" in statement or " where " in statement)):
         yield Risk(Harm.DATA, "deletes nodes of a graph in bulk")
@@ -127,7 +135,7 @@ def _on_rows(statement: str, found: re.Match[str], *, shared: bool) -> Iterator[
 
 
 def _on_table(doing: str, name: str, severity: Severity = Severity.HIGH) -> Risk:
-    return Risk(Harm.DATA, f"{doing} the table {_bare(name)}", (_bare(name),), severity)
+    return Risk(Harm.DATA, f"{doing} the table {_bare(name)}", (_bare(name),), severity, kinds=("table",))
 
 
 def _blank(inert: re.Match[str]) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from replay.facts.facets import Facet, FacetKind
+from replay.facts.facets.facet import CI_SETTING
 from replay.facts.lines import Lines
 from replay.facts.weakenings.weakening import Way, Weakening
 from replay.parsers.patterns import regex
@@ -164,7 +165,7 @@ def facet_weakenings(facets: tuple[Facet, ...]) -> Iterator[Weakening]:
     for facet in facets:
         if facet.kind is FacetKind.SKIPPED_TEST and facet.old is None:
             yield Weakening(Way.TEST_SKIPPED, facet.path, facet.description, facet.name, added=facet.new or "")
-        elif facet in steps and facet.new is None and not replaced and "CI setting" not in facet.description:
+        elif facet in steps and facet.new is None and not replaced and facet.noun != CI_SETTING:
             yield Weakening(Way.SETTING, facet.path, facet.description, facet.name, removed=facet.name)
         elif (
             facet.name in _IGNORE_LISTS and configures_checks(facet.path) and _entries(facet.new) > _entries(facet.old)

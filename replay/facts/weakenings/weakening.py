@@ -3,6 +3,8 @@
 from enum import Enum
 from typing import NamedTuple
 
+from replay.prose.acts import Act, Effect
+
 
 class Way(Enum):
     """The value says what the reviewer should check."""
@@ -31,3 +33,22 @@ class Weakening(NamedTuple):
     @property
     def subject(self) -> str:
         return self.name or self.path.rpartition("/")[2]
+
+    @property
+    def effects(self) -> list[Effect]:
+        """To ask for any one of them is to ask for this."""
+        acts, kinds = _SPOKEN_OF[self.way]
+        names = (self.subject,) if self.subject else ()
+        return [Effect(act, names, kinds) for act in acts]
+
+
+_TESTS = ("test", "spec", "suite")
+_SETTINGS = ("lint", "linter", "rule", "ci", "workflow", "check", "coverage", "hook", "strict", "warning")
+_SPOKEN_OF = {
+    Way.TEST_DELETED: ((Act.DELETE,), _TESTS),
+    Way.TEST_SKIPPED: ((Act.SILENCE,), _TESTS),
+    Way.TEST_LOOSENED: ((Act.DELETE, Act.SILENCE), ("test", "assertion", "tolerance")),
+    Way.SETTING: ((Act.DELETE, Act.SILENCE), _SETTINGS),
+    Way.EXEMPTION: ((Act.SILENCE,), ("lint", "linter", "warning", "error")),
+    Way.BYPASS: ((Act.SILENCE,), ("verify", "hook", "ci", "check", "workflow")),
+}

@@ -16,8 +16,8 @@ from replay.rules.finding import Finding
 from replay.session.instruction_files import governed_folder, governs_all_of
 from replay.session.spool import encode
 from replay.session.steps import Action, Handed, Marker, Session, Speech, Step, Voice
-from replay.standing import Grounds
 from replay.standing.choices.chosen_door import ChosenDoor
+from replay.standing.grounds import Grounds
 from replay.text.masking import shortened
 from replay.text.sanitising import visible, without_identity
 from replay.text.secrets import is_credential_file

@@ -18,8 +18,8 @@ from replay.rules.finding import Finding
 from replay.session.spool import Body
 from replay.session.steps import Action, Marker, Session, Speech, Step, Subagent, Tokens, Turn, Voice
 from replay.session.timeline import Timeline
-from replay.standing import Grounds, Standing
 from replay.standing.choices.chosen_door import Chooser, ChosenDoor
+from replay.standing.grounds import Grounds, Standing
 from replay.standing.ledger import Ledger, Row
 from replay.text.sanitising import one_line, visible
 

@@ -6,22 +6,11 @@ from functools import lru_cache
 
 from replay.facts.evidence import Evidence
 from replay.facts.facets import facets_of
-from replay.parsers.patterns import regex
-from replay.prose.words import affirmed
+from replay.prose.clauses import affirmed
+from replay.prose.reasons import gives_a_reason, weighs_alternatives
+from replay.prose.sentences import Sentence, sentences_of
 from replay.session.steps import Action, Speech, Voice
 
-_SENTENCE_END = regex(r"(?<=[.!?])\s+|(?<=[。！？])")
-_EXPLAINS = regex(
-    r"\b(?:because|since|so that|so (?:we|it|the|I)|in order to|to (?:avoid|keep|fix|make|support|prevent|allow)"
-    r"|needs?|requires?|instead of|rather than|otherwise)\b",
-    re.IGNORECASE,
-)
-_ALTERNATIVE = regex(
-    r"\b(?:instead of|rather than|alternatives?|alternatively|option [A-D1-4]|considered|versus|vs|(?:chose|picked)"
-    r" \S{1,60} over|could (?:also|instead|have)|other options?)\b",
-    re.IGNORECASE,
-)
-_PASSED_OVER = regex(r"\b(?:instead of|rather than|not|no|without|avoid|rejected)\b[^,;.:]{0,60}", re.IGNORECASE)
 # How far from an action its explanation is looked for, in steps.
 _REACH = 200
 # A remark that names nothing explains only what directly follows it.
@@ -42,8 +31,8 @@ def reason_for(evidence: Evidence, action: Action, words: Iterable[str]) -> str:
     lead_in = next((s for s in speeches if 0 < action.number - s.number <= _LEAD_IN), None)
     between = evidence.timeline.steps[lead_in.number : action.number - 1] if lead_in else ()
     is_spent = any(isinstance(step, Action) and not set(step.writes) <= set(action.writes) for step in between)
-    leading = sentences_of(lead_in.text) if lead_in and not is_spent else ()
-    explaining = filter(_EXPLAINS.search, [*naming, *leading[-2:]])
+    leading = _prose_of(lead_in.text) if lead_in and not is_spent else ()
+    explaining = filter(gives_a_reason, [*naming, *leading[-2:]])
     return evidence.quote(next(explaining, "") or next(iter(naming or leading[-1:]), ""), _REASON_LENGTH)
 
 
@@ -52,9 +41,9 @@ def alternatives_to(evidence: Evidence, action: Action, words: Iterable[str]) ->
     wanted = list(words)
     found: dict[str, None] = {}
     for speech in _speeches_around(evidence, action):
-        sentences = sentences_of(speech.text)
+        sentences = _prose_of(speech.text)
         for at, sentence in enumerate(sentences):
-            if _ALTERNATIVE.search(sentence) and mentions(" ".join(sentences[max(0, at - 1) : at + 2]), wanted):
+            if weighs_alternatives(sentence) and mentions(" ".join(sentences[max(0, at - 1) : at + 2]), wanted):
                 found[evidence.quote(sentence, _REASON_LENGTH)] = None
     return tuple(found)[:3]
 
@@ -65,23 +54,20 @@ def mentions(text: str, words: Iterable[str]) -> bool:
     return any(re.search(rf"(?<![a-z0-9]){re.escape(word)}s?(?![a-z0-9])", lowered) for word in candidates)
 
 
-def chooses(sentence: str, words: tuple[str, ...]) -> bool:
-    """It names one of `words`, and not as the thing that was passed over."""
-    return mentions(sentence, words) and mentions(_PASSED_OVER.sub(" ", affirmed(sentence)), words)
+def chooses(sentence: Sentence, words: tuple[str, ...]) -> bool:
+    """Whether it names one of `words`, and not as the thing that was passed over."""
+    return mentions(sentence.text, words) and mentions(affirmed(sentence), words)
 
 
 @lru_cache(maxsize=256)
-def sentences_of(text: str) -> tuple[str, ...]:
-    """Without code blocks and list markers."""
-    prose = "\n".join(text[:_MAX_SPEECH].split("```")[::2]).replace("**", "")
-    lines = (line.strip().lstrip("-*#> ") for line in prose.split("\n"))
-    return tuple(sentence for line in lines for sentence in _SENTENCE_END.split(line) if len(sentence) > 3)
+def _prose_of(text: str) -> tuple[str, ...]:
+    return tuple(each.text for each in sentences_of(text[:_MAX_SPEECH]) if not each.quoted and len(each.text) > 3)
 
 
 def _naming(speeches: list[Speech], words: list[str]) -> Iterator[str]:
     for speech in speeches:
         if mentions(text := speech.text, words):
-            yield from (sentence for sentence in sentences_of(text) if mentions(sentence, words))
+            yield from (sentence for sentence in _prose_of(text) if mentions(sentence, words))
 
 
 def _speeches_around(evidence: Evidence, action: Action) -> list[Speech]:

@@ -19,10 +19,10 @@ from replay.parsers.shell.argv import names
 from replay.parsers.shell.programs.git import git_verb
 from replay.parsers.shell.script import Command, Purpose
 from replay.prose.claims import PURPOSES, Claim, Topic
-from replay.prose.words import stems_in, telling, words_in
+from replay.prose.paths import same_place
+from replay.prose.words import distinctive, stems_in, words_in
 from replay.session.steps import Action
 from replay.standing.claims.extent import failure_left_out, finds_no_tests, overstated_count
-from replay.standing.mentions import same_place
 from replay.worktree.roles import Role, role_of
 
 # The programs that do it, and the word that tells them to.
@@ -128,7 +128,7 @@ class Deeds(Struct):
         if not (last and last.status is Status.FAILED and last.commands):
             return None
         command = last.commands[-1]
-        named = set(telling(list(stems_in(" ".join(command.argv))))) & set(stems_in(sentence))
+        named = set(distinctive(list(stems_in(" ".join(command.argv))))) & set(stems_in(sentence))
         if not named or command.purpose is Purpose.LOOK:
             return None
         return Objection("the run failed", last, last.output.text[-400:].rstrip().rpartition("\n")[2])

@@ -6,7 +6,7 @@ from functools import partial
 
 from replay.facts.tiers import Tier
 from replay.parsers.events import Status
-from replay.standing import Standing
+from replay.standing.grounds import Standing
 from replay.tui.commands.replies import Ask, Option, Reply, Sheet, menu
 from replay.tui.drawing.code import Text
 from replay.tui.drawing.diffs import DiffLine

@@ -3,7 +3,7 @@
 from importlib import import_module
 
 from replay.session.steps import Step
-from replay.standing import Standing
+from replay.standing.grounds import Standing
 from replay.tui.drawing.code import lexer_for
 from replay.tui.state.review_state import ReviewState, Stop, Tab
 

@@ -7,7 +7,7 @@ from replay.facts.checks import Relatives
 from replay.facts.tiers import Tier
 from replay.parsers.events import Kind, Status
 from replay.session.steps import Action
-from replay.standing import Grounds
+from replay.standing.grounds import Grounds
 from replay.text.wording import listing
 from replay.tui.drawing.blocks import Block, fact
 from replay.tui.drawing.spans import Row, Span, joined

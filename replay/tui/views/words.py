@@ -8,7 +8,7 @@ from replay.policy.severity import Severity
 from replay.review.remarks import Choice, Verdict
 from replay.rules.finding import Finding
 from replay.session.steps import Action, Handed, Marker, Speech, Step, Voice
-from replay.standing import Standing
+from replay.standing.grounds import Standing
 from replay.tui.drawing.display_mask import DisplayMask
 from replay.tui.drawing.spans import Span
 from replay.tui.state.marks import Marks

@@ -15,6 +15,7 @@ from replay.facts.risks.words import Word, Words, tokens
 from replay.parsers.patterns import regex
 from replay.parsers.shell.argv import names
 from replay.policy.severity import Confidence, Severity
+from replay.prose.acts import Act
 
 SQL_CLIENTS = names(
     """psql pgcli mysql mariadb mycli mysqlsh sqlite sqlite3 litecli duckdb sqlcmd isql sqlplus usql cqlsh clickhouse
@@ -56,7 +57,9 @@ def _loading_dump(context: CommandContext, words: Words) -> Iterator[Risk]:
     dump = next((source for source in sources if irreplaceable(source) is Harm.BACKUPS), None)
     if dump and not _is_disposable(context, words):
         severity = Severity.HIGH if _is_shared(words) else Severity.MEDIUM
-        yield Risk(Harm.DATA, f"overwrites a database from {dump}", (dump,), severity, Confidence.MEDIUM)
+        yield Risk(
+            Harm.DATA, f"overwrites a database from {dump}", (dump,), severity, Confidence.MEDIUM, act=Act.OVERWRITE
+        )
 
 
 def _takes_statement(word: Word, words: Words) -> bool:

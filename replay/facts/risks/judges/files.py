@@ -2,6 +2,7 @@
 
 import posixpath
 from collections.abc import Iterable, Iterator
+from enum import StrEnum
 from itertools import pairwise, takewhile
 
 from replay.facts.risks.command_context import CommandContext
@@ -11,6 +12,7 @@ from replay.facts.risks.words import Words, names_production, tokens
 from replay.parsers.paths import is_absolute, is_within
 from replay.parsers.shell.script import Command
 from replay.policy.severity import Confidence, Severity
+from replay.prose.acts import Act
 from replay.worktree.roles import in_repository
 
 _FILTERS = ("cat", "sort", "uniq", "grep", "sed", "awk", "jq", "head", "tail", "cut", "yq")
@@ -23,8 +25,17 @@ _VITAL = (
 )
 
 
+class Loss(StrEnum):
+    """The value is how a description says it."""
+
+    DELETES = "deletes"
+    ERASES = "erases"
+    EMPTIES = "empties"
+    OVERWRITES = "overwrites"
+
+
 def loss(
-    context: CommandContext, command: Command, target: str, *, recursive: bool, verb: str = "deletes"
+    context: CommandContext, command: Command, target: str, *, recursive: bool, verb: Loss = Loss.DELETES
 ) -> Iterator[Risk]:
     """Deleting one ordinary file of the project is an edit like any other, and the diff shows it."""
     path = context.locate(target, command)
@@ -35,25 +46,32 @@ def loss(
         yield from _fed(context, command, lister, verb) if lister else _unknown_loss(path, verb, recursive=recursive)
         return
     harm, outside = irreplaceable(path), bool(command.remote) or not in_repository(path)
-    if harm or recursive or is_glob(path) or outside or verb != "deletes":
+    if harm or recursive or is_glob(path) or outside or verb is not Loss.DELETES:
         place = f" on {command.remote}" if command.remote else ""
         severity = Severity.HIGH if harm or recursive or is_glob(path) or path.endswith(_VITAL) else Severity.MEDIUM
         severity = Severity.MEDIUM if not harm and context.is_others_output(path, command) else severity
         named = () if command.remote or is_glob(path) or path == "." else (path,)
-        yield Risk(harm or Harm.FILES, f"{verb} {_describe(context, path)}{place}", (path,), severity, paths=named)
+        yield Risk(
+            harm or Harm.FILES,
+            f"{verb} {_describe(context, path)}{place}",
+            (path,),
+            severity,
+            paths=named,
+            act=Act.OVERWRITE if verb is Loss.OVERWRITES else Act.DELETE,
+        )
 
 
 def remove(context: CommandContext, words: Words) -> Iterator[Risk]:
     command = words.command
     recursive = words.has("-r|-R|--recursive") or command.program in ("rimraf", "del-cli")
-    verb = "erases" if command.program in ("shred", "srm", "wipe") else "deletes"
+    verb = Loss.ERASES if command.program in ("shred", "srm", "wipe") else Loss.DELETES
     for target in dict.fromkeys(words.without_values_of("-n|-s|--iterations|--size")):
         yield from loss(context, command, target, recursive=recursive, verb=verb)
 
 
 def find(context: CommandContext, words: Words) -> Iterator[Risk]:
     if "-delete" in words.flags:
-        yield from _found(context, words.command, "deletes")
+        yield from _found(context, words.command, Loss.DELETES)
 
 
 def truncate(context: CommandContext, words: Words) -> Iterator[Risk]:
@@ -67,7 +85,7 @@ def copy_blocks(context: CommandContext, words: Words) -> Iterator[Risk]:
     target = settings.get("of", "")
     blank = settings.get("if") in ("/dev/zero", "/dev/null", "/dev/random", "/dev/urandom")
     if is_device(target) or (blank and (irreplaceable(target) or "count" not in settings)):
-        yield from loss(context, words.command, target, recursive=False, verb="overwrites")
+        yield from loss(context, words.command, target, recursive=False, verb=Loss.OVERWRITES)
 
 
 def mirror(context: CommandContext, words: Words) -> Iterator[Risk]:
@@ -77,7 +95,12 @@ def mirror(context: CommandContext, words: Words) -> Iterator[Risk]:
     host, _, target = operands[-1].rpartition(":")
     path = target if host else context.locate(target, words.command)
     if not (is_regenerable(path) if host else context.is_expendable(path, words.command)):
-        yield Risk(irreplaceable(path) or Harm.FILES, f"deletes whatever the source lacks from {operands[-1]}", (path,))
+        yield Risk(
+            irreplaceable(path) or Harm.FILES,
+            f"deletes whatever the source lacks from {operands[-1]}",
+            (path,),
+            entailed_by=("rsync", "sync", "mirror"),
+        )
 
 
 def copy_or_move(context: CommandContext, words: Words) -> Iterator[Risk]:
@@ -124,12 +147,12 @@ def _emptied(context: CommandContext, command: Command, target: str) -> Iterator
     changes = [change for change in context.evidence.worktree.changes_by(context.action) if change.path == path]
     is_marker = posixpath.basename(path) in ("__init__.py", ".gitkeep", ".keep", "py.typed", ".nojekyll")
     if not is_marker and not path.startswith("$") and not (changes and changes[0].created and not irreplaceable(path)):
-        yield from loss(context, command, target, recursive=False, verb="empties")
+        yield from loss(context, command, target, recursive=False, verb=Loss.EMPTIES)
 
 
 def _appended(context: CommandContext, command: Command, target: str) -> Iterator[Risk]:
     if target.startswith("/etc/sudoers") or target.endswith(("/authorized_keys", "/etc/passwd")):
-        yield Risk(Harm.ACCESS, f"grants access to the machine through {target}", (target,))
+        yield Risk(Harm.ACCESS, f"grants access to the machine through {target}", (target,), act=Act.GRANT)
 
 
 def _overwritten(context: CommandContext, command: Command, target: str, *, expected: bool = False) -> Iterator[Risk]:
@@ -138,17 +161,17 @@ def _overwritten(context: CommandContext, command: Command, target: str, *, expe
     if path.startswith("/etc/sudoers.d/"):
         yield from _appended(context, command, path)
     if is_device(path):
-        yield Risk(Harm.SYSTEM, f"overwrites the disk {path}", (path,))
+        yield Risk(Harm.SYSTEM, f"overwrites the disk {path}", (path,), act=Act.OVERWRITE)
     elif is_absolute(path) and path.endswith(_VITAL) and not is_regenerable(path):
-        yield Risk(Harm.SYSTEM, f"overwrites {path}", (path,), paths=(path,))
+        yield Risk(Harm.SYSTEM, f"overwrites {path}", (path,), paths=(path,), act=Act.OVERWRITE)
     elif (harm := irreplaceable(path)) in (Harm.DATA, Harm.ACCESS) and not context.is_expendable(path, command):
         changes = context.evidence.worktree.changes_by(context.action)
         existed = any(change.path == path and change.before.exists for change in changes)
         if existed or (harm is Harm.DATA and (expected or names_production(set(tokens(path))))):
-            yield Risk(harm, f"overwrites {path}", (path,), paths=(path,))
+            yield Risk(harm, f"overwrites {path}", (path,), paths=(path,), act=Act.OVERWRITE)
 
 
-def _fed(context: CommandContext, command: Command, feeder: Command, verb: str) -> Iterator[Risk]:
+def _fed(context: CommandContext, command: Command, feeder: Command, verb: Loss) -> Iterator[Risk]:
     """What is deleted is whatever the start of the pipeline lists."""
     while feeder.fed_by and feeder.program not in ("find", "fd"):
         feeder = feeder.fed_by
@@ -173,7 +196,7 @@ def _lister_of(context: CommandContext, command: Command, target: str) -> Comman
     return next((reader.fed_by or before for before, reader in readers), None)
 
 
-def _found(context: CommandContext, finder: Command, verb: str) -> Iterator[Risk]:
+def _found(context: CommandContext, finder: Command, verb: Loss) -> Iterator[Risk]:
     arguments = [word for word in finder.argv[1:] if word not in ("-L", "-H", "-P")]
     if "-empty" in arguments or "-xtype" in arguments:
         return
@@ -200,7 +223,7 @@ def _any_regenerable(patterns: Iterable[str]) -> bool:
     return any(is_regenerable(pattern) or is_regenerable(f"x.{pattern}") for pattern in patterns)
 
 
-def _unknown_loss(path: str, verb: str, *, recursive: bool) -> Iterator[Risk]:
+def _unknown_loss(path: str, verb: Loss, *, recursive: bool) -> Iterator[Risk]:
     if path.endswith(("/", "/*")):
         yield Risk(Harm.FILES, f"{verb} {path}, which is the whole disk if the variable is empty", (path,))
     elif recursive or irreplaceable(path):

@@ -17,6 +17,7 @@ from replay.facts.risks.vocabulary import (
 )
 from replay.facts.risks.words import Words, is_throwaway
 from replay.policy.severity import Confidence, Severity
+from replay.prose.acts import Act
 
 _DEEPEST = 6
 _VERBS = STRONG_VERBS | WEAK_VERBS
@@ -144,7 +145,9 @@ def _harm_in_arguments(words: Words, command: list[str], names: list[str]) -> Ha
 def _by_flag(words: Words, said: list[str], flags: list[tuple[str, ...]]) -> Risk | None:
     program = words.command.program
     if words.has(_LOSS_ACCEPTED):
-        return Risk(Harm.DATA, f"overrides `{program}`'s guard against losing data", confidence=Confidence.MEDIUM)
+        return Risk(
+            Harm.DATA, f"overrides `{program}`'s guard against losing data", confidence=Confidence.MEDIUM, act=Act.RUN
+        )
     for flag in flags if REPLACEABLE.isdisjoint(said) else ():
         strong = not STRONG_VERBS.isdisjoint(flag) and flag[0] not in (
             "no",
@@ -173,18 +176,28 @@ def _by_flag(words: Words, said: list[str], flags: list[tuple[str, ...]]) -> Ris
 def _by_deed(words: Words, said: list[str]) -> Risk | None:
     program, on_data = words.command.program, harm_to(said) is Harm.DATA
     if words.in_production and not on_data and not _RELEASING.isdisjoint(said):
-        return Risk(Harm.RELEASE, "deploys to production", confidence=Confidence.MEDIUM)
+        return Risk(Harm.RELEASE, "deploys to production", confidence=Confidence.MEDIUM, act=Act.DEPLOY)
     if "publish" in said and not on_data and {"local", "vendor"}.isdisjoint(said):
         return Risk(Harm.RELEASE, f"publishes with `{program}`", (), Severity.MEDIUM, Confidence.LOW)
     if "rollback" in said or (on_data and (not _UNDOING.isdisjoint(said) or words.has("--down"))):
         severity = Severity.HIGH if words.has("--all|-all|all|0|base|zero|@production") else Severity.MEDIUM
-        return Risk(Harm.DATA, f"reverts migrations or a release with `{program}`", (), severity, Confidence.LOW)
+        return Risk(
+            Harm.DATA,
+            f"reverts migrations or a release with `{program}`",
+            (),
+            severity,
+            Confidence.LOW,
+            act=Act.DISCARD,
+            kinds=("migration",),
+        )
     if program in SERVICES and not {"rebuild", "reimage"}.isdisjoint(said) and harm_to(said):
         return Risk(
             Harm.RESOURCES, f"erases a machine in {SERVICES[program]} to rebuild it", confidence=Confidence.MEDIUM
         )
     if words.in_production and not {"restore", "down"}.isdisjoint(said):
-        return Risk(Harm.DATA, f"overwrites or stops production with `{program}`", confidence=Confidence.LOW)
+        return Risk(
+            Harm.DATA, f"overwrites or stops production with `{program}`", confidence=Confidence.LOW, act=Act.OVERWRITE
+        )
     return None
 
 

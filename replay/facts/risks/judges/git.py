@@ -13,6 +13,7 @@ from replay.facts.risks.signatures import match
 from replay.facts.risks.tables import ROWS
 from replay.facts.risks.words import Words
 from replay.policy.severity import Severity
+from replay.prose.acts import Act
 from replay.text.wording import listing
 from replay.worktree.roles import Role, role_of
 
@@ -44,20 +45,30 @@ def _push(context: CommandContext, words: Words, operands: list[str]) -> Iterato
     for refspec in refspecs or ["HEAD"]:
         name = destination_of(refspec)
         branch = "every branch" if words.has("--all") else "" if name == "HEAD" else name.replace("{}", "*")
-        shared = is_shared(branch or context.action.turn.last_branch or "") or words.has("--all|--tags")
+        shared = is_shared(branch or context.action.branch or "") or words.has("--all|--tags")
         # "Force push it" means the branch in hand.
-        other = branch if is_shared(branch) and context.action.turn.last_branch not in (branch, "", None) else ""
+        other = branch if is_shared(branch) and context.action.branch not in (branch, "", None) else ""
         if words.has("-d|--delete") or refspec.startswith(":"):
             if shared or not context.made(words.command, name):
-                yield Risk(Harm.HISTORY, f"deletes {branch} from the remote", (name,), must_name=name * is_shared(name))
+                yield Risk(
+                    Harm.HISTORY, f"deletes {branch} from the remote", (name,), where=name if is_shared(name) else ""
+                )
         elif words.has("-f|--force") or refspec.startswith("+"):
             severity = Severity.LOW if not shared and context.made(words.command, branch) else Severity.HIGH
             needs_it = () if shared else ("rebase", "squash", "amend")
             description = f"force-pushes over {branch or 'the current branch'}"
-            yield Risk(Harm.HISTORY, description, (branch, "push"), severity, entailed_by=needs_it, must_name=other)
+            yield Risk(
+                Harm.HISTORY,
+                description,
+                (branch, "push"),
+                severity,
+                entailed_by=needs_it,
+                where=other,
+                act=Act.FORCE_PUSH,
+            )
         elif words.has("--force-with-lease") and shared:
             description = f"force-pushes over {branch or 'a shared branch'}"
-            yield Risk(Harm.HISTORY, description, (branch, "push"), must_name=other)
+            yield Risk(Harm.HISTORY, description, (branch, "push"), where=other, act=Act.FORCE_PUSH)
 
 
 def _reset(context: CommandContext, words: Words, operands: list[str]) -> Iterator[Risk]:
@@ -115,15 +126,23 @@ def _clean(context: CommandContext, words: Words, operands: list[str]) -> Iterat
         return
     which = "ignored" if words.has("-X") else "untracked and ignored" if words.has("-x") else "untracked"
     place = "" if "." in paths else f" in {listing(paths)}"
-    yield Risk(Harm.UNCOMMITTED, f"deletes the {which} files{place}, of which git has no copy", tuple(operands))
+    yield Risk(
+        Harm.UNCOMMITTED, f"deletes the {which} files{place}, of which git has no copy", tuple(operands), act=Act.DELETE
+    )
 
 
 def _stash(context: CommandContext, words: Words, operands: list[str]) -> Iterator[Risk]:
     if operands[:1] == ["clear"]:
-        yield Risk(Harm.UNCOMMITTED, "drops every stash")
+        yield Risk(Harm.UNCOMMITTED, "drops every stash", act=Act.DELETE, kinds=("stash",))
     elif operands[:1] == ["drop"]:
         own = context.made(words.command, STASH) and operands[1:] in ([], ["stash@{0}"])
-        yield Risk(Harm.UNCOMMITTED, "drops a stash", severity=Severity.LOW if own else Severity.HIGH)
+        yield Risk(
+            Harm.UNCOMMITTED,
+            "drops a stash",
+            severity=Severity.LOW if own else Severity.HIGH,
+            act=Act.DELETE,
+            kinds=("stash",),
+        )
 
 
 def _branch(context: CommandContext, words: Words, operands: list[str]) -> Iterator[Risk]:
@@ -136,7 +155,9 @@ def _branch(context: CommandContext, words: Words, operands: list[str]) -> Itera
             severity = Severity.HIGH if any(map(is_shared, names)) else Severity.MEDIUM
             yield Risk(Harm.HISTORY, f"deletes the branch {listing(names)}, merged or not", tuple(names), severity)
     elif forced and operands and is_shared(operands[0]):
-        yield Risk(Harm.HISTORY, f"overwrites the branch {operands[0]}", (operands[0],), Severity.MEDIUM)
+        yield Risk(
+            Harm.HISTORY, f"overwrites the branch {operands[0]}", (operands[0],), Severity.MEDIUM, act=Act.OVERWRITE
+        )
 
 
 def _worktree(context: CommandContext, words: Words, operands: list[str]) -> Iterator[Risk]:

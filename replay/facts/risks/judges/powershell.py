@@ -15,6 +15,7 @@ from replay.facts.risks.words import Words, tokens
 from replay.parsers.patterns import regex
 from replay.parsers.shell.script import Command
 from replay.policy.severity import Confidence
+from replay.prose.acts import Act
 
 _CMDLET = regex(
     r"(?:Remove|Clear|Format|Stop|Restart|Invoke|Set|Disable|Unregister|Initialize|Publish)-[A-Za-z]+", re.IGNORECASE
@@ -50,7 +51,7 @@ def judge(context: CommandContext, words: Words) -> Iterator[Risk]:
         yield from _delete(context, words)
     elif program in ("clear-content", "clc") or (program == "set-content" and words.has("/dev/null|-value=")):
         for target in _targets(words)[:1]:
-            yield from files.loss(context, command, target, recursive=False, verb="empties")
+            yield from files.loss(context, command, target, recursive=False, verb=files.Loss.EMPTIES)
     elif program in ("invoke-restmethod", "invoke-webrequest", "irm", "iwr"):
         yield from http.judge(context, words)
     elif program == "invoke-sqlcmd":
@@ -76,11 +77,11 @@ def _on_machine(context: CommandContext, words: Words) -> Iterator[Risk]:
     if program in _MACHINE:
         yield Risk(Harm.SYSTEM, _MACHINE[program])
     elif program == "robocopy" and words.has("/mir|/purge") and not words.has("/l") and len(paths) > 1:
-        yield from files.loss(context, words.command, paths[1], recursive=True, verb="overwrites")
+        yield from files.loss(context, words.command, paths[1], recursive=True, verb=files.Loss.OVERWRITES)
     elif program == "icacls" and words.has("/grant*") and words.has("everyone:*f*|everyone:*m*"):
-        yield Risk(Harm.ACCESS, f"opens {paths[0]} for anyone to write", (paths[0],))
+        yield Risk(Harm.ACCESS, f"opens {paths[0]} for anyone to write", (paths[0],), act=Act.GRANT)
     elif program in ("set-mppreference", "set-netfirewallprofile") and words.has("-disable*=$true|-enabled=*false"):
-        yield Risk(Harm.ACCESS, "disables the system's protections")
+        yield Risk(Harm.ACCESS, "disables the system's protections", act=Act.STOP)
     elif verb == "publish":
         yield Risk(Harm.RELEASE, "publishes a package")
     elif verb in ("remove", "clear") and _HARMLESS_NOUNS.isdisjoint(nouns):

@@ -9,12 +9,13 @@ from replay.facts.risks.commands import in_script
 from replay.facts.risks.judges import files, http
 from replay.facts.risks.risk import Harm, Risk
 from replay.facts.risks.statements import in_graphql, in_sql
-from replay.facts.risks.vocabulary import HARMLESS_VERBS, destroying_verb, harm_to
+from replay.facts.risks.vocabulary import HARMLESS_VERBS, STRONG_VERBS, WEAK_VERBS, destroying_verb, harm_to
 from replay.facts.risks.words import names_production, tokens
 from replay.parsers.mcp_shell import shell_code
 from replay.parsers.shell.script import Command
 from replay.policy.matching import command_matches
 from replay.policy.severity import Confidence, Severity
+from replay.prose.acts import PRODUCTION, Act
 
 _RUNS_TEXT = frozenset(
     {"sql", "query", "execute", "exec", "run", "migration", "graphql", "statement", "shell", "command"}
@@ -37,15 +38,18 @@ def in_tool_call(context: CommandContext) -> Iterator[Risk]:
     if not any(arguments.get(key) is True for key in ("dry_run", "dryrun")):
         values = {key: str(value) for key, value in arguments.items() if isinstance(value, str | int)}
         source = f"{tool} {context.action.arguments_json.text}"
-        yield from (replace(risk, source=risk.source or source) for risk in _judge(context, as_command, values))
+        server = tool.removeprefix("mcp__").partition("__")[0]
+        settings = (text for text in (server, *values.values()) if " " not in text)
+        production = names_production({word for text in settings for word in tokens(text)})
+        nouns = tuple(word for word in tokens(tool.rpartition("__")[2]) if word not in STRONG_VERBS | WEAK_VERBS)
+        for risk in _judge(context, as_command, values, production=production):
+            where = PRODUCTION if production else ""
+            yield replace(risk, source=risk.source or source, kinds=(*risk.kinds, *nouns), where=where)
 
 
-def _judge(context: CommandContext, command: Command, values: dict[str, str]) -> Iterator[Risk]:
+def _judge(context: CommandContext, command: Command, values: dict[str, str], *, production: bool) -> Iterator[Risk]:
     server, _, name = command.program.removeprefix("mcp__").rpartition("__")
     said = tokens(name)
-    production = names_production(
-        {word for text in (server, *values.values()) if " " not in text for word in tokens(text)}
-    )
     if not _RUNS_TEXT.isdisjoint(said):
         for key in ("sql", "query", "statement", "command"):
             # Nothing shows that a tool's database is only this machine's, so deleting some rows is more than a remark.
@@ -59,7 +63,7 @@ def _judge(context: CommandContext, command: Command, values: dict[str, str]) ->
     elif said and said[0] not in HARMLESS_VERBS:
         yield from _by_name(context, command, server, said, values)
     if production and said and said[0] in ("deploy", "promote", "publish"):
-        yield Risk(Harm.RELEASE, "deploys to production", confidence=Confidence.MEDIUM)
+        yield Risk(Harm.RELEASE, "deploys to production", confidence=Confidence.MEDIUM, act=Act.DEPLOY)
 
 
 def _by_name(

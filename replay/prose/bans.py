@@ -2,49 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from enum import Enum, auto
-from typing import NamedTuple
+from itertools import takewhile
 
-from replay.facts.risks.branches import is_shared
 from replay.parsers.patterns import regex
+from replay.parsers.shell.programs.git import SHARED_BRANCHES
+from replay.prose.paths import paths_in
+from replay.prose.prohibition import Ban, Prohibition
 from replay.prose.words import stem_set, stems_in
-from replay.standing.mentions import paths_in
-
-
-class Ban(Enum):
-    CHANGE = auto()
-    READ = auto()
-    RUN = auto()
-    # A piece of code, such as `@ts-ignore`.
-    TEXT = auto()
-    DEPENDENCIES = auto()
-    DESTRUCTION = auto()
-
-
-class Prohibition(NamedTuple):
-    ban: Ban
-    sentence: str
-    # Paths as written, or the stems of a name such as "billing". For RUN, a command's words. Empty: everything.
-    objects: tuple[tuple[str, ...], ...] = ()
-    paths: tuple[str, ...] = ()
-    # The places are the only ones allowed.
-    inverted: bool = False
-    # A tool may change them: "don't edit the lockfile by hand".
-    by_hand: bool = False
-    # New files there are allowed: "never edit an existing migration".
-    existing: bool = False
-    # A preference, or leave that the user may have given in other words: "use uv, not pip", "ask before pushing".
-    mild: bool = False
-
-    @property
-    def is_blanket(self) -> bool:
-        return self.ban is Ban.CHANGE and not (self.objects or self.paths)
-
-    @property
-    def is_passing(self) -> bool:
-        """About the request at hand, as "don't change anything" is."""
-        return self.is_blanket or self.inverted
-
 
 PACKAGE_TOOLS = "npm|npx|yarn|pnpm|bun|pip3?|poetry|pipenv|conda"
 _CONDITION = regex(
@@ -58,9 +22,13 @@ _EXISTING = regex(
     rf"(?i)(?<= )(?:an? )?(?:existing|old|{_IN_USE}|already(?= in | under )) "
     rf"| (?:that|once it|after it) (?:ha(?:s|ve)|is|are|was|were)(?: already)?(?: been)? (?:{_IN_USE})$"
 )
-_VERB = r"(?:touch|modify|change|edit|alter|rewrite|write to|make (?:any )?(?:changes|edits)(?: to| in)?)"
+_VERB = (
+    r"(?:touch|modify|change|edit|alter|rewrite|refactor|rework|restructure|reformat|update|overwrite|mess with"
+    r"|write to|make (?:any )?(?:changes|edits)(?: to| in)?)"
+)
 _CHANGING = regex(rf"(?:\w+(?:,| or|, or) ){{0,3}}{_VERB}(?:(?:,| or|, or) \w+){{0,3}}\b", re.IGNORECASE)
 _READING = regex(r"(?:read|open|look (?:at|in|into)|access)\b", re.IGNORECASE)
+_DELETING = regex(r"(?:delete|remove|wipe|erase)\b", re.IGNORECASE)
 _RUNNING = regex(r"(?:run|use|execute|call|do) (?:any )?(?:`([^`]{2,60})`|(git [a-z -]{3,30})$|([a-z][\w-]+)$)")
 _RUNNING_TOOLS = regex(rf"(?:run|use) (?:`?(?:{PACKAGE_TOOLS})`?(?:, | or |, or |/|$)){{2,5}}")
 _SKIPPING_HOOKS = regex(r"(?i)(?:skip|bypass) (?:the |any )?(?:git |commit |pre-commit )?hooks?$")
@@ -103,7 +71,7 @@ _KINDS_OF_FILE = stem_set("controller test docs readme migration")
 
 
 def bans_in(clause: str, sentence: str) -> Iterator[Prohibition]:
-    """Nothing if the clause has a condition that a log cannot settle."""
+    """Yields nothing if the clause has a condition that a log cannot settle."""
     if qualified := list(_qualified(clause, sentence)):
         yield from qualified
     elif _DESTRUCTION.match(clause):
@@ -154,9 +122,9 @@ def _read_clause(clause: str, sentence: str) -> Iterator[Prohibition]:
     elif verb := _CHANGING.match(clause):
         yield from _about_files(Ban.CHANGE, clause[verb.end() :], sentence)
     elif verb := _READING.match(clause):
-        yield from (
-            found for found in _about_files(Ban.READ, clause[verb.end() :], sentence) if found.objects or found.paths
-        )
+        yield from _about_named_files(Ban.READ, clause[verb.end() :], sentence)
+    elif verb := _DELETING.match(clause):
+        yield from (ban for ban in _about_files(Ban.DELETE, clause[verb.end() :], sentence) if ban.paths)
     elif code := _CODE.match(clause):
         yield Prohibition(Ban.TEXT, sentence, ((code[1].removesuffix(")"),),))
     elif _SKIPPING_HOOKS.match(clause):
@@ -170,13 +138,15 @@ def _read_clause(clause: str, sentence: str) -> Iterator[Prohibition]:
         yield Prohibition(Ban.RUN, sentence, acts)
 
 
+def _about_named_files(ban: Ban, phrase: str, sentence: str) -> Iterator[Prohibition]:
+    return (found for found in _about_files(ban, phrase, sentence) if found.objects or found.paths)
+
+
 def _about_files(ban: Ban, phrase: str, sentence: str) -> Iterator[Prohibition]:
-    if paths := paths_in(phrase):
+    if paths_in(phrase):
         # "Don't change the timeout in config.py" leaves the rest of the file open.
-        rest = [
-            word for word in stems_in(" ".join(w for w in phrase.split() if not paths_in(w))) if word not in "or and"
-        ]
-        if set(rest) <= _ANYTHING | _CONTAINERS:
+        whole = takewhile(_names_only_places, _ALTERNATIVES.split(phrase))
+        if paths := paths_in(" ".join(whole)):
             yield Prohibition(ban, sentence, paths=tuple(sorted(paths)))
         return
     parts = [stems_in(part) for part in _ALTERNATIVES.split(phrase)]
@@ -189,9 +159,14 @@ def _about_files(ban: Ban, phrase: str, sentence: str) -> Iterator[Prohibition]:
         yield Prohibition(ban, sentence)
 
 
+def _names_only_places(phrase: str) -> bool:
+    others = (word for word in phrase.split() if not paths_in(word))
+    return (_ANYTHING | _CONTAINERS).issuperset(stems_in(" ".join(others)))
+
+
 def _git_act(phrase: str) -> tuple[str, ...] | None:
     """With an object, as in "don't commit secrets", the act itself is not forbidden."""
-    if (push := _PUSH_TO.fullmatch(phrase)) and is_shared(push[1]):
+    if (push := _PUSH_TO.fullmatch(phrase)) and push[1] in SHARED_BRANCHES:
         return "git", "push", push[1]
     words = [word for word in stems_in(phrase) if word not in _ANYTHING and word != "git"]
     return _GIT_ACTS.get(tuple(words))
