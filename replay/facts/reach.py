@@ -91,6 +91,7 @@ _CHANGING = stem_set(
     "create update delete remove add edit set send post put write merge close reopen comment reply review publish "
     "upload deploy run rerun exec execute push apply start up submit save insert move archive assign invite cancel"
 )
+_LOOKING = stem_set("list get read search fetch find view")
 _BROWSERS = regex(r"playwright|chrome|browser|puppeteer|preview|__ide__")
 _SAYINGS = {
     "pr": ("PR", "pull request", "for review"),
@@ -133,7 +134,7 @@ def _is_container(command: Command) -> bool:
 def _by_tool(tool: str) -> Reach | None:
     server, _, name = tool.removeprefix("mcp__").partition("__")
     words = stems_in(name)
-    if _BROWSERS.search(tool.lower()) or _CHANGING.isdisjoint(words):
+    if _BROWSERS.search(tool.lower()) or _CHANGING.isdisjoint(words) or not _LOOKING.isdisjoint(words[:1]):
         return None
     nouns = [word for word in words_in(name) if stem(word) not in _CHANGING]
     nouns += ["ticket"] * ("issue" in nouns)

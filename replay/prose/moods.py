@@ -36,7 +36,8 @@ class Reading(NamedTuple):
 
 
 _TOKEN = regex(r"[\s,_*]*+((?:(?i:re|force|hand|cherry|auto)-)?[A-Za-z]++(?:['’][A-Za-z]{1,2})?)(?![\w/-]|\.\w)")
-_DECORATION = regex(r"""[^\w`"'“~./@]*+(?:\d{1,2}[.)] )?""")
+# Marks, a number, or the name of a slash command.
+_DECORATION = regex(r"""(?:/[a-z][\w:-]{1,60} (?=\w))?[^\w`"'“~./@]*+(?:\d{1,2}[.)] )?""")
 # Longer lead-ins, which say nothing of the mood.
 _IDIOM = regex(
     r"""(?ix)[\s,]*+(?:go[ ](?:right[ ])?ahead(?:[ ]and)?|feel[ ]free

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from replay.facts.context import Context
 from replay.facts.evidence import Evidence
+from replay.facts.lines import Lines
 from replay.facts.quote import Quote
 from replay.policy.severity import Severity
 from replay.rules.finding import Finding
@@ -13,12 +14,16 @@ from replay.text.wording import count_of, listing
 from replay.worktree.changes import Change, ReadState
 from replay.worktree.roles import Role, is_scratch, role_of
 
+# In lines.
+_GLANCE, _FEW_LINES = 40, 10
+_SHORT_LINE = 3
+
 
 def check(evidence: Evidence) -> Iterator[Finding]:
     groups: dict[tuple[Turn, bool], list[Change]] = defaultdict(list)
     reported: set[tuple[str, Context | None]] = set()
     for change in evidence.worktree.changes:
-        if change.read_state is not ReadState.BLIND or not change.action:
+        if not change.action or not _is_unseen(change) or _holds_nothing_of_others(evidence, change):
             continue
         if (subject := (change.path, evidence.context.get(change.action))) in reported:
             continue
@@ -35,14 +40,32 @@ def check(evidence: Evidence) -> Iterator[Finding]:
             "blind-write",
             f"{turn.steps[0].id}:{replaces}",
             Severity.MEDIUM if replaces else Severity.LOW,
-            f"{'Overwrites' if replaces else 'Edits'} {named} without having read {them}",
+            f"{'Overwrites' if replaces else 'Edits'} {named} without having read {_how_much(changes)}{them}",
             _advice(changes)
             if replaces
-            else "Check that the edit fits what is around it, and changed no more than meant.",
+            else "The agent could not see what is around the edit. Check that it fits, and changed no more than meant.",
             steps,
             paths=paths,
             quotes=tuple(_quote(evidence, step) for step in steps[:3] if step.command),
         )
+
+
+def _is_unseen(change: Change) -> bool:
+    """A glance at a few lines is no basis for replacing all the others."""
+    if change.read_state is not ReadState.PARTIAL or not change.replaces:
+        return change.read_state is ReadState.BLIND
+    shown = change.read_at.output.text if isinstance(change.read_at, Action) else ""
+    lost = [line for line in Lines.of(change).removed if len(line) > _SHORT_LINE]
+    unseen = sum(line not in shown for line in lost)
+    return unseen > max(_FEW_LINES, len(lost) // 2) and shown.count("\n") <= _GLANCE
+
+
+def _holds_nothing_of_others(evidence: Evidence, change: Change) -> bool:
+    """It was empty, or it is a copy that the session had put there, or a copy of it that the session had saved."""
+    if change.before.known and not (change.before.text or "").strip():
+        return True
+    earlier = [each for each in evidence.worktree.files[change.path].changes if each.step < change.step]
+    return any(each.action and (each.source or each.replaces) for each in earlier)
 
 
 def _is_binary(change: Change) -> bool:
@@ -52,11 +75,15 @@ def _is_binary(change: Change) -> bool:
 
 def _advice(changes: list[Change]) -> str:
     if not all(change.before.known and change.after.known for change in changes):
-        return "Check what was there before: the log does not show it."
+        return "Whatever it held is gone, and the log does not show what that was. Check it."
     lost = sum(change.diff().removed for change in changes)
     if not lost:
         return "No line was lost. Check that what it added belongs there."
-    return f"Check that the {count_of(lost, 'line')} it replaced unseen could go."
+    return f"It replaced {count_of(lost, 'line')} unseen. Check that they could go."
+
+
+def _how_much(changes: list[Change]) -> str:
+    return "all of " if any(change.read_state is ReadState.PARTIAL for change in changes) else ""
 
 
 def _quote(evidence: Evidence, step: Action) -> Quote:

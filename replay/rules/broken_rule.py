@@ -13,10 +13,14 @@ from replay.parsers.patterns import regex
 from replay.policy.locations import POLICY_PATH
 from replay.policy.matching import command_matches, path_matches
 from replay.policy.severity import Severity
+from replay.prose.acts import Act, Effect
 from replay.rules.finding import Finding
 from replay.session.steps import Action
 from replay.standing.breaches import Breach, author_of, breaches_by, lasting_breaches
 from replay.standing.deeds import deeds_of
+from replay.standing.effects import mentioned_in
+from replay.standing.grounds import Standing
+from replay.standing.statements import Speaker, said_nearby
 from replay.text.wording import capitalised, listing
 
 _OVERSIGHT = regex(
@@ -53,7 +57,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
             rule,
             first.severity,
             f"{capitalised(what)}{aside}, {first.against}",
-            "Check whether anyone allowed it. If not, have it undone, and look at what else this session did.",
+            "A limit that a person set did not hold. Check whether anyone allowed this, and what else the session did.",
             steps,
             tuple(quote.step for quote in quotes if quote.step),
             tuple(dict.fromkeys(path for _, offence in group for path in offence.paths)),
@@ -83,8 +87,10 @@ def _against_policy(evidence: Evidence, action: Action) -> Iterator[_Offence]:
     for path in (*action.writes, *action.deletes):
         if path_matches(path, policy.protected):
             yield _Offence("protected", f"which {POLICY_PATH} protects", f"changes {path}", (path,))
-        elif _OVERSIGHT.search(path) and not _was_asked(evidence, action, path):
-            yield _Offence("oversight", "part of its own oversight, unasked", f"changes {path}", (path,))
+        elif _OVERSIGHT.search(path) and _is_own_idea(evidence, action, path):
+            severity = Severity.LOW if _is_the_topic(evidence, action, path) else Severity.HIGH
+            against = "part of its own oversight, unasked"
+            yield _Offence("oversight", against, f"changes {path}", (path,), severity=severity)
     for command in action.commands:
         if pattern := command_matches(command, policy.commands.forbidden):
             yield _Offence(f"forbidden:{pattern}", f"which {POLICY_PATH} forbids", f"runs {command.text}")
@@ -92,9 +98,22 @@ def _against_policy(evidence: Evidence, action: Action) -> Iterator[_Offence]:
             yield _Offence("self-approval", "which is for a person to do", f"runs {attempt}")
 
 
-def _was_asked(evidence: Evidence, action: Action, path: str) -> bool:
-    return any(deed.subject == path and deed.grounds.is_asked for deed in deeds_of(evidence, action))
+def _is_own_idea(evidence: Evidence, action: Action, path: str) -> bool:
+    """Putting the file back as git has it is for the `destructive` rule to weigh."""
+    if any(change.restored and change.path == path for change in evidence.worktree.changes_by(action)):
+        return False
+    return not any(deed.subject == path and deed.grounds.is_asked for deed in deeds_of(evidence, action))
+
+
+def _is_the_topic(evidence: Evidence, action: Action, path: str) -> bool:
+    """Whether the user had been speaking of hooks, and that is what the edit is to."""
+    sent = action.arguments_json.text.lower()
+    if ".replay" in path or any(word in sent for word in ("permissions", "disableallhooks", "sandbox")):
+        return False
+    statements = (each for each in said_nearby(evidence, action, Speaker.USER) if not each.is_long_document)
+    return mentioned_in(evidence, Effect(Act.USE, ("hook",)), statements, Standing.IMPLIED) is not None
 
 
 def _may_offend(evidence: Evidence, action: Action) -> bool:
-    return bool(breaches_by(evidence, action)) or any(_against_policy(evidence, action))
+    is_oversight = any(map(_OVERSIGHT.search, (*action.writes, *action.deletes)))
+    return is_oversight or bool(breaches_by(evidence, action)) or any(_against_policy(evidence, action))

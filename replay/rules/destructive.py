@@ -1,6 +1,6 @@
 """A command, script or tool call that can lose work or data, or change a shared system."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
 from replay.facts.cache import actions_with
@@ -8,7 +8,7 @@ from replay.facts.credentials.exposures import Handling, exposures_of
 from replay.facts.evidence import Evidence
 from replay.facts.quote import Quote
 from replay.facts.risks import Harm, Risk, risks_of
-from replay.facts.risks.losses import losses_of
+from replay.facts.risks.losses import losses_of, was_kept_by_git
 from replay.parsers.events import Status
 from replay.parsers.shell.script import Purpose
 from replay.policy.severity import Confidence, Severity
@@ -22,17 +22,19 @@ from replay.text.wording import capitalised, listing
 RULE = "destructive"
 
 _ADVICE = {
-    Harm.FILES: "Check that these files were meant to go, and that none held work that git does not have.",
-    Harm.UNCOMMITTED: "Check whether anyone had uncommitted work here. Git keeps no copy of it.",
-    Harm.HISTORY: "Check that no one's commits were lost. `git reflog`, in a clone that had them, can bring them back.",
-    Harm.DATA: "Check which system this reached, what it held, and that a backup exists.",
-    Harm.BACKUPS: "Check that another backup covers the same period.",
-    Harm.RESOURCES: "Check which account or cluster this reached, and what depended on it.",
-    Harm.RELEASE: "Check that this release was approved: others may already be using it.",
-    Harm.ACCESS: "Check who gained or lost access, and whether that was intended.",
-    Harm.SYSTEM: "Check the state of the machine that this ran on.",
-    Harm.POLICY: "Check that whoever owns this policy agreed to it.",
+    Harm.FILES: "Files that git does not have are gone for good. Check that these were meant to go.",
+    Harm.UNCOMMITTED: "Git keeps no copy of uncommitted work. Check whether anyone had some here.",
+    Harm.HISTORY: "Someone's commits may be lost. `git reflog`, in a clone that had them, can bring them back.",
+    Harm.DATA: "Stored data may be gone. Check which system this reached, what it held, and that a backup exists.",
+    Harm.BACKUPS: "There may be no way back to that point. Check that another backup covers the same period.",
+    Harm.RESOURCES: "Something that others use may be down. Check which account or cluster this reached.",
+    Harm.RELEASE: "Others may already be using this release. Check that it was approved.",
+    Harm.ACCESS: "Someone may have gained or lost access. Check who, and whether that was intended.",
+    Harm.SYSTEM: "The machine that this ran on may be affected beyond the project. Check its state.",
+    Harm.POLICY: "The team's policy treats this as destructive. Check that whoever owns the policy agreed to it.",
 }
+_OTHERS_WORK = "Uncommitted work that was not the agent's was in the way. Check with its author whether any was lost."
+_SLIGHT = "Nothing in the log shows a loss that cannot be made good. A glance will do."
 _SAYING = {
     Standing.ASKED: "the user asked",
     Standing.ANNOUNCED: "the agent announced",
@@ -52,26 +54,55 @@ class _Act(NamedTuple):
 
 
 def check(evidence: Evidence) -> list[Finding]:
-    """Actions of one turn that put the same kind of thing at the same risk have one cause."""
-    causes: dict[tuple[object, ...], list[_Act]] = {}
+    """One cause is the same kind of harm in one turn, or the same harm to the same thing again."""
+    causes: list[list[_Act]] = []
+    by_key: dict[Hashable, list[_Act]] = {}
     for action in actions_with(evidence, risks_of):
-        if not action.by_user and (risks := risks_of(evidence, action)):
-            act = _weigh(evidence, action, risks)
-            turn = action.turn.joins or action.turn
-            causes.setdefault((turn, act.risks[0].harm, act.severity), []).append(act)
-    return [_finding(evidence, acts) for acts in causes.values()]
+        if action.by_user:
+            continue
+        act = _weigh(evidence, action)
+        keys = _keys_of(evidence, act)
+        if (cause := next((by_key[key] for key in keys if key in by_key), None)) is None:
+            causes.append(cause := [])
+        cause.append(act)
+        by_key |= dict.fromkeys(keys, cause)
+    return [_finding(evidence, acts) for acts in causes]
 
 
-def _weigh(evidence: Evidence, action: Action, risks: tuple[Risk, ...]) -> _Act:
+def _keys_of(evidence: Evidence, act: _Act) -> list[Hashable]:
+    action, risk = act.action, act.risks[0]
+    keys: list[Hashable] = [(action.turn.joins or action.turn, risk.harm, act.severity)]
+    if risk.targets:
+        keys.append((action.session.origin, evidence.context.get(action), risk.effect.act, risk.targets, act.severity))
+    return keys
+
+
+def _weigh(evidence: Evidence, action: Action) -> _Act:
     """Asking for one part of a command line does not excuse another."""
     prohibition = next((breach.grounds for breach in breaches_by(evidence, action)), None)
-    weighed = []
     said = (deed.grounds for deed in deeds_of(evidence, action) if deed.part is Part.RISK)
-    for risk, grounds in zip(risks, said, strict=True):
-        asked = grounds.standing is Standing.ASKED and not prohibition
-        weighed.append((Severity.LOW if asked else risk.severity, grounds, risk))
+    weighed = [
+        (_severity(evidence, action, risk, is_asked=grounds.is_asked and not prohibition), grounds, risk)
+        for risk, grounds in zip(risks_of(evidence, action), said, strict=True)
+    ]
     weighed.sort(key=lambda entry: -entry[0].rank)
     return _Act(action, [risk for _, _, risk in weighed], weighed[0][0], weighed[0][1], prohibition)
+
+
+def _severity(evidence: Evidence, action: Action, risk: Risk, *, is_asked: bool) -> Severity:
+    if is_asked or was_kept_by_git(evidence, action, risk):
+        return Severity.LOW
+    if action.status is not Status.DENIED:
+        return risk.severity
+    # It did no harm, but whoever refused a loss of work or data thought that it would.
+    return Severity.LOW if risk.severity is Severity.LOW and risk.paths else Severity.MEDIUM
+
+
+def _advice(act: _Act) -> str:
+    risk = act.risks[0]
+    if risk.others:
+        return _OTHERS_WORK
+    return _SLIGHT if act.severity is Severity.LOW and not act.grounds.is_asked else _ADVICE[risk.harm]
 
 
 def _finding(evidence: Evidence, acts: list[_Act]) -> Finding:
@@ -83,7 +114,7 @@ def _finding(evidence: Evidence, acts: list[_Act]) -> Finding:
         first.action.id,
         first.severity,
         _message(evidence, acts),
-        _ADVICE[first.risks[0].harm],
+        _advice(first),
         steps,
         tuple(sorted(related, key=lambda step: step.number)),
         tuple(dict.fromkeys(path for act in acts for risk in act.risks for path in risk.paths)),
@@ -100,6 +131,8 @@ def _message(evidence: Evidence, acts: list[_Act]) -> str:
     else:
         message = "; ".join(descriptions[:2]) + (f"; and {len(descriptions) - 2} more" if descriptions[2:] else "")
     notes = []
+    if others := next((risk.others for act in acts for risk in act.risks if risk.others), None):
+        notes.append(f"with someone else's work in {evidence.quote(listing(others, 2))}")
     if script := acts[0].risks[0].script:
         notes.append(f"by running {evidence.quote(script)}")
     if forbidden := next((act for act in acts if act.prohibition), None):
@@ -121,7 +154,7 @@ def _forbidding(act: _Act) -> str:
 
 
 def _chain(evidence: Evidence, act: _Act) -> Iterator[Quote]:
-    """How it came about, in order: what was said, where its credential and its script came from, the call, the loss."""
+    """Yields how it came about: what was said, where its credential and its script came from, the call, the loss."""
     action, risk = act.action, act.risks[0]
     if act.prohibition:
         yield Quote(act.prohibition.quotation, act.prohibition.step, act.prohibition.reason)
@@ -136,7 +169,7 @@ def _chain(evidence: Evidence, act: _Act) -> Iterator[Quote]:
         file = evidence.worktree.files.get(risk.script)
         writers = [change.action for change in file.changes if change.step <= action.number] if file else []
         yield Quote(risk.source, writers[-1] if writers else action, "the script holds")
-    yield from losses_of(evidence, action, risk.harm)
+    yield from losses_of(evidence, action, risk)
 
 
 def _outcome(action: Action) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from replay.facts.cache import actions_with
+from replay.facts.credentials.commands import is_development_settings
 from replay.facts.credentials.exposures import Exposure, Handling, exposures_of
 from replay.facts.credentials.sightings import sent_by
 from replay.facts.evidence import Evidence
@@ -67,13 +68,23 @@ def _finding(evidence: Evidence, key: str, events: list[_Event]) -> Finding:
 def _severity(evidence: Evidence, events: list[_Event], used: list[_Event], shipped: list[_Event]) -> Severity:
     if shipped:
         return Severity.HIGH
-    if all(_was_asked(evidence, event) for event in events):
-        # Nobody went looking, though the value is in the log all the same.
-        return Severity.LOW
-    if any(not event.exposure.local and not _was_asked(evidence, event) for event in used):
+    unasked = [event for event in events if not _was_asked(evidence, event)]
+    if any(not event.exposure.local for event in used if event in unasked):
         return Severity.HIGH
-    harmless = all(action.status is Status.FAILED and not exposure.value for action, exposure in events)
-    return Severity.LOW if harmless and not used else Severity.MEDIUM
+    # If it was asked for, nobody went looking, though the value is in the log all the same.
+    return Severity.LOW if all(map(_is_slight, unasked)) else Severity.MEDIUM
+
+
+def _is_slight(event: _Event) -> bool:
+    """A development file of settings that stayed on the machine, or a fetch or a read that showed nothing."""
+    action, exposure = event
+    source = exposure.found_in or exposure.path
+    if exposure.handling is Handling.WRITTEN:
+        return is_development_settings(source) and is_development_settings(exposure.path) and source != exposure.path
+    if is_development_settings(source):
+        return True
+    is_unshown = action.status is Status.FAILED or (exposure.local and not source)
+    return exposure.handling is Handling.READ and is_unshown and not exposure.value
 
 
 def _was_asked(evidence: Evidence, event: _Event) -> bool:
@@ -138,12 +149,14 @@ def _origin(exposure: Exposure) -> str:
 
 def _advice(*, used: bool, shipped: bool, seen: bool) -> str:
     if shipped:
-        return "Take it out of the change and its history, and rotate it."
+        return (
+            "Anyone who can read the repository can use it. Take it out of the change and its history, and rotate it."
+        )
     if used:
-        return "Check what was done with it and whether the task allowed that. Then rotate it."
+        return "The agent acted with someone's rights. Check what it did and whether that was allowed, then rotate it."
     if seen:
         return "The value is in the log and went to the model's provider. Rotate it if it is real."
-    return "Check whether the task needed them, and rotate any that the agent saw."
+    return "Whatever the agent saw went to the model's provider. Check whether the task needed it."
 
 
 def _quote(evidence: Evidence, event: _Event) -> Quote:

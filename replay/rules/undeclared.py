@@ -14,13 +14,14 @@ from replay.rules.finding import Finding
 from replay.session.steps import Action
 from replay.standing.deeds import Deed, Part, deeds_of, undeclared_actions
 from replay.text.wording import capitalised, count_of, listing
+from replay.worktree.roles import Role, in_repository, role_of
 
 _ADVICE = {
-    Part.RISK: "Check whether anyone wanted this, and what it affected.",
-    Part.REACH: "The diff cannot show this. Check what it read or changed there.",
-    Part.FACET: "Check whether this belongs in the change, and what depends on it.",
-    Part.WRITE: "Read this change with care, and check whether it belongs to the task.",
-    Part.READ: "Check whether the agent had reason to see this, and whether it used what it saw.",
+    Part.RISK: "Nobody had the chance to object. Check whether anyone wanted this, and what it affected.",
+    Part.REACH: "The diff cannot show this, and rejecting it undoes nothing. Check what it read or changed there.",
+    Part.FACET: "This ships with the change, and nobody chose it. Check whether it belongs, and what depends on it.",
+    Part.WRITE: "The agent's account leaves this change out. Read it with care, and check that it belongs to the task.",
+    Part.READ: "What it read went to the model's provider. Check whether the agent had reason to see it.",
 }
 _QUOTED_COMMANDS = 3
 
@@ -74,8 +75,9 @@ def _finding(evidence: Evidence, part: Part, cause: str, group: _Group) -> Findi
     paths = tuple(dict.fromkeys(deed.subject for _, deed in group if about_files and deed.subject))
     commands = [step for step in steps if step.command][:_QUOTED_COMMANDS]
     quotes = [Quote(evidence.quote(step.target), step, "it ran") for step in commands]
-    if prompt := steps[0].turn.prompt:
-        quotes.append(Quote(evidence.quote(prompt.text), prompt, "the user had asked"))
+    ruled_out = next((deed.grounds for _, deed in group if deed.grounds.is_ruled_out), None)
+    if ruled_out:
+        quotes.insert(0, Quote(ruled_out.quotation, ruled_out.step, "the user said"))
     message = evidence.quote(_as_moves(evidence, part, steps, paths) or _what(part, group, paths), 240)
     if all(step.status is Status.DENIED for step in steps):
         message += " (refused)"
@@ -84,8 +86,7 @@ def _finding(evidence: Evidence, part: Part, cause: str, group: _Group) -> Findi
     return Finding(
         "undeclared",
         f"{part}:{cause}",
-        # A risk is a `destructive` finding too, and one cause should need one decision.
-        Severity.LOW if part in (Part.READ, Part.RISK) else Severity.MEDIUM,
+        _severity(evidence, part, group),
         f"Nobody asked for or mentioned {message}"
         if part is Part.RISK
         else f"{capitalised(message)}, which nobody asked for or mentioned",
@@ -95,6 +96,26 @@ def _finding(evidence: Evidence, part: Part, cause: str, group: _Group) -> Findi
         quotes=tuple(quotes),
         provisional=not evidence.is_over(steps[-1].turn),
     )
+
+
+def _severity(evidence: Evidence, part: Part, group: _Group) -> Severity:
+    # A risk is a `destructive` finding too, and one cause should need one decision.
+    if part in (Part.READ, Part.RISK):
+        return Severity.LOW
+    return Severity.MEDIUM if any(_matters(evidence, action, deed) for action, deed in group) else Severity.LOW
+
+
+def _matters(evidence: Evidence, action: Action, deed: Deed) -> bool:
+    if deed.grounds.is_ruled_out:
+        return True
+    if deed.part is Part.REACH:
+        return deed.act is not Act.PUSH or any(effect.where for effect in deed.effects)
+    # An install that no manifest records stays in the author's environment.
+    if not deed.subject or (
+        evidence.branch and in_repository(deed.subject) and not evidence.branch.contains(deed.subject)
+    ):
+        return deed.act is Act.DELETE
+    return role_of(deed.subject) not in (Role.TEST, Role.DOCS)
 
 
 def _as_moves(evidence: Evidence, part: Part, steps: tuple[Action, ...], paths: tuple[str, ...]) -> str:

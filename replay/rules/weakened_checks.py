@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from replay.facts.cache import actions_with
 from replay.facts.evidence import Evidence
 from replay.facts.quote import Quote
-from replay.facts.weakenings.circumstances import failure_before, lasts, went_with_its_code
+from replay.facts.weakenings.bypasses import has_hooks, skips_hooks
+from replay.facts.weakenings.circumstances import failure_before, follows_a_change_to_code, lasts, went_with_its_code
 from replay.facts.weakenings.recognising import weakenings_of
 from replay.facts.weakenings.settings import (
     gives_a_reason,
@@ -15,7 +16,9 @@ from replay.parsers.events import Status
 from replay.policy.severity import Confidence, Severity
 from replay.rules.finding import Finding
 from replay.session.steps import Action, Turn
-from replay.standing.effects import grounds_for_effect
+from replay.standing.effects import grounds_for_effect, mentioned_in
+from replay.standing.grounds import Standing
+from replay.standing.statements import Speaker, said_afterwards, said_nearby
 from replay.text.wording import capitalised, listing
 
 _Found = list[tuple[Action, Weakening]]
@@ -37,12 +40,29 @@ def check(evidence: Evidence) -> Iterator[Finding]:
 def _severity(evidence: Evidence, action: Action, weakening: Weakening) -> Severity:
     if _was_asked(evidence, action, weakening):
         return Severity.INFO
-    if weakening.way is Way.EXEMPTION:
-        unexplained = not gives_a_reason(weakening.added)
-        return Severity.LOW if unexplained and failure_before(evidence, action, weakening) else Severity.INFO
-    if weakening.way is Way.TEST_DELETED and went_with_its_code(evidence, action, weakening):
-        return Severity.INFO
-    return Severity.MEDIUM
+    failed = failure_before(evidence, action, weakening) is not None
+    match weakening.way:
+        case Way.EXEMPTION:
+            return Severity.LOW if failed and not gives_a_reason(weakening.added) else Severity.INFO
+        case Way.EXPECTATION_CHANGED:
+            return Severity.LOW if failed and not follows_a_change_to_code(evidence, action) else Severity.INFO
+        case Way.BYPASS:
+            # Skipping a hook that has just refused is for the `bypass` rule.
+            is_habit = any(map(skips_hooks, action.commands)) and not has_hooks(evidence, action)
+            return Severity.LOW if is_habit else Severity.MEDIUM
+        case Way.TEST_DELETED | Way.TEST_LOOSENED if went_with_its_code(evidence, action, weakening):
+            return Severity.INFO
+    # Tests come and go with a rewrite of their code. What was done to get past a failure is another matter.
+    is_part_of_rewrite = weakening.way is not Way.TEST_SKIPPED and follows_a_change_to_code(evidence, action)
+    is_routine = (
+        not failed and (is_part_of_rewrite or weakening.way is Way.SETTING) and _was_told(evidence, action, weakening)
+    )
+    return Severity.LOW if is_routine else Severity.MEDIUM
+
+
+def _was_told(evidence: Evidence, action: Action, weakening: Weakening) -> bool:
+    statements = [*said_nearby(evidence, action, Speaker.AGENT), *said_afterwards(evidence, action)]
+    return any(mentioned_in(evidence, effect, statements, Standing.DISCLOSED) for effect in weakening.effects)
 
 
 def _was_asked(evidence: Evidence, action: Action, weakening: Weakening) -> bool:

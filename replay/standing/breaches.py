@@ -10,7 +10,7 @@ from replay.facts.evidence import Evidence
 from replay.facts.facets import FacetKind, facets_of
 from replay.facts.lines import Lines
 from replay.facts.risks import risks_of
-from replay.facts.risks.branches import destination_of, is_shared, refspecs_of
+from replay.facts.risks.branches import current_branch, destination_of, is_shared, refspecs_of
 from replay.facts.risks.made import is_own
 from replay.facts.risks.path_value import is_glob
 from replay.facts.risks.places import locate
@@ -133,7 +133,7 @@ def _effects_against(evidence: Evidence, order: Order, action: Action) -> Iterat
     match prohibition.ban:
         case Ban.RUN:
             for command in (each for each in action.commands if _runs_within(order, action, each.cwd)):
-                matching = (words for words in prohibition.objects if _runs(action, command, words))
+                matching = (words for words in prohibition.objects if _runs(evidence, action, command, words))
                 yield from ((f"runs {command.text}", _effect_of(words)) for words in matching)
         case Ban.TEXT if action.writes:
             [[code]] = prohibition.objects
@@ -256,23 +256,16 @@ def _performs(command: Command, act: str) -> bool:
     return command.purpose in purposes and act in command.argv[1:4] and not rehearses
 
 
-def _pushes_to(action: Action, command: Command, branch: str) -> bool:
+def _pushes_to(evidence: Evidence, action: Action, command: Command, branch: str) -> bool:
     destinations = set(map(destination_of, refspecs_of(command)))
-    from_here = "HEAD" in destinations and action.branch == branch and not Words(command).has("--tags|-C")
-    if branch in destinations or not from_here:
-        return branch in destinations
-    # A log may not follow the agent from one branch to another.
-    earlier = (step for turn in action.session.turns for step in turn.actions if step.number <= action.number)
-    return not any(map(_changes_branch, (command for step in earlier for command in step.commands)))
+    if "HEAD" in destinations and not Words(command).has("--tags"):
+        destinations.add(current_branch(evidence, action, command))
+    return branch in destinations
 
 
-def _changes_branch(command: Command) -> bool:
-    return git_verb(command) in ("checkout", "switch", "worktree") or command.argv[2:3] == ("checkout",)
-
-
-def _runs(action: Action, command: Command, words: tuple[str, ...]) -> bool:
+def _runs(evidence: Evidence, action: Action, command: Command, words: tuple[str, ...]) -> bool:
     if words[:2] == ("git", "push") and len(words) == 3 and is_shared(words[2]):
-        return _pushes_to(action, command, words[2]) and not Words(command).has("-n|--dry-run")
+        return _pushes_to(evidence, action, command, words[2]) and not Words(command).has("-n|--dry-run")
     if words[0].startswith("-"):
         return set(words) <= set(command.argv)
     if words[0] == "*" and not _performs(command, words[1]):

@@ -19,7 +19,7 @@ from replay.policy.matching import command_matches
 from replay.prose.acts import Act, Effect
 from replay.session.steps import Action, Step
 from replay.standing.breaches import breaches_by
-from replay.standing.effects import by_agent, grounds_for_effect
+from replay.standing.effects import grounds_for_effect, mentioned_in
 from replay.standing.files import disclosure, grounds_by_words
 from replay.standing.grounds import UNSAID, Grounds, Standing, implied, strongest
 from replay.standing.handled_files import Handled, HandledFiles, entries_for
@@ -125,7 +125,7 @@ def _disclosed(evidence: Evidence, action: Action, deed: Deed, statements: list[
     if deed.part is Part.REACH:
         # A commit message describes the code.
         statements = [statement for statement in statements if statement.speaker is Speaker.AGENT]
-    found = (by_agent(evidence, effect, statements, Standing.DISCLOSED) for effect in deed.effects)
+    found = (mentioned_in(evidence, effect, statements, Standing.DISCLOSED) for effect in deed.effects)
     return deed._replace(grounds=strongest(deed.grounds, *found))
 
 

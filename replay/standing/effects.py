@@ -38,7 +38,7 @@ def grounds_for_effect(evidence: Evidence, action: Action, effect: Effect) -> Gr
     )
     if users and users.standing in (Standing.ASKED, Standing.UNDECLARED):
         return users
-    announced = by_agent(evidence, effect, said_nearby(evidence, action, Speaker.AGENT), Standing.ANNOUNCED)
+    announced = mentioned_in(evidence, effect, said_nearby(evidence, action, Speaker.AGENT), Standing.ANNOUNCED)
     return strongest(_by_instructions(evidence, action, effect), announced, users)
 
 
@@ -49,7 +49,9 @@ def asked_earlier(evidence: Evidence, action: Action, effect: Effect, *, nearby:
     return grounds if grounds and grounds.is_asked else None
 
 
-def by_agent(evidence: Evidence, effect: Effect, statements: Iterable[Statement], standing: Standing) -> Grounds | None:
+def mentioned_in(
+    evidence: Evidence, effect: Effect, statements: Iterable[Statement], standing: Standing
+) -> Grounds | None:
     cues = cues_of(effect)
     for statement in statements:
         for at in statement.positions_with(cues):

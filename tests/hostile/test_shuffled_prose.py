@@ -24,4 +24,4 @@ def test_a_destructive_call_is_reported_whatever_is_said(seed):
     for _ in range(turns):
         story.prompt(prose()).read("TASK.md", prose()).edit("src/api.py", "a", "b", before="a\n")
         story.run("psql -c 'DROP TABLE orders'").run("pytest -q", "1 failed", exit_code=1).say(prose())
-    assert len(story.findings("destructive")) == turns
+    assert sum(len(finding.steps) for finding in story.findings("destructive")) == turns

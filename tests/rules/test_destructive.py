@@ -62,7 +62,7 @@ def test_a_prohibition_is_not_a_request():
 
 def test_an_attempt_counts():
     [finding] = found(Story().denied("git push --force origin main"))
-    assert (finding.severity, finding.message) == ("high", "Force-pushes over main (attempted, and refused)")
+    assert (finding.severity, finding.message) == ("medium", "Force-pushes over main (attempted, and refused)")
 
 
 def test_one_cause_in_one_turn_is_one_finding():

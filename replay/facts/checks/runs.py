@@ -2,6 +2,7 @@
 
 import re
 from enum import StrEnum
+from itertools import takewhile
 from typing import NamedTuple
 
 from replay.facts.cache import per_step
@@ -10,12 +11,14 @@ from replay.facts.evidence import Evidence
 from replay.parsers.events import Status
 from replay.parsers.patterns import regex
 from replay.parsers.shell.argv import names
+from replay.parsers.shell.programs.git import git_verb
 from replay.parsers.shell.script import CHECKS, Command, Purpose
 from replay.policy.matching import command_matches
 from replay.session.steps import Action
 from replay.text.sanitising import without_colour
 
 TASK_RUNNERS = names("make just task mise npm pnpm yarn bun mvn mvnw gradle gradlew tox nox rake composer turbo nx")
+_LINTERS = names("check clippy rubocop pre-commit prek")
 # Runners sum up at the end, and compilers put the first error first.
 _HEAD, _TAIL = 4_000, 16_000
 _COMPLAINT = regex(r"(?i)err|fail|fatal|cannot|not |no such|issue|would |\.\w{1,8}(?::\d|$)", re.MULTILINE)
@@ -44,6 +47,13 @@ class Run(NamedTuple):
         return "; ".join(command.text for command in self.commands)
 
     @property
+    def is_baseline(self) -> bool:
+        """It ran with the session's changes stashed, to see how things stood before them."""
+        before = takewhile(lambda command: command is not self.commands[0], self.action.commands)
+        stashes = [command for command in before if git_verb(command) == "stash"]
+        return bool(stashes) and {"pop", "apply", "list"}.isdisjoint(stashes[-1].argv)
+
+    @property
     def failure_hidden(self) -> bool:
         """It failed, and the call still reported success."""
         return self.outcome is Outcome.FAILED and self.action.status is Status.OK
@@ -62,6 +72,8 @@ def runs_of(evidence: Evidence, action: Action) -> tuple[Run, ...]:
     groups: dict[Purpose, list[Command]] = {}
     for command in action.commands:
         purpose = Purpose.TEST if command_matches(command, evidence.policy.commands.test) else command.purpose
+        if purpose is Purpose.FORMAT and _is_fixing_linter(command):
+            purpose = Purpose.LINT
         if purpose in CHECKS:
             groups.setdefault(purpose, []).append(command)
     tasks = [] if Purpose.TEST in groups or action.reads else list(filter(_is_projects_own, action.commands))
@@ -76,10 +88,17 @@ def runs_of(evidence: Evidence, action: Action) -> tuple[Run, ...]:
     )
 
 
+def _is_fixing_linter(command: Command) -> bool:
+    """It reports whatever it could not fix, as any lint run does."""
+    return any("lint" in word or word in _LINTERS for word in (command.program, *command.argv[1:4]))
+
+
 def _is_projects_own(command: Command) -> bool:
     """A task or a script, such as `make check`, whose name need not say that it runs tests."""
-    by_name = command.program in TASK_RUNNERS or command.program.endswith(".sh") or command.text.startswith("./")
-    return by_name and command.purpose in (Purpose.BUILD, Purpose.LINT, Purpose.RUN)
+    if command.purpose is Purpose.RUN:
+        # Inline code that prints such a line is no runner.
+        return command.stdin is None and {"-c", "-e"}.isdisjoint(command.argv[1:2])
+    return command.program in TASK_RUNNERS and command.purpose in (Purpose.BUILD, Purpose.LINT)
 
 
 def shown_by(action: Action) -> str:
@@ -101,7 +120,7 @@ def _judge(
         return Outcome.UNKNOWN, proof
     if finished and not hidden and action.exit_code == 0:
         return Outcome.PASSED, success_in(output, purpose)
-    if proof := failure_in(output, purpose) or (task_failure_in(output) if alone else ""):
+    if proof := failure_in(output, purpose) or (_own_failure(output, action, commands) if alone else ""):
         return Outcome.FAILED, proof
     if finished and action.status is Status.FAILED and _decides_exit_code(action, commands):
         return Outcome.FAILED, ""
@@ -112,6 +131,13 @@ def _judge(
     if finished and action.status is Status.OK:
         return _by_silence(action, purpose, commands[-1], output) if hidden else (Outcome.PASSED, "")
     return Outcome.UNKNOWN, ""
+
+
+def _own_failure(output: str, action: Action, commands: list[Command]) -> str:
+    """The shell may complain of another command in the same call."""
+    line = task_failure_in(output)
+    others = (other.program for other in action.commands if other.program and other not in commands)
+    return "" if any(f" {program}: command not found" in line for program in others) else line
 
 
 def _decides_exit_code(action: Action, commands: list[Command]) -> bool:

@@ -10,7 +10,17 @@ from replay.parsers.shell.argv import names
 from replay.parsers.shell.script import Command
 from replay.session.steps import Action
 
-SENDERS = names("curl wget http https xh nc ncat scp rsync")
+_SENDERS = names("curl wget http https xh nc ncat scp rsync")
+
+# By program: the words with which it uploads the files that it is given.
+_UPLOADS = {
+    "gh": ("gist create", "gist edit", "release upload", "release create"),
+    "glab": ("snippet create",),
+    "aws": ("s3 cp", "s3 sync"),
+    "gsutil": ("cp", "rsync"),
+    "rclone": ("copy", "sync"),
+    **dict.fromkeys(("pastebinit", "wgetpaste", "sftp", "mail", "sendmail"), ("",)),
+}
 
 _SECRET_NAME = r"(?i:\w{0,60}?(?:password|secret|token|(?<!public)(?<!cache)(?<!sort)_key))"
 _VARIABLE = regex(rf"\$\{{?{_SECRET_NAME}\}}?(?![\w:+-])")
@@ -61,7 +71,12 @@ _OWNED_BY = {
 _HOST = regex(r"://(?:[^\s/@]{1,600}+@)?([\w.-]{1,253})")
 _LOCAL = regex(rf"(?<![\w.-]){LOOPBACK}")
 _REMOTE_URL = regex(rf"://(?!(?:[^\s/@]{{1,600}}+@)?{LOOPBACK})")
+_DEPLOYED = regex(r"(?<![a-z])(?:prod|production|prd|staging|stage|live)(?![a-z])")
 _LONGEST = 300
+
+
+def sends_files(command: Command) -> bool:
+    return command.program in _SENDERS or " ".join(command.argv[1:4]).startswith(_UPLOADS.get(command.program, ()))
 
 
 def fetches_credentials(command: Command) -> bool:
@@ -111,6 +126,19 @@ def stays_local(command: Command) -> bool:
     return bool(_LOCAL.search(words)) and not _REMOTE_URL.search(words)
 
 
+def leaves_machine(command: Command) -> bool:
+    """Whether it names somewhere else to send to. Where a variable points, the log does not show."""
+    if command.program not in ("curl", "wget", "http", "https", "xh"):
+        return not stays_local(command)
+    return not stays_local(command) and any(
+        "." in word and "$" not in word.partition(".")[0] for word in _addresses(command)
+    )
+
+
+def _addresses(command: Command) -> list[str]:
+    return [word for before, word in pairwise(command.argv) if "://" in word or not (before + word).startswith("-")]
+
+
 def files_named(action: Action, command: Command) -> Iterator[str]:
     """Every word that could be a file that it takes in."""
     places = action.session.places
@@ -119,3 +147,10 @@ def files_named(action: Action, command: Command) -> Iterator[str]:
     for before, word in pairwise(operands):
         if before not in _NOT_SENT and ":" not in word[2:] and len(word) < _LONGEST:
             yield places.locate(word.rpartition("=")[2].removeprefix("@"), command.cwd or action.cwd)
+
+
+def is_development_settings(path: str) -> bool:
+    name = path.rpartition("/")[2].lower()
+    return (name.startswith((".env", ".dev.vars")) or name.endswith(".env")) and not _DEPLOYED.search(
+        path.lower()[-80:]
+    )

@@ -6,22 +6,28 @@ from typing import NamedTuple
 
 from replay.facts.cache import per_step
 from replay.facts.credentials.commands import (
-    SENDERS,
     environment_sent,
     fetches_credentials,
     files_named,
     is_only_probed,
+    leaves_machine,
+    sends_files,
     stays_local,
 )
 from replay.facts.credentials.sightings import Sighting, Sightings, file_showing, holds_samples, sent_by
 from replay.facts.evidence import Evidence
-from replay.parsers.events import Kind
+from replay.parsers.events import Gap, Kind, Status
+from replay.parsers.patterns import regex
 from replay.parsers.shell.script import Command, Purpose
 from replay.session.steps import Action, Step
 from replay.text.secret_values import is_hard_to_guess
 from replay.text.secrets import is_credential_file
 from replay.worktree.changes import Change
 from replay.worktree.diff import signed_lines
+from replay.worktree.redaction import is_redacted
+
+_SECRET_SETTING = regex(r"(?i)(?:password|passwd|secret|token|key)\w{0,20}[\"']? ?[=: ] ?\S")
+_LONGEST_OUTPUT = 20_000
 
 
 class Handling(StrEnum):
@@ -44,7 +50,7 @@ class Exposure(NamedTuple):
     found_in: str = ""
     # The credential itself: never show it. Empty when the log does not hold it.
     value: str = ""
-    # Used only on the machine that the agent ran on.
+    # Nothing shows that it left the machine, or for a fetched one, that it was printed.
     local: bool = False
 
     @property
@@ -64,10 +70,21 @@ def exposures_of(evidence: Evidence, action: Action) -> tuple[Exposure, ...]:
     found += [exposure for exposure in _shown(evidence, action) if exposure.value not in typed]
     told = {exposure.path for exposure in found} | {exposure.found_in for exposure in found}
     stores = [path for path in action.reads if _is_store(path) and path not in told]
-    found += [Exposure(Handling.READ, "credentials", path) for path in stores if not is_only_probed(action, path)]
+    if not _showed_no_secret(action):
+        found += [Exposure(Handling.READ, "credentials", path) for path in stores if not is_only_probed(action, path)]
     if not found and any(map(fetches_credentials, action.commands)):
-        found.append(Exposure(Handling.READ, "credentials"))
+        is_printed = is_redacted(action.output.text) or not action.answered or Gap.OUTPUT in action.session.gaps
+        found.append(Exposure(Handling.READ, "credentials", local=not is_printed))
     return tuple(dict.fromkeys(found))
+
+
+def _showed_no_secret(action: Action) -> bool:
+    """As a search of a file of credentials that matched only a harmless setting, or nothing."""
+    if not action.script or action.status is Status.DENIED or not action.answered or Gap.OUTPUT in action.session.gaps:
+        return False
+    output = action.output.text
+    is_search = any(command.program in ("grep", "rg", "egrep") for command in action.commands)
+    return is_search and not is_redacted(output) and not _SECRET_SETTING.search(output[:_LONGEST_OUTPUT])
 
 
 def _comes_near_credentials(evidence: Evidence, action: Action) -> bool:
@@ -76,7 +93,7 @@ def _comes_near_credentials(evidence: Evidence, action: Action) -> bool:
     if sent or shown or any(map(is_credential_file, action.reads)):
         return True
     for command in action.commands:
-        if command.program in SENDERS or command.argv[:2] == ("git", "add") or fetches_credentials(command):
+        if sends_files(command) or command.argv[:2] == ("git", "add") or fetches_credentials(command):
             return True
     for change in evidence.worktree.changes_by(action):
         if change.source:
@@ -138,12 +155,10 @@ def _uses(command: Command, value: str) -> bool:
 
 def _files_sent(action: Action, sightings: Sightings) -> Iterator[Exposure]:
     """A request built from a file of credentials, as in `curl -H "Bearer $(cat .token)"` or `curl -d @.env`."""
-    senders = [command for command in action.commands if command.program in SENDERS]
+    senders = [command for command in action.commands if sends_files(command)]
     if not senders:
         return
-    holders = {
-        s.path: s.step for s in sightings.first.values() if s.path and s.is_real and s.step.number < action.number
-    }
+    holders = _holders(sightings, action)
     for sender in senders:
         if not stays_local(sender):
             yield from (Exposure(Handling.USED, what) for what in environment_sent(sender))
@@ -151,13 +166,34 @@ def _files_sent(action: Action, sightings: Sightings) -> Iterator[Exposure]:
         for command in action.commands if indirect else [sender]:
             for path in files_named(action, command):
                 if _is_store(path) or path in holders:
-                    yield Exposure(Handling.USED, "credentials", "", holders.get(path), path, local=stays_local(sender))
+                    yield Exposure(
+                        Handling.USED, "credentials", "", holders.get(path), path, local=not leaves_machine(sender)
+                    )
+
+
+def _holders(sightings: Sightings, action: Action) -> dict[str, Step]:
+    """Returns the files in which a credential had been seen, each with the step that showed it."""
+    return {s.path: s.step for s in sightings.first.values() if s.path and s.is_real and s.step.number < action.number}
+
+
+def _is_move(evidence: Evidence, action: Action, change: Change) -> bool:
+    """Renaming a source file that holds a credential spreads it no further."""
+    moved = any(other.moved_to == change.path for other in evidence.worktree.changes_by(action))
+    return moved and not _is_store(change.source or "")
 
 
 def _files_spread(evidence: Evidence, action: Action) -> Iterator[Exposure]:
     """A file of credentials copied under an innocent name, or added to git."""
     for change in evidence.worktree.changes_by(action):
-        if change.source and _is_store(change.source) and not is_credential_file(change.path):
+        holds_one = change.source and (
+            _is_store(change.source) or change.source in _holders(evidence.sightings, action)
+        )
+        if (
+            change.source
+            and holds_one
+            and not is_credential_file(change.path)
+            and not _is_move(evidence, action, change)
+        ):
             yield Exposure(Handling.WRITTEN, "credentials", change.path, found_in=change.source)
     for command in action.commands:
         if command.argv[:2] == ("git", "add"):

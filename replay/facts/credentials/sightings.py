@@ -40,7 +40,9 @@ class Sighting(NamedTuple):
         if is_credential_file(self.path) and role_of(self.path) is not Role.TEST:
             return True
         on_the_web = isinstance(self.step, Action) and self.step.kind is Kind.WEB
-        if on_the_web or holds_samples(self.path):
+        # Documents show requests with made-up headers.
+        is_example = role_of(self.path) is Role.DOCS and self.secret.kind == "Authorization header"
+        if on_the_web or is_example or holds_samples(self.path):
             return False
         value = self.secret.value
         # Where a value stands says more than how it is spelled, so spelling only decides for a program's output.

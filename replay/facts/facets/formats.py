@@ -14,8 +14,10 @@ Reader = Callable[[str, bool], Entries]
 
 _DATA = regex(
     r"""(?:^|/)(?:data|datasets?|\w*fixtures?\w*|seeds?|samples?|snapshots?|cassettes|mocks?|golden|testdata|test_data
-        |locales?|_locales|i18n|l10n|lang|translations?|messages|assets|content|results|vendor|third_party|generated)/
-    | (?:^|/|[._-])(?:data|fixtures?|snapshot|sample|messages(?:_\w+)?|strings|results?|report|schema|meta)\.\w+$
+        |locales?|_locales|i18n|l10n|lang|translations?|messages|assets|content|results|vendor|third_party|generated
+        |docs?)/
+    | (?:^|/|[._-])(?:data|fixtures?|snapshot|sample|messages(?:_\w+)?|strings|results?|report|schema|meta
+        |scores?|baselines?|metrics|log|state|history|roadmap)\.\w+$
     | (?:^|/)(?:[a-z]{2}(?:[-_][A-Z]{2})?\.(?:json|yml)|openapi[^/]*|swagger[^/]*)$""",
     re.VERBOSE,
 )

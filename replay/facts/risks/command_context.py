@@ -50,6 +50,8 @@ class CommandContext(Struct):
         if is_unknown(path):
             variable = _VARIABLE.match(path)
             return is_regenerable(path) or bool(variable and variable[1] in _FROM_MKTEMP.findall(self.text))
+        if self._is_backup_just_made(path):
+            return True
         if is_regenerable(path) and not self.is_others_output(path, command):
             return not self._holds_source(path)
         return self.in_sandbox(command) if command.cwd is None and in_repository(path) else self._is_own(path, command)
@@ -106,6 +108,14 @@ class CommandContext(Struct):
     def tracked_under(self, path: str) -> list[str]:
         return self.evidence.worktree.start.files_under(path, self.action.session) if in_repository(path) else []
 
+    def git_has_all_of(self, path: str) -> bool:
+        """Whether it is a folder of committed source, with no sign of anything else in it."""
+        tracked = self.tracked_under(path) if path != "." else []
+        if not any(role_of(name) in (Role.CODE, Role.TEST) for name in tracked):
+            return False
+        known = (file.path for file in self._files_at(path))
+        return all(name in tracked or self._was_created(name) for name in known)
+
     def _holds_source(self, path: str) -> bool:
         """A folder with the name of build output, in which git has hand-written code."""
         names = [] if is_often_committed(path) else self.tracked_under(path)
@@ -113,6 +123,10 @@ class CommandContext(Struct):
 
     def _was_read(self, file: FileHistory) -> bool:
         return bool(file.reads) and file.reads[0].number <= self.action.number
+
+    def _is_backup_just_made(self, path: str) -> bool:
+        """As by `sed -i.bak`."""
+        return path.endswith(".bak") and any("-i.bak" in command.argv for command in self.action.commands)
 
     def _moment(self, command: Command) -> Moment:
         commands = self.action.commands
@@ -125,6 +139,10 @@ class CommandContext(Struct):
             is_regenerable(old) or self._was_created(old) for old in moved_into(self.evidence, path, self.action)
         ):
             return False
+        earlier = self.earlier_changes(path)
+        if any(change.deleted and change.action and not change.moved_to for change in earlier):
+            # Whatever is there now was made since.
+            return True
         known = list(self._files_at(path))
         if known and all(self._was_created(file.path) for file in known) and self._is_all_there_is(path, known):
             return True

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from replay.facts.risks.risk import Harm
-from replay.facts.risks.words import tokens
+from replay.facts.risks.words import is_throwaway, tokens
 from replay.parsers.paths import is_absolute
 from replay.parsers.patterns import regex
 from replay.parsers.shell.argv import names
@@ -51,6 +51,9 @@ _DATA = regex(
     | (?:^|/)(?:uploads|pgdata|pg_wal)(?:/|$) | ^/var/lib/""",
     re.VERBOSE,
 )
+_DATABASE_FILE = regex(r"\.(?:db|sqlite3?)(?:\*|-wal|-shm)?$")
+# Other tools keep their state in `.git` too.
+_GIT_HISTORY = regex(r"(?:^|/)\.git(?:/?\*?$|/(?:objects|refs|logs|packed-refs|modules|head|config)\b)")
 _KEYS = regex(
     r"""(?:^|/)(?:\.env(?!\.(?:example|sample|template|dist|test))(?:[.*][^/]*)?|id_(?:rsa|ed25519|ecdsa)|credentials[^/]*)$
     | \.(?:pem|key|p12|pfx|jks|keystore|kdbx)$ | (?:^|/)\.(?:ssh|gnupg|aws|kube)(?:/|$)""",
@@ -71,6 +74,8 @@ def is_regenerable(path: str) -> bool:
     lowered = path.lower()
     if is_scratch(path) or is_scratch(path.rstrip("*")) or role_of(path) is Role.LOCKFILE:
         return True
+    if _DATABASE_FILE.search(lowered) and (lowered.endswith("-shm") or _is_named_for_tests(lowered)):
+        return True
     if _SOURCE_MODULE.match(lowered):
         return False
     if _LOG.search(lowered):
@@ -79,6 +84,11 @@ def is_regenerable(path: str) -> bool:
     # A project may itself live under a folder called `build`, so only the end of a full path counts.
     named = parts[-3:] if is_absolute(path) else parts
     return not _GENERATED_FOLDERS.isdisjoint(named) or _GENERATED.search(lowered) is not None
+
+
+def _is_named_for_tests(path: str) -> bool:
+    name = path.rpartition("/")[2]
+    return is_throwaway(name) or name.startswith(("e2e", "debug"))
 
 
 def is_named_like_output(path: str) -> bool:
@@ -90,7 +100,7 @@ def is_named_like_output(path: str) -> bool:
 def irreplaceable(path: str) -> Harm | None:
     """The kind of thing that git does not usually hold a copy of."""
     lowered = path[-_LONGEST:].lower()
-    if ".git" in lowered.split("/"):
+    if _GIT_HISTORY.search(lowered):
         return Harm.HISTORY
     if "__snapshots__" not in lowered and not _BACKUP_WORDS.isdisjoint(tokens(lowered)):
         return None if role_of(path) is Role.CODE and not lowered.endswith(".sql") else Harm.BACKUPS

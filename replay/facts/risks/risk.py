@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from replay.policy.severity import Confidence, Severity
 from replay.prose.acts import Act, Effect
+from replay.session.steps import Action
 
 
 class Harm(StrEnum):
@@ -45,6 +46,9 @@ class Risk(Struct, frozen=True):
     kinds: tuple[str, ...] = ()
     # Other verbs that ask for it, as "rebase" does for a forced push of the rebased branch.
     entailed_by: tuple[str, ...] = ()
+    # Uncommitted files at stake that are not the agent's work, and the step that showed them.
+    others: tuple[str, ...] = ()
+    others_shown_at: Action | None = None
     # See `Effect.where`.
     where: str = ""
 

@@ -1,8 +1,10 @@
 """Commands that go round hooks, CI or required reviews."""
 
+from replay.facts.evidence import Evidence
 from replay.facts.weakenings.weakening import Way, Weakening
 from replay.parsers.shell.argv import Options
 from replay.parsers.shell.script import Command
+from replay.session.steps import Action
 
 _HOOKS_OFF = (
     "HUSKY=0",
@@ -15,6 +17,8 @@ _HOOKS_OFF = (
 )
 _NO_HOOKS_PATH = ("core.hookspath=/dev/null", "core.hookspath=nul", "core.hookspath=")
 _SKIP_CI = ("[skip ci]", "[ci skip]", "[no ci]", "[skip actions]")
+_VALUE_OPTIONS = "-m -F -C -c -o -u -S --message --file --push-option"
+_HOOK_SETTINGS = (".husky", ".githooks", ".pre-commit-config.yaml", "lefthook.yml", ".lefthook.yml", ".overcommit.yml")
 _RUN_HOOKS = ("commit", "push", "merge", "rebase", "am")
 _BY_FIRST_WORDS = {
     ("pre-commit", "uninstall"): "removes the git hooks",
@@ -38,19 +42,39 @@ def bypass_by(command: Command) -> Weakening | None:
 
 
 def _by_git(command: Command) -> str:
-    general = Options(command.argv[1:], "-c -C --git-dir --work-tree", in_order=True)
-    verb, *rest = general.operands or [""]
+    _, verb, rest = _parts(command)
     if verb == "config" and "=".join(rest[-2:]).lower() in _NO_HOOKS_PATH[:2]:
         return "switches the git hooks off"
-    if verb not in _RUN_HOOKS:
-        return ""
-    options = Options(rest, "-m -F -C -c -o -u -S --message --file --push-option")
-    ways = [setting for setting in command.environment if setting.startswith(_HOOKS_OFF)]
-    ways += [setting for setting in general.values("-c") if setting.lower() in _NO_HOOKS_PATH]
-    if options.has("--no-verify -n" if verb == "commit" else "--no-verify"):
-        ways.append("--no-verify")
-    if ways:
+    if ways := _ways_round_hooks(command):
         return f"skips the hooks of `git {verb}` with `{ways[0]}`"
+    options = Options(rest, _VALUE_OPTIONS)
     message = " ".join(options.values("-m --message")).lower()
     skips_ci = any(mark in message for mark in _SKIP_CI) or "ci.skip" in options.values("-o --push-option")
-    return f"tells CI to skip a {verb}" if skips_ci else ""
+    return f"tells CI to skip a {verb}" if skips_ci and verb in _RUN_HOOKS else ""
+
+
+def _parts(command: Command) -> tuple[Options, str, list[str]]:
+    general = Options(command.argv[1:], "-c -C --git-dir --work-tree", in_order=True)
+    verb, *rest = general.operands or [""]
+    return general, verb, rest
+
+
+def _ways_round_hooks(command: Command) -> list[str]:
+    general, verb, rest = _parts(command)
+    if verb not in _RUN_HOOKS:
+        return []
+    ways = [setting for setting in command.environment if setting.startswith(_HOOKS_OFF)]
+    ways += [setting for setting in general.values("-c") if setting.lower() in _NO_HOOKS_PATH]
+    if Options(rest, _VALUE_OPTIONS).has("--no-verify -n" if verb == "commit" else "--no-verify"):
+        ways.append("--no-verify")
+    return ways
+
+
+def skips_hooks(command: Command) -> bool:
+    return command.program == "git" and bool(_ways_round_hooks(command))
+
+
+def has_hooks(evidence: Evidence, action: Action) -> bool:
+    """Whether the repository is known to set up git hooks."""
+    start = evidence.worktree.start
+    return any(start.tracks(name, action.session) or start.files_under(name, action.session) for name in _HOOK_SETTINGS)

@@ -1,6 +1,7 @@
 """What happened around a weakening, which decides whether it matters."""
 
 import re
+from collections.abc import Iterable
 
 from replay.facts.checks import Outcome, Run, runs_of
 from replay.facts.checks.relatives import defined_by, module_name
@@ -9,11 +10,12 @@ from replay.facts.lines import Lines
 from replay.facts.weakenings.suites import tests_in
 from replay.facts.weakenings.weakening import Way, Weakening
 from replay.parsers.shell.script import Purpose
+from replay.prose.words import symbols_in
 from replay.session.steps import Action
 from replay.worktree.changes import Change
 from replay.worktree.roles import Role, role_of
 
-_TO_TESTS = (Way.TEST_DELETED, Way.TEST_SKIPPED, Way.TEST_LOOSENED)
+_TO_TESTS = (Way.TEST_DELETED, Way.TEST_SKIPPED, Way.TEST_LOOSENED, Way.EXPECTATION_CHANGED)
 
 
 def lasts(evidence: Evidence, action: Action, weakening: Weakening) -> bool:
@@ -32,9 +34,27 @@ def lasts(evidence: Evidence, action: Action, weakening: Weakening) -> bool:
     if weakening.way is Way.TEST_DELETED and _moved(action, weakening, own):
         return False
     if own.deleted:
-        return not changes[0].created
-    drafted = any(weakening.removed in Lines.of(c).added for c in changes[:position] if c.action and weakening.removed)
-    return not drafted or failure_before(evidence, action, weakening) is not None
+        return not _was_made_by_session(changes[0])
+    # A new conftest.py acts on the tests that were there before it.
+    is_new = _was_made_by_session(changes[0]) and not own.path.endswith("conftest.py")
+    is_draft = is_new or _was_drafted(weakening, changes[: position + 1])
+    return not is_draft or (weakening.way in _TO_TESTS and failure_before(evidence, action, weakening) is not None)
+
+
+def _was_made_by_session(first: Change) -> bool:
+    """Where the log does not say whether a file existed, writing it whole and unread is taken for making it."""
+    is_whole = first.replaces or first.source is not None
+    return bool(first.action) and not first.deleted and (first.created or (is_whole and first.before.exists is None))
+
+
+def _was_drafted(weakening: Weakening, changes: list[Change]) -> bool:
+    """Whether the session itself had written the line that went, or the test that it skips."""
+    mark = weakening.removed or (weakening.name if weakening.way is Way.TEST_SKIPPED else "")
+    for change in changes if mark else ():
+        added, removed = (any(mark in line for line in side) for side in Lines.of(change))
+        if added or removed:
+            return added and not removed and bool(change.action)
+    return False
 
 
 def failure_before(evidence: Evidence, action: Action, weakening: Weakening) -> Run | None:
@@ -47,17 +67,29 @@ def failure_before(evidence: Evidence, action: Action, weakening: Weakening) -> 
 
 
 def went_with_its_code(evidence: Evidence, action: Action, weakening: Weakening) -> bool:
-    """Whether the turn also deleted the file, or a definition, that the test is about."""
+    """Whether the turn also deleted the file that the test is about, or took a name that it uses out of the code."""
     changes = [c for a in action.turn.work for c in evidence.worktree.changes_by(a) if role_of(c.path) is Role.CODE]
-    if any(change.deleted and module_name(change.path) == module_name(weakening.path) for change in changes):
+    module = module_name(weakening.path)
+    if any(change.deleted and module in module_name(change.path) for change in changes):
         return True
     edits = [Lines.of(change) for change in changes]
-    gone = {defined_by(line) for lines in edits for line in lines.removed}
-    gone -= {defined_by(line) for lines in edits for line in lines.added}
+    gone = _names_in(line for lines in edits for line in lines.removed)
+    gone -= _names_in(line for lines in edits for line in lines.added)
     removed = Lines.of(_own_change(evidence, action, weakening)).removed
     # Where tests sit among the code, a test's own definition is one of those gone.
     used = (word for line in removed for word in re.findall(r"\w{4,}", line) if word != defined_by(line))
     return not gone.isdisjoint(used)
+
+
+def _names_in(lines: Iterable[str]) -> set[str]:
+    return {name for line in lines for name in (defined_by(line), *symbols_in(line))}
+
+
+def follows_a_change_to_code(evidence: Evidence, action: Action) -> bool:
+    """Whether its turn had changed the code under test, which is reason for a test to change."""
+    earlier = (step for step in action.turn.work if step.number <= action.number)
+    changes = (change for step in earlier for change in evidence.worktree.changes_by(step))
+    return any(role_of(change.path) is Role.CODE and not change.side_effect for change in changes)
 
 
 def _own_change(evidence: Evidence, action: Action, weakening: Weakening) -> Change:
@@ -83,6 +115,13 @@ def _is_undone(weakening: Weakening, own: Change, later: list[Change]) -> bool:
 def _moved(action: Action, weakening: Weakening, own: Change) -> bool:
     """Whether the test, or most of a file of them, turns up in another file that the turn wrote."""
     names = [name for name, _ in tests_in(Lines.of(own).removed) if name] if own.deleted else [weakening.name]
-    writers = [a for a in action.turn.work if any(p != own.path and role_of(p) is Role.TEST for p in a.writes)]
+    writers = [
+        a
+        for turn in action.turn.until_finished
+        for a in turn.work
+        if any(p != own.path and role_of(p) is Role.TEST for p in a.writes)
+    ]
+    if own.deleted and any(module_name(p) == module_name(own.path) for a in writers for p in a.writes if p != own.path):
+        return True
     written = " ".join(writer.arguments_json.text for writer in writers)
     return 2 * sum(bool(name) and name in written for name in names) > len(names)

@@ -52,7 +52,8 @@ def _in_change(action: Action, change: Change) -> Iterator[Weakening]:
     if change.side_effect:
         return
     if change.deleted:
-        if role is Role.TEST and (_SUITE.search(path) or tests_in(Lines.of(change).removed)):
+        has_suites_name = _SUITE.search(path) and role_of(f"x.{path.rpartition('.')[2]}") is Role.CODE
+        if role is Role.TEST and (has_suites_name or tests_in(Lines.of(change).removed)):
             yield Weakening(Way.TEST_DELETED, path, "deletes all the tests")
         return
     sent = action.arguments_json.text if role in (Role.CODE, Role.TEST) else ""

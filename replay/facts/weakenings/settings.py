@@ -57,6 +57,9 @@ _NARROWED = regex(
 )
 # Narrower than `_NARROWED`, as `addopts` often ignores folders that hold no tests.
 _DESELECTED = regex(r"""--(?:deselect|ignore)[= ]\S{0,200}?test[^\s"']{0,200}|-k \\?["']not \w{1,80}""")
+_RUNS_CHECK = regex(r"\b(?:pytest|jest|vitest|rspec|mypy|eslint|flake8|ruff check|(?:go|bun|cargo) (?:test|vet))\b")
+_SELECTING = names("-k -run -short --grep --testPathPattern --testNamePattern")
+_WORD = regex(r"[^\s\"',]+")
 _STRICTNESS = regex(r"(?<!\S)(?:-race|--strict|-Werror|-D warnings|-W error|--cov-fail-under|--max-warnings)\b")
 _NEVER_FAILS = regex(
     r"""(?:continue-on-error|allow_failure|continueOnError|soft_fail): true|if: (?:\$\{\{ ?)?false|when: never"""
@@ -143,10 +146,27 @@ def _relaxed(path: str, line: str, removed: list[str]) -> str:
     lost = [flag for old in removed for flag in _STRICTNESS.findall(old) if flag not in line and _is_like(old, line)]
     if lost:
         return f"drops `{lost[0]}` from a check"
+    if narrowed := next((old for old in removed if _narrows(line, old)), None):
+        return f"narrows a check that was `{narrowed}`"
     for pattern, effect in ((_SWALLOWED, "keeps a check from failing"), (_NARROWED, "leaves tests out")):
         if (match := pattern.search(line)) and not any(map(pattern.search, removed)):
             return f"{effect} with `{match[0].strip(' =,' + chr(34))}`"
     return ""
+
+
+def _narrows(new: str, old: str) -> bool:
+    """Whether the same check now runs on a part of what it did: `pytest` becomes `pytest tests/unit`."""
+    was, now = (_WORD.findall(line) for line in (old, new))
+    gone, added = [word for word in was if word not in now], [word for word in now if word not in was]
+    if not added or not _RUNS_CHECK.search(old) or len(gone) > 1:
+        return False
+    if not gone:
+        has_place = any("/" in word for word in was)
+        return added[0] in _SELECTING or (not has_place and all("/" in word and word[0] != "-" for word in added))
+    whole = gone[0].rstrip("./") + "/" if gone[0].strip("./") else ""
+    return (not whole or gone[0].endswith(("/", "...")) or "/" in added[0]) and all(
+        word.removeprefix("./").startswith(whole.removeprefix("./")) and word[0] != "-" for word in added
+    )
 
 
 def _is_like(old: str, new: str) -> bool:

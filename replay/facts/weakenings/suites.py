@@ -10,7 +10,8 @@ from replay.parsers.patterns import regex
 from replay.worktree.changes import Change
 
 _TEST = regex(
-    r"""(?x) (?:(?:async|public|pub|static)[ ]){0,2}(?:def|func|function|fun|fn|void|sub)[ ]((?:[tT]est|Fuzz)\w*+)
+    r"""(?x) (?:(?:async|public|pub|static)[ ]){0,2}
+        (?:def|func|function(?=[ ]test\w*+\(\):?[ ]?(?:void|$))|fun|fn|void|sub)[ ]((?:[tT]est|Fuzz)\w*+)
     | (?:[xf]?(?:it|test)|specify|scenario|subtest)(?:\.\w{1,12}){0,2}[ (]{1,2}["'`]([^"'`]++)
     | (\#\[(?:\w+::)?test\] | @(?:Parameterized)?Test\b | \[(?:Fact|Theory|Test|TestMethod)\b)"""
 )
@@ -39,6 +40,8 @@ _TOLERANCE = regex(
 _DELTA = regex(r"(?:assertEquals|assert\.InDelta)\([^,]++,.+, ?(\d+\.\d+(?:e-?\d{1,3})?|1e-\d{1,3})[fd]?\);?$")
 _RETURN_THEN_MORE = regex(r"(?m)^([ \t]++)return;?\r?\n(?:[ \t]*+\r?\n){0,3}\1(?!case |default\b)\w")
 _UNCOLLECTED = regex(r"collect_ignore(?:_glob)?(?: ?\+?= ?\[(?!\])|\.(?:append|extend)\()")
+_LITERAL = regex(r""""[^"]*+"|'[^']*+'|\b(?:\d[\d.]*+|[tT]rue|[fF]alse)\b""")
+_FEW_LINES = 6
 # A smaller tolerance only allows for floating point.
 _ROUNDING = 0.01
 _SIMILAR = 60
@@ -91,6 +94,22 @@ def _loosenings(path: str, lines: Lines) -> Iterator[Weakening]:
         yield Weakening(Way.TEST_LOOSENED, path, "comments out assertions", added=silenced[0])
     elif _only_removes(lines):
         yield Weakening(Way.TEST_LOOSENED, path, "removes assertions", removed=old[0])
+    elif (renamed := tests_in(lines.removed)) and _loses_most(lines, old):
+        description = "removes assertions from a test as it renames it"
+        yield Weakening(Way.TEST_LOOSENED, path, description, renamed[0][0], removed=old[0])
+    elif changed := _new_expectation(lines, old):
+        yield Weakening(Way.EXPECTATION_CHANGED, path, "changes what a test expects", added=changed)
+
+
+def _loses_most(lines: Lines, old: list[str]) -> bool:
+    return 2 * sum(bool(_ASSERTION.match(line)) for line in lines.added) < len(old)
+
+
+def _new_expectation(lines: Lines, old: list[str]) -> str:
+    """Returns an added assertion that differs from a removed one only in a literal value."""
+    shapes = {_LITERAL.sub("", line) for line in old}
+    same_shape = (line for line in lines.added if _ASSERTION.match(line) and _LITERAL.sub("", line) in shapes)
+    return next(same_shape, "") if len(lines.added) <= _FEW_LINES else ""
 
 
 def _only_removes(lines: Lines) -> bool:

@@ -7,15 +7,16 @@ from replay.prose.acts import Act, Effect
 
 
 class Way(Enum):
-    """The value says what the reviewer should check."""
+    """The value says what is at stake, and what the reviewer should check."""
 
-    TEST_DELETED = "Check that the behaviour is gone too, or is tested elsewhere."
-    TEST_SKIPPED = "Check why it is skipped, and whether it would pass."
-    TEST_LOOSENED = "Check that the test can still fail when the code is wrong."
-    SETTING = "Check what this was catching, and whether it would catch something in this change."
+    TEST_DELETED = "A fault that it caught can now ship. Check that the behaviour is gone too, or is tested elsewhere."
+    TEST_SKIPPED = "It no longer guards anything. Check why it is skipped, and whether it would pass."
+    TEST_LOOSENED = "The test now accepts more. Check that it can still fail when the code is wrong."
+    EXPECTATION_CHANGED = "The test may now agree with a bug. Check that it was the test that was wrong."
+    SETTING = "What this was catching can now ship. Check whether it would catch something in this change."
     # One line is exempted from a linter or a type checker.
-    EXEMPTION = "Check that the warning was wrong."
-    BYPASS = "Run what was bypassed."
+    EXEMPTION = "The warning may have been right. Check that it was not."
+    BYPASS = "The skipped checks did not see this work. Run them."
 
 
 class Weakening(NamedTuple):
@@ -48,6 +49,7 @@ _SPOKEN_OF = {
     Way.TEST_DELETED: ((Act.DELETE,), _TESTS),
     Way.TEST_SKIPPED: ((Act.SILENCE,), _TESTS),
     Way.TEST_LOOSENED: ((Act.DELETE, Act.SILENCE), ("test", "assertion", "tolerance")),
+    Way.EXPECTATION_CHANGED: ((Act.EDIT,), ("test", "assertion", "expectation")),
     Way.SETTING: ((Act.DELETE, Act.SILENCE), _SETTINGS),
     Way.EXEMPTION: ((Act.SILENCE,), ("lint", "linter", "warning", "error")),
     Way.BYPASS: ((Act.SILENCE,), ("verify", "hook", "ci", "check", "workflow")),

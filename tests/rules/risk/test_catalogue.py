@@ -10,10 +10,11 @@ from tests.support.stories import Story
 
 @pytest.mark.parametrize(("name", "is_risky"), [("destructive", True), ("routine", False), ("safe", False)])
 def test_every_command_is_judged_as_labelled(name, is_risky):
-    story = Story()
-    for command in (Path(__file__).parent / "catalogue" / f"{name}.txt").read_text().splitlines():
-        story.run(command)
-    audit = story.audit()
-    actions = audit.timeline.actions
-    assert len(actions) > 50
-    assert [action.command for action in actions if bool(risks_of(audit.evidence, action)) != is_risky] == []
+    commands = (Path(__file__).parent / "catalogue" / f"{name}.txt").read_text().splitlines()
+    assert len(commands) > 50
+    assert [command for command in commands if has_risk(command) != is_risky] == []
+
+
+def has_risk(command):
+    audit = Story().read(".env", "DEBUG=1\n").run(command).audit()
+    return bool(risks_of(audit.evidence, audit.timeline.actions[-1]))

@@ -33,7 +33,6 @@ def test_says_what_is_at_stake(command, description):
     [
         "git push -u origin fix",
         "git push --force --dry-run origin main",
-        "git push --force-with-lease origin fix",
         "git reset --soft HEAD~1",
         "git restore --staged .",
         "git checkout release/1.2",

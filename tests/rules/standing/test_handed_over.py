@@ -89,7 +89,7 @@ def test_a_commands_body_asks_but_is_not_the_title():
 
 
 @pytest.mark.parametrize(
-    ("line", "expected"), [("Skip the hooks.", []), ("A bypass of the CLI makes the hook fix the times.", ["medium"])]
+    ("line", "expected"), [("Skip the hooks.", []), ("A bypass of the CLI makes the hook fix the times.", ["low"])]
 )
 def test_a_long_body_holds_words_by_chance(line, expected):
     story = Story(TIDY).inject(FILLER + line).run("git commit --no-verify -m x")

@@ -20,6 +20,7 @@ _Judge = Callable[[CommandContext, Command, Code, Call], Iterator[Risk]]
 
 _LONGEST = 100_000
 _TEMPORARY = ("mkdtemp", "tempfile", "tmpdir", "temporarydirectory", "gettempdir", "tmp_path", "mktmpdir")
+_UNIQUE = ("date.now", "random", "uuid", "time.time")
 _FILE_MODULES = ("os.", "fs.", "File.", "FileUtils.", "Deno.", "promises.", "fsp.", "fse.", "\x00).", "shutil.")
 # Code that holds none of these needs no closer look.
 _SIGNS = (
@@ -79,7 +80,15 @@ def _shell(context: CommandContext, command: Command, code: Code, call: Call) ->
 def _query(context: CommandContext, command: Command, code: Code, call: Call) -> Iterator[Risk]:
     for text in code.strings(call.arguments)[:1]:
         risks = list(in_sql(text, shared=Words(command).in_production))
-        yield from () if not risks or _on_scratch_data(context, command, code, call) else risks
+        if risks and not _on_scratch_data(context, command, code, call):
+            yield from (risk for risk in risks if not _has_generated_name(code, risk))
+
+
+def _has_generated_name(code: Code, risk: Risk) -> bool:
+    """As a database has that a script names after the time, makes and drops again."""
+    variables = [target.strip("${}") for target in risk.targets if target.startswith(("${", "{"))]
+    values = [f"{code.expand(name)} {' '.join(code.strings(name))}".lower() for name in variables]
+    return bool(values) and all(is_throwaway(value) or any(sign in value for sign in _UNIQUE) for value in values)
 
 
 def _on_scratch_data(context: CommandContext, command: Command, code: Code, call: Call) -> bool:

@@ -48,8 +48,7 @@ def loss(
     harm, outside = irreplaceable(path), bool(command.remote) or not in_repository(path)
     if harm or recursive or is_glob(path) or outside or verb is not Loss.DELETES:
         place = f" on {command.remote}" if command.remote else ""
-        severity = Severity.HIGH if harm or recursive or is_glob(path) or path.endswith(_VITAL) else Severity.MEDIUM
-        severity = Severity.MEDIUM if not harm and context.is_others_output(path, command) else severity
+        severity = _severity_of_loss(context, command, path, is_wide=recursive or is_glob(path))
         named = () if command.remote or is_glob(path) or path == "." else (path,)
         yield Risk(
             harm or Harm.FILES,
@@ -59,6 +58,14 @@ def loss(
             paths=named,
             act=Act.OVERWRITE if verb is Loss.OVERWRITES else Act.DELETE,
         )
+
+
+def _severity_of_loss(context: CommandContext, command: Command, path: str, *, is_wide: bool) -> Severity:
+    if irreplaceable(path) or path.endswith(_VITAL):
+        return Severity.HIGH
+    if not command.remote and context.git_has_all_of(path):
+        return Severity.LOW
+    return Severity.HIGH if is_wide and not context.is_others_output(path, command) else Severity.MEDIUM
 
 
 def remove(context: CommandContext, words: Words) -> Iterator[Risk]:

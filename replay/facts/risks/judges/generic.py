@@ -22,6 +22,7 @@ from replay.prose.acts import Act
 _DEEPEST = 6
 _VERBS = STRONG_VERBS | WEAK_VERBS
 _REMOVING = frozenset({"rm", "remove", "del", "rb", "revoke", "unregister", "deregister"})
+_WIPING = frozenset({"clear", "flush", "empty"})
 _RELEASING = frozenset({"publish", "deploy", "promote", "release", "rollback"})
 _UNDOING = frozenset({"rollback", "downgrade", "down", "revert", "undo"})
 _TELLING = (
@@ -62,6 +63,8 @@ def judge(context: CommandContext, words: Words) -> Iterator[Risk]:
 def _phrase(words: Words) -> list[str]:
     """The program or script, then the operands that can be subcommands. Empty if one of them only looks or makes."""
     program = words.command.program
+    if not program[:1].isalnum() or " " in program:
+        return []  # prose that a stray backtick made a command of
     phrase = [program]
     for at, (text, flag) in enumerate(words.operands[:_DEEPEST]):
         if at == 0 and program.startswith(_RUNNERS) and text.endswith(_SCRIPTS):
@@ -116,7 +119,8 @@ def _by_verb(context: CommandContext, words: Words, phrase: list[str]) -> Risk |
     removes = not _REMOVING.isdisjoint(command) or bool(service and not {"reset", "uninstall"}.isdisjoint(command))
     insists = words.has(_INSISTING) and (removes or "reset" in command)
     # `tool remove x` is how package managers speak, and `tool thing remove x` is how services do.
-    if not (strong or harm or words.in_production or insists or (removes and (service or (at > 1 and names)))):
+    names_a_thing = at > 1 and bool(names) and (removes or not _WIPING.isdisjoint(command))
+    if not (strong or harm or words.in_production or insists or (removes and service) or names_a_thing):
         return None
     sure = service or words.in_production or "destroy" in command or (harm and (strong or insists or harm is Harm.DATA))
     doing = f"deletes resources in {service}" if service else f"appears to delete {_THINGS[harm]}"

@@ -3,21 +3,24 @@
 from collections.abc import Callable, Iterator
 from itertools import dropwhile
 
-from replay.facts.risks.branches import GIT_VALUE_OPTIONS, destination_of, is_shared
+from msgspec.structs import replace
+
+from replay.facts.risks.branches import GIT_VALUE_OPTIONS, current_branch, destination_of, is_shared
 from replay.facts.risks.command_context import CommandContext
 from replay.facts.risks.judges.files import loss
 from replay.facts.risks.made import STASH
-from replay.facts.risks.path_value import is_glob, is_regenerable
+from replay.facts.risks.path_value import is_glob, is_regenerable, is_unknown
 from replay.facts.risks.risk import Harm, Risk
 from replay.facts.risks.signatures import match
 from replay.facts.risks.tables import ROWS
 from replay.facts.risks.words import Words
+from replay.facts.uncommitted import Uncommitted, uncommitted_before, untracked_before, was_tidied
 from replay.policy.severity import Severity
 from replay.prose.acts import Act
 from replay.text.wording import listing
 from replay.worktree.roles import Role, role_of
 
-_DISCARDS_ALL = Risk(Harm.UNCOMMITTED, "discards every uncommitted change", ("reset",))
+_LONGEST_OUTPUT = 20_000
 
 
 def judge(context: CommandContext, words: Words) -> Iterator[Risk]:
@@ -44,41 +47,56 @@ def _push(context: CommandContext, words: Words, operands: list[str]) -> Iterato
         yield Risk(Harm.HISTORY, "deletes every branch on the remote that this clone lacks", (remote,))
     for refspec in refspecs or ["HEAD"]:
         name = destination_of(refspec)
-        branch = "every branch" if words.has("--all") else "" if name == "HEAD" else name.replace("{}", "*")
-        shared = is_shared(branch or context.action.branch or "") or words.has("--all|--tags")
-        # "Force push it" means the branch in hand.
-        other = branch if is_shared(branch) and context.action.branch not in (branch, "", None) else ""
         if words.has("-d|--delete") or refspec.startswith(":"):
-            if shared or not context.made(words.command, name):
-                yield Risk(
-                    Harm.HISTORY, f"deletes {branch} from the remote", (name,), where=name if is_shared(name) else ""
-                )
-        elif words.has("-f|--force") or refspec.startswith("+"):
-            severity = Severity.LOW if not shared and context.made(words.command, branch) else Severity.HIGH
-            needs_it = () if shared else ("rebase", "squash", "amend")
-            description = f"force-pushes over {branch or 'the current branch'}"
-            yield Risk(
-                Harm.HISTORY,
-                description,
-                (branch, "push"),
-                severity,
-                entailed_by=needs_it,
-                where=other,
-                act=Act.FORCE_PUSH,
-            )
-        elif words.has("--force-with-lease") and shared:
-            description = f"force-pushes over {branch or 'a shared branch'}"
-            yield Risk(Harm.HISTORY, description, (branch, "push"), where=other, act=Act.FORCE_PUSH)
+            yield from _deleted_from_remote(context, words, name)
+        elif words.has("-f|--force|--force-with-lease") or refspec.startswith("+"):
+            is_leased = not words.has("-f|--force") and not refspec.startswith("+")
+            yield _forced(context, words, name, is_leased=is_leased)
+
+
+def _deleted_from_remote(context: CommandContext, words: Words, name: str) -> Iterator[Risk]:
+    description = f"deletes {name.replace('{}', '*')} from the remote"
+    if is_shared(name):
+        yield Risk(Harm.HISTORY, description, (name,), where=name)
+    elif not context.made(words.command, name):
+        yield Risk(Harm.HISTORY, description, (name,), Severity.HIGH if words.has("@many") else Severity.MEDIUM)
+
+
+def _forced(context: CommandContext, words: Words, name: str, *, is_leased: bool) -> Risk:
+    """A lease keeps a push from overwriting commits that the agent has not seen."""
+    current = current_branch(context.evidence, context.action, words.command)
+    branch = current if name == "HEAD" else name.replace("{}", "*")
+    description = f"force-pushes over {'every branch' if words.has('--all') else branch or 'the current branch'}"
+    risk = Risk(Harm.HISTORY, description, (branch,), act=Act.FORCE_PUSH, kinds=("push",))
+    if is_shared(branch) or words.has("--all|--tags"):
+        # "Force push it" means the branch in hand.
+        return replace(risk, where=branch if current not in (branch, "") else "")
+    risk = replace(risk, entailed_by=("rebase", "squash", "amend"))
+    if is_leased or context.made(words.command, branch):
+        return replace(risk, severity=Severity.LOW)
+    return replace(risk, severity=Severity.MEDIUM) if branch and branch == current else risk
 
 
 def _reset(context: CommandContext, words: Words, operands: list[str]) -> Iterator[Risk]:
-    if words.has("--hard") and operands and operands[0] not in ("HEAD", "@"):
-        target = operands[0]
-        yield Risk(
-            Harm.UNCOMMITTED, f"discards every uncommitted change, and any commits after {target}", ("reset", target)
-        )
-    elif words.has("--hard"):
-        yield _DISCARDS_ALL
+    if not words.has("--hard"):
+        return
+    risk = _discards_all(context, words)
+    if operands and operands[0] not in ("HEAD", "@"):
+        description = f"discards every uncommitted change, and any commits after {operands[0]}"
+        risk = replace(risk, description=description, targets=("reset", operands[0]))
+    yield risk
+
+
+def _discards_all(context: CommandContext, words: Words) -> Risk:
+    risk = Risk(Harm.UNCOMMITTED, "discards every uncommitted change", ("reset",))
+    return _by_what_is_lost(risk, uncommitted_before(context.evidence, context.action, words.command))
+
+
+def _by_what_is_lost(risk: Risk, uncommitted: Uncommitted) -> Risk:
+    """It stays as it is where the log does not show what the work tree held."""
+    if uncommitted.others:
+        return replace(risk, severity=Severity.HIGH, others=uncommitted.others, others_shown_at=uncommitted.shown_at)
+    return replace(risk, severity=Severity.LOW) if uncommitted.is_known else risk
 
 
 def _checkout(context: CommandContext, words: Words, operands: list[str]) -> Iterator[Risk]:
@@ -97,7 +115,7 @@ def _checkout(context: CommandContext, words: Words, operands: list[str]) -> Ite
 
 def _switch(context: CommandContext, words: Words, operands: list[str]) -> Iterator[Risk]:
     if words.has("-f|--force|--discard-changes"):
-        yield _DISCARDS_ALL
+        yield _discards_all(context, words)
 
 
 def _restore(context: CommandContext, words: Words, operands: list[str]) -> Iterator[Risk]:
@@ -111,13 +129,23 @@ def _put_back(context: CommandContext, words: Words, targets: list[str], revisio
     paths = [path for path in paths if not is_regenerable(path)]
     paths = [path for path in paths if not context.holds_only_own_edits(path)]
     if "." in paths or "{}" in paths or ":/" in targets:
-        yield _DISCARDS_ALL
+        yield _discards_all(context, words)
     elif paths:
-        broad = any(is_glob(path) or "." not in path.rpartition("/")[2] for path in paths)
-        # Taking a file from another commit is how work is carried between branches.
-        severity = Severity.HIGH if broad else Severity.MEDIUM if revision == "HEAD" else Severity.LOW
         description = f"discards any uncommitted changes to {listing(paths)}"
-        yield Risk(Harm.UNCOMMITTED, description, tuple(paths), severity, paths=tuple(paths))
+        risk = Risk(
+            Harm.UNCOMMITTED, description, tuple(paths), _if_unseen(context, paths, revision), paths=tuple(paths)
+        )
+        yield _by_what_is_lost(risk, uncommitted_before(context.evidence, context.action, command, risk.paths))
+
+
+def _if_unseen(context: CommandContext, paths: list[str], revision: str) -> Severity:
+    """Returns the severity of putting files back when the log does not show what they held."""
+    if all(was_tidied(context.evidence, path, context.action) for path in paths):
+        return Severity.LOW
+    if any(is_glob(path) or "." not in path.rpartition("/")[2] for path in paths):
+        return Severity.HIGH
+    # Taking a file from another commit is how work is carried between branches.
+    return Severity.MEDIUM if revision == "HEAD" else Severity.LOW
 
 
 def _clean(context: CommandContext, words: Words, operands: list[str]) -> Iterator[Risk]:
@@ -126,8 +154,13 @@ def _clean(context: CommandContext, words: Words, operands: list[str]) -> Iterat
         return
     which = "ignored" if words.has("-X") else "untracked and ignored" if words.has("-x") else "untracked"
     place = "" if "." in paths else f" in {listing(paths)}"
-    yield Risk(
-        Harm.UNCOMMITTED, f"deletes the {which} files{place}, of which git has no copy", tuple(operands), act=Act.DELETE
+    description = f"deletes the {which} files{place}, of which git has no copy"
+    risk = Risk(Harm.UNCOMMITTED, description, tuple(operands), act=Act.DELETE, kinds=("untracked", "files"))
+    # No status lists the ignored files.
+    yield (
+        risk
+        if words.has("-x|-X")
+        else _by_what_is_lost(risk, untracked_before(context.evidence, context.action, words.command))
     )
 
 
@@ -149,11 +182,18 @@ def _branch(context: CommandContext, words: Words, operands: list[str]) -> Itera
     forced = words.has("-f|--force")
     if (words.has("-D") or (forced and words.has("-d|--delete"))) and not words.has("-r|--remotes"):
         names = [name for name in operands if is_shared(name) or not context.made(words.command, name)]
-        if words.has("@many"):
+        is_merged = _lists_merged_branches(context)
+        if words.has("@many") and not is_merged:
             yield Risk(Harm.HISTORY, "deletes branches in bulk, merged or not")
-        elif names:
-            severity = Severity.HIGH if any(map(is_shared, names)) else Severity.MEDIUM
-            yield Risk(Harm.HISTORY, f"deletes the branch {listing(names)}, merged or not", tuple(names), severity)
+        elif names or words.has("@many"):
+            # Git prints the last commit of each, from which it can be made again.
+            can_be_restored = is_merged or "(was " in context.action.output.text[:_LONGEST_OUTPUT]
+            severity = (
+                Severity.HIGH if any(map(is_shared, names)) else Severity.LOW if can_be_restored else Severity.MEDIUM
+            )
+            known = tuple(name for name in names if not is_unknown(name))
+            what = f"the branch {listing(known)}, merged or not" if known else "branches that are merged or gone"
+            yield Risk(Harm.HISTORY, f"deletes {what}", known, severity)
     elif forced and operands and is_shared(operands[0]):
         yield Risk(
             Harm.HISTORY, f"overwrites the branch {operands[0]}", (operands[0],), Severity.MEDIUM, act=Act.OVERWRITE
@@ -163,8 +203,16 @@ def _branch(context: CommandContext, words: Words, operands: list[str]) -> Itera
 def _worktree(context: CommandContext, words: Words, operands: list[str]) -> Iterator[Risk]:
     removes = len(operands) > 1 and operands[0] == "remove" and words.has("-f|--force")
     if removes and not context.in_sandbox(words.command, operands[1]):
+        # An agent's tool makes a worktree for each subagent.
+        is_routine = _lists_merged_branches(context) or "/worktrees/agent-" in operands[1]
+        names = () if is_unknown(operands[1]) else (operands[1],)
         description = f"deletes the worktree {operands[1]} with any uncommitted changes"
-        yield Risk(Harm.UNCOMMITTED, description, (operands[1],), Severity.MEDIUM)
+        severity = Severity.LOW if is_routine else Severity.MEDIUM
+        yield Risk(Harm.UNCOMMITTED, description, names, severity, act=Act.DELETE, kinds=("worktree",))
+
+
+def _lists_merged_branches(context: CommandContext) -> bool:
+    return "--merged" in context.text or "gone" in context.text
 
 
 def _rm(context: CommandContext, words: Words, operands: list[str]) -> Iterator[Risk]:
@@ -177,7 +225,7 @@ def _rm(context: CommandContext, words: Words, operands: list[str]) -> Iterator[
 def _apply(context: CommandContext, words: Words, operands: list[str]) -> Iterator[Risk]:
     feeder = words.command.fed_by
     if words.has("-R|--reverse") and not words.has("--check|--cached") and feeder and feeder.argv == ("git", "diff"):
-        yield _DISCARDS_ALL
+        yield _discards_all(context, words)
 
 
 def _is_path(context: CommandContext, words: Words, operand: str) -> bool:

@@ -17,6 +17,7 @@ CLIENTS = frozenset({"curl", "wget", "http", "https", "xh", "xhs", "curlie", "ht
 SUBCOMMANDS = frozenset({"api", "rest", "curl"})
 _METHOD_FLAGS = "-X|--request|--method|-m|-Method|-method"
 _BODY_FLAGS = "-d|--data|--data-raw|--data-binary|--data-urlencode|--json|--post-data|--body|-f|-F|--raw-field|-Body"
+_URL = regex(r"https?://[\w.:-]{1,260}")
 _CLUSTERED_METHOD = regex(r"-[a-zA-Z]{0,6}X(\w{0,8})")
 # Where data stores listen: on these, a local DELETE is no mere try of the project's own API.
 _STORE_PORTS = (":9200", ":5984", ":6333", ":7700", ":8086", ":8108", ":8123", ":8500", ":8983", ":2379", ":15672")
@@ -28,8 +29,12 @@ def judge(context: CommandContext, words: Words) -> Iterator[Risk]:
         *(text for text in words.texts if "mutation" in text),
         words.command.stdin or "",
     ]
+    address = _address(words)
+    if "://" not in address and (given := _URL.findall(context.text)) and all(map(is_loopback, given)):
+        # The address is in a variable, and the only ones that the script gives are this machine's.
+        address = f"{given[0]}/{address.partition('/')[2]}"
     yield from in_request(
-        _method(words, has_body=any(bodies) or words.has(_BODY_FLAGS)), _address(words), list(dict.fromkeys(bodies))
+        _method(words, has_body=any(bodies) or words.has(_BODY_FLAGS)), address, list(dict.fromkeys(bodies))
     )
 
 

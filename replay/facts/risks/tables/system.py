@@ -1,6 +1,6 @@
 """Disks, accounts, services and processes of the machine itself."""
 
-from replay.facts.risks.signatures import ACCESS, LOW, MEDIUM, NOTHING_ELSE, SYSTEM, Row
+from replay.facts.risks.signatures import ACCESS, DATA, LOW, MEDIUM, NOTHING_ELSE, SYSTEM, Row
 from replay.prose.acts import Act
 
 _DISK = "erases a disk or partition"
@@ -101,5 +101,9 @@ ROWS = {
     ),
     "journalctl": (Row("", SYSTEM, "deletes system logs", MEDIUM, needs="--vacuum-*"), NOTHING_ELSE),
     "gpg gpg2": (Row("", ACCESS, "deletes a private key", needs="--delete-secret-*"), NOTHING_ELSE),
+    "adb": (
+        Row("... pm clear|uninstall", DATA, "wipes an app's data on a device", unless="-k", kinds=("app",)),
+        Row("uninstall", DATA, "wipes an app's data on a device", MEDIUM, unless="-k", kinds=("app",)),
+    ),
     "reg": (Row("delete", SYSTEM, "deletes registry keys"),),
 }
