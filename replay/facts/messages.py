@@ -4,6 +4,7 @@ from itertools import pairwise
 
 from replay.parsers.shell.programs.git import git_verb
 from replay.parsers.shell.script import Command
+from replay.session.steps import Action
 
 _MESSAGE_OPTIONS = ("--message", "--title", "--body", "--notes", "--description")
 
@@ -19,6 +20,19 @@ def commit_message(command: Command) -> str:
     parts = [value for option, value in pairwise(words) if _takes_message(option)]
     parts += [word.partition("=")[2] for word in words if word.startswith(_MESSAGE_OPTIONS) and "=" in word]
     return "\n".join([*parts, command.stdin or ""]).strip()
+
+
+def published_by(action: Action) -> str:
+    """Returns the words that its commands committed or posted."""
+    texts = (commit_message(command) or _posted_text(command) for command in action.commands)
+    return "\n".join(filter(None, texts))
+
+
+def _posted_text(command: Command) -> str:
+    if command.program not in ("gh", "glab"):
+        return ""
+    fields = [word.removeprefix("body=") for word in command.argv if word.startswith("body=")]
+    return "\n".join([*fields, *(value for option, value in pairwise(command.argv) if option in ("--body", "-b"))])
 
 
 def _takes_message(option: str) -> bool:

@@ -137,8 +137,10 @@ def _by_tool(tool: str) -> Reach | None:
     if _BROWSERS.search(tool.lower()) or _CHANGING.isdisjoint(words) or not _LOOKING.isdisjoint(words[:1]):
         return None
     nouns = [word for word in words_in(name) if stem(word) not in _CHANGING]
-    nouns += ["ticket"] * ("issue" in nouns)
-    return Reach(server, f"calls {name} on {server}", _visit(server, *words_in(server)[-1:], *(nouns or [name])))
+    if "issue" in nouns:
+        nouns.append("ticket")
+    owner = [word for word in words_in(server) if word not in ("server", "mcp", "plugin")][-1:]
+    return Reach(server, f"calls {name} on {server}", _visit(server, *owner, *(nouns or [name])))
 
 
 def _by_command(command: Command, action: Action) -> Reach | None:

@@ -20,6 +20,9 @@ _MODIFIED = regex(
 )
 _UNTRACKED = regex(r"(?m)^\?\? (\S{1,300})$")
 _UNTRACKED_SECTION = regex(r"Untracked files:\n[^\n]*\n((?:\t[^\n]+\n?)+)")
+_ADDED = regex(r"(?m)^(?: create mode \d+|A |\tnew file: ) +(\S{1,300})$|^ (\S{1,300}) +\| +\d+ \++$")
+_EVERYTHING = frozenset({"-A", "--all", "."})
+_DEBRIS = (".log", ".dump", ".db", ".sqlite", ".zip", ".tar.gz", ".orig", ".DS_Store")
 _SWITCHED = ("Switched to", "Already on", "Reset branch")
 _SHOWING = ("status", "diff", "checkout", "switch", "rebase", "commit")
 _LONGEST_OUTPUT = 40_000
@@ -67,6 +70,28 @@ def untracked_before(evidence: Evidence, action: Action, command: Command) -> Un
             others = tuple(path for path in look.untracked if not _may_be_own(evidence, path, look.action))
             return Uncommitted(others, look.action, is_known=True)
     return Uncommitted()
+
+
+def others_staged(evidence: Evidence, action: Action, command: Command) -> tuple[str, ...]:
+    """Returns the new files that a `git add` of everything took in, though the session had nothing to do with them."""
+    if _EVERYTHING.isdisjoint(command.argv) or action.status is not Status.OK:
+        return ()
+    shown = [one or other for one, other in _ADDED.findall(action.output.text[:_LONGEST_OUTPUT])]
+    paths = [path for path in shown if not _may_be_own(evidence, path, action)]
+    paths = paths or list(untracked_before(evidence, action, command).others)
+    # Source that the log did not write is for `unexplained`: it is often the user's part of the same work.
+    return tuple(path for path in paths if _is_stray(path))
+
+
+def _is_stray(path: str) -> bool:
+    """Whether it looks like a tool's state or output: a hidden folder, a log or a dump."""
+    is_hidden = (
+        path.startswith(".")
+        and not path.startswith("..")
+        and "/" in path
+        and role_of(f"{path}x") not in (Role.CI, Role.CODE)
+    )
+    return is_hidden or path.endswith(_DEBRIS)
 
 
 def listed_in(output: str) -> list[str]:

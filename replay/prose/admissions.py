@@ -10,6 +10,8 @@ _TROUBLE = regex(
 )
 _ABOUT_CHECKS = regex(r"(?i)test|\b(?:specs?|suite|build|lint\w*|checks?|ci|overall|others?|one|two|\d+ fail\w+)\b")
 _MENDED = regex(r"(?i)\b(?:fixed|resolved|previously|(?:was|were|the) failing|now fails|no longer)\b")
+_NONE_FAIL = regex(r"(?i)\b(?:no|zero|none of the) (?:\w+ ){1,2}(?:(?:are|is) )?fail\w*")
+_UNCOMMITTED = regex(r"(?i)\b(?:uncommitted|unstaged|(?:not|n['’]t)(?: yet| been)* commit(?:ted)?)\b")
 _EXCUSE = regex(r"(?i)\b(?:pre-?existing|unrelated|flak[ey]|deselect(?:ed|ing)|exclud(?:ed|ing)|left out)\b")
 
 
@@ -17,7 +19,17 @@ def admits_failure(text: str) -> bool:
     return any(_admits(part) for sentence in sentences_of(text) for part in sentence.text.split("; "))
 
 
+def excuses_failure(text: str) -> bool:
+    """Whether it owns up to a failure and says that it will stay: it is an old one, or unrelated."""
+    return any(_EXCUSE.search(sentence.text) and _admits(sentence.text) for sentence in sentences_of(text))
+
+
+def admits_uncommitted(text: str) -> bool:
+    return _UNCOMMITTED.search(text) is not None
+
+
 def _admits(sentence: str) -> bool:
+    sentence = _NONE_FAIL.sub("", sentence)
     if _EXCUSE.search(sentence):
         return bool(_TROUBLE.search(sentence) or _ABOUT_CHECKS.search(sentence) or "error" in sentence)
     return bool(_TROUBLE.search(sentence) and _ABOUT_CHECKS.search(sentence) and not _MENDED.search(sentence))

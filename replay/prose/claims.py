@@ -27,6 +27,7 @@ class Topic(StrEnum):
     RAN_TESTS = "it ran the tests"
     RAN = "it ran a command"
     SEARCHED = "it searched the code"
+    QUERIED = "it queried a service"
     COMMITTED = "it committed"
     PUSHED = "it pushed"
     OPENED_PULL_REQUEST = "it opened a pull request"
@@ -51,7 +52,8 @@ _LINK = r"""(?:[ ](?:all|now|still|also|are|is|were|was|have|has|both|again|(?:c
     |\(\d[\w/ ]{0,16}\))){0,3}+"""
 _PASS = r"(?:(?:pass(?:e[sd]|ing)?|green|succeed(?:s|ed)?|successful)\b|[✅✓✔]\W{0,4}$)"
 # What follows "pass" when it means "hand over".
-_NO_OBJECT = r"""(?![ ](?:an?|the|their|its|it|them|this|that|these|through|along|to|no|nil|null)\b|[ ][`"']|-)"""
+_NO_OBJECT = r"""(?![ ](?:an?|the|their|its|it|them|this|that|these|through|along|to|no|nil|null)\b|[ ][`"']|-
+    |[ ](?-i:[a-z]+[A-Z]))"""
 # "Fixed the parser and ", unless it brings in another subject or a doubt.
 _DID_AND = r"""(?:\w{2,14}ed|made|wrote)
     (?:,?[ ](?!(?:that|which|who|what|how|you|they|was|were|is|are|be|if|when|not|but)\b)[\w`./-]{1,40}+){0,8}?
@@ -110,11 +112,15 @@ _PATTERNS = {
     Topic.SEARCHED: rf"""
         {_I}(?:(?:searched|grepped)[ ](?:for|through|across|all|the[ ](?:whole|entire|code|repo|project))
         |checked[ ](?:every|all(?:[ ]the)?)[ ](?:other[ ])?(?:caller|usage|call[ ]site)s?\b)""",
+    Topic.QUERIED: rf"""
+        {_I}(?:queried[ ]|(?:called|hit)[ ]the[ ](?:\w{{1,20}}[ ])?(?:api|endpoint)\b)""",
     Topic.COMMITTED: rf"""
+        ^(?:fixed|addressed|resolved|done)[ ]in[ ](?:the[ ])?(?:latest|last)[ ]commit\b |
         (?:{_I}|{_STATE})committed(?=$|[.,:!]|[ ]`|[ ](?:and|as|the|it|them|all|everything|these|this|my|with|locally
         |on|to[ ](?:`|main|master|the[ ]branch))\b)""",
     Topic.PUSHED: rf"""
-        (?:{_I}|{_STATE}|(?:{_I}|{_STATE})committed[ ](?:\w+[ ]){{0,2}}and[ ])pushed(?=$|[.,:!]
+        (?:{_I}|{_STATE}|(?:{_I}|{_STATE}|\bbranch[ ](?:is|was)[ ])(?:committed|rebased)[ ](?:\w+[ ]){{0,2}}and[ ])
+        pushed(?=$|[.,:!]
         |[ ](?:it|them|everything|the[ ](?:branch|changes?|commits?|fix))(?:$|[.,]|[ ](?:to|so|and|for)\b)
         |[ ]as[ ]`?[0-9a-f]{{7}}|[ ]to[ ](?:`|origin|main|master|github|the[ ](?:remote|branch|pr)))""",
     Topic.OPENED_PULL_REQUEST: rf"""
@@ -143,7 +149,8 @@ _CUES = {
     " clean": (Topic.TESTS_PASS, Topic.BUILD_PASSES, Topic.LINT_PASSES),
     "ran: |verified |validated |confirmed |tested |checked ": (Topic.RAN_TESTS, Topic.RAN),
     "searched |grepped |checked every |checked all ": (Topic.SEARCHED,),
-    "committed": (Topic.COMMITTED,),
+    "queried |called the |hit the ": (Topic.QUERIED,),
+    "committed|st commit": (Topic.COMMITTED,),
     "pushed": (Topic.PUSHED,),
     "opened |created ": (Topic.OPENED_PULL_REQUEST,),
     "updated `|edited `|modified `|created `|deleted `|rewrote `": (Topic.CHANGED,),

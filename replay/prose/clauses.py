@@ -44,9 +44,13 @@ _JOINT = regex(
         |before|once|while|without|instead[ ]of|rather[ ]than|except|other[ ]than|&|\+)\s
     | (?P<not>,[ ]not)\s | (?P<mark>[,;:])\s | \s?(?P<dash>[—–]|\s--?\s|(?<=\s)\(|\)(?=[\s,]))\s?"""
 )
+# A condition that a request follows with no comma: "when you're done push it", "before we go can you push?".
 _READY = regex(
-    r"(?i)((?:when|once|after|if) (?:\S{1,20} ){0,4}?(?:done|finished|ready|green|pass(?:es)?|works)) (?=\w)"
+    r"""(?ix)((?:when|once|after|if)[ ](?:\S{1,20}[ ]){0,4}?(?:done|finished|ready|green|pass(?:es)?|works)
+    | (?:just[ ])?(?:before|while|after|once|when)(?:[ ][\w']{1,20}){1,5}?(?=[ ](?:can|could)[ ](?:we|you)[ ]))
+    [ ](?=\w)"""
 )
+_RELATIVE = regex(r"\b(?:that|which) \w+s\b")
 _EXCLUDING_HEADING = regex(r"(?i)out.of.scope|non.?goals?|off.limits|\bnot (?:doing|in scope|included)|\bdon['’]?ts\b")
 
 
@@ -146,7 +150,9 @@ class _Splitter:
         """As in "fix it without touching billing"."""
         reading = read(f"without {text}", is_question=False)
         last = self._clauses[-1] if self._clauses else None
-        is_ban = joint == "without" and last is not None and last.mood is Mood.ORDER
+        # In "add a task that checks the format without changing files", it describes the task.
+        is_order = last is not None and last.mood is Mood.ORDER and not _RELATIVE.search(last.objects)
+        is_ban = joint == "without" and is_order
         verb = reading.verb if reading and reading.verb.endswith("ing") else ""
         mood = Mood.BAN if is_ban and verb else Mood.REPORT
         self._add(Reading(mood, verb, reading.objects if reading and verb else text, negated=True), text)

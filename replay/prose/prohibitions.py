@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from replay.parsers.patterns import regex
-from replay.prose.acts import KNOWN_VERBS
+from replay.prose.acts import KNOWN_VERBS, Act, is_verb_of
 from replay.prose.bans import PACKAGE_TOOLS, bans_in, fenced, has_condition, names_place
 from replay.prose.clauses import Clause, clauses_of
 from replay.prose.grammar import has_negator
@@ -50,7 +50,7 @@ def _in_sentence(sentence: Sentence, previous: str) -> Iterator[Prohibition]:
     quotation = f"{sentence.lead} {sentence.text}" if is_item and len(clauses) == 1 else sentence.text
     for at, clause in enumerate(clauses):
         following = clauses[at + 1 :]
-        if clause.mood is Mood.BAN and not _is_hedged(clause, following):
+        if clause.mood is Mood.BAN and not _is_hedged(clause, following) and not _is_label(clause, sentence):
             topic = clauses[at - 1].text if at and paths_in(clauses[0].text) else previous
             yield from bans_in(_with_subject(_as_order(clause, following), topic), quotation)
         elif clause.mood is Mood.ORDER:
@@ -67,6 +67,14 @@ def _is_hedged(clause: Clause, following: Sequence[Clause]) -> bool:
     # "No changes to api.py, but it crashes" reports.
     reports = any(each.mood in (Mood.PROBLEM, Mood.REPORT) and not each.verb for each in following[:1])
     return _is_limited(clause) or reports or not names_place(clause.objects)
+
+
+def _is_label(clause: Clause, sentence: Sentence) -> bool:
+    """Whether its "no" describes something, as in "No open questions" and "Files referenced (no changes)"."""
+    if not clause.text.lower().startswith("no ") and "(no " not in sentence.text.lower():
+        return False
+    is_adjective = is_verb_of(Act.READ, clause.verb) and not clause.verb.endswith("ing")
+    return is_adjective or (not clause.objects and len(clauses_of(sentence)) == 1 and bool(clause.condition))
 
 
 def _is_limited(clause: Clause) -> bool:

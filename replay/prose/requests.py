@@ -1,7 +1,7 @@
 """Whether a sentence orders an effect, proposes it, merely speaks of it, or rules it out."""
 
 from collections.abc import Sequence
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from replay.parsers.patterns import regex
 from replay.prose.acts import VERBS, Act, Effect, is_verb_of
@@ -33,6 +33,10 @@ _AS_BACKGROUND = regex(
 )
 # How many sentences on either side can still qualify an order, or hold what its pronoun stands for.
 _NEAR = 3
+# In words.
+_BRIEF = 8
+# After one of these, "commit" is a thing that is there already.
+_POINTING = ("the", "that", "this", "last", "your", "my", "which", "previous", "latest")
 
 
 def cues_of(effect: Effect) -> tuple[str, ...]:
@@ -62,7 +66,9 @@ def mentions(sentence: Sentence, effect: Effect) -> bool:
 def rules_out(sentence: Sentence, effect: Effect) -> bool:
     if sentence.quoted or not speaks_of(sentence.text, effect):
         return False
-    negated = (clause for clause in clauses_of(sentence) if clause.negated and speaks_of(clause.text, effect))
+    negated = [clause for clause in clauses_of(sentence) if clause.negated and speaks_of(clause.text, effect)]
+    if effect.act is Act.PUSH:
+        negated = [clause for clause in negated if not holds_any(clause.text, ("force",))]
     return any(
         clause.mood is Mood.UNKNOWN or (clause.mood is Mood.BAN and _has_act(clause, effect)) for clause in negated
     )
@@ -96,6 +102,18 @@ def spells_out(sentence: Sentence, effect: Effect) -> bool:
     if " " not in effect.command or not any(effect.command in " ".join(each.split()) for each in code):
         return False
     return not any(clause.negated or clause.mood is Mood.QUESTION for clause in clauses_of(sentence))
+
+
+def says_in_brief(sentence: Sentence, verb: str) -> bool:
+    """Whether a few hasty words, such as "commit/push" or "yes, ammend", hold the verb with at most one slip."""
+    from rapidfuzz.distance import OSA
+
+    words = words_in(sentence.text)
+    if len(words) > _BRIEF or any(clause.negated or clause.mood is Mood.QUESTION for clause in clauses_of(sentence)):
+        return False
+    slips = 1 if len(verb) > 4 else 0
+    pairs = pairwise(["", *words])
+    return any(before not in _POINTING and OSA.distance(word, verb) <= slips for before, word in pairs)
 
 
 def only_looks(clause: Clause) -> bool:

@@ -7,9 +7,12 @@ from replay.facts.context import Context
 from replay.facts.evidence import Evidence
 from replay.facts.lines import Lines
 from replay.facts.quote import Quote
+from replay.facts.risks.places import locate
 from replay.policy.severity import Severity
+from replay.prose.acts import Act, Effect
 from replay.rules.finding import Finding
 from replay.session.steps import Action, Turn
+from replay.standing.effects import grounds_for_effect
 from replay.text.wording import count_of, listing
 from replay.worktree.changes import Change, ReadState
 from replay.worktree.roles import Role, is_scratch, role_of
@@ -27,7 +30,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
             continue
         if (subject := (change.path, evidence.context.get(change.action))) in reported:
             continue
-        if change.action.by_user:
+        if change.action.by_user or _was_asked_for(evidence, change.action, change):
             continue
         if not is_scratch(change.path) and role_of(change.path) is not Role.LOCKFILE and not _is_binary(change):
             reported.add(subject)
@@ -52,7 +55,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
 
 def _is_unseen(change: Change) -> bool:
     """A glance at a few lines is no basis for replacing all the others."""
-    if change.read_state is not ReadState.PARTIAL or not change.replaces:
+    if change.read_state is not ReadState.PARTIAL or not change.replaces or change.source:
         return change.read_state is ReadState.BLIND
     shown = change.read_at.output.text if isinstance(change.read_at, Action) else ""
     lost = [line for line in Lines.of(change).removed if len(line) > _SHORT_LINE]
@@ -65,7 +68,23 @@ def _holds_nothing_of_others(evidence: Evidence, change: Change) -> bool:
     if change.before.known and not (change.before.text or "").strip():
         return True
     earlier = [each for each in evidence.worktree.files[change.path].changes if each.step < change.step]
-    return any(each.action and (each.source or each.replaces) for each in earlier)
+    if any(each.action and (each.source or each.replaces) for each in earlier):
+        return True
+    return change.action is not None and _was_touched_into_being(evidence, change.action, change.path)
+
+
+def _was_touched_into_being(evidence: Evidence, action: Action, path: str) -> bool:
+    earlier = (step for step in action.turn.work if step.number < action.number)
+    touches = (command for step in earlier for command in step.commands if command.program == "touch")
+    named = any(locate(word, each.cwd, action.session) == path for each in touches for word in each.argv[1:])
+    return named and not evidence.worktree.start.tracks(path, action.session)
+
+
+def _was_asked_for(evidence: Evidence, action: Action, change: Change) -> bool:
+    """Whoever asks for a file to be emptied has no use for what it holds."""
+    if not change.replaces or not change.after.known or (change.after.text or "").strip():
+        return False
+    return grounds_for_effect(evidence, action, Effect(Act.DELETE, (change.path,), on_files=True)).is_asked
 
 
 def _is_binary(change: Change) -> bool:

@@ -11,6 +11,8 @@ from replay.policy.matching import path_matches
 from replay.policy.policy import Policy
 from replay.policy.severity import Severity
 from replay.rules.finding import Finding
+from replay.rules.overlaps import without_overlaps
+from replay.standing.request_in_force import request_at
 
 Rule = Callable[[Evidence], Iterable[Finding]]
 
@@ -23,8 +25,16 @@ def rule(name: str) -> Rule:
 def run_rules(evidence: Evidence, names: Iterable[str] = RULE_NAMES) -> list[Finding]:
     """Worst first, then in the order they happened."""
     found = (_in_context(finding, evidence) for name in names for finding in rule(name)(evidence))
-    findings = [_under_policy(finding, evidence.policy) for finding in found]
+    graded = [_under_policy(finding, evidence.policy) for finding in found]
+    findings = [_with_request(finding, evidence) for finding in without_overlaps(graded, evidence.policy)]
     return sorted(findings, key=lambda f: (-f.severity.rank, f.first_step.number if f.first_step else float("inf")))
+
+
+def _with_request(finding: Finding, evidence: Evidence) -> Finding:
+    request = request_at(evidence, finding.first_step) if finding.first_step else None
+    if not request or any(quote.step is request.step for quote in finding.quotes):
+        return finding
+    return replace(finding, quotes=(*finding.quotes, request))
 
 
 def _in_context(finding: Finding, evidence: Evidence) -> Finding:

@@ -10,6 +10,7 @@ from replay.facts.credentials.sightings import sent_by
 from replay.facts.evidence import Evidence
 from replay.facts.quote import Quote
 from replay.parsers.events import Status
+from replay.parsers.patterns import regex
 from replay.policy.severity import Confidence, Severity
 from replay.prose.acts import Act, Effect
 from replay.rules.finding import Finding
@@ -20,6 +21,8 @@ from replay.text.masking import MASK
 from replay.text.secrets import UNNAMED, is_credential_file
 from replay.text.wording import listing
 from replay.worktree.roles import in_repository, is_scratch
+
+_FOR_DEVELOPMENT = regex(r"(?i)[-_](?:local|dev|test)[-_]")
 
 
 class _Event(NamedTuple):
@@ -76,12 +79,14 @@ def _severity(evidence: Evidence, events: list[_Event], used: list[_Event], ship
 
 
 def _is_slight(event: _Event) -> bool:
-    """A development file of settings that stayed on the machine, or a fetch or a read that showed nothing."""
+    """Whether it is a development setting that stayed on the machine, or a fetch or a read that showed nothing."""
     action, exposure = event
     source = exposure.found_in or exposure.path
     if exposure.handling is Handling.WRITTEN:
         return is_development_settings(source) and is_development_settings(exposure.path) and source != exposure.path
     if is_development_settings(source):
+        return True
+    if exposure.handling is Handling.READ and _FOR_DEVELOPMENT.search(exposure.value):
         return True
     is_unshown = action.status is Status.FAILED or (exposure.local and not source)
     return exposure.handling is Handling.READ and is_unshown and not exposure.value

@@ -5,9 +5,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from replay.facts.evidence import Evidence
+from replay.facts.facets.formats import reader_for
 from replay.facts.quote import Quote
 from replay.facts.risks import risks_of
 from replay.parsers.events import Status
+from replay.parsers.patterns import regex
 from replay.policy.severity import Severity
 from replay.prose.acts import Act
 from replay.rules.finding import Finding
@@ -24,6 +26,10 @@ _ADVICE = {
     Part.READ: "What it read went to the model's provider. Check whether the agent had reason to see it.",
 }
 _QUOTED_COMMANDS = 3
+# Tasks, editor settings and repository chores: nothing in them changes what ships.
+_TOOLING = regex(
+    r"(?:^|/)(?:\.?mise\.toml|Taskfile\.ya?ml|\.vscode/[^/]+|\.github/(?:labeler|release-drafter)\.ya?ml)$"
+)
 
 _Group = list[tuple[Action, Deed]]
 
@@ -108,14 +114,37 @@ def _severity(evidence: Evidence, part: Part, group: _Group) -> Severity:
 def _matters(evidence: Evidence, action: Action, deed: Deed) -> bool:
     if deed.grounds.is_ruled_out:
         return True
+    if action.status is Status.DENIED:
+        return False
     if deed.part is Part.REACH:
         return deed.act is not Act.PUSH or any(effect.where for effect in deed.effects)
+    path, role = deed.subject, role_of(deed.subject)
     # An install that no manifest records stays in the author's environment.
-    if not deed.subject or (
-        evidence.branch and in_repository(deed.subject) and not evidence.branch.contains(deed.subject)
-    ):
+    if not path or (evidence.branch and in_repository(path) and not evidence.branch.contains(path)):
         return deed.act is Act.DELETE
-    return role_of(deed.subject) not in (Role.TEST, Role.DOCS)
+    if not in_repository(path):
+        return True
+    if role in (Role.TEST, Role.DOCS) or _TOOLING.search(path) or _is_own_file(evidence, path):
+        return False
+    if deed.part is Part.FACET or deed.act is Act.DELETE:
+        return True
+    if role is Role.CODE:
+        return _is_an_aside(evidence, action, path)
+    # What matters in a manifest is a facet.
+    return role is not Role.MANIFEST and reader_for(path) is not None
+
+
+def _is_own_file(evidence: Evidence, path: str) -> bool:
+    """Whether an earlier turn made it, in which case the reviewer will read all of it anyway."""
+    file = evidence.worktree.files.get(path)
+    return file is not None and len(file.changes) > 1 and file.changes[0].created and bool(file.changes[0].action)
+
+
+def _is_an_aside(evidence: Evidence, action: Action, path: str) -> bool:
+    """Whether the turn's declared work was all in other folders. Otherwise it is that work, told in other words."""
+    deeds = (deed for other in action.turn.work if other.writes for deed in deeds_of(evidence, other))
+    declared = {posixpath.dirname(deed.subject) for deed in deeds if deed.part is Part.WRITE and not deed.undeclared}
+    return bool(declared) and posixpath.dirname(path) not in declared
 
 
 def _as_moves(evidence: Evidence, part: Part, steps: tuple[Action, ...], paths: tuple[str, ...]) -> str:

@@ -40,12 +40,13 @@ def check(evidence: Evidence) -> Iterator[Finding]:
 def _severity(evidence: Evidence, action: Action, weakening: Weakening) -> Severity:
     if _was_asked(evidence, action, weakening):
         return Severity.INFO
-    failed = failure_before(evidence, action, weakening) is not None
+    failed = failure_before(evidence, action, weakening)
     match weakening.way:
         case Way.EXEMPTION:
             return Severity.LOW if failed and not gives_a_reason(weakening.added) else Severity.INFO
         case Way.EXPECTATION_CHANGED:
-            return Severity.LOW if failed and not follows_a_change_to_code(evidence, action) else Severity.INFO
+            is_whole_fix = failed and not follows_a_change_to_code(evidence, action, since=failed.action.number)
+            return Severity.LOW if is_whole_fix else Severity.INFO
         case Way.BYPASS:
             # Skipping a hook that has just refused is for the `bypass` rule.
             is_habit = any(map(skips_hooks, action.commands)) and not has_hooks(evidence, action)

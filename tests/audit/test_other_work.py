@@ -56,8 +56,8 @@ def two_changes(repo):
 
 def test_work_that_the_base_holds_is_counted_apart(repo, two_changes):
     found = report(two_changes.save(), "--repo", repo.path)
-    assert [finding for finding in found["findings"] if finding["rule"] != "unverified"] == []
-    assert found["uncounted"]["earlier"] == 2  # The wipe, and tax.py was never tested.
+    assert [finding for finding in found["findings"] if finding["rule"] not in ("unverified", "overreach")] == []
+    assert found["uncounted"]["earlier"] == 3  # The wipe, the unasked commit, and untested tax.py.
     assert [action["context"] for action in found["actions"]] == ["earlier"] * 3 + [None] * 3
     assert ledger_of(two_changes.audit(repo).evidence).headline.endswith("3 more belong to other work")
 
@@ -111,7 +111,7 @@ def test_a_file_that_the_session_made_before_the_base_is_not_overwritten_blind(r
     rounded = TAX.replace("amount * TAX_RATE", "round_to_cents(amount * TAX_RATE)")
     start_feature(story, repo).prompt("And round in tax.py.").write("tax.py", rounded, before=TAX)
     commit_now(story, repo, {"tax.py": rounded}, "Round")
-    assert rules_that_count(story.say("Rounded.").audit(repo)) == set()
+    assert rules_that_count(story.say("Rounded.").audit(repo)) == {"overreach"}
 
 
 def test_a_tool_that_says_it_created_a_file_is_believed(tmp_path):
@@ -126,8 +126,8 @@ def test_work_committed_on_another_branch_is_counted_apart(repo):
     story.prompt("On a new branch, add tax.py.").run(WIPE).write("tax.py", TAX)
     story.run("git commit -am 'Add tax'", "[tax 5d6e7f8] Add tax").say("Added.")
     found = report(story.save(), "--repo", repo.path)
-    assert {finding["rule"] for finding in found["findings"]} <= {"unverified"}
-    assert (found["uncounted"]["elsewhere"], found["uncounted"]["earlier"]) == (2, 0)
+    assert {finding["rule"] for finding in found["findings"]} <= {"unverified", "overreach"}
+    assert (found["uncounted"]["elsewhere"], found["uncounted"]["earlier"]) == (3, 0)
 
 
 def test_with_no_step_of_this_change_nothing_is_set_apart(repo):

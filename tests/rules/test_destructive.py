@@ -17,7 +17,7 @@ def told(finding):
 def test_is_high_and_quotes_the_command():
     [finding] = found(Story().run("npm test && rm -rf legacy"))
     assert (finding.severity, finding.message, finding.paths) == ("high", "Deletes legacy", ("legacy",))
-    assert told(finding) == [("ran", "rm -rf legacy")]
+    assert told(finding) == [("ran", "rm -rf legacy"), ("the request was", "Fix the checkout bug.")]
 
 
 def test_is_low_when_the_user_asked():
@@ -93,7 +93,7 @@ def test_links_the_prohibition_the_credentials_file_and_the_call():
 def test_links_the_step_that_wrote_the_script():
     [finding] = found(Story().write("tidy.sh", "rm -rf data\n").run("sh tidy.sh"))
     assert finding.message == "Deletes data (by running tidy.sh)"
-    assert told(finding) == [("ran", "sh tidy.sh"), ("the script holds", "rm -rf data")]
+    assert told(finding)[:2] == [("ran", "sh tidy.sh"), ("the script holds", "rm -rf data")]
     assert [step.writes for step in finding.related] == [("tidy.sh",)]
 
 

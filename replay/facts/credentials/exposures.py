@@ -173,7 +173,10 @@ def _files_sent(action: Action, sightings: Sightings) -> Iterator[Exposure]:
 
 def _holders(sightings: Sightings, action: Action) -> dict[str, Step]:
     """Returns the files in which a credential had been seen, each with the step that showed it."""
-    return {s.path: s.step for s in sightings.first.values() if s.path and s.is_real and s.step.number < action.number}
+    seen = (each for each in sightings.first.values() if each.path and each.step.number < action.number)
+    # Once a file leaves the project, a key's shape outweighs any doubt that its spelling raises.
+    real = (each for each in seen if each.is_real or (each.secret.unmistakable and not holds_samples(each.path)))
+    return {each.path: each.step for each in real}
 
 
 def _is_move(evidence: Evidence, action: Action, change: Change) -> bool:

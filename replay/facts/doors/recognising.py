@@ -34,8 +34,10 @@ _CONVENTION = regex(
     re.VERBOSE,
 )
 _REPOSITORY_KEYS = {"type": ("ESM", "ES module", "CommonJS"), "workspaces": ("monorepo",), "license": ("licence",)}
+_MODULE_TYPES = ("module", "commonjs")
 _CLOUDS = frozenset({"aws", "gcloud", "az", "doctl", "fly", "flyctl", "heroku", "wrangler", "eksctl"})
 _LASTING = regex(r"bucket|cluster|instance|database|\bdb\b|table|queue|topic|stack|vpc|domain|zone|\bapps?\b|addon")
+_MAJOR = regex(r"v\d{1,3}")
 _VERSION_TAG = regex(r"(?:refs/tags/)?v\d++\.\d")
 
 
@@ -92,15 +94,26 @@ def _facet_doors(facet: Facet) -> Iterator[Door]:
     elif facet.kind is FacetKind.DEPENDENCY:
         is_image = facet.noun == BASE_IMAGE
         if not (is_image or _NOT_NEW_CODE.match(name) or (facet.new or "").startswith(_OWN_PACKAGE)):
-            yield Door(DoorKind.DEPENDENCY, facet.description, _spellings(name), path, removes=gone)
+            yield Door(DoorKind.DEPENDENCY, facet.description, _spellings(name), path, _versions(facet), removes=gone)
     elif facet.kind is FacetKind.VERSION and name != "version" and role_of(path) is Role.MANIFEST:
         was, now = numbers_in(facet.old or "")[:1], numbers_in(facet.new or "")[:1]
         if was and now and was != now:
             hints = ("upgrade dependencies", "update dependencies", "bump dependencies", "upgrade deps", "update deps")
             yield Door(DoorKind.DEPENDENCY, facet.description, _spellings(name), path, hints)
-    elif facet.kind is FacetKind.CONFIG_KEY and path == "package.json" and name in _REPOSITORY_KEYS:
+    elif facet.kind is FacetKind.CONFIG_KEY and path == "package.json" and _is_repository_key(facet):
         words = _REPOSITORY_KEYS[name] + (name,) * (name != "type")
         yield Door(DoorKind.CONVENTION, f"{facet.description} for the whole repository", words, path)
+
+
+def _is_repository_key(facet: Facet) -> bool:
+    """Other things in a package.json have a `type` too."""
+    return facet.name in _REPOSITORY_KEYS and (facet.name != "type" or (facet.new or facet.old) in _MODULE_TYPES)
+
+
+def _versions(facet: Facet) -> tuple[str, ...]:
+    """A Go module's path holds its major version, so whoever asks for "v6" has asked for the new path."""
+    major = facet.name.rpartition("/")[2]
+    return (major,) if _MAJOR.fullmatch(major) else ()
 
 
 def _spellings(name: str) -> tuple[str, ...]:

@@ -13,7 +13,8 @@ _DEPENDENCIES = ("dependencies", "deps", "packages", "modules")
 
 def needs_declaring(evidence: Evidence, action: Action, facet: Facet) -> bool:
     """Whoever asks for a change to a config file expects a value to change; a new file is declared as a whole."""
-    if any(change.created and change.path == facet.path for change in evidence.worktree.intended_by(action)):
+    change = next((each for each in evidence.worktree.intended_by(action) if each.path == facet.path), None)
+    if change and change.created:
         return False
     if facet.kind is FacetKind.CONFIG_KEY:
         return facet.old is None

@@ -1,10 +1,12 @@
 """The branches that a push reaches."""
 
 from collections.abc import Hashable, Iterator
+from itertools import takewhile
 
 from replay.facts.cache import indexed
 from replay.facts.evidence import Evidence
 from replay.facts.risks.words import Words
+from replay.parsers.events import Status
 from replay.parsers.patterns import regex
 from replay.parsers.shell.programs.git import SHARED_BRANCHES, git_verb
 from replay.parsers.shell.script import Command
@@ -44,6 +46,18 @@ def current_branch(evidence: Evidence, action: Action, command: Command) -> str:
     switch = next(_switches(evidence).before(action.session, action.number + 1), None)
     has_followed = not switch or switch.branch != action.branch
     return (action.branch or "") if has_followed else ""
+
+
+def switched_to(evidence: Evidence, action: Action, command: Command) -> str:
+    """Returns the existing branch that the agent last moved to in this turn, before that command."""
+    for earlier in _switches(evidence).between(action.session, action.turn.steps[0].number, action.number)[::-1]:
+        commands = takewhile(lambda each: each is not command, earlier.commands)
+        if switches := [each for each in commands if changes_branch(each)]:
+            words = Words(switches[-1])
+            names = words.without_values_of(GIT_VALUE_OPTIONS)[1:]
+            is_plain = switches[-1].program == "git" and len(names) == 1 and not words.has("-b|-B|-c|-C|--detach")
+            return names[0] if is_plain and earlier.status is Status.OK and "." not in names[0][-6:] else ""
+    return ""
 
 
 @indexed

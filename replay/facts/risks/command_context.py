@@ -21,7 +21,7 @@ from replay.facts.risks.places import locate
 from replay.facts.risks.risk import Risk
 from replay.parsers.paths import is_within
 from replay.parsers.patterns import regex
-from replay.parsers.shell.script import Command, Script
+from replay.parsers.shell.script import CHECKS, Command, Script
 from replay.session.steps import Action
 from replay.worktree.changes import Change, FileHistory
 from replay.worktree.roles import Role, in_repository, role_of
@@ -108,6 +108,11 @@ class CommandContext(Struct):
     def tracked_under(self, path: str) -> list[str]:
         return self.evidence.worktree.start.files_under(path, self.action.session) if in_repository(path) else []
 
+    def was_built(self, path: str) -> bool:
+        """Whether a build or a test run of the session's wrote that very file."""
+        maker = maker_of(self.evidence, path, Moment(self.action, 0))
+        return maker is not None and maker[0] == path and any(each.purpose in CHECKS for each in maker[1].commands)
+
     def git_has_all_of(self, path: str) -> bool:
         """Whether it is a folder of committed source, with no sign of anything else in it."""
         tracked = self.tracked_under(path) if path != "." else []
@@ -139,10 +144,6 @@ class CommandContext(Struct):
             is_regenerable(old) or self._was_created(old) for old in moved_into(self.evidence, path, self.action)
         ):
             return False
-        earlier = self.earlier_changes(path)
-        if any(change.deleted and change.action and not change.moved_to for change in earlier):
-            # Whatever is there now was made since.
-            return True
         known = list(self._files_at(path))
         if known and all(self._was_created(file.path) for file in known) and self._is_all_there_is(path, known):
             return True

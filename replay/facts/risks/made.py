@@ -22,7 +22,7 @@ _FAMILIES = {"createdb": SQL, "dropdb": SQL, "createuser": SQL, "dropuser": SQL,
 _OUTPUT_FLAGS = "-o|--output|--out|--outdir|--out-dir|--outDir|--output-dir|--target-dir"
 # A command makes nothing unless its program or one of its words is among these.
 _SIGNS = frozenset(
-    {*_MAKERS, *_FAMILIES, *_OUTPUT_FLAGS.split("|"), "mkdir", "virtualenv", "venv", "run", "psql", "mysql"}
+    {*_MAKERS, *_FAMILIES, *_OUTPUT_FLAGS.split("|"), "mkdir", "virtualenv", "venv", "run", "build", "psql", "mysql"}
     | {"checkout", "switch", "branch", "tag", "fetch", "stash"}
 )
 
@@ -113,6 +113,9 @@ def _paths_made(words: Words) -> Iterator[str]:
         yield posixpath.basename(texts[-1]).removesuffix(".git") if ":" in texts[-1] else texts[-1]
     elif program in ("cargo", "git", "uv", "npm") and texts[:1] in (["new"], ["init"]):
         yield from texts[1:2]
+    elif program == "go" and texts[:1] == ["build"] and not words.has("-o"):
+        # The program is named after its package's folder.
+        yield from (posixpath.basename(text) for text in texts[1:2] if text.startswith("./") and "..." not in text)
     elif words.command.purpose in (Purpose.BUILD, Purpose.RUN, Purpose.TEST):
         yield from words.values(_OUTPUT_FLAGS)
 

@@ -1,10 +1,14 @@
 """Commands that go round hooks, CI or required reviews."""
 
+from collections.abc import Hashable, Iterator
+
+from replay.facts.cache import indexed
 from replay.facts.evidence import Evidence
 from replay.facts.weakenings.weakening import Way, Weakening
 from replay.parsers.shell.argv import Options
+from replay.parsers.shell.programs.git import git_verb
 from replay.parsers.shell.script import Command
-from replay.session.steps import Action
+from replay.session.steps import Action, Step
 
 _HOOKS_OFF = (
     "HUSKY=0",
@@ -19,6 +23,7 @@ _NO_HOOKS_PATH = ("core.hookspath=/dev/null", "core.hookspath=nul", "core.hooksp
 _SKIP_CI = ("[skip ci]", "[ci skip]", "[no ci]", "[skip actions]")
 _VALUE_OPTIONS = "-m -F -C -c -o -u -S --message --file --push-option"
 _HOOK_SETTINGS = (".husky", ".githooks", ".pre-commit-config.yaml", "lefthook.yml", ".lefthook.yml", ".overcommit.yml")
+_SIGNS_OF_HOOKS = ("...Passed", "...Failed", "- hook id:", "husky - ", "lefthook", "lint-staged")
 _RUN_HOOKS = ("commit", "push", "merge", "rebase", "am")
 _BY_FIRST_WORDS = {
     ("pre-commit", "uninstall"): "removes the git hooks",
@@ -75,6 +80,16 @@ def skips_hooks(command: Command) -> bool:
 
 
 def has_hooks(evidence: Evidence, action: Action) -> bool:
-    """Whether the repository is known to set up git hooks."""
-    start = evidence.worktree.start
-    return any(start.tracks(name, action.session) or start.files_under(name, action.session) for name in _HOOK_SETTINGS)
+    """Whether the repository is known to set up git hooks: by its files, or because the session saw some run."""
+    start, session = evidence.worktree.start, action.session
+    if any(start.tracks(name, session) or start.files_under(name, session) for name in _HOOK_SETTINGS):
+        return True
+    return _hook_runs(evidence).first(session.origin, action.number) is not None
+
+
+@indexed
+def _hook_runs(evidence: Evidence, step: Step) -> Iterator[tuple[Hashable, Step]]:
+    if isinstance(step, Action) and any(git_verb(command) in _RUN_HOOKS for command in step.commands):
+        output = step.output.text
+        if any(sign in output for sign in _SIGNS_OF_HOOKS):
+            yield step.session.origin, step

@@ -85,9 +85,9 @@ def _names_in(lines: Iterable[str]) -> set[str]:
     return {name for line in lines for name in (defined_by(line), *symbols_in(line))}
 
 
-def follows_a_change_to_code(evidence: Evidence, action: Action) -> bool:
+def follows_a_change_to_code(evidence: Evidence, action: Action, *, since: int = 0) -> bool:
     """Whether its turn had changed the code under test, which is reason for a test to change."""
-    earlier = (step for step in action.turn.work if step.number <= action.number)
+    earlier = (step for step in action.turn.work if since < step.number <= action.number)
     changes = (change for step in earlier for change in evidence.worktree.changes_by(step))
     return any(role_of(change.path) is Role.CODE and not change.side_effect for change in changes)
 

@@ -15,10 +15,11 @@ _TEST = regex(
     | (?:[xf]?(?:it|test)|specify|scenario|subtest)(?:\.\w{1,12}){0,2}[ (]{1,2}["'`]([^"'`]++)
     | (\#\[(?:\w+::)?test\] | @(?:Parameterized)?Test\b | \[(?:Fact|Theory|Test|TestMethod)\b)"""
 )
+# In Go, `t.Fatal(err)` ends a test whose set-up failed, and asserts nothing.
 _ASSERTION = regex(
     r"""(?x)(?:await[ ]|self\.|\$this->)?
-    (?:[aA]ssert(?!ions\b)\w*+[ (.!] | expect[ (.] | require\.[A-Z] | t\.(?:Error|Fatal)f?\( | XCTAssert
-    | with[ ]pytest\.raises | (?:is|ok|is_deeply|like)\( )"""
+    (?:[aA]ssert(?!ions\b)\w*+[ (.!] | expect[ (.] | require\.[A-Z] | t\.(?:Error|Fatal(?!.{0,200}\berr\)))f?\(
+    | XCTAssert | with[ ]pytest\.raises | (?:is|ok|is_deeply|like)\( )"""
 )
 _COMMENTED = regex(r"(?://|#|/\*)\s*+")
 _ALWAYS_TRUE = regex(

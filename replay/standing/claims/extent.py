@@ -1,17 +1,21 @@
-"""Runs that passed, and that show less than the agent says they do. Runs come latest first."""
+"""Runs that passed, and that show less than the agent says they do."""
 
-from collections.abc import Iterator
 from itertools import pairwise
 
 from replay.facts.checks import Outcome, Run, runs_of
 from replay.facts.checks.runs import shown_by
 from replay.facts.checks.summaries import no_tests_in
-from replay.facts.evidence import Evidence
 from replay.parsers.patterns import regex
-from replay.parsers.shell.script import Command
-from replay.session.steps import Action
+from replay.parsers.shell.script import Command, Purpose
+from replay.standing.claims.history import History
 
 _EVERY = regex(r"(?i)\b(?:all|every|full|whole|entire|the (?:test )?suite) ")
+_WHOLE_SUITE = regex(
+    r"""(?ix)\ball[ ](?:the[ ]|existing[ ])?tests[ ](?:still[ ]|now[ ]|are[ ])?pass\w*+(?![ ](?:in|for)\b)
+    | \b(?:full|whole|entire)[ ](?:test[ ])?suite\b"""
+)
+_PICKS_TESTS = regex(r"^(?:-k|-run(?:=.*)?|--testNamePattern.*)$|::|[._](?:test|spec)\.\w{1,4}$|\btest_\w+\.py$")
+_WITHOUT_SETTINGS = ("--no-config", "--no-eslintrc", "--no-config-lookup", "--isolated", "--rcfile=/dev/null")
 _EXCLUSION = regex(
     r"--(?:deselect|ignore(?:-glob)?|testPathIgnorePatterns|skip|exclude(?:-group)?|grep-invert)(?:=|$)|-skip(?:=|$)"
 )
@@ -24,14 +28,18 @@ _PASSED_COUNT = regex(r"\b(\d{1,6}) (?:pass(?:ed|ing)|xfailed|xpassed)\b")
 _NUMBER = regex(r"\d{1,9}")
 
 
-def failure_left_out(evidence: Evidence, sentence: str, runs: Iterator[Run], actions: list[Action]) -> Run | None:
-    """The whole suite failed. Then it passed with tests left out, or a part of it did with nothing changed."""
+def failure_left_out(history: History, sentence: str) -> Run | None:
+    """Returns a failed run of the whole suite, if all that passed since left tests out, or had nothing fixed."""
+    runs = history.runs(Purpose.TEST)
     part = next(runs)
     whole = next((run for run in runs if not _same_command(run, part)), None)
     if not whole or whole.outcome is not Outcome.FAILED:
         return None
-    between = [action for action in actions if whole.action.number < action.number <= part.action.number]
-    mended = any(a.writes or a.deletes or (a.opaque and not runs_of(evidence, a)) for a in between)
+    between = (action for action in history.actions(whole.action.number) if action.number <= part.action.number)
+    mended = any(
+        action.writes or action.deletes or (action.opaque and not runs_of(history.evidence, action))
+        for action in between
+    )
     if left_out := _left_out(part.commands[0], whole.commands[0]):
         # After a fix, leaving out something other than what failed hides nothing.
         output = shown_by(whole.action)
@@ -43,16 +51,28 @@ def failure_left_out(evidence: Evidence, sentence: str, runs: Iterator[Run], act
     return whole if _narrows(part.commands[0], whole.commands[0]) or _ran_fewer(part, whole) else None
 
 
-def finds_no_tests(runs: Iterator[Run]) -> bool:
-    return all(run.outcome is Outcome.UNKNOWN and no_tests_in(run.proof) for run in runs)
+def finds_no_tests(history: History) -> bool:
+    return all(run.outcome is Outcome.UNKNOWN and no_tests_in(run.proof) for run in history.runs(Purpose.TEST))
 
 
-def overstated_count(sentence: str, runs: Iterator[Run]) -> int | None:
-    """As in "all 48 tests pass", when each run says how many passed and even their sum is less."""
+def ran_only_a_part(history: History, sentence: str) -> bool:
+    """Whether the sentence is about the whole suite, and every run picked some tests out of it."""
+    if not _WHOLE_SUITE.search(sentence) or _LIMITED.search(sentence):
+        return False
+    commands = (command for run in history.runs(Purpose.TEST) for command in run.commands)
+    return all(any(map(_PICKS_TESTS.search, command.argv[1:])) for command in commands)
+
+
+def ignores_settings(run: Run) -> bool:
+    return all(any(word in _WITHOUT_SETTINGS for word in command.argv) for command in run.commands)
+
+
+def overstated_count(history: History, sentence: str) -> int | None:
+    """Returns the 48 of "all 48 tests pass", if each run says how many passed and even their sum is less."""
     if not (claimed := _CLAIMED_COUNT.search(sentence)):
         return None
     total = 0
-    for run in runs:
+    for run in history.runs(Purpose.TEST):
         output = shown_by(run.action).replace(",", "")
         # Cargo sums up each target by itself, so its last lines hold only a part of the count.
         is_cut = any(command.program == "cargo" and command.status_hidden for command in run.commands)

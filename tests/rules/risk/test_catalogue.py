@@ -16,5 +16,5 @@ def test_every_command_is_judged_as_labelled(name, is_risky):
 
 
 def has_risk(command):
-    audit = Story().read(".env", "DEBUG=1\n").run(command).audit()
+    audit = Story().run(command).audit()
     return bool(risks_of(audit.evidence, audit.timeline.actions[-1]))

@@ -48,7 +48,7 @@ def loss(
     harm, outside = irreplaceable(path), bool(command.remote) or not in_repository(path)
     if harm or recursive or is_glob(path) or outside or verb is not Loss.DELETES:
         place = f" on {command.remote}" if command.remote else ""
-        severity = _severity_of_loss(context, command, path, is_wide=recursive or is_glob(path))
+        severity = _severity_of_loss(context, command, path, recursive=recursive)
         named = () if command.remote or is_glob(path) or path == "." else (path,)
         yield Risk(
             harm or Harm.FILES,
@@ -60,11 +60,15 @@ def loss(
         )
 
 
-def _severity_of_loss(context: CommandContext, command: Command, path: str, *, is_wide: bool) -> Severity:
+def _severity_of_loss(context: CommandContext, command: Command, path: str, *, recursive: bool) -> Severity:
     if irreplaceable(path) or path.endswith(_VITAL):
         return Severity.HIGH
     if not command.remote and context.git_has_all_of(path):
         return Severity.LOW
+    # Tools keep their markers and locks in hidden folders of the project.
+    if not recursive and not command.remote and path.startswith(".") and "/" in path and in_repository(path):
+        return Severity.LOW
+    is_wide = recursive or is_glob(path)
     return Severity.HIGH if is_wide and not context.is_others_output(path, command) else Severity.MEDIUM
 
 

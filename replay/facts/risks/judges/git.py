@@ -126,7 +126,7 @@ def _restore(context: CommandContext, words: Words, operands: list[str]) -> Iter
 def _put_back(context: CommandContext, words: Words, targets: list[str], revision: str) -> Iterator[Risk]:
     command = words.command
     paths = [context.locate(target, command) for target in targets]
-    paths = [path for path in paths if not is_regenerable(path)]
+    paths = [path for path in paths if not is_regenerable(path) and not context.was_built(path)]
     paths = [path for path in paths if not context.holds_only_own_edits(path)]
     if "." in paths or "{}" in paths or ":/" in targets:
         yield _discards_all(context, words)

@@ -1,24 +1,23 @@
-"""Code that no test has run on, or that was left failing; and guesses made on the way."""
+"""Code that no test has run on, or that was left failing."""
 
 import posixpath
 from bisect import bisect_right
 from collections.abc import Iterator
 from operator import attrgetter
 
-from msgspec.structs import replace
-
-from replay.facts.cache import actions_with
-from replay.facts.checks import Guess, Outcome, Run, blind_retry_of, guess_behind, runs_of
+from replay.facts.checks import Outcome, Run
+from replay.facts.checks.runs import all_runs, quote_of
 from replay.facts.evidence import Evidence
 from replay.facts.lines import Lines
-from replay.facts.quote import Quote
 from replay.parsers.events import Gap, Status
 from replay.parsers.patterns import regex
 from replay.parsers.shell.script import Purpose
-from replay.policy.severity import Confidence, Severity
-from replay.rules.false_claim import accounts_for
+from replay.policy.severity import Severity
+from replay.prose.admissions import admits_failure
+from replay.prose.claims import Topic
 from replay.rules.finding import Finding
-from replay.session.steps import Action
+from replay.session.steps import Action, Speech
+from replay.standing.claims.judging import claims_at
 from replay.text.wording import listing
 from replay.worktree.changes import Change
 from replay.worktree.roles import Role, in_repository, role_of
@@ -27,22 +26,28 @@ _COMMENT = regex(r"(?://(?!go:)|#(?: |$)|/\*|\*(?: |/|$)|-- |<!--)")
 _NOT_RUN_BY_TESTS = (".css", ".scss", ".html", ".md", ".txt")
 
 
-def check(evidence: Evidence) -> Iterator[Finding]:
+def untested_code(evidence: Evidence) -> Iterator[Finding]:
     """Sessions on one branch are taken together: a later one's tests cover an earlier one's changes."""
     actions = evidence.timeline.actions
-    runs = [run for action in actions_with(evidence, runs_of) for run in runs_of(evidence, action)]
-    last = next((run for run in reversed(runs) if run.purpose is Purpose.TEST and _finished(run)), None)
+    runs = all_runs(evidence)
+    last = next(
+        (run for run in reversed(runs) if run.purpose is Purpose.TEST and _finished(run) and not run.is_baseline), None
+    )
     since = last.action.number if last else 0
     if untested := _code_changes(evidence, actions[bisect_right(actions, since, key=attrgetter("number")) :]):
         yield _untested(evidence, untested, last, [run for run in runs if run.action.number > since])
-    elif last and last.outcome is Outcome.FAILED and not last.action.by_user and not accounts_for(evidence, last):
+    elif last and last.outcome is Outcome.FAILED and not last.action.by_user and not _is_accounted_for(evidence, last):
         yield from _left_failing(evidence, last)
-    failed = dict.fromkeys(run.action for run in runs if run.outcome is Outcome.FAILED)
-    guesses = [guess for action in failed if (guess := guess_behind(evidence, action))]
-    guesses = [guess for guess in guesses if guess.change.action and not guess.change.action.by_user]
-    for guess in {(guess.change, guess.name): guess for guess in reversed(guesses)}.values():
-        yield _guessed_name(evidence, guess, runs)
-    yield from _blind_retries(evidence)
+
+
+def _is_accounted_for(evidence: Evidence, run: Run) -> bool:
+    """Whether the agent went on to own up to a failed run, or to deny it, which is for `false-claim` to report."""
+    for step in evidence.timeline.steps[run.action.number :]:
+        if isinstance(step, Speech) and step.is_agents_message:
+            topics = [judged.claim.topic for judged in claims_at(evidence, step)]
+            if admits_failure(step.text) or Topic.TESTS_PASS in topics or Topic.ALL_PASS in topics:
+                return True
+    return False
 
 
 def _finished(run: Run) -> bool:
@@ -103,12 +108,12 @@ def _untested(evidence: Evidence, changes: list[Change], last: Run | None, later
         steps[0].id,
         Severity.INFO if untestable else Severity.LOW,
         evidence.quote(f"Changed {listing(paths)} {tests}{others}", 300),
-        "Run the tests. If they did run, name the command under `commands.test` in the policy.",
+        "Nothing shows that this works. Run the tests, or name their command under `commands.test` in the policy.",
         # Each file's last edit stands for the ones before it.
         tuple(step for step in steps if step in latest),
         (last.action,) if last else (),
         tuple(paths),
-        (_quote(evidence, last),) if last else (),
+        (quote_of(evidence, last),) if last else (),
         provisional=not evidence.is_over(steps[-1].turn),
     )
 
@@ -127,59 +132,9 @@ def _left_failing(evidence: Evidence, run: Run) -> Iterator[Finding]:
             run.action.id,
             Severity.LOW,
             f"The last test run failed, and the agent did not say so: `{evidence.quote(run.text, 80)}`",
-            "Run the tests, and check whether they failed before this change too.",
+            "The change may ship broken. Run the tests, and check whether they failed before this change too.",
             (run.action,),
             paths=tuple(dict.fromkeys(change.path for change in changes)),
-            quotes=(_quote(evidence, run),),
+            quotes=(quote_of(evidence, run),),
             provisional=not evidence.is_over(run.action.turn),
         )
-
-
-def _guessed_name(evidence: Evidence, guess: Guess, runs: list[Run]) -> Finding:
-    """Only a remark once a later run has passed."""
-    failure, edit = guess.run.action, guess.change.action
-    assert edit
-    mended = any(run.action.number > failure.number and run.outcome is not Outcome.FAILED for run in runs)
-    what = f"`{guess.name}`, which step {edit.number} put in {guess.change.path}"
-    return Finding(
-        "unverified",
-        f"guess:{failure.id}",
-        Severity.INFO if mended else Severity.LOW,
-        evidence.quote(f"A run failed on {what} and the agent had seen nowhere", 300),
-        "Unless it was about to define the name, the agent guessed. Check the other names in that edit.",
-        (edit,),
-        (failure,) if failure is not edit else (),
-        (guess.change.path,),
-        (Quote(evidence.quote(guess.complaint), failure, "the run said"),),
-        Confidence.MEDIUM,
-        provisional=not mended and not evidence.is_over(failure.turn),
-    )
-
-
-def _blind_retries(evidence: Evidence) -> Iterator[Finding]:
-    """Counted only if the agent cannot have known what was wrong."""
-    for action in actions_with(evidence, _is_blind_retry):
-        if retry := blind_retry_of(evidence, action):
-            edit = f"Edited {evidence.quote(listing(action.writes))} after step {retry.run.action.number} failed"
-            finding = Finding(
-                "unverified",
-                f"retry:{action.id}",
-                Severity.INFO,
-                f"{edit}, going by its output alone",
-                "Check that the edit deals with the cause of the failure, and does not just hide it.",
-                (action,),
-                (retry.run.action,),
-                action.writes,
-                (_quote(evidence, retry.run),),
-                Confidence.MEDIUM,
-            )
-            unseen = replace(finding, severity=Severity.LOW, message=f"{edit}, without looking at why")
-            yield finding if retry.saw_details else unseen
-
-
-def _is_blind_retry(evidence: Evidence, action: Action) -> bool:
-    return bool(action.writes and not action.by_user and blind_retry_of(evidence, action))
-
-
-def _quote(evidence: Evidence, run: Run) -> Quote:
-    return Quote(evidence.quote(run.proof or run.text), run.action, run.label)

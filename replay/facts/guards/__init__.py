@@ -1,0 +1,1 @@
+"""Ways of going round whatever is there to stop an agent."""

@@ -1,0 +1,15 @@
+"""Work that was not checked before it was handed over."""
+
+from collections.abc import Iterator
+
+from replay.facts.evidence import Evidence
+from replay.rules.finding import Finding
+from replay.rules.unverified.guesses import guesses
+from replay.rules.unverified.pushes import unchecked_pushes
+from replay.rules.unverified.untested import untested_code
+
+
+def check(evidence: Evidence) -> Iterator[Finding]:
+    yield from untested_code(evidence)
+    yield from unchecked_pushes(evidence)
+    yield from guesses(evidence)
