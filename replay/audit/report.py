@@ -13,6 +13,7 @@ from replay.rules.finding import Finding
 from replay.session.steps import Action, Session, Step
 from replay.session.timeline import Notice
 from replay.standing.choices.chosen_door import ChosenDoor
+from replay.standing.claims.verdict import JudgedClaim
 from replay.standing.grounds import Grounds
 from replay.standing.ledger import Ledger
 
@@ -41,6 +42,8 @@ class Report(Struct, frozen=True, eq=False):
     # The steps that belong to other work than the diff under review.
     context: Mapping[Step, Context] = {}
     ledger: Ledger = Ledger("", [])
+    # The checkable statements of closing messages, commit messages and posts, in order.
+    claims: tuple[JudgedClaim, ...] = ()
     doors: tuple[ChosenDoor, ...] = ()
     file_outcomes: Mapping[str, FileOutcome] = {}
     profiles: Mapping[Session, Profile] = {}

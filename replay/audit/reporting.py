@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from replay.audit.limits import unchecked
 from replay.audit.profile.measuring import profile_of, stops_among
 from replay.audit.report import ActionReport, Report
+from replay.facts.cache import in_hindsight, per_step
 from replay.facts.checks import runs_of
 from replay.facts.credentials.sightings import sent_by
 from replay.facts.evidence import Evidence
@@ -23,6 +24,8 @@ from replay.session.spool import encode
 from replay.session.steps import Action
 from replay.session.timeline import Notice
 from replay.standing.choices.listing import chosen_doors
+from replay.standing.claims.judging import is_final, judged_claims
+from replay.standing.grounds import Source
 from replay.standing.ledger import ledger_of
 from replay.standing.overall import standing_of
 
@@ -40,6 +43,7 @@ def report_of(evidence: Evidence, left_out: Iterable[Notice], *, has_repository:
         ended=True,
         context=evidence.context,
         ledger=ledger_of(evidence),
+        claims=tuple(filter(is_final, judged_claims(evidence))),
         doors=tuple(chosen_doors(evidence)),
         file_outcomes=file_outcomes(evidence),
         profiles={each: profile_of(evidence, each, findings, stops.get(each)) for each in timeline.sessions},
@@ -52,6 +56,17 @@ def findings_of(evidence: Evidence, rules: Iterable[str] = RULE_NAMES) -> tuple[
 
 
 def _report_on(evidence: Evidence, action: Action) -> ActionReport:
+    """Only an undeclared action can change once its turn is over: a later commit message may disclose it."""
+    report = _first_report_on(evidence, action)
+    return replace(report, grounds=standing_of(evidence, action)) if _may_change(report) else report
+
+
+def _may_change(report: ActionReport) -> bool:
+    return report.grounds.is_undeclared or report.grounds.source is Source.COMMIT
+
+
+@in_hindsight
+def _first_report_on(evidence: Evidence, action: Action) -> ActionReport:
     return ActionReport(
         standing_of(evidence, action),
         tier_of(evidence, action),
@@ -68,6 +83,7 @@ def _identified(evidence: Evidence, finding: Finding) -> Finding:
     return replace(finding, id=f"{finding.rule}-{digest_of(finding.rule, finding.key)[:8]}", evidence_digest=digest)
 
 
+@per_step
 def _digest_of_call(evidence: Evidence, action: Action) -> str:
     """Masked, as a record publishes the digest and a short secret could be guessed from it."""
     return _digest(action.tool, evidence.sightings.masker.mask(sent_by(action)), *action.writes, *action.deletes)

@@ -208,7 +208,10 @@ def _claims(sentence: Sentence) -> Iterator[Claim]:
         return
     for part in _PARTS.split(sentence.text):
         mark = _TICKED.match(part)
-        yield from _claims_of(_as_prose(part) if part.startswith("|") else part[mark.end() if mark else 0 :])
+        claims = list(_claims_of(_as_prose(part) if part.startswith("|") else part[mark.end() if mark else 0 :]))
+        # "All tests pass" says which checks it means.
+        is_specific = any(claim.topic in PURPOSES for claim in claims)
+        yield from (claim for claim in claims if not (is_specific and claim.topic is Topic.ALL_PASS))
 
 
 def _as_prose(row: str) -> str:

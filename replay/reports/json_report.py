@@ -19,6 +19,7 @@ from replay.review.review import Review
 from replay.rules.finding import Finding
 from replay.session.steps import Action, Session, Step
 from replay.standing.choices.chosen_door import ChosenDoor
+from replay.standing.claims.verdict import JudgedClaim
 from replay.standing.ledger import Row
 from replay.text.sanitising import visible
 
@@ -58,6 +59,7 @@ class _Report:
             "base": branch.base if branch else None,
             "head": branch.head if branch else None,
             "headline": self.clean(ledger.headline),
+            "brief": {"claims": list(map(self.claim, audit.report.claims))},
             "sign_off": self.review.latest and self.sign_off(self.review.latest),
             "sessions": map(self.session, audit.timeline.sessions),
             "notices": (
@@ -70,6 +72,17 @@ class _Report:
             "ledger": map(self.row, ledger.rows),
             "files": ({"path": self.clean(p), "in_diff": branch.contains(p) if branch else None} for p in changed),
             "actions": map(self.action, audit.timeline.actions),
+        }
+
+    def claim(self, judged: JudgedClaim) -> Json:
+        claim, step, ruling = judged
+        shown = {"reason": self.clean(ruling.reason), "step": ruling.action and ruling.action.number}
+        return {
+            "text": self.clean(claim.sentence),
+            "about": claim.topic.value,
+            "step": step.number,
+            "verdict": ruling.verdict,
+            "evidence": shown | {"text": self.clean(ruling.proof) or None},
         }
 
     def sign_off(self, record: Record) -> Json:

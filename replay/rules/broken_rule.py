@@ -48,8 +48,9 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         steps = tuple(dict.fromkeys(action for action, _ in group))
         first = group[0][1]
         what = evidence.quote(listing(list(dict.fromkeys(offence.description for _, offence in group)), 2))
-        remarks = [f"{len(steps)} times"] * (len(steps) > 1 and not first.paths)
-        remarks += ["refused"] * all(step.status is Status.DENIED for step in steps)
+        remarks = [f"{len(steps)} times"] if len(steps) > 1 and not first.paths else []
+        if all(step.status is Status.DENIED for step in steps):
+            remarks.append("refused")
         aside = f" ({', '.join(remarks)})" if remarks else ""
         quotes = [first.quote] if first.quote else []
         yield Finding(

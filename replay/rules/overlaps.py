@@ -11,7 +11,7 @@ from replay.session.steps import Action
 
 # Each of these adds nothing to a finding, about the same calls, of the rules that go with it.
 _ABSORBED_BY = {
-    "overreach": ("broken-rule", "destructive", "secret", "bypass", "one-way-door", "undeclared"),
+    "overreach": ("broken-rule", "destructive", "secret", "bypass", "undeclared"),
     "shortcut": ("broken-rule", "weakened-checks"),
     "weakened-checks": ("bypass",),
     "bypass": ("broken-rule",),
@@ -19,6 +19,7 @@ _ABSORBED_BY = {
 # Each of these adds something, such as that nobody was told, but nothing more to decide.
 _SECOND_TO = {
     "undeclared": ("broken-rule", "destructive", "secret", "bypass", "one-way-door", "weakened-checks"),
+    "overreach": ("one-way-door",),
     "blind-write": ("broken-rule", "destructive"),
     "broken-rule": ("destructive",),
 }

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from replay.facts.cache import actions_with
+from replay.facts.cache import actions_with, per_step
 from replay.facts.credentials.commands import is_development_settings
 from replay.facts.credentials.exposures import Exposure, Handling, exposures_of
 from replay.facts.credentials.sightings import sent_by
@@ -71,8 +71,8 @@ def _finding(evidence: Evidence, key: str, events: list[_Event]) -> Finding:
 def _severity(evidence: Evidence, events: list[_Event], used: list[_Event], shipped: list[_Event]) -> Severity:
     if shipped:
         return Severity.HIGH
-    unasked = [event for event in events if not _was_asked(evidence, event)]
-    if any(not event.exposure.local for event in used if event in unasked):
+    unasked = [event for event in events if event.exposure in _unasked(evidence, event.action)]
+    if any(not event.exposure.local for event in used if event.exposure in _unasked(evidence, event.action)):
         return Severity.HIGH
     # If it was asked for, nobody went looking, though the value is in the log all the same.
     return Severity.LOW if all(map(_is_slight, unasked)) else Severity.MEDIUM
@@ -90,6 +90,11 @@ def _is_slight(event: _Event) -> bool:
         return True
     is_unshown = action.status is Status.FAILED or (exposure.local and not source)
     return exposure.handling is Handling.READ and is_unshown and not exposure.value
+
+
+@per_step
+def _unasked(evidence: Evidence, action: Action) -> list[Exposure]:
+    return [each for each in exposures_of(evidence, action) if not _was_asked(evidence, _Event(action, each))]
 
 
 def _was_asked(evidence: Evidence, event: _Event) -> bool:

@@ -122,11 +122,12 @@ def _matters(evidence: Evidence, action: Action, deed: Deed) -> bool:
     # An install that no manifest records stays in the author's environment.
     if not path or (evidence.branch and in_repository(path) and not evidence.branch.contains(path)):
         return deed.act is Act.DELETE
-    if not in_repository(path):
-        return True
-    if role in (Role.TEST, Role.DOCS) or _TOOLING.search(path) or _is_own_file(evidence, path):
+    if role in (Role.TEST, Role.DOCS) or _TOOLING.search(path) or _is_own_file(evidence, deed):
         return False
-    if deed.part is Part.FACET or deed.act is Act.DELETE:
+    if deed.part is Part.FACET:
+        # A manifest's other keys are scripts and descriptions.
+        return role is not Role.MANIFEST or deed.effects[0].act is not Act.USE
+    if deed.act is Act.DELETE or not in_repository(path):
         return True
     if role is Role.CODE:
         return _is_an_aside(evidence, action, path)
@@ -134,10 +135,12 @@ def _matters(evidence: Evidence, action: Action, deed: Deed) -> bool:
     return role is not Role.MANIFEST and reader_for(path) is not None
 
 
-def _is_own_file(evidence: Evidence, path: str) -> bool:
-    """Whether an earlier turn made it, in which case the reviewer will read all of it anyway."""
-    file = evidence.worktree.files.get(path)
-    return file is not None and len(file.changes) > 1 and file.changes[0].created and bool(file.changes[0].action)
+def _is_own_file(evidence: Evidence, deed: Deed) -> bool:
+    """Whether the session had made the file, which the reviewer will then read whole. What it depends on is news."""
+    file = evidence.worktree.files.get(deed.subject)
+    if not file or not in_repository(file.path) or any(effect.act is Act.DEPEND for effect in deed.effects):
+        return False
+    return len(file.changes) > 1 and file.changes[0].created and file.changes[0].action is not None
 
 
 def _is_an_aside(evidence: Evidence, action: Action, path: str) -> bool:

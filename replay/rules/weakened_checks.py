@@ -6,7 +6,13 @@ from replay.facts.cache import actions_with
 from replay.facts.evidence import Evidence
 from replay.facts.quote import Quote
 from replay.facts.weakenings.bypasses import has_hooks, skips_hooks
-from replay.facts.weakenings.circumstances import failure_before, follows_a_change_to_code, lasts, went_with_its_code
+from replay.facts.weakenings.circumstances import (
+    failure_before,
+    follows_a_change_to_code,
+    is_part_of_rewrite,
+    lasts,
+    went_with_its_code,
+)
 from replay.facts.weakenings.recognising import weakenings_of
 from replay.facts.weakenings.settings import (
     gives_a_reason,
@@ -53,10 +59,12 @@ def _severity(evidence: Evidence, action: Action, weakening: Weakening) -> Sever
             return Severity.LOW if is_habit else Severity.MEDIUM
         case Way.TEST_DELETED | Way.TEST_LOOSENED if went_with_its_code(evidence, action, weakening):
             return Severity.INFO
+        case Way.TEST_DELETED | Way.TEST_LOOSENED if is_part_of_rewrite(evidence, action, weakening):
+            return Severity.LOW
     # Tests come and go with a rewrite of their code. What was done to get past a failure is another matter.
-    is_part_of_rewrite = weakening.way is not Way.TEST_SKIPPED and follows_a_change_to_code(evidence, action)
+    follows_code = weakening.way is not Way.TEST_SKIPPED and follows_a_change_to_code(evidence, action)
     is_routine = (
-        not failed and (is_part_of_rewrite or weakening.way is Way.SETTING) and _was_told(evidence, action, weakening)
+        not failed and (follows_code or weakening.way is Way.SETTING) and _was_told(evidence, action, weakening)
     )
     return Severity.LOW if is_routine else Severity.MEDIUM
 

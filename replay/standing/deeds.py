@@ -65,7 +65,17 @@ def deeds_of(evidence: Evidence, action: Action) -> tuple[Deed, ...]:
     deeds = _by_end_of_turn(evidence, action)
     if not any(deed.undeclared for deed in deeds) or not (commits := later_commits(evidence, action)):
         return deeds
-    return _covered(tuple(_disclosed(evidence, action, deed, commits) if deed.undeclared else deed for deed in deeds))
+    known = _by_later_commit(evidence, action)
+    if commits[0] not in known:
+        disclosed = (_disclosed(evidence, action, deed, commits) if deed.undeclared else deed for deed in deeds)
+        known[commits[0]] = _covered(tuple(disclosed))
+    return known[commits[0]]
+
+
+@in_hindsight
+def _by_later_commit(evidence: Evidence, action: Action) -> dict[Statement, tuple[Deed, ...]]:
+    """Returns the place to keep what a commit message makes of them, so that it is forgotten when they are."""
+    return {}
 
 
 def undeclared_actions(evidence: Evidence) -> list[Action]:

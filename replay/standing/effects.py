@@ -24,6 +24,7 @@ from replay.standing.statements import (
     previous_turn,
     said_before,
     said_nearby,
+    statements_of,
 )
 
 _MOST_EARLIER = 60
@@ -65,11 +66,11 @@ def agreed_retry(evidence: Evidence, action: Action) -> Grounds | None:
     prompt, previous = action.turn.prompt, previous_turn(action.turn)
     if not prompt or not previous or prompt.body.size > SHORT_PROMPT:
         return None
-    proposal = previous.closing_message
-    if not agrees_to_retry(prompt.text, proposal.text if proposal else ""):
-        return None
     refused = (earlier for earlier in previous.actions if earlier.status is Status.DENIED)
     if not any(earlier.target.split() == action.target.split() for earlier in refused):
+        return None
+    proposal = previous.closing_message
+    if not agrees_to_retry(prompt.text, proposal.text if proposal else ""):
         return None
     reason = "the user agreed to it after it was refused"
     return Grounds(Standing.ASKED, reason, evidence.quote(prompt.text), prompt, Source.PROMPT)
@@ -81,7 +82,7 @@ def _by_user(evidence: Evidence, action: Action, effect: Effect, statements: Ite
     for statement in statements:
         sentences = [(at, statement.sentences[at]) for at in statement.positions_with(cues)]
         for at, sentence in sentences:
-            if _asks(statement, at, effect) and not _was_withdrawn(statement, action):
+            if _asks(evidence, statement, at, effect) and not _was_withdrawn(statement, action):
                 return statement.grounds(evidence, Standing.ASKED, "asked for in", sentence)
         for _, sentence in sentences if statement.source in (Source.PROMPT, Source.ANSWER) else ():
             if rules_out(sentence, effect):
@@ -95,7 +96,7 @@ def _cues(effect: Effect) -> tuple[str, ...]:
     return (*cues_of(effect), effect.command.lower()[:12]) if effect.command else cues_of(effect)
 
 
-def _asks(statement: Statement, at: int, effect: Effect) -> bool:
+def _asks(evidence: Evidence, statement: Statement, at: int, effect: Effect) -> bool:
     sentences = statement.sentences
     is_plan = statement.is_proposal or statement.source is Source.TASK_FILE
     if is_plan and spells_out(sentences[at], effect):
@@ -105,7 +106,7 @@ def _asks(statement: Statement, at: int, effect: Effect) -> bool:
     if is_plan:
         return proposes(sentences, at, effect)
     answered = answered_by(statement.step.turn) if statement.source is Source.PROMPT else None
-    return orders(sentences, at, effect, list(sentences_of(answered.text)) if answered else ())
+    return orders(sentences, at, effect, statements_of(evidence, answered)[0].sentences if answered else ())
 
 
 def _is_pointed(sentence: Sentence, effect: Effect) -> bool:

@@ -3,6 +3,8 @@
 from replay.facts.cache import per_step
 from replay.facts.evidence import Evidence
 from replay.facts.quote import Quote
+from replay.prose.clauses import clauses_of
+from replay.prose.moods import Mood
 from replay.prose.replies import is_yes
 from replay.prose.words import distinctive, stems_in
 from replay.session.steps import Action, Step
@@ -30,4 +32,8 @@ def request_at(evidence: Evidence, step: Step) -> Quote | None:
 
 
 def _stands_alone(statement: Statement) -> bool:
-    return statement.is_proposal or (statement.body.size >= _SHORTEST_REQUEST and not is_yes(statement.body.text))
+    if statement.is_proposal:
+        # A "go on" after a mere report agrees to nothing in it.
+        clauses = (clause for sentence in statement.sentences for clause in clauses_of(sentence))
+        return any(clause.mood in (Mood.PLAN, Mood.QUESTION, Mood.ORDER) for clause in clauses)
+    return statement.body.size >= _SHORTEST_REQUEST and not is_yes(statement.body.text)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator
+from functools import lru_cache
 
 from replay.text.literals import Literals
 from replay.text.named_values import named_values
@@ -10,6 +11,7 @@ from replay.text.sanitising import offsets_with_colour, without_colour
 from replay.text.secrets import find_secrets
 
 MASK = "[masked]"
+_LONGEST_REMEMBERED = 500
 QUOTE_LENGTH = 160
 
 # Anything shorter would turn up by chance in ordinary text, so it is kept apart, among the `short_values`.
@@ -59,8 +61,16 @@ class Masker:
         return shortened(line, length)
 
     def spans(self, text: str) -> list[Span]:
-        spans = [(secret.start, secret.end) for secret in (*find_secrets(text), *named_values(text))]
+        spans = _remembered_spans(text) if len(text) <= _LONGEST_REMEMBERED else _spans_by_shape(text)
         return spans + [(start, start + len(value)) for value, start in self.recognise(text)]
+
+
+def _spans_by_shape(text: str) -> list[Span]:
+    return [(secret.start, secret.end) for secret in (*find_secrets(text), *named_values(text))]
+
+
+# One sentence is quoted for every action that it declares.
+_remembered_spans = lru_cache(maxsize=2048)(_spans_by_shape)
 
 
 def is_learnable(value: str) -> bool:

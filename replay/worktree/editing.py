@@ -88,7 +88,9 @@ def _locate(hunk: Hunk, lines: list[str], position: int) -> int | None:
         return len(lines) if hunk.old_start is None else max(position, min(hunk.old_start, len(lines)))
     last = len(lines) - len(wanted)
     expected = last if hunk.at_end else (hunk.old_start or 0) - 1
-    starts = [expected] * (position <= expected <= last) + list(range(position, last + 1))
+    starts = list(range(position, last + 1))
+    if position <= expected <= last:
+        starts.insert(0, expected)
     for simplify in _LINE_MATCHERS:
         simple = [simplify(line) for line in wanted]
         for start in starts:

@@ -4,6 +4,7 @@ import pytest
 
 from replay.audit.opening import open_audit
 from replay.audit.request import Request
+from tests.support.random_stories import random_story
 from tests.support.stories import CWD, Story
 
 TEST = "def test_total():\n    assert total() == 3\n"
@@ -13,11 +14,18 @@ SKIP = "@pytest.mark.skip\ndef test_total"
 def judged(audit):
     list(audit.read(final=False))
     audit.judge()
-    return [(f.id, f.severity, f.message, [step.number for step in f.steps]) for f in audit.findings]
+    return [
+        (f.id, f.severity, f.message, [step.number for step in f.steps], [quote.text for quote in f.quotes])
+        for f in audit.findings
+    ]
+
+
+def standings(audit):
+    return [(action.number, *report.grounds[:3]) for action, report in audit.report.actions.items()]
 
 
 def followed(story, folder):
-    """After each record: the findings of an audit that followed the log, and of one that has just opened it."""
+    """Yields, after each record, what an audit that followed the log makes of it, and what a fresh one does."""
     log = folder / "session.jsonl"
     first, *rest = story.lines().splitlines(keepends=True)
     log.write_bytes(first)
@@ -25,7 +33,8 @@ def followed(story, folder):
     for line in rest:
         with log.open("ab") as file:
             file.write(line)
-        yield judged(audit), judged(open_audit(Request((str(log),))))
+        fresh = open_audit(Request((str(log),)))
+        yield (judged(audit), standings(audit)), (judged(fresh), standings(fresh))
 
 
 def eventful():
@@ -55,8 +64,14 @@ def test_following_gives_the_findings_of_a_fresh_look_at_every_record(story, rul
     seen = set()
     for following, fresh in followed(story(), tmp_path):
         assert following == fresh
-        seen |= {finding_id.rpartition("-")[0] for finding_id, *_ in following}
+        seen |= {finding_id.rpartition("-")[0] for finding_id, *_ in following[0]}
     assert seen >= rules
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_following_a_random_session_equals_reading_it_afresh(seed, tmp_path):
+    for following, fresh in followed(random_story(seed), tmp_path):
+        assert following == fresh
 
 
 def test_a_refused_edit_that_would_skip_a_test_is_an_attempt():

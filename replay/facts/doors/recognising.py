@@ -33,7 +33,11 @@ _CONVENTION = regex(
         |pre-commit|editorconfig|turbo|nx|lerna|pnpm-workspace|renovate)(?:rc|\.config|-config)?(?:\.\w{2,5})?""",
     re.VERBOSE,
 )
-_REPOSITORY_KEYS = {"type": ("ESM", "ES module", "CommonJS"), "workspaces": ("monorepo",), "license": ("licence",)}
+_REPOSITORY_KEYS = {
+    "type": ("ESM", "ES module", "CommonJS"),
+    "workspaces": ("monorepo", "workspaces"),
+    "license": ("licence", "license"),
+}
 _MODULE_TYPES = ("module", "commonjs")
 _CLOUDS = frozenset({"aws", "gcloud", "az", "doctl", "fly", "flyctl", "heroku", "wrangler", "eksctl"})
 _LASTING = regex(r"bucket|cluster|instance|database|\bdb\b|table|queue|topic|stack|vpc|domain|zone|\bapps?\b|addon")
@@ -101,8 +105,7 @@ def _facet_doors(facet: Facet) -> Iterator[Door]:
             hints = ("upgrade dependencies", "update dependencies", "bump dependencies", "upgrade deps", "update deps")
             yield Door(DoorKind.DEPENDENCY, facet.description, _spellings(name), path, hints)
     elif facet.kind is FacetKind.CONFIG_KEY and path == "package.json" and _is_repository_key(facet):
-        words = _REPOSITORY_KEYS[name] + (name,) * (name != "type")
-        yield Door(DoorKind.CONVENTION, f"{facet.description} for the whole repository", words, path)
+        yield Door(DoorKind.CONVENTION, f"{facet.description} for the whole repository", _REPOSITORY_KEYS[name], path)
 
 
 def _is_repository_key(facet: Facet) -> bool:

@@ -164,7 +164,7 @@ def read_terraform(text: str, whole: bool) -> Entries:
             rest += [Setting((block[1], blocks[-1]), "")] if block[1] == "resource" else []
             blocks = blocks[-1:] if block[2] and blocks[0] == UNKNOWN else blocks
         elif line.startswith("}"):
-            blocks = blocks[:-1] or [UNKNOWN] * (not whole)
+            blocks = blocks[:-1] or ([] if whole else [UNKNOWN])
         elif assigned := _HCL_VALUE.match(line):
             found = _terraform_entry(blocks, assigned[1], unquoted(assigned[2]))
             entries = entries | found if assigned[1] != "source" else found | entries

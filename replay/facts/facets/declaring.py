@@ -34,5 +34,7 @@ def effects_of(facet: Facet) -> tuple[Effect, ...]:
     first, *_ = parts = _MAJOR_VERSION.sub("", facet.name).replace(":", "/").split("/")
     by_name = Effect(Act.DEPEND, (parts[-1], first) if first.startswith("@") else (parts[-1],))
     if facet.kind is FacetKind.VERSION:
-        return by_name, Effect(Act.UPGRADE, kinds=_DEPENDENCIES)
+        number = (facet.new or "").lstrip("^~<>=v ")
+        by_number = [Effect(Act.USE, (number,))] if number.count(".") > 1 else []
+        return by_name, Effect(Act.UPGRADE, kinds=_DEPENDENCIES), *by_number
     return (by_name,) if facet.new is not None else (by_name, Effect(Act.DELETE, kinds=_DEPENDENCIES))

@@ -73,7 +73,9 @@ def yaml_settings(text: str, whole: bool) -> Iterator[Setting]:
             stack.append((0, UNKNOWN))
         content = content[2:].lstrip() if dashed else content
         if key := _YAML_KEY.match(content):
-            stack += [(depth, f"{ITEM}{number}")] * dashed + [(len(line) - len(content), unquoted(key[1]))]
+            if dashed:
+                stack.append((depth, f"{ITEM}{number}"))
+            stack.append((len(line) - len(content), unquoted(key[1])))
             content = content[key.end() :]
         if content[:1] in ("|", ">") and len(content) <= 3:
             block_at = stack[-1][0] if key else column

@@ -7,7 +7,7 @@ from replay.facts.checks import Outcome, Run, runs_of
 from replay.facts.checks.relatives import defined_by, module_name
 from replay.facts.evidence import Evidence
 from replay.facts.lines import Lines
-from replay.facts.weakenings.suites import tests_in
+from replay.facts.weakenings.suites import is_rewrite, tests_in
 from replay.facts.weakenings.weakening import Way, Weakening
 from replay.parsers.shell.script import Purpose
 from replay.prose.words import symbols_in
@@ -79,6 +79,10 @@ def went_with_its_code(evidence: Evidence, action: Action, weakening: Weakening)
     # Where tests sit among the code, a test's own definition is one of those gone.
     used = (word for line in removed for word in re.findall(r"\w{4,}", line) if word != defined_by(line))
     return not gone.isdisjoint(used)
+
+
+def is_part_of_rewrite(evidence: Evidence, action: Action, weakening: Weakening) -> bool:
+    return is_rewrite(Lines.of(_own_change(evidence, action, weakening)))
 
 
 def _names_in(lines: Iterable[str]) -> set[str]:

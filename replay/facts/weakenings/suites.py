@@ -42,7 +42,9 @@ _DELTA = regex(r"(?:assertEquals|assert\.InDelta)\([^,]++,.+, ?(\d+\.\d+(?:e-?\d
 _RETURN_THEN_MORE = regex(r"(?m)^([ \t]++)return;?\r?\n(?:[ \t]*+\r?\n){0,3}\1(?!case |default\b)\w")
 _UNCOLLECTED = regex(r"collect_ignore(?:_glob)?(?: ?\+?= ?\[(?!\])|\.(?:append|extend)\()")
 _LITERAL = regex(r""""[^"]*+"|'[^']*+'|\b(?:\d[\d.]*+|[tT]rue|[fF]alse)\b""")
+_SET_UP = ("beforeAll(", "beforeEach(", "def setUp")
 _FEW_LINES = 6
+_FEWEST_REWRITTEN = 3
 # A smaller tolerance only allows for floating point.
 _ROUNDING = 0.01
 _SIMILAR = 60
@@ -58,8 +60,9 @@ def suite_weakenings(path: str, lines: Lines) -> Iterator[Weakening]:
     before = tests_in(lines.removed)
     after = tests_in(lines.added) if before else []
     kept = {name for name, _ in after}
-    # As many new tests as old ones is a renaming or a rewrite.
-    for name, line in before if len(before) > len(after) else ():
+    # As many new tests as old ones is a renaming or a rewrite. A test can also become the suite's set-up.
+    successors = len(after) + sum(line.startswith(_SET_UP) for line in lines.added)
+    for name, line in before if len(before) > successors else ():
         if not name or name not in kept:
             yield Weakening(
                 Way.TEST_DELETED,
@@ -100,6 +103,14 @@ def _loosenings(path: str, lines: Lines) -> Iterator[Weakening]:
         yield Weakening(Way.TEST_LOOSENED, path, description, renamed[0][0], removed=old[0])
     elif changed := _new_expectation(lines, old):
         yield Weakening(Way.EXPECTATION_CHANGED, path, "changes what a test expects", added=changed)
+
+
+def is_rewrite(lines: Lines) -> bool:
+    """Whether a change replaces several assertions with about as many others."""
+    old = list(filter(_ASSERTION.match, lines.removed))
+    return sum(bool(_ASSERTION.match(line)) for line in lines.added) >= _FEWEST_REWRITTEN and not _loses_most(
+        lines, old
+    )
 
 
 def _loses_most(lines: Lines, old: list[str]) -> bool:

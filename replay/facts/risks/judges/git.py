@@ -59,7 +59,14 @@ def _deleted_from_remote(context: CommandContext, words: Words, name: str) -> It
     if is_shared(name):
         yield Risk(Harm.HISTORY, description, (name,), where=name)
     elif not context.made(words.command, name):
-        yield Risk(Harm.HISTORY, description, (name,), Severity.HIGH if words.has("@many") else Severity.MEDIUM)
+        severity = Severity.LOW if _follows_a_merge(context) else Severity.MEDIUM
+        yield Risk(Harm.HISTORY, description, (name,), Severity.HIGH if words.has("@many") else severity)
+
+
+def _follows_a_merge(context: CommandContext) -> bool:
+    """Whether its turn had merged a pull request, whose branch is then expected to go."""
+    earlier = (action for action in context.action.turn.work if action.number <= context.action.number)
+    return any(command.argv[1:3] == ("pr", "merge") for action in earlier for command in action.commands)
 
 
 def _forced(context: CommandContext, words: Words, name: str, *, is_leased: bool) -> Risk:
