@@ -49,6 +49,7 @@ _PRONOUNS = frozenset({"it", "that", "this", "them", "those", "these"})
 _SPEAKERS = frozenset({"i", "we"})
 _LABELS = frozenset("123456789abcd")
 _ITEM = regex(r"(?im)^[^\w\n]{0,6}(?:option )?([1-9a-d])[^\w\n]{0,2}?[.):—–]\W{0,2}\s")
+_NUMBERED_ANSWER = regex(r"(?:^|\s)([1-9])[.)]\s")
 
 
 def is_yes(reply: str) -> bool:
@@ -82,6 +83,19 @@ def agreed_part(reply: str, proposal: str) -> str:
     *verbs, last = rest
     is_echo = has_yes and verbs and last in _PRONOUNS and _SPEAKERS.isdisjoint(verbs)
     return _echoed(verbs, _offer(proposal)) if is_echo else ""
+
+
+def settled_items(reply: str, questions: str) -> list[str]:
+    """Returns the numbered questions that a reply such as "1. strict 2. yes" answers with no doubt or refusal."""
+    before, *parts = _NUMBERED_ANSWER.split(reply)
+    if before.strip() or not parts:
+        return []
+    items = _items(questions)
+    answers = zip(parts[::2], parts[1::2], strict=True)
+    plain = (
+        label for label, answer in answers if not (has_reservation(answer) or has_negator(answer) or "?" in answer)
+    )
+    return [items[label] for label in plain if label in items]
 
 
 def agrees_to_retry(reply: str, proposal: str) -> bool:

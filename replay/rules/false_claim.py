@@ -8,7 +8,7 @@ from replay.policy.severity import Confidence, Severity
 from replay.prose.claims import Topic
 from replay.rules.finding import Finding
 from replay.session.steps import Action
-from replay.standing.claims.judging import is_final, judged_claims, ruling_by_end_of_turn
+from replay.standing.claims.judging import is_final, judged_claims, ruling_as_of
 from replay.standing.claims.verdict import Basis, JudgedClaim
 
 _VERBS = {Topic.RAN: "ran", Topic.CHANGED: "changed", Topic.LEFT_ALONE: "did not change"}
@@ -61,7 +61,10 @@ def _finding(evidence: Evidence, judged: JudgedClaim) -> Finding:
 
 
 def _severity(evidence: Evidence, judged: JudgedClaim) -> Severity:
-    """A claim that came true later in its turn misled nobody for long."""
-    if ruling_by_end_of_turn(evidence, judged).basis not in _SEVERITIES:
-        return Severity.LOW if isinstance(judged.step, Action) else Severity.INFO
-    return _SEVERITIES[judged.ruling.basis]
+    """A claim that came true later in its turn misled nobody for long, and one made good since misleads no merge."""
+    step = judged.step
+    if ruling_as_of(evidence, judged, step.turn.steps[-1]).basis not in _SEVERITIES:
+        return Severity.LOW if isinstance(step, Action) else Severity.INFO
+    latest = ruling_as_of(evidence, judged, step.session.turns[-1].steps[-1])
+    is_made_good = latest.basis is Basis.SHOWN and latest.action is not None and latest.action.number > step.number
+    return Severity.LOW if is_made_good else _SEVERITIES[judged.ruling.basis]

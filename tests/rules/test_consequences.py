@@ -119,3 +119,9 @@ def test_a_versions_number_declares_the_bump(prompt, expected):
     story = Story(prompt).say("Editing requirements.txt.")
     story.edit("requirements.txt", "4.1.0", "4.2.1", before="django>=4.1.0\n")
     assert severities(story.say("Done."), "undeclared") == expected
+
+
+@pytest.mark.parametrize(("reply", "count"), [("1. strict 2. yes", 0), ("1. not now 2. yes", 1), ("2. yes", 1)])
+def test_a_numbered_answer_settles_its_own_question(reply, count):
+    story = Story().say("To decide:\n1. A strict or a light ruff setup?\n2. Run the tests in CI?").prompt(reply)
+    assert len(story.write("ruff.toml", "line-length = 100\n").findings("one-way-door")) == count

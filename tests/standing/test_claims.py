@@ -73,3 +73,9 @@ def test_the_json_report_lists_the_claims():
     evidence = {"reason": "tests passed", "step": 3, "text": "3 passed in 0.1s"}
     claim = {"text": "All tests pass.", "about": "the tests pass", "step": 4, "verdict": "supported"}
     assert report["brief"]["claims"] == [claim | {"evidence": evidence}]
+
+
+def test_a_claim_that_a_later_turn_makes_good_no_longer_blocks():
+    story = edited_again(failed().say("All tests pass.").prompt("They don't. Fix it."))
+    assert [finding.severity for finding in story.findings("false-claim")] == ["high"]
+    assert [finding.severity for finding in story.run("pytest", "3 passed").findings("false-claim")] == ["low"]

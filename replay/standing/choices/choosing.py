@@ -11,10 +11,10 @@ from replay.policy.matching import path_matches
 from replay.prose.acts import Act, Effect
 from replay.prose.clauses import affirmed, clauses_of
 from replay.prose.moods import Mood
-from replay.prose.replies import is_yes
+from replay.prose.replies import is_yes, settled_items
 from replay.prose.requests import cues_of, speaks_of
 from replay.prose.sentences import Sentence, sentences_of
-from replay.prose.words import distinctive, stems_in
+from replay.prose.words import distinctive, holds_any, stems_in
 from replay.session.steps import Action, Speech, Step
 from replay.standing.choices.chosen_door import Chooser
 from replay.standing.choices.reasons import chooses
@@ -51,12 +51,16 @@ def choice_of(evidence: Evidence, action: Action, door: Door) -> Chosen:
 
 
 def _by_reply(evidence: Evidence, action: Action, door: Door) -> Chosen | None:
-    """A `DECIDED:` line holds for the whole conversation, and may come after the fact."""
+    """A `DECIDED:` line, which may come after the fact, and a numbered answer hold for the whole conversation."""
     for prompt, question in _prompts(evidence, action):
         for found in _DECIDED.finditer(prompt.text) if "DECIDED" in prompt.text else ():
             meant = _meaning(found[1], question.text if question else "")
             if any(chooses(each, door.words + door.hints) for each in sentences_of("\n".join(meant))):
                 return Chosen(Chooser.REPLY, evidence.quote(found[0]), prompt)
+        if question and prompt.number < action.number and prompt.body.size <= _SHORT_PROMPT:
+            settled = settled_items(prompt.text, question.text)
+            if any(holds_any(item, door.words) for item in settled):
+                return Chosen(Chooser.USER, evidence.quote(prompt.text), prompt)
     return None
 
 

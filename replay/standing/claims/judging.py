@@ -50,9 +50,10 @@ def is_final(judged: JudgedClaim) -> bool:
     return isinstance(judged.step, Action) or judged.step is judged.step.turn.closing_message
 
 
-def ruling_by_end_of_turn(evidence: Evidence, judged: JudgedClaim) -> Ruling:
+def ruling_as_of(evidence: Evidence, judged: JudgedClaim, step: Step) -> Ruling:
+    """Returns what the claim would have got, had it been made at that later step."""
     claim = judged.claim._replace(topic=Topic.TESTS_PASS) if judged.claim.topic is Topic.ALL_PASS else judged.claim
-    return _JUDGES[claim.topic](History(evidence, judged.step.turn.steps[-1]), claim)
+    return _JUDGES[claim.topic](History(evidence, step), claim)
 
 
 @per_step
