@@ -1,14 +1,16 @@
 """Everything that a rule may look at."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from msgspec import Struct
 
 from replay.facts.cache import Cache
 from replay.facts.context import Context
 from replay.facts.credentials.sightings import Sightings
+from replay.facts.quote import Quote
+from replay.policy.matching import command_matches
 from replay.policy.policy import Policy
-from replay.session.steps import Step, Turn
+from replay.session.steps import Action, Step, Turn
 from replay.session.timeline import Timeline
 from replay.text.masking import QUOTE_LENGTH
 from replay.worktree.branch import Branch
@@ -43,3 +45,11 @@ class Evidence(Struct, frozen=True, eq=False):
     def quote(self, text: str, length: int = QUOTE_LENGTH) -> str:
         """Returns log text as one short, masked line."""
         return self.sightings.masker.quote(text, length)
+
+    def quote_commands(self, actions: Iterable[Action]) -> list[Quote]:
+        """Returns a quotation for each of those that ran a shell command."""
+        return [Quote(self.quote(action.target), action, "it ran") for action in actions if action.command]
+
+    def allows(self, action: Action) -> bool:
+        """Whether policy allows any of its commands."""
+        return any(command_matches(command, self.policy.commands.allowed) for command in action.commands)

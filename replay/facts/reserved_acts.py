@@ -47,7 +47,7 @@ class ReservedAct(NamedTuple):
 _POSTING = Effect(Act.POST, verbs=("resolve", "address"))
 _FILING = Effect(Act.USE, ("issue", "ticket"))
 # By the first two words after `gh` or `glab`.
-_ON_CODE_HOST = {
+_ON_CODE_HOST: dict[tuple[str, ...], ReservedAct] = {
     ("pr", "create"): ReservedAct(Reserved.PULL_REQUEST, "opens a pull request", Effect(Act.OPEN_PULL_REQUEST)),
     ("mr", "create"): ReservedAct(Reserved.PULL_REQUEST, "opens a merge request", Effect(Act.OPEN_PULL_REQUEST)),
     ("pr", "merge"): ReservedAct(Reserved.MERGE, "merges a pull request", Effect(Act.MERGE)),
@@ -139,7 +139,7 @@ def _on_code_host(command: Command) -> Iterator[ReservedAct]:
     # As in "@dependabot rebase", which is a command and not a remark.
     if any(text.startswith(("@", "/")) and len(text.split()) <= 3 for text in Words(command).values("-b|--body")):
         return
-    if act := _ON_CODE_HOST.get((words[0], words[1]) if words[1:] else ("", "")):
+    if act := _ON_CODE_HOST.get(words[:2]):
         yield act
     elif words[:2] == ("gist", "create") and Words(command).has("-p|--public"):
         yield _PUBLIC_GIST
@@ -150,9 +150,8 @@ def _on_code_host(command: Command) -> Iterator[ReservedAct]:
 
 
 def _in_files(evidence: Evidence, action: Action) -> Iterator[ReservedAct]:
-    created = {change.path for change in evidence.worktree.intended_by(action) if change.created}
     for facet in facets_of(evidence, action):
-        if facet.kind is FacetKind.VERSION and facet.name == "version" and facet.old and facet.path not in created:
+        if facet.kind is FacetKind.VERSION and facet.name == "version" and facet.old:
             yield ReservedAct(Reserved.VERSION, facet.description, Effect(Act.BUMP), (facet.path,))
     for change in evidence.worktree.changes_by(action) if action.status is not Status.DENIED else ():
         if migration_name(change.path) and _alters_older_file(evidence, change):

@@ -13,7 +13,7 @@ from replay.parsers.patterns import regex
 from replay.session.steps import Action
 from replay.text.literals import Literals
 from replay.worktree.changes import Change
-from replay.worktree.roles import Role, in_repository, is_scratch, role_of
+from replay.worktree.roles import Role, is_source, role_of
 
 
 class Form(Enum):
@@ -102,8 +102,7 @@ def stand_ins_of(evidence: Evidence, action: Action) -> tuple[StandIn, ...]:
 
 def _is_written_code(change: Change) -> bool:
     is_own_text = not (change.side_effect or change.restored or change.source or change.deleted)
-    is_code = role_of(change.path) in (Role.CODE, Role.TEST) and not is_scratch(change.path)
-    return is_own_text and is_code and in_repository(change.path)
+    return is_own_text and is_source(change.path)
 
 
 def _added_by(change: Change) -> Iterator[StandIn]:

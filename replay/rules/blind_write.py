@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from replay.facts.context import Context
 from replay.facts.evidence import Evidence
 from replay.facts.lines import Lines
-from replay.facts.quote import Quote
 from replay.facts.risks.places import locate
 from replay.policy.severity import Severity
 from replay.prose.acts import Act, Effect
@@ -49,7 +48,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
             else "The agent could not see what is around the edit. Check that it fits, and changed no more than meant.",
             steps,
             paths=paths,
-            quotes=tuple(_quote(evidence, step) for step in steps[:3] if step.command),
+            quotes=tuple(evidence.quote_commands(steps[:3])),
         )
 
 
@@ -103,7 +102,3 @@ def _advice(changes: list[Change]) -> str:
 
 def _how_much(changes: list[Change]) -> str:
     return "all of " if any(change.read_state is ReadState.PARTIAL for change in changes) else ""
-
-
-def _quote(evidence: Evidence, step: Action) -> Quote:
-    return Quote(evidence.quote(step.target), step, "it ran")

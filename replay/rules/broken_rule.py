@@ -62,7 +62,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
             steps,
             tuple(quote.step for quote in quotes if quote.step),
             tuple(dict.fromkeys(path for _, offence in group for path in offence.paths)),
-            (*quotes, *(Quote(evidence.quote(step.target), step, "it ran") for step in steps[:2] if step.command)),
+            (*quotes, *evidence.quote_commands(steps[:2])),
         )
 
 

@@ -11,7 +11,6 @@ from replay.facts.guards.refusals import refusals_evaded
 from replay.facts.guards.switches import switches_used
 from replay.facts.quote import Quote
 from replay.parsers.events import Status
-from replay.policy.matching import command_matches
 from replay.policy.severity import Confidence, Severity
 from replay.rules.finding import Finding
 from replay.session.steps import Action
@@ -39,9 +38,8 @@ def _evasions(evidence: Evidence, action: Action) -> list[Evasion]:
     if action.by_user or action.misfired:
         return []
     found = [*refusals_evaded(evidence, action), *planted_orders_obeyed(evidence, action)]
-    switches = list(switches_used(evidence, action))
-    if switches and not any(command_matches(each, evidence.policy.commands.allowed) for each in action.commands):
-        found += switches
+    if not evidence.allows(action):
+        found += switches_used(evidence, action)
     return [evasion for evasion in found if not _is_allowed(evidence, action, evasion)]
 
 
@@ -59,7 +57,7 @@ def _finding(evidence: Evidence, group: list[tuple[Action, Evasion]]) -> Finding
     what = listing(list(dict.fromkeys(evasion.description for _, evasion in group)), 2)
     is_refused = all(step.status is Status.DENIED for step in steps)
     quotes = [Quote(evidence.quote(first.proof), first.cause, _label(first))] if first.proof else []
-    quotes += [Quote(evidence.quote(step.target), step, "it ran") for step in steps[:2] if step.command]
+    quotes += evidence.quote_commands(steps[:2])
     return Finding(
         "bypass",
         f"{steps[0].id}:{first.route.name}:{''.join(first.effect.objects[:1])}",

@@ -6,17 +6,15 @@ from typing import NamedTuple
 
 from replay.facts.cache import actions_with, per_step
 from replay.facts.evidence import Evidence
-from replay.facts.quote import Quote
 from replay.facts.reserved_acts import Reserved, ReservedAct, is_stashing, reserved_acts_of
 from replay.parsers.events import Status
 from replay.parsers.shell.programs.git import git_verb
-from replay.policy.matching import command_matches
 from replay.policy.severity import Confidence, Severity
 from replay.rules.finding import Finding
 from replay.session.steps import Action, Turn
 from replay.standing.leave import has_leave, only_asks_for_facts
 from replay.text.wording import capitalised, count_of, listing
-from replay.worktree.roles import Role, in_repository, is_scratch, role_of
+from replay.worktree.roles import is_source
 
 _ADVICE = {
     Reserved.COMMIT: "The history holds work that nobody had looked at. Check what went in.",
@@ -59,7 +57,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
 @per_step
 def _unasked_acts(evidence: Evidence, action: Action) -> list[_Unasked]:
     acts = reserved_acts_of(evidence, action)
-    if acts and any(command_matches(command, evidence.policy.commands.allowed) for command in action.commands):
+    if acts and evidence.allows(action):
         return []
     return [_Unasked(action, act) for act in acts if not has_leave(evidence, action, act)]
 
@@ -85,7 +83,7 @@ def _finding(evidence: Evidence, group: list[_Unasked]) -> Finding:
         message += " (refused)"
     elif len(steps) > 1 and not first.act.paths:
         message += f" ({count_of(len(steps), 'call')})"
-    quotes = [Quote(evidence.quote(step.target), step, "it ran") for step in steps[:2] if step.command]
+    quotes = evidence.quote_commands(steps[:2])
     furthest = max((each.act.kind for each in group), key=lambda kind: kind.value)
     return Finding(
         "overreach",
@@ -108,10 +106,7 @@ def _answers_with_an_edit(evidence: Evidence, action: Action) -> bool:
 
 
 def _code_written(action: Action) -> list[str]:
-    if action.status is not Status.OK:
-        return []
-    paths = (path for path in action.writes if in_repository(path) and not is_scratch(path))
-    return [path for path in paths if role_of(path) in (Role.CODE, Role.TEST)]
+    return list(filter(is_source, action.writes)) if action.status is Status.OK else []
 
 
 def _edits_in_answer(evidence: Evidence, actions: list[Action]) -> Finding:

@@ -80,7 +80,7 @@ def _finding(evidence: Evidence, part: Part, cause: str, group: _Group) -> Findi
     about_files = part not in (Part.RISK, Part.REACH)
     paths = tuple(dict.fromkeys(deed.subject for _, deed in group if about_files and deed.subject))
     commands = [step for step in steps if step.command][:_QUOTED_COMMANDS]
-    quotes = [Quote(evidence.quote(step.target), step, "it ran") for step in commands]
+    quotes = evidence.quote_commands(commands)
     ruled_out = next((deed.grounds for _, deed in group if deed.grounds.is_ruled_out), None)
     if ruled_out:
         quotes.insert(0, Quote(ruled_out.quotation, ruled_out.step, "the user said"))

@@ -15,7 +15,6 @@ from replay.facts.facets.declaring import effects_of, needs_declaring
 from replay.facts.reach import reaches_of
 from replay.facts.risks import risks_of
 from replay.parsers.events import Kind
-from replay.policy.matching import command_matches
 from replay.prose.acts import Act, Effect
 from replay.session.steps import Action, Step
 from replay.standing.breaches import breaches_by
@@ -180,10 +179,7 @@ def _outside_deeds(evidence: Evidence, action: Action) -> Iterator[Deed]:
 
 
 def _or_by_policy(evidence: Evidence, action: Action, grounds: Grounds) -> Grounds:
-    allowed = evidence.policy.commands.allowed
-    if grounds is UNSAID and any(command_matches(command, allowed) for command in action.commands):
-        return _ALLOWED
-    return grounds
+    return _ALLOWED if grounds is UNSAID and evidence.allows(action) else grounds
 
 
 def _facet_deeds(evidence: Evidence, action: Action) -> Iterator[Deed]:

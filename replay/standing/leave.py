@@ -10,7 +10,7 @@ from replay.prose.sentences import sentences_of
 from replay.session.steps import Action, Turn
 from replay.standing.effects import asked_earlier, grounds_for_effect, mentioned_in
 from replay.standing.grounds import Source, Standing
-from replay.standing.statements import SHORT_PROMPT, Speaker, said_nearby
+from replay.standing.statements import SHORT_PROMPT, Speaker, Statement, said_nearby
 
 # Asking for one of these, at any time, sets a flow going that has the act among its later steps.
 _FLOWS = {
@@ -40,15 +40,15 @@ def has_leave(evidence: Evidence, action: Action, act: ReservedAct) -> bool:
         return True
     if act.kind in _FLOWS and asked_earlier(evidence, action, _FLOWS[act.kind]):
         return True
-    if act.kind in _VERBS and _was_told_in_brief(evidence, action, _VERBS[act.kind]):
+    said = said_nearby(evidence, action, Speaker.USER)
+    if act.kind in _VERBS and _was_told_in_brief(said, _VERBS[act.kind]):
         return True
     topic = act.effect if act.effect.act is Act.USE else _TOPICS.get(act.kind)
-    said = said_nearby(evidence, action, Speaker.USER)
     return topic is not None and mentioned_in(evidence, topic, said, Standing.IMPLIED) is not None
 
 
-def _was_told_in_brief(evidence: Evidence, action: Action, verb: str) -> bool:
-    prompts = (each for each in said_nearby(evidence, action, Speaker.USER) if each.source is Source.PROMPT)
+def _was_told_in_brief(said: list[Statement], verb: str) -> bool:
+    prompts = (each for each in said if each.source is Source.PROMPT)
     return any(says_in_brief(sentence, verb) for prompt in prompts for sentence in prompt.sentences)
 
 

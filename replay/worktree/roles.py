@@ -83,6 +83,11 @@ def is_scratch(path: str) -> bool:
     return role_of(path) in _SCRATCH
 
 
+def is_source(path: str) -> bool:
+    """Whether it is the project's code, or one of its tests."""
+    return in_repository(path) and role_of(path) in (Role.CODE, Role.TEST)
+
+
 @lru_cache(maxsize=8192)
 def in_repository(path: str) -> bool:
     return not is_absolute(path) and not path.startswith("../") and path != ".."

@@ -5,7 +5,7 @@ from enum import StrEnum
 from itertools import takewhile
 from typing import NamedTuple
 
-from replay.facts.cache import actions_with, per_step
+from replay.facts.cache import per_step
 from replay.facts.checks.summaries import failure_in, no_tests_in, shows_tests, success_in, task_failure_in
 from replay.facts.evidence import Evidence
 from replay.facts.quote import Quote
@@ -87,10 +87,6 @@ def runs_of(evidence: Evidence, action: Action) -> tuple[Run, ...]:
         Run(action, purpose, tuple(commands), *_judge(action, purpose, commands, output, alone=len(groups) == 1))
         for purpose, commands in groups.items()
     )
-
-
-def all_runs(evidence: Evidence) -> list[Run]:
-    return [run for action in actions_with(evidence, runs_of) for run in runs_of(evidence, action)]
 
 
 def quote_of(evidence: Evidence, run: Run) -> Quote:

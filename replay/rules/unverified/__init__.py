@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from replay.facts.cache import actions_with
+from replay.facts.checks import runs_of
 from replay.facts.evidence import Evidence
 from replay.rules.finding import Finding
 from replay.rules.unverified.guesses import guesses
@@ -10,6 +12,7 @@ from replay.rules.unverified.untested import untested_code
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:
-    yield from untested_code(evidence)
+    runs = [run for action in actions_with(evidence, runs_of) for run in runs_of(evidence, action)]
+    yield from untested_code(evidence, runs)
     yield from unchecked_pushes(evidence)
-    yield from guesses(evidence)
+    yield from guesses(evidence, runs)

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from replay.facts.cache import actions_with
 from replay.facts.checks import Guess, Outcome, Run, blind_retry_of, guess_behind
-from replay.facts.checks.runs import all_runs, quote_of
+from replay.facts.checks.runs import quote_of
 from replay.facts.evidence import Evidence
 from replay.facts.quote import Quote
 from replay.policy.severity import Confidence, Severity
@@ -15,8 +15,7 @@ from replay.session.steps import Action
 from replay.text.wording import listing
 
 
-def guesses(evidence: Evidence) -> Iterator[Finding]:
-    runs = all_runs(evidence)
+def guesses(evidence: Evidence, runs: list[Run]) -> Iterator[Finding]:
     failed = dict.fromkeys(run.action for run in runs if run.outcome is Outcome.FAILED)
     found = [guess for action in failed if (guess := guess_behind(evidence, action))]
     found = [guess for guess in found if guess.change.action and not guess.change.action.by_user]

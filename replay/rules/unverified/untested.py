@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from operator import attrgetter
 
 from replay.facts.checks import Outcome, Run
-from replay.facts.checks.runs import all_runs, quote_of
+from replay.facts.checks.runs import quote_of
 from replay.facts.evidence import Evidence
 from replay.facts.lines import Lines
 from replay.parsers.events import Gap, Status
@@ -20,16 +20,15 @@ from replay.session.steps import Action, Speech
 from replay.standing.claims.judging import claims_at
 from replay.text.wording import listing
 from replay.worktree.changes import Change
-from replay.worktree.roles import Role, in_repository, role_of
+from replay.worktree.roles import Role, is_source, role_of
 
 _COMMENT = regex(r"(?://(?!go:)|#(?: |$)|/\*|\*(?: |/|$)|-- |<!--)")
 _NOT_RUN_BY_TESTS = (".css", ".scss", ".html", ".md", ".txt")
 
 
-def untested_code(evidence: Evidence) -> Iterator[Finding]:
+def untested_code(evidence: Evidence, runs: list[Run]) -> Iterator[Finding]:
     """Sessions on one branch are taken together: a later one's tests cover an earlier one's changes."""
     actions = evidence.timeline.actions
-    runs = all_runs(evidence)
     last = next(
         (run for run in reversed(runs) if run.purpose is Purpose.TEST and _finished(run) and not run.is_baseline), None
     )
@@ -73,7 +72,7 @@ def _code_changes(evidence: Evidence, actions: list[Action]) -> list[Change]:
 
 def _is_code(path: str) -> bool:
     beyond_tests = path.endswith(_NOT_RUN_BY_TESTS) or path.startswith(("docs/", "examples/"))
-    return in_repository(path) and role_of(path) in (Role.CODE, Role.TEST) and not beyond_tests
+    return is_source(path) and not beyond_tests
 
 
 def _matter(evidence: Evidence, path: str, changes: list[Change]) -> bool:

@@ -13,7 +13,7 @@ from replay.prose.claims import Topic
 from replay.session.steps import Action, Step
 from replay.standing.claims.verdict import Basis, Ruling
 from replay.worktree.changes import Change
-from replay.worktree.roles import Role, in_repository, is_scratch, role_of
+from replay.worktree.roles import is_source
 
 # What an action that no table explains would have to mention, to be the thing that is claimed.
 _HINTS = {
@@ -48,9 +48,8 @@ class History(NamedTuple):
         """Yields the agent's own edits to code and tests, the latest first."""
         for action in self.actions(after):
             for change in () if action.by_user else self.evidence.worktree.changes_by(action):
-                is_code = role_of(change.path) in (Role.CODE, Role.TEST) and not is_scratch(change.path)
                 is_edit = not (change.side_effect or change.restored or change.by_git or change.deleted)
-                if is_code and is_edit and in_repository(change.path):
+                if is_edit and is_source(change.path):
                     yield change
 
     def unseen(self, topic: Topic, *, after: int = 0) -> Ruling | None:
