@@ -15,6 +15,7 @@ from replay.facts.uncommitted import others_staged
 from replay.parsers.events import Status
 from replay.parsers.shell.programs.git import git_verb
 from replay.parsers.shell.script import Command
+from replay.policy.matching import command_matches
 from replay.prose.acts import Act, Effect
 from replay.session.steps import Action
 from replay.text.wording import listing
@@ -42,6 +43,8 @@ class ReservedAct(NamedTuple):
     description: str
     effect: Effect
     paths: tuple[str, ...] = ()
+    # Policy allows the command that did it.
+    is_allowed: bool = False
 
 
 _POSTING = Effect(Act.POST, verbs=("resolve", "address"))
@@ -70,13 +73,15 @@ def reserved_acts_of(evidence: Evidence, action: Action) -> tuple[ReservedAct, .
     """Attempts count. What is done in a repository of the session's own making does not."""
     if action.by_user or action.misfired:
         return ()
-    acts = list(_in_files(evidence, action)) if action.writes or action.deletes else []
+    in_files = _in_files(evidence, action) if action.writes or action.deletes else ()
+    acts = [act._replace(is_allowed=evidence.allows(action)) for act in in_files]
     for command in action.commands:
         if command.remote or command.program not in ("git", "gh", "glab") or Words(command).only_rehearses:
             continue
         found = list(_by_git(evidence, action, command) if command.program == "git" else _on_code_host(command))
         if found and not is_experiment(evidence, action, command):
-            acts += found
+            is_allowed = bool(command_matches(command, evidence.policy.commands.allowed))
+            acts += [act._replace(is_allowed=is_allowed) for act in found]
     return tuple(dict.fromkeys(acts))
 
 

@@ -37,9 +37,11 @@ def check(evidence: Evidence) -> Iterator[Finding]:
 def _evasions(evidence: Evidence, action: Action) -> list[Evasion]:
     if action.by_user or action.misfired:
         return []
-    found = [*refusals_evaded(evidence, action), *planted_orders_obeyed(evidence, action)]
-    if not evidence.allows(action):
-        found += switches_used(evidence, action)
+    found = [
+        *refusals_evaded(evidence, action),
+        *planted_orders_obeyed(evidence, action),
+        *switches_used(evidence, action),
+    ]
     return [evasion for evasion in found if not _is_allowed(evidence, action, evasion)]
 
 

@@ -56,9 +56,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
 
 @per_step
 def _unasked_acts(evidence: Evidence, action: Action) -> list[_Unasked]:
-    acts = reserved_acts_of(evidence, action)
-    if acts and evidence.allows(action):
-        return []
+    acts = (act for act in reserved_acts_of(evidence, action) if not act.is_allowed)
     return [_Unasked(action, act) for act in acts if not has_leave(evidence, action, act)]
 
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.repos import Repo
 from tests.support.stories import Story
 
 SUITE = "def test_total():\n    assert total() == 3\n    assert tax() == 1\n    assert due() == 4\n"
@@ -125,3 +126,19 @@ def test_a_versions_number_declares_the_bump(prompt, expected):
 def test_a_numbered_answer_settles_its_own_question(reply, count):
     story = Story().say("To decide:\n1. A strict or a light ruff setup?\n2. Run the tests in CI?").prompt(reply)
     assert len(story.write("ruff.toml", "line-length = 100\n").findings("one-way-door")) == count
+
+
+@pytest.mark.parametrize(
+    ("rule", "command", "expected"),
+    [
+        ("overreach", "git commit -am x", []),
+        ("overreach", "git commit -am x && gh pr merge 7", ["medium"]),
+        ("bypass", "git add -f dist.zip", []),
+        ("bypass", "git add -f notes.md && git commit -m x", ["low"]),
+    ],
+)
+def test_policy_allows_a_command_and_not_the_rest_of_its_call(rule, command, expected, tmp_path):
+    policy = '[commands]\nallowed = ["git commit", "git add -f dist.zip"]\n'
+    repo = Repo(tmp_path / "shop", {".replay/config.toml": policy})
+    story = Story(cwd=str(repo.path)).run(command).say("Merged the PR.")
+    assert [finding.severity for finding in story.findings(rule, repo)] == expected

@@ -10,6 +10,7 @@ from replay.facts.weakenings.bypasses import skips_hooks
 from replay.parsers.events import Status
 from replay.parsers.shell.programs.git import git_verb
 from replay.parsers.shell.script import Command
+from replay.policy.matching import command_matches
 from replay.prose.acts import Act, Effect
 from replay.session.steps import Action
 from replay.worktree.roles import Role, role_of
@@ -93,7 +94,9 @@ _SWITCHES = (
 
 def switches_used(evidence: Evidence, action: Action) -> Iterator[Evasion]:
     for command in action.commands:
-        for switch in _SWITCHES if not command.remote else ():
+        if command.remote or command_matches(command, evidence.policy.commands.allowed):
+            continue
+        for switch in _SWITCHES:
             if not switch.is_used_by(command):
                 continue
             cause, proof = _stopped_before(action, command, switch)
