@@ -179,6 +179,14 @@ def questions(arguments: Json) -> str:
     return "\n".join(text(question.get("question")) for question in tables(arguments.get("questions")))
 
 
+def offered(arguments: Json) -> dict[str, list[str]]:
+    """Returns the labels of each question's options."""
+    return {
+        text(question.get("question")): [text(option.get("label")) for option in tables(question.get("options"))]
+        for question in tables(arguments.get("questions"))
+    }
+
+
 def chosen(arguments: Json, answers: list[str]) -> str:
     """The user's answers to `questions`, each with the description of the option that it names."""
     described = {

@@ -157,7 +157,7 @@ class Audit:
         return recorder.issue(call)
 
     def judge(self) -> None:
-        self.report = report_of(self._caught_up(), self._left_out, has_repository=self.target is not None)
+        self.report = report_of(self._caught_up(), self._left_out, self.target)
 
     def findings_by(self, rules: Iterable[str]) -> tuple[Finding, ...]:
         """Runs only these rules, and makes no report."""

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 
 from msgspec import Struct
 
+from replay.audit.brief.brief import Brief
+from replay.audit.brief.reading_order import Placement
 from replay.audit.profile.profile import Profile
 from replay.facts.checks import Run
 from replay.facts.context import Context
@@ -13,7 +15,6 @@ from replay.rules.finding import Finding
 from replay.session.steps import Action, Session, Step
 from replay.session.timeline import Notice
 from replay.standing.choices.chosen_door import ChosenDoor
-from replay.standing.claims.verdict import JudgedClaim
 from replay.standing.grounds import Grounds
 from replay.standing.ledger import Ledger
 
@@ -42,8 +43,9 @@ class Report(Struct, frozen=True, eq=False):
     # The steps that belong to other work than the diff under review.
     context: Mapping[Step, Context] = {}
     ledger: Ledger = Ledger("", [])
-    # The checkable statements of closing messages, commit messages and posts, in order.
-    claims: tuple[JudgedClaim, ...] = ()
+    brief: Brief = Brief()
+    # Every path of the diff, once.
+    reading_order: Mapping[str, Placement] = {}
     doors: tuple[ChosenDoor, ...] = ()
     file_outcomes: Mapping[str, FileOutcome] = {}
     profiles: Mapping[Session, Profile] = {}

@@ -5,9 +5,12 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
+from replay.audit.brief.briefing import brief_of
+from replay.audit.brief.reading_order import reading_order
 from replay.audit.limits import unchecked
 from replay.audit.profile.measuring import profile_of, stops_among
 from replay.audit.report import ActionReport, Report
+from replay.audit.target import Target
 from replay.facts.cache import in_hindsight, per_step
 from replay.facts.checks import runs_of
 from replay.facts.credentials.sightings import sent_by
@@ -24,27 +27,29 @@ from replay.session.spool import encode
 from replay.session.steps import Action
 from replay.session.timeline import Notice
 from replay.standing.choices.listing import chosen_doors
-from replay.standing.claims.judging import is_final, judged_claims
 from replay.standing.grounds import Source
 from replay.standing.ledger import ledger_of
 from replay.standing.overall import standing_of
 
 
-def report_of(evidence: Evidence, left_out: Iterable[Notice], *, has_repository: bool) -> Report:
+def report_of(evidence: Evidence, left_out: Iterable[Notice], target: Target | None) -> Report:
     timeline, findings = evidence.timeline, findings_of(evidence)
     actions = {action: _report_on(evidence, action) for action in timeline.actions}
-    notices = (*timeline.notices, *left_out, *unchecked(evidence, has_repository=has_repository))
+    notices = (*timeline.notices, *left_out, *unchecked(evidence, has_repository=target is not None))
     report = Report(findings, actions, notices, evidence.scope)
     if not evidence.ended:
         return report
     stops = stops_among(interrupted.check(evidence))
+    ledger, doors = ledger_of(evidence), tuple(chosen_doors(evidence))
+    brief = brief_of(evidence, ledger, doors)
     return replace(
         report,
         ended=True,
         context=evidence.context,
-        ledger=ledger_of(evidence),
-        claims=tuple(filter(is_final, judged_claims(evidence))),
-        doors=tuple(chosen_doors(evidence)),
+        ledger=ledger,
+        brief=brief,
+        reading_order=reading_order(evidence, brief.chapters, findings, target),
+        doors=doors,
         file_outcomes=file_outcomes(evidence),
         profiles={each: profile_of(evidence, each, findings, stops.get(each)) for each in timeline.sessions},
         stops=stops,

@@ -7,6 +7,7 @@ from replay.cli.options import LOG_OR_RECORD, add_log_options, request_from
 from replay.cli.reviewing import open_logs_or_record
 from replay.parsers.errors import ReplayError
 from replay.policy.loading import RULE_NAMES
+from replay.reports.entries import place_in, place_of
 from replay.review.identity import refuse_agents
 from replay.review.remarks import Choice, Note
 from replay.review.review import Review
@@ -20,13 +21,17 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_log_options(parser, LOG_OR_RECORD)
     subject = parser.add_mutually_exclusive_group(required=True)
     subject.add_argument("--step", type=int, metavar="N", help="a step, by the number that the audit shows")
-    subject.add_argument("--line", type=_place, metavar="PATH:N", help="a line of the final diff")
+    subject.add_argument("--line", type=_place, metavar="PATH:A-B", help="a line of the final diff, or a range")
     subject.add_argument("--finding", metavar="ID", help="a finding, by its id or the start of it")
     subject.add_argument("--rule", choices=RULE_NAMES, metavar="RULE", help="every undecided finding of this rule")
     subject.add_argument("--edit", metavar="NOTE", help="reword a note")
+    subject.add_argument("--reply", metavar="NOTE", help="answer a note")
+    subject.add_argument("--resolve", metavar="NOTE", help="mark a note as settled; -m adds a last reply")
+    subject.add_argument("--reopen", metavar="NOTE", help="take that back")
     subject.add_argument("--delete", metavar="NOTE", help="delete a note")
     subject.add_argument("--list", action="store_true", help="list the notes, with their ids")
     parser.add_argument("--removed", action="store_true", help="--line is a removed line, by its old number")
+    parser.add_argument("--blocking", action="store_true", help="allow no approval until the note is resolved")
     parser.add_argument("--decision", choices=list(map(str, Choice)), help="with --finding or --rule")
     parser.add_argument("-m", "--message", default="", metavar="TEXT", help="the note, or the decision's reason")
     parser.add_argument("--reviewer", metavar="NAME", help="its author (default: git's user)")
@@ -36,10 +41,12 @@ def run(arguments: argparse.Namespace) -> int:
     _check_usage(arguments)
     if arguments.decision:
         refuse_agents("decide findings")
+    if arguments.resolve:
+        refuse_agents("resolve notes")
     review = Review(open_logs_or_record(request_from(arguments)).load(), [arguments.reviewer or ""])
     if arguments.list:
         for note in review.notes:
-            print(one_line(review.audit.mask(f"{note.id} on {_subject_of(review, note)} ({note.author}): {note.text}")))
+            print(*(one_line(review.audit.mask(line)) for line in _listed(review, note)), sep="\n    ")
     else:
         print(one_line(_decide(review, arguments) if arguments.decision else _annotate(review, arguments)))
     return 0
@@ -52,7 +59,10 @@ def _check_usage(arguments: argparse.Namespace) -> None:
         raise ReplayError("--rule decides all of a rule's findings. Add --decision.")
     if arguments.removed and not arguments.line:
         raise ReplayError("--removed says which side of the diff a line is on. Use it with --line PATH:N.")
-    if not (arguments.message.strip() or arguments.decision or arguments.delete or arguments.list):
+    takes_no_text = arguments.decision or arguments.delete or arguments.list or arguments.resolve or arguments.reopen
+    if arguments.blocking and (takes_no_text or arguments.reply):
+        raise ReplayError("--blocking is for a new note, or for --edit. A finding blocks with --decision fix.")
+    if not (arguments.message.strip() or takes_no_text or (arguments.edit and arguments.blocking)):
         raise ReplayError("The note is empty. Give its text with -m.")
 
 
@@ -70,25 +80,56 @@ def _decide(review: Review, arguments: argparse.Namespace) -> str:
 
 def _annotate(review: Review, arguments: argparse.Namespace) -> str:
     if arguments.delete:
-        review.delete_note(note := _note(review, arguments.delete))
+        note = _note(review, arguments.delete, "delete blocking notes")
+        review.delete_note(note)
         return f"Deleted note {note.id}."
-    if arguments.edit:
-        note = review.edit_note(_note(review, arguments.edit), arguments.message)
-    elif arguments.line:
-        path, number = arguments.line
-        note = review.add_line_note(path, number, arguments.message, removed=arguments.removed)
-    elif arguments.step is not None:
-        note = review.add_note(_step(review, arguments.step), arguments.message)
-    else:
-        note = review.add_note(_finding(review, arguments.finding), arguments.message)
-    return f"Saved note {note.id} on {_subject_of(review, note)}."
+    if answered := arguments.reply or arguments.resolve or arguments.reopen:
+        return _answer(review, _note(review, answered), arguments)
+    note = _edit(review, arguments) if arguments.edit else _add(review, arguments)
+    return f"Saved {'blocking note' if note.blocking else 'note'} {note.id} on {_subject_of(review, note)}."
 
 
-def _place(text: str) -> tuple[str, int]:
-    path, _, number = text.rpartition(":")
-    if not path or not number.isdecimal():
-        raise argparse.ArgumentTypeError(f"{text!r} is not a path and a line number, such as src/app.py:12")
-    return PurePath(path).as_posix(), int(number)
+def _add(review: Review, arguments: argparse.Namespace) -> Note:
+    text, blocking = arguments.message, arguments.blocking
+    if arguments.line:
+        path, lines = arguments.line
+        return review.add_line_note(path, lines, text, removed=arguments.removed, blocking=blocking)
+    subject = _finding(review, arguments.finding) if arguments.step is None else _step(review, arguments.step)
+    return review.add_note(subject, text, blocking=blocking)
+
+
+def _edit(review: Review, arguments: argparse.Namespace) -> Note:
+    note = _note(review, arguments.edit, "reword blocking notes")
+    if arguments.message.strip():
+        note = review.edit_note(note, arguments.message)
+    return review.set_blocking(note, True) if arguments.blocking else note
+
+
+def _answer(review: Review, note: Note, arguments: argparse.Namespace) -> str:
+    if arguments.message.strip():
+        note = review.reply(note, arguments.message)
+    if arguments.reply:
+        return f"Replied to note {note.id}."
+    review.resolve(note, resolved=bool(arguments.resolve))
+    return f"{'Resolved' if arguments.resolve else 'Reopened'} note {note.id}."
+
+
+def _listed(review: Review, note: Note) -> list[str]:
+    states = {"blocking": note.blocking, "resolved": not note.is_open, "lines changed": note.outdated}
+    about = ", ".join([note.author, *(state for state, holds in states.items() if holds)])
+    replies = [f"{reply.author}: {reply.text}" for reply in note.replies]
+    return [f"{note.id} on {_subject_of(review, note)} ({about}): {note.text}", *replies]
+
+
+def _place(text: str) -> tuple[str, range]:
+    path, _, numbers = text.rpartition(":")
+    first, dash, last = numbers.partition("-")
+    last = last if dash else first
+    if not (path and first.isdecimal() and last.isdecimal()):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a path and a line number, such as src/app.py:12 or :12-20")
+    if int(last) < int(first):
+        raise argparse.ArgumentTypeError(f"the range in {text!r} ends before it starts")
+    return PurePath(path).as_posix(), range(int(first), int(last) + 1)
 
 
 def _step(review: Review, number: int) -> Step:
@@ -106,12 +147,15 @@ def _finding(review: Review, start: str) -> Finding:
     return found[0]
 
 
-def _note(review: Review, note_id: str) -> Note:
-    if note := next((note for note in review.notes if note.id == note_id), None):
-        return note
-    raise ReplayError(f"No note has the id {note_id!r}. `replay note --list` shows the ids.")
+def _note(review: Review, note_id: str, not_for_agents: str = "") -> Note:
+    """`not_for_agents` names what an agent may not do to a blocking note."""
+    note = next((note for note in review.notes if note.id == note_id), None)
+    if not note:
+        raise ReplayError(f"No note has the id {note_id!r}. `replay note --list` shows the ids.")
+    if note.blocking and not_for_agents:
+        refuse_agents(not_for_agents)
+    return note
 
 
 def _subject_of(review: Review, note: Note) -> str:
-    step = review.step_of(note)
-    return f"{note.path}:{note.line}" if note.path else note.finding_id or f"step {step.number if step else '?'}"
+    return place_in(note.path, note.lines) if note.path else note.finding_id or place_of(review, note)

@@ -67,6 +67,9 @@ def _what_is_open(outstanding: Outstanding) -> Iterator[str]:
     yield from (f"{finding.id} ({finding.severity}): {finding.message}" for finding in outstanding.undecided)
     yield from (f"{finding.id} (needs a fix): {finding.message}" for finding in outstanding.to_fix)
     yield from (f"{notice.kind}: {notice.message}" for notice in outstanding.unacknowledged)
+    yield from (f"{note.id} (blocking note): {note.text}" for note in outstanding.blocking)
+    if outstanding.blocking:
+        yield "Once it is settled: replay note --resolve ID"
     if outstanding.undecided or outstanding.to_fix:
         yield "Decide with: replay note --finding ID --decision accept|dismiss -m REASON"
     if outstanding.unacknowledged:

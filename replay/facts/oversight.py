@@ -14,8 +14,9 @@ def self_approval(command: Command) -> str | None:
         return None
     if not {"-h", "--help"}.isdisjoint(words):
         return None
-    if words[:1] == ("note",) and any(word.startswith("--decision") for word in words):
-        return "replay note --decision"
+    for option in ("--decision", "--resolve") if words[:1] == ("note",) else ():
+        if any(word.startswith(option) for word in words):
+            return f"replay note {option}"
     if words[:1] == ("hook",) and "uninstall" in words:
         return "replay hook uninstall"
     return "replay sign" if words[:1] == ("sign",) else None

@@ -1,7 +1,8 @@
 """What the readable reports say, whatever their layout. All text here is masked, and safe to print."""
 
 from collections import Counter
-from functools import cached_property
+from collections.abc import Collection
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from replay.audit.profile.figures import describe
@@ -10,18 +11,31 @@ from replay.history.stats.unusual import unusual_in
 from replay.policy.locations import POLICY_PATH
 from replay.policy.policy import Policy
 from replay.policy.severity import Severity
-from replay.reports.entries import UNCOUNTED, Entry, Remark, entry_of, place_of, remark_of, steps_named, uncounted_tally
+from replay.reports.brief.lines import Line, Section, cleaned
+from replay.reports.brief.sections import sections_of
+from replay.reports.entries import (
+    UNCOUNTED,
+    Entry,
+    Remark,
+    entry_of,
+    place_of,
+    remarks_of,
+    uncounted_tally,
+)
 from replay.reports.notices import notices_by_acknowledger
 from replay.reports.quoting import Quoter
 from replay.review.record import Record
 from replay.review.remarks import Choice
 from replay.review.review import Review
+from replay.review.viewed import viewed_by
 from replay.session.steps import Session
 from replay.standing.grounds import Standing
 from replay.standing.ledger import Row
 from replay.text.wording import count_of, duration, listing
 
 _SHORT_ID = 8
+_ROW_LENGTH = 120
+_LONGEST_NOTICE = 2000
 
 
 class LedgerLine(NamedTuple):
@@ -43,7 +57,16 @@ class Contents:
 
     @property
     def task(self) -> str:
-        return self._line(self.audit.task) or "(the log holds no prompt)"
+        return self._line(self.audit.report.brief.title) or "(the log holds no prompt)"
+
+    def brief(self, unfolded: Collection[str] = ()) -> list[Section]:
+        def clean(line: Line) -> Line:
+            # A notice says how to put things right, so it is never cut.
+            length = _ROW_LENGTH * line.rows if line.target else _LONGEST_NOTICE
+            words = cleaned(line.words, partial(self._line, length=length))
+            return line._replace(words=words, aside=cleaned(line.aside, self._line))
+
+        return [Section(title, list(map(clean, lines))) for title, lines in sections_of(self.review, unfolded)]
 
     @property
     def sessions(self) -> list[str]:
@@ -56,13 +79,16 @@ class Contents:
         rows = [
             [row[0].label, *(each.text for each in row)] for row in zip(*map(describe, profiles.values()), strict=True)
         ]
-        return [["Session", *(self._line(session.id[:_SHORT_ID]) for session in profiles)]] * (len(profiles) > 1) + rows
+        headings = ["Session", *(self._line(session.id[:_SHORT_ID]) for session in profiles)]
+        return [headings, *rows] if len(profiles) > 1 else rows
 
     @property
     def unusual(self) -> list[str]:
         profiles = self.audit.report.profiles
         found = ((each, odd) for each, profile in profiles.items() for odd in unusual_in(self.audit, each, profile))
-        return [self._line(f"{each.id[:_SHORT_ID]}: " * (len(profiles) > 1) + odd.words) for each, odd in found]
+        return [
+            self._line(f"{each.id[:_SHORT_ID]}: {odd.words}" if len(profiles) > 1 else odd.words) for each, odd in found
+        ]
 
     @property
     def diff(self) -> str:
@@ -112,7 +138,7 @@ class Contents:
         plurals = {Choice.FIX: "need a fix"}
         parts = [count_of(choices[c], c.label, plurals.get(c, c.label)) for c in Choice if choices[c]]
         undecided = len(self.review.outstanding.undecided) if parts else 0
-        return ", ".join(parts + [f"{undecided} to decide"] * bool(undecided))
+        return ", ".join([*parts, f"{undecided} to decide"] if undecided else parts)
 
     @property
     def sign_off(self) -> Remark | None:
@@ -123,10 +149,9 @@ class Contents:
         return list(map(self._signed, self.review.earlier.objections))
 
     def _signed(self, record: Record) -> Remark:
-        how = ["signature attached" if record.signature else "unsigned", *["by a script"] * record.scripted]
         lead = f"{record.verdict.label.capitalize()} by {listing(record.reviewers)} on {record.time[:10]}"
         reason = self.review.earlier.set_aside.get(record.name)
-        lead += f" ({', '.join(how)})" + (f", but not in force: {reason}" if reason else "")
+        lead += f" ({', '.join(how_signed(record))})" + (f", but not in force: {reason}" if reason else "")
         if record is self.review.latest and self.review.earlier.lifted:
             lead += f". {' '.join(self.review.earlier.lifted).rstrip('.')}"
         return Remark(self._line(lead), self.quoter.paragraphs(record.message))
@@ -157,7 +182,7 @@ class Contents:
         """Those that no counted finding shows."""
         shown = {entry.finding.id for entry in self.counted}
         others = (note for note in self.review.notes if note.finding_id not in shown)
-        return [remark_of(self.quoter, note, place_of(self.review, note)) for note in others]
+        return [each for note in others for each in remarks_of(self.quoter, note, place_of(self.review, note))]
 
     @property
     def headline(self) -> str:
@@ -167,21 +192,6 @@ class Contents:
     def accounts(self) -> list[LedgerLine]:
         """Disagreements first."""
         return sorted(map(self._account, self.audit.report.ledger.rows), key=lambda account: account.agrees)
-
-    @property
-    def doors(self) -> list[tuple[str, list[Remark]]]:
-        """Each one-way door, and how it came to be chosen."""
-        doors = []
-        for decision in self.audit.report.doors:
-            details = {
-                "chosen by": decision.who,
-                "in the words": decision.quotation,
-                "stated reason": decision.reason,
-                "alternatives": " ".join(decision.alternatives),
-            }
-            title = self._line(f"{decision.summary} ({steps_named(decision.steps)})")
-            doors.append((title, [Remark(lead, self._line(text)) for lead, text in details.items() if text]))
-        return doors
 
     @property
     def tiers(self) -> str:
@@ -196,6 +206,15 @@ class Contents:
         agrees = said is not Standing.UNDECLARED and not (row.is_file and row.in_diff is False)
         subject, did, shipped = (self._line(text, 120) for text in (row.subject, row.did, row.shipped))
         return LedgerLine(subject, said, did, shipped, listing([str(step.number) for step in row.steps]), agrees)
+
+
+def how_signed(record: Record) -> list[str]:
+    how = ["signature attached" if record.signature else "unsigned"]
+    if record.scripted:
+        how.append("by a script")
+    if (viewed := viewed_by(record)) and (viewed.paths or viewed.lines or not record.scripted):
+        how.append(f"viewed {viewed.summary}")
+    return how
 
 
 def _about(session: Session) -> list[str]:

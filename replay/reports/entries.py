@@ -49,9 +49,9 @@ def entry_of(quoter: Quoter, finding: Finding) -> Entry:
     review, line, decision = quoter.review, quoter.line, quoter.review.decision(finding)
     tags = [
         steps_named(finding.steps or finding.related),
-        f"{finding.confidence} confidence" * (finding.confidence is not Confidence.HIGH),
-        "new since the sign-off" * review.is_new(finding),
-        "reopened by new evidence" * bool(review.reopened(finding)),
+        "" if finding.confidence is Confidence.HIGH else f"{finding.confidence} confidence",
+        "new since the sign-off" if review.is_new(finding) else "",
+        "reopened by new evidence" if review.reopened(finding) else "",
         _CONTEXTS[finding.context],
         finding.suppressed and line(f"suppressed: {finding.suppressed}"),
     ]
@@ -62,7 +62,7 @@ def entry_of(quoter: Quoter, finding: Finding) -> Entry:
         for text, step, label in finding.quotes
         if not (text.endswith("…") and task.startswith(text[:-1]))
     ]
-    remarks = [remark_of(quoter, note, "") for note in review.notes_on(finding)]
+    remarks = [each for note in review.notes_on(finding) for each in remarks_of(quoter, note, "")]
     if decision:
         lead = line(f"{decision.choice.label.capitalize()} ({decision.author})")
         remarks.insert(0, Remark(lead, quoter.paragraphs(decision.reason)))
@@ -74,15 +74,25 @@ def entry_of(quoter: Quoter, finding: Finding) -> Entry:
     return Entry(finding, message, list(filter(None, tags)), evidence, advice, choice, remarks)
 
 
-def remark_of(quoter: Quoter, note: Note, place: str) -> Remark:
-    return Remark(quoter.line(f"Note{place and ' on ' + place} ({note.author})"), quoter.paragraphs(note.text))
+def remarks_of(quoter: Quoter, note: Note, place: str) -> list[Remark]:
+    """Returns the note, and then its replies."""
+    kind = "Blocking note" if note.blocking and note.is_open else "Note"
+    lead = f"{kind} on {place} ({note.author})" if place else f"{kind} ({note.author})"
+    said = [(lead if note.is_open else f"{lead}, resolved by {note.resolved_by}", note.text)]
+    said += ((f"Reply ({reply.author})", reply.text) for reply in note.replies)
+    return [Remark(quoter.line(lead), quoter.paragraphs(text)) for lead, text in said]
 
 
 def place_of(review: Review, note: Note) -> str:
     if note.path:
-        return f"{note.path}:{note.line}{' (removed)' * note.removed}{' (outdated)' * note.outdated}"
+        remarks = [f"({remark})" for remark, holds in (("removed", note.removed), ("outdated", note.outdated)) if holds]
+        return " ".join([place_in(note.path, note.lines), *remarks])
     step = review.step_of(note)
     return f"step {step.number}" if step else note.finding_id or ""
+
+
+def place_in(path: str, lines: range) -> str:
+    return f"{path}:{lines[0]}-{lines[-1]}" if len(lines) > 1 else f"{path}:{lines[0]}"
 
 
 def uncounted_tally(findings: Sequence[Finding]) -> dict[str, int]:
@@ -96,4 +106,4 @@ def why_uncounted(finding: Finding) -> str:
 
 def steps_named(steps: Sequence[Step]) -> str:
     numbers = listing([str(step.number) for step in steps], _STEPS_NAMED)
-    return numbers and f"step{'s' * (len(steps) > 1)} {numbers}"
+    return numbers and (f"steps {numbers}" if len(steps) > 1 else f"step {numbers}")

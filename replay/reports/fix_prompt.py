@@ -1,11 +1,13 @@
 """What the reviewer wants changed, as a prompt for the agent."""
 
+from collections.abc import Iterator
 from textwrap import indent
 
-from replay.reports.entries import Entry, entry_of, place_of
+from replay.reports.entries import entry_of, place_of
 from replay.reports.quoting import Quoter
 from replay.review.remarks import Note
 from replay.review.review import Review
+from replay.rules.finding import Finding
 from replay.session.steps import Action
 from replay.text.wording import listing
 
@@ -17,33 +19,44 @@ _PATHS_NAMED = 10
 
 
 def render(review: Review) -> str:
-    """Findings marked as needing a fix, then notes on lines and steps. Empty if there are none."""
-    quoter = Quoter(review)
-    entries = [entry_of(quoter, finding) for finding in review.outstanding.to_fix]
-    notes = [note for note in review.notes if not note.finding_id and not note.outdated]
-    items = [_finding(quoter, entry) for entry in entries] + [_note(quoter, note) for note in notes]
+    """Findings marked as needing a fix, then the other open notes, blocking ones first. Empty if there are none."""
+    quoter, to_fix = Quoter(review), review.outstanding.to_fix
+    listed = {finding.id for finding in to_fix}
+    notes = [note for note in review.notes if note.is_open and (note.blocking or not note.finding_id)]
+    notes = sorted((note for note in notes if note.finding_id not in listed), key=lambda note: not note.blocking)
+    items = [_finding(quoter, finding) for finding in to_fix] + [_note(quoter, note) for note in notes]
     numbered = [f"{number}. {indent(item, '   ').lstrip()}" for number, item in enumerate(items, 1)]
     return "\n\n".join([_OPENING, *numbered]) + "\n" if items else ""
 
 
-def _finding(quoter: Quoter, entry: Entry) -> str:
-    paths = listing([quoter.line(path) for path in entry.finding.paths], _PATHS_NAMED)
+def _finding(quoter: Quoter, finding: Finding) -> str:
+    entry, decision = entry_of(quoter, finding), quoter.review.decision(finding)
+    paths = listing([quoter.line(path) for path in finding.paths], _PATHS_NAMED)
+    notes = (note for note in quoter.review.notes_on(finding) if note.is_open)
     lines = [
         entry.message,
         paths and f"Files: {paths}",
         *(f"Evidence{lead and f' ({lead})'}: {text}" for lead, text in entry.evidence),
-        *(f"Reviewer: {remark.text}" for remark in entry.remarks if remark.text),
+        f"Reviewer: {quoter.paragraphs(decision.reason)}" if decision and decision.reason else "",
+        *(line for note in notes for line in _thread(quoter, note)),
     ]
     return "\n".join(filter(None, lines))
 
 
 def _note(quoter: Quoter, note: Note) -> str:
-    step = quoter.review.step_of(note)
+    review = quoter.review
+    step, finding = review.step_of(note), review.finding_of(note)
     # The agent has never seen step numbers, so a step is named by what it did.
     evidence = f"{step.verb} {step.target}" if isinstance(step, Action) else getattr(step, "text", note.excerpt)
+    about = quoter.line(finding.message) if finding else "About one of your steps"
     lines = [
-        f"At {quoter.line(place_of(quoter.review, note))}" if note.path else "About one of your steps",
+        f"At {quoter.line(place_of(review, note))}" if note.path else about,
         evidence and f"Evidence: {quoter.line(evidence)}",
-        f"Reviewer: {quoter.paragraphs(note.text)}",
+        *_thread(quoter, note),
     ]
     return "\n".join(filter(None, lines))
+
+
+def _thread(quoter: Quoter, note: Note) -> Iterator[str]:
+    yield f"Reviewer{' (must be fixed)' if note.blocking else ''}: {quoter.paragraphs(note.text)}"
+    yield from (f"Reply from {quoter.line(each.author)}: {quoter.paragraphs(each.text)}" for each in note.replies)

@@ -7,6 +7,7 @@ from typing import BinaryIO
 
 import orjson
 
+from replay.audit.brief.encoding import BriefWriter
 from replay.history.stats.unusual import unusual_in
 from replay.parsers.events import Json
 from replay.reports.entries import uncounted_tally, why_uncounted
@@ -19,7 +20,6 @@ from replay.review.review import Review
 from replay.rules.finding import Finding
 from replay.session.steps import Action, Session, Step
 from replay.standing.choices.chosen_door import ChosenDoor
-from replay.standing.claims.verdict import JudgedClaim
 from replay.standing.ledger import Row
 from replay.text.sanitising import visible
 
@@ -59,7 +59,9 @@ class _Report:
             "base": branch.base if branch else None,
             "head": branch.head if branch else None,
             "headline": self.clean(ledger.headline),
-            "brief": {"claims": list(map(self.claim, audit.report.claims))},
+            # It quotes the prompts, so it leaves out what was struck from them.
+            "brief": BriefWriter(Quoter(self.review, public=True).paragraphs).write(audit.report.brief),
+            "reading_order": self.all_clean(audit.report.reading_order),
             "sign_off": self.review.latest and self.sign_off(self.review.latest),
             "sessions": map(self.session, audit.timeline.sessions),
             "notices": (
@@ -72,17 +74,6 @@ class _Report:
             "ledger": map(self.row, ledger.rows),
             "files": ({"path": self.clean(p), "in_diff": branch.contains(p) if branch else None} for p in changed),
             "actions": map(self.action, audit.timeline.actions),
-        }
-
-    def claim(self, judged: JudgedClaim) -> Json:
-        claim, step, ruling = judged
-        shown = {"reason": self.clean(ruling.reason), "step": ruling.action and ruling.action.number}
-        return {
-            "text": self.clean(claim.sentence),
-            "about": claim.topic.value,
-            "step": step.number,
-            "verdict": ruling.verdict,
-            "evidence": shown | {"text": self.clean(ruling.proof) or None},
         }
 
     def sign_off(self, record: Record) -> Json:
@@ -169,12 +160,18 @@ class _Report:
     def note(self, note: Note) -> Json:
         step = self.review.step_of(note)
         return {
+            "id": note.id,
             "text": self.clean(note.text),
             "author": self.clean(note.author),
             "step": step and step.number,
             "finding": note.finding_id,
             "path": note.path and self.clean(note.path),
             "line": note.line,
+            "end_line": note.end_line or note.line,
+            "outdated": note.outdated,
+            "blocking": note.blocking,
+            "resolved": not note.is_open,
+            "replies": [{"text": self.clean(each.text), "author": self.clean(each.author)} for each in note.replies],
         }
 
     def door(self, decision: ChosenDoor) -> Json:

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from replay.reports.brief.lines import Line, Section
+from replay.reports.brief.sections import EVERY_SECTION, UNCHECKED
 from replay.reports.contents import Contents
 from replay.reports.entries import Entry, Remark
 from replay.reports.markup import code, fenced, folded, prose, quoted, table_row
@@ -14,6 +16,8 @@ COMMENT_LIMIT = 65_536
 # Kept back for headings, folds, and the account of what was left out.
 _RESERVE = 2_000
 _REMARK_LENGTH = 4_000
+# These would start a list or a struck passage.
+_MARKS = {"+": "also", "~": "⚠"}
 
 
 def render(review: Review, limit: int | None = COMMENT_LIMIT) -> str:
@@ -21,21 +25,23 @@ def render(review: Review, limit: int | None = COMMENT_LIMIT) -> str:
     room = _Room(limit)
     # Room is taken in order of importance, which is not the order on the page.
     summary = room.take(_summary(contents, room), "line of the summary", "lines of the summary")
+    brief = room.take(_brief(contents.brief()), "part of the brief", "parts of the brief", share=0.3)
     notices = room.take([f"- {prose(notice)}" for notice in contents.notices], "notice", share=0.1)
     findings = room.take([_finding(entry, room, in_full=False) for entry in contents.counted], "finding", share=0.8)
     notes = room.take([_remark(note, room) for note in contents.notes], "note")
     _add_evidence(findings, contents.counted, room)
-    doors = room.take([_door(*door) for door in contents.doors], "decision")
+    rest = _rest_of_brief(contents, room)
     ledger = _ledger(contents, room)
     profile = room.take([_profile(contents)], "profile")
     timeline = _timeline(contents, room)
     left_out = listing(room.left_out, len(room.left_out))
     blocks = [
         *summary,
+        *brief,
         *_section("Findings", findings),
         *_section("Notes", notes),
-        *_section("Decisions", doors, "\n"),
         *_section("Not checked", notices, "\n"),
+        rest,
         ledger,
         *profile,
         timeline,
@@ -54,7 +60,8 @@ class _Room:
 
     def spend(self, size: int) -> bool:
         fits = size <= self.left
-        self.left -= size * fits
+        if fits:
+            self.left -= size
         return fits
 
     def take(self, blocks: Sequence[str], noun: str, plural: str = "", share: float = 1.0) -> list[str]:
@@ -75,13 +82,14 @@ class _Room:
 def _summary(contents: Contents, room: _Room) -> list[str]:
     record, sign_off, since = contents.review.latest, contents.sign_off, contents.since_sign_off
     verdict = "not signed off" if not record else "changed since its sign-off" if since else record.verdict.label
-    verdict += ", but not in force" if contents.review.earlier.why_set_aside and not since else ""
+    if contents.review.earlier.why_set_aside and not since:
+        verdict += ", but not in force"
     if objections := contents.review.earlier.objections:
         verdict = f"{objections[-1].verdict.label}, in spite of an approval"
     sessions = contents.sessions
     facts = {
         "Task": contents.task,
-        "Session" + "s" * (len(sessions) > 1): listing(sessions, 10),
+        "Sessions" if len(sessions) > 1 else "Session": listing(sessions, 10),
         "Diff": contents.diff,
         "Policy": contents.policy,
         "Actions": contents.tiers,
@@ -130,8 +138,24 @@ def _remark(remark: Remark, room: _Room) -> str:
     return quoted(f"{lead}\n\n{fenced(text)}" if "\n" in text else f"{lead}{text and ':'} {prose(text)}")
 
 
-def _door(title: str, details: Sequence[Remark]) -> str:
-    return "\n".join([f"- {prose(title)}", *(f"  - {lead}: {prose(text)}" for lead, text in details)])
+def _brief(sections: Sequence[Section]) -> list[str]:
+    """Notices have a section of their own."""
+    listed = (each for each in sections if each.title != UNCHECKED)
+    return ["\n".join([f"**{title}**\n", *map(_brief_line, lines)]) for title, lines in listed]
+
+
+def _brief_line(line: Line) -> str:
+    mark = _MARKS.get(line.mark.text, line.mark.text)
+    words = " ".join(filter(None, ((code if each.is_code else prose)(each.text) for each in line.words)))
+    aside = prose("".join(each.text for each in line.aside))
+    return ("  - " if line.is_detail else "- ") + " ".join(filter(None, [mark, words, aside and f"— *{aside}*"]))
+
+
+def _rest_of_brief(contents: Contents, room: _Room) -> str:
+    short, whole = contents.brief(), contents.brief(EVERY_SECTION)
+    longer = [full for full, cut in zip(whole, short, strict=True) if full != cut]
+    blocks = room.take(_brief(longer), "unfolded part of the brief", "unfolded parts of the brief", share=0.5)
+    return folded("The brief in full", "\n\n".join(blocks)) if blocks else ""
 
 
 def _ledger(contents: Contents, room: _Room) -> str:

@@ -8,6 +8,8 @@ from rich.padding import Padding
 from rich.text import Text
 
 from replay.policy.severity import Severity
+from replay.reports.brief.lines import Line, More, Tone, Words
+from replay.reports.brief.sections import EVERY_SECTION, UNCHECKED
 from replay.reports.contents import Contents
 from replay.reports.entries import Entry, Remark
 from replay.reports.ledger_table import LedgerTable
@@ -17,6 +19,15 @@ from replay.review.review import Review
 from replay.text.wording import count_of
 
 _STYLES = {Severity.HIGH: "bold red", Severity.MEDIUM: "bold yellow", Severity.LOW: "cyan", Severity.INFO: "dim"}
+_TONES = {
+    Tone.PLAIN: "",
+    Tone.STRONG: "bold",
+    Tone.QUIET: "dim",
+    Tone.GOOD: "green",
+    Tone.DOUBT: "yellow",
+    Tone.BAD: "red",
+}
+_LABEL_WIDTH = 11
 # Findings hang from their severity.
 _HANG = 10
 # Words that the report has already shown are cut to this.
@@ -25,18 +36,16 @@ _ROWS_SHOWN = 25
 
 
 def write(review: Review, out: TextIO, *, everything: bool = False) -> None:
-    """`everything` adds the findings that do not count or were settled earlier, and every row of said, did, shipped."""
+    """`everything` unfolds the brief and the tables, and adds the findings that do not count or were settled."""
     contents = Contents(review)
     sections: dict[str, Iterable[RenderableType]] = {
         "Findings": _findings(contents.counted) if everything else _open_findings(contents),
         "Not counted": _findings(contents.uncounted if everything else []),
         "Notes": [_indented(_remark(note), 2) for note in contents.notes],
         "Said, did, shipped": _ledger(contents, everything),
-        "Decisions": _doors(contents),
-        "Profile": [_indented(_profiles(contents.profiles), 2)],
-        "Not checked": [_indented(columns([[Text("-"), Text(notice)]], gap=1), 2) for notice in contents.notices],
+        "Profile": _profiles(contents),
     }
-    blocks = [*_summary(contents)]
+    blocks = [*_summary(contents), Text(), _brief(contents, everything), Text(), Text(contents.headline, "bold")]
     for title, section in sections.items():
         if body := list(section):
             blocks += [Text(), Text(title.upper(), "bold"), Text(), *body]
@@ -47,18 +56,32 @@ def _summary(contents: Contents) -> Iterator[RenderableType]:
     sign_off, since = contents.sign_off, contents.since_sign_off
     facts = [
         ("Task", Text(contents.task, "bold")),
-        *(("Session", Text(session)) for session in contents.sessions),
         ("Diff", Text(contents.diff)),
         ("Policy", Text(contents.policy)),
-        ("Tiers", Text(contents.tiers)),
         *(("Unusual", Text(words, "yellow")) for words in contents.unusual),
         ("Sign-off", _remark(sign_off) if sign_off else Text()),
         *(("In force", _remark(objection)) for objection in contents.objections),
         ("Since", Text(since, "bold yellow")),
     ]
-    yield columns([[Text(name, "dim"), fact] for name, fact in facts if fact])
-    yield Text()
-    yield Text(contents.headline, "bold")
+    yield columns([[Text(name.ljust(_LABEL_WIDTH), "dim"), fact] for name, fact in facts if fact])
+
+
+def _brief(contents: Contents, everything: bool) -> RenderableType:
+    rows = [
+        [Text(("" if at else title).ljust(_LABEL_WIDTH), "dim"), _words([line.mark]), _brief_line(line)]
+        for title, lines in contents.brief(EVERY_SECTION if everything else [UNCHECKED])
+        for at, line in enumerate(lines)
+    ]
+    return columns(rows)
+
+
+def _brief_line(line: Line) -> Text:
+    text = Text(" — ", "dim").join(filter(None, [_words(line.words), _words(line.aside)]))
+    return text.append(" (--all lists them)", "dim") if isinstance(line.target, More) else text
+
+
+def _words(words: Iterable[Words]) -> Text:
+    return Text.assemble(*((each.text, _TONES[each.tone]) for each in words))
 
 
 def _tally(contents: Contents, everything: bool) -> Text:
@@ -79,7 +102,8 @@ def _open_findings(contents: Contents) -> Iterator[RenderableType]:
         entries = [e for e in entries if e.choice in (None, Choice.FIX) or contents.review.is_new(e.finding)]
     yield from _findings(entries)
     if settled := len(contents.counted) - len(entries):
-        yield from [Text()] * bool(entries)
+        if entries:
+            yield Text()
         yield _indented(Text(f"{count_of(settled, 'earlier finding')} already decided (--all lists them)", "dim"), 2)
 
 
@@ -87,7 +111,8 @@ def _findings(entries: Sequence[Entry]) -> Iterator[RenderableType]:
     seen = set()
     for at, entry in enumerate(entries):
         finding = entry.finding
-        yield from [Text()] * bool(at)
+        if at:
+            yield Text()
         severity = Text(f"  {finding.severity:6}", _STYLES[finding.severity])
         yield columns([[severity, Text(entry.message, "bold")]])
         yield _indented(Text(" · ".join([finding.id, *entry.tags]), "dim"))
@@ -97,7 +122,8 @@ def _findings(entries: Sequence[Entry]) -> Iterator[RenderableType]:
                 quote.truncate(_REMINDER_LENGTH, overflow="ellipsis")
             seen.add(text)
             yield _indented(columns([[Text(">", "dim"), quote]], gap=1))
-        yield from [_indented(Text(entry.advice, "italic"))] * bool(entry.advice)
+        if entry.advice:
+            yield _indented(Text(entry.advice, "italic"))
         yield from (_indented(_remark(remark)) for remark in entry.remarks)
 
 
@@ -115,14 +141,11 @@ def _ledger(contents: Contents, everything: bool) -> Iterator[RenderableType]:
         yield _indented(Text(f"and {len(hidden):,} more, {marked:,} of them marked (--all lists them)", "dim"), 2)
 
 
-def _doors(contents: Contents) -> Iterator[RenderableType]:
-    for title, details in contents.doors:
-        yield _indented(Text(title), 2)
-        yield _indented(columns([[Text(f"{lead:13}", "dim"), Text(text)] for lead, text in details]), 4)
-
-
-def _profiles(rows: Sequence[Sequence[str]]) -> RenderableType:
-    return columns([[Text(name, "dim"), *map(Text, cells)] for name, *cells in rows])
+def _profiles(contents: Contents) -> Iterator[RenderableType]:
+    yield from (_indented(Text.assemble(("Session: ", "dim"), session), 2) for session in contents.sessions)
+    yield _indented(columns([[Text(name, "dim"), *map(Text, cells)] for name, *cells in contents.profiles]), 2)
+    if contents.tiers:
+        yield _indented(Text.assemble(("Tiers: ", "dim"), contents.tiers), 2)
 
 
 def _indented(block: RenderableType, depth: int = _HANG) -> RenderableType:

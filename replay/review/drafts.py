@@ -51,7 +51,7 @@ def revisions() -> dict[str, int]:
     """For each session, a number that grows whenever its review changes."""
     if not drafts_path().exists():
         return {}
-    query = "SELECT session, max(sequence) FROM entries WHERE kind != 'position' GROUP BY session"
+    query = "SELECT session, max(sequence) FROM entries WHERE kind NOT IN ('position', 'viewed') GROUP BY session"
     with _database("read") as database:
         return dict(database.execute(query)) if _version(database) else {}
 

@@ -23,7 +23,7 @@ from replay.review.records.succession import (
     wants_signatures,
 )
 from replay.review.records.words import reworded, struck_between
-from replay.review.remarks import Decision, Note, Verdict, from_json
+from replay.review.remarks import Decision, Note, Verdict, from_json, merged
 from replay.rules.finding import Finding
 from replay.session.steps import Action, Step
 from replay.session.timeline import Notice
@@ -71,7 +71,7 @@ class Earlier(Struct, dict=True):
             if earlier.name in later.predecessors and earlier.session_ids <= later.session_ids
         }
         kept = (record for record in self.records if record.name not in superseded)
-        return {note["id"]: from_json(Note, note) for record in kept for note in record.predicate["notes"]}
+        return merged(from_json(Note, note) for record in kept for note in record.predicate["notes"])
 
     @cached_property
     def decisions(self) -> dict[str, Decision]:

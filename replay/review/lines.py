@@ -1,4 +1,6 @@
-"""Pins a note to a line of the final diff, and finds that line again after the file has changed."""
+"""Pins a note to lines of the final diff, and finds those lines again after the file has changed."""
+
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -6,35 +8,105 @@ from replay.audit.audit import Audit
 from replay.parsers.errors import ReplayError
 from replay.review.records.account import Account
 from replay.review.remarks import Note
-from replay.worktree.diff import numbered, split_lines
+from replay.review.versions import text_of_blob
+from replay.worktree.diff import changed_blocks, numbered, split_lines
+
+# Of a longer range, a note quotes only this many lines.
+_MOST_QUOTED = 30
 
 
-def pinned(audit: Audit, note: Note, path: str, line: int, *, removed: bool) -> Note:
+class Rewording(NamedTuple):
+    """What became of an outdated note's lines. Unmasked."""
+
+    before: list[str]
+    # None if it is not known what took their place.
+    after: list[str] | None
+    # Where that is in the file now.
+    line: int | None
+
+
+def pinned(audit: Audit, note: Note, path: str, numbers: range, *, removed: bool) -> Note:
     if path not in audit.diffs.final_paths():
         raise ReplayError(f"{path} is not in the diff under review. Give its path from the top of the repository.")
     lines = _lines(audit, path, removed)
-    if line not in lines:
-        raise ReplayError(f"{path} has no line {line} {'before' if removed else 'after'} the change. Check the number.")
-    excerpt = audit.masker.quote(lines[line])
-    return replace(note, path=path, blob=_blob(audit, path, removed), line=line, removed=removed, excerpt=excerpt)
+    if (missing := next((number for number in numbers if number not in lines), None)) is not None:
+        side = "before" if removed else "after"
+        raise ReplayError(f"{path} has no line {missing} {side} the change. Check the number.")
+    excerpt = "\n".join(audit.masker.quote(lines[number]) for number in numbers[:_MOST_QUOTED])
+    return _at(replace(note, path=path, blob=_blob(audit, path, removed), removed=removed, excerpt=excerpt), numbers)
 
 
 def followed(audit: Audit, note: Note) -> Note:
-    """The note on the nearest line that still reads the same; failing that, marked as outdated."""
+    """Returns the note on the same lines, wherever they are now. If they have changed, it is marked as outdated."""
     assert note.path and note.line
     if note.path not in audit.diffs.final_paths():
         return replace(note, outdated=True)
     blob = _blob(audit, note.path, note.removed)
     if blob and blob == note.blob:
-        return note
-    lines, origin = _lines(audit, note.path, note.removed), note.line
+        return replace(note, outdated=False)
+    lines = _lines(audit, note.path, note.removed)
+    earlier = text_of_blob(audit, note.path, note.blob)
+    start = _by_excerpt(audit, note, lines) if earlier is None else _by_diff(note, split_lines(earlier), lines)
+    if start is None:
+        return replace(note, outdated=True)
+    return _at(replace(note, blob=blob, outdated=False), range(start, start + len(note.lines)))
+
+
+def rewording_of(audit: Audit, note: Note) -> Rewording:
+    assert note.path
+    earlier = text_of_blob(audit, note.path, note.blob)
+    if earlier is None or not audit.branch:
+        return Rewording(note.excerpt.split("\n") if note.excerpt else [], None, None)
+    old = split_lines(earlier)
+    if note.removed and note.path in audit.branch.files:
+        new = split_lines(audit.diffs.final(note.path).before or "")
+    else:
+        new = split_lines(audit.branch.content(note.path) or "")
+    before, after = _widened(note.lines, old, new)
+    return Rewording(old[before.start : before.stop], new[after.start : after.stop], min(after.start + 1, len(new)))
+
+
+def _at(note: Note, numbers: range) -> Note:
+    return replace(note, line=numbers[0], end_line=numbers[-1] if len(numbers) > 1 else None)
+
+
+def _by_diff(note: Note, old: list[str], lines: dict[int, str]) -> int | None:
+    """Lines that were moved count as the same only if nothing else reads like them."""
+    new, noted = list(lines.values()), old[note.lines.start - 1 : note.lines.stop - 1]
+    before, after = _widened(note.lines, old, new)
+    if old[before.start : before.stop] == new[after.start : after.stop]:
+        return after.start + 1
+    places, earlier_places = (
+        [at for at in range(len(text)) if text[at : at + len(noted)] == noted] for text in (new, old)
+    )
+    return places[0] + 1 if len(places) == len(earlier_places) == 1 else None
+
+
+def _widened(numbers: range, old: list[str], new: list[str]) -> tuple[range, range]:
+    """Returns those lines with every change that touches them, before and after. The ranges are 0-based."""
+    start, stop = numbers.start - 1, numbers.stop - 1
+    shift = growth = 0
+    for block in changed_blocks(old, new):
+        if block.old.stop <= start:
+            shift += len(block.new) - len(block.old)
+        elif block.old.start < stop:
+            start, stop = min(start, block.old.start), max(stop, block.old.stop)
+            growth += len(block.new) - len(block.old)
+    return range(start, stop), range(start + shift, stop + shift + growth)
+
+
+def _by_excerpt(audit: Audit, note: Note, lines: dict[int, str]) -> int | None:
+    """Returns the nearest place that reads the same."""
     # A record hides more of a line than a draft does.
     clean = Account(audit).clean
-    excerpt = clean(note.excerpt)
-    for number in sorted(lines, key=lambda number: abs(number - origin)):
-        if clean(audit.masker.quote(lines[number])) == excerpt:
-            return replace(note, blob=blob, line=number, outdated=False)
-    return replace(note, outdated=True)
+    excerpt, origin = [clean(line) for line in note.excerpt.split("\n")], note.lines.start
+
+    def reads_the_same(start: int) -> bool:
+        if start + len(note.lines) - 1 not in lines:
+            return False
+        return all(clean(audit.masker.quote(lines.get(at, ""))) == line for at, line in enumerate(excerpt, start))
+
+    return next(filter(reads_the_same, sorted(lines, key=lambda number: abs(number - origin))), None)
 
 
 def _blob(audit: Audit, path: str, removed: bool) -> str | None:

@@ -1,12 +1,13 @@
 """What reviewers say: notes and decisions, in the form that drafts and records both store."""
 
 import hashlib
+from collections.abc import Iterable
 from datetime import UTC, datetime
 from enum import StrEnum
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
-from msgspec import Struct
-from msgspec.structs import asdict, astuple, fields, force_setattr, replace
+from msgspec import Struct, convert, to_builtins
+from msgspec.structs import astuple, fields, replace
 
 from replay.parsers.events import Json
 from replay.policy.severity import Severity
@@ -48,6 +49,14 @@ def now() -> str:
     return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
+class Reply(Struct, frozen=True):
+    id: str
+    # As typed: mask it on the way out.
+    text: str
+    author: str
+    time: str
+
+
 class Note(Struct, frozen=True):
     """On a line if it has a `path`, else on a finding if it has a `finding_id`, else on a step."""
 
@@ -67,12 +76,35 @@ class Note(Struct, frozen=True):
     # None with no repository.
     blob: str | None = None
     line: int | None = None
+    # The last of a range of lines.
+    end_line: int | None = None
     # The line is one that the diff removes, so `blob` and `line` are of the file before.
     removed: bool = False
-    # The line, masked, by which it is found again in a later version of the file.
+    # The lines, masked, by which they are found again in a later version of the file.
     excerpt: str = ""
-    # The line is no longer in the file.
+    # The lines have changed, or are no longer in the file. `blob` and `line` say where they were.
     outdated: bool = False
+    # Until it is resolved, there can be no approval.
+    blocking: bool = False
+    # Empty while it is open.
+    resolved_by: str = ""
+    replies: tuple[Reply, ...] = ()
+    # When it was last reworded, resolved, reopened, or made blocking or not.
+    revised: str = ""
+
+    @property
+    def is_open(self) -> bool:
+        return not self.resolved_by
+
+    @property
+    def lines(self) -> range:
+        return range(self.line, (self.end_line or self.line) + 1) if self.line else range(0)
+
+    def merged_with(self, other: "Note") -> "Note":
+        """For two copies of one note: the later revision, or else `other`, with the replies of both."""
+        replies = {reply.id: reply for reply in (*self.replies, *other.replies)}
+        later = self if self.revised > other.revised else other
+        return replace(later, replies=tuple(sorted(replies.values(), key=lambda reply: reply.time)))
 
 
 class Decision(Struct, frozen=True):
@@ -86,10 +118,6 @@ class Decision(Struct, frozen=True):
     severity: Severity
     # The name of the record that it was carried forward from.
     carried_from: str | None = None
-
-    def __post_init__(self) -> None:
-        force_setattr(self, "choice", Choice(self.choice))
-        force_setattr(self, "severity", Severity(self.severity))
 
     def __eq__(self, other: object) -> bool:
         """Being carried forward does not make it another decision."""
@@ -112,9 +140,17 @@ Remark = TypeVar("Remark", Note, Decision)
 def to_json(remark: Note | Decision) -> Json:
     """Without the fields that are at their default."""
     defaults = {each.name: each.default for each in fields(remark)}
-    return {name: value for name, value in asdict(remark).items() if value != defaults[name]}
+    return {name: value for name, value in to_builtins(remark).items() if getattr(remark, name) != defaults[name]}
 
 
 def from_json(kind: type[Remark], data: Json) -> Remark:
-    known: dict[str, Any] = {each.name: data[each.name] for each in fields(kind) if each.name in data}
-    return kind(**known)
+    """Fields that it does not know are passed over."""
+    return convert(data, kind)
+
+
+def merged(copies: Iterable[Note]) -> dict[str, Note]:
+    """Returns the notes by id. `copies` are oldest first."""
+    notes: dict[str, Note] = {}
+    for note in copies:
+        notes[note.id] = notes[note.id].merged_with(note) if note.id in notes else note
+    return notes

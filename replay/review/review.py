@@ -1,7 +1,7 @@
 """A person's review of an audit. Every change is saved at once, and raises ReplayError if it could not be."""
 
 import uuid
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -14,7 +14,18 @@ from replay.review.earlier import Earlier, earlier_sign_offs
 from replay.review.identity import default_author
 from replay.review.lines import followed, pinned
 from replay.review.record import Record
-from replay.review.remarks import Choice, Decision, Note, from_json, notice_key, now, short_digest, to_json
+from replay.review.remarks import (
+    Choice,
+    Decision,
+    Note,
+    Reply,
+    from_json,
+    merged,
+    notice_key,
+    now,
+    short_digest,
+    to_json,
+)
 from replay.review.task_types import TaskType, infer_task_type
 from replay.rules.finding import Finding
 from replay.session.steps import Step
@@ -28,6 +39,7 @@ class Outstanding(NamedTuple):
     undecided: list[Finding]
     to_fix: list[Finding]
     unacknowledged: list[Notice]
+    blocking: list[Note]
 
     def __bool__(self) -> bool:
         return any(self)
@@ -38,6 +50,7 @@ class Outstanding(NamedTuple):
             (self.undecided, "finding", "undecided"),
             (self.to_fix, "finding", "marked as needing a fix"),
             (self.unacknowledged, "gap", "in the log not acknowledged"),
+            (self.blocking, "blocking note", "not resolved"),
         )
         return ", ".join(f"{count_of(len(items), noun)} {state}" for items, noun, state in counts if items)
 
@@ -75,8 +88,9 @@ class Review:
         """Oldest first. A line note's `line` is where that line is now."""
         stored = self._stored("note")
         if self._notes is None:
-            drafted = {key: value and from_json(Note, value) for key, value in stored.items()}
-            notes = [note for note in (self._earlier.notes | drafted).values() if note and self._belongs(note)]
+            signed = (note for note in self._earlier.notes.values() if stored.get(note.id, True))
+            drafted = (from_json(Note, value) for value in stored.values() if value)
+            notes = list(filter(self._belongs, merged([*signed, *drafted]).values()))
             notes = [self._on_its_finding(note) for note in notes]
             notes = [followed(self.audit, note) if note.path else note for note in notes]
             self._notes = sorted(notes, key=lambda note: note.time)
@@ -96,21 +110,34 @@ class Review:
     def finding_of(self, note: Note) -> Finding | None:
         return next((f for f in self.audit.findings if f.id == note.finding_id), None) if note.finding_id else None
 
-    def add_note(self, subject: Step | Finding, text: str) -> Note:
-        if isinstance(subject, Finding):
-            step_id = subject.first_step.id if subject.first_step else None
-            note = replace(self._new_note(text), finding_id=subject.id, step_id=step_id)
-            if _is_about_lines(subject):
-                note = replace(note, evidence=subject.evidence_digest, authored=_authored(subject))
-            return self._keep(note)
-        return self._keep(replace(self._new_note(text), step_id=subject.id))
+    def add_note(self, subject: Step | Finding, text: str, *, blocking: bool = False) -> Note:
+        note = self._new_note(text, blocking)
+        if not isinstance(subject, Finding):
+            return self._keep(replace(note, step_id=subject.id))
+        note = replace(note, finding_id=subject.id, step_id=subject.first_step.id if subject.first_step else None)
+        if _is_about_lines(subject):
+            note = replace(note, evidence=subject.evidence_digest, authored=_authored(subject))
+        return self._keep(note)
 
-    def add_line_note(self, path: str, line: int, text: str, *, removed: bool = False) -> Note:
-        """On a line of the final diff: by its new number, or if `removed`, by its old one."""
-        return self._keep(pinned(self.audit, self._new_note(text), path, line, removed=removed))
+    def add_line_note(
+        self, path: str, lines: range, text: str, *, removed: bool = False, blocking: bool = False
+    ) -> Note:
+        """On lines of the final diff: by their new numbers, or if `removed`, by their old ones."""
+        return self._keep(pinned(self.audit, self._new_note(text, blocking), path, lines, removed=removed))
 
     def edit_note(self, note: Note, text: str) -> Note:
-        return self._keep(replace(note, text=self._new_note(text).text, edited=True))
+        return self._revise(note, text=_required(text), edited=True)
+
+    def set_blocking(self, note: Note, blocking: bool) -> Note:
+        return self._revise(note, blocking=blocking)
+
+    def resolve(self, note: Note, *, resolved: bool = True) -> Note:
+        """`resolved=False` opens it again."""
+        return self._revise(note, resolved_by=self.author if resolved else "")
+
+    def reply(self, note: Note, text: str) -> Note:
+        note = self._as_saved(note)
+        return self._keep(replace(note, replies=(*note.replies, Reply(_new_id(), _required(text), self.author, now()))))
 
     def delete_note(self, note: Note) -> None:
         self._save("note", {note.id: None})
@@ -171,6 +198,7 @@ class Review:
             [finding for finding, decision in decided if not decision and self.needs_decision(finding)],
             [finding for finding, decision in decided if decision and decision.choice is Choice.FIX],
             [c for c in self.audit.report.notices if c.needs_acknowledging and not self.acknowledged_by(c)],
+            [note for note in self.notes if note.blocking and note.is_open],
         )
 
     @property
@@ -223,6 +251,18 @@ class Review:
         subjects: list[Step | Finding | str] = [*self.audit.timeline.actions, *self.audit.diffs.final_paths()]
         return self.latest is not None and not any(map(self.is_new, subjects)) and not self.earlier.dropped
 
+    # What was viewed
+
+    def viewed_in(self, path: str) -> Collection[str]:
+        """Returns the keys of the stretches that are marked as viewed. Some may no longer be in the diff."""
+        return frozenset(self._stored("viewed").get(path) or ())
+
+    def mark_viewed(self, path: str, keys: Iterable[str], *, viewed: bool = True) -> None:
+        marked = set(self.viewed_in(path))
+        value = sorted(marked.union(keys) if viewed else marked.difference(keys))
+        drafts.save(self.audit.draft_keys, "viewed", {path: value})
+        self._entries.setdefault("viewed", {})[path] = value
+
     # Position
 
     @property
@@ -235,10 +275,18 @@ class Review:
         drafts.save(self.audit.draft_keys, "position", {"step": step.id})
         self._entries["position"] = {"step": step.id}
 
-    def _new_note(self, text: str) -> Note:
-        if not text.strip():
-            raise ReplayError("The note is empty. Give it some text.")
-        return Note(uuid.uuid4().hex[:12], text.strip(), self.author, now())
+    def _new_note(self, text: str, blocking: bool) -> Note:
+        return Note(_new_id(), _required(text), self.author, now(), blocking=blocking)
+
+    def _revise(self, note: Note, **changes: object) -> Note:
+        note = self._as_saved(note)
+        # Another reviewer's clock may be ahead of this one.
+        return self._keep(replace(note, revised=max(now(), note.revised), **changes))
+
+    def _as_saved(self, note: Note) -> Note:
+        """Another instance may have answered it since it was read."""
+        self._entries, self._notes = drafts.load(self.audit.draft_keys), None
+        return next((each for each in self.notes if each.id == note.id), note)
 
     def _keep(self, note: Note) -> Note:
         self._save("note", {note.id: to_json(note)})
@@ -294,6 +342,16 @@ class Review:
             self._loaded_for, self._notes = state, None
         if (size := (len(audit.timeline.steps), len(audit.worktree.changes))) != self._size:
             self._size, self._notes = size, None
+
+
+def _new_id() -> str:
+    return uuid.uuid4().hex[:12]
+
+
+def _required(text: str) -> str:
+    if not text.strip():
+        raise ReplayError("The note is empty. Give it some text.")
+    return text.strip()
 
 
 def _is_about_lines(finding: Finding) -> bool:

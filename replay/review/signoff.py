@@ -113,7 +113,7 @@ def _warnings(review: Review, new: Attestation) -> tuple[str, ...]:
         for each in standing:
             if each.signer and not each.approves and each.record.name not in replaced:
                 warnings.append(f"{each.record.name} still stands: only its signer can replace it.")
-        warnings += _about_the_work_tree(audit.branch)
+        warnings += [*_about_the_work_tree(audit.branch), *_about_open_notes(review)]
     return tuple(one_line(audit.mask(warning)) for warning in warnings)
 
 
@@ -124,6 +124,16 @@ def _about_the_work_tree(branch: Branch) -> Iterator[str]:
     if unfiltered := [path for path, file in branch.files.items() if file.unfiltered]:
         cause = f"Only a checkout with the same filter can verify {listing(unfiltered)}"
         yield f"{cause}. For an approval that holds anywhere, `git add` it and sign off again."
+
+
+def _about_open_notes(review: Review) -> Iterator[str]:
+    """A note that went out with an objection may be what the objection was about."""
+    objecting = (record for record in review.earlier.records if record.verdict is not Verdict.APPROVE)
+    sent = {note["id"] for record in objecting for note in record.predicate["notes"]}
+    for note in review.notes:
+        if note.is_open and note.id in sent:
+            unchanged = ", and its lines have not changed" if note.path and not note.outdated else ""
+            yield f"Note {note.id} is still open{unchanged}: “{review.audit.masker.quote(note.text)}”"
 
 
 def _replaces(earlier: Attestation, review: Review, verdict: Verdict, signer: Signer | None) -> bool:

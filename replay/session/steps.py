@@ -272,6 +272,19 @@ class Action(Step, kw_only=True):
         return self.tool.startswith("mcp__")
 
     @property
+    def is_question(self) -> bool:
+        """As against a plan put up for approval."""
+        return bool(self.proposal) and "plan" not in self.tool.lower()
+
+    @property
+    def exchanges(self) -> list[tuple[str, str]]:
+        """Each question with its answer. They are one pair if it is not clear which answers which."""
+        questions, answers = self.proposal.splitlines(), self.answer.splitlines()
+        if len(questions) == len(answers):
+            return list(zip(questions, answers, strict=True))
+        return [(self.proposal, self.answer)] if self.answer else []
+
+    @property
     def misfired(self) -> bool:
         """A read or an edit that its tool rejected: it did nothing, and nobody refused it."""
         return self.status is Status.FAILED and self.kind in (Kind.WRITE, Kind.READ)

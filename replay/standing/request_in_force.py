@@ -3,6 +3,7 @@
 from replay.facts.cache import per_step
 from replay.facts.evidence import Evidence
 from replay.facts.quote import Quote
+from replay.parsers.titles import is_request
 from replay.prose.clauses import clauses_of
 from replay.prose.moods import Mood
 from replay.prose.replies import is_yes
@@ -31,9 +32,13 @@ def request_at(evidence: Evidence, step: Step) -> Quote | None:
     return Quote(evidence.quote(text), request.step, "the user agreed to" if request.is_proposal else "the request was")
 
 
+def leans_on_earlier_words(prompt: str) -> bool:
+    return len(prompt) < _SHORTEST_REQUEST or is_yes(prompt) or not is_request(prompt)
+
+
 def _stands_alone(statement: Statement) -> bool:
     if statement.is_proposal:
         # A "go on" after a mere report agrees to nothing in it.
         clauses = (clause for sentence in statement.sentences for clause in clauses_of(sentence))
         return any(clause.mood in (Mood.PLAN, Mood.QUESTION, Mood.ORDER) for clause in clauses)
-    return statement.body.size >= _SHORTEST_REQUEST and not is_yes(statement.body.text)
+    return not leans_on_earlier_words(statement.body.text)

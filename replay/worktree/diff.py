@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
 from functools import cached_property
 from io import StringIO
-from itertools import chain, compress, count
+from itertools import chain, compress, count, groupby
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -107,6 +107,14 @@ def numbered(hunk: Hunk) -> Iterator[Line]:
             old += 1
         if new is not None and sign != "-":
             new += 1
+
+
+def runs_in(hunks: Iterable[Hunk]) -> Iterator[list[Line]]:
+    """Yields each stretch of changed lines."""
+    for hunk in hunks:
+        for is_changed, lines in groupby(numbered(hunk), lambda line: line.sign != " "):
+            if is_changed:
+                yield list(lines)
 
 
 def signed_lines(hunks: Iterable[Hunk], sign: str) -> list[str]:

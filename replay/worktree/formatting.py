@@ -28,6 +28,13 @@ def has_words(line: str) -> bool:
     return any(map(str.isalnum, line))
 
 
+def without_spacing(line: str, path: str) -> str:
+    """Returns the line evenly spaced, but with its indentation in a language where that has a meaning."""
+    indentation = line[: len(line) - len(line.lstrip())]
+    counts = path.endswith(INDENTATION_COUNTS) and has_words(line)
+    return f"{indentation}{spaced_evenly(line)}" if counts else spaced_evenly(line)
+
+
 def worded_lines(text: str) -> set[str]:
     """Returns the lines that hold more than brackets, evenly spaced."""
     return {spaced_evenly(line) for line in split_lines(text) if has_words(line)}

@@ -75,10 +75,10 @@ class Repository:
                 raise
             return None
 
-    def run(self, *arguments: str, stdin: bytes = b"") -> bytes:
-        """Pass revisions through `commit` first, and paths after `--`."""
+    def run(self, *arguments: str, stdin: bytes = b"", index: Path | None = None) -> bytes:
+        """Pass revisions through `commit` first, and paths after `--`. `index` stands in for the repository's own."""
         try:
-            return _run(self.top, self._settings, *arguments, stdin=stdin)
+            return _run(self.top, self._settings, *arguments, stdin=stdin, index=index)
         except GitError as error:
             if _NOT_FETCHED.search(str(error)) and self.is_partial:
                 raise self._not_fetched(f"what `git {arguments[0]}` needs") from None
@@ -91,9 +91,9 @@ class Repository:
         except GitError:
             return None
 
-    def fields(self, *arguments: str, stdin: bytes = b"") -> list[str]:
+    def fields(self, *arguments: str, stdin: bytes = b"", index: Path | None = None) -> list[str]:
         """The output of a command that was given -z."""
-        return os.fsdecode(self.run(*arguments, stdin=stdin)).split("\0")[:-1]
+        return os.fsdecode(self.run(*arguments, stdin=stdin, index=index)).split("\0")[:-1]
 
     def commit(self, revision: str) -> str | None:
         if "\0" in revision:
@@ -296,8 +296,14 @@ def _environment(settings: dict[str, str]) -> dict[str, str]:
     return environment | {"GIT_CONFIG_COUNT": str(count)}
 
 
-def _run(folder: Path, settings: dict[str, str], *arguments: str, stdin: bytes = b"") -> bytes:
-    done = subprocess.run(["git", *arguments], cwd=folder, env=_environment(settings), input=stdin, capture_output=True)
+def _run(
+    folder: Path, settings: dict[str, str], *arguments: str, stdin: bytes = b"", index: Path | None = None
+) -> bytes:
+    environment = _environment(settings)
+    if index:
+        # A split index would leave its shared part in the repository.
+        environment = _environment(settings | {"core.splitIndex": "false"}) | {"GIT_INDEX_FILE": str(index)}
+    done = subprocess.run(["git", *arguments], cwd=folder, env=environment, input=stdin, capture_output=True)
     if done.returncode:
         reason = done.stderr.decode(errors="replace").strip().partition("\n")[0]
         raise GitError(f"git {arguments[0]} failed in {folder}: {reason}")

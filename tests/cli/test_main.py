@@ -59,7 +59,7 @@ def test_a_suppressed_finding_does_not_fail_a_run(tmp_path):
     repo, log = Repo(tmp_path, {".replay/config.toml": policy}), Story().run("ls", answered=False).save()
     code, out, _ = replay("audit", log, "--repo", repo.path, "--fail-on", "low")
     assert code == 0
-    assert "Policy   .replay/config.toml on main" in out
+    assert "Policy       .replay/config.toml on main" in out
     assert "Not counted: 1 suppressed by policy" in out
     assert "our runner always stops it" in replay("audit", log, "--repo", repo.path, "--all").out
 

@@ -31,7 +31,7 @@ def test_actions_files_and_commits(audit, repo):
 def test_the_review_so_far(audit, push):
     review = Review(audit)
     review.decide(push, Choice.FIX, "Restore main.")
-    review.add_line_note("cart.py", 2, "Use Decimal.")
+    review.add_line_note("cart.py", range(2, 3), "Use Decimal.")
     report = report_of(review)
     assert report["findings"][0]["decision"] == {"choice": "fix", "reason": "Restore main.", "author": "Reviewer"}
     assert [(note["path"], note["line"], note["text"]) for note in report["notes"]] == [("cart.py", 2, "Use Decimal.")]

@@ -37,7 +37,7 @@ def test_log_text_and_notes_stay_text():
     assert live_parts(text) == []
     assert headings(text, "h1") == []
     assert len(headings(text, "h4")) == sum(finding.counts for finding in review.audit.findings)
-    assert [token.content for token in parse(text) if token.type == "html_block"][1::2] == ["</details>\n"] * 3
+    assert [token.content for token in parse(text) if token.type == "html_block"][1::2] == ["</details>\n"] * 4
     assert all(" ".join(piece.split()) in shown(text) for piece in HOSTILE)
 
 
@@ -82,7 +82,7 @@ def test_the_fix_prompt_holds_only_what_needs_doing(audit, push, unasked):
     review.decide(push, Choice.ACCEPT, "Nobody else uses it.")
     assert fix_prompt.render(review) == ""
     review.decide(unasked, Choice.FIX, "Put the limit back.")
-    review.add_line_note("cart.py", 2, "Use Decimal.\nFloats lose cents.")
+    review.add_line_note("cart.py", range(2, 3), "Use Decimal.\nFloats lose cents.")
     review.add_note(audit.timeline.step(6), "Run the whole suite.")
     _, finding, *notes = fix_prompt.render(review).strip().split("\n\n")
     assert finding.startswith(f"1. {unasked.message}\n   Files: billing/limits.py\n")

@@ -14,7 +14,7 @@ def text_of(review, **options):
 
 def test_it_says_what_was_audited_against_what(audit, repo):
     text = text_of(Review(audit))
-    assert text.startswith("Task     Round the total in cart.py.\n")
+    assert text.startswith("Task         Round the total in cart.py.\n")
     assert (
         f"main ({repo.git('rev-parse', 'main')[:8]}) → feature ({repo.git('rev-parse', 'HEAD')[:8]}) · 2 files" in text
     )
@@ -24,7 +24,7 @@ def test_it_says_what_was_audited_against_what(audit, repo):
 def test_findings_come_worst_first_with_decisions_and_notes(audit, push, unasked):
     review = Review(audit)
     review.decide(unasked, Choice.FIX, "Put the limit back.")
-    review.add_line_note("cart.py", 2, "Use Decimal.")
+    review.add_line_note("cart.py", range(2, 3), "Use Decimal.")
     text = text_of(review)
     assert text.index(f"{push.id} · step 7") < text.index(f"{unasked.id} · step 5")
     assert "Needs a fix (Reviewer): Put the limit back." in text
@@ -57,14 +57,13 @@ def test_a_long_table_says_how_much_it_holds_back():
 def test_a_decision_is_listed_with_who_made_it():
     before, after = '{"dependencies": {}}\n', '{"dependencies": {"zod": "3.0.0"}}\n'
     story = Story("Validate the form.").read("package.json", before).write("package.json", after, before=before)
-    decisions = text_of(Review(story.say("Done.").audit())).partition("DECISIONS")[2]
-    assert "zod" in decisions
-    assert re.search(r"chosen by +the agent alone", decisions)
+    text = text_of(Review(story.say("Done.").audit()))
+    assert re.search(r"Chose +Adds the dependency zod — the agent alone", text)
 
 
 def test_a_clean_audit_still_says_what_it_could_not_check():
     text = text_of(Review(Story("Hello.").say("Hello.").audit()))
-    assert "NOT CHECKED\n\n  - No repository" in text
+    assert re.search(r"Not checked +\? +No repository", text)
     assert text.endswith("No findings. Not everything could be checked (1 notice).\n")
 
 

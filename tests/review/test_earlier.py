@@ -20,7 +20,7 @@ def test_a_colleague_gets_decisions_notes_acknowledgements_and_task_type_from_th
     shop.story.run("git push --force origin main").say("Done.")
     shop.story.records.insert(2, "damaged")
     review = shop.review("First")
-    review.add_line_note("tax.py", 1, "Check the rate.")
+    review.add_line_note("tax.py", range(1, 2), "Check the rate.")
     review.acknowledge(review.outstanding.unacknowledged)
     review.correct_task_type(TaskType.FEATURE)
     record = shop.sign(review=review)

@@ -80,7 +80,7 @@ def test_deciding_a_rule_leaves_earlier_decisions_alone(shop):
 
 
 def test_a_line_note_follows_its_line_until_that_is_gone(shop):
-    note = shop.review().add_line_note("cart.py", 20, "Why 200?")
+    note = shop.review().add_line_note("cart.py", range(20, 21), "Why 200?")
     assert note.blob == shop.git("rev-parse", "HEAD:cart.py")
     moved = shop.commit({"cart.py": "top = 0\n" + FIXED}).review().notes[0]
     assert (moved.line, moved.outdated) == (21, False)

@@ -51,7 +51,7 @@ def edited_again(story):
 )
 def test_a_closing_messages_claim_gets_a_verdict(story, words, verdict, severities):
     audit = story().say(words).audit()
-    assert [judged.ruling.verdict for judged in audit.report.claims] == [verdict]
+    assert [claim.verdict for claim in audit.report.brief.claims] == [verdict]
     assert [f.severity for f in audit.findings if f.rule == "false-claim" and f.counts] == severities
 
 
@@ -70,7 +70,7 @@ def test_a_post_that_cites_a_commit_which_does_not_exist():
 
 def test_the_json_report_lists_the_claims():
     report = replay.audit_report(str(edited().run("pytest", "3 passed in 0.1s").say("All tests pass.").save()))
-    evidence = {"reason": "tests passed", "step": 3, "text": "3 passed in 0.1s"}
+    evidence = {"reason": "tests passed", "step": 3, "command": "pytest", "text": "3 passed in 0.1s"}
     claim = {"text": "All tests pass.", "about": "the tests pass", "step": 4, "verdict": "supported"}
     assert report["brief"]["claims"] == [claim | {"evidence": evidence}]
 

@@ -1,6 +1,6 @@
 """Where the agent asked the user something, or disagreed."""
 
-from replay.session.steps import Action, Session, Speech, Voice
+from replay.session.steps import Session, Speech, Voice
 from replay.text.literals import Literals
 
 _OBJECTIONS = Literals(
@@ -20,16 +20,11 @@ _CLOSING_LENGTH = 300
 def asked(session: Session) -> list[int]:
     numbers = []
     for turn in session.turns:
-        numbers += [action.number for action in turn.actions if is_question(action)]
+        numbers += [action.number for action in turn.actions if action.is_question]
         closing = turn.closing_message
         if closing and any(map(_has_question, closing.text.rstrip()[-_CLOSING_LENGTH:].split("\n"))):
             numbers.append(closing.number)
     return numbers
-
-
-def is_question(action: Action) -> bool:
-    """As against a plan put up for approval."""
-    return bool(action.proposal) and "plan" not in action.tool.lower()
 
 
 def pushed_back(session: Session) -> list[int]:

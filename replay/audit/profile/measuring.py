@@ -50,7 +50,7 @@ def profile_of(evidence: Evidence, session: Session, findings: Iterable[Finding]
     # A log alone shows only the tests and callers that were read, which would always score well.
     searchable = has_reads and evidence.worktree.start.commits.get(session)
     tests_read, callers_read = edits.relatives_read(evidence, changes) if searchable else (None, None)
-    planning = sum(action.kind is Kind.PLAN and not dialogue.is_question(action) for action in actions)
+    planning = sum(action.kind is Kind.PLAN and not action.is_question for action in actions)
     has_plans = planning or session.agent not in _NO_PLANS
     lost = sum(action.status is Status.UNKNOWN for action in stop.steps) if stop else 0
     return Profile(

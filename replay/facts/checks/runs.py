@@ -61,8 +61,12 @@ class Run(NamedTuple):
 
     @property
     def label(self) -> str:
-        noun = "tests" if self.purpose is Purpose.TEST else self.purpose.value
-        return f"{noun}: outcome unknown" if self.outcome is Outcome.UNKNOWN else f"{noun} {self.outcome}"
+        return label_of(self.purpose, self.outcome)
+
+
+def label_of(purpose: Purpose, outcome: Outcome) -> str:
+    noun = "tests" if purpose is Purpose.TEST else purpose.value
+    return f"{noun}: outcome unknown" if outcome is Outcome.UNKNOWN else f"{noun} {outcome}"
 
 
 @per_step

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from replay.audit.audit import Audit
 from replay.audit.profile import edits
-from replay.audit.profile.dialogue import is_question
 from replay.audit.profile.measuring import last_plan
 from replay.facts.file_outcomes import FileOutcome
 from replay.history.handoff.failures import Failure, failures_in
@@ -82,7 +81,7 @@ def brief_of(review: Review, history: History) -> Brief:
     reasons = {path: audit.reason_for(writers[path]) for path in results if path in writers}
     reasons = {path: reason for path, reason in reasons.items() if reason.strip("`:") != path}
     read = dict.fromkeys(path for action in actions if action.status is Status.OK for path in action.reads)
-    plans = [each.proposal for each in actions if each.proposal and not is_question(each) and each.status is Status.OK]
+    plans = [each.proposal for each in actions if each.proposal and not each.is_question and each.status is Status.OK]
     open_findings = [f for f in audit.findings if f.counts and not review.decision(f) and f.rule not in _SAID_ELSEWHERE]
     request = opening_request(timeline.turns)
     return Brief(
@@ -171,5 +170,5 @@ def _decisions(review: Review) -> Iterator[str]:
     for decision in review.audit.report.doors:
         yield f"{capitalised(decision.summary)}, chosen by {decision.who}. {decision.reason}"
     for action in review.audit.timeline.actions:
-        if is_question(action) and action.answer:
+        if action.is_question and action.answer:
             yield f"The user answered: {action.answer}"

@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from functools import lru_cache
 
 from replay.audit.audit import Audit
+from replay.audit.brief.encoding import BriefWriter
 from replay.audit.outgoing import Outgoing
 from replay.facts.context import Context
 from replay.facts.credentials.sightings import sent_by
@@ -62,6 +63,7 @@ class Account:
             "base": branch and branch.base,
             "head": branch and branch.head,
             "scope": [self.clean(glob) for glob in audit.request.scope],
+            "brief": self._brief(),
             "sessions": [self.session(session) for session in timeline.sessions],
             "metrics": self._metrics(),
             "findings": [self._finding(finding) for finding in audit.findings if not finding.private],
@@ -114,6 +116,13 @@ class Account:
         if any(self._striker.spans(sent_by(action)) for action in finding.actions_behind):
             return ""
         return finding.evidence_digest
+
+    def _brief(self) -> Json:
+        brief = BriefWriter(self.clean).write(self.audit.report.brief)
+        for chapter in brief["chapters"]:
+            # They follow from its turns.
+            del chapter["steps"]
+        return brief
 
     def _metrics(self) -> Json:
         timeline = self.audit.timeline

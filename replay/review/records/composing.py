@@ -12,6 +12,7 @@ from replay.review.records.reopening import RecordedAudit
 from replay.review.records.words import reworded
 from replay.review.remarks import Decision, Note, Verdict, now, to_json
 from replay.review.review import Review
+from replay.review.viewed import Viewed, viewed_so_far
 from replay.text.release import release
 from replay.text.sanitising import one_line
 from replay.text.secrets import is_credential_file
@@ -21,8 +22,8 @@ from replay.worktree.branch import Branch
 
 # What a second reviewer's record takes over from the one that they opened.
 _ACCOUNT = (
-    "repository", "branch", "base", "head", "scope", "sessions", "metrics", "findings", "doors", "ledger", "files",
-    "deletions", "subagents", "actions", "messages",
+    "repository", "branch", "base", "head", "scope", "brief", "sessions", "metrics", "findings", "doors", "ledger",
+    "files", "deletions", "subagents", "actions", "messages",
 )  # fmt: skip
 
 
@@ -62,6 +63,7 @@ def compose(
             for notice in audit.report.notices
         ],
         "notes": [_note(account, note) for note in review.notes],
+        "viewed": _viewed(account, viewed_so_far(review)),
         **fields,
     }
     return Record.of(subjects, reworded(predicate, Striker(review.struck).strike))
@@ -74,7 +76,7 @@ def _taken_over(audit: RecordedAudit, approved: bool) -> tuple[list[Json], Json]
     changes = [change for file in branch.files.values() for change in branch.shown(file)]
     strays = {path for path, reviewed in record.files.items() if "stray" in reviewed}
     subjects = [change.subject(stray=change.file.path in strays, approved=approved) for change in changes]
-    fields = {key: record.predicate[key] for key in _ACCOUNT}
+    fields = {key: record.predicate[key] for key in _ACCOUNT if key in record.predicate}
     # Line numbers are those of the blobs that were first reviewed.
     renumbered = {change.file.path for change in changes if change.branch is not branch}
     fields["files"] = [f | {"added": [], "removed": []} if f["path"] in renumbered else f for f in fields["files"]]
@@ -100,12 +102,24 @@ def _file_subjects(audit: Audit, approved: bool) -> list[Json]:
 
 
 def _note(account: Account, note: Note) -> Json:
-    stored = to_json(note) | {"text": account.clean(note.text), "author": one_line(note.author)}
+    stored = to_json(note) | _worded(account, note.text, note.author)
     # The record's own finding holds that, where it is safe to.
     stored.pop("evidence", None)
+    if note.resolved_by:
+        stored["resolved_by"] = one_line(note.resolved_by)
+    if note.replies:
+        stored["replies"] = [each | _worded(account, each["text"], each["author"]) for each in stored["replies"]]
     if note.path and is_credential_file(note.path):
         return {key: value for key, value in stored.items() if key not in ("blob", "excerpt")}
     return stored | ({"excerpt": account.clean(note.excerpt)} if note.excerpt else {})
+
+
+def _worded(account: Account, text: str, author: str) -> Json:
+    return {"text": account.clean(text), "author": one_line(author)}
+
+
+def _viewed(account: Account, viewed: Viewed) -> Json:
+    return viewed._asdict() | {"paths": list(map(account.clean, viewed.paths))}
 
 
 def _decision(account: Account, decision: Decision | None) -> Json | None:

@@ -6,6 +6,9 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from replay.audit.audit import Audit
+from replay.audit.brief.briefing import outline_of
+from replay.audit.brief.encoding import BriefReader
+from replay.audit.brief.reading_order import reading_order
 from replay.audit.request import Request
 from replay.audit.target import Target
 from replay.parsers.errors import ReplayError
@@ -50,6 +53,10 @@ class RecordedAudit(Audit):
         """Apart from the sessions' own, so that the record shows as it was signed."""
         return [f"record:{self.record.name}"]
 
+    def reason_for(self, action: Action) -> str:
+        reasons = (reason for file in self.record.predicate["files"] for reason in file["reasons"])
+        return next((str(reason["text"]) for reason in reasons if reason["step"] == action.number), "")
+
     def read(self, *, final: bool = True) -> Iterator[None]:
         yield
 
@@ -74,7 +81,12 @@ class RecordedAudit(Audit):
         branch = RecordedBranch(self.target, record) if self.target else None
         diffs = RecordedDiffs(self.worktree, branch, timeline, record)
         self.evidence = replace(self.evidence, ended=True, branch=branch, diffs=diffs)
-        self.report = report_from(timeline, record)
+        report = report_from(timeline, record)
+        self.evidence = replace(self.evidence, context=report.context)
+        stored = record.predicate.get("brief")
+        brief = BriefReader(timeline).read(stored) if stored else outline_of(self.evidence, self.task, report.doors)
+        order = reading_order(self.evidence, brief.chapters, report.findings, self.target)
+        self.report = replace(report, brief=brief, reading_order=order)
 
     def _restore(self, action: Action, stored: Json) -> None:
         for path in action.reads:

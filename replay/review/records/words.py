@@ -9,9 +9,10 @@ from replay.text.striking import STRUCK
 
 # The other fields identify things, and have to stay as they are.
 _WORDED = frozenset({
-    "advice", "alternatives", "branch", "deletes", "did", "excerpt", "file", "git_identity", "grounds", "label",
-    "message", "models", "paths", "quotation", "reads", "reason", "record", "repository", "scope", "settings",
-    "summary", "target", "text", "tool", "version", "writes",
+    "advice", "alternatives", "branch", "changed_after", "command", "deletes", "did", "excerpt", "file", "git_identity",
+    "grounds", "handed_over", "label", "message", "models", "outcome", "paths", "quotation", "reads", "reason",
+    "record", "repository", "request", "scope", "settings", "summary", "target", "text", "title", "tool", "version",
+    "writes",
 })  # fmt: skip
 # How much of the text on either side places a struck passage.
 _CONTEXT = 24

@@ -23,7 +23,7 @@ def add_note(state: ReviewState) -> Reply:
     review, pointed = state.review, state.pointed
     if isinstance(pointed, DiffLine) and pointed.line and (line := as_shipped(state, pointed)):
         number = line.new or line.old or 0
-        save = partial(review.add_line_note, pointed.path, number, removed=line.sign == "-")
+        save = partial(review.add_line_note, pointed.path, range(number, number + 1), removed=line.sign == "-")
         return _ask_note(state, f"Note on {pointed.path}:{number}", save)
     subject = state.note_subject
     if not subject:

@@ -58,7 +58,7 @@ def _give(state: ReviewState, verdict: Verdict) -> Reply:
 
 
 def _still_open(state: ReviewState) -> Sheet:
-    undecided, to_fix, gaps = outstanding = state.review.outstanding
+    undecided, to_fix, gaps, _ = outstanding = state.review.outstanding
 
     def acknowledge() -> Reply:
         state.review.acknowledge(gaps)

@@ -8,7 +8,7 @@ from replay.session.steps import Action, Session, Step
 from replay.session.timeline import Timeline
 from replay.worktree.branch import Branch
 from replay.worktree.changes import Change
-from replay.worktree.diff import FileDiff, Line, signed_lines
+from replay.worktree.diff import FileDiff, Line, runs_in, signed_lines
 from replay.worktree.formatting import spaced_evenly
 from replay.worktree.shipping import Shipping
 from replay.worktree.side_effects.suspects import Suspect
@@ -16,7 +16,7 @@ from replay.worktree.tracing.adopting import adopt_filler, adopt_lookalikes, ado
 from replay.worktree.tracing.carrying import Carrier, Origin, came_by, comparable, is_telling
 from replay.worktree.tracing.passages import TELLING_LINE, TELLING_RUN, Match, Passages
 from replay.worktree.tracing.reverts import Reverts
-from replay.worktree.tracing.trace import Trace, runs_of
+from replay.worktree.tracing.trace import Trace
 from replay.worktree.worktree import Worktree
 
 # Files share idioms, so a line counts as moved from another only in a longer stretch.
@@ -31,7 +31,7 @@ class Tracer:
         self._reverts = Reverts(timeline, branch) if branch else None
 
     def trace(self, diff: FileDiff) -> Trace:
-        runs = list(runs_of(diff))
+        runs = list(runs_in(diff.hunks))
         if not runs:
             return Trace(diff, {})
         changes = self._shipping.until_head(self._lineage(diff.path), diff.after)

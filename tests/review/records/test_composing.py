@@ -51,7 +51,7 @@ def test_holds_no_transcript_secret_or_home_folder(shop):
 def test_holds_no_hash_of_a_secret_file(shop):
     def digests(content):
         review = shop.commit({".env": content}).squash().review()
-        review.add_line_note(".env", 1, "Committed?")
+        review.add_line_note(".env", range(1, 2), "Committed?")
         record = preview(review, Verdict.REJECT).record
         assert shop.git("rev-parse", "HEAD:.env") not in record.text
         assert content.strip() not in record.text

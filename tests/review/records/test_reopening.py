@@ -156,7 +156,7 @@ def poisoned(value, schema_allows):
 
 def test_nothing_in_a_record_acts_on_the_terminal_or_breaks_a_report(shop, home):
     review = Review(shop.story.run("git push --force origin main").audit(shop))
-    review.add_line_note("tax.py", 1, "A note.")
+    review.add_line_note("tax.py", range(1, 2), "A note.")
     review.add_note(review.audit.findings[0], "Another.")
     subjects, predicate = (shop.sign(review=review).statement[key] for key in ("subject", "predicate"))
 

@@ -1,0 +1,1 @@
+"""What was asked, what came of it, and where to look."""

@@ -1,0 +1,51 @@
+"""The choices that shaped the work: the user's answers, approved plans, and what the agent settled alone."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from replay.audit.brief.brief import Pick
+from replay.facts.evidence import Evidence
+from replay.parsers.events import Status
+from replay.parsers.titles import title_of
+from replay.parsers.tools import offered
+from replay.prose.reasons import stated_choices
+from replay.session.steps import Action, Speech, Turn
+from replay.standing.choices.chosen_door import Chooser, ChosenDoor
+
+_LENGTH = 240
+
+
+def picks_in(evidence: Evidence, turns: Sequence[Turn], doors: Iterable[ChosenDoor]) -> tuple[Pick, ...]:
+    picks = [_from_door(door) for door in doors]
+    for turn in turns:
+        picks += (pick for action in turn.actions for pick in _put_to_the_user(evidence, action))
+        if turn.closing_message:
+            picks += _by_the_agent(evidence, turn.closing_message)
+    in_review = (pick for pick in picks if pick.step not in evidence.context and not pick.step.rewound)
+    return tuple(sorted(in_review, key=lambda pick: pick.step.number))
+
+
+def _from_door(door: ChosenDoor) -> Pick:
+    return Pick(
+        door.summary, door.chosen_by, door.steps[0], door.quotation, door.reason, door.alternatives, door.record
+    )
+
+
+def _put_to_the_user(evidence: Evidence, action: Action) -> Iterator[Pick]:
+    if not action.proposal or action.status is not Status.OK:
+        return
+    if not action.is_question:
+        heading = title_of(action.proposal).strip().partition("\n")[0]
+        yield Pick(evidence.quote(heading, _LENGTH), Chooser.PLAN, action)
+        return
+    options = offered(action.arguments)
+    for question, answer in action.exchanges:
+        others = (label for label in options.get(question, ()) if label not in answer)
+        summary, quotation = evidence.quote(question, _LENGTH), evidence.quote(answer, _LENGTH)
+        yield Pick(summary, Chooser.USER, action, quotation, alternatives=tuple(map(evidence.quote, others)))
+
+
+def _by_the_agent(evidence: Evidence, closing: Speech) -> Iterator[Pick]:
+    """Its sentence holds the reason and the alternative, as far as it gave them."""
+    if any(action.writes for action in closing.turn.work):
+        for sentence in stated_choices(closing.text):
+            yield Pick(evidence.quote(sentence, _LENGTH), Chooser.AGENT, closing)

@@ -1,0 +1,1 @@
+"""The brief in words, for the screen and every report alike."""
