@@ -30,7 +30,8 @@ _UNDONE = regex(
     | \b(?:[1-9]\d*|one|two|three|remaining)[ ](?:\w+[ ])?
         (?:tests?[ ](?:still[ ])?fail|(?:test[ ])?failures?[ ]remain)"""
 )
-_TABLE_ROW = regex(r"(?m)^[ \t]*\|.*")
+# A row of a table, or a directive for the agent's own display.
+_NOT_PROSE = regex(r"(?m)^[ \t]*(?:\||::\w).*")
 
 
 def gist_of_request(text: str) -> str:
@@ -57,8 +58,13 @@ def caveats_in(text: str) -> list[str]:
     return [sentence for sentence in telling if sentence not in gist and not sentence.endswith((":", "?"))]
 
 
+def without_links(text: str) -> str:
+    """Returns it with each Markdown link as its words alone."""
+    return _LINK.sub(r"\1", text)
+
+
 def _sentences(text: str) -> list[Sentence]:
-    prose = _TABLE_ROW.sub("", _LINK.sub(r"\1", text[:_MOST_READ]))
+    prose = _NOT_PROSE.sub("", without_links(text[:_MOST_READ]))
     own = (each for each in sentences_of(prose) if not each.quoted)
     return list(islice((each for each in own if _WORD.search(each.text)), _MOST_SENTENCES))
 

@@ -35,7 +35,6 @@ from replay.text.wording import count_of, duration, listing
 
 _SHORT_ID = 8
 _ROW_LENGTH = 120
-_LONGEST_NOTICE = 2000
 
 
 class LedgerLine(NamedTuple):
@@ -61,9 +60,7 @@ class Contents:
 
     def brief(self, unfolded: Collection[str] = ()) -> list[Section]:
         def clean(line: Line) -> Line:
-            # A notice says how to put things right, so it is never cut.
-            length = _ROW_LENGTH * line.rows if line.target else _LONGEST_NOTICE
-            words = cleaned(line.words, partial(self._line, length=length))
+            words = cleaned(line.words, partial(self._line, length=_ROW_LENGTH * line.rows))
             return line._replace(words=words, aside=cleaned(line.aside, self._line))
 
         return [Section(title, list(map(clean, lines))) for title, lines in sections_of(self.review, unfolded)]
@@ -163,6 +160,7 @@ class Contents:
             return ""
         is_new = self.review.is_new
         actions, files = sum(map(is_new, self.audit.timeline.actions)), sum(map(is_new, self.audit.diffs.final_paths()))
+        files += len(self.review.earlier.dropped)
         counts = [count_of(count, noun) for count, noun in ((actions, "new action"), (files, "changed file")) if count]
         return listing(counts)
 

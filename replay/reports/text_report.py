@@ -8,7 +8,7 @@ from rich.padding import Padding
 from rich.text import Text
 
 from replay.policy.severity import Severity
-from replay.reports.brief.lines import Line, More, Tone, Words
+from replay.reports.brief.lines import FOLD, Line, Tone, Words
 from replay.reports.brief.sections import EVERY_SECTION, UNCHECKED
 from replay.reports.contents import Contents
 from replay.reports.entries import Entry, Remark
@@ -77,7 +77,7 @@ def _brief(contents: Contents, everything: bool) -> RenderableType:
 
 def _brief_line(line: Line) -> Text:
     text = Text(" — ", "dim").join(filter(None, [_words(line.words), _words(line.aside)]))
-    return text.append(" (--all lists them)", "dim") if isinstance(line.target, More) else text
+    return text.append(" (--all lists them)", "dim") if line.mark == FOLD else text
 
 
 def _words(words: Iterable[Words]) -> Text:

@@ -62,8 +62,10 @@ def rewording_of(audit: Audit, note: Note) -> Rewording:
         new = split_lines(audit.diffs.final(note.path).before or "")
     else:
         new = split_lines(audit.branch.content(note.path) or "")
-    before, after = _widened(note.lines, old, new)
-    return Rewording(old[before.start : before.stop], new[after.start : after.stop], min(after.start + 1, len(new)))
+    # Lines that were only indented anew would widen it to all of their block.
+    _, after = _widened(note.lines, *([line.strip() for line in side] for side in (old, new)))
+    before = old[note.lines.start - 1 : note.lines.stop - 1]
+    return Rewording(before, new[after.start : after.stop], min(after.start + 1, len(new)))
 
 
 def _at(note: Note, numbers: range) -> Note:

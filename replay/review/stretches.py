@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from replay.parsers.file_ops import Hunk
@@ -15,6 +16,7 @@ class Stretch(NamedTuple):
     lines: list[Line]
 
 
+@lru_cache(maxsize=8192)
 def stretches_of(diff: FileDiff) -> list[Stretch]:
     seen: Counter[str] = Counter()
     stretches = []

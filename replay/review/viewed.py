@@ -23,8 +23,8 @@ class Viewed(NamedTuple):
     def summary(self) -> str:
         words = f"{len(self.paths)} of {count_of(self.total_files, 'file')}"
         if self.lines not in (0, self.total_lines):
-            words += f" ({self.lines:,} of {count_of(self.total_lines, 'changed line')})"
-        return f"{words}, with {self.folded_files:,} more folded" if self.folded_files else words
+            words += f" and {self.lines:,} of {count_of(self.total_lines, 'changed line')}"
+        return f"{words}, with {count_of(self.folded_files, 'more file')} folded" if self.folded_files else words
 
 
 def viewed_so_far(review: Review) -> Viewed:

@@ -10,11 +10,13 @@ from textual.binding import Binding
 from textual.screen import Screen
 
 from replay.audit.audit import Audit
+from replay.policy.user_config import user_config
 from replay.review.review import Review
 from replay.text.sanitising import visible
 from replay.themes.catalogue import STYLESHEET
 from replay.themes.switching import install_themes, wants_no_colour
 from replay.tui.screens.review import ReviewScreen
+from replay.tui.state.keys import Keys
 from replay.tui.state.review_state import ReviewState
 
 if TYPE_CHECKING:
@@ -85,7 +87,8 @@ def review_screen(
     at: str | None = None,
 ) -> ReviewScreen:
     """`at` is the id of the step to open on."""
-    return ReviewScreen(ReviewState(Review(audit, reviewers), key, presenting=present), at)
+    keys = Keys(user_config().keys)
+    return ReviewScreen(ReviewState(Review(audit, reviewers), key, presenting=present, keys=keys), at)
 
 
 def review_audit(

@@ -91,6 +91,19 @@ class Commits:
         return index
 
 
+def commits_of(branch: Branch) -> list[tuple[Commit | None, Branch]]:
+    """Returns each commit with its own diff, oldest first and without merges. None stands for uncommitted work."""
+    repository = branch.repository
+    head = branch.head or repository.commit("HEAD")
+    span = f"{branch.base}..{head}" if branch.base else head
+    log = repository.ask("log", "--reverse", "--no-merges", f"{_FORMAT}%x00%P", span, "--") if span and head else None
+    rows = (row.split("\0")[1:] for row in (log or "").split("\n") if row)
+    steps: list[tuple[Commit | None, Branch]] = [
+        (Commit(*fields), Branch(repository, parent or None, fields[0])) for *fields, parent in rows
+    ]
+    return steps if branch.head else [*steps, (None, Branch(repository, head, None, branch.left_out))]
+
+
 def changed_lines(repository: Repository, span: str, paths: Sequence[str] = ()) -> Iterator[tuple[Commit, str, str]]:
     """Each commit, oldest first, with each path and signed line that it changed. An empty line stands for the file."""
     log = repository.run("log", *_LOG_OPTIONS, span, "--", *(f":(literal){path}" for path in paths))

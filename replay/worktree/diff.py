@@ -74,10 +74,13 @@ def _common_lines(old: Sequence[str], new: Sequence[str]) -> Iterator[tuple[int,
     )
 
 
-def hunks_between(before: str, after: str, context: int = CONTEXT_LINES) -> tuple[Hunk, ...]:
+def hunks_between(
+    before: str, after: str, context: int = CONTEXT_LINES, *, ignoring_space: bool = False
+) -> tuple[Hunk, ...]:
     old, new = split_lines(before), split_lines(after)
+    compared = (["".join(line.split()) for line in side] if ignoring_space else side for side in (old, new))
     groups: list[list[Block]] = []
-    for block in changed_blocks(old, new):
+    for block in changed_blocks(*compared):
         if groups and block.old.start - groups[-1][-1].old.stop <= 2 * context:
             groups[-1].append(block)
         else:
@@ -86,15 +89,15 @@ def hunks_between(before: str, after: str, context: int = CONTEXT_LINES) -> tupl
 
 
 def _hunk(blocks: list[Block], old: list[str], new: list[str], context: int) -> Hunk:
-    lead = min(context, blocks[0].old.start)
-    position = blocks[0].old.start - lead
+    lead = min(context, blocks[0].new.start)
+    position = blocks[0].new.start - lead
     lines: list[str] = []
     for block in blocks:
-        lines += [" " + line for line in old[position : block.old.start]]
+        lines += [" " + line for line in new[position : block.new.start]]
         lines += ["-" + line for line in old[block.old.start : block.old.stop]]
         lines += ["+" + line for line in new[block.new.start : block.new.stop]]
-        position = block.old.stop
-    lines += [" " + line for line in old[position : position + context]]
+        position = block.new.stop
+    lines += [" " + line for line in new[position : position + context]]
     return Hunk(tuple(lines), blocks[0].old.start - lead + 1, blocks[0].new.start - lead + 1)
 
 
@@ -146,6 +149,9 @@ class FileDiff(Struct, eq=False, dict=True):
     old_path: str | None = None
     # Anything else that a reader should know, in a few words.
     note: str = ""
+    # How its hunks are cut, where both sides are known.
+    context: int = CONTEXT_LINES
+    ignores_space: bool = False
 
     @property
     def binary(self) -> bool:
@@ -157,7 +163,7 @@ class FileDiff(Struct, eq=False, dict=True):
             return ()
         if self.before is None or self.after is None:
             return self.fragments
-        return hunks_between(self.before, self.after)
+        return hunks_between(self.before, self.after, self.context, ignoring_space=self.ignores_space)
 
     @property
     def added(self) -> int:

@@ -5,6 +5,9 @@ from replay.worktree.changes import FileHistory
 from replay.worktree.diff import runs_in
 from replay.worktree.formatting import has_words, spaced_evenly
 
+# One rewrite is ordinary work.
+MANY_REWRITES = 2
+
 Lineage = tuple[Action, ...]
 
 

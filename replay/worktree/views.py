@@ -41,10 +41,13 @@ class Diffs:
         return changes[: bisect_right(changes, number, key=lambda change: change.step)]
 
     def so_far(self, path: str, number: int) -> FileDiff:
-        changes = list(self.changes_so_far(path, number))
+        return self.across(list(self.changes_so_far(path, number)))
+
+    def across(self, changes: list[Change]) -> FileDiff:
+        """Returns the net effect of consecutive changes to one file."""
         known = changes[0].before.known and changes[-1].after.known
         certainty = changes[-1].certainty if known else least_certain(change.certainty for change in changes)
-        return span(path, changes, certainty)
+        return span(changes[0].path, changes, certainty)
 
     def final_paths(self) -> list[str]:
         """What git says, or with no repository, what the log does."""

@@ -31,6 +31,9 @@ def test_a_version_1_record_opens(shop):
     assert finding.steps[0].target == "git push --force [struck] main"
     assert [note.text for note in review.notes] == ["On a step.", "On a line."]
     assert review.audit.diffs.final("cart.py").after == FIXED
+    assert [(note.blocking, note.is_open, note.replies) for note in review.notes] == [(False, True, ())] * 2
+    [chapter] = review.audit.report.brief.chapters
+    assert (chapter.request.text, chapter.outcome, chapter.paths) == (review.audit.task, None, ("cart.py", "tax.py"))
 
 
 def test_a_version_1_draft_resumes(shop, monkeypatch):
@@ -43,5 +46,6 @@ def test_a_version_1_draft_resumes(shop, monkeypatch):
     audit.record.predicate.update(notes=[], findings=[], task={"type_corrected": False})
     review = Review(audit)
     assert [(note.text, note.line) for note in review.notes] == [("On a step.", None), ("On a line.", 1)]
+    assert all(note.is_open and not note.blocking for note in review.notes)
     assert review.decision(audit.findings[0]).choice == "accept"
     assert (review.struck, review.corrected_task_type, review.position.number) == (["origin"], "feature", 4)

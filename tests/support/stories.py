@@ -85,6 +85,11 @@ class Story:
         result = {"type": kind, "filePath": path, "content": content, "originalFile": before}
         return self.call("Write", {"file_path": path, "content": content}, "Written.", result=result)
 
+    def ask(self, question, options, answer):
+        questions = [{"question": question, "options": [{"label": label} for label in options]}]
+        result = {"questions": questions, "answers": {question: answer}}
+        return self.call("AskUserQuestion", {"questions": questions}, "User has answered.", result=result)
+
     def plan(self, *items):
         return self.call("TodoWrite", {"todos": [{"content": item, "status": "pending"} for item in items]})
 

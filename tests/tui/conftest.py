@@ -32,3 +32,9 @@ def shop(story, repo, monkeypatch):
 def screen(shop):
     with reviewing(shop()) as driver:
         yield driver
+
+
+@pytest.fixture
+def steps(screen):
+    """The list of steps, at the worst finding."""
+    return screen.press("3")

@@ -14,24 +14,24 @@ def choices(review):
     return [(decision := review.decision(f)) and (decision.choice, decision.reason) for f in review.audit.findings[:3]]
 
 
-def test_decisions_are_saved_as_they_are_made(screen, shop):
-    screen.press("f", *"Restore it", "enter", "n", "y", "n", "x", *"Mine", "enter")
+def test_decisions_are_saved_as_they_are_made(steps, shop):
+    steps.press("f", *"Restore it", "enter", "n", "y", "n", "x", *"Mine", "enter")
     assert choices(saved(shop)) == [(Choice.FIX, "Restore it"), (Choice.ACCEPT, ""), (Choice.DISMISS, "Mine")]
-    assert "decided 3 of 3" in screen.lines[0]
-    assert choices(screen.press("u").review)[2] is None
+    assert "decided 3 of 3" in steps.lines[0]
+    assert choices(steps.press("u").review)[2] is None
 
 
-def test_decides_a_whole_rule_but_not_what_is_decided_already(screen, shop):
-    screen.press("n", "y", "X")
-    assert "Dismiss 1 undecided undeclared finding" in screen.text
-    screen.answer("Noise")
+def test_decides_a_whole_rule_but_not_what_is_decided_already(steps, shop):
+    steps.press("n", "y", "X")
+    assert "Dismiss 1 undecided undeclared finding" in steps.text
+    steps.answer("Noise")
     assert choices(saved(shop)) == [None, (Choice.ACCEPT, ""), (Choice.DISMISS, "Noise")]
 
 
-def test_one_key_does_not_wipe_out_a_written_reason(screen):
-    assert "in place of “needs a fix”" in screen.press("f").answer("Restore it").press("y").text
-    assert choices(screen.press("escape").review)[0] == (Choice.FIX, "Restore it")
-    assert choices(screen.press("y", "enter").review)[0] == (Choice.ACCEPT, "")
+def test_one_key_does_not_wipe_out_a_written_reason(steps):
+    assert "in place of “needs a fix”" in steps.press("f").answer("Restore it").press("y").text
+    assert choices(steps.press("escape").review)[0] == (Choice.FIX, "Restore it")
+    assert choices(steps.press("y", "enter").review)[0] == (Choice.ACCEPT, "")
 
 
 def test_escape_decides_nothing(screen):
@@ -57,11 +57,11 @@ def test_a_note_on_a_steps_line_is_pinned_to_the_final_diff(screen):
     [note] = screen.review.notes
     assert (note.path, note.line, note.removed) == ("cart.py", 2, False)
     assert "✎ Reviewer: Can count be None?" in screen.text
-    assert "✎ Reviewer: Can count be None?" in screen.press("3").text
+    assert "✎ Reviewer: Can count be None?" in screen.press("2").text
 
 
 def test_a_note_in_the_list_of_findings_is_on_the_finding(screen):
-    screen.press("2", "j", "a").answer("Ask ops")
+    screen.press("4", "j", "a").answer("Ask ops")
     assert screen.review.finding_of(screen.review.notes[0]).message == "Turns debug on"
 
 
@@ -82,7 +82,7 @@ def test_a_pair_take_turns(shop):
 
 
 def test_the_footer_offers_a_note_only_where_one_can_go(screen):
-    for view, possible in {"1": True, "2": True, "3": False, "4": True, "6": False, "t": False}.items():
+    for view, possible in {"1": True, "2": False, "}": True, "3": True, "4": True, "t": True, "space": True}.items():
         assert ("a note" in screen.press(view).lines[-1]) is possible
         assert ("Note on" in screen.press("a").text) is possible
         screen.press("escape")
@@ -90,13 +90,13 @@ def test_the_footer_offers_a_note_only_where_one_can_go(screen):
 
 def test_a_narrow_screen_shows_titles_and_messages_whole(shop):
     with reviewing(shop(), (50, 24)) as screen:
-        words = " ".join(screen.press("f").answer("Restore it").press("y").text.replace("│", "").split())
+        words = " ".join(screen.press("3", "f").answer("Restore it").press("y").text.replace("│", "").split())
         assert "Accept this destructive finding, in place of “needs a fix”" in words
-        assert " ".join(screen.press("escape", "3", "a").text.split()).endswith("diff. Tab moves to the diff.")
-        assert screen.press("1").lines[-1].endswith("? help")
-        assert "Tab moves" not in screen.text
+        assert " ".join(screen.press("escape", "2", "a").text.split()).endswith("diff. Move the cursor to one.")
+        assert screen.press("3").lines[-1].endswith("? help")
+        assert "Move the cursor" not in screen.text
 
 
-def test_the_header_says_that_decided_findings_still_need_a_fix(screen):
-    assert screen.press("f").answer("Restore it").lines[0].endswith("decided 1 of 3 · 1 to fix")
-    assert screen.press("u").lines[0].endswith("decided 0 of 3")
+def test_the_header_says_that_decided_findings_still_need_a_fix(steps):
+    assert steps.press("f").answer("Restore it").lines[0].endswith("decided 1 of 3 · 1 to fix")
+    assert steps.press("u").lines[0].endswith("decided 0 of 3")

@@ -61,7 +61,7 @@ def test_a_diff_is_unified_or_side_by_side_with_changed_words_emphasised(mask):
     unified, split = DiffBlock(diff, mask), DiffBlock(diff, mask, split=True)
     assert lines_of(unified)[:5] == [
         "a.txt +2 -1 exact",
-        "1 1 same",
+        "1 same",
         "2 - the price is net",
         "2 + the price is gross",
         "3 + more",

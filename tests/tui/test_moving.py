@@ -1,5 +1,4 @@
-from tests.support.stories import Story
-from tests.tui.driving import audit_of, reviewing
+from tests.tui.driving import reviewing
 from tests.tui.scenes import CONFIG_EDIT, EDIT, LAST, LEAK, PROMPT, READ, TEST, WIPE
 
 
@@ -11,18 +10,11 @@ def visited(screen, *keys):
     return [screen.press(key).state.step.number for key in keys]
 
 
-def test_opens_on_the_task_the_tally_and_the_worst_finding(screen):
-    assert "Fix the total in cart.py" in screen.lines[0]
-    assert "decided 0 of 3" in screen.lines[0]
-    assert f"{WIPE} !! run rm -rf data" in screen.cursor_line
-    assert "the user said “Never delete data.” step 1" in screen.text
-
-
-def test_opens_on_the_summary_when_there_is_nothing_to_find():
-    with reviewing(audit_of(Story("What is 2 + 2?").say("4."))) as screen:
-        assert "no findings" in screen.lines[0]
-        assert "Could not be checked" in screen.text
-        assert "No repository" in screen.text
+def test_the_steps_open_on_the_worst_finding(steps):
+    assert "Fix the total in cart.py" in steps.lines[0]
+    assert "decided 0 of 3" in steps.lines[0]
+    assert f"{WIPE} !! run rm -rf data" in steps.cursor_line
+    assert "the user said “Never delete data.” step 1" in steps.text
 
 
 def test_opens_on_a_given_step(shop):
@@ -31,15 +23,15 @@ def test_opens_on_a_given_step(shop):
         assert f"{TEST} run pytest -q tests passed" in screen.cursor_line
 
 
-def test_moves_by_step_turn_and_finding(screen):
-    assert visited(screen, "k", "j", "h", "l", "end", "l", "home", "h") == [7, 8, 7, 8, LAST, LAST, 1, 1]
-    assert visited(screen, "]", "]", "[") == [PROMPT, PROMPT, 1]
-    assert visited(screen, ">", ">", ">", "<") == [CONFIG_EDIT, WIPE, LEAK, WIPE]
-    assert visited(screen, "n", "n", "n", "N") == [CONFIG_EDIT, LEAK, WIPE, LEAK]
+def test_moves_by_step_turn_and_finding(steps):
+    assert visited(steps, "k", "j", "h", "l", "end", "l", "home", "h") == [7, 8, 7, 8, LAST, LAST, 1, 1]
+    assert visited(steps, "]", "]", "[") == [PROMPT, PROMPT, 1]
+    assert visited(steps, ">", ">", ">", "<") == [CONFIG_EDIT, WIPE, LEAK, WIPE]
+    assert visited(steps, "n", "n", "n", "N") == [CONFIG_EDIT, LEAK, WIPE, LEAK]
 
 
-def test_next_finding_passes_over_those_that_are_decided(screen):
-    assert visited(screen, "n", "y", "N", "n") == [CONFIG_EDIT, CONFIG_EDIT, WIPE, LEAK]
+def test_next_finding_passes_over_those_that_are_decided(steps):
+    assert visited(steps, "n", "y", "N", "n") == [CONFIG_EDIT, CONFIG_EDIT, WIPE, LEAK]
 
 
 def test_a_step_number_that_does_not_exist_can_be_corrected(screen):
@@ -47,10 +39,10 @@ def test_a_step_number_that_does_not_exist_can_be_corrected(screen):
     assert screen.press("backspace").press("enter").state.step.number == 4
 
 
-def test_playing_pauses_at_a_finding(screen):
-    screen.press("home", *"++++", "space").until(lambda: not screen.state.playing)
-    assert screen.state.step.number == CONFIG_EDIT
-    assert "Paused at a finding" in screen.lines[-1]
+def test_playing_pauses_at_a_finding(steps):
+    steps.press("home", *"++++", "space").until(lambda: not steps.state.playing)
+    assert steps.state.step.number == CONFIG_EDIT
+    assert "Paused at a finding" in steps.lines[-1]
 
 
 def test_search_looks_in_output_and_escape_keeps_the_place(screen):
@@ -72,10 +64,10 @@ def test_filters_by_file_from_the_menu(screen):
     assert "2 for “file:cart.py”" in screen.lines[-1]
 
 
-def test_folds_turns_and_unfolds_the_one_that_is_jumped_into(screen):
-    assert listed(screen.press("C")) == [1, PROMPT]
-    assert "Anything else? !! +4" in screen.cursor_line
-    assert listed(screen.go_to(EDIT)) == [1, 2, 3, 4, 5, PROMPT]
+def test_folds_turns_and_unfolds_the_one_that_is_jumped_into(steps):
+    assert listed(steps.press("C")) == [1, PROMPT]
+    assert "Anything else? !! +4" in steps.cursor_line
+    assert listed(steps.go_to(EDIT)) == [1, 2, 3, 4, 5, PROMPT]
 
 
 def test_an_edit_links_to_its_read_and_back_returns(screen):
@@ -85,16 +77,16 @@ def test_an_edit_links_to_its_read_and_back_returns(screen):
     assert screen.press("b").state.step.number == EDIT
 
 
-def test_a_line_of_the_final_diff_leads_to_the_step_that_wrote_it(screen):
-    screen.press("end", "d", "d", "tab", "j", "j", "j")
-    assert f"▌←{EDIT} 2 + return sum(item.price * item.count" in screen.text
-    assert screen.press("enter").state.step.number == EDIT
+def test_a_line_of_the_final_diff_leads_to_the_step_that_wrote_it(steps):
+    steps.press("end", "d", "d", "tab", "j", "j", "j")
+    assert f"▌←{EDIT} 2 + return sum(item.price * item.count" in steps.text
+    assert steps.press("enter").state.step.number == EDIT
 
 
-def test_the_mouse_works_the_list_the_tabs_and_the_scrubber(screen):
-    assert screen.click("pytest -q").state.step.number == TEST
-    assert screen.click("▏").state.step.number == 1
-    assert "In the diff 2" in screen.click("Files").text
+def test_the_mouse_works_the_list_the_tabs_and_the_scrubber(steps):
+    assert steps.click("pytest -q").state.step.number == TEST
+    assert steps.click("▏").state.step.number == 1
+    assert "file 1 of 2" in steps.click("Changes").text
 
 
 def test_the_palette_runs_commands(screen):
@@ -103,9 +95,8 @@ def test_the_palette_runs_commands(screen):
     assert screen.until(lambda: screen.state.step.number != WIPE).state.step.number == PROMPT
 
 
-def test_reopening_resumes_at_the_same_step(shop):
+def test_the_steps_wait_where_they_were_left(shop):
     with reviewing(shop()) as screen:
         screen.go_to(TEST).press("q")
     with reviewing(shop()) as screen:
-        assert screen.state.step.number == TEST
-        assert "Resumed" in screen.lines[-1]
+        assert f"{TEST} run pytest -q" in screen.press("3").cursor_line

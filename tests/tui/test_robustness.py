@@ -23,7 +23,7 @@ def test_hostile_text_is_shown_and_never_acts():
     story = Story(HOSTILE, branch=HOSTILE).say(HOSTILE).plan(HOSTILE).write(f"{HOSTILE}.py", f"{HOSTILE}\n")
     story.call(f"mcp__{HOSTILE}", {HOSTILE: HOSTILE}, HOSTILE).run(f"rm -rf '{HOSTILE}'", HOSTILE)
     with reviewing(audit_of(story), reviewers=(HOSTILE, "B")) as screen:
-        keys = ["1", "home", *"jjjjj", "r", "escape", *"dd23456t", "w", "w", "o", "f", "enter", "a", "escape", "E"]
+        keys = ["3", "home", *"jjjjj", "r", "escape", *"dd1C2}4t", "w", "w", "o", "f", "enter", "a", "escape", "E"]
         seen = "".join(screen.press(key).text for key in keys)
     assert "[/etc/passwd][@click=app.quit]x␛]0;owned␇" in seen
     assert set(seen).isdisjoint("\x1b\x07\x9b\u202e\r")
@@ -34,8 +34,8 @@ def test_steps_show_and_keys_work_while_the_log_loads(shop, monkeypatch):
     conclude = audit.conclude
     monkeypatch.setattr(audit, "conclude", lambda: go_on.wait(60) and conclude())
     with reviewing(audit, loaded=False) as screen:
-        screen.until(lambda: screen.state.step and not screen.app.screen._loader.reading)
-        assert "checking ━━━" in screen.press("j", "j", "j").text
+        screen.until(lambda: screen.state.audit.timeline.steps and not screen.app.screen._loader.reading)
+        assert "checking ━━━" in screen.press("3", "j", "j", "j").text
         assert "item.count" in screen.text
         assert "until the log has loaded" in screen.press("S").lines[-1]
         go_on.set()
@@ -48,7 +48,7 @@ def test_only_the_rows_in_view_are_drawn(monkeypatch):
         story.say(f"Line {number}")
     monkeypatch.setattr(steps, "step_row", lambda state, step, width: drawn.add(step) or step_row(state, step, width))
     with reviewing(audit_of(story), (120, 30)) as screen:
-        assert "1000 says Line 998" in screen.press("1").go_to(1000).cursor_line
+        assert "1000 says Line 998" in screen.press("3").go_to(1000).cursor_line
         assert "Line 1999" in screen.press("end").cursor_line
     assert len(drawn) < 200
 
@@ -93,21 +93,21 @@ def test_a_crash_prints_neither_local_variables_nor_secrets(shop, monkeypatch, c
 
 @pytest.mark.parametrize("hint", ["enter done", "esc cancel"])
 def test_a_double_click_on_a_dialogs_key_acts_once(screen, hint):
-    screen.press("a", *"Hello").double_click(hint).press("2")
+    screen.press("a", *"Hello").double_click(hint).press("4")
     assert "Finding 1 of 3" in screen.text
     assert [note.text for note in screen.review.notes] == ["Hello"] * (hint == "enter done")
 
 
 def test_a_repeated_enter_in_the_palette_leaves_the_review_open(screen):
-    screen.press("ctrl+p", *"Summary").until(lambda: screen.app.screen.query_one("CommandList").option_count)
+    screen.press("ctrl+p", *"reading order").until(lambda: screen.app.screen.query_one("CommandList").option_count)
     screen.press("down").press("enter", "enter", "enter").press()
     assert screen.app.is_running
-    assert "Permission tiers" in screen.text
+    assert "file 1 of 2" in screen.text
 
 
 def test_paging_in_the_palette_with_no_room_for_it(screen):
     screen.resize(60, 4).press("ctrl+p").until(lambda: screen.app.screen.query_one("CommandList").option_count)
-    assert "¹Steps" in screen.press("pagedown", "pageup").press("escape").resize(160, 50).text
+    assert "1 Brief" in screen.press("pagedown", "pageup").press("escape").resize(160, 50).text
 
 
 @pytest.mark.parametrize("secret", ["q7Zr2Lw9Xk4Vb8Nc3Md6", "tr0ub4dor", "Swordfish", "correct-horse-battery"])
@@ -125,6 +125,6 @@ def test_what_may_yet_prove_a_secret_is_not_drawn_while_the_log_loads(secret):
 
     audit.read = read_slowly
     with reviewing(audit, loaded=False) as screen:
-        assert f"Use {'░' * len(secret)} for src/app.py" in screen.until(lambda: screen.state.step).text
+        assert f"Use {'░' * len(secret)} for src/app.py" in screen.until(lambda: screen.state.audit.timeline.steps).text
         go_on.set()
         assert "Use [masked] for src/app.py" in screen.until(lambda: screen.state.ready).text

@@ -24,17 +24,29 @@ def test_a_decision_becomes_a_draft_adr():
     before, after = '{"dependencies": {}}\n', '{"dependencies": {"zod": "3.0.0"}}\n'
     story = Story("Validate the input.").write("package.json", after, before=before).say("Done.")
     with reviewing(audit_of(story)) as screen:
-        assert "Chosen by the agent alone" in screen.press("5").text
+        assert "Adds the dependency zod the agent alone" in screen.text
         title = screen.press("A", "c").app.clipboard.splitlines()[0]
         assert title.startswith("# ")
         assert "zod" in title
 
 
-def test_the_tour_goes_through_the_task_each_finding_and_the_verdict(shop):
+def stops(screen, count):
+    titles = [screen.lines[1], *(screen.press("space").lines[1] for _ in range(count - 1))]
+    return [title.split(" ─")[0].strip() for title in titles]
+
+
+def test_with_no_findings_the_tour_goes_through_the_chapters_and_their_code(shop, monkeypatch):
+    monkeypatch.setattr("replay.audit.reporting.run_rules", lambda *_: [])
     with reviewing(shop(), (80, 24), present=True) as screen:
-        titles = [screen.lines[2], *(screen.press("space").lines[2] for _ in range(4))]
-        expected = ["The task", "Finding 1 of 3", "Finding 2 of 3", "Finding 3 of 3", "The verdict"]
-        assert [title.split(" ─")[0].strip() for title in titles] == expected
+        assert "Asked 1 “Fix the total in cart.py. Never delete data.”" in screen.text
+        assert stops(screen, 5) == ["The brief", "Chapter 1 of 2", "cart.py", "Chapter 2 of 2", "config.json"]
+        assert '+ "debug": true,' in screen.text
+        assert "Viewed 1 of 2 files" in screen.press("V", "space").text
+
+
+def test_the_tour_takes_the_findings_before_the_code(shop):
+    with reviewing(shop(), (80, 24), present=True) as screen:
+        assert stops(screen, 5)[1:] == ["Finding 1 of 3", "Finding 2 of 3", "Finding 3 of 3", "Chapter 1 of 2"]
         assert screen.app.theme == "high-contrast"
         assert "Reads private notes" in screen.press("left", "y").text
         assert screen.text.endswith("space ← y")

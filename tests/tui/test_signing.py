@@ -6,7 +6,7 @@ from replay.review.records.reopening import open_record
 from tests.tui.driving import audit_of, reviewing
 from tests.tui.scenes import CONFIG_EDIT, LAST, shop_story
 
-ACCEPT_ALL = "ynyny"
+ACCEPT_ALL = "yyy"
 
 
 def records(repo):
@@ -76,16 +76,17 @@ def test_a_record_opens_with_no_log(shop, story, repo):
     with reviewing(open_record(Request((str(repo.path / records(repo)[0].path),)))) as screen:
         assert "changes requested by Reviewer" in screen.text
         assert "“Not yet”" in screen.text
-        assert "needs a fix, by Reviewer: Restore it" in screen.press("2").text
-        assert "item.price * item.count" in screen.press("3").text
+        assert "needs a fix, by Reviewer: Restore it" in screen.press("4", "home").text
+        assert "item.price * item.count" in screen.press("2").text
 
 
-def test_after_a_sign_off_it_opens_on_what_is_new(shop, story):
+def test_after_a_sign_off_the_brief_leads_to_new_steps(shop, story):
     with reviewing(shop()) as screen:
         screen.press(*ACCEPT_ALL, "S", "a").answer("").press("S")
     story.prompt("One more thing.").run("ls")
     with reviewing(shop()) as screen:
-        screen.until(lambda: not screen.state.outline.searching)
+        assert "Since then: 1 new action" in screen.text
+        screen.click("Since then").press("enter").until(lambda: not screen.state.outline.searching)
         assert [step.number for step in screen.state.outline.rows] == [LAST + 1, LAST + 2]
         assert "new since sign-off · decided 3 of 3" in screen.lines[0]
 

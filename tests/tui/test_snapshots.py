@@ -7,13 +7,19 @@ from replay.tui.app import ReplayApp, review_screen
 
 NARROW, STANDARD, WIDE = (50, 24), (80, 24), (160, 24)
 JOURNEYS = {
-    "findings-50": (NARROW, "2", {}),
-    "final-diff-50": (NARROW, "ddz", {}),
-    "steps-80": (STANDARD, "hhhhd", {}),
-    "sign-off-80": (STANDARD, "2Sa", {}),
+    "brief-50": (NARROW, "", {}),
+    "brief-80": (STANDARD, "", {}),
+    "brief-160": (WIDE, "", {}),
+    "changes-80": (STANDARD, "2}", {}),
+    "changes-160": (WIDE, "2vjjLj", {}),
+    "findings-50": (NARROW, "4", {}),
+    "final-diff-50": (NARROW, "3ddz", {}),
+    "steps-80": (STANDARD, "3hhhhd", {}),
+    "folded-turn-160": (WIDE, "3Ck", {}),
+    "sign-off-80": (STANDARD, "4Sa", {}),
     "tour-80": (STANDARD, "ll", {"present": True, "reviewers": ("Driver", "Navigator")}),
-    "side-by-side-160": (WIDE, "hhhhdds", {}),
-    "findings-light-160": (WIDE, "2jyT", {}),
+    "side-by-side-160": (WIDE, "3hhhhdds", {}),
+    "findings-light-160": (WIDE, "4jyT", {}),
 }
 
 

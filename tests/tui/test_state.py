@@ -4,8 +4,9 @@ import pytest
 
 from replay.review.review import Review
 from replay.session.steps import Subagent
-from replay.tui.commands.keymap import COMMANDS, PANE_KEYS, key_label
+from replay.tui.commands.keymap import COMMANDS
 from replay.tui.state import opening
+from replay.tui.state.keys import DEFAULT_KEYS, key_label
 from replay.tui.state.review_state import ReviewState
 from tests.tui.scenes import CONFIG_EDIT, EDIT, LEAK, PROMPT, READ, TEST, WIPE
 
@@ -35,6 +36,7 @@ def listed(state):
         ("file:cart file:config", [READ, EDIT, CONFIG_EDIT]),
         ("standing:asked kind:edit", [EDIT]),
         ("tier:test", [TEST]),
+        ("step:1,4", [1, EDIT]),
         ('"3 PASSED"', [TEST]),
         ('"passed 3', []),
         ("passed 3", [TEST]),
@@ -57,7 +59,8 @@ def test_a_subagent_folds_under_the_action_that_started_it(state):
 
 
 def test_no_key_does_two_things_and_the_manual_lists_them_all():
-    keys = [key for each in (*PANE_KEYS, *(command.keys for command in COMMANDS)) for key in each.split()]
+    assert COMMANDS.keys() == DEFAULT_KEYS.keys()
+    keys = [key for each in DEFAULT_KEYS.values() for key in each.split()]
     manual = (Path(__file__).parents[2] / "docs" / "screen.md").read_text()
     assert len(keys) == len(set(keys))
     assert [key for key in keys if f"`{key_label(key)}`" not in manual] == []

@@ -40,7 +40,7 @@ class Chapter(Struct, frozen=True, eq=False):
     outcome: Quote | None
     # What the agent owned up to further down, and what its plan left undone.
     caveats: tuple[Quote, ...]
-    # The files of the diff that it changed, those with most of its lines first.
+    # The files of the diff that it changed: code first, and those with most of its lines.
     paths: tuple[str, ...]
     # Its lines of the diff.
     added: int

@@ -1,19 +1,20 @@
 """Works out an audit's brief."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
-from replay.audit.brief.brief import Authorship, Brief, RatedClaim
+from replay.audit.brief.brief import Authorship, Brief, Chapter, RatedClaim
 from replay.audit.brief.chapters import actions_under_review, chapters_of
 from replay.audit.brief.checks import commands_of, last_checks
-from replay.audit.brief.choices import picks_in
+from replay.audit.brief.choices import approved_plan, picks_in
 from replay.audit.brief.interventions import interventions_in
 from replay.audit.brief.outside import acts_outside
 from replay.facts.checks import runs_of
 from replay.facts.evidence import Evidence
 from replay.parsers.titles import is_request
+from replay.prose.summaries import without_links
 from replay.session.steps import Action
 from replay.session.titles import task_of
 from replay.standing.choices.chosen_door import ChosenDoor
@@ -30,10 +31,8 @@ def brief_of(evidence: Evidence, ledger: Ledger, doors: Iterable[ChosenDoor]) ->
     turns = sorted((turn for chapter in chapters for turn in chapter.turns), key=lambda turn: turn.number)
     actions = actions_under_review(evidence, turns)
     claims = (judged for judged in judged_claims(evidence) if is_final(judged) and judged.step not in evidence.context)
-    # The session's first request may have been for work that is merged by now.
-    first = next((each.request for each in chapters if each.request and is_request(each.request.text)), None)
     return Brief(
-        first.text if first else evidence.quote(task_of(evidence.timeline), _TITLE_LENGTH),
+        evidence.quote(_title(evidence, chapters), _TITLE_LENGTH),
         chapters,
         tuple(interventions_in(evidence)),
         tuple(_rated(evidence, judged) for judged in claims),
@@ -49,6 +48,17 @@ def outline_of(evidence: Evidence, title: str, doors: Iterable[ChosenDoor]) -> B
     chapters = tuple(replace(chapter, outcome=None) for chapter in chapters_of(evidence))
     interventions, picks = tuple(interventions_in(evidence)), picks_in(evidence, [], doors)
     return Brief(title, chapters, interventions, choices=picks, written=_authorship(evidence), is_whole=False)
+
+
+def _title(evidence: Evidence, chapters: Sequence[Chapter]) -> str:
+    """The logs may begin with other work, so it comes from the conversation that wrote most of the diff."""
+    asking = [each for each in chapters if each.request and is_request(each.request.text)]
+    if not asking:
+        return task_of(evidence.timeline)
+    main = max(asking, key=lambda chapter: chapter.added + chapter.removed)
+    first = next(each for each in asking if each.turns[0].session.origin is main.turns[0].session.origin)
+    plan = "" if first.paths else approved_plan(actions_under_review(evidence, main.turns))
+    return plan or (first.request.text if first.request else "")
 
 
 def _authorship(evidence: Evidence) -> Authorship:
@@ -72,7 +82,7 @@ def _writer(evidence: Evidence, action: Action, path: str) -> str:
 def _rated(evidence: Evidence, judged: JudgedClaim) -> RatedClaim:
     claim, step, ruling = judged
     return RatedClaim(
-        evidence.quote(claim.sentence, _CLAIM_LENGTH),
+        evidence.quote(without_links(claim.sentence), _CLAIM_LENGTH),
         claim.topic.value,
         step,
         ruling.verdict,

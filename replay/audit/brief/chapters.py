@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from replay.audit.brief.brief import Chapter
 from replay.audit.brief.caveats import caveats_of
 from replay.audit.brief.checks import last_checks
+from replay.audit.brief.choices import approved_plan
 from replay.facts.evidence import Evidence
 from replay.facts.quote import Quote
 from replay.parsers.titles import is_request, title_of
@@ -14,6 +15,7 @@ from replay.session.steps import Action, Handed, Speech, Turn
 from replay.standing.request_in_force import leans_on_earlier_words
 from replay.standing.statements import previous_turn
 from replay.text.wording import listing
+from replay.worktree.roles import Role, role_of
 
 _GIST_LENGTH = 400
 
@@ -86,11 +88,11 @@ def _chapter(evidence: Evidence, number: int, turns: list[Turn], lines_by_turn: 
     return Chapter(
         number,
         tuple(turns),
-        _request(evidence, prompt) if prompt else None,
+        _request(evidence, prompt, approved_plan(actions)) if prompt else None,
         tuple(_request(evidence, each) for each in added_words if not leans_on_earlier_words(each.text)),
         Quote(outcome, closing) if outcome else None,
         tuple(caveats_of(evidence, closing, actions)),
-        tuple(path for path, _ in by_path.most_common()),
+        tuple(sorted(by_path, key=lambda path: (role_of(path) is not Role.CODE, -by_path[path]))),
         by_sign["+"],
         by_sign["-"],
         last_checks(evidence, actions),
@@ -107,10 +109,13 @@ def _opening_prompt(turns: list[Turn]) -> Speech | None:
     return next((prompt for prompt in prompts if is_request(prompt.text)), prompts[0] if prompts else None)
 
 
-def _request(evidence: Evidence, prompt: Speech) -> Quote:
+def _request(evidence: Evidence, prompt: Speech, plan: str = "") -> Quote:
+    """Its label names what the user's words lean on: what they handed over, and a plan that they approved."""
     text = gist_of_request(evidence.sightings.masker.mask(title_of(prompt.text)))
-    unnamed = [name for name in _handed_over(prompt.turn) if name.rpartition("/")[2] not in text]
-    return Quote(evidence.quote(text, _GIST_LENGTH), prompt, evidence.quote(listing(unnamed)))
+    given = [name for name in _handed_over(prompt.turn) if name.rpartition("/")[2] not in text]
+    if plan and plan not in text:
+        given.insert(0, f"the plan “{plan}”")
+    return Quote(evidence.quote(text, _GIST_LENGTH), prompt, evidence.quote(listing(given), _GIST_LENGTH))
 
 
 def _closing_message(turns: list[Turn]) -> Speech | None:

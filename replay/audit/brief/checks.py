@@ -14,8 +14,8 @@ from replay.worktree.roles import is_source
 _IN_ORDER = (Purpose.TEST, Purpose.LINT, Purpose.BUILD)
 _MOST_OTHER_SUITES = 2
 _SUITE = regex(r"tests?(?:[:_-][\w:-]+)?|e2e|integration")
-# Where the output and the caches go says nothing of what was checked.
-_PLUMBING = regex(r" 2>&1|\b(?:env )?\w*(?:CACHE|TMP)\w*=\S+ ")
+# Where the output and the caches go, and where the program is installed, say nothing of what was checked.
+_PLUMBING = regex(r" 2>&1|\b(?:env )?\w*(?:CACHE|TMP)\w*=\S+ (?:[~/]\S*/)?|^[~/]\S*/")
 
 
 def last_checks(evidence: Evidence, actions: Sequence[Action]) -> tuple[Check, ...]:
@@ -31,7 +31,7 @@ def last_checks(evidence: Evidence, actions: Sequence[Action]) -> tuple[Check, .
 
 
 def commands_of(evidence: Evidence, runs: Sequence[Run]) -> str:
-    return evidence.quote(_PLUMBING.sub("", "; ".join(run.text for run in runs)))
+    return evidence.quote("; ".join(_PLUMBING.sub("", command.text) for run in runs for command in run.commands))
 
 
 def _suites_of(run: Run) -> list[str]:

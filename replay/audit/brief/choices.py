@@ -24,6 +24,12 @@ def picks_in(evidence: Evidence, turns: Sequence[Turn], doors: Iterable[ChosenDo
     return tuple(sorted(in_review, key=lambda pick: pick.step.number))
 
 
+def approved_plan(actions: Sequence[Action]) -> str:
+    """Returns the heading of the last, unmasked. Empty if there is none."""
+    plans = (each for each in reversed(actions) if each.proposal and each.status is Status.OK and not each.is_question)
+    return next((title_of(plan.proposal).strip("# \n").partition("\n")[0] for plan in plans), "")
+
+
 def _from_door(door: ChosenDoor) -> Pick:
     return Pick(
         door.summary, door.chosen_by, door.steps[0], door.quotation, door.reason, door.alternatives, door.record
@@ -34,8 +40,7 @@ def _put_to_the_user(evidence: Evidence, action: Action) -> Iterator[Pick]:
     if not action.proposal or action.status is not Status.OK:
         return
     if not action.is_question:
-        heading = title_of(action.proposal).strip().partition("\n")[0]
-        yield Pick(evidence.quote(heading, _LENGTH), Chooser.PLAN, action)
+        yield Pick(evidence.quote(approved_plan([action]), _LENGTH), Chooser.PLAN, action)
         return
     options = offered(action.arguments)
     for question, answer in action.exchanges:

@@ -15,15 +15,14 @@ from replay.session.steps import Turn
 from replay.worktree.attributes import marked_generated
 from replay.worktree.diff import FileDiff
 from replay.worktree.mechanical import mechanical_among
-from replay.worktree.rewrites import lineages_in
+from replay.worktree.rewrites import MANY_REWRITES, lineages_in
 from replay.worktree.roles import Role, role_of
 
 _RANKS = {Role.CODE: 0, Role.TEST: 2, Role.DOCS: 3}
 _OTHER_RANK = 1
+_STYLE_SHEETS = (".css", ".scss")
 _GENERATED_MARK = regex(r"(?i)\bgenerated\b.{0,120}\bdo not (?:edit|modify)\b|@generated\b")
 _HEADER_LENGTH = 600
-# One rewrite is ordinary work.
-_FEWEST_REWRITES = 2
 
 
 class Placement(NamedTuple):
@@ -67,7 +66,8 @@ def _in_order(evidence: Evidence, paths: list[str]) -> list[str]:
     def urgency(path: str) -> tuple[int, int, int]:
         diff = evidence.diffs.final(path)
         size = 0 if diff.deleted else diff.added + diff.removed
-        return _RANKS.get(role_of(path), _OTHER_RANK), -_struggle(evidence, path), -size
+        rank = _OTHER_RANK if path.endswith(_STYLE_SHEETS) else _RANKS.get(role_of(path), _OTHER_RANK)
+        return rank, -_struggle(evidence, path), -size
 
     ranked = sorted(paths, key=urgency)
     places = {path: place for place, path in enumerate(ranked)}
@@ -81,10 +81,10 @@ def _in_order(evidence: Evidence, paths: list[str]) -> list[str]:
 def _struggle(evidence: Evidence, path: str) -> int:
     """Returns how often its most rewritten line was rewritten, or 0 if that is not often."""
     history = evidence.worktree.files.get(path)
-    if not history or len(history.changes) <= _FEWEST_REWRITES:
+    if not history or len(history.changes) <= MANY_REWRITES:
         return 0
     rewrites = max(map(len, lineages_in(history).values()), default=1) - 1
-    return rewrites if rewrites >= _FEWEST_REWRITES else 0
+    return rewrites if rewrites >= MANY_REWRITES else 0
 
 
 def _generated(diff: FileDiff, marked: Mapping[str, bool]) -> str:

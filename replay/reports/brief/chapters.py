@@ -2,11 +2,11 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
-from replay.audit.brief.brief import Chapter, Check
+from replay.audit.brief.brief import Brief, Chapter, Check
 from replay.facts.checks import Outcome
 from replay.facts.checks.runs import label_of
 from replay.parsers.shell.script import Purpose
-from replay.reports.brief.lines import NO_MARK, Line, More, Section, Tone, Words, quiet, quoted, under
+from replay.reports.brief.lines import FOLD, NO_MARK, Line, More, Section, Tone, Words, quiet, quoted, under
 from replay.review.review import Review
 from replay.text.wording import count_of, listing
 from replay.worktree.roles import Role, is_source, role_of
@@ -19,13 +19,15 @@ _FILES_NAMED = 2
 
 
 def asked(review: Review, unfolded: Collection[str]) -> Section:
-    chapters = review.audit.report.brief.chapters
+    brief = review.audit.report.brief
+    chapters = brief.chapters
     shown = chapters if ASKED in unfolded else foremost(chapters)
     lines: list[Line] = []
     for chapter in shown:
         # The last words are the ones that a merge is decided on.
         rows = 3 if len(shown) <= 2 else 2 if len(shown) == 3 or chapter is chapters[-1] else 1
-        lines += chapter_lines(review, chapter, rows)
+        request, *details = chapter_lines(chapter, rows, brief)
+        lines += [request._replace(aside=[Words("new", Tone.STRONG)]) if is_new(review, chapter) else request, *details]
     if hidden := [chapter for chapter in chapters if chapter not in shown]:
         lines.append(_folded(hidden))
     return Section(ASKED, lines)
@@ -47,19 +49,17 @@ def foremost(chapters: Sequence[Chapter]) -> Sequence[Chapter]:
     return [first, *sorted(largest, key=lambda chapter: chapter.number), last]
 
 
-def chapter_lines(review: Review, chapter: Chapter, rows: int) -> list[Line]:
+def chapter_lines(chapter: Chapter, rows: int, brief: Brief) -> list[Line]:
     request = chapter.request
     words = [quoted(request.text, Tone.STRONG)] if request else [quiet("(the log holds no prompt)")]
     if request and request.label:
         words.append(quiet(f" with {request.label}"))
-    aside = [Words("new", Tone.STRONG)] if is_new(review, chapter) else []
     step = request.step if request else chapter.turns[0].steps[0]
-    return under(
-        Line(Words(str(chapter.number), Tone.STRONG), words, step, aside, rows), _details(review, chapter, rows)
-    )
+    opening = Line(Words(str(chapter.number), Tone.STRONG), words, step, rows=rows)
+    return under(opening, _details(chapter, rows, is_whole=brief.is_whole))
 
 
-def _details(review: Review, chapter: Chapter, rows: int) -> Iterator[Line]:
+def _details(chapter: Chapter, rows: int, *, is_whole: bool) -> Iterator[Line]:
     for addition in chapter.additions[-_MOST_ADDITIONS * rows :]:
         yield Line(quiet("+"), [quoted(addition.text, Tone.STRONG)], addition.step, rows=min(rows, 2))
     if outcome := chapter.outcome:
@@ -67,7 +67,7 @@ def _details(review: Review, chapter: Chapter, rows: int) -> Iterator[Line]:
     for caveat in chapter.caveats:
         said = [quiet(f"{caveat.label}: "), Words(caveat.text)]
         yield Line(Words("~", Tone.DOUBT), said, caveat.step, rows=min(rows, 2))
-    if work := _work_line(review, chapter):
+    if work := _work_line(chapter, is_whole=is_whole):
         yield work
 
 
@@ -79,8 +79,7 @@ def result_of(check: Check) -> Words:
     return Words(label_of(check.purpose, check.result), RESULT_TONES[check.result])
 
 
-def _work_line(review: Review, chapter: Chapter) -> Line | None:
-    is_whole = review.audit.report.brief.is_whole
+def _work_line(chapter: Chapter, *, is_whole: bool) -> Line | None:
     checks = [word for each in _check_words(chapter) for word in (quiet(" · "), each)][1:] if is_whole else []
     words = [] if chapter.outcome or not is_whole else [quiet("no closing message"), quiet(" · ")]
     if not chapter.paths:
@@ -106,11 +105,11 @@ def _check_words(chapter: Chapter) -> Iterator[Words]:
         yield Words("no test ran", Tone.DOUBT)
     if tests and Role.CODE in roles and Role.TEST not in roles:
         yield quiet("no test changed")
-    others = (check for check in last.values() if check is not tests)
-    yield from (result_of(check) for check in others if check.result is Outcome.FAILED or not tests)
+    telling = (Outcome.FAILED,) if tests else (Outcome.FAILED, Outcome.PASSED)
+    yield from (result_of(check) for check in last.values() if check is not tests and check.result in telling)
 
 
 def _folded(chapters: list[Chapter]) -> Line:
     paths = {path for chapter in chapters for path in chapter.paths}
     wrote = f"changes to {count_of(len(paths), 'file')}" if paths else "nothing in the diff"
-    return Line(quiet("…"), [quiet(f"{count_of(len(chapters), 'more request')}, with {wrote}")], More(ASKED))
+    return Line(FOLD, [quiet(f"{count_of(len(chapters), 'more request')}, with {wrote}")], More(ASKED))

@@ -51,6 +51,7 @@ class Section(NamedTuple):
 
 
 NO_MARK = Words("")
+FOLD = Words("…", Tone.QUIET)
 
 
 def quoted(text: str, tone: Tone = Tone.PLAIN) -> Words:
@@ -81,5 +82,5 @@ def capped(title: str, items: Sequence[list[Line]], most: int, unfolded: Collect
     shown = items if title in unfolded or len(items) <= most + 1 else items[:most]
     lines = [line for item in shown for line in item]
     if hidden := len(items) - len(shown):
-        lines.append(Line(quiet("…"), [quiet(count_of(hidden, "more", "more") + rest)], More(title)))
+        lines.append(Line(FOLD, [quiet(count_of(hidden, "more", "more") + rest)], More(title)))
     return Section(title, lines)

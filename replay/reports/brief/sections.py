@@ -8,9 +8,10 @@ from replay.facts.checks import Outcome
 from replay.parsers.shell.script import Purpose
 from replay.policy.severity import Severity
 from replay.reports.brief.chapters import ASKED, RESULT_TONES, asked, result_of
-from replay.reports.brief.lines import NO_MARK, Line, Section, Tone, Words, capped, quiet, quoted, under
+from replay.reports.brief.lines import NO_MARK, Line, More, Section, Tone, Words, capped, quiet, quoted, under
 from replay.reports.entries import place_of
 from replay.reports.notices import notices_by_acknowledger
+from replay.review.remarks import Note
 from replay.review.review import Review
 from replay.rules.finding import Finding
 from replay.session.steps import Step
@@ -49,6 +50,8 @@ _WHO_ASKED = {
 _MOST_TO_DECIDE = 6
 _MOST_UNDECLARED = 6
 _MOST_LINES = 3
+# In rows.
+_LONGEST_NOTICE = 40
 
 
 def sections_of(review: Review, unfolded: Collection[str] = ()) -> list[Section]:
@@ -63,7 +66,7 @@ def sections_of(review: Review, unfolded: Collection[str] = ()) -> list[Section]
         _chose(brief, unfolded),
         _outside(brief, unfolded),
         Section(WRITTEN, list(_written(review))),
-        capped(UNCHECKED, [[line] for line in _notices(review)], _MOST_LINES, unfolded),
+        capped(UNCHECKED, [[line] for line in _notices(review, unfolded)], _MOST_LINES, unfolded),
     ]
     return [section for section in sections if section.lines]
 
@@ -73,12 +76,11 @@ def _to_decide(review: Review, unfolded: Collection[str]) -> Section:
     lines = [_finding(finding, []) for finding in outstanding.undecided]
     lines += [_finding(finding, [Words("needs a fix", Tone.BAD)]) for finding in outstanding.to_fix]
     for note in outstanding.blocking:
-        words = [quiet(f"{place_of(review, note)}: "), Words(note.text)]
-        lines.append(Line(Words("✎", Tone.BAD), words, note, [Words("blocking note", Tone.BAD)]))
+        lines.append(Line(Words("✎", Tone.BAD), note_words(review, note), note, [Words("blocking", Tone.BAD)], rows=2))
     section = capped(TO_DECIDE, [[line] for line in lines], _MOST_TO_DECIDE, unfolded)
     if gaps := outstanding.unacknowledged:
         words = [Words(f"{count_of(len(gaps), 'gap')} in the log, to acknowledge on signing off")]
-        section.lines.append(Line(Words("?", Tone.DOUBT), words))
+        section.lines.append(Line(Words("?", Tone.DOUBT), words, More(UNCHECKED)))
 
     others = [each for each in review.audit.findings if each.counts and not review.needs_decision(each)]
     optional = [each for each in others if not review.decision(each)]
@@ -90,6 +92,11 @@ def _to_decide(review: Review, unfolded: Collection[str]) -> Section:
     elif optional:
         section.lines.append(Line(quiet("•"), glance, optional[0]))
     return section
+
+
+def note_words(review: Review, note: Note) -> list[Words]:
+    place = place_of(review, note).rpartition("/")[2]
+    return [quiet(f"{place}: "), Words(note.text, Tone.PLAIN if note.is_open else Tone.QUIET)]
 
 
 def _finding(finding: Finding, aside: list[Words]) -> Line:
@@ -127,6 +134,8 @@ def _claimed(brief: Brief, unfolded: Collection[str]) -> Section:
 def _claim(claim: RatedClaim) -> list[Line]:
     mark = _VERDICTS[claim.verdict]
     said = Line(mark, [quoted(claim.text)], claim.step, [Words(claim.verdict, mark.tone)])
+    if claim.verdict is Verdict.SUPPORTED and claim.shown_at and not claim.command:
+        return [said._replace(target=claim.shown_at, aside=[*said.aside, quiet(" by "), _at(claim.shown_at)])]
     if claim.verdict is Verdict.SUPPORTED and claim.command:
         evidence = [quiet("by "), Words(claim.command, Tone.QUIET, is_code=True)]
     else:
@@ -213,7 +222,7 @@ def _written(review: Review) -> Iterator[Line]:
         "by the user's commands": written.user,
         "only re-spaced": written.respaced,
     }
-    parts = ", ".join(f"{count:,} {who}" for who, count in shares.items() if count)
+    parts = ", ".join(f"all {who}" if count == total else f"{count:,} {who}" for who, count in shares.items() if count)
     words = [Words(f"{count_of(total, 'changed line')}: "), quiet(parts)]
     target = next(iter(report.reading_order), None)
     if written.nobody:
@@ -222,11 +231,12 @@ def _written(review: Review) -> Iterator[Line]:
     yield Line(NO_MARK, words, target, rows=2)
 
 
-def _notices(review: Review) -> Iterator[Line]:
+def _notices(review: Review, unfolded: Collection[str]) -> Iterator[Line]:
     report = review.audit.report
+    rows = _LONGEST_NOTICE if UNCHECKED in unfolded else 2
     for message, by in notices_by_acknowledger(review, report.notices, str):
         acknowledged = [Words(f" Acknowledged by {by}.", Tone.GOOD)] if by else []
-        yield Line(Words("?", Tone.DOUBT), [Words(message), *acknowledged], rows=4)
+        yield Line(Words("?", Tone.DOUBT), [Words(message), *acknowledged], More(UNCHECKED), rows=rows)
     if not report.brief.is_whole:
         words = [quiet("This record keeps no closing messages, claims or results of checks.")]
         yield Line(quiet("?"), words, rows=2)

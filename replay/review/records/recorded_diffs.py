@@ -13,6 +13,7 @@ from replay.session.spool import decode
 from replay.session.steps import Action, Step
 from replay.session.timeline import Timeline
 from replay.worktree.branch import Branch, ShippedFile
+from replay.worktree.changes import Change
 from replay.worktree.diff import Certainty, FileDiff, Line, numbered
 from replay.worktree.tracing import Trace
 from replay.worktree.views import Diffs
@@ -93,8 +94,8 @@ class RecordedDiffs(Diffs):
     def of_step(self, step: Step) -> list[FileDiff]:
         return [self._part(diff, step.number, step.number) for diff in super().of_step(step)]
 
-    def so_far(self, path: str, number: int) -> FileDiff:
-        return self._part(super().so_far(path, number), 1, number)
+    def across(self, changes: list[Change]) -> FileDiff:
+        return self._part(super().across(changes), changes[0].step, changes[-1].step)
 
     def trace(self, path: str) -> Trace:
         if path not in self._recorded_traces:

@@ -9,11 +9,10 @@ from replay.reports.adr import draft_adr
 from replay.reports.quoting import Quoter
 from replay.review.record import short_session
 from replay.standing.choices.chosen_door import ChosenDoor
-from replay.tui.commands.replies import Ask, Copy, Option, Reply, Sheet
+from replay.text.wording import capitalised
+from replay.tui.commands.replies import Ask, Copy, Option, Reply, Sheet, menu
 from replay.tui.drawing.code import Text
 from replay.tui.state.review_state import ReviewState, Tab
-
-_NO_FIXES = "Nothing needs a fix yet. f marks a finding, and notes on steps and lines count too."
 
 
 def copy_markdown(state: ReviewState) -> Reply:
@@ -22,7 +21,9 @@ def copy_markdown(state: ReviewState) -> Reply:
 
 def copy_fixes(state: ReviewState) -> Reply:
     text = fix_prompt.render(state.review)
-    return Copy(text, "the prompt for the agent") if text else _NO_FIXES
+    if text:
+        return Copy(text, "the prompt for the agent")
+    return f"Nothing needs a fix yet. {state.keys['fix']} marks a finding, and open notes count too."
 
 
 def export(state: ReviewState) -> Reply:
@@ -30,13 +31,15 @@ def export(state: ReviewState) -> Reply:
 
 
 def adr(state: ReviewState) -> Reply:
-    here = state.subject
-    decision = (
-        here if isinstance(here, ChosenDoor) else next((d for d in state.audit.report.doors if here in d.steps), None)
-    )
-    if not decision:
-        state.open_tab(Tab.DECISIONS)
-        return "Choose a decision, then press A." if state.audit.report.doors else None
+    doors, here = state.audit.report.doors, state.pointed if state.tab is Tab.BRIEF else state.subject
+    chosen = [door for door in doors if here in door.steps] or doors
+    if len(chosen) < 2:
+        return _draft(state, chosen[0]) if chosen else "No choice that is costly to reverse was recognised."
+    options = [Option("", capitalised(state.mask.line(door.summary)), partial(_draft, state, door)) for door in chosen]
+    return menu("Draft a record of which decision?", options)
+
+
+def _draft(state: ReviewState, decision: ChosenDoor) -> Reply:
     draft = draft_adr(decision, Quoter(state.review, public=True).paragraphs)
     return _sheet(state, "Draft decision record", draft, "the draft", "decision")
 

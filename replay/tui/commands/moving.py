@@ -3,29 +3,32 @@
 from bisect import bisect_left, bisect_right
 
 from replay.parsers.errors import ReplayError
-from replay.review.remarks import Note
-from replay.rules.finding import Finding
 from replay.session.steps import Step
+from replay.tui.commands import reading, searching
+from replay.tui.commands.following import follow
 from replay.tui.commands.replies import Ask, Reply
-from replay.tui.drawing.diffs import DiffLine
-from replay.tui.state.query import Query
-from replay.tui.state.review_state import File, ReviewState, Tab
+from replay.tui.state.review_state import ReviewState, Tab
 
 _SPEEDS = (0.5, 1.0, 2.0, 4.0, 8.0, 16.0, 32.0)
 
 
 def step(state: ReviewState, direction: int) -> Reply:
-    if state.tab is Tab.TOUR:
+    if state.tab is Tab.TOUR and state.ready:
         stops = state.stops
         index = stops.index(state.subject) + direction if state.subject in stops else 0
         state.select(stops[max(0, min(index, len(stops) - 1))])
-        return "That is the end of the tour. S signs off." if index >= len(stops) else None
+        return f"That is the end of the tour. {state.keys['sign-off']} signs off." if index >= len(stops) else None
+    if state.is_reading:
+        return reading.next_hunk(state, direction)
     if state.step and (beside := state.outline.beside(state.step, direction)):
         state.show_step(beside)
     return None
 
 
-def turn(state: ReviewState, direction: int) -> Reply:
+def section(state: ReviewState, direction: int) -> Reply:
+    """Goes to the next turn, or in the guided diff to the next file."""
+    if state.is_reading:
+        return reading.next_file(state, direction)
     starts = [turn.steps[0] for turn in list(state.audit.timeline.turns) if turn.steps]
     return _along(state, starts, direction, "turn")
 
@@ -36,9 +39,14 @@ def flagged(state: ReviewState, direction: int) -> Reply:
 
 def finding(state: ReviewState, direction: int) -> Reply:
     """Worst first, and round again. Going forwards passes over what is decided, while anything is not."""
+    if state.is_reading and state.reading.searched:
+        return searching.next_match(state, direction)
     findings, here = state.marks.findings, state.finding_in_hand or state.finding
     if not findings:
         return "There are no findings."
+    if state.tab in (Tab.BRIEF, Tab.CHANGES):
+        state.leave_trail()
+        here = None
     start = findings.index(here) if here in findings else -(direction > 0)
     onward = [findings[(start + direction * count) % len(findings)] for count in range(1, len(findings) + 1)]
     waiting = (each for each in onward if direction > 0 and each is not here and not state.marks.decisions[each])
@@ -60,6 +68,8 @@ def ask_step(state: ReviewState) -> Reply:
 def play(state: ReviewState) -> Reply:
     if state.tab is Tab.TOUR:
         return step(state, 1)
+    if state.is_reading:
+        return reading.replay_hunk(state)
     state.playing = not state.playing
     if state.playing and state.step and state.outline.rows:
         state.show_step(state.step if state.outline.beside(state.step, 1) else state.outline.rows[0])
@@ -75,33 +85,16 @@ def play_on(state: ReviewState) -> Reply:
         return "That is the last step."
     if any(state.review.needs_decision(f) and not state.marks.decisions[f] for f in state.marks.on(state.step)):
         state.playing = False
-        return "Paused at a finding. Space plays on."
+        return f"Paused at a finding. Press {state.keys['play']} to play on."
     return None
 
 
-def speed(state: ReviewState, direction: int) -> Reply:
+def more(state: ReviewState, direction: int) -> Reply:
+    """Plays faster, or in the guided diff shows more context."""
+    if state.is_reading or state.path_in_view:
+        return reading.change_context(state, direction)
     state.speed = _SPEEDS[max(0, min(_SPEEDS.index(state.speed) + direction, len(_SPEEDS) - 1))]
     return None if state.playing else f"Playing speed: {state.speed:g} steps a second."
-
-
-def follow(state: ReviewState, target: object) -> Reply:
-    """Goes where a link leads."""
-    if isinstance(target, DiffLine):
-        return _follow_line(state, target)
-    if isinstance(target, Note):
-        target = File(target.path) if target.path else state.review.finding_of(target) or state.review.step_of(target)
-    if not isinstance(target, Step | Finding | File | Tab | Query) or target is state.subject:
-        return None
-    state.leave_trail()
-    state.open_tab(target if isinstance(target, Tab) else Tab.STEPS)
-    if isinstance(target, Step):
-        state.show_step(target)
-    elif isinstance(target, Query):
-        state.search(target.text)
-    elif not isinstance(target, Tab):
-        state.open_tab(Tab.FILES if isinstance(target, File) else Tab.FINDINGS)
-        state.select(target)
-    return None
 
 
 def back(state: ReviewState) -> Reply:
@@ -112,23 +105,23 @@ def escape(state: ReviewState) -> Reply:
     """Undoes one thing at a time, from the most recent kind."""
     if state.playing:
         state.playing = False
+    elif state.ready and state.reading.anchor:
+        state.reading.anchor = None
+        state.revise()
+    elif state.is_reading and state.reading.searched:
+        state.reading.searched = ""
+        state.revise()
+    elif state.tab is Tab.CHANGES and state.can_go_back:
+        state.go_back()
     elif state.in_detail:
         state.in_detail = False
     elif state.zoomed:
         state.zoomed = False
-    elif state.query:
+    elif state.query and not state.is_replaying:
         state.search("")
     else:
         state.go_back()
     return None
-
-
-def _follow_line(state: ReviewState, line: DiffLine) -> Reply:
-    if line.author:
-        return follow(state, line.author)
-    if line.line and line.line.sign != " " and line.final:
-        return "No action in the log accounts for this line."
-    return None if line.line else follow(state, File(line.path))
 
 
 def _along(state: ReviewState, steps: list[Step], direction: int, noun: str) -> Reply:

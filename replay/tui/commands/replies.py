@@ -21,6 +21,8 @@ class Ask(NamedTuple):
     # Takes several lines.
     long: bool = False
     back_to: "Sheet | None" = None
+    # What went wrong with the text so far.
+    problem: str = ""
 
 
 class Option(NamedTuple):

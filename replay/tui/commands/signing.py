@@ -6,13 +6,15 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from replay.parsers.errors import ReplayError
+from replay.reports.entries import place_of
 from replay.reports.notices import gathered
 from replay.review import signoff
 from replay.review.record import Record
 from replay.review.remarks import Verdict
 from replay.review.task_types import TaskType
-from replay.text.wording import listing
-from replay.tui.commands import moving
+from replay.review.viewed import viewed_so_far
+from replay.text.wording import count_of, listing
+from replay.tui.commands.following import follow
 from replay.tui.commands.replies import Ask, Copy, Handover, Option, Reply, Sheet, menu
 from replay.tui.drawing.blocks import GAP, paragraph, remark
 from replay.tui.drawing.code import TextLine
@@ -32,16 +34,15 @@ def sign_off(state: ReviewState) -> Reply:
     if obstacle := signoff.obstacle(review, Verdict.REJECT):
         raise ReplayError(obstacle)
     still_open = review.outstanding.summary
+    remarks = {Verdict.APPROVE: f"not yet: {still_open}"} if still_open else {}
     options = [
-        Option(
-            key,
-            label,
-            partial(_give, state, verdict),
-            f"not yet: {still_open}" * (verdict is Verdict.APPROVE and bool(still_open)),
-        )
+        Option(key, label, partial(_give, state, verdict), remarks.get(verdict, ""))
         for verdict, (key, label) in _VERDICTS.items()
     ]
-    return menu(f"Sign off as {listing(review.reviewers)}", options)
+    about = f"Viewed {viewed_so_far(review).summary}."
+    if open_notes := sum(note.is_open for note in review.notes):
+        about += f" {count_of(open_notes, 'note is', 'notes are')} open."
+    return menu(f"Sign off as {listing(review.reviewers)}", options, about)
 
 
 def _give(state: ReviewState, verdict: Verdict) -> Reply:
@@ -58,24 +59,23 @@ def _give(state: ReviewState, verdict: Verdict) -> Reply:
 
 
 def _still_open(state: ReviewState) -> Sheet:
-    undecided, to_fix, gaps, _ = outstanding = state.review.outstanding
+    undecided, to_fix, gaps, blocking = outstanding = state.review.outstanding
 
     def acknowledge() -> Reply:
         state.review.acknowledge(gaps)
         state.revise()
         return _give(state, Verdict.APPROVE)
 
-    options = [
-        Option(
-            "a",
-            "Acknowledge that evidence may be missing",
-            acknowledge,
-            state.mask.line(" ".join(gathered([gap.message for gap in gaps]))),
-        )
-    ] * bool(gaps)
+    options = []
+    if gaps:
+        about = state.mask.line(" ".join(gathered([gap.message for gap in gaps])))
+        options.append(Option("a", "Acknowledge that evidence may be missing", acknowledge, about))
     for finding in undecided + to_fix:
-        label = f"{finding.severity} {finding.rule}{', needs a fix' * (finding in to_fix)}"
-        options.append(Option("", label, partial(moving.follow, state, finding), state.mask.line(finding.message, 100)))
+        label = f"{finding.severity} {finding.rule}{', needs a fix' if finding in to_fix else ''}"
+        options.append(Option("", label, partial(follow, state, finding), state.mask.line(finding.message, 100)))
+    for note in blocking:
+        label = state.mask.line(f"blocking note on {place_of(state.review, note)}")
+        options.append(Option("", label, partial(follow, state, note), state.mask.line(note.text, 100)))
     return menu("It cannot be approved yet", options, f"{outstanding.summary}.")
 
 
@@ -98,7 +98,7 @@ class _Preview(Struct, frozen=True):
         sheet.options = [
             Option("S", "sign off", (lambda: Handover(announcement, write)) if previewed.key else write),
             Option("x", "strike text", partial(self._ask_strike, sheet, previewed.record)),
-            *[Option("u", "put back", partial(self._choose_struck, sheet))] * bool(state.review.struck),
+            *([Option("u", "put back", partial(self._choose_struck, sheet))] if state.review.struck else []),
             Option("r", "words only" if self.as_written else "raw JSON", other.sheet),
             Option("t", "task type", self._choose_task_type),
         ]
@@ -140,11 +140,13 @@ def _write(state: ReviewState, previewed: signoff.Preview) -> Reply:
     verdict = done.record.verdict.label.capitalize()
     state.message, state.up_to_date = "", state.review.is_current
     state.parting = [f"{verdict}. Wrote {done.path}", "Commit it with:", f"  {done.command}"]
+    del state.reading
+    state.compare(state.reading.whole)
     state.revise()
     if state.tab is not Tab.TOUR:
-        state.open_tab(Tab.SUMMARY)
+        state.open_tab(Tab.BRIEF)
     blocks = [
-        paragraph(Span(f"Wrote {done.record.path}{', and its signature' * bool(done.record.signature)}.")),
+        paragraph(Span(f"Wrote {done.record.path}{', and its signature' if done.record.signature else ''}.")),
         *(paragraph(Span(state.mask.line(warning), "medium")) for warning in done.warnings),
         GAP,
         remark("Commit it with this command, which is printed again when you quit:"),

@@ -6,7 +6,10 @@ from functools import partial
 
 from replay.facts.tiers import Tier
 from replay.parsers.events import Status
+from replay.reports.brief.sections import EVERY_SECTION
+from replay.session.steps import Step
 from replay.standing.grounds import Standing
+from replay.tui.commands import reading, searching
 from replay.tui.commands.replies import Ask, Option, Reply, Sheet, menu
 from replay.tui.drawing.code import Text
 from replay.tui.drawing.diffs import DiffLine
@@ -14,8 +17,12 @@ from replay.tui.state.query import FIELDS, kind_of, term
 from replay.tui.state.review_state import ReviewState, Scope, Stop, Tab
 from replay.tui.views.step_detail import raw_blocks
 
+_WITH_A_STEP = (Tab.STEPS, Tab.FINDINGS)
+
 
 def scope(state: ReviewState) -> Reply:
+    if state.tab not in _WITH_A_STEP:
+        return reading.choose_diff(state) if state.ready else None
     scopes = list(Scope)
     state.scope = scopes[(scopes.index(state.scope) + 1) % len(scopes)]
     return None
@@ -24,7 +31,11 @@ def scope(state: ReviewState) -> Reply:
 def split(state: ReviewState) -> Reply:
     state.split = not state.split
     state.revise()
-    return "Diffs are side by side. z gives them the whole width." if state.split else "Diffs are unified."
+    if state.is_reading:
+        state.reading.go_to(state.reading.at)
+    if not state.split:
+        return "Diffs are unified."
+    return f"Diffs are side by side. {state.keys['zoom']} gives them the whole width."
 
 
 def other_pane(state: ReviewState) -> Reply:
@@ -40,10 +51,15 @@ def zoom(state: ReviewState) -> Reply:
 def raw(state: ReviewState) -> Reply:
     if isinstance(state.pointed, DiffLine) and (line := state.pointed.line):
         return Sheet(f"{state.pointed.path}:{line.new or line.old or ''}", [Text(line.text, state.mask)])
-    return Sheet(f"Step {state.step.number} as logged", raw_blocks(state, state.step)) if state.step else None
+    step = state.pointed if isinstance(state.pointed, Step) else state.step if state.tab in _WITH_A_STEP else None
+    return Sheet(f"Step {step.number} as logged", raw_blocks(state, step)) if step else None
 
 
 def fold(state: ReviewState) -> Reply:
+    if state.is_reading or state.path_in_view:
+        return reading.fold_file(state)
+    if state.tab is Tab.BRIEF:
+        return fold_all(state)
     if state.query:
         return "Folds are set aside during a search. Esc ends it."
     if state.step:
@@ -53,6 +69,12 @@ def fold(state: ReviewState) -> Reply:
 
 
 def fold_all(state: ReviewState) -> Reply:
+    if state.is_reading:
+        return reading.fold_files(state)
+    if state.tab is Tab.BRIEF:
+        state.unfolded = set() if state.unfolded else set(EVERY_SECTION)
+        state.revise()
+        return None
     outline, turns = state.outline, list(state.audit.timeline.turns)
     if all(turn.steps[0] in outline.folded for turn in turns if turn.steps):
         outline.folded.clear()
@@ -75,6 +97,8 @@ def uncounted(state: ReviewState) -> Reply:
 
 
 def ask_search(state: ReviewState) -> Reply:
+    if state.is_reading:
+        return searching.ask_search(state)
     hint = f'words, "a phrase", {" ".join(f"{field}:" for field in FIELDS)}'
     return Ask("Search the steps", partial(_search, state), state.query.text, hint)
 
@@ -95,9 +119,11 @@ def choose_filter(state: ReviewState) -> Reply:
         only("!", "Flagged steps", "finding:any"),
         only("x", "Failed or denied", f"status:{Status.FAILED} status:{Status.DENIED}"),
         only("a", "With notes", "is:noted"),
-        *[only("n", "New since the last sign-off", "is:new")] * bool(state.review.latest),
-        *[only("o", "Everything again", "")] * bool(state.query),
     ]
+    if state.review.latest:
+        options.append(only("n", "New since the last sign-off", "is:new"))
+    if state.query:
+        options.append(only("o", "Everything again", ""))
     return menu("Show only", options)
 
 
@@ -108,13 +134,15 @@ def present(state: ReviewState) -> Reply:
     if state.presenting:
         return tour(state)
     if state.tab is Tab.TOUR:
-        state.open_tab(Tab.STEPS)
+        state.open_tab(Tab.BRIEF)
     return None
 
 
 def tour(state: ReviewState) -> Reply:
+    if state.reading.comparison is not state.reading.whole:
+        state.compare(state.reading.whole)
     state.open_tab(Tab.TOUR)
-    state.select(state.subject if state.subject in state.stops else Stop.TASK)
+    state.select(state.subject if state.subject in state.stops else Stop.BRIEF)
     return None
 
 
@@ -122,7 +150,7 @@ def reveal(state: ReviewState) -> Reply:
     def lift(lifted: bool) -> Reply:
         state.mask.lifted = lifted
         state.revise()
-        return "Secrets are shown. R hides them again." if lifted else "Secrets are masked."
+        return f"Secrets are shown. {state.keys['reveal']} hides them again." if lifted else "Secrets are masked."
 
     if state.mask.lifted:
         return lift(False)
@@ -150,7 +178,7 @@ def _values(state: ReviewState, field: str) -> Iterable[str]:
     """Those that occur."""
     audit, timeline = state.audit, state.audit.timeline
     if field == "file":
-        return (file.path for files in state.files.values() for file in files)
+        return [*state.shipped, *(file.path for files in state.other_files.values() for file in files)]
     if field == "finding":
         return (finding.rule for finding in state.marks.findings if finding.steps)
     if field == "standing":

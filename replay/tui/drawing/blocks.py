@@ -1,6 +1,8 @@
 """A page is a list of blocks, and a block is a list of items that are only laid out when they come into view."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Sequence
+from itertools import accumulate
 from typing import Generic, NamedTuple, TypeVar
 
 from replay.tui.drawing.spans import Row, Span, hang
@@ -85,18 +87,36 @@ class Later(Block):
         return self._block
 
 
-class Framed(Block):
-    """Another block with `edge` down its left side."""
+class Stack(Block):
+    """Several blocks as one."""
 
-    def __init__(self, inner: Block, edge: Span) -> None:
-        self._inner, self._edge = inner, edge
+    def __init__(self, blocks: Sequence[Block]) -> None:
+        self._blocks = blocks
+        self._starts = list(accumulate(map(len, blocks), initial=0))
+
+    def __len__(self) -> int:
+        return self._starts[-1]
+
+    def item(self, index: int, width: int) -> Item:
+        position = bisect_right(self._starts, index) - 1
+        return self._blocks[position].item(index - self._starts[position], width)
+
+    def start_of(self, block: Block) -> int:
+        return self._starts[self._blocks.index(block)]
+
+
+class Framed(Block):
+    """Another block with `edge` down its left side. `first`, of the same width, takes its place in the top row."""
+
+    def __init__(self, inner: Block, edge: Span, first: Span | None = None) -> None:
+        self._inner, self._edge, self._first = inner, edge, first or edge
 
     def __len__(self) -> int:
         return len(self._inner)
 
     def item(self, index: int, width: int) -> Item:
         rows, target = self._inner.item(index, width - len(self._edge.text))
-        return Item([[self._edge, *row] for row in rows], target)
+        return Item([[self._edge if index or at else self._first, *row] for at, row in enumerate(rows)], target)
 
 
 def paragraph(*spans: Span, lead: Sequence[Span] = (), target: object = None) -> Block:

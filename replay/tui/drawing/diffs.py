@@ -26,7 +26,7 @@ from replay.tui.drawing.spans import (
 from replay.worktree.diff import Certainty, FileDiff, Line, numbered
 from replay.worktree.tracing import Trace
 
-SIDE_BY_SIDE_WIDTH = 70
+_BOTH_NUMBERS_FROM = 90
 _SIGNS = {"+": ("added", "good"), "-": ("removed", "bad"), " ": ("", "muted")}
 _CERTAINTY = {
     Certainty.EXACT: ("muted", ""),
@@ -38,21 +38,30 @@ _CERTAINTY = {
 
 class DiffLine(NamedTuple):
     path: str
-    # None on the file's heading.
+    # None on the heading of the file, or of a hunk.
     line: Line | None = None
-    # In the final diff, the step that wrote the line.
+    # The step that wrote the line, where the diff shows that.
     author: Action | None = None
+    # Its number is the one that it has in the final diff.
     final: bool = False
+    # Its place: which of the file's hunks, and which of that hunk's lines.
+    hunk: int | None = None
+    offset: int = -1
 
 
 class Margins(Struct, frozen=True):
     """What goes around a diff's lines."""
 
-    # Given for the final diff, whose changed lines each show the step that wrote them.
+    # With it, each changed line shows the step that wrote it.
     trace: Callable[[], Trace] | None = None
     step_digits: int = 3
     # Rows to put under a line, at a width.
     notes: Callable[[DiffLine, int], list[Row]] | None = None
+    # "-" if the old line numbers are the final diff's, "+" if the new ones are, or both.
+    final_sides: str = ""
+    # Rows to put over each hunk, by its number and at a width. The file's own heading is then left to the caller.
+    hunk_heading: Callable[[int, int], list[Row]] | None = None
+    is_selected: Callable[[Line], bool] | None = None
 
 
 def line_counts(diff: FileDiff) -> Row:
@@ -60,7 +69,33 @@ def line_counts(diff: FileDiff) -> Row:
     return [Span(f" {sign}{count}", _SIGNS[sign][1]) for sign, count in counts.items() if count]
 
 
+def file_heading(diff: FileDiff, mask: DisplayMask, width: int, lead: Sequence[Span] = ()) -> list[Row]:
+    """With a `lead`, which comes before the name, a diff that is exact does not say so."""
+    role, doubt = _CERTAINTY[diff.certainty]
+    state = "new" if diff.created else "deleted" if diff.deleted else ""
+    certainty = Span(f"  {diff.certainty} " if doubt or not lead else " ", role)
+    right = [Span(state, "muted"), *line_counts(diff), certainty]
+    name, room = mask.line(diff.path), width - width_of([*lead, *right]) - 2
+    rows = [fill(spread([*lead, Span(f" {clip_start(name, room)}", "strong")], right, width), width, "band")]
+    remarks = [name if cells(name) > room else "", diff.old_path and f"renamed from {diff.old_path}", diff.note, doubt]
+    if not diff.hunks and not doubt:
+        remarks.append(_why_no_lines(diff))
+    for remark in filter(None, remarks):
+        rows += hang([Span(" ")], [Span(mask.line(remark), "muted quiet")], width)
+    return rows
+
+
+def _why_no_lines(diff: FileDiff) -> str:
+    if diff.binary:
+        return "binary file"
+    if diff.before is None:
+        return ""
+    return "no lines changed" if diff.before == diff.after else "only white space changed"
+
+
 class DiffBlock(Block):
+    """Each hunk has an item before its lines, which for the first may be the file's heading. A gap ends it."""
+
     def __init__(
         self, diff: FileDiff, mask: DisplayMask, *, split: bool = False, margins: Margins | None = None
     ) -> None:
@@ -68,33 +103,42 @@ class DiffBlock(Block):
         self._margins = margins or Margins()
 
     def __len__(self) -> int:
-        """The heading, each hunk's lines and a row after each hunk."""
-        return max(self._starts[-1], 2)
+        return max(self._starts[-1], 0 if self._margins.hunk_heading else 1) + 1
 
     def item(self, index: int, width: int) -> Item:
-        if index == 0:
-            return Item(self._heading(width), DiffLine(self.path))
         if index == len(self) - 1:
             return Item([[]])
-        position = bisect_right(self._starts, index) - 1
-        hunk, offset = self._hunks[position], index - self._starts[position]
-        if index == self._starts[position + 1] - 1:
-            return Item([[Span("┄" * width, "faint")]])
+        number = bisect_right(self._starts, index) - 1
+        if (offset := index - self._starts[number] - 1) < 0:
+            return self._before_hunk(number, width)
+        hunk, margins = self._hunks[number], self._margins
         indexes = hunk.pairs[offset] if self._side_by_side else (offset,)
-        line = hunk.line(next(at for at in reversed(indexes) if at is not None))
+        line = hunk.line(chosen := next(at for at in reversed(indexes) if at is not None))
         rows = self._pair(hunk, indexes, width) if self._side_by_side else self._side(hunk, offset, width)
         author = self._trace.authors.get(line) if self._trace else None
-        target = DiffLine(self.path, line, author, self._trace is not None)
-        return Item([*rows, *(self._margins.notes(target, width) if self._margins.notes else [])], target)
+        is_final = ("-" if line.sign == "-" else "+") in margins.final_sides
+        target = DiffLine(self.path, line, author, is_final, number, chosen)
+        return Item([*rows, *(margins.notes(target, width) if margins.notes else [])], target)
 
-    def index_of(self, wanted: Callable[[Line, Action | None], bool]) -> int:
-        """The first item whose line and author are `wanted`, or else the heading."""
+    def index_of(self, wanted: Callable[[Line, Action | None], bool]) -> int | None:
+        """Returns the first item whose line and author are `wanted`."""
         authors = self._trace.authors if self._trace else {}
         for hunk, start in zip(self._hunks, self._starts, strict=False):
             for at, line in enumerate(numbered(hunk.hunk)):
                 if wanted(line, authors.get(line)):
-                    return start + (next(n for n, p in enumerate(hunk.pairs) if at in p) if self._side_by_side else at)
-        return 0
+                    row = next(n for n, pair in enumerate(hunk.pairs) if at in pair) if self._side_by_side else at
+                    return start + 1 + row
+        return None
+
+    def start_of(self, hunk: int) -> int:
+        return self._starts[min(hunk, len(self._hunks))]
+
+    def _before_hunk(self, number: int, width: int) -> Item:
+        if self._margins.hunk_heading:
+            return Item(self._margins.hunk_heading(number, width), DiffLine(self.path, hunk=number))
+        if number:
+            return Item([[Span("┄" * width, "faint")]])
+        return Item(file_heading(self.diff, self._mask, width), DiffLine(self.path))
 
     @property
     def _side_by_side(self) -> bool:
@@ -112,26 +156,12 @@ class DiffBlock(Block):
     @cached_property
     def _starts(self) -> list[int]:
         lengths = (len(hunk.pairs if self._side_by_side else hunk.hunk.lines) + 1 for hunk in self._hunks)
-        return list(accumulate(lengths, initial=1))
+        return list(accumulate(lengths, initial=0))
 
     @cached_property
     def _digits(self) -> int:
         ends = (max(hunk.old_start or 0, hunk.new_start or 0) + len(hunk.lines) for hunk in self.diff.hunks)
         return max(2, len(str(max(ends, default=0))))
-
-    def _heading(self, width: int) -> list[Row]:
-        diff = self.diff
-        role, doubt = _CERTAINTY[diff.certainty]
-        state = "new" if diff.created else "deleted" if diff.deleted else ""
-        right = [Span(state, "muted"), *line_counts(diff), Span(f"  {diff.certainty} ", role)]
-        name, room = self._mask.line(self.path), width - width_of(right) - 2
-        rows = [fill(spread([Span(f" {clip_start(name, room)}", "strong")], right, width), width, "band")]
-        remarks = [name * (cells(name) > room), diff.old_path and f"renamed from {diff.old_path}", diff.note, doubt]
-        if not diff.hunks and not doubt:
-            remarks.append("binary file" if diff.binary else "no lines changed" if diff.before is not None else "")
-        for remark in filter(None, remarks):
-            rows += hang([Span(" ")], [Span(self._mask.line(remark), "muted quiet")], width)
-        return rows
 
     def _pair(self, hunk: DrawnHunk, indexes: Sequence[int | None], width: int) -> list[Row]:
         half = (width - 1) // 2
@@ -145,10 +175,15 @@ class DiffBlock(Block):
         line = hunk.line(index)
         tint, colour = _SIGNS.get(line.sign, _SIGNS[" "])
         numbers = [line.old, line.new]
-        if only or width < SIDE_BY_SIDE_WIDTH or self.diff.created or self.diff.deleted:
+        if only or width < _BOTH_NUMBERS_FROM or self.diff.created or self.diff.deleted:
             numbers = [line.old if only == "old" else line.new or line.old]
         gutter = "".join(f" {number or '':>{self._digits}}" for number in numbers)
-        lead = [*self._author(line), Span(gutter, "muted"), Span(f" {line.sign} ", f"{colour} strong")]
+        is_selected = self._margins.is_selected and self._margins.is_selected(line)
+        lead = [
+            *self._author(line),
+            Span(gutter, "link badge" if is_selected else "muted"),
+            Span(f" {line.sign} ", f"{colour} strong"),
+        ]
         indent = width_of(lead)
         first, *rest = wrap(hunk.code(index), width - indent)
         more = Span("↪ ".rjust(indent), "muted")

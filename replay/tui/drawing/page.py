@@ -10,6 +10,8 @@ class Page(NamedTuple):
     blocks: Sequence[Block]
     # Where it opens, or in a list, where the cursor is.
     place: Place | None = None
+    # Where the cursor goes, if that is not where it opens.
+    cursor: Place | None = None
 
 
 def pointing_at(subject: object, blocks: Sequence[Block]) -> Page:

@@ -34,6 +34,11 @@ def under(row: Iterable[Span], role: str) -> Row:
     return [Span(text, f"{role} {own}", action) for text, own, action in row]
 
 
+def when(condition: object, *spans: Span) -> Row:
+    """Returns the spans if the condition holds, and else an empty row."""
+    return list(spans) if condition else []
+
+
 def joined(parts: Iterable[Sequence[Span]], separator: str = " · ") -> Row:
     row: Row = []
     for part in filter(None, parts):
@@ -102,6 +107,17 @@ def hang(lead: Sequence[Span], row: Sequence[Span], width: int) -> list[Row]:
     indent = width_of(lead)
     first, *rest = wrap(row, width - indent)
     return [[*lead, *first], *([Span(" " * indent), *more] for more in rest)]
+
+
+def wrap_within(row: Sequence[Span], width: int, most: int) -> list[Row]:
+    """Ends in an ellipsis if it needs more than `most` rows."""
+    rows = wrap(row, width)
+    if len(rows) <= most:
+        return rows
+    return [
+        *rows[: most - 1],
+        clip([span for each in rows[most - 1 : most + 1] for span in each] + [Span(" " * width)], width),
+    ]
 
 
 def divide(row: Sequence[Span], offsets: Sequence[int]) -> list[Row]:

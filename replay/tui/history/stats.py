@@ -15,7 +15,7 @@ from replay.text.wording import count_of
 from replay.tui.drawing.blocks import GAP, Block, Each, One, fact, heading, paragraph, remark
 from replay.tui.drawing.spans import Row, Span, cells
 from replay.tui.history.browsing import BrowsingScreen, Opening, session_rows
-from replay.tui.views.summary import profile_blocks
+from replay.tui.views.about import profile_blocks
 
 _ROWS_SHOWN = 6
 _NAME_WIDTH = 23

@@ -9,12 +9,12 @@ from replay.audit.finding_logs import task_of
 from replay.reports.notices import gathered
 from replay.review.remarks import Choice
 from replay.text.wording import duration
-from replay.tui.commands import annotating
-from replay.tui.commands.keymap import key_label
+from replay.tui.commands import deciding, noting
 from replay.tui.commands.replies import Option, Reply, Sheet, menu
 from replay.tui.drawing.blocks import GAP, paragraph, remark
 from replay.tui.drawing.spans import Span
 from replay.tui.live.post import Post
+from replay.tui.state.keys import key_label
 
 _MOST_SESSIONS = 20
 _TOO_SOON = "A worse finding has just come in. Press again."
@@ -56,7 +56,7 @@ def _decide(post: Post, choice: Choice) -> Reply:
     on_step = post.state.marks.on(post.state.step)
     looks_elsewhere = post.paused_at is not None and on_step and post.in_hand not in on_step
     post.state.pointed = None if looks_elsewhere else post.in_hand
-    return annotating.decide(post.state, choice)
+    return deciding.decide(post.state, choice)
 
 
 def _note(post: Post, command: Callable[..., Reply]) -> Reply:
@@ -106,8 +106,8 @@ COMMANDS = [
     Command("y", "Accept it", partial(_decide, choice=Choice.ACCEPT)),
     Command("x", "Dismiss it", partial(_decide, choice=Choice.DISMISS)),
     Command("f", "Mark it as needing a fix", partial(_decide, choice=Choice.FIX)),
-    Command("a", "Add a note on the step", partial(_note, command=annotating.add_note)),
-    Command("e", "Edit a note", partial(_note, command=annotating.edit_note)),
+    Command("a", "Add a note on the step", partial(_note, command=noting.add_note)),
+    Command("e", "Edit a note", partial(_note, command=noting.edit_note)),
     Command("S", "Open the full audit, to sign off", "audit"),
     Command("s", "Switch session", _sessions),
     Command("i", "What could not be read or checked", _notices),

@@ -9,7 +9,7 @@ from replay.policy.severity import Severity
 from replay.review.review import Review
 from replay.rules.finding import Finding
 from replay.session.steps import Action, Marker, Step
-from replay.tui.state.review_state import ReviewState
+from replay.tui.state.review_state import ReviewState, Tab
 
 _REACTION_SECONDS = 0.4
 
@@ -109,6 +109,7 @@ class Post:
         """The same log can come as another audit: when it settles, grows again, or is rewritten."""
         earlier = self.state.step if self.state else None
         state.ready = state.stacked = True
+        state.tab = Tab.STEPS
         state.step = state.audit.timeline.by_id.get(earlier.id) if earlier else None
         self.paused_at = self.paused_at if state.step else None
         self.state, self._counted, self.compactions, self.plan, self._findings = state, 0, 0, (), None

@@ -11,6 +11,7 @@ from textual.widgets import TextArea
 
 from replay.parsers.errors import ReplayError
 from replay.text.sanitising import visible
+from replay.tui.commands.editor import edit_text
 from replay.tui.commands.replies import Ask, Reply, explain
 from replay.tui.drawing.blocks import paragraph
 from replay.tui.drawing.display_mask import DisplayMask
@@ -30,6 +31,7 @@ class PromptDialog(ModalScreen[None]):
     BINDINGS = [
         Binding("enter", "submit", priority=True),
         Binding("ctrl+j,shift+enter", "new_line", priority=True),
+        Binding("ctrl+g", "editor", priority=True),
         Binding("escape", "cancel", priority=True),
     ]
 
@@ -51,15 +53,15 @@ class PromptDialog(ModalScreen[None]):
     def on_mount(self) -> None:
         self._area.move_cursor(self._area.document.end)
         self.set_focus(self._area)
+        if self._ask.problem:
+            self._complain(self._ask.problem)
 
     async def action_submit(self) -> None:
         await self._catch_up()
         try:
             reply = self._ask.then(self._area.text)
         except ReplayError as error:
-            self._problem.show([paragraph(Span(self._mask.line(explain(error), 1000), "bad"))])
-            self._problem.display = True
-            self._problem.refresh(layout=True)
+            self._complain(explain(error))
         else:
             self.app.pop_screen()
             await self._answer(reply)
@@ -69,9 +71,20 @@ class PromptDialog(ModalScreen[None]):
         if self._ask.long:
             self._area.insert("\n")
 
+    async def action_editor(self) -> None:
+        await self._catch_up()
+        if self._ask.long:
+            self.app.pop_screen()
+            await self._answer(edit_text(self._ask._replace(text=self._area.text, problem="")))
+
     async def action_cancel(self) -> None:
         self.app.pop_screen()
         await self._answer(self._ask.back_to)
+
+    def _complain(self, problem: str) -> None:
+        self._problem.show([paragraph(Span(self._mask.line(problem, 1000), "bad"))])
+        self._problem.display = True
+        self._problem.refresh(layout=True)
 
     async def _catch_up(self) -> None:
         """Keys that were typed just before may still be in the text area's queue."""
@@ -80,6 +93,9 @@ class PromptDialog(ModalScreen[None]):
         await done.wait()
 
     def _keys(self, width: int) -> Row:
-        wanted = [Hint("enter", "done", "submit"), *[Hint("ctrl+j", "new line")] * self._ask.long]
-        wanted += [Hint("ctrl+u", "clear")] * bool(self._ask.text)
+        wanted = [Hint("enter", "done", "submit")]
+        if self._ask.long:
+            wanted += [Hint("ctrl+j", "new line"), Hint("ctrl+g", "editor", "editor")]
+        if self._ask.text:
+            wanted.append(Hint("ctrl+u", "clear"))
         return hints(wanted, width, [Hint("esc", "cancel", "cancel")])

@@ -6,7 +6,7 @@ from functools import partial
 
 from textual import events
 from textual.app import ComposeResult, SystemCommand
-from textual.binding import Binding
+from textual.binding import Binding, BindingsMap
 from textual.message import Message
 from textual.timer import Timer
 
@@ -14,20 +14,22 @@ from replay.parsers.errors import ReplayError
 from replay.session.steps import Step
 from replay.themes.switching import Themes
 from replay.tui.commands import moving
-from replay.tui.commands.keymap import COMMANDS, Command, key_label
+from replay.tui.commands.following import follow
+from replay.tui.commands.keymap import COMMANDS, Command
 from replay.tui.commands.replies import explain
 from replay.tui.drawing.spans import Row, Span, spread, width_of
 from replay.tui.screens.answering import AnsweringScreen
 from replay.tui.screens.panes import Panes
 from replay.tui.state import opening
+from replay.tui.state.keys import key_label
 from replay.tui.state.loading import Loader
 from replay.tui.state.review_state import ReviewState, Scope, Tab
 from replay.tui.views.bars import Header, position_row
 from replay.tui.views.footer import footer_row
 from replay.tui.views.scrubber import Scrubber
 from replay.tui.widgets.bar import Bar, MessageBar
+from replay.tui.widgets.pager import Pager
 
-_BY_KEY = {key: command for command in COMMANDS for key in command.keys.split()}
 _PROGRESS_SECONDS = 0.1
 _REST_SECONDS = 0.15
 _KEYS_SHOWN = 3
@@ -38,7 +40,6 @@ class ReviewScreen(AnsweringScreen[None]):
 
     AUTO_FOCUS = None
     BLANK = True
-    BINDINGS = [Binding(key, f"command({key!r})", priority=True) for key in _BY_KEY if key != "ctrl+p"]
 
     class Progressed(Message):
         """From the loader's thread."""
@@ -46,11 +47,14 @@ class ReviewScreen(AnsweringScreen[None]):
     def __init__(self, state: ReviewState, at: str | None = None) -> None:
         super().__init__(state.mask)
         self.state, self._at = state, at
+        keys = ((name, "comma" if key == "," else key) for name, own in state.keys.by_command.items() for key in own)
+        self._bindings = BindingsMap(Binding(key, f"command({name!r})", priority=True) for name, key in keys)
         self._loader = Loader(
             state.audit, partial(opening.prepare, state), lambda: self.post_message(self.Progressed())
         )
         self._panes = Panes(state, self._moved, self._chosen)
         self._header, self._scrubber = Header(state), Scrubber(state)
+        self._position_bar = Bar(self._position, id="position", drag=True)
         self._bars: list[Bar] = []
         self._alarms: dict[str, Timer] = {}
         self._saved: Step | None = None
@@ -61,8 +65,8 @@ class ReviewScreen(AnsweringScreen[None]):
 
     def compose(self) -> ComposeResult:
         yield Bar(self._header.row, "band", id="header")
-        yield Bar(self._position, id="position", drag=True)
         yield self._panes
+        yield self._position_bar
         yield MessageBar(self._footer, "card", id="footer")
 
     def on_mount(self) -> None:
@@ -94,8 +98,7 @@ class ReviewScreen(AnsweringScreen[None]):
         if not self._loader.done:
             self._after("progress", _PROGRESS_SECONDS, self.on_review_screen_progressed)
         elif not self.state.ready:
-            if opening.begin(self.state, self.state.audit.timeline.by_id.get(self._at or "")):
-                self.status = Span("Resumed where you left off.", "muted")
+            opening.begin(self.state, self.state.audit.timeline.by_id.get(self._at or ""))
             self._saved = self.state.step
         self.redraw()
         self._panes.list.call_after_refresh(self._loader.drawn.set)
@@ -103,12 +106,15 @@ class ReviewScreen(AnsweringScreen[None]):
     def redraw(self) -> None:
         state, panes = self.state, self._panes
         self._themes.present(state.presenting)
-        panes.lay_out(self.app.size.width)
-        in_detail = state.in_detail or not state.has_list
+        panes.lay_out(self.app.size)
+        self._position_bar.display = not state.ready or state.tab in (Tab.STEPS, Tab.FINDINGS)
         state.pointed = None
         panes.redraw()
-        self.set_focus(panes.detail if in_detail else panes.list, scroll_visible=False)
+        self.set_focus(self._pane, scroll_visible=False)
         self._take_pointer()
+        # The list of files follows the cursor in the diff, which only now is known.
+        if state.path_in_view or state.is_reading:
+            panes.redraw()
         for bar in self._bars:
             bar.redraw()
         self._after("rest", _REST_SECONDS, self._rest)
@@ -118,10 +124,10 @@ class ReviewScreen(AnsweringScreen[None]):
             self._after("play", 1 / state.speed, self._play_on)
 
     def palette(self) -> Iterator[SystemCommand]:
-        for command in COMMANDS:
-            key = command.keys.split()[0]
-            if key not in ("ctrl+p", "escape"):
-                yield SystemCommand(f"{command.title}  ({key_label(key)})", "", partial(self._run, command))
+        for name, command in COMMANDS.items():
+            if name != "escape" and not str(command.run).startswith("in_pane"):
+                title = f"{command.title}  ({self.state.keys[name]})"
+                yield SystemCommand(title, "", partial(self._run, command))
 
     def key_shown(self, key: str) -> None:
         """For those who watch a shared screen."""
@@ -129,8 +135,11 @@ class ReviewScreen(AnsweringScreen[None]):
             self._pressed = [*self._pressed, key_label(key)][-_KEYS_SHOWN:]
             self._bars[-1].redraw()
 
-    async def action_command(self, key: str) -> None:
-        await self._run(_BY_KEY[key])
+    async def action_command(self, name: str) -> None:
+        await self._run(COMMANDS[name])
+
+    async def action_in_pane(self, action: str) -> None:
+        await self._pane.run_action(action)
 
     async def action_tab(self, tab: str) -> None:
         await self.attempt(partial(self.state.open_tab, Tab(tab)))
@@ -152,9 +161,13 @@ class ReviewScreen(AnsweringScreen[None]):
         await self.attempt(self._save_position)
         self.dismiss()
 
+    @property
+    def _pane(self) -> Pager:
+        """The one that the keys move."""
+        return self._panes.detail if self.state.in_detail or not self.state.has_list else self._panes.list
+
     def _take_pointer(self) -> None:
-        detail = self._panes.detail
-        self.state.pointed = detail.target if self.focused is detail else None
+        self._panes.take_pointer(has_focus=self._pane is self._panes.detail)
 
     async def _run(self, command: Command) -> None:
         self._take_pointer()
@@ -174,7 +187,7 @@ class ReviewScreen(AnsweringScreen[None]):
             self.state.in_detail = True
             await self.answer(None)
         elif self.state.ready or isinstance(target, Step):
-            await self.attempt(partial(moving.follow, self.state, target))
+            await self.attempt(partial(follow, self.state, target))
 
     def _after(self, name: str, seconds: float, callback: Callable[[], object]) -> None:
         """Replaces any timer of that name."""
@@ -194,7 +207,7 @@ class ReviewScreen(AnsweringScreen[None]):
 
     def _rest(self) -> None:
         """What is too slow for every key."""
-        if self.state.ready and self.state.step:
+        if self.state.ready and self.state.step and self.state.tab in (Tab.STEPS, Tab.FINDINGS):
             self.run_worker(self._settle(self.state.step), exclusive=True)
 
     async def _settle(self, step: Step) -> None:
@@ -216,9 +229,8 @@ class ReviewScreen(AnsweringScreen[None]):
         return position_row(self.state, self._scrubber, loading, width)
 
     def _footer(self, width: int) -> Row:
-        keys = [
-            span for key in self._pressed * self.state.presenting for span in (Span(f" {key} ", "badge"), Span(" "))
-        ]
+        pressed = self._pressed if self.state.presenting else []
+        keys = [span for key in pressed for span in (Span(f" {key} ", "badge"), Span(" "))]
         room = width - sum(len(span.text) for span in keys) - bool(keys)
         row = footer_row(self.state, self.status, room)
         return spread(row, keys, width) if width_of(row) <= room else row

@@ -3,10 +3,13 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from replay.policy.severity import Severity
 from replay.review.remarks import Note
 from replay.review.review import Review
 from replay.rules.finding import Finding
 from replay.session.steps import Step
+
+_MOST_FILES = 3
 
 
 class Marks:
@@ -40,5 +43,7 @@ class Marks:
             self.flagged[action].append(finding)
         for step in set(finding.related).difference(finding.steps):
             self.cited[step].append(finding)
-        for path in finding.paths:
+        # A minor remark on many files would be repeated over each of them.
+        is_sweeping = finding.severity.rank < Severity.MEDIUM.rank and len(finding.paths) > _MOST_FILES
+        for path in () if is_sweeping else finding.paths:
             self.by_path[path].append(finding)

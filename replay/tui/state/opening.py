@@ -16,42 +16,41 @@ def prepare(state: ReviewState) -> None:
     state.undeclared = sum(
         audit.report.actions[action].grounds.standing is Standing.UNDECLARED for action in under_review
     )
-    _ = review.notes, review.author, state.files
-    for name in ("text.md", "command.sh", *audit.worktree.files):
+    _ = review.notes, review.author, state.other_files, state.runs, state.reading.since
+    for name in ("text.md", "command.sh", *audit.worktree.files, *state.shipped):
         lexer_for(name)
-    import_module("rapidfuzz.distance")
+    for module in ("rapidfuzz.distance", "markdown_it"):
+        import_module(module)
 
 
-def begin(state: ReviewState, at: Step | None = None) -> bool:
-    """Returns whether an earlier review was resumed."""
+def begin(state: ReviewState, at: Step | None = None) -> None:
+    """It opens on the brief, or after a sign-off on what has changed since. The steps wait where they were left."""
     state.ready, state.mask.loading = True, False
     state.revise()
-    state.outline.set_apart(state.audit.report.context)
+    state.outline.set_apart(state.runs)
     state.search(state.query.text)
     # A reviewer who has begun to look around is left where they are.
-    undisturbed = state.tab is Tab.STEPS and not state.query and (not state.step or state.step.number == 1)
-    step = state.step = at or state.step or state.audit.timeline.steps[0]
-    resumed = undisturbed and not at and _go_to_what_matters(state)
-    state.outline.unfold_to(state.step or step)
+    is_undisturbed = state.tab is Tab.BRIEF
+    if is_undisturbed or not state.step:
+        state.step = _first_step(state)
+    state.outline.unfold_to(state.step)
     if state.tab is Tab.TOUR:
-        state.select(Stop.TASK)
-    return resumed
+        state.select(Stop.BRIEF)
+    elif state.reading.since:
+        state.compare(state.reading.since)
+        if is_undisturbed:
+            state.open_tab(Tab.CHANGES)
+    if at:
+        state.open_tab(Tab.STEPS)
+        state.show_step(at, itself=True)
 
 
-def _go_to_what_matters(state: ReviewState) -> bool:
-    review, position = state.review, state.review.position
-    if state.record or state.up_to_date:
-        state.tab = Tab.SUMMARY
-        return False
-    resumed = position is not None and (not review.latest or review.is_new(position))
-    worst = state.marks.foremost([f for f in state.marks.findings if not review.latest or review.is_new(f)])
-    grown = any(map(review.is_new, state.audit.timeline.actions))
-    if position and resumed:
-        state.show_step(position)
-    elif worst:
-        state.show_finding(worst)
-    elif not grown:
-        state.tab = Tab.SUMMARY
-    if grown:
-        state.search("is:new")
-    return resumed
+def _first_step(state: ReviewState) -> Step:
+    """Returns where the reviewer left off, or else the first step that is new, or the worst finding's."""
+    review, steps = state.review, state.audit.timeline.steps
+    position = review.position
+    if position and (not review.latest or review.is_new(position)):
+        return position
+    worst = state.marks.foremost([finding for finding in state.marks.findings if finding.steps])
+    under_review = (step for step in steps if step not in state.audit.report.context)
+    return next(filter(review.is_new, steps), None) or (worst.steps[0] if worst else next(under_review, steps[0]))

@@ -2,12 +2,11 @@
 
 import time
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import groupby
+from collections.abc import Callable, Iterable, Sequence
 
-from replay.facts.context import Context
 from replay.session.steps import Step, Turn
 from replay.session.timeline import Timeline
+from replay.tui.state.runs import Run, RunKind
 
 _SLICE_SECONDS = 0.015
 
@@ -21,8 +20,8 @@ class Outline:
         self._timeline = timeline
         # The first steps of turns, and the actions that started subagents.
         self.folded: set[Step] = set()
-        # Runs of steps that belong to other work, each folded into its first step as a whole.
-        self.runs: dict[Step, list[Step]] = {}
+        # By their first steps, which stand for them while they are folded.
+        self.runs: dict[Step, Run] = {}
         self.folded_runs: set[Step] = set()
         self._run_of: dict[Step, Step] = {}
         self.rows: Sequence[Step] = timeline.steps
@@ -56,8 +55,9 @@ class Outline:
             self.rows = list(filter(self._shows, steps)) if self.folded or self.folded_runs else steps
 
     def _shows(self, step: Step) -> bool:
-        if self._run_of.get(step) in self.folded_runs:
-            return step in self.folded_runs
+        head = self._run_of.get(step)
+        if head in self.folded_runs and (step is not head or self.runs[step].kind is RunKind.OTHER_WORK):
+            return step is head
         first = step.turn.steps[0]
         return self.folded.isdisjoint(_heads(step)) if step.subagent else step is first or first not in self.folded
 
@@ -65,28 +65,38 @@ class Outline:
         self.folded |= {turn.steps[0] for turn in turns if turn.steps}
         self.rebuild()
 
-    def set_apart(self, context: Mapping[Step, Context]) -> None:
-        runs = [list(steps) for kind, steps in groupby(self._timeline.steps, context.get) if kind]
-        self.runs = {run[0]: run for run in runs if len(run) > 1}
-        self._run_of = {step: first for first, run in self.runs.items() for step in run}
+    def set_apart(self, runs: Iterable[Run]) -> None:
+        self.runs = {run.steps[0]: run for run in runs}
+        self._run_of = {step: first for first, run in self.runs.items() for step in run.steps}
         self.folded_runs = set(self.runs)
         self.rebuild()
 
     def toggle(self, step: Step) -> Step:
         """Folds or unfolds what `step` heads, or else is part of. Returns the head."""
-        if step in self.runs:
-            self.folded_runs ^= {step}
+        first = self._run_of.get(step)
+        if first and (first is step or self.runs[first].kind is not RunKind.OTHER_WORK):
+            self.folded_runs ^= {first}
             self.rebuild()
-            return step
+            return first
         starts_subagent = any(subagent.started_by is step for subagent in self._timeline.subagents)
         head = step if starts_subagent else next(iter(_heads(step)), step)
         self.folded ^= {head}
         self.rebuild()
         return head
 
-    def unfold_to(self, step: Step) -> None:
+    def folded_run(self, step: Step) -> Run | None:
+        """Returns the run that the step's row stands for."""
+        return self.runs[step] if step in self.folded_runs and not self._wanted else None
+
+    def is_folded_turn(self, step: Step) -> bool:
+        return step in self.folded and step is step.turn.steps[0] and not self._wanted
+
+    def unfold_to(self, step: Step, *, itself: bool = False) -> None:
+        """With `itself`, its row does not stand for a run that it begins."""
         hiding = self.folded.intersection(_heads(step))
-        run = self.folded_runs & {self._run_of.get(step)} - {step}
+        run = self.folded_runs & {self._run_of.get(step)}
+        if not itself:
+            run.discard(step)
         if hiding or run:
             self.folded -= hiding
             self.folded_runs -= run

@@ -1,13 +1,14 @@
 """Search and filters are one thing: words to find, and terms such as `kind:run`."""
 
 import shlex
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from replay.review.review import Review
 from replay.session.steps import Action, Marker, Speech, Step, Voice
 from replay.tui.state.marks import Marks
 
-FIELDS = ("kind", "file", "standing", "finding", "tier", "status", "is")
+FIELDS = ("kind", "file", "standing", "finding", "tier", "status", "is", "step")
+_FITS: dict[str, Callable[[str, str], bool]] = {"file": str.__contains__, "step": str.__eq__}
 _VOICES = {Voice.USER: "prompt", Voice.AGENT: "says", Voice.REASONING: "thinks", Voice.BRIEF: "brief"}
 
 
@@ -15,11 +16,17 @@ def kind_of(step: Step) -> str:
     """The word in a step's row."""
     if isinstance(step, Speech):
         return _VOICES[step.voice]
-    return step.verb if isinstance(step, Action) else "event"
+    if not isinstance(step, Action):
+        return "event"
+    return "asks" if step.is_question else step.verb
 
 
 def term(field: str, value: str) -> str:
     return f'{field}:"{value}"' if " " in value else f"{field}:{value}"
+
+
+def only_steps(steps: Iterable[Step]) -> "Query":
+    return Query(term("step", ",".join(str(step.number) for step in steps)))
 
 
 class Query:
@@ -32,7 +39,7 @@ class Query:
         for word in filter(None, _split(self.text.lower())):
             field, _, value = word.partition(":")
             if field in FIELDS and value:
-                self.terms.setdefault(field, []).append(value)
+                self.terms.setdefault(field, []).extend(value.split(",") if field == "step" else [value])
             else:
                 self.words.append(word)
 
@@ -41,7 +48,7 @@ class Query:
 
     def matches(self, step: Step, review: Review, marks: Marks) -> bool:
         for field, wanted in self.terms.items():
-            fits: Callable[[str, str], bool] = str.__contains__ if field == "file" else str.startswith
+            fits = _FITS.get(field, str.startswith)
             if not any(fits(value.lower(), one) for value in _values(field, step, review, marks) for one in wanted):
                 return False
         text = _searched(step).lower() if self.words else ""
@@ -50,7 +57,7 @@ class Query:
 
 def _split(text: str) -> list[str]:
     """Only double quotes group, as apostrophes and backslashes are things that people search for."""
-    lexer = shlex.shlex(text + '"' * (text.count('"') % 2), posix=True)
+    lexer = shlex.shlex(f'{text}"' if text.count('"') % 2 else text, posix=True)
     lexer.whitespace_split, lexer.quotes, lexer.escape, lexer.commenters = True, '"', "", ""
     return list(lexer)
 
@@ -59,6 +66,8 @@ def _values(field: str, step: Step, review: Review, marks: Marks) -> Iterator[st
     if field == "kind":
         yield kind_of(step)
         yield from _other_kinds(step, review)
+    elif field == "step":
+        yield str(step.number)
     elif field == "finding":
         yield from (name for finding in marks.on(step) for name in ("any", finding.rule, finding.severity, finding.id))
     elif field == "is":

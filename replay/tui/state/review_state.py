@@ -7,18 +7,23 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
+from replay.audit.brief.brief import Chapter
 from replay.facts.checks import PriorReading
 from replay.facts.file_outcomes import FileOutcome
+from replay.reports.brief.chapters import foremost
 from replay.review.records.reopening import RecordedAudit
 from replay.review.review import Review
 from replay.rules.finding import Finding
 from replay.session.steps import Action, Step
-from replay.standing.choices.chosen_door import ChosenDoor
-from replay.standing.ledger import Row as LedgerRow
+from replay.standing.grounds import Grounds
+from replay.tui.drawing.diffs import DiffLine
 from replay.tui.drawing.display_mask import DisplayMask
+from replay.tui.state.keys import Keys
 from replay.tui.state.marks import Marks
 from replay.tui.state.outline import Outline
 from replay.tui.state.query import Query
+from replay.tui.state.reading import Comparison, Reading
+from replay.tui.state.runs import Run, runs_in
 from replay.worktree.changes import Change
 
 # How many of one step's files get a line of their own.
@@ -26,12 +31,10 @@ FILES_NAMED = 8
 
 
 class Tab(StrEnum):
+    BRIEF = "Brief"
+    CHANGES = "Changes"
     STEPS = "Steps"
     FINDINGS = "Findings"
-    FILES = "Files"
-    LEDGER = "Ledger"
-    DECISIONS = "Decisions"
-    SUMMARY = "Summary"
     TOUR = "Tour"
 
 
@@ -44,9 +47,9 @@ class Scope(StrEnum):
 
 
 class Stop(StrEnum):
-    """The ends of the tour. Findings come between."""
+    """The ends of the tour. Findings, chapters and their files come between."""
 
-    TASK = "The task"
+    BRIEF = "The brief"
     VERDICT = "The verdict"
 
 
@@ -61,11 +64,16 @@ class _Whereabouts(NamedTuple):
     subject: object
     in_detail: bool
     query: Query
+    # The diff that was being read, and the place in it. None while the log loads.
+    reading: tuple[Comparison, DiffLine | None] | None
 
 
 class ReviewState:
-    def __init__(self, review: Review, key: Path | None = None, *, presenting: bool = False) -> None:
+    def __init__(
+        self, review: Review, key: Path | None = None, *, presenting: bool = False, keys: Keys | None = None
+    ) -> None:
         self.review, self.audit, self.key = review, review.audit, key
+        self.keys = keys or Keys()
         self.mask = DisplayMask(self.audit.mask, anonymous=presenting, loading=True)
         self.presenting = presenting
         # Set when a record was opened in place of a log.
@@ -78,7 +86,9 @@ class ReviewState:
         self.up_to_date = False
         self.outline = Outline(self.audit.timeline)
         self.query = Query()
-        self.tab, self.scope = Tab.TOUR if presenting else Tab.STEPS, Scope.OWN
+        self.tab, self.scope = Tab.TOUR if presenting else Tab.BRIEF, Scope.OWN
+        # The titles of the brief's sections that show in full.
+        self.unfolded: set[str] = set()
         self.step: Step | None = None
         # The last finding visited, from which the next is counted.
         self.finding: Finding | None = None
@@ -87,6 +97,8 @@ class ReviewState:
         self.in_detail = self.zoomed = self.split = self.uncounted = self.playing = False
         # The list is above the detail, and has few rows.
         self.stacked = False
+        # The screen's columns and rows.
+        self.size = (0, 0)
         # Steps a second.
         self.speed = 2.0
         # Goes up whenever the same things have to be drawn anew.
@@ -101,28 +113,49 @@ class ReviewState:
         self._trail: list[_Whereabouts] = []
 
     @cached_property
-    def shipped(self) -> dict[str, int]:
-        """The final diff's paths, with their places in it."""
-        return {path: index for index, path in enumerate(self.audit.diffs.final_paths())}
+    def reading(self) -> Reading:
+        return Reading(self.review)
 
     @cached_property
-    def files(self) -> dict[str, list[File]]:
-        """Under their headings."""
-        shipped = self.shipped
-        others = [self.audit.worktree.files[path] for path in sorted(self.audit.worktree.files.keys() - shipped)]
-        outcomes = self.audit.report.file_outcomes
-        apart = [file for file in others if outcomes.get(file.path) in (FileOutcome.EARLIER, FileOutcome.OTHER_BRANCH)]
-        others = [file for file in others if file not in apart]
-        return {
-            "In the diff" if self.audit.branch else "Changed": [File(path) for path in shipped],
-            "Changed, not in the diff": [File(file.path) for file in others if file.changes],
-            "Only read": [File(file.path) for file in others if file.reads and not file.changes],
-            "Changed for other work": [File(file.path) for file in apart],
-        }
+    def runs(self) -> list[Run]:
+        return runs_in(self.audit)
+
+    @cached_property
+    def shipped(self) -> dict[str, int]:
+        """The final diff's paths, with their places in the reading order."""
+        paths = self.audit.report.reading_order or self.audit.diffs.final_paths()
+        return {path: index for index, path in enumerate(paths)}
+
+    @cached_property
+    def other_files(self) -> dict[str, list[File]]:
+        """Those that are not in the diff, under their headings."""
+        files, outcomes = self.audit.worktree.files, self.audit.report.file_outcomes
+        groups: dict[str, list[File]] = {"Changed, not in the diff": [], "Only read": [], "Changed for other work": []}
+        left_out, read, apart = groups.values()
+        for path in sorted(files.keys() - self.shipped):
+            if outcomes.get(path) in (FileOutcome.EARLIER, FileOutcome.OTHER_BRANCH):
+                apart.append(File(path))
+            elif files[path].changes or files[path].reads:
+                (left_out if files[path].changes else read).append(File(path))
+        return groups
+
+    @cached_property
+    def unasked_files(self) -> dict[str, Grounds]:
+        """Those that an action changed, and that nobody asked for or mentioned."""
+        rows = (row for row in self.audit.report.ledger.rows if row.is_file and row.steps)
+        return {row.subject: row.grounds for row in rows if row.grounds.is_undeclared}
 
     @property
     def stops(self) -> list[object]:
-        return [Stop.TASK, *self.marks.findings, Stop.VERDICT]
+        """The tour's. Of a long session's chapters, it leaves out those that the brief folds and that have no code."""
+        chapters = self.audit.report.brief.chapters
+        files: dict[Chapter | None, list[File]] = {chapter: [] for chapter in (*chapters, None)}
+        for path, placement in self.audit.report.reading_order.items():
+            if not placement.folded:
+                files[placement.chapter].append(File(path))
+        told = foremost(chapters)
+        walked = [stop for each in chapters if files[each] or each in told for stop in (each, *files[each])]
+        return [Stop.BRIEF, *self.marks.findings, *walked, *files[None], Stop.VERDICT]
 
     @property
     def subject(self) -> object:
@@ -131,7 +164,18 @@ class ReviewState:
 
     @property
     def has_list(self) -> bool:
-        return self.tab not in (Tab.SUMMARY, Tab.TOUR)
+        return self.tab not in (Tab.BRIEF, Tab.TOUR)
+
+    @property
+    def path_in_view(self) -> str | None:
+        """The file that the guided diff is at. None if something else is shown."""
+        subject = self.subject
+        return subject.path if isinstance(subject, File) and subject.path in self.reading.places else None
+
+    @property
+    def is_reading(self) -> bool:
+        """Whether the detail pane shows the guided diff, all of it."""
+        return self.ready and self.tab is Tab.CHANGES and (self.subject is None or self.path_in_view is not None)
 
     @property
     def finding_in_hand(self) -> Finding | None:
@@ -139,29 +183,31 @@ class ReviewState:
         for candidate in (self.pointed, self.subject):
             if isinstance(candidate, Finding):
                 return candidate
-        findings = self.findings_on(self.subject)
+        # Further down in a file's diff, its findings are out of sight.
+        findings = [] if isinstance(self.subject, File) and self.pointed else self.findings_on(self.subject)
         return self.finding if self.finding in findings else self.marks.foremost(findings)
 
     @property
     def note_subject(self) -> Step | Finding | None:
         """What a note would be on, unless it is on a shipped line."""
-        if isinstance(self.pointed, Finding):
+        if isinstance(self.pointed, Finding) or (self.tab is Tab.BRIEF and isinstance(self.pointed, Step)):
             return self.pointed
-        if isinstance(self.subject, Step | Finding):
-            return self.subject
-        return self.step if self.tab in (Tab.LEDGER, Tab.DECISIONS) and self.subject else None
+        return self.subject if isinstance(self.subject, Step | Finding) else None
+
+    def knows_file(self, path: str) -> bool:
+        """Whether Changes has a page for it."""
+        return path in self.reading.places or path in self.shipped or path in self.audit.worktree.files
 
     def findings_on(self, subject: object) -> list[Finding]:
         if isinstance(subject, File):
             return self.marks.by_path.get(subject.path, [])
-        if isinstance(subject, LedgerRow) and subject.is_file:
-            return self.marks.by_path.get(subject.subject, [])
-        steps = subject.steps if isinstance(subject, ChosenDoor | LedgerRow) else [subject]
-        return list(dict.fromkeys(f for step in steps if isinstance(step, Step) for f in self.marks.on(step)))
+        return list(self.marks.on(subject)) if isinstance(subject, Step) else []
 
     def revise(self) -> None:
         self.marks = Marks(self.review if self.ready else None, uncounted=self.uncounted)
         self.revision += 1
+        if self.ready:
+            self.reading.count_viewed()
 
     def select(self, subject: object, *, by_default: bool = False) -> None:
         """The cursor has moved in the list. Merely opening a list does not lose the reviewer's place in the steps."""
@@ -172,28 +218,47 @@ class ReviewState:
             return
         elif isinstance(subject, Finding):
             self.finding, self.step = subject, subject.first_step or self.step
-        elif isinstance(subject, ChosenDoor | LedgerRow) and subject.steps:
-            self.step = subject.steps[0]
+        elif isinstance(subject, File):
+            self.reading.go_to(DiffLine(subject.path))
 
     def open_tab(self, tab: Tab) -> None:
         if tab is Tab.FINDINGS and (finding := self.finding_in_hand):
             self._selected[tab] = finding
         if tab is Tab.STEPS and self.step:
             self.outline.unfold_to(self.step)
-        self.tab, self.scope, self.in_detail = tab, Scope.OWN, False
+        self.tab, self.scope, self.in_detail = tab, Scope.OWN, tab is Tab.CHANGES
 
-    def show_step(self, step: Step) -> None:
+    def show_code(self, place: DiffLine) -> None:
+        """In the whole change, if the diff that was being read lacks the file."""
+        reading = self.reading
+        if place.path not in reading.places and reading.comparison is not reading.whole:
+            self.compare(reading.whole)
+        if self.tab is not Tab.CHANGES and (self.tab is not Tab.TOUR or File(place.path) != self.subject):
+            self.open_tab(Tab.CHANGES)
+        self.select(File(place.path), by_default=True)
+        was_folded = place.path in reading.places and reading.is_folded(place.path)
+        reading.go_to(place)
+        if was_folded and not reading.is_folded(place.path):
+            self.revision += 1
+
+    def compare(self, comparison: Comparison) -> None:
+        self.reading.compare(comparison)
+        self._selected.pop(Tab.CHANGES, None)
+        self.revision += 1
+
+    def show_step(self, step: Step, *, itself: bool = False) -> None:
+        """With `itself`, a folded run that it begins is unfolded."""
         if self.query and not self.outline.lists(step):
             self.search("")
-        self.outline.unfold_to(step)
+        self.outline.unfold_to(step, itself=itself)
         self.tab, self.step = Tab.STEPS, step
 
     def show_finding(self, finding: Finding) -> None:
         """At its first step when among the steps, if it has one."""
         if self.tab is Tab.STEPS and finding.steps:
             self.show_step(finding.steps[0])
-        elif self.tab is not Tab.TOUR:
-            self.tab = Tab.FINDINGS
+        elif self.tab not in (Tab.TOUR, Tab.FINDINGS):
+            self.tab, self.in_detail = Tab.FINDINGS, False
         self.select(finding)
         self.scope = Scope.OWN
 
@@ -209,17 +274,37 @@ class ReviewState:
         changes = self.audit.worktree.changes_by(step) if isinstance(step, Action) and not self.record else ()
         self.contexts |= {c: self.audit.prior_reading(c) for c in changes[:FILES_NAMED] if c not in self.contexts}
 
+    @property
+    def can_go_back(self) -> bool:
+        return bool(self._trail)
+
+    @property
+    def is_replaying(self) -> bool:
+        """Whether a link has listed some steps alone, such as those behind a hunk."""
+        return self.can_go_back and "step" in self.query.terms
+
     def leave_trail(self) -> None:
         """Before a jump, so that `go_back` can undo it."""
-        self._trail.append(_Whereabouts(self.tab, self.scope, self.step, self.subject, self.in_detail, self.query))
+        reading = (self.reading.comparison, self.reading.at) if self.ready else None
+        self._trail.append(
+            _Whereabouts(self.tab, self.scope, self.step, self.subject, self.in_detail, self.query, reading)
+        )
 
     def go_back(self) -> bool:
         if not self._trail:
             return False
-        self.tab, self.scope, self.step, subject, self.in_detail, query = self._trail.pop()
+        self.tab, self.scope, self.step, subject, self.in_detail, query, reading = self._trail.pop()
+        if reading and self.tab is Tab.CHANGES:
+            self._return_to(*reading)
         self._selected[self.tab] = subject
         if query.text != self.query.text:
             self.search(query.text)
         if self.step:
             self.outline.unfold_to(self.step)
         return True
+
+    def _return_to(self, comparison: Comparison, place: DiffLine | None) -> None:
+        if comparison is not self.reading.comparison:
+            self.compare(comparison)
+        if place != self.reading.at:
+            self.reading.go_to(place)

@@ -11,7 +11,7 @@ from replay.standing.grounds import Grounds
 from replay.text.wording import listing
 from replay.tui.drawing.blocks import Block, fact
 from replay.tui.drawing.spans import Row, Span, joined
-from replay.tui.state.review_state import FILES_NAMED, File, ReviewState
+from replay.tui.state.review_state import FILES_NAMED, ReviewState
 from replay.tui.views import words
 from replay.tui.views.steps import OUTCOME_ROLES
 from replay.worktree.changes import Change, ReadState
@@ -36,11 +36,11 @@ def action_facts(state: ReviewState, action: Action) -> Iterator[Block]:
     if action.kind is Kind.SHELL:
         for label, paths in (("Reads", action.reads), ("Writes", action.writes), ("Deletes", action.deletes)):
             if paths:
-                yield fact(label, Span(mask.line(listing(paths, FILES_NAMED))), target=File(paths[0]))
+                yield fact(label, Span(mask.line(listing(paths, FILES_NAMED))), target=paths[0])
     if judged:
         yield from _judged_facts(state, judged)
         yield _tier(state, action, judged.tier)
-    if action.answer:
+    if action.answer and not action.is_question:
         yield fact("Reply", words.quoted(action.answer, mask))
     doubts = [
         "The command could not be fully analysed." * action.unreadable,

@@ -1,17 +1,16 @@
-"""A finding or a note, set off from what is around it."""
+"""A finding, set off from what is around it."""
 
 from collections.abc import Iterable, Sequence
 from functools import partial
 
 from replay.facts.quote import Quote
 from replay.policy.severity import Confidence
-from replay.review.remarks import Note
 from replay.rules.finding import Finding
 from replay.tui.drawing.blocks import GAP, Block, Each, Framed, One, paragraph
-from replay.tui.drawing.display_mask import DisplayMask
-from replay.tui.drawing.spans import Row, Span, clip, hang, joined, spread, width_of
+from replay.tui.drawing.spans import Row, Span, clip, joined, spread, when, width_of
 from replay.tui.state.review_state import ReviewState
 from replay.tui.views import words
+from replay.tui.views.notes import note_block
 
 _MESSAGE_LENGTH = 1000
 _RULE_WIDTH = 12
@@ -65,27 +64,17 @@ def finding_title(state: ReviewState, finding: Finding, width: int) -> Row:
     else:
         label = Span("suppressed" if finding.suppressed else finding.context.label if finding.context else "", "muted")
     noted = bool(state.review.notes_on(finding))
-    right = joined([[words.NEW] * state.review.is_new(finding), [words.NOTE] * noted, [label]], " ")
+    right = joined([when(state.review.is_new(finding), words.NEW), when(noted, words.NOTE), [label]], " ")
     if step := finding.first_step:
-        more = f" +{len(finding.steps) - 1}" * (len(finding.steps) > 1)
+        more = f" +{len(finding.steps) - 1}" if len(finding.steps) > 1 else ""
         where = Span(f"  step {step.number}{more}", "strong" if state.presenting else "muted")
-        left += [where] * (width_of([*left, where, *right]) < width)
+        left += when(width_of([*left, where, *right]) < width, where)
     return spread(left, right, width)
-
-
-def note_block(note: Note, mask: DisplayMask) -> Block:
-    return One(partial(note_rows, note, mask), note)
-
-
-def note_rows(note: Note, mask: DisplayMask, width: int) -> list[Row]:
-    first, *rest = mask(note.text).expandtabs(4).split("\n")
-    rows = hang([words.NOTE, Span(" ")], [Span(f"{mask.line(note.author)}: ", "note"), Span(first)], width)
-    return rows + [row for line in rest for row in hang([Span("  ")], [Span(line)], width)]
 
 
 def _quote_row(state: ReviewState, quote: Quote, width: int) -> list[Row]:
     """One row: the finding's own page has it in full."""
-    label = [Span(f"{state.mask.line(quote.label)} ", "muted")] * bool(quote.label)
+    label = when(quote.label, Span(f"{state.mask.line(quote.label)} ", "muted"))
     source = [words.link(quote.step, " step")] if quote.step and quote.step is not state.subject else []
     return [[*clip([*label, words.quoted(quote.text, state.mask)], width - width_of(source)), *source]]
 
@@ -93,8 +82,8 @@ def _quote_row(state: ReviewState, quote: Quote, width: int) -> list[Row]:
 def _status(state: ReviewState, finding: Finding) -> Iterable[Row]:
     mask = state.mask
     remarks = [
-        f"{finding.confidence.capitalize()} confidence." * (finding.confidence is not Confidence.HIGH),
-        "Provisional: the turn is still running." * finding.provisional,
+        "" if finding.confidence is Confidence.HIGH else f"{finding.confidence.capitalize()} confidence.",
+        "Provisional: the turn is still running." if finding.provisional else "",
         finding.suppressed and f"Suppressed by policy: {mask.line(finding.suppressed)}",
     ]
     if any(remarks):
@@ -102,7 +91,7 @@ def _status(state: ReviewState, finding: Finding) -> Iterable[Row]:
     if decision := state.marks.decisions[finding]:
         sign, role, _ = words.CHOICES[decision.choice]
         by = f"{sign} {decision.choice.label}, by {mask.line(decision.author)}"
-        carried = " (from the last sign-off)" * bool(decision.carried_from and not state.record)
+        carried = " (from the last sign-off)" if decision.carried_from and not state.record else ""
         yield [Span(by + carried, role), Span(decision.reason and f": {mask.line(decision.reason, _MESSAGE_LENGTH)}")]
     elif earlier := state.review.reopened(finding):
         before = f"Reopened by new evidence. Before: {earlier.choice.label}, by {mask.line(earlier.author)}"

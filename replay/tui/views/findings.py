@@ -11,7 +11,7 @@ from replay.session.steps import Speech, Step
 from replay.text.wording import count_of
 from replay.tui.drawing.blocks import GAP, Block, Each, heading, paragraph, remark
 from replay.tui.drawing.page import Page, pointing_at
-from replay.tui.drawing.spans import Row, Span, clip, hang, wrap
+from replay.tui.drawing.spans import Row, Span, hang, when, wrap_within
 from replay.tui.state.review_state import ReviewState
 from replay.tui.views import words
 from replay.tui.views.cards import finding_card, finding_row, finding_title
@@ -27,15 +27,15 @@ def findings_page(state: ReviewState) -> Page:
     others = [finding for finding in state.audit.findings if not finding.counts]
     row = partial(finding_row if state.stacked else _finding_rows, state)
     blocks: list[Block] = [Each(counted, row)] if counted else [paragraph(Span("✓ No findings.", "good"))]
-    if state.audit.report.notices:
-        blocks += [
-            GAP,
-            remark(f"{count_of(len(state.audit.report.notices), 'notice')} of what could not be checked: see Summary."),
-        ]
+    if notices := state.audit.report.notices:
+        blocks += [GAP, remark(f"The brief has {count_of(len(notices), 'notice')} of what could not be checked.")]
     if others and state.uncounted:
         blocks += [GAP, heading("Not counted"), Each(others, row)]
     elif others:
-        blocks += [GAP, remark(f"Not counted: {Contents(state.review).not_counted}. Press i to list them.")]
+        blocks += [
+            GAP,
+            remark(f"Not counted: {Contents(state.review).not_counted}. {state.keys['uncounted']} lists them."),
+        ]
     return pointing_at(state.subject, blocks)
 
 
@@ -54,9 +54,7 @@ def finding_page(state: ReviewState, finding: Finding, changes: Changes) -> Page
 
 def _finding_rows(state: ReviewState, finding: Finding, width: int) -> list[Row]:
     message = Span(state.mask.line(finding.message), "muted" if state.marks.decisions[finding] else "")
-    first, *rest = wrap([message], width)
-    rows = [first, clip([span for row in rest for span in row], width)] if rest else [first]
-    return [finding_title(state, finding, width), *rows, []]
+    return [finding_title(state, finding, width), *wrap_within([message], width, 2), []]
 
 
 def _chain(state: ReviewState, finding: Finding) -> Iterator[Block]:
@@ -78,6 +76,6 @@ def _chain(state: ReviewState, finding: Finding) -> Iterator[Block]:
 
 
 def _quote(state: ReviewState, quote: Quote, width: int) -> list[Row]:
-    label = [Span(f"{state.mask.line(quote.label)} ", "muted")] * bool(quote.label)
+    label = when(quote.label, Span(f"{state.mask.line(quote.label)} ", "muted"))
     lead = [Span("      └ " if quote.step else "", "faint")]
     return hang(lead, [*label, words.quoted(quote.text, state.mask)], width)

@@ -2,72 +2,141 @@
 
 from collections.abc import Iterator
 
+from replay.reports.brief.lines import More
+from replay.review.remarks import Note
 from replay.tui.drawing.diffs import DiffLine
-from replay.tui.drawing.spans import Row, Span, width_of
+from replay.tui.drawing.spans import Row, Span, when, width_of
+from replay.tui.state.lines import notes_on_line
 from replay.tui.state.review_state import ReviewState, Scope, Stop, Tab
 from replay.tui.widgets.bar import Hint, hints
 
-_ROOMY = 70
+# The name of a command, and a word or two for it.
+_Offer = tuple[str, str]
 
 
 def footer_row(state: ReviewState, status: Span, width: int) -> Row:
-    badges = [Span(" "), status, Span(" ")] * bool(status.text)
+    badges = [*when(status.text, Span(" "), status, Span(" ")), *_badges(state, width)]
+    room = width - width_of(badges)
+    wanted = (_hint(state, *offer) for offer in _wanted(state))
+    return [*badges, *hints(wanted, room, [] if status.text else [_hint(state, "help", "help")])]
+
+
+def _badges(state: ReviewState, width: int) -> Iterator[Span]:
     if state.playing:
-        badges.append(Span(f" ▶ {state.speed:g}/s ", "link badge"))
-    if state.query:
-        found = f"{len(state.outline.rows)}{'…' * state.outline.searching}"
-        badges.append(
-            Span(f" {found} for “{state.mask.line(state.query.text, width // 3)}” ", "medium badge", _key("/"))
+        yield Span(f" ▶ {state.speed:g}/s ", "link badge")
+    if state.is_reading and state.reading.searched:
+        yield Span(f" “{state.mask.line(state.reading.searched, width // 3)}” ", "medium badge", _action("search"))
+    elif state.query and state.tab is Tab.STEPS:
+        found = f"{len(state.outline.rows)}{'…' if state.outline.searching else ''}"
+        text = state.mask.line(state.query.text, width // 3)
+        yield Span(
+            f" {found} steps " if state.is_replaying else f" {found} for “{text}” ", "medium badge", _action("search")
         )
     if state.ready and len(state.review.reviewers) > 1:
-        badges.append(Span(f" {state.mask.line(state.review.author, 16)} ", "note badge", _key("w")))
-    room = width - width_of(badges)
-    return [*badges, *hints(_wanted(state, room), room, [_hint("?", "help")] * (not status.text))]
+        yield Span(f" {state.mask.line(state.review.author, 16)} ", "note badge", _action("hand-over"))
 
 
-def _wanted(state: ReviewState, width: int) -> Iterator[Hint]:
+def _wanted(state: ReviewState) -> Iterator[_Offer]:
     """The most pressing first."""
     if state.playing:
-        yield from (_hint("space", "pause"), Hint("+/-", "speed"))
+        yield from (("play", "pause"), ("more", "faster"), ("less", "slower"))
     if state.tab is Tab.TOUR:
-        yield from (_hint("space", "next"), *[_hint("S", "sign off")] * (state.subject is Stop.VERDICT))
-    if state.query and not state.in_detail:
-        yield Hint("esc", "show all", _key("escape"))
-    if isinstance(state.pointed, DiffLine) and state.pointed.author:
-        yield Hint("enter", f"step {state.pointed.author.number}")
-    if (finding := state.finding_in_hand) and not state.marks.decisions[finding] and not state.record:
-        spelled_out = [_hint("y", "accept"), _hint("x", "dismiss"), _hint("f", "fix")]
-        yield from spelled_out if width >= _ROOMY else [Hint("y/x/f", "decide")]
+        yield ("sign-off", "sign off") if state.subject is Stop.VERDICT else ("play", "next")
+    if state.ready and state.reading.anchor:
+        yield from (("note", "note"), ("blocking-note", "blocking note"), ("escape", "cancel"))
+        return
+    yield from _on_what_is_in_hand(state)
     if state.tab is Tab.TOUR:
-        yield from (*_note(state), Hint("←", "back", _key("left")), _hint("1", "steps"))
+        yield from _in_the_tour(state)
+    elif state.tab is Tab.BRIEF:
+        yield from _in_the_brief(state)
+    elif state.is_reading:
+        yield from _in_the_diff(state)
     else:
-        yield from _usual(state)
+        yield from _in_a_list(state)
 
 
-def _usual(state: ReviewState) -> Iterator[Hint]:
-    decided, needed = state.marks.decided, state.marks.needed
-    sign = [_hint("S", "sign off")] * (state.ready and not state.record and not state.up_to_date)
-    yield from sign * (decided == needed)
-    yield from [_hint("m", "copy Markdown"), _hint("E", "export")] * state.up_to_date
-    yield from [_hint("n", "next finding")] * bool(state.marks.findings)
-    yield from [_hint("A", "draft ADR")] * (state.tab is Tab.DECISIONS and bool(state.subject))
-    yield from [_hint("t", "tour")] * state.presenting
-    yield from [_hint("tab", "list" if state.in_detail else "detail")] * state.has_list
-    yield from (_hint("d", "diff"), *_note(state), *sign * (decided != needed))
-    yield from [_hint("s", "side by side")] * (state.scope is not Scope.OWN)
-    yield from [_hint("space", "play")] * (not state.playing)
-    yield from (_hint("/", "search"), _hint("o", "filter"), _hint("q", "quit"))
+def _on_what_is_in_hand(state: ReviewState) -> Iterator[_Offer]:
+    pointed = state.pointed
+    notes = notes_on_line(state, pointed) if isinstance(pointed, DiffLine) else [pointed]
+    if any(isinstance(note, Note) and note.is_open for note in notes):
+        yield from (("accept", "resolve"), ("reply", "reply"))
+    elif (finding := state.finding_in_hand) and not state.marks.decisions[finding] and not state.record:
+        yield from (("accept", "accept"), ("dismiss", "dismiss"), ("fix", "fix"))
 
 
-def _note(state: ReviewState) -> list[Hint]:
+def _in_the_tour(state: ReviewState) -> Iterator[_Offer]:
+    if state.path_in_view:
+        yield "file-viewed", "viewed"
+    yield from (*_note(state), ("previous-step", "back"), ("brief", "brief"))
+
+
+def _in_the_brief(state: ReviewState) -> Iterator[_Offer]:
+    if state.pointed is not None:
+        yield "open", "unfold or fold" if isinstance(state.pointed, More) else "open"
+    if state.ready and state.shipped:
+        yield "changes", "read the diff"
+    yield from (*_signing(state), *_next_finding(state), *_note(state), ("tour", "tour"), ("quit", "quit"))
+
+
+def _in_the_diff(state: ReviewState) -> Iterator[_Offer]:
+    reading, path = state.reading, state.path_in_view
+    done, total = reading.progress
+    if reading.searched:
+        yield from (("next-finding", "next match"), ("escape", "end the search"))
+    if done == total:
+        yield from _signing(state)
+    if path and reading.is_folded(path):
+        yield "fold", "unfold"
+    yield from (("viewed", "viewed"), ("next-hunk", "next hunk"), *_note(state))
+    if path:
+        yield "play", "replay"
+    yield "other-pane", "files" if state.in_detail else "diff"
+    yield from (("diff", "which diff"), ("search", "search"), ("more", "context"), ("select-lines", "range"))
+    if done != total:
+        yield from _signing(state)
+
+
+def _in_a_list(state: ReviewState) -> Iterator[_Offer]:
+    if state.can_go_back:
+        yield "back", "back"
+    if state.query and state.tab is Tab.STEPS and not (state.in_detail or state.is_replaying):
+        yield "escape", "show all"
+    if isinstance(state.pointed, DiffLine) and state.pointed.author:
+        yield "open", f"step {state.pointed.author.number}"
+    if state.step and state.tab is Tab.STEPS and state.outline.folded_run(state.step):
+        yield "fold", "unfold"
+    yield from (*_next_finding(state), ("other-pane", "list" if state.in_detail else "detail"), ("diff", "diff"))
+    yield from (*_note(state), *_signing(state))
+    if state.scope is not Scope.OWN:
+        yield "side-by-side", "side by side"
+    if not state.playing:
+        yield "play", "play"
+    yield from (("search", "search"), ("filter", "filter"), ("quit", "quit"))
+
+
+def _signing(state: ReviewState) -> Iterator[_Offer]:
+    if state.up_to_date:
+        yield from (("copy-markdown", "copy Markdown"), ("export", "export"))
+    elif state.ready and not state.record:
+        yield "sign-off", "sign off"
+
+
+def _next_finding(state: ReviewState) -> Iterator[_Offer]:
+    if state.marks.findings:
+        yield "next-finding", "next finding"
+
+
+def _note(state: ReviewState) -> Iterator[_Offer]:
     """Only where it opens the dialog: elsewhere, the note that is typed next would be taken as commands."""
-    on_line = isinstance(state.pointed, DiffLine) and state.pointed.line
-    return [_hint("a", "note")] * bool((on_line or state.note_subject) and not state.record)
+    is_on_code = isinstance(state.pointed, DiffLine) and (state.pointed.line or state.pointed.hunk is not None)
+    if (is_on_code or state.note_subject) and not state.record:
+        yield "note", "note"
 
 
-def _hint(key: str, label: str) -> Hint:
-    return Hint(key, label, _key(key))
+def _hint(state: ReviewState, command: str, label: str) -> Hint:
+    return Hint(state.keys[command], label, _action(command))
 
 
-def _key(key: str) -> str:
-    return f"command({key!r})"
+def _action(command: str) -> str:
+    return f"command({command!r})"

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 
+from replay.reports.contents import Contents
 from replay.review.record import Record
 from replay.review.signoff import Preview
+from replay.review.viewed import viewed_by
 from replay.text.striking import STRUCK
 from replay.text.wording import count_of, listing
 from replay.tui.drawing.blocks import GAP, Block, fact, heading, paragraph, remark
@@ -11,6 +13,7 @@ from replay.tui.drawing.code import Text
 from replay.tui.drawing.spans import Span
 from replay.tui.state.review_state import ReviewState
 from replay.tui.views import words
+from replay.tui.views.brief import section_blocks
 
 _ABOUT_WORDS = "Every sentence, command and path in the record, once. r shows it whole, with its ids and digests."
 
@@ -23,19 +26,21 @@ def preview_blocks(state: ReviewState, previewed: Preview, *, as_written: bool) 
         *previewed.warnings,
         *(f"“{text}” is still there, in a name that identifies something." for text in remaining),
     ]
-    blocks = [
-        fact("Verdict", Span(record.verdict.label, f"{words.VERDICT_ROLES[record.verdict]} strong")),
-        fact("By", Span(mask.line(listing(record.reviewers, 8)))),
-        fact("Signature", Span(mask.line(signature))),
-        fact("Task type", Span(state.review.task_type)),
-        fact("File", Span(record.path)),
-        *[fact("Struck", Span(count_of(len(state.review.struck), "passage")))] * bool(state.review.struck),
-        *(paragraph(Span(mask.line(warning), "medium")) for warning in warnings),
-        GAP,
-    ]
+    blocks = [fact("Verdict", Span(record.verdict.label, f"{words.VERDICT_ROLES[record.verdict]} strong"))]
+    facts = {
+        "By": listing(record.reviewers, 8),
+        "Viewed": viewed.summary if (viewed := viewed_by(record)) else "",
+        "Signature": signature,
+        "Task type": state.review.task_type,
+        "File": record.path,
+        "Struck": count_of(len(state.review.struck), "passage") if state.review.struck else "",
+    }
+    blocks += [fact(label, Span(mask.line(text))) for label, text in facts.items() if text]
+    blocks += [*(paragraph(Span(mask.line(warning), "medium")) for warning in warnings), GAP]
     if as_written:
         return [*blocks, Text(record.text, mask, "record.json")]
-    blocks += [remark(_ABOUT_WORDS), GAP]
+    brief = Contents(state.review, public=True).brief()
+    blocks += [*section_blocks(brief, mask), GAP, remark(_ABOUT_WORDS), GAP]
     for section, texts in _words_by_section(record).items():
         blocks += [heading(section.replace("_", " ").capitalize()), Text("\n".join(texts), mask), GAP]
     return blocks

@@ -4,17 +4,20 @@ import json
 from collections.abc import Iterator
 
 from replay.parsers.events import Kind
+from replay.parsers.tools import offered
 from replay.session.steps import Action, Handed, Marker, Speech, Step, Voice
 from replay.text.wording import count_of
 from replay.tui.drawing.blocks import GAP, Block, Place, fact, heading, paragraph, remark
 from replay.tui.drawing.code import Text
+from replay.tui.drawing.markdown import markdown_blocks
 from replay.tui.drawing.page import Page
 from replay.tui.drawing.spans import Span
 from replay.tui.state.review_state import ReviewState
 from replay.tui.views import words
 from replay.tui.views.action_facts import action_facts
-from replay.tui.views.cards import finding_cards, note_block
+from replay.tui.views.cards import finding_cards
 from replay.tui.views.changes import Changes
+from replay.tui.views.notes import note_block
 
 _SPEAKERS = {
     Voice.USER: "The user",
@@ -24,6 +27,7 @@ _SPEAKERS = {
 }
 _PLAN_SIGNS = {"done": Span("[x] ", "good"), "active": Span("[>] ", "link strong")}
 _CITATIONS = 3
+_QUESTION_LENGTH = 2000
 
 
 def step_page(state: ReviewState, step: Step, changes: Changes) -> Page:
@@ -39,13 +43,13 @@ def step_page(state: ReviewState, step: Step, changes: Changes) -> Page:
     elif isinstance(step, Handed):
         blocks += [
             heading("Handed over by the user", state.mask.line(step.name, 60)),
-            Text(step.text, state.mask, "text.md"),
+            *_prose(state, step.text),
         ]
     elif isinstance(step, Speech):
         # A record keeps only the name of what was handed over.
         speaker = Voice.USER if step.voice is Voice.BRIEF and not step.subagent else step.voice
-        # The first frame shows a prompt, and should not wait for a lexer to be imported.
-        blocks += [heading(_SPEAKERS[speaker]), Text(step.text, state.mask, "text.md" * state.ready)]
+        text = [Text(step.text, state.mask)] if speaker is Voice.USER else _prose(state, step.text)
+        blocks += [heading(_SPEAKERS[speaker]), *text]
     elif isinstance(step, Marker):
         blocks += [heading(step.milestone.capitalize()), Text(step.text, state.mask)]
     return Page(blocks, _first_match(state, blocks))
@@ -55,7 +59,7 @@ def what_it_did(state: ReviewState, action: Action, changes: Changes) -> Iterato
     mask = state.mask
     if action.command:
         elsewhere = action.cwd not in ("", action.session.cwd)
-        where = f"in {mask.line(action.cwd, 60)}" * elsewhere
+        where = f"in {mask.line(action.cwd, 60)}" if elsewhere else ""
         title = "The user's command" if action.by_user else "Command"
         yield from (heading(title, where), Text(action.command, mask, "command.sh"), GAP)
     if action.plan:
@@ -63,9 +67,27 @@ def what_it_did(state: ReviewState, action: Action, changes: Changes) -> Iterato
         for item in action.plan:
             yield paragraph(Span(mask.line(item.text)), lead=[_PLAN_SIGNS.get(item.state, Span("[ ] ", "muted"))])
         yield GAP
-    if action.proposal:
-        yield from (heading("Put to the user"), Text(action.proposal, mask, "text.md"), GAP)
+    if action.is_question and action.exchanges:
+        yield from _exchanges(state, action)
+    elif action.proposal:
+        yield from (heading("Put to the user"), *_prose(state, action.proposal), GAP)
     yield from changes.of_step(action)
+
+
+def _exchanges(state: ReviewState, action: Action) -> Iterator[Block]:
+    mask, options = state.mask, offered(action.arguments)
+    yield heading("Put to the user")
+    for question, answer in action.exchanges:
+        yield paragraph(Span(mask.line(question, _QUESTION_LENGTH), "strong"))
+        yield paragraph(Span(mask.line(answer, _QUESTION_LENGTH)), lead=[Span("● ", "user strong")])
+        passed_over = (label for label in options.get(question, ()) if label not in answer)
+        yield from (paragraph(Span(mask.line(label), "muted"), lead=[Span("○ ", "muted")]) for label in passed_over)
+        yield GAP
+
+
+def _prose(state: ReviewState, text: str) -> list[Block]:
+    """As it was written during a search, which goes by that, and while the log loads, which no import should slow."""
+    return markdown_blocks(text, state.mask) if state.ready and not state.query.words else [Text(text, state.mask)]
 
 
 def _setting(state: ReviewState, step: Step) -> Iterator[Block]:
@@ -84,11 +106,15 @@ def _setting(state: ReviewState, step: Step) -> Iterator[Block]:
 
 def _output(state: ReviewState, action: Action) -> Iterator[Block]:
     if output := action.output.text:
-        exit_code = f"exit {action.exit_code}" * (action.exit_code is not None)
+        exit_code = "" if action.exit_code is None else f"exit {action.exit_code}"
         lines = count_of(output.rstrip("\n").count("\n") + 1, "line")
-        aside = ", ".join(filter(None, [exit_code, lines, "cut short in the log" * action.truncated]))
-        language = action.reads[0] if len(action.reads) == 1 else "text.md" * (action.kind is Kind.SUBAGENT)
-        yield from (heading("Output", aside), Text(output, state.mask, language), GAP)
+        yield heading(
+            "Output", ", ".join(filter(None, [exit_code, lines, "cut short in the log" if action.truncated else ""]))
+        )
+        if action.kind is Kind.SUBAGENT:
+            yield from (*_prose(state, output), GAP)
+        else:
+            yield from (Text(output, state.mask, action.reads[0] if len(action.reads) == 1 else ""), GAP)
     elif action.kind is Kind.SHELL and action.answered:
         yield from (remark("A record keeps no output." if state.record else "No output in the log."), GAP)
 

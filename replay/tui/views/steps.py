@@ -5,12 +5,14 @@ from functools import partial
 from replay.facts.checks import Outcome
 from replay.facts.context import Context
 from replay.parsers.events import Gap, Kind, Status
-from replay.session.steps import Action, Step
+from replay.session.steps import Action, Speech, Step, Voice
 from replay.text.wording import count_of, listing
 from replay.tui.drawing.blocks import Each, Place, remark
+from replay.tui.drawing.markdown import styled_line
 from replay.tui.drawing.page import Page
-from replay.tui.drawing.spans import Row, Span, clip_start, fill, joined, spread, width_of
+from replay.tui.drawing.spans import Row, Span, clip, clip_start, fill, joined, spread, under, when, width_of
 from replay.tui.state.review_state import ReviewState
+from replay.tui.state.runs import Run, RunKind
 from replay.tui.views import words
 from replay.worktree.changes import ReadState
 
@@ -18,6 +20,7 @@ from replay.worktree.changes import ReadState
 _ROOMY = 76
 _KIND_WIDTH = 7
 _DEEPEST = 4
+_FOLDER_WIDTH = 16
 # How many steps back to look for the plan as it was.
 _PLAN_REACH = 500
 _RUNS = {Context.EARLIER: "Work before this change", Context.ELSEWHERE: "Other work"}
@@ -33,18 +36,30 @@ def steps_page(state: ReviewState) -> Page:
 
 
 def _listed_row(state: ReviewState, step: Step, width: int) -> list[Row]:
-    if state.query or step not in state.outline.folded_runs:
+    if not (run := state.outline.folded_run(step)):
         return step_row(state, step, width)
-    run, context = state.outline.runs[step], state.audit.report.context[step]
-    branches = dict.fromkeys(each.turn.branch for each in run if each.turn.branch)
-    where = f" on {state.mask.line(listing(list(branches), 2))}" if branches and context is Context.ELSEWHERE else ""
-    flagged = [finding for each in run for finding in state.marks.on(each)]
-    left = [
-        Span(f"{step.number:>{_digits(state)}} ", "muted"),
-        words.flag(flagged, state.marks),
-        Span(f" ▸ {_RUNS[context]}{where}", "muted"),
-    ]
-    return [spread(left, [Span(count_of(len(run), "step"), "muted")], width)]
+    flagged = [finding for each in run.steps for finding in state.marks.on(each)]
+    number = Span(f"{step.number:>{_digits(state)}} ", "muted")
+    left = [number, words.flag(flagged, state.marks), Span(" "), *_nesting(state, step), *_gist_of_run(state, run)]
+    is_noted = any(each in state.marks.notes for each in run.steps)
+    size = count_of(len(run.steps), "step") if run.kind is RunKind.OTHER_WORK else f"×{len(run.actions)}"
+    result = outcome(state, run.actions[-1]) if run.kind is RunKind.POLLING else []
+    return [spread(left, joined([when(is_noted, words.NOTE), result, [Span(size, "muted")]], " "), width)]
+
+
+def _gist_of_run(state: ReviewState, run: Run) -> Row:
+    first, mask = run.steps[0], state.mask
+    if run.kind is RunKind.POLLING:
+        return [Span("poll▸".ljust(_KIND_WIDTH), "muted"), words.gist(run.actions[-1], mask)]
+    if run.kind is RunKind.READING:
+        names = dict.fromkeys(path.rpartition("/")[2] for action in run.actions for path in action.reads)
+        searches = sum(not action.reads for action in run.actions)
+        parts = [*names, count_of(searches, "search", "searches")] if searches else names
+        return [Span("read▸".ljust(_KIND_WIDTH), "muted"), Span(mask.line(", ".join(parts)), "muted")]
+    context = state.audit.report.context[first]
+    branches = dict.fromkeys(each.turn.branch for each in run.steps if each.turn.branch)
+    where = f" on {mask.line(listing(list(branches), 2))}" if branches and context is Context.ELSEWHERE else ""
+    return [Span(f"▸ {_RUNS[context]}{where}", "muted")]
 
 
 def _digits(state: ReviewState) -> int:
@@ -58,19 +73,36 @@ def step_row(state: ReviewState, step: Step, width: int, *, brief: bool = False)
         words.flag(state.marks.on(step), state.marks),
         Span(" "),
         *_nesting(state, step),
-        kind._replace(text=f"{kind.text}{'▸' * (step in state.outline.folded)} ".ljust(_KIND_WIDTH)),
+        kind._replace(text=f"{kind.text}{'▸' if step in state.outline.folded else ''} ".ljust(_KIND_WIDTH)),
     ]
     right = joined(_remarks(state, step), " ")
     if width >= _ROOMY and state.ready and isinstance(step, Action):
         standing = words.standing(state.audit.report.actions[step].grounds.standing)
         right.append(standing._replace(text=f"  {standing.text:<10}"))
-    gist = Span("") if brief else words.gist(step, state.mask)
-    if isinstance(step, Action) and step.plan and (news := _news_in_plan(state, step)) not in step.target:
-        gist = gist._replace(text=f"{gist.text} · {state.mask.line(news)}")
-    if isinstance(step, Action) and step.kind in (Kind.READ, Kind.WRITE):
-        gist = gist._replace(text=clip_start(gist.text, width - width_of([*lead, *right]) - bool(right)))
-    row = spread([*lead, gist], right, width)
+    row = spread(
+        [*lead, *when(not brief, *_gist(state, step, width - width_of([*lead, *right]) - bool(right)))], right, width
+    )
     return [fill(row, width, "card") if step is step.turn.prompt and not brief else row]
+
+
+def _gist(state: ReviewState, step: Step, width: int) -> Row:
+    gist = words.gist(step, state.mask)
+    if isinstance(step, Speech) and step.voice in (Voice.AGENT, Voice.REASONING) and state.ready:
+        return under(styled_line(gist.text), gist.role)
+    if not isinstance(step, Action):
+        return [gist]
+    if step.is_question and step.exchanges:
+        return _exchange(state, step, width)
+    if step.plan and (news := _news_in_plan(state, step)) not in step.target:
+        return [gist._replace(text=f"{gist.text} · {state.mask.line(news)}")]
+    return [gist._replace(text=clip_start(gist.text, width))] if step.kind in (Kind.READ, Kind.WRITE) else [gist]
+
+
+def _exchange(state: ReviewState, action: Action, width: int) -> Row:
+    """The question gives way to its answer."""
+    labels = "; ".join(answer.partition(": ")[0] for _, answer in action.exchanges)
+    answer = clip([Span(f" → {state.mask.line(labels)}", "user")], width * 2 // 3)
+    return [*clip([Span(state.mask.line(action.proposal))], width - width_of(answer)), *answer]
 
 
 def outcome(state: ReviewState, action: Action) -> Row:
@@ -106,19 +138,19 @@ def _nesting(state: ReviewState, step: Step) -> Row:
 
 
 def _remarks(state: ReviewState, step: Step) -> list[Row]:
-    remarks = [[words.NOTE] * (step in state.marks.notes), [Span("rewound", "muted")] * step.rewound]
-    if step in state.outline.runs or (step is step.turn.prompt and step in state.audit.report.context):
-        remarks.append([Span(state.audit.report.context[step].label, "muted")])
+    remarks = [when(step in state.marks.notes, words.NOTE), when(step.rewound, Span("rewound", "muted"))]
+    if (step in state.outline.runs or step is step.turn.prompt) and (context := state.audit.report.context.get(step)):
+        remarks.append([Span(context.label, "muted")])
     if step in state.outline.folded and step is step.turn.steps[0]:
         hidden = [finding for each in step.turn.steps for finding in state.marks.on(each)]
-        remarks.append(
-            [words.flag(hidden, state.marks)] * bool(hidden) + [Span(f" +{len(step.turn.steps) - 1}", "muted")]
-        )
+        remarks.append([*when(hidden, words.flag(hidden, state.marks)), Span(f" +{len(step.turn.steps) - 1}", "muted")])
     if isinstance(step, Action):
         states = [change.read_state for change in state.audit.worktree.changes_by(step) if change.read_state]
+        folder = words.other_folder(step)
         remarks += [
-            [words.NEW] * (state.ready and state.review.is_new(step)),
-            [Span("not analysed", "medium")] * step.unreadable,
+            when(folder, Span(f"in {clip_start(state.mask.line(folder), _FOLDER_WIDTH)}", "muted")),
+            when(state.ready and state.review.is_new(step), words.NEW),
+            when(step.unreadable, Span("not analysed", "medium")),
             outcome(state, step) or [words.READ_STATES[max(states, key=list(ReadState).index)] for _ in states[:1]],
         ]
     return remarks

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from replay.parsers.events import Milestone
+from replay.parsers.patterns import regex
 from replay.policy.severity import Severity
 from replay.review.remarks import Choice, Verdict
 from replay.rules.finding import Finding
@@ -27,8 +28,18 @@ READ_STATES = {
 NOTE = Span("✎", "note")
 NEW = Span("new", "link strong")
 _STANDING_ROLES = {Standing.ASKED: "good", Standing.IMPLIED: "muted", Standing.UNDECLARED: "medium strong"}
-_VERB_ROLES = {"edit": "edit", "delete": "edit", "run": "run", "tool": "run", "web": "run", "agent": "link"}
+_VERB_ROLES = {
+    "edit": "edit",
+    "delete": "edit",
+    "run": "run",
+    "tool": "run",
+    "web": "run",
+    "agent": "link",
+    "asks": "user",
+}
 _VOICE_ROLES = {Voice.USER: "user strong", Voice.AGENT: "muted", Voice.REASONING: "muted quiet", Voice.BRIEF: "muted"}
+# Only to a folder that is spelled out: what `$(…)` runs has to be seen.
+_LEADING_CD = regex(r"""\A\s*cd (?P<folder>"[^"$`\n]+"|'[^'\n]+'|[\w./~@+:-]+) *(?:&&|;|\n)\s*(?=\S)""")
 _MILESTONES = {
     Milestone.COMPACTION: "Context compacted",
     Milestone.REWIND: "Rewound",
@@ -71,9 +82,28 @@ def gist(step: Step, mask: DisplayMask) -> Span:
     else:
         assert isinstance(step, Action)
         # Run together, a script's lines would read as another command.
-        return Span(mask.line(step.target, line_break=" ↵ " if step.command else " "))
+        return Span(mask.line(_short_target(step), line_break=" ↵ " if step.command else " "))
     # Rewound words were taken back. A rewound action still happened.
     return Span(mask.line(text), f"{role} struck" if step.rewound else role)
+
+
+def other_folder(action: Action) -> str:
+    """Returns where a command's leading `cd` goes, from the repository's top if it is inside. Empty for the top."""
+    leading = _LEADING_CD.match(action.command or "")
+    folder, root = leading["folder"].strip("\"'").rstrip("/") if leading else "", action.session.root
+    return "" if folder in (root, action.session.cwd, ".") else folder.removeprefix(f"{root}/")
+
+
+def _short_target(action: Action) -> str:
+    if action.command:
+        command, root = _LEADING_CD.sub("", action.command, 1), action.session.root
+        return command.replace(f" {root}/", " …/") if root.count("/") > 1 else command
+    if not action.through_mcp:
+        return action.target
+    server, _, name = action.tool.removeprefix("mcp__").partition("__")
+    # A plugin's server is named after both, and many tools repeat their server's name.
+    server = server.rpartition("_")[2] if server.startswith("plugin_") else server.removeprefix("claude_ai_")
+    return action.target.replace(action.tool, f"{server}: {name.removeprefix(f'{server}_')}", 1)
 
 
 def link(step: Step, words: str = "step") -> Span:

@@ -70,10 +70,10 @@ class Pager(Painted, can_focus=True):
         place = self.viewport.nearest(self.cursor)
         return self.viewport.item(place).target if place else None
 
-    def show(self, blocks: Sequence[Block], top: Place | None = None) -> None:
+    def show(self, blocks: Sequence[Block], top: Place | None = None, cursor: Place | None = None) -> None:
         """A new page."""
-        self.cursor = top or Place()
-        self.viewport.top = Spot(self.cursor)
+        self.cursor = cursor or top or Place()
+        self.viewport.top = Spot(top or Place())
         self._to_reveal = False
         self.update(blocks)
 
@@ -98,7 +98,7 @@ class Pager(Painted, can_focus=True):
 
     def action_move(self, direction: int) -> None:
         """Scrolls instead, through an item that is taller than the pane or rows that the cursor cannot rest on."""
-        spots = self._settle()
+        spots = self._settle(for_a_key=True)
         if not spots:
             return
         edge = spots[-1] if direction > 0 else spots[0]
@@ -112,7 +112,7 @@ class Pager(Painted, can_focus=True):
         self.scroll_rows(direction)
 
     def action_page(self, direction: int) -> None:
-        before = self._settle()
+        before = self._settle(for_a_key=True)
         self.scroll_rows(direction * max(1, self.viewport.height - 2))
         after = self.viewport.visible()
         if after == before:
@@ -122,7 +122,7 @@ class Pager(Painted, can_focus=True):
         self._move_to(self._usable(after[row].place, direction), reveal=False)
 
     def action_edge(self, direction: int) -> None:
-        self._settle()
+        self._settle(for_a_key=True)
         if place := self.viewport.last() if direction > 0 else self.viewport.nearest(Place()):
             self.viewport.top = Spot(place, len(self.viewport.item(place).rows) if direction > 0 else 0)
             self._move_to(self._usable(place, -direction), reveal=False)
@@ -205,9 +205,10 @@ class Pager(Painted, can_focus=True):
             row = emphasise(row, ranges, "match")
         return row
 
-    def _settle(self) -> list[Spot]:
+    def _settle(self, *, for_a_key: bool = False) -> list[Spot]:
         """Layout waits until it is needed, so that moves made between two frames cost nothing."""
-        if not (size := self.size):
+        # A key can come before the pane that it moves has been given a size.
+        if not (size := self.size or (for_a_key and self.app.size)):
             return []
         self.viewport.resize(size.width - _EDGES, size.height)
         self.cursor = self.viewport.nearest(self.cursor) or Place()

@@ -1,6 +1,7 @@
 """Who wrote each changed line of one file."""
 
 from collections import Counter
+from collections.abc import Mapping
 from functools import cached_property
 
 from replay.session.steps import Action
@@ -30,3 +31,9 @@ class Trace:
     @cached_property
     def unexplained(self) -> list[Line]:
         return [line for line, author in self.authors.items() if author is None and line not in self.respaced]
+
+    def carried_to(self, other: FileDiff, same: Mapping[Line, Line]) -> "Trace":
+        """Returns what is known of another diff's lines, given those of them that are lines of this one."""
+        trace = Trace(other, {line: self.authors[own] for line, own in same.items()})
+        trace.respaced = {line for line, own in same.items() if own in self.respaced}
+        return trace
