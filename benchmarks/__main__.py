@@ -7,12 +7,12 @@ from functools import cache
 from pathlib import Path
 
 import replay
-from benchmarks import auditing, following, history, reviewing
+from benchmarks import auditing, following, history, reading, reviewing
 from benchmarks.growing import grow
 from benchmarks.isolation import AGENT_VARIABLES
 from benchmarks.measuring import Figures
 
-_PARTS = ("audit", "screen", "live", "hook", "history")
+_PARTS = ("audit", "screen", "diff", "live", "hook", "history")
 
 
 def main() -> None:
@@ -42,6 +42,7 @@ def main() -> None:
                 + reviewing.measure_keys(folder)
                 + reviewing.measure_large_files(folder)
             ),
+            "diff": lambda: reading.measure(folder),
             "live": lambda: following.measure_pane(log_of(1)) + following.measure_pane(log_of(size)),
             "hook": lambda: following.measure_hook(log_of(5)),
             "history": lambda: history.measure(folder),

@@ -36,7 +36,7 @@ def measure_start(log: Path) -> Figures:
 def measure_keys(folder: Path) -> Figures:
     chance = random.Random(1)
     with Terminal("-m", "replay", "audit", str(_long_session(folder)), columns=120) as screen:
-        screen.shows(f"/{_STEPS}")
+        screen.shows("To decide")
         screen.rest_until_idle()
 
         def jump(number: int) -> float:
@@ -54,7 +54,7 @@ def measure_keys(folder: Path) -> Figures:
                 times.append(screen.shows(f"{number}/{_STEPS}"))
             return times
 
-        screen.press("1")
+        screen.press("3")
         jumps = [jump(chance.randrange(1, _STEPS)) for _ in range(_TRIES // 2)]
         steps = walk()
         screen.press("d")
@@ -86,9 +86,9 @@ def measure_large_files(folder: Path) -> Figures:
             out.write(records.call("Write", {"file_path": f"/home/dev/shop/{name}", "content": content}, "Written"))
     steps, figures = 1 + 2 * len(files), []
     with Terminal("-m", "replay", "audit", str(log), columns=120) as screen:
-        screen.shows(f"/{steps}")
+        screen.shows("To decide")
         screen.rest_until_idle()
-        screen.press("1g1\r")
+        screen.press("3g1\r")
         screen.rest(0.5)
         for number, label in enumerate(files, 1):
             screen.press("l")
@@ -109,6 +109,9 @@ def _long_session(folder: Path) -> Path:
                 content = "".join(f"value_{line} = {line}\n" for line in range(100)) + f"mark = {number};\n"
                 out.write(records.call("Write", {"file_path": path, "content": content}, "File created"))
                 versions[path] = number
+            elif number % 3 == 0:
+                # Three searches in a row would fold into one row.
+                out.write(records.call("Bash", {"command": f"python3 src/part{number % _FILES}.py"}, "none"))
             elif number % 7 < 2:
                 edit = {"old_string": f"mark = {versions[path]};", "new_string": f"mark = {number};"}
                 out.write(records.call("Edit", {"file_path": path} | edit, "Updated"))

@@ -25,6 +25,7 @@ _LONGEST_COLOURED = 400
 _TAB = 4
 # Indentation, after the line number that a reading tool may have put in front.
 _INDENT = re.compile(r" *+(?:\d++[→:| ] *)?")
+_STANDS_ALONE = re.compile(r"""\w(?:(?!\"\"\"|\'\'\'|/\*|<<)[^`]){0,200}[\w)\];"']""")
 _ROLES = {
     "Comment": "comment",
     "Keyword": "keyword",
@@ -103,7 +104,9 @@ class Source:
         lines, reach = self.lines, range(index, max(0, index - _MARGIN), -1)
         paragraphs = [at for at in reach if lines[at].strip() and not lines[at - 1].strip()]
         otherwise = 0 if index <= _MARGIN else next(iter(paragraphs), index)
-        return next((at for at in paragraphs if not lines[at][0].isspace()), otherwise)
+        first = next((at for at in paragraphs if not lines[at][0].isspace()), otherwise)
+        # A table of one-line statements has no paragraphs, and nothing in it runs on to the next line.
+        return index if all(map(_STANDS_ALONE.fullmatch, lines[first : index + 1])) else first
 
 
 def _coloured(lines: Sequence[str], lexer: "Lexer") -> Iterator[Row]:
