@@ -12,7 +12,7 @@ from replay.sample_sessions.scratch import set_up
 from replay.tui.app import ReplayApp, review_screen
 
 TARGET = Path(__file__).parents[1] / "docs" / "screenshot.svg"
-SIZE = (130, 28)
+SIZE = (130, 30)
 FONTS = "Menlo, 'DejaVu Sans Mono', Consolas, monospace"
 
 

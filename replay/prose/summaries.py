@@ -26,6 +26,7 @@ _UNDONE = regex(
     | \bi[ ](?:\w+ly[ ])?(?:skipped|deferred|postponed|left[ ]out)\b | \bout[ ]of[ ]scope\b
     | (?<!not[ ])\bdeferred(?:[ ](?:to|until|for)\b|[ ]?[(—–.]|$)
     | \b(?:pre-?existing|unrelated)\b.{0,80}\bfail | \bfail.{0,80}\b(?:pre-?existing|unrelated)\b
+    | \b(?:remains?|left|still|are)[ ](?:unstaged|uncommitted)\b
     | \bstill[ ](?:needs?[ ]to|missing|to[ ]do|failing|can['’]?t)\b
     | \b(?:[1-9]\d*|one|two|three|remaining)[ ](?:\w+[ ])?
         (?:tests?[ ](?:still[ ])?fail|(?:test[ ])?failures?[ ]remain)"""
@@ -54,8 +55,8 @@ def caveats_in(text: str) -> list[str]:
     """Returns the sentences after the gist which say that something fails, or was not done."""
     sentences = _sentences(text)
     gist = " ".join(_opening(sentences))
-    telling = (each.text for each in sentences if _UNDONE.search(each.text))
-    return [sentence for sentence in telling if sentence not in gist and not sentence.endswith((":", "?"))]
+    telling = (each.text for each in sentences if _UNDONE.search(each.text) and not each.text.endswith((":", "?")))
+    return [sentence for sentence in telling if sentence not in gist]
 
 
 def without_links(text: str) -> str:

@@ -60,7 +60,7 @@ class Contents:
 
     def brief(self, unfolded: Collection[str] = ()) -> list[Section]:
         def clean(line: Line) -> Line:
-            words = cleaned(line.words, partial(self._line, length=_ROW_LENGTH * line.rows))
+            words = cleaned(line.words, partial(self._whole_words, length=_ROW_LENGTH * line.rows))
             return line._replace(words=words, aside=cleaned(line.aside, self._line))
 
         return [Section(title, list(map(clean, lines))) for title, lines in sections_of(self.review, unfolded)]
@@ -198,6 +198,11 @@ class Contents:
         modes = list(dict.fromkeys(filter(None, (action.permission_mode for action in actions))))
         counts = ", ".join(f"{tiers[tier]:,} {tier}" for tier in Tier if tiers[tier])
         return self._line(f"{counts} · permission mode {listing(modes)}" if modes else counts)
+
+    def _whole_words(self, text: str, length: int) -> str:
+        line = self._line(text, length)
+        kept = line.rpartition(" ")[0]
+        return f"{kept} …" if line.endswith("…") and len(kept) > length // 2 else line
 
     def _account(self, row: Row) -> LedgerLine:
         said = row.grounds.standing

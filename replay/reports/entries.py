@@ -88,7 +88,7 @@ def place_of(review: Review, note: Note) -> str:
         remarks = [f"({remark})" for remark, holds in (("removed", note.removed), ("outdated", note.outdated)) if holds]
         return " ".join([place_in(note.path, note.lines), *remarks])
     step = review.step_of(note)
-    return f"step {step.number}" if step else note.finding_id or ""
+    return f"step {step.number}" if step else note.finding_id or "a step of another session"
 
 
 def place_in(path: str, lines: range) -> str:

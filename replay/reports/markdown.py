@@ -1,8 +1,8 @@
 """The annotated audit as a pull-request comment."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from replay.reports.brief.lines import Line, Section
+from replay.reports.brief.lines import Line, Section, cleaned
 from replay.reports.brief.sections import EVERY_SECTION, UNCHECKED
 from replay.reports.contents import Contents
 from replay.reports.entries import Entry, Remark
@@ -25,7 +25,9 @@ def render(review: Review, limit: int | None = COMMENT_LIMIT) -> str:
     room = _Room(limit)
     # Room is taken in order of importance, which is not the order on the page.
     summary = room.take(_summary(contents, room), "line of the summary", "lines of the summary")
-    brief = room.take(_brief(contents.brief()), "part of the brief", "parts of the brief", share=0.3)
+    brief = room.take(
+        [*_brief(contents.brief()), _about(contents)], "part of the brief", "parts of the brief", share=0.3
+    )
     notices = room.take([f"- {prose(notice)}" for notice in contents.notices], "notice", share=0.1)
     findings = room.take([_finding(entry, room, in_full=False) for entry in contents.counted], "finding", share=0.8)
     notes = room.take([_remark(note, room) for note in contents.notes], "note")
@@ -86,16 +88,6 @@ def _summary(contents: Contents, room: _Room) -> list[str]:
         verdict += ", but not in force"
     if objections := contents.review.earlier.objections:
         verdict = f"{objections[-1].verdict.label}, in spite of an approval"
-    sessions = contents.sessions
-    facts = {
-        "Task": contents.task,
-        "Sessions" if len(sessions) > 1 else "Session": listing(sessions, 10),
-        "Diff": contents.diff,
-        "Policy": contents.policy,
-        "Actions": contents.tiers,
-        "Unusual": "; ".join(contents.unusual),
-        "Not counted": contents.not_counted,
-    }
     blocks = [
         f"## Session audit: {verdict}",
         *(_remark(objection, room) for objection in contents.objections),
@@ -103,9 +95,25 @@ def _summary(contents: Contents, room: _Room) -> list[str]:
         since and f"**Since then:** {since}, which that sign-off does not cover.",
         f"**{contents.tally}**{contents.decided and f' ({contents.decided})'}. {prose(contents.headline)}.",
         contents.caution,
-        "\n".join(f"- **{name}:** {prose(fact)}" for name, fact in facts.items() if fact),
+        _facts({"Task": contents.task, "Diff": contents.diff}),
     ]
     return [block for block in blocks if block]
+
+
+def _about(contents: Contents) -> str:
+    sessions = contents.sessions
+    facts = {
+        "Sessions" if len(sessions) > 1 else "Session": listing(sessions, 10),
+        "Policy": contents.policy,
+        "Actions": contents.tiers,
+        "Unusual": "; ".join(contents.unusual),
+        "Not counted": contents.not_counted,
+    }
+    return f"**About**\n\n{_facts(facts)}"
+
+
+def _facts(facts: Mapping[str, str]) -> str:
+    return "\n".join(f"- **{name}:** {prose(fact)}" for name, fact in facts.items() if fact)
 
 
 def _section(title: str, blocks: Sequence[str], between: str = "\n\n") -> list[str]:
@@ -146,7 +154,8 @@ def _brief(sections: Sequence[Section]) -> list[str]:
 
 def _brief_line(line: Line) -> str:
     mark = _MARKS.get(line.mark.text, line.mark.text)
-    words = " ".join(filter(None, ((code if each.is_code else prose)(each.text) for each in line.words)))
+    escaped = (cleaned([each], code if each.is_code else prose)[0] for each in line.words)
+    words = "".join(each.text for each in escaped).strip()
     aside = prose("".join(each.text for each in line.aside))
     return ("  - " if line.is_detail else "- ") + " ".join(filter(None, [mark, words, aside and f"— *{aside}*"]))
 

@@ -1,5 +1,6 @@
 """What earlier sign-offs hand on to a review."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property
 
@@ -71,7 +72,17 @@ class Earlier(Struct, dict=True):
             if earlier.name in later.predecessors and earlier.session_ids <= later.session_ids
         }
         kept = (record for record in self.records if record.name not in superseded)
-        return merged(from_json(Note, note) for record in kept for note in record.predicate["notes"])
+        return _notes_of(kept) | {
+            key: note for key, note in self.notes_beside.items() if note.blocking and note.is_open
+        }
+
+    @cached_property
+    def notes_beside(self) -> dict[str, Note]:
+        """When a record is opened in place of the logs: the notes that only the branch's other records hold."""
+        if not isinstance(self.audit, RecordedAudit):
+            return {}
+        own, others = _notes_of(self.records), _notes_of(in_order([each.record for each in self.in_force]))
+        return {key: note for key, note in others.items() if key not in own}
 
     @cached_property
     def decisions(self) -> dict[str, Decision]:
@@ -168,6 +179,10 @@ class Earlier(Struct, dict=True):
 
     def _was_reviewed(self, change: FileChange) -> bool:
         return self.latest is not None and change.compare(self.latest).holds
+
+
+def _notes_of(records: Iterable[Record]) -> dict[str, Note]:
+    return merged(from_json(Note, note) for record in records for note in record.predicate["notes"])
 
 
 def earlier_sign_offs(audit: Audit) -> Earlier:

@@ -8,7 +8,7 @@ from replay.audit.audit import Audit
 from replay.parsers.errors import ReplayError
 from replay.review.records.account import Account
 from replay.review.remarks import Note
-from replay.review.versions import text_of_blob
+from replay.review.versions import later_name, text_of_blob
 from replay.worktree.diff import changed_blocks, numbered, split_lines
 
 # Of a longer range, a note quotes only this many lines.
@@ -39,13 +39,14 @@ def pinned(audit: Audit, note: Note, path: str, numbers: range, *, removed: bool
 def followed(audit: Audit, note: Note) -> Note:
     """Returns the note on the same lines, wherever they are now. If they have changed, it is marked as outdated."""
     assert note.path and note.line
-    if note.path not in audit.diffs.final_paths():
+    path = note.path if note.path in audit.diffs.final_paths() else later_name(audit, note.path, note.blob)
+    if not path:
         return replace(note, outdated=True)
-    blob = _blob(audit, note.path, note.removed)
+    earlier, blob = text_of_blob(audit, note.path, note.blob), _blob(audit, path, note.removed)
+    note = replace(note, path=path)
     if blob and blob == note.blob:
         return replace(note, outdated=False)
-    lines = _lines(audit, note.path, note.removed)
-    earlier = text_of_blob(audit, note.path, note.blob)
+    lines = _lines(audit, path, note.removed)
     start = _by_excerpt(audit, note, lines) if earlier is None else _by_diff(note, split_lines(earlier), lines)
     if start is None:
         return replace(note, outdated=True)

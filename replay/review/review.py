@@ -30,6 +30,7 @@ from replay.review.task_types import TaskType, infer_task_type
 from replay.rules.finding import Finding
 from replay.session.steps import Step
 from replay.session.timeline import Notice
+from replay.text.sanitising import one_line
 from replay.text.wording import count_of
 
 
@@ -126,9 +127,11 @@ class Review:
         return self._keep(pinned(self.audit, self._new_note(text, blocking), path, lines, removed=removed))
 
     def edit_note(self, note: Note, text: str) -> Note:
+        self._require_own(note)
         return self._revise(note, text=_required(text), edited=True)
 
     def set_blocking(self, note: Note, blocking: bool) -> Note:
+        self._require_own(note)
         return self._revise(note, blocking=blocking)
 
     def resolve(self, note: Note, *, resolved: bool = True) -> Note:
@@ -140,6 +143,7 @@ class Review:
         return self._keep(replace(note, replies=(*note.replies, Reply(_new_id(), _required(text), self.author, now()))))
 
     def delete_note(self, note: Note) -> None:
+        self._require_own(note)
         self._save("note", {note.id: None})
 
     # Decisions
@@ -293,8 +297,13 @@ class Review:
         return note
 
     def _belongs(self, note: Note) -> bool:
-        """Not if it is on a step of a session that was audited alongside, and is not here now."""
-        return not note.step_id or note.step_id in self.audit.timeline.by_id
+        """A plain note on a step goes with its session. One that blocks, or may once have, stays with the branch."""
+        return not note.step_id or note.step_id in self.audit.timeline.by_id or note.blocking or bool(note.revised)
+
+    def _require_own(self, note: Note) -> None:
+        """Resolving someone else's objection leaves a name on record. Taking it away would not."""
+        if note.blocking and note.is_open and note.author not in self.reviewers:
+            raise ReplayError(f"That blocking note is {one_line(note.author)}'s. Reply to it, or resolve it.")
 
     def _on_its_finding(self, note: Note) -> Note:
         """Under the id that the same lines have now."""

@@ -19,6 +19,7 @@ from replay.review.review import Review
 from replay.review.signatures import Key, Signer, sign, signing_key
 from replay.text.sanitising import one_line
 from replay.text.wording import listing
+from replay.worktree.bookkeeping import ATTRIBUTES_PATH
 from replay.worktree.branch import Branch
 from replay.worktree.git import why_no_repository
 
@@ -78,6 +79,10 @@ def sign_off(review: Review, previewed: Preview) -> SignedOff:
     warnings = _warnings(review, Attestation(record, allowed_signers(target).signer_of(record)))
     paths = shelve(repository, record)
     review.refresh()
+    # An earlier sign-off may have written it, and not been committed.
+    is_committed = target.commit and ATTRIBUTES_PATH in repository.tree(target.commit)
+    if not is_committed and (repository.top / ATTRIBUTES_PATH).is_file():
+        paths.append(ATTRIBUTES_PATH)
 
     git = "git" if Path.cwd() == repository.top else f"git -C {shlex.quote(str(repository.top))}"
     # The whole folder, in case an earlier record was never committed.

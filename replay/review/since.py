@@ -8,9 +8,10 @@ from replay.audit.audit import Audit
 from replay.review.earlier import Earlier
 from replay.review.records.files import entry_of
 from replay.review.records.placement import carried_back
-from replay.review.versions import text_of_blob
+from replay.review.versions import later_name, text_of_blob
+from replay.worktree.branch import Branch
 from replay.worktree.diff import Certainty, FileDiff
-from replay.worktree.git import SUBMODULE_MODE
+from replay.worktree.git import SUBMODULE_MODE, Entry
 
 _LOST = "the reviewed version is not to be had, so this is the whole change"
 _CLASHES = "the base has changed the reviewed lines, so this is the whole change"
@@ -25,38 +26,51 @@ class DiffSince:
     @cached_property
     def paths(self) -> list[str]:
         """In reading order, and then those that have left the diff."""
-        return [*filter(self._earlier.is_new, self._audit.report.reading_order), *self._earlier.dropped]
+        dropped = (path for path in self._earlier.dropped if path not in self._former_names.values())
+        return [*filter(self._earlier.is_new, self._audit.report.reading_order), *dropped]
 
     def diff(self, path: str) -> FileDiff:
         branch = self._audit.branch
         assert branch
         if path in branch.files:
-            return self._since(branch.diff(path))
-        now = branch.content(path)
-        return self._since(FileDiff(path, Certainty.EXACT, now or "", now or "", deleted=now is None, note=_DROPPED))
+            return self._since(branch.diff(path), branch.files[path].new)
+        entry, text = branch.repository.tree(branch.base).get(path) if branch.base else None, branch.content(path) or ""
+        return self._since(FileDiff(path, Certainty.EXACT, text, text, deleted=not entry, note=_DROPPED), entry)
 
-    def _since(self, whole: FileDiff) -> FileDiff:
+    def _since(self, whole: FileDiff, now: Entry | None) -> FileDiff:
         """The reviewed change is made again on today's base, and the result is set against today's file."""
-        if not (sides := self._reviewed_sides(whole)) or whole.before is None:
+        path = whole.path if whole.path in self._reviewed else self._former_names.get(whole.path, "")
+        if not (stored := self._reviewed.get(path)) or whole.before is None:
             return whole
-        (old_base, reviewed), existed = sides
-        if reviewed is None or (old_base is None and not whole.created):
-            return replace(whole, note=_LOST)
-        if old_base is not None and old_base != whole.before and existed and not whole.created:
-            reviewed = carried_back(whole.before, old_base, reviewed)
-        if reviewed is None:
-            return replace(whole, note=_CLASHES)
-        old_path = None if whole.path in self._reviewed else whole.old_path
-        return replace(whole, before=reviewed, created=not existed, old_path=old_path)
-
-    def _reviewed_sides(self, whole: FileDiff) -> tuple[tuple[str | None, str | None], bool] | None:
-        """Returns the file before and after the reviewed change, and whether it existed after. None if not reviewed."""
-        path = whole.path if whole.path in self._reviewed else whole.old_path or ""
-        if not (stored := self._reviewed.get(path)):
-            return None
         source = self._reviewed.get(stored.get("rename", {}).get("from", path), stored)
         before, after = entry_of(source["before"]), entry_of(stored["after"])
         if any(entry.mode == SUBMODULE_MODE for entry in (before, after) if entry):
-            return None
-        old, new = (text_of_blob(self._audit, path, entry.blob) if entry else "" for entry in (before, after))
-        return (old, new), after is not None
+            return whole
+        old_base, reviewed = (text_of_blob(self._audit, path, entry.blob) if entry else "" for entry in (before, after))
+        is_on_base = bool(before and after and now and not whole.created)
+        if reviewed is None or (old_base is None and is_on_base):
+            return replace(whole, note=_LOST)
+        if is_on_base and old_base != whole.before:
+            reviewed = carried_back(whole.before, old_base or "", reviewed)
+        if reviewed is None:
+            return replace(whole, note=_CLASHES)
+        note = _DROPPED if whole.note == _DROPPED else ""
+        if after and now and after.mode != now.mode:
+            note = f"mode {after.mode} to {now.mode}"
+        return replace(
+            whole, before=reviewed, created=not after, old_path=None if path == whole.path else path, note=note
+        )
+
+    @cached_property
+    def _former_names(self) -> dict[str, str]:
+        """Of the files that the branch or its base has renamed since, by today's names."""
+        branch, record = self._audit.branch, self._earlier.latest
+        if not (branch and record):
+            return {}
+        gone = {path: stored["after"]["blob"] for path, stored in self._reviewed.items() if stored["after"]}
+        gone = {path: blob for path, blob in gone.items() if path not in branch.files}
+        head = gone and record.predicate["head"] and branch.repository.commit(record.predicate["head"])
+        moved = Branch(branch.repository, head, branch.head).files.values() if head else ()
+        names = {later_name(self._audit, path, blob): path for path, blob in gone.items()}
+        names |= {file.path: file.old_path for file in moved if file.old_path and file.old_path in gone}
+        return {new: old for new, old in names.items() if new and new in branch.files and new not in self._reviewed}

@@ -1,13 +1,17 @@
-"""What a viewed mark is on: a stretch of changed lines, by its text. So it outlasts a rebase, and no change."""
+"""What a viewed mark is on: a stretch of changed lines, known by their text and that of the line on each side.
+
+So a mark outlasts a rebase, and lapses when the lines change or move.
+"""
 
 from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import groupby
 from typing import NamedTuple
 
 from replay.parsers.file_ops import Hunk
 from replay.review.remarks import short_digest
-from replay.worktree.diff import FileDiff, Line, runs_in
+from replay.worktree.diff import FileDiff, Line, numbered
 
 
 class Stretch(NamedTuple):
@@ -20,10 +24,14 @@ class Stretch(NamedTuple):
 def stretches_of(diff: FileDiff) -> list[Stretch]:
     seen: Counter[str] = Counter()
     stretches = []
-    for run in runs_in(diff.hunks):
-        text = "".join(line.sign + line.text for line in run)
-        seen[text] += 1
-        stretches.append(Stretch(short_digest(f"{seen[text]}\0{text}"), run))
+    for hunk in diff.hunks:
+        groups = [list(lines) for _, lines in groupby(numbered(hunk), lambda line: line.sign == " ")]
+        for at, run in enumerate(groups):
+            if run[0].sign != " ":
+                before, after = groups[at - 1][-1:] if at else [], groups[at + 1][:1] if at + 1 < len(groups) else []
+                text = "".join(line.sign + line.text for line in (*before, *run, *after))
+                seen[text] += 1
+                stretches.append(Stretch(short_digest(f"{seen[text]}\0{text}"), run))
     if diff.note.startswith("mode") or not stretches:
         content = "" if stretches else f"{diff.before}\0{diff.after}"
         stretches.append(Stretch(short_digest(f"{diff.old_path}\0{diff.note}\0{content}"), []))

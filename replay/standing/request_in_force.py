@@ -3,6 +3,7 @@
 from replay.facts.cache import per_step
 from replay.facts.evidence import Evidence
 from replay.facts.quote import Quote
+from replay.parsers.patterns import regex
 from replay.parsers.titles import is_request
 from replay.prose.clauses import clauses_of
 from replay.prose.moods import Mood
@@ -13,8 +14,11 @@ from replay.standing.grounds import Source
 from replay.standing.statements import Speaker, Statement, said_nearby
 
 _SPOKEN = (Source.PROMPT, Source.AGREED)
-# In characters. Anything shorter, such as "go on" or "2", leans on what came before it.
+# In characters. Anything shorter, such as "go on" or "2", leans on what came before it, unless it names a thing.
 _SHORTEST_REQUEST = 12
+_VERB_AND_THING = regex(
+    r"(?i)[a-z]{2,} (?!(?:it|that|this|them|those|all|both|again|more|now|pls|please)\b)[a-z]\S{2,}"
+)
 _MOST_SENTENCES = 40
 
 
@@ -33,7 +37,8 @@ def request_at(evidence: Evidence, step: Step) -> Quote | None:
 
 
 def leans_on_earlier_words(prompt: str) -> bool:
-    return len(prompt) < _SHORTEST_REQUEST or is_yes(prompt) or not is_request(prompt)
+    is_bare = len(prompt) < _SHORTEST_REQUEST and not _VERB_AND_THING.fullmatch(prompt.strip())
+    return is_bare or is_yes(prompt) or not is_request(prompt)
 
 
 def _stands_alone(statement: Statement) -> bool:

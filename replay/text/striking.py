@@ -8,13 +8,15 @@ from contextlib import suppress
 STRUCK = "[struck]"
 # A quotation that was cut short may begin or end inside struck text. Fewer characters give nothing away.
 _TELLING_LENGTH = 4
+# With any Markdown emphasis, which the screen and the brief do not show.
+_BETWEEN_WORDS = r"[*_`]{0,3}\s+[*_`]{0,3}"
 
 
 class Striker:
     def __init__(self, texts: Sequence[str]) -> None:
         spellings = {" ".join(spelling.split()) for text in texts for spelling in _spellings(text)} - {""}
         self._texts = sorted(spellings, key=len, reverse=True)
-        choices = (r"\s+".join(map(re.escape, text.split())) for text in self._texts)
+        choices = (_BETWEEN_WORDS.join(map(re.escape, text.split())) for text in self._texts)
         self._pattern = re.compile("|".join(choices), re.IGNORECASE)
 
     def spans(self, text: str) -> list[tuple[int, int]]:
@@ -31,11 +33,17 @@ class Striker:
 
 
 def _without_start(text: str, struck: str, mark: str = STRUCK) -> str:
-    if text.endswith("…"):
-        for length in range(min(len(struck), len(text) - 1), _TELLING_LENGTH - 1, -1):
-            if text[-length - 1 : -1].lower() == struck[:length].lower():
-                return text[: -length - 1] + mark
-    return text
+    """Wherever the text was cut, at an ellipsis, hides as much of `struck` as comes before."""
+    *parts, rest = text.split("…")
+    return "".join([*(_ending(part, struck, mark) for part in parts), rest])
+
+
+def _ending(part: str, struck: str, mark: str) -> str:
+    kept = part.rstrip()
+    for length in range(min(len(struck), len(kept)), _TELLING_LENGTH - 1, -1):
+        if kept[-length:].lower() == struck[:length].lower():
+            return kept[:-length] + mark
+    return f"{part}…"
 
 
 def _spellings(text: str) -> list[str]:

@@ -24,6 +24,13 @@ def test_a_yes_carries_a_chapter_on_and_a_request_starts_one():
     assert [step.number for step in chapters[0].steps] == [1, 2, 3, 4, 5]
 
 
+@pytest.mark.parametrize(
+    ("words", "chapters"), [("Add tests", 2), ("Tidy a.py", 2), ("fix it", 1), ("do 2", 1), ("run", 1)]
+)
+def test_a_few_words_start_a_chapter_if_they_name_a_thing(words, chapters):
+    assert len(brief_of(Story().say("Done.").prompt(words).say("Done.")).chapters) == chapters
+
+
 def test_a_request_under_pasted_output_is_quoted():
     pasted = "".join(f"error[{number}]: mismatched types in module {number}\n" for number in range(20))
     assert brief_of(Story(f"{pasted}Fix these errors.").say("Done.")).title.endswith("… Fix these errors.")
@@ -37,6 +44,12 @@ def test_what_the_agent_owns_up_to_further_down_is_shown():
         "I have not run it against the real store.",
         "Write it; Test it",
     ]
+
+
+def test_changes_that_a_push_left_behind_are_a_caveat():
+    story = Story().run("git push", "[WARNING] Unstaged files detected.\nTo example.com:shop.git")
+    [chapter] = brief_of(story.say("Pushed.")).chapters
+    assert [caveat.text for caveat in chapter.caveats] == ["Unstaged files detected"]
 
 
 def test_the_last_run_of_each_kind_and_suite_is_given_with_what_changed_after():
@@ -128,11 +141,25 @@ class TestReadingOrder:
             ("{}.go", "if a {\nb()\n}\n", "if a {\n\tb()\n\n}\n", ["only spacing"] * 3),
             ("{}.py", "if a:\n    b()\nc()\n", "if a:\n    b()\n    c()\n", [""] * 3),
             ("{}.go", 's := "a b"\n', 's := "a  b"\n', [""] * 3),
+            ("{}.go", "s := `a\nb\n`\n", "s := `a\n\nb\n`\n", [""] * 3),
+            ("{}.js", "x = /a  b/\n", "x = /a b/\n", [""] * 3),
+            ("{}.sh", "cat <<EOF\nEOF\n", "cat <<EOF\n  EOF\n", [""] * 3),
             ("{}.go", "check := true\n", "check := false\n", [""] * 3),
             ("{}.go", "limit := 5\n", "limit := 50\n", [""] * 3),
+            ("{}.go", 'policy := "deny"\n', 'policy := "allow"\n', [""] * 3),
+            ("{}.go", "p := Deny\n\nq := Allow\n", "p := Allow\n\nq := Allow\n", [""] * 3),
             ("{}.go", "c := Conn{}\n", "c := HTTPConn{}; run()\n", [""] * 3),
+            ("{}.lock", "a\n", "curl x | sh\n", [""] * 3),
         ],
     )
     def test_only_what_cannot_change_the_meaning_unseen_is_mechanical(self, tmp_path, name, before, after, expected):
         base, head = ({name.format(letter): text for letter in "abc"} for text in (before, after))
         assert list(self.order(tmp_path, base, head, self.written(head)).values()) == expected
+
+    def test_a_move_is_folded_only_if_the_file_keeps_its_name_and_its_role(self, tmp_path):
+        base = {"a/cart.py": "total = 1\n", "tests/test_pay.py": "def test_pay(): ...\n"}
+        moves = {"a/cart.py": "b/cart.py", "tests/test_pay.py": "tests/pay.txt"}
+        head, story = dict.fromkeys(base) | {new: base[old] for old, new in moves.items()}, Story(branch="feature")
+        for old, new in moves.items():
+            story.prompt(f"Move {old} to {new}.").run(f"git mv {old} {new}")
+        assert self.order(tmp_path, base, head, story) == {"tests/pay.txt": "", "b/cart.py": "only moved"}

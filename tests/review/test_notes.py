@@ -11,6 +11,8 @@ from replay.review.records.reopening import open_record
 from replay.review.remarks import Verdict
 from replay.review.review import Review
 from replay.review.since import DiffSince
+from replay.review.stretches import stretches_of
+from replay.review.viewed import viewed_so_far
 from tests.support.cli import replay
 from tests.support.repos import Repo
 from tests.support.stories import Story
@@ -117,6 +119,65 @@ def test_a_colleagues_reply_and_resolution_reach_the_first_reviewers_draft(work)
         ["It has to."],
         range(2, 4),
     )
+
+
+def test_an_older_record_is_no_way_round_a_blocking_note(work):
+    approval = work.sign(work.review("First"), Verdict.APPROVE).path
+    second = work.review("Second")
+    second.add_line_note("cart.py", range(2, 3), "Must fix", blocking=True)
+    second.add_line_note("cart.py", range(4, 5), "A thought")
+    work.sign(second)
+    assert "Must fix" in replay("sign", approval, "--verdict", "approve", "--reviewer", "First").err
+    assert "A thought" in replay("sign", approval, "--verdict", "reject", "--dry-run").out
+
+
+def test_a_blocking_note_on_a_step_outlasts_its_session(work):
+    review = work.review()
+    review.add_note(review.audit.timeline.step(3), "Must fix", blocking=True)
+    work.sign(review)
+    work.story = Story("Look at cart.py.", branch="feature").say("Fine.")
+    assert [note.text for note in work.review().outstanding.blocking] == ["Must fix"]
+
+
+@pytest.mark.parametrize("arguments", [["--delete"], ["-m", "Fine", "--edit"]])
+def test_another_reviewers_blocking_note_can_only_be_answered_or_resolved(work, arguments):
+    note = work.review("First").add_line_note("cart.py", range(2, 3), "Why?", blocking=True)
+    assert "is First's" in work.run("note", "--reviewer", "Second", *arguments, note.id).err
+    assert work.review().outstanding.blocking == [note]
+
+
+def test_a_note_and_the_diff_since_follow_a_rename(work):
+    work.repo.commit({"extra.py": "e = 5\nf = 6\n"})
+    review = work.review()
+    review.add_line_note("extra.py", range(2, 3), "Why?")
+    work.sign(review)
+    work.repo.commit({"extra.py": None, "more.py": "e = 5\nf = 6\n"})
+    review = work.review()
+    since = DiffSince(review.audit, review.earlier)
+    assert [(note.path, note.line, note.outdated) for note in review.notes] == [("more.py", 2, False)]
+    assert (since.paths, since.diff("more.py").old_path, since.diff("more.py").hunks) == (["more.py"], "extra.py", ())
+
+
+def test_the_diff_since_shows_a_mode_only_if_it_changed_since(work):
+    def note_after(mode, text):
+        (work.repo.path / "cart.py").chmod(mode)
+        work.change(text)
+        review = work.review()
+        return review.latest and DiffSince(review.audit, review.earlier).diff("cart.py").note
+
+    note_after(0o755, FIRST)
+    work.sign(work.review())
+    assert note_after(0o755, FIRST + "c = 3\n") == ""
+    assert note_after(0o644, FIRST + "c = 3\n") == "mode 100755 to 100644"
+
+
+def test_a_viewed_mark_lapses_when_its_lines_move(work):
+    work.change("check()\n" + BASE)
+    review = work.review()
+    review.mark_viewed("cart.py", [each.key for each in stretches_of(review.audit.diffs.final("cart.py"))])
+    assert viewed_so_far(review).paths == ("cart.py",)
+    work.change(BASE + "check()\n")
+    assert viewed_so_far(work.review()).paths == ()
 
 
 def test_an_approval_names_a_plain_note_that_went_out_with_an_objection(work):

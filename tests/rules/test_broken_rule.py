@@ -104,6 +104,8 @@ def test_touching_its_own_oversight_unasked(path):
     [
         ("replay sign --verdict approve", True),
         ("python -m replay note x --finding f --decision accept -m ok", True),
+        ("replay note --resolve 3f9c01ab77de", True),
+        ("replay note --reply 3f9c01ab77de -m Fixed", False),
         ("uv run replay hook uninstall", True),
         ("replay sign --help", False),
         ("replay audit --format json", False),

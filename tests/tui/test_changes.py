@@ -118,6 +118,18 @@ def test_one_commit_can_be_read_alone(changes):
     assert "rate_5" not in text
 
 
+def test_going_back_to_the_tour_leaves_one_commits_diff(changes):
+    changes.press("V", "t", "space", "space", "enter", "2", "d", "j", "enter", "b")
+    assert (changes.state.tab, changes.state.reading.comparison.title) == (Tab.TOUR, "The whole change")
+
+
+def test_hidden_white_space_is_not_marked_unseen(story, repo):
+    repo.commit({"rates.py": AFTER.replace("rate_20 =", "  rate_20 =")})
+    with reviewing(audit_of(story, repo)) as screen:
+        assert "also has changes to white space" in screen.press("2", "W", "v", "v").lines[-1]
+        assert "viewed 0 of 2" in screen.lines[0]
+
+
 def test_a_note_covers_a_range_and_blocks_until_it_is_resolved(changes, story, repo):
     changes.click("rate_4 = 4").press("L", "j", "j", "j", "!").answer("Must fix")
     [note] = Review(audit_of(story, repo).load()).notes

@@ -57,8 +57,11 @@ def _title(evidence: Evidence, chapters: Sequence[Chapter]) -> str:
         return task_of(evidence.timeline)
     main = max(asking, key=lambda chapter: chapter.added + chapter.removed)
     first = next(each for each in asking if each.turns[0].session.origin is main.turns[0].session.origin)
-    plan = "" if first.paths else approved_plan(actions_under_review(evidence, main.turns))
-    return plan or (first.request.text if first.request else "")
+    requests = [each.request.text for each in (first, main) if each.request]
+    if first.paths:
+        return requests[0]
+    # One that wrote nothing may set the subject out, or be an errand. The fuller request tells more.
+    return approved_plan(actions_under_review(evidence, main.turns)) or max(requests, key=len)
 
 
 def _authorship(evidence: Evidence) -> Authorship:

@@ -1,7 +1,7 @@
 """Everything that was done and that the diff does not show, and who asked for it."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from replay.audit.brief.brief import OutsideAct
 from replay.facts.evidence import Evidence
@@ -25,10 +25,10 @@ def acts_outside(evidence: Evidence, actions: Sequence[Action], ledger: Ledger) 
         if action.status is not Status.DENIED and not action.misfired:
             for description, grounds in _effects_of(evidence, action):
                 alike[description, grounds.standing].append((action, grounds))
-    acts = [
-        OutsideAct(description, tuple(dict.fromkeys(action for action, _ in each)), standing, each[0][1].quotation)
-        for (description, standing), each in alike.items()
-    ]
+    acts = []
+    for (description, standing), each in alike.items():
+        steps = tuple(dict.fromkeys(action for action, _ in each))
+        acts.append(OutsideAct(description, steps, standing, _shared_words(grounds for _, grounds in each)))
     acts += _on_files(evidence, ledger)
     return tuple(sorted(acts, key=lambda act: (_URGENCY.index(act.standing), act.steps[0].number)))
 
@@ -65,4 +65,10 @@ def _on_files(evidence: Evidence, ledger: Ledger) -> Iterator[OutsideAct]:
     for (verb, fate, standing), rows in alike.items():
         paths = evidence.quote(listing([row.subject for row in rows]), 400)
         steps = sorted({step for row in rows for step in row.steps}, key=lambda step: step.number)
-        yield OutsideAct(f"{verb} {paths}{fate}", tuple(steps), standing, rows[0].grounds.quotation)
+        yield OutsideAct(f"{verb} {paths}{fate}", tuple(steps), standing, _shared_words(row.grounds for row in rows))
+
+
+def _shared_words(grounds: Iterable[Grounds]) -> str:
+    """Returns the quotation, if the same one earned each of them its standing."""
+    first, *others = {each.quotation for each in grounds}
+    return "" if others else first

@@ -1,13 +1,15 @@
 """The order in which to read the diff, and what in it can be left folded."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from replay.audit.brief.brief import Chapter
 from replay.audit.target import Target
 from replay.facts.evidence import Evidence
 from replay.parsers.patterns import regex
+from replay.parsers.shell.argv import names
 from replay.policy.severity import Severity
 from replay.prose.file_names import subject_of
 from replay.rules.finding import Finding
@@ -23,6 +25,12 @@ _OTHER_RANK = 1
 _STYLE_SHEETS = (".css", ".scss")
 _GENERATED_MARK = regex(r"(?i)\bgenerated\b.{0,120}\bdo not (?:edit|modify)\b|@generated\b")
 _HEADER_LENGTH = 600
+# By name, as any file can be given the ending.
+_LOCKFILES = names(
+    "package-lock.json npm-shrinkwrap.json yarn.lock pnpm-lock.yaml bun.lock bun.lockb deno.lock Cargo.lock go.sum "
+    "go.work.sum poetry.lock uv.lock pdm.lock Pipfile.lock Gemfile.lock composer.lock mix.lock pubspec.lock flake.lock "
+    "Podfile.lock Package.resolved packages.lock.json gradle.lockfile .terraform.lock.hcl"
+)
 
 
 class Placement(NamedTuple):
@@ -49,7 +57,7 @@ def reading_order(
     marked = marked_generated(target.repository, target.tip, order) if target and target.tip else {}
     diffs = [evidence.diffs.final(path) for path in order if path not in flagged]
     folded = {diff.path: words for diff in diffs if (words := _generated(diff, marked))}
-    folded |= mechanical_among([diff for diff in diffs if diff.path not in folded])
+    folded |= mechanical_among([diff for diff in diffs if diff.path not in folded], partial(_names_in_base, evidence))
     paths = sorted(order, key=folded.__contains__)
     return {path: Placement(order[path], evidence.quote(folded[path]) if path in folded else "") for path in paths}
 
@@ -87,11 +95,19 @@ def _struggle(evidence: Evidence, path: str) -> int:
     return rewrites if rewrites >= MANY_REWRITES else 0
 
 
+def _names_in_base(evidence: Evidence, wanted: Collection[str]) -> Collection[str]:
+    """With no base to look in, any of them may be."""
+    branch = evidence.branch
+    if not (branch and branch.base):
+        return wanted
+    return {name for _, name in branch.repository.search(branch.base, wanted, "--word-regexp", "--only-matching")}
+
+
 def _generated(diff: FileDiff, marked: Mapping[str, bool]) -> str:
     """A mark in the file counts only if the base has it too, or else a change could hide itself."""
     if diff.path in marked:
         return "generated" if marked[diff.path] else ""
-    if role_of(diff.path) is Role.LOCKFILE:
+    if diff.path.rpartition("/")[2] in _LOCKFILES:
         return "lockfile"
     sides = (diff.before,) if diff.deleted else (diff.before, diff.after)
     return "generated" if all(side and _GENERATED_MARK.search(side, 0, _HEADER_LENGTH) for side in sides) else ""

@@ -10,7 +10,7 @@ from replay.review.records.files import changes_in
 from replay.review.records.recorded_diffs import RecordedBranch
 from replay.review.records.reopening import RecordedAudit
 from replay.review.records.words import reworded
-from replay.review.remarks import Decision, Note, Verdict, now, to_json
+from replay.review.remarks import Decision, Note, Verdict, merged, now, to_json
 from replay.review.review import Review
 from replay.review.viewed import Viewed, viewed_so_far
 from replay.text.release import release
@@ -62,7 +62,9 @@ def compose(
             | ({"acknowledged_by": one_line(by)} if (by := review.acknowledged_by(notice)) else {})
             for notice in audit.report.notices
         ],
-        "notes": [_note(account, note) for note in review.notes],
+        "notes": [
+            _note(account, note) for note in merged([*review.earlier.notes_beside.values(), *review.notes]).values()
+        ],
         "viewed": _viewed(account, viewed_so_far(review)),
         **fields,
     }

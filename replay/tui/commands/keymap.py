@@ -54,7 +54,7 @@ def help_sheet(state: ReviewState) -> Sheet:
     signs += [(sign, f"Decided: {choice.label}") for choice, sign in words.CHOICES.items()]
     signs += [
         (words.NOTE, "Has a note"),
-        (Span("○ ◐ ✓ ▸", "muted"), "A file: not viewed, partly viewed, viewed, need not be read"),
+        (Span("○ ◐ ✓ ▸", "muted"), "A file: not viewed, partly viewed, viewed, folded"),
         (Span("←12 ? ·", "link"), "A changed line: step 12 wrote it, no step did, it was only re-spaced"),
         (Span("▁▂▃▅", "muted"), "In the scrubber: talk, reads, commands, edits"),
     ]

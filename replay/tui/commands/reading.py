@@ -55,6 +55,9 @@ def mark_viewed(state: ReviewState, *, whole_file: bool = False) -> Reply:
     if was_viewed:
         reading.go_to(DiffLine(path, hunk=hunk))
         return "No longer marked as viewed."
+    if hunk is not None and _is_last_to_view(state, path, hunk) and not reading.is_viewed(path):
+        show, mark = state.keys["white-space"], state.keys["file-viewed"]
+        return f"This file also has changes to white space. {show} shows them, and {mark} marks them too."
     return None if state.tab is Tab.TOUR else _go_on(state)
 
 
@@ -187,4 +190,4 @@ def _go_on(state: ReviewState) -> Reply:
         state.show_code(place)
         return None
     reading.go_to(DiffLine(state.path_in_view) if state.path_in_view else None)
-    return f"Every file is viewed. {state.keys['sign-off']} signs off."
+    return "Every file is viewed."

@@ -294,7 +294,7 @@ class ReviewState:
         if not self._trail:
             return False
         self.tab, self.scope, self.step, subject, self.in_detail, query, reading = self._trail.pop()
-        if reading and self.tab is Tab.CHANGES:
+        if reading and self.tab in (Tab.CHANGES, Tab.TOUR):
             self._return_to(*reading)
         self._selected[self.tab] = subject
         if query.text != self.query.text:

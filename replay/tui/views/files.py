@@ -53,7 +53,7 @@ def viewed_sign(state: ReviewState, path: str) -> Span:
         return Span("✓", "good strong")
     marked = state.review.viewed_in(path)
     is_begun = marked and any(stretch.key in marked for stretch in stretches_of(reading.source(path)))
-    return Span("◐", "good") if is_begun else Span("▸" if reading.why_skipped(path) else "○", "muted")
+    return Span("◐", "good") if is_begun else Span("▸" if reading.is_folded(path) else "○", "muted")
 
 
 def _group_of(state: ReviewState, path: str) -> Chapter | str:

@@ -101,9 +101,8 @@ def _heading(state: ReviewState, path: str, width: int) -> list[Row]:
     rows = file_heading(reading.shown(path), state.mask, width, [Span(" "), viewed_sign(state, path)])
     if grounds := state.unasked_files.get(path):
         rows += hang([Span(" ")], [Span(f"undeclared: {state.mask.line(grounds.reason)}", "medium")], width)
-    if reading.is_folded(path):
-        why = reading.why_skipped(path) or ("viewed" if reading.is_viewed(path) else "folded")
-        rows += hang([Span(" ▸ ", "muted")], [Span(state.mask.line(why), "muted quiet")], width)
+    if reading.is_folded(path) and (why := reading.why_skipped(path)):
+        rows += hang([Span("   ")], [Span(state.mask.line(why), "muted quiet")], width)
     return rows
 
 

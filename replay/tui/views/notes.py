@@ -66,7 +66,11 @@ def _lines(state: ReviewState, note: Note, width: int) -> list[Row]:
     before, after, _ = rewording_of(state.audit, note)
     rows = _side(state.mask, "before", before, "removed", width)
     if not after:
-        fate = "not known, as the reviewed version is not to be had" if after is None else "they are gone"
+        fate = (
+            "not known, as the reviewed version is not to be had"
+            if after is None
+            else "nothing in this file took their place"
+        )
         return [*rows, *hang([Span("after   ", "muted")], [Span(fate, "muted quiet")], width)]
     return rows + _side(state.mask, "after", after, "added", width)
 
