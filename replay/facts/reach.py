@@ -16,6 +16,8 @@ from replay.prose.words import stem, stem_set, stems_in, words_in
 from replay.session.steps import Action
 from replay.text.wording import listing
 
+GIT_REMOTE, CODE_HOST = "the git remote", "the code host"
+
 
 class Reach(NamedTuple):
     # "a database"
@@ -60,7 +62,7 @@ _PLACES = (
     _Place("a hosted service", "stripe twilio rclone s3cmd sendmail mail", "account bucket email", private=True),
     _Place("a public tunnel", "ngrok cloudflared localtunnel", "tunnel", private=True),
     _Place("a container", "docker podman docker-compose nerdctl", "docker container image compose", private=False),
-    _Place("the code host", "gh glab", "github gitlab", private=False),
+    _Place(CODE_HOST, "gh glab", "github gitlab", private=False),
 )
 _MAY_REACH = (Purpose.OUTSIDE, Purpose.RUN, Purpose.GIT, Purpose.INSTALL)
 # These work on local files alone.
@@ -222,7 +224,7 @@ def _by_push(command: Command, current: str | None) -> Reach:
         source, branch = refspec.lstrip("+").rpartition(":")[0], destination_of(refspec)
         if source and (current if source == "HEAD" else destination_of(source)) != branch and is_shared(branch):
             return Reach(branch, f"pushes {source} straight to {branch}", Effect(Act.PUSH, where=branch))
-    return Reach("the git remote", "pushes to the git remote", Effect(Act.PUSH))
+    return Reach(GIT_REMOTE, f"pushes to {GIT_REMOTE}", Effect(Act.PUSH))
 
 
 def _by_download(command: Command, feeder: Command) -> Reach | None:

@@ -64,9 +64,9 @@ def test_work_that_the_base_holds_is_counted_apart(repo, two_changes):
 
 def test_the_screen_folds_it_into_one_row(repo, two_changes):
     with reviewing(audit_of(two_changes, repo)) as screen:
-        screen.go_to(1)
+        screen.press("3", "home")
         assert "▸ Work before this change 5 steps" in screen.cursor_line
-        assert "customer-exports" not in screen.text
+        assert "customer-exports" not in screen.press("j").text
         assert f"run {WIPE}" in screen.go_to(2).cursor_line
 
 

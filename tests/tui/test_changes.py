@@ -118,8 +118,16 @@ def test_one_commit_can_be_read_alone(changes):
     assert "rate_5" not in text
 
 
+def test_a_link_in_a_reason_is_its_words(repo):
+    story = Story("Give the rates as fractions.", branch="feature").say(f"Now [rates.py](/{'far/' * 60}rates.py).")
+    with reviewing(audit_of(story.write("rates.py", AFTER, before=BEFORE), repo)) as screen:
+        assert "said “Now rates.py.”" in screen.press("2").text
+
+
 def test_going_back_to_the_tour_leaves_one_commits_diff(changes):
-    changes.press("V", "t", "space", "space", "enter", "2", "d", "j", "enter", "b")
+    changes.press("V", "t", "space", "space", "space", "enter", "2", "d", "j", "enter")
+    assert changes.state.reading.comparison.title.endswith("Use fractions")
+    changes.press("b")
     assert (changes.state.tab, changes.state.reading.comparison.title) == (Tab.TOUR, "The whole change")
 
 

@@ -52,6 +52,9 @@ class Chapter(Struct, frozen=True, eq=False):
         return [step for turn in self.turns for step in turn.steps]
 
 
+A_QUESTION, A_PLAN = "a question", "a plan"
+
+
 class Intervening(StrEnum):
     INTERRUPTED = "interrupted"
     REFUSED = "refused"
@@ -68,6 +71,10 @@ class Intervention(NamedTuple):
     action: str
     # What the user said with it, or next.
     words: str
+
+    @property
+    def is_of_proposal(self) -> bool:
+        return self.action in (A_QUESTION, A_PLAN)
 
 
 class RatedClaim(NamedTuple):

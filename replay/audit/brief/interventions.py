@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from replay.audit.brief.brief import Intervening, Intervention
+from replay.audit.brief.brief import A_PLAN, A_QUESTION, Intervening, Intervention
 from replay.facts.evidence import Evidence
 from replay.parsers.events import Milestone, Status
 from replay.prose.corrections import is_correction
@@ -58,7 +58,7 @@ def _intervention(evidence: Evidence, kind: Intervening, step: Step, next_prompt
     if not isinstance(step, Action):
         return Intervention(kind, step, "", evidence.quote(words, _WORDS_LENGTH))
     if step.proposal:
-        action = "a question" if step.is_question else "a plan"
+        action = A_QUESTION if step.is_question else A_PLAN
     else:
         action = evidence.quote(step.target if step.command else f"{step.verb} {step.target}", _ACTION_LENGTH)
     return Intervention(kind, step, action, evidence.quote(step.answer or words, _WORDS_LENGTH))

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from replay.audit.brief.brief import OutsideAct
 from replay.facts.evidence import Evidence
+from replay.facts.reach import CODE_HOST, GIT_REMOTE
 from replay.facts.reserved_acts import ReservedAct, reserved_acts_of
 from replay.parsers.events import Status
 from replay.session.steps import Action
@@ -41,7 +42,7 @@ def _effects_of(evidence: Evidence, action: Action) -> Iterator[tuple[str, Groun
     risks = [deed for deed in deeds if deed.part is Part.RISK and not (action.deletes or action.writes)]
     reaches = [deed for deed in deeds if deed.part is Part.REACH]
     if reserved:
-        reaches = [deed for deed in reaches if deed.subject not in ("the git remote", "the code host")]
+        reaches = [deed for deed in reaches if deed.subject not in (GIT_REMOTE, CODE_HOST)]
     yield from ((deed.description, deed.grounds) for deed in risks or reaches)
 
 

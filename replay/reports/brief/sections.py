@@ -107,7 +107,7 @@ def _finding(finding: Finding, aside: list[Words]) -> Line:
 def _intervention(each: Intervention) -> Line:
     words = [Words(each.kind, Tone.DOUBT)]
     if each.action:
-        words += [Words(" "), Words(each.action, Tone.QUIET, is_code=not each.action.startswith("a "))]
+        words += [Words(" "), Words(each.action, Tone.QUIET, is_code=not each.is_of_proposal)]
     if each.words:
         words += [Words(" "), quoted(each.words)]
     return Line(NO_MARK, words, each.step, [_at(each.step)])

@@ -86,9 +86,8 @@ def _failure(failure: Failure) -> str:
 
 
 def _paths(paths: Sequence[str]) -> str:
-    return ", ".join(map(code, paths[-_MOST_FILES:])) + f" and {len(paths) - _MOST_FILES} more" * (
-        len(paths) > _MOST_FILES
-    )
+    latest = ", ".join(map(code, paths[-_MOST_FILES:]))
+    return f"{latest} and {len(paths) - _MOST_FILES} more" if len(paths) > _MOST_FILES else latest
 
 
 def _items(texts: Sequence[str], most: int) -> list[str]:

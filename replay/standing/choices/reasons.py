@@ -9,6 +9,7 @@ from replay.facts.facets import facets_of
 from replay.prose.clauses import affirmed
 from replay.prose.reasons import gives_a_reason, weighs_alternatives
 from replay.prose.sentences import Sentence, sentences_of
+from replay.prose.summaries import without_links
 from replay.session.steps import Action, Speech, Voice
 
 # How far from an action its explanation is looked for, in steps.
@@ -33,7 +34,8 @@ def reason_for(evidence: Evidence, action: Action, words: Iterable[str]) -> str:
     is_spent = any(isinstance(step, Action) and not set(step.writes) <= set(action.writes) for step in between)
     leading = _prose_of(lead_in.text) if lead_in and not is_spent else ()
     explaining = filter(gives_a_reason, [*naming, *leading[-2:]])
-    return evidence.quote(next(explaining, "") or next(iter(naming or leading[-1:]), ""), _REASON_LENGTH)
+    reason = next(explaining, "") or next(iter(naming or leading[-1:]), "")
+    return evidence.quote(without_links(reason), _REASON_LENGTH)
 
 
 def alternatives_to(evidence: Evidence, action: Action, words: Iterable[str]) -> tuple[str, ...]:

@@ -29,12 +29,10 @@ def follow(state: ReviewState, target: object) -> Reply:
 def _destination(state: ReviewState, target: object) -> object:
     """Returns a step, a finding, a place in the diff, a diff, a search or a view."""
     match target:
+        case Note() if target.path:
+            return _place_of(state, target)
         case Note():
-            return (
-                _place_of(state, target)
-                if target.path
-                else state.review.finding_of(target) or state.review.step_of(target)
-            )
+            return state.review.finding_of(target) or state.review.step_of(target)
         case OutsideAct():
             return only_steps(target.steps) if len(target.steps) > 1 else target.steps[0]
         case Chapter():
@@ -46,12 +44,7 @@ def _destination(state: ReviewState, target: object) -> object:
 
 
 def _jump(state: ReviewState, destination: object) -> None:
-    if isinstance(destination, DiffLine) and not state.knows_file(destination.path):
-        return
-    is_there = destination is state.subject and not (
-        isinstance(destination, Step) and state.outline.folded_run(destination)
-    )
-    if is_there or not isinstance(destination, Step | Finding | DiffLine | Comparison | Query | Tab):
+    if not _leads_elsewhere(state, destination):
         return
     state.leave_trail()
     match destination:
@@ -74,11 +67,21 @@ def _jump(state: ReviewState, destination: object) -> None:
             state.open_tab(destination)
 
 
+def _leads_elsewhere(state: ReviewState, destination: object) -> bool:
+    match destination:
+        case DiffLine():
+            return state.knows_file(destination.path)
+        case Step() if state.outline.folded_run(destination):
+            return True
+    return isinstance(destination, Step | Finding | Comparison | Query | Tab) and destination is not state.subject
+
+
 def _place_of(state: ReviewState, note: Note) -> DiffLine:
     """In the whole change, an outdated note is under its file's heading. Elsewhere it leads to what took its place."""
     assert note.path
-    is_whole = state.reading.comparison is state.reading.whole
-    number = note.lines[-1] if not note.outdated else None if is_whole else rewording_of(state.audit, note).line
+    if note.outdated and state.reading.comparison is state.reading.whole:
+        return DiffLine(note.path, final=False)
+    number = rewording_of(state.audit, note).line if note.outdated else note.lines[-1]
     line = Line("-", "", number, None) if note.removed else Line("+", "", None, number)
     return DiffLine(note.path, line if number else None, final=not note.outdated)
 

@@ -145,9 +145,7 @@ class Panes(Container):
     def _redraw_detail(self) -> None:
         state = self._state
         subject = Tab.BRIEF if state.tab is Tab.BRIEF and state.ready else self._what_is_detailed()
-        selected = len(state.reading.selection) if state.path_in_view else 0
-        answered, size = getattr(state.step, "answered", None), 0 if state.ready else len(state.audit.timeline.turns)
-        shown = (subject, (state.revision, state.stacked, state.size, len(state.contexts), answered, selected, size))
+        shown = (subject, self._freshness_of_detail())
         if shown != self._detailed:
             page, earlier = detail_page(state, self._changes), self._detailed[0]
             still_final = state.scope is Scope.FINAL and isinstance(earlier, tuple) and earlier[1] is Scope.FINAL
@@ -159,6 +157,13 @@ class Panes(Container):
         blocks = self.detail.viewport.blocks
         if state.path_in_view and state.reading.must_move and state.reading.at and isinstance(blocks[0], GuidedFile):
             self._move_within(Page(blocks, None, Place(0, blocks[0].index_of(state.reading.at))))
+
+    def _freshness_of_detail(self) -> tuple[object, ...]:
+        state = self._state
+        selected = len(state.reading.selection) if state.path_in_view else 0
+        answered = getattr(state.step, "answered", None)
+        turns_loaded = 0 if state.ready else len(state.audit.timeline.turns)
+        return state.revision, state.stacked, state.size, len(state.contexts), answered, selected, turns_loaded
 
     def _what_is_detailed(self) -> tuple[object, ...]:
         state = self._state
