@@ -50,6 +50,13 @@ def is_viewed(review: Review, diff: FileDiff) -> bool:
     return bool(marked) and all(stretch.key in marked for stretch in stretches_of(diff))
 
 
+def carry_over(review: Review, since: FileDiff) -> None:
+    """Gives a file that was viewed last time the mark that its changes since then have."""
+    if since.path in _viewed_last_time(review):
+        keys = [stretch.key for stretch in stretches_of(review.audit.diffs.final(since.path))]
+        review.mark_viewed(since.path, keys, viewed=is_viewed(review, since))
+
+
 def viewed_by(record: Record) -> Viewed | None:
     """None for a record that does not say."""
     stored = record.predicate.get("viewed")

@@ -3,6 +3,7 @@ import pytest
 from replay.review import signoff
 from replay.review.remarks import Verdict
 from replay.review.review import Review
+from replay.review.stretches import stretches_of
 from tests.support.repos import Repo
 from tests.support.stories import Story
 from tests.tui.driving import audit_of, reviewing
@@ -21,6 +22,7 @@ def rereview(tmp_path):
     review = Review(story.audit(repo))
     review.add_line_note("cart.py", range(10, 11), "Use Decimal.", blocking=True)
     review.add_line_note("cart.py", range(25, 26), "The fee is 4.", blocking=True)
+    review.mark_viewed("cart.py", [stretch.key for stretch in stretches_of(review.audit.diffs.final("cart.py"))])
     signoff.sign_off(review, signoff.preview(review, Verdict.REQUEST_CHANGES, "Two things."))
     story.prompt("Use Decimal for the tax.").write("cart.py", FIXED, before=FIRST).say("It is a Decimal now.")
     repo.commit({"cart.py": FIXED})
@@ -41,6 +43,11 @@ def test_it_opens_on_what_changed_since_with_the_turns_that_did_it(rereview):
     assert "+ fee" not in text
     assert "import os" not in text
     assert "+ fee = 3" in rereview.press("d", "w").text
+
+
+def test_a_file_is_viewed_once_its_changes_since_are(rereview):
+    assert "viewed 0 of 1" in rereview.lines[0]
+    assert "viewed 1 of 1" in rereview.press("}", "V", "d", "w").lines[0]
 
 
 def test_a_note_whose_lines_changed_asks_whether_it_is_settled(rereview):

@@ -5,6 +5,7 @@ from functools import partial
 from itertools import chain
 
 from replay.review.stretches import stretches_of
+from replay.review.viewed import carry_over
 from replay.text.wording import count_of
 from replay.tui.commands.replies import Option, Reply, menu
 from replay.tui.drawing.diffs import DiffLine
@@ -49,6 +50,8 @@ def mark_viewed(state: ReviewState, *, whole_file: bool = False) -> Reply:
         # A new mode has no hunk of its own, and is shown with the first.
         keys.update(stretch.key for stretch in stretches_of(reading.source(path)) if not stretch.lines)
     state.review.mark_viewed(path, keys, viewed=not was_viewed)
+    if reading.comparison is reading.since and (was_viewed or reading.is_viewed(path)):
+        carry_over(state.review, reading.source(path))
     if reading.is_viewed(path):
         reading.is_open.pop(path, None)
     state.revise()
