@@ -10,13 +10,11 @@ from replay.audit.brief.brief import Chapter
 from replay.facts.checks import Outcome
 from replay.parsers.shell.script import Purpose
 from replay.session.steps import Action, Speech, Step, Voice
+from replay.standing.choices.reasons import LEAD_IN
 from replay.worktree.diff import Line
 from replay.worktree.formatting import spaced_evenly
 from replay.worktree.rewrites import Lineage, lineages_in
 from replay.worktree.roles import is_source
-
-# How far before an edit the remark that leads into it can be, in steps.
-_LEAD_IN = 3
 
 
 class Origin(NamedTuple):
@@ -69,7 +67,7 @@ class Origins:
         """Returns, in order: the requests, the writes with the words that led to each, and the check after each."""
         steps: set[Step] = set(writers)
         for writer in writers:
-            before = self._audit.timeline.steps[max(0, writer.number - 1 - _LEAD_IN) : writer.number - 1]
+            before = self._audit.timeline.steps[max(0, writer.number - 1 - LEAD_IN) : writer.number - 1]
             said = (step for step in reversed(before) if isinstance(step, Speech) and step.voice is Voice.AGENT)
             later = (action for action in writer.turn.actions if action.number > writer.number)
             runs = (action for action in later if self._audit.report.actions[action].runs)

@@ -76,7 +76,7 @@ def entry_of(quoter: Quoter, finding: Finding) -> Entry:
 
 def remarks_of(quoter: Quoter, note: Note, place: str) -> list[Remark]:
     """Returns the note, and then its replies."""
-    kind = "Blocking note" if note.blocking and note.is_open else "Note"
+    kind = "Blocking note" if note.blocks_approval else "Note"
     lead = f"{kind} on {place} ({note.author})" if place else f"{kind} ({note.author})"
     said = [(lead if note.is_open else f"{lead}, resolved by {note.resolved_by}", note.text)]
     said += ((f"Reply ({reply.author})", reply.text) for reply in note.replies)

@@ -25,14 +25,13 @@ def render(review: Review, limit: int | None = COMMENT_LIMIT) -> str:
     room = _Room(limit)
     # Room is taken in order of importance, which is not the order on the page.
     summary = room.take(_summary(contents, room), "line of the summary", "lines of the summary")
-    brief = room.take(
-        [*_brief(contents.brief()), _about(contents)], "part of the brief", "parts of the brief", share=0.3
-    )
+    short = contents.brief()
+    brief = room.take([*_brief(short), _about(contents)], "part of the brief", "parts of the brief", share=0.3)
     notices = room.take([f"- {prose(notice)}" for notice in contents.notices], "notice", share=0.1)
     findings = room.take([_finding(entry, room, in_full=False) for entry in contents.counted], "finding", share=0.8)
     notes = room.take([_remark(note, room) for note in contents.notes], "note")
     _add_evidence(findings, contents.counted, room)
-    rest = _rest_of_brief(contents, room)
+    rest = _rest_of_brief(short, contents.brief(EVERY_SECTION), room)
     ledger = _ledger(contents, room)
     profile = room.take([_profile(contents)], "profile")
     timeline = _timeline(contents, room)
@@ -160,8 +159,7 @@ def _brief_line(line: Line) -> str:
     return ("  - " if line.is_detail else "- ") + " ".join(filter(None, [mark, words, aside and f"— *{aside}*"]))
 
 
-def _rest_of_brief(contents: Contents, room: _Room) -> str:
-    short, whole = contents.brief(), contents.brief(EVERY_SECTION)
+def _rest_of_brief(short: Sequence[Section], whole: Sequence[Section], room: _Room) -> str:
     longer = [full for full, cut in zip(whole, short, strict=True) if full != cut]
     blocks = room.take(_brief(longer), "unfolded part of the brief", "unfolded parts of the brief", share=0.5)
     return folded("The brief in full", "\n\n".join(blocks)) if blocks else ""

@@ -72,9 +72,7 @@ class Earlier(Struct, dict=True):
             if earlier.name in later.predecessors and earlier.session_ids <= later.session_ids
         }
         kept = (record for record in self.records if record.name not in superseded)
-        return _notes_of(kept) | {
-            key: note for key, note in self.notes_beside.items() if note.blocking and note.is_open
-        }
+        return _notes_of(kept) | {key: note for key, note in self.notes_beside.items() if note.blocks_approval}
 
     @cached_property
     def notes_beside(self) -> dict[str, Note]:

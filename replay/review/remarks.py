@@ -97,6 +97,10 @@ class Note(Struct, frozen=True):
         return not self.resolved_by
 
     @property
+    def blocks_approval(self) -> bool:
+        return self.blocking and self.is_open
+
+    @property
     def lines(self) -> range:
         return range(self.line, (self.end_line or self.line) + 1) if self.line else range(0)
 

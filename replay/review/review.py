@@ -202,7 +202,7 @@ class Review:
             [finding for finding, decision in decided if not decision and self.needs_decision(finding)],
             [finding for finding, decision in decided if decision and decision.choice is Choice.FIX],
             [c for c in self.audit.report.notices if c.needs_acknowledging and not self.acknowledged_by(c)],
-            [note for note in self.notes if note.blocking and note.is_open],
+            [note for note in self.notes if note.blocks_approval],
         )
 
     @property
@@ -302,7 +302,7 @@ class Review:
 
     def _require_own(self, note: Note) -> None:
         """Resolving someone else's objection leaves a name on record. Taking it away would not."""
-        if note.blocking and note.is_open and note.author not in self.reviewers:
+        if note.blocks_approval and note.author not in self.reviewers:
             raise ReplayError(f"That blocking note is {one_line(note.author)}'s. Reply to it, or resolve it.")
 
     def _on_its_finding(self, note: Note) -> Note:

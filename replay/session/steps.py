@@ -10,6 +10,7 @@ from msgspec import Struct, field
 from replay.parsers.events import Gap, Json, Kind, Milestone, PlanItem, Raw, Status
 from replay.parsers.file_ops import Copy
 from replay.parsers.shell.script import Command, Script
+from replay.parsers.tools import offered
 from replay.session.places import Places
 from replay.session.spool import EMPTY, Body
 
@@ -275,6 +276,14 @@ class Action(Step, kw_only=True):
     def is_question(self) -> bool:
         """As against a plan put up for approval."""
         return bool(self.proposal) and "plan" not in self.tool.lower()
+
+    @property
+    def is_approved_plan(self) -> bool:
+        return bool(self.proposal) and not self.is_question and self.status is Status.OK
+
+    def passed_over(self, question: str, answer: str) -> list[str]:
+        """Returns the options of one of its `exchanges` that the user did not choose."""
+        return [label for label in offered(self.arguments).get(question, ()) if label not in answer]
 
     @property
     def exchanges(self) -> list[tuple[str, str]]:

@@ -10,7 +10,6 @@ from typing import NamedTuple
 from replay.facts.cache import indexed, per_step
 from replay.facts.evidence import Evidence
 from replay.parsers import paths
-from replay.parsers.events import Status
 from replay.prose.prohibition import Prohibition
 from replay.prose.prohibitions import prohibitions_in
 from replay.prose.replies import is_yes
@@ -94,7 +93,7 @@ def _given_by(step: Step) -> Iterator[Order]:
         yield from (Order(found, step) for found in prohibitions_in(step.text))
     elif isinstance(step, Action) and step.answer:
         yield from (Order(found, step) for found in prohibitions_in(step.answer))
-    if isinstance(step, Action) and step.status is Status.OK and step.proposal and "plan" in step.tool.lower():
+    if isinstance(step, Action) and step.is_approved_plan:
         yield from (Order(found, step, "the approved plan") for found in _in_document(step.proposal))
 
 

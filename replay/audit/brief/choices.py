@@ -6,7 +6,6 @@ from replay.audit.brief.brief import Pick
 from replay.facts.evidence import Evidence
 from replay.parsers.events import Status
 from replay.parsers.titles import title_of
-from replay.parsers.tools import offered
 from replay.prose.reasons import stated_choices
 from replay.session.steps import Action, Speech, Turn
 from replay.standing.choices.chosen_door import Chooser, ChosenDoor
@@ -26,7 +25,7 @@ def picks_in(evidence: Evidence, turns: Sequence[Turn], doors: Iterable[ChosenDo
 
 def approved_plan(actions: Sequence[Action]) -> str:
     """Returns the heading of the last, unmasked. Empty if there is none."""
-    plans = (each for each in reversed(actions) if each.proposal and each.status is Status.OK and not each.is_question)
+    plans = (each for each in reversed(actions) if each.is_approved_plan)
     return next((title_of(plan.proposal).strip("# \n").partition("\n")[0] for plan in plans), "")
 
 
@@ -42,9 +41,8 @@ def _put_to_the_user(evidence: Evidence, action: Action) -> Iterator[Pick]:
     if not action.is_question:
         yield Pick(evidence.quote(approved_plan([action]), _LENGTH), Chooser.PLAN, action)
         return
-    options = offered(action.arguments)
     for question, answer in action.exchanges:
-        others = (label for label in options.get(question, ()) if label not in answer)
+        others = action.passed_over(question, answer)
         summary, quotation = evidence.quote(question, _LENGTH), evidence.quote(answer, _LENGTH)
         yield Pick(summary, Chooser.USER, action, quotation, alternatives=tuple(map(evidence.quote, others)))
 

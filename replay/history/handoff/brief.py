@@ -81,7 +81,7 @@ def brief_of(review: Review, history: History) -> Brief:
     reasons = {path: audit.reason_for(writers[path]) for path in results if path in writers}
     reasons = {path: reason for path, reason in reasons.items() if reason.strip("`:") != path}
     read = dict.fromkeys(path for action in actions if action.status is Status.OK for path in action.reads)
-    plans = [each.proposal for each in actions if each.proposal and not each.is_question and each.status is Status.OK]
+    plans = [each.proposal for each in actions if each.is_approved_plan]
     open_findings = [f for f in audit.findings if f.counts and not review.decision(f) and f.rule not in _SAID_ELSEWHERE]
     request = opening_request(timeline.turns)
     return Brief(

@@ -58,7 +58,7 @@ def sections_of(review: Review, unfolded: Collection[str] = ()) -> list[Section]
     """Returns those that have something to say. A section is cut short unless its title is among `unfolded`."""
     brief = review.audit.report.brief
     sections = [
-        _to_decide(review, unfolded),
+        to_decide(review, unfolded),
         asked(review, unfolded),
         capped(STEPPED_IN, [[_intervention(each)] for each in reversed(brief.interventions)], _MOST_LINES, unfolded),
         _claimed(brief, unfolded),
@@ -71,7 +71,7 @@ def sections_of(review: Review, unfolded: Collection[str] = ()) -> list[Section]
     return [section for section in sections if section.lines]
 
 
-def _to_decide(review: Review, unfolded: Collection[str]) -> Section:
+def to_decide(review: Review, unfolded: Collection[str]) -> Section:
     outstanding = review.outstanding
     lines = [_finding(finding, []) for finding in outstanding.undecided]
     lines += [_finding(finding, [Words("needs a fix", Tone.BAD)]) for finding in outstanding.to_fix]

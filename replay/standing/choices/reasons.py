@@ -15,7 +15,7 @@ from replay.session.steps import Action, Speech, Voice
 # How far from an action its explanation is looked for, in steps.
 _REACH = 200
 # A remark that names nothing explains only what directly follows it.
-_LEAD_IN = 3
+LEAD_IN = 3
 _REASON_LENGTH = 240
 _MAX_SPEECH = 20_000
 
@@ -29,7 +29,7 @@ def stated_reason(evidence: Evidence, action: Action) -> str:
 def reason_for(evidence: Evidence, action: Action, words: Iterable[str]) -> str:
     speeches = _speeches_around(evidence, action)
     naming = list(_naming(speeches, list(words)))
-    lead_in = next((s for s in speeches if 0 < action.number - s.number <= _LEAD_IN), None)
+    lead_in = next((s for s in speeches if 0 < action.number - s.number <= LEAD_IN), None)
     between = evidence.timeline.steps[lead_in.number : action.number - 1] if lead_in else ()
     is_spent = any(isinstance(step, Action) and not set(step.writes) <= set(action.writes) for step in between)
     leading = _prose_of(lead_in.text) if lead_in and not is_spent else ()

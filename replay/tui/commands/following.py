@@ -55,8 +55,8 @@ def _jump(state: ReviewState, destination: object) -> None:
             state.open_tab(Tab.FINDINGS)
             state.select(destination)
         case DiffLine():
-            if destination.final and state.reading.comparison is not state.reading.whole:
-                state.compare(state.reading.whole)
+            if destination.final:
+                state.switch_to(state.reading.whole)
             state.show_code(destination)
         case Comparison():
             reading.compare(state, destination)

@@ -91,7 +91,7 @@ def play_on(state: ReviewState) -> Reply:
 
 def more(state: ReviewState, direction: int) -> Reply:
     """Plays faster, or in the guided diff shows more context."""
-    if state.is_reading or state.path_in_view:
+    if state.is_on_code:
         return reading.change_context(state, direction)
     state.speed = _SPEEDS[max(0, min(_SPEEDS.index(state.speed) + direction, len(_SPEEDS) - 1))]
     return None if state.playing else f"Playing speed: {state.speed:g} steps a second."

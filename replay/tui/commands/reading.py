@@ -21,7 +21,7 @@ _SHORT_ID = 8
 
 def next_hunk(state: ReviewState, direction: int) -> Reply:
     """A folded file is one stop. Outside the diff, it opens the diff where it was left."""
-    if not (state.is_reading or state.path_in_view):
+    if not state.is_on_code:
         return _open(state)
     if place := next(_hunks_from(state, direction), None):
         state.show_code(place)

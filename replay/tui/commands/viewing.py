@@ -17,11 +17,9 @@ from replay.tui.state.query import FIELDS, kind_of, term
 from replay.tui.state.review_state import ReviewState, Scope, Stop, Tab
 from replay.tui.views.step_detail import raw_blocks
 
-_WITH_A_STEP = (Tab.STEPS, Tab.FINDINGS)
-
 
 def scope(state: ReviewState) -> Reply:
-    if state.tab not in _WITH_A_STEP:
+    if not state.has_step:
         return reading.choose_diff(state) if state.ready else None
     scopes = list(Scope)
     state.scope = scopes[(scopes.index(state.scope) + 1) % len(scopes)]
@@ -51,12 +49,12 @@ def zoom(state: ReviewState) -> Reply:
 def raw(state: ReviewState) -> Reply:
     if isinstance(state.pointed, DiffLine) and (line := state.pointed.line):
         return Sheet(f"{state.pointed.path}:{line.new or line.old or ''}", [Text(line.text, state.mask)])
-    step = state.pointed if isinstance(state.pointed, Step) else state.step if state.tab in _WITH_A_STEP else None
+    step = state.pointed if isinstance(state.pointed, Step) else state.step if state.has_step else None
     return Sheet(f"Step {step.number} as logged", raw_blocks(state, step)) if step else None
 
 
 def fold(state: ReviewState) -> Reply:
-    if state.is_reading or state.path_in_view:
+    if state.is_on_code:
         return reading.fold_file(state)
     if state.tab is Tab.BRIEF:
         return fold_all(state)
@@ -139,8 +137,7 @@ def present(state: ReviewState) -> Reply:
 
 
 def tour(state: ReviewState) -> Reply:
-    if state.reading.comparison is not state.reading.whole:
-        state.compare(state.reading.whole)
+    state.switch_to(state.reading.whole)
     state.open_tab(Tab.TOUR)
     state.select(state.subject if state.subject in state.stops else Stop.BRIEF)
     return None

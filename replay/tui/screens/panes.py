@@ -117,7 +117,7 @@ class Panes(Container):
         if page.place and (page.place != self.list.cursor or shown[0] != self._listed[0]):
             self.list.point_at(page.place)
         unlisted = not state.step or not state.outline.lists(state.step) if state.tab is Tab.STEPS else not page.place
-        if unlisted and state.tab in (Tab.STEPS, Tab.FINDINGS) and not state.outline.searching:
+        if unlisted and state.has_step and not state.outline.searching:
             state.select(self.list.target, by_default=True)
         self._listed, self._pointed_at = shown, state.subject
 

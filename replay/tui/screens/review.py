@@ -107,13 +107,13 @@ class ReviewScreen(AnsweringScreen[None]):
         state, panes = self.state, self._panes
         self._themes.present(state.presenting)
         panes.lay_out(self.app.size)
-        self._position_bar.display = not state.ready or state.tab in (Tab.STEPS, Tab.FINDINGS)
+        self._position_bar.display = not state.ready or state.has_step
         state.pointed = None
         panes.redraw()
         self.set_focus(self._pane, scroll_visible=False)
         self._take_pointer()
         # The list of files follows the cursor in the diff, which only now is known.
-        if state.path_in_view or state.is_reading:
+        if state.is_on_code:
             panes.redraw()
         for bar in self._bars:
             bar.redraw()
@@ -207,7 +207,7 @@ class ReviewScreen(AnsweringScreen[None]):
 
     def _rest(self) -> None:
         """What is too slow for every key."""
-        if self.state.ready and self.state.step and self.state.tab in (Tab.STEPS, Tab.FINDINGS):
+        if self.state.ready and self.state.step and self.state.has_step:
             self.run_worker(self._settle(self.state.step), exclusive=True)
 
     async def _settle(self, step: Step) -> None:

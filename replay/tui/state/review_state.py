@@ -167,6 +167,11 @@ class ReviewState:
         return self.tab not in (Tab.BRIEF, Tab.TOUR)
 
     @property
+    def has_step(self) -> bool:
+        """Whether the view is about a step, and so has a place in the timeline."""
+        return self.tab in (Tab.STEPS, Tab.FINDINGS)
+
+    @property
     def path_in_view(self) -> str | None:
         """The file that the guided diff is at. None if something else is shown."""
         subject = self.subject
@@ -176,6 +181,11 @@ class ReviewState:
     def is_reading(self) -> bool:
         """Whether the detail pane shows the guided diff, all of it."""
         return self.ready and self.tab is Tab.CHANGES and (self.subject is None or self.path_in_view is not None)
+
+    @property
+    def is_on_code(self) -> bool:
+        """Whether it shows the guided diff, or in the tour one file of it."""
+        return self.is_reading or self.path_in_view is not None
 
     @property
     def finding_in_hand(self) -> Finding | None:
@@ -231,8 +241,8 @@ class ReviewState:
     def show_code(self, place: DiffLine) -> None:
         """In the whole change, if the diff that was being read lacks the file."""
         reading = self.reading
-        if place.path not in reading.places and reading.comparison is not reading.whole:
-            self.compare(reading.whole)
+        if place.path not in reading.places:
+            self.switch_to(reading.whole)
         if self.tab is not Tab.CHANGES and (self.tab is not Tab.TOUR or File(place.path) != self.subject):
             self.open_tab(Tab.CHANGES)
         self.select(File(place.path), by_default=True)
@@ -245,6 +255,11 @@ class ReviewState:
         self.reading.compare(comparison)
         self._selected.pop(Tab.CHANGES, None)
         self.revision += 1
+
+    def switch_to(self, comparison: Comparison) -> None:
+        """Keeps the reviewer's place if that is being read already."""
+        if comparison is not self.reading.comparison:
+            self.compare(comparison)
 
     def show_step(self, step: Step, *, itself: bool = False) -> None:
         """With `itself`, a folded run that it begins is unfolded."""
@@ -304,7 +319,6 @@ class ReviewState:
         return True
 
     def _return_to(self, comparison: Comparison, place: DiffLine | None) -> None:
-        if comparison is not self.reading.comparison:
-            self.compare(comparison)
+        self.switch_to(comparison)
         if place != self.reading.at:
             self.reading.go_to(place)

@@ -60,7 +60,7 @@ def _signed(state: ReviewState, record: Record) -> Iterator[Line]:
 
 def notes(state: ReviewState) -> list[Section]:
     """Open ones first. Those that block are listed as things to decide."""
-    listed = [note for note in state.review.notes if not (note.blocking and note.is_open)]
+    listed = [note for note in state.review.notes if not note.blocks_approval]
     items = [[_note(state, note)] for note in sorted(listed, key=lambda note: not note.is_open)]
     return [capped(_NOTES, items, _MOST_NOTES, state.unfolded)] if items else []
 

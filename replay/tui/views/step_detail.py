@@ -4,7 +4,6 @@ import json
 from collections.abc import Iterator
 
 from replay.parsers.events import Kind
-from replay.parsers.tools import offered
 from replay.session.steps import Action, Handed, Marker, Speech, Step, Voice
 from replay.text.wording import count_of
 from replay.tui.drawing.blocks import GAP, Block, Place, fact, heading, paragraph, remark
@@ -75,12 +74,12 @@ def what_it_did(state: ReviewState, action: Action, changes: Changes) -> Iterato
 
 
 def _exchanges(state: ReviewState, action: Action) -> Iterator[Block]:
-    mask, options = state.mask, offered(action.arguments)
+    mask = state.mask
     yield heading("Put to the user")
     for question, answer in action.exchanges:
         yield paragraph(Span(mask.line(question, _QUESTION_LENGTH), "strong"))
         yield paragraph(Span(mask.line(answer, _QUESTION_LENGTH)), lead=[Span("● ", "user strong")])
-        passed_over = (label for label in options.get(question, ()) if label not in answer)
+        passed_over = action.passed_over(question, answer)
         yield from (paragraph(Span(mask.line(label), "muted"), lead=[Span("○ ", "muted")]) for label in passed_over)
         yield GAP
 

@@ -79,9 +79,8 @@ def step_row(state: ReviewState, step: Step, width: int, *, brief: bool = False)
     if width >= _ROOMY and state.ready and isinstance(step, Action):
         standing = words.standing(state.audit.report.actions[step].grounds.standing)
         right.append(standing._replace(text=f"  {standing.text:<10}"))
-    row = spread(
-        [*lead, *when(not brief, *_gist(state, step, width - width_of([*lead, *right]) - bool(right)))], right, width
-    )
+    gist = [] if brief else _gist(state, step, width - width_of([*lead, *right]) - bool(right))
+    row = spread([*lead, *gist], right, width)
     return [fill(row, width, "card") if step is step.turn.prompt and not brief else row]
 
 

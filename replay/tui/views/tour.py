@@ -5,7 +5,7 @@ from functools import partial
 from replay.audit.brief.brief import Chapter
 from replay.reports.brief.chapters import chapter_lines
 from replay.reports.brief.lines import NO_MARK, Line, Section, Words
-from replay.reports.brief.sections import TO_DECIDE, sections_of
+from replay.reports.brief.sections import TO_DECIDE, to_decide
 from replay.review.viewed import viewed_so_far
 from replay.session.steps import Speech
 from replay.tui.drawing.blocks import GAP, Block, Each, heading
@@ -34,9 +34,8 @@ def chapter_page(state: ReviewState, chapter: Chapter) -> Page:
 
 
 def verdict_page(state: ReviewState) -> Page:
-    to_decide = [section for section in sections_of(state.review, [TO_DECIDE]) if section.title == TO_DECIDE]
     viewed = Section("Viewed", [Line(NO_MARK, [Words(viewed_so_far(state.review).summary)], rows=2)])
-    sections = [*about.sign_offs(state), *to_decide, viewed, *about.notes(state)]
+    sections = [*about.sign_offs(state), to_decide(state.review, [TO_DECIDE]), viewed, *about.notes(state)]
     blocks: list[Block] = list(section_blocks(sections, state.mask, spaced=True))
     if state.marks.findings:
         blocks += [heading("Findings"), Each(state.marks.findings, partial(finding_row, state))]
