@@ -4,6 +4,8 @@ import atexit
 import os
 import shutil
 import signal
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from types import FrameType
 
@@ -17,6 +19,15 @@ def private_folder(prefix: str) -> Path:
     folder = Path(tempfile.mkdtemp(prefix=prefix))
     _folders[folder] = os.getpid()
     return folder
+
+
+@contextmanager
+def temporary_folder(prefix: str) -> Iterator[Path]:
+    folder = private_folder(prefix)
+    try:
+        yield folder
+    finally:
+        remove(folder)
 
 
 def remove(folder: Path) -> None:

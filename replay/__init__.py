@@ -24,14 +24,14 @@ def audit_report(
 
     import orjson
 
-    from replay.audit.opening import open_audit
     from replay.audit.request import Request
     from replay.reports import json_report
+    from replay.review.opening import open_logs_or_record
     from replay.review.review import Review
 
     request = Request(
         tuple(os.fspath(log) for log in logs), Path(repo) if repo else None, base, head, tuple(scope), task
     )
-    json_report.write(Review(open_audit(request).load()), out := BytesIO())
+    json_report.write(Review(open_logs_or_record(request).load()), out := BytesIO())
     report: dict[str, Any] = orjson.loads(out.getvalue())
     return report

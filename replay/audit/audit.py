@@ -58,6 +58,9 @@ class Audit:
     One thread at a time may load or judge; others may look at the timeline, the diffs and the report meanwhile.
     """
 
+    # False for a review of the diff alone, and for a record of one.
+    has_log = True
+
     def __init__(
         self, logs: Sequence[Log], target: Target | None, request: Request, captures: Captures | None = None
     ) -> None:
@@ -238,15 +241,18 @@ class Audit:
             self.timeline.warn("uncommitted", f"A script may have changed {what}: uncommitted, and not in this diff.")
         Shipping(self.worktree, self.timeline, branch).square()
         branch = branch.without_strays(self.worktree.was_written)
+        self._warn_of_repository(target, branch)
+        diffs = Diffs(self.worktree, self.timeline, branch)
+        landings = Landings(self.worktree, self.timeline, diffs, branch, target.branch_name, target.local_name)
+        self.evidence = replace(self.evidence, branch=branch, diffs=diffs, landings=landings.of)
+        self.evidence = replace(self.evidence, context=context_of(self._caught_up(), landings, target))
+
+    def _warn_of_repository(self, target: Target, branch: Branch) -> None:
         for notice in target.pending_rules:
             self.timeline.warn("policy", notice)
         if target.repository.is_partial and (lacking := [p for p in branch.files if not branch.has_content(p)]):
             what = self.evidence.quote(listing(lacking))
             self.timeline.warn("partial", f"This partial clone lacks {what}. {target.repository.how_to_fetch_all}")
-        diffs = Diffs(self.worktree, self.timeline, branch)
-        landings = Landings(self.worktree, self.timeline, diffs, branch, target.branch_name, target.local_name)
-        self.evidence = replace(self.evidence, branch=branch, diffs=diffs, landings=landings.of)
-        self.evidence = replace(self.evidence, context=context_of(self._caught_up(), landings, target))
 
 
 def _record_batch(events: Iterator[tuple[float, Feed, Event]], length: int) -> bool:

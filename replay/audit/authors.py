@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
+from pathlib import Path
 
 from replay.audit.audit import Audit
 from replay.audit.request import Request
@@ -23,11 +24,8 @@ _BEFORE_A_BRANCH = rb'(?:[bB]ranch": ?"|(?:checkout|switch|worktree add[^"]{0,20
 
 def sessions_that_wrote(target: Target, sessions: Sequence[FoundSession]) -> list[FoundSession]:
     """`sessions` and the result are latest first."""
-    repository, fork = target.repository, target.fork_point
-    diff = Branch(repository, fork, target.commit if target.head_given else None)
-    forked = target.fork_time
-    authored = (repository.ask("log", "--format=%at", f"{fork}..{target.commit}") or "").split() if fork else []
-    began = min([forked, *map(int, authored)])
+    diff = _diff_of(target)
+    forked, began = target.fork_time, target.began
 
     authorship = _Authorship(target, diff, forked)
     since = [found for found in sessions if found.modified >= forked]
@@ -39,10 +37,18 @@ def sessions_that_wrote(target: Target, sessions: Sequence[FoundSession]) -> lis
     elif diff.files and target.is_own_branch:
         # So does a squash, which leaves no early commit to show it.
         candidates = (found for found in before if may_be_on(found, target.branch_name))
-        chosen += filter(authorship.shipped_lines_of, candidates)
-    if not chosen and fork == target.commit and not target.base_given:
+        chosen += (found for found in candidates if authorship.shipped_lines_of(found.path, found.id))
+    if not chosen and not target.has_base:
         return next(([found] for found in since + before if _was_committed(found, target)), [])
     return chosen
+
+
+def wrote_shipped_lines(target: Target, log: Path, session_id: str) -> bool:
+    return _Authorship(target, _diff_of(target), target.fork_time).shipped_lines_of(log, session_id)
+
+
+def _diff_of(target: Target) -> Branch:
+    return Branch(target.repository, target.fork_point, target.commit if target.head_given else None)
 
 
 class _Authorship:
@@ -52,10 +58,11 @@ class _Authorship:
         self._branches = {None, "HEAD", target.branch_name, target.name, target.local_name}
 
     def includes(self, found: FoundSession) -> bool:
-        return any(map(self._is_part, _changes(_audit_of(found, self._target))))
+        return any(map(self._is_part, _changes(_audit_of(found.path, found.id, self._target))))
 
-    def shipped_lines_of(self, found: FoundSession) -> bool:
-        return any(change.action and self._is_shipped(change) for change in _changes(_audit_of(found, self._target)))
+    def shipped_lines_of(self, log: Path, session_id: str) -> bool:
+        changes = _changes(_audit_of(log, session_id, self._target))
+        return any(change.action and self._is_shipped(change) for change in changes)
 
     def _is_part(self, change: Change) -> bool:
         """Having touched the file is not enough from before the base, or from another branch."""
@@ -86,14 +93,14 @@ def may_be_on(found: FoundSession, branch: str | None) -> bool:
 
 def _was_committed(found: FoundSession, target: Target) -> bool:
     """On the target branch itself, the diff starts where the session did."""
-    audit = _audit_of(found, target)
+    audit = _audit_of(found.path, found.id, target)
     written = {change.path for change in _changes(audit) if change.action}
     start = next(iter(audit.worktree.start.commits.values()), None)
     return any(map(Branch(target.repository, start, target.commit).contains, written))
 
 
-def _audit_of(found: FoundSession, target: Target) -> Audit:
-    return Audit([open_log(found.path, found.id)], target, Request())
+def _audit_of(log: Path, session_id: str, target: Target) -> Audit:
+    return Audit([open_log(log, session_id)], target, Request())
 
 
 def _changes(audit: Audit) -> Iterator[Change]:

@@ -1,6 +1,6 @@
 """Sessions that acted on the branch under review, and wrote nothing in its diff."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from replay.audit.audit import Audit
 from replay.audit.authors import may_be_on, sessions_that_wrote
@@ -17,11 +17,11 @@ from replay.session.timeline import Notice
 from replay.text.wording import count_of
 
 
-def left_out(target: Target, sessions: Sequence[FoundSession], chosen: Sequence[FoundSession]) -> Iterator[Notice]:
+def left_out(target: Target, sessions: Sequence[FoundSession], taken: Collection[str]) -> Iterator[Notice]:
     """One that only looked around is not worth a notice. A destructive one has to be owned by an approval."""
     if not target.is_own_branch:
         return
-    ids, taken = short_ids(sessions), {found.id for found in chosen}
+    ids = short_ids(sessions)
     for found in sessions:
         is_other = found.id not in taken and found.modified >= target.fork_time
         if is_other and found.branch and may_be_on(found, target.branch_name):
@@ -35,7 +35,7 @@ def left_out_beside(target: Target, log: Log) -> Iterator[Notice]:
     """For an audit of one log. What the diff's other authors wrote shows there as unexplained."""
     sessions = sessions_of(target.repository)
     own = [found for found in sessions if found.path.resolve() == log.path.resolve()]
-    return left_out(target, sessions, [*own, *sessions_that_wrote(target, sessions)])
+    return left_out(target, sessions, {found.id for found in (*own, *sessions_that_wrote(target, sessions))})
 
 
 def _worst_deed(audit: Audit, branch: str | None) -> tuple[str, str]:

@@ -1,7 +1,7 @@
 """Finds logs by repository, by session id, or in a folder."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from os.path import commonprefix
 from pathlib import Path
@@ -47,28 +47,49 @@ def task_of(found: FoundSession) -> str:
 
 
 def session_named(prefix: str, repository: Repository | None = None) -> FoundSession:
-    """The repository's own come first, so that an id is no longer than `replay list` shows it."""
-    own = [found for found in sessions_of(repository) if found.id.startswith(prefix)]
-    # A session that was moved or archived can be in two places, and the copy written last wins.
-    matches = {found.id: found for found in reversed(own or discover()) if found.id.startswith(prefix)}
+    """Of those on this machine."""
+    matches = local_sessions_named(prefix, repository)
     if prefix in matches or len(matches) == 1:
         return matches.get(prefix) or matches.popitem()[1]
-    if matches:
-        raise _with_choices(f"{len(matches)} sessions start with {prefix}. Give more of the id:", [*matches.values()])
-    raise UnusableLog(f"{prefix} does not exist, and is no session's id. `replay list` shows this repository's.")
+    raise ambiguous(prefix, len(matches), [*matches.values()]) if matches else unknown_session(prefix)
+
+
+def local_sessions_named(
+    prefix: str, repository: Repository | None, *, anywhere: bool = True
+) -> dict[str, FoundSession]:
+    """By id. The repository's own come first, so that an id is no longer than `replay list` shows it."""
+    sessions = [found for found in sessions_of(repository) if found.id.startswith(prefix)]
+    if anywhere and not sessions:
+        sessions = discover()
+    # A session that was moved or archived can be in two places, and the copy written last wins.
+    return {found.id: found for found in reversed(sessions) if found.id.startswith(prefix)}
+
+
+def ambiguous(prefix: str, count: int, sessions: Sequence[FoundSession]) -> ReplayError:
+    return _with_notes(ReplayError(f"{count} sessions start with {prefix}. Give more of the id:"), choices(sessions))
+
+
+def unknown_session(prefix: str) -> ReplayError:
+    return UnusableLog(f"{prefix} does not exist, and is no session's id. `replay list` shows this repository's.")
 
 
 def no_session(reason: str, recent: Sequence[FoundSession]) -> ReplayError:
     if recent:
-        return _with_choices(f"{reason} Name a log, or one of these recent sessions:", recent)
+        return _with_notes(ReplayError(f"{reason} Name a log, or one of these recent sessions:"), choices(recent))
     return ReplayError(f"{reason} {NO_SESSIONS}")
 
 
-def _with_choices(message: str, sessions: Sequence[FoundSession]) -> ReplayError:
-    error, ids = ReplayError(message), short_ids(sessions)
+def choices(sessions: Sequence[FoundSession]) -> Iterator[str]:
+    """Yields a line for each of the first few."""
+    ids = short_ids(sessions)
     for found in sessions[:_SUGGESTIONS]:
         task = task_of(found)[:_TASK_SUGGESTED]
-        error.add_note(f"{ids[found.id]} ({found.agent}, {duration(time.time() - found.modified)} ago) {task}")
+        yield f"{ids[found.id]} ({found.agent}, {duration(time.time() - found.modified)} ago) {task}"
+
+
+def _with_notes(error: ReplayError, notes: Iterable[str]) -> ReplayError:
+    for note in notes:
+        error.add_note(note)
     return error
 
 

@@ -1,51 +1,58 @@
 """Turns a request into an audit that is ready to load."""
 
 import os
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
-
-from msgspec.structs import replace
 
 from replay.audit.audit import Audit
 from replay.audit.authors import sessions_that_wrote
 from replay.audit.bystanders import left_out
-from replay.audit.finding_logs import log_at, logs_in, no_session, session_named, sessions_of
-from replay.audit.packs.unpacking import is_pack, unpack
+from replay.audit.choosing import ChosenLogs
+from replay.audit.diff_alone import DiffAudit
+from replay.audit.finding_logs import (
+    ambiguous,
+    local_sessions_named,
+    log_at,
+    logs_in,
+    no_session,
+    sessions_of,
+    unknown_session,
+)
+from replay.audit.from_git.stored import Opened, is_location
+from replay.audit.no_session import NoSession
+from replay.audit.packs.unpacking import is_pack, only_session, unpack
 from replay.audit.request import Request, is_session_id
 from replay.audit.target import Target
+from replay.parsers.agents.base import is_beside
+from replay.parsers.agents.registry import recognise
 from replay.parsers.discovery import FoundSession
 from replay.parsers.errors import ReplayError
 from replay.parsers.logs import Log, open_log, open_stream
-from replay.worktree.bookkeeping import record_name
-from replay.worktree.branch import Branch
+from replay.parsers.scratch import private_folder
+from replay.session.timeline import Notice
 from replay.worktree.git import Repository, find_repository, why_no_repository
 
 
 def open_audit(request: Request) -> Audit:
-    """Quick whatever the size of the logs that it names: it recognises them, and reads no further."""
+    """Quick whatever the size of the files that it names: it recognises them, and reads no further."""
     repository = find_repository(request.repo)
     target = Target.resolve(repository, request.base, request.head) if repository else None
-    # By file and session, as one session can be named in several ways and one store can hold several.
-    logs: dict[tuple[Path, str], Log] = {}
-    for name in dict.fromkeys(request.logs or filter(None, [request.session])):
-        if name != "-" and is_pack(Path(name)):
-            opened, packed = unpack(Path(name), request.session, repository)
-            scope, struck = request.scope + packed.scope, request.struck + packed.struck
-            request = replace(request, task=request.task or packed.task, scope=scope, struck=struck)
-        else:
-            opened = _open(name, request.session, repository)
-        logs |= {(log.path.resolve(), session_id): log for session_id, log in opened}
-    return Audit([*logs.values()], target, request) if logs else _of_the_diff(target, request)
-
-
-def _open(name: str, session: str | None, repository: Repository | None) -> list[tuple[str, Log]]:
-    path = Path(name)
-    if name == "-":
-        return [("", standard_input())]
-    if is_session_id(name):
-        found = session_named(name, repository)
-        return [(found.id, open_log(found.path, found.id))]
-    return logs_in(path, session) if path.is_dir() else [log_at(path, session)]
+    names = list(dict.fromkeys(request.logs or filter(None, [request.session])))
+    if request.no_log:
+        if names or request.task or request.scope:
+            raise ReplayError("--no-log reviews the diff alone. Leave out the log, --session, --task and --scope.")
+        return DiffAudit(target, request)
+    if not names:
+        return _of_the_diff(target, request)
+    chosen = ChosenLogs()
+    for name in names:
+        if not is_session_id(name):
+            chosen.add(_open(name, request.session, repository))
+            continue
+        for copy in _copies_of(name, repository):
+            chosen.add_if_fuller(copy)
+    return _audit_of(chosen, target, request, [])
 
 
 def standard_input() -> Log:
@@ -55,26 +62,75 @@ def standard_input() -> Log:
     return open_stream(os.fdopen(os.dup(0), "rb"))
 
 
+def _open(name: str, session: str | None, repository: Repository | None) -> Opened:
+    path = Path(name)
+    if name == "-":
+        return Opened([("", standard_input())])
+    if repository and is_location(name):
+        from replay.audit.from_git.catalogue import Catalogue
+
+        opened = Catalogue(repository).at(name).open(private_folder("replay-git-"))
+        return opened._replace(logs=only_session(opened.logs, session, name)) if opened.manifest else opened
+    if is_pack(path):
+        logs, manifest = unpack(path, private_folder("replay-pack-"), repository, name=name)
+        return Opened(only_session(logs, session, name), manifest=manifest)
+    return Opened(logs_in(path, session) if path.is_dir() else [log_at(path, session)])
+
+
+def _copies_of(prefix: str, repository: Repository | None) -> Iterator[Opened]:
+    """Yields every copy of the one session whose id starts so, this machine's first."""
+    from replay.audit.from_git.catalogue import Catalogue
+
+    stored = Catalogue(repository).starting_with(prefix) if repository else {}
+    local = local_sessions_named(prefix, repository, anywhere=not stored)
+    ids = [prefix] if prefix in local or prefix in stored else sorted(local.keys() | stored.keys())
+    if len(ids) != 1:
+        raise ambiguous(prefix, len(ids), [*local.values()]) if ids else unknown_session(prefix)
+    if ids[0] in local:
+        yield _local(local[ids[0]])
+    for each in stored.get(ids[0], ()):
+        opened = each.open(private_folder("replay-git-"))
+        yield opened._replace(logs=[(id_, log) for id_, log in opened.logs if id_ == ids[0]])
+
+
 def _of_the_diff(target: Target | None, request: Request) -> Audit:
+    from replay.audit.from_git.branch_logs import branch_logs
+
     sessions = sessions_of(target.repository if target else None)
     if not target:
         raise no_session(f"There is no diff to find sessions for. {why_no_repository()}", sessions)
-    if not (chosen := sessions_that_wrote(target, sessions)):
-        raise _no_author(target, sessions)
-    audit = Audit([open_log(found.path, found.id) for found in chosen], target, request)
-    audit.find_left_out = partial(left_out, target, sessions, chosen)
+    chosen = ChosenLogs()
+    for found in sessions_that_wrote(target, sessions):
+        chosen.add(_local(found))
+    # On the target branch itself the audit is of the latest session, and not of all that fed a commit.
+    in_git, notices = ([], []) if chosen.logs and not target.has_base else branch_logs(target)
+    for opened in in_git:
+        for session_id in {id_ for id_, _ in opened.logs} - chosen.ids:
+            for copy in _local_copies(session_id, sessions, target.repository):
+                chosen.add_if_fuller(copy)
+        chosen.add_if_fuller(opened)
+    if not chosen.logs:
+        raise NoSession(target, sessions, notices)
+    audit = _audit_of(chosen, target, request, notices)
+    audit.find_left_out = partial(left_out, target, sessions, chosen.ids)
     return audit
 
 
-def _no_author(target: Target, sessions: list[FoundSession]) -> ReplayError:
-    reason = "No session wrote the files in the diff under review."
-    branch = Branch(target.repository, target.fork_point, target.commit) if target.commit else None
-    records = [path for path in (branch.every_file if branch else ()) if record_name(path) and path.endswith(".json")]
-    if not records:
-        return no_session(reason, sessions)
-    if len(records) > 1:
-        how = "`replay verify` names those in force, and `replay audit RECORD` opens one without its log."
-        return ReplayError(f"{reason} The branch holds {len(records)} records. {how}")
-    path = os.path.relpath(target.repository.top / records[0])
-    where = "" if Path(path).exists() else " once it is checked out"
-    return ReplayError(f"{reason} The branch holds a record, which opens without its log{where}: replay audit {path}")
+def _local_copies(session_id: str, sessions: list[FoundSession], repository: Repository) -> Iterator[Opened]:
+    """The agent's own, and the one that Entire keeps in the work tree before it redacts it."""
+    yield from (_local(found) for found in sessions if found.id == session_id)
+    kept = repository.top / ".entire/metadata"
+    path = kept / session_id / "full.jsonl"
+    if is_beside(path, repository.top) and path.resolve().is_relative_to(kept) and (found := recognise(path, None)):
+        yield Opened([(session_id, Log(*found))])
+
+
+def _local(found: FoundSession) -> Opened:
+    return Opened([(found.id, open_log(found.path, found.id))])
+
+
+def _audit_of(chosen: ChosenLogs, target: Target | None, request: Request, notices: list[Notice]) -> Audit:
+    audit = Audit(chosen.logs, target, chosen.completed(request))
+    for notice in (*notices, *chosen.notices):
+        audit.timeline.warn(notice.kind, notice.message)
+    return audit

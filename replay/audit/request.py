@@ -8,7 +8,8 @@ from replay.parsers.agents.base import is_plain_name
 class Request(Struct, frozen=True):
     """What to audit. Whatever is left out gets its default."""
 
-    # Files, folders, packs, session ids or their prefixes, or "-". Empty: the sessions that wrote the diff.
+    # Files, folders, packs, places in git, session ids or their starts, or "-".
+    # Empty: the sessions that wrote the diff.
     logs: tuple[str, ...] = ()
     repo: Path | None = None
     base: str | None = None
@@ -20,6 +21,8 @@ class Request(Struct, frozen=True):
     session: str | None = None
     # Text that a pack's author struck, which stays out of what the reviewer publishes.
     struck: tuple[str, ...] = ()
+    # Review the diff alone.
+    no_log: bool = False
 
     @property
     def names_a_session(self) -> bool:

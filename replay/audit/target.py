@@ -4,6 +4,7 @@ from collections.abc import Collection
 from functools import cached_property
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from replay.parsers.errors import ReplayError
 from replay.policy.loading import parse_policy
@@ -15,6 +16,7 @@ from replay.worktree.branch import Branch, merge_base
 from replay.worktree.checkout import Checkout
 from replay.worktree.git import Repository
 from replay.worktree.target_branch import default_branch, without_remote
+from replay.worktree.trailers import CommitMessage, messages_in
 
 
 class Target(Struct, frozen=True, dict=True):
@@ -48,6 +50,21 @@ class Target(Struct, frozen=True, dict=True):
         fork = self.fork_point
         return int(self.repository.ask("log", "-1", "--format=%ct", fork) or 0) if fork else 0
 
+    @cached_property
+    def messages(self) -> list[CommitMessage]:
+        """Of the commits that the target branch lacks, newest first."""
+        return messages_in(self.repository, f"{self.fork_point}..{self.commit}") if self.fork_point else []
+
+    @property
+    def began(self) -> int:
+        """The earliest sign of this work. A rebase puts the base later than the first commit."""
+        return min([self.fork_time, *(commit.authored for commit in self.messages)])
+
+    @property
+    def has_base(self) -> bool:
+        """False on the target branch itself, where only a session can say where the diff starts."""
+        return self.base_given or self.fork_point != self.commit
+
     @property
     def is_own_branch(self) -> bool:
         """The work is on a branch, and not on the one that it is to be merged into."""
@@ -67,7 +84,11 @@ class Target(Struct, frozen=True, dict=True):
     def policy(self) -> Policy:
         """From the target branch, so that a branch cannot switch off its own audit."""
         data = self.repository.require_file(self.tip, POLICY_PATH) if self.tip else None
-        return parse_policy(data, f"{POLICY_PATH} on {self.name}")
+        policy = parse_policy(data, f"{POLICY_PATH} on {self.name}")
+        if policy.signoff.require_log != "agents":
+            return policy
+        names_an_agent = any(commit.agent_mark for commit in self.messages)
+        return replace(policy, signoff=replace(policy.signoff, require_log=names_an_agent))
 
     def start_of(self, session: Session) -> str | None:
         """The commit that a session began on: as logged, else the last one made before it, on the base too."""
@@ -80,7 +101,7 @@ class Target(Struct, frozen=True, dict=True):
 
     def lacks_start_of(self, session: Session) -> bool:
         """Whether the diff should start where the session did, and a shallow clone does not reach back that far."""
-        if self.base_given or not self.commit or self.fork_point != self.commit or not self.repository.is_shallow:
+        if self.has_base or not self.commit or not self.repository.is_shallow:
             return False
         return session.started is not None and not self._last_before(session.started, self.commit)
 
@@ -103,7 +124,24 @@ class Target(Struct, frozen=True, dict=True):
     def uncommitted_beside(self, branch: Branch) -> list[str]:
         """Tracked files whose changes in the work tree are left out by reviewing the commit."""
         is_left_out = branch.head is not None and not self.head_given
-        return _tracked_in(Branch(self.repository, self.commit, None)) if is_left_out else []
+        return self.uncommitted if is_left_out else []
+
+    @property
+    def uncommitted(self) -> list[str]:
+        """Tracked files that are changed in the work tree."""
+        return _tracked_in(Branch(self.repository, self.commit, None))
+
+    @property
+    def draft_keys(self) -> list[str]:
+        """What a review with no log is filed under. Names are used again, so a branch's is not enough.
+
+        The first commit's date outlasts a rebase, and the base outlasts a squash or the first commit being made.
+        """
+        first = self.messages[-1] if self.messages else None
+        keys = [f"{first.author} {first.authored} {first.subject}"] if first else []
+        if self.branch_name or not first:
+            keys.append(f"{self.branch_name} {self.fork_point}")
+        return [f"diff:{self.repository.common_dir}:{key}" for key in keys]
 
     def _is_changed_here(self, path: str) -> bool:
         """On the branch or in the work tree. A branch that is merely behind its target changes nothing."""

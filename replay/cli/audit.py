@@ -2,14 +2,45 @@
 
 import argparse
 
-from replay.cli.options import LOG_OR_RECORD, add_log_options, request_from
-from replay.cli.reviewing import add_review_options, open_logs_or_record, review
+from replay.audit.audit import Audit
+from replay.audit.diff_alone import DiffAudit
+from replay.audit.no_session import NoSession
+from replay.audit.request import Request
+from replay.cli.options import add_review_subject, request_from
+from replay.cli.reviewing import add_review_options, review, take_keyboard_back, wants_screen
+from replay.parsers.errors import ReplayError
+from replay.review.opening import open_logs_or_record, open_named
+from replay.review.records.branch_record import record_of_branch
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    add_log_options(parser, LOG_OR_RECORD)
+    add_review_subject(parser)
     add_review_options(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    return review(open_logs_or_record(request_from(arguments)), arguments)
+    request = request_from(arguments)
+    if not wants_screen(arguments):
+        return review(open_logs_or_record(request), arguments)
+    try:
+        audit = open_named(request)
+    except NoSession as failure:
+        audit = _in_place_of_logs(failure, request)
+    return review(audit, arguments)
+
+
+def _in_place_of_logs(failure: NoSession, request: Request) -> Audit:
+    """A record that still describes the branch opens at once. Otherwise the reviewer chooses."""
+    from replay.tui.app import offer_review
+
+    recorded = record_of_branch(failure, request)
+    if recorded and not recorded.outdated:
+        return recorded
+    try:
+        diff_alone = DiffAudit(failure.target, request)
+    except ReplayError:  # there is no diff to offer
+        raise failure from None
+    take_keyboard_back()
+    if chosen := offer_review(failure, diff_alone, recorded):
+        return chosen
+    raise failure

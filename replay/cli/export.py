@@ -4,16 +4,16 @@ import argparse
 import sys
 from pathlib import Path
 
-from replay.cli.options import LOG_OR_RECORD, add_log_options, request_from
+from replay.cli.options import add_review_subject, request_from
 from replay.cli.output import refuse_to_overwrite, replacing
-from replay.cli.reviewing import open_logs_or_record
 from replay.parsers.errors import ReplayError
 from replay.reports import fix_prompt, markdown
+from replay.review.opening import open_logs_or_record
 from replay.review.review import Review
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    add_log_options(parser, LOG_OR_RECORD)
+    add_review_subject(parser)
     parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="write here (default: standard output)")
     form = parser.add_mutually_exclusive_group()
     form.add_argument("--full", action="store_true", help="leave nothing out to fit a GitHub comment")

@@ -3,12 +3,12 @@
 import argparse
 from pathlib import PurePath
 
-from replay.cli.options import LOG_OR_RECORD, add_log_options, request_from
-from replay.cli.reviewing import open_logs_or_record
+from replay.cli.options import add_review_subject, request_from
 from replay.parsers.errors import ReplayError
 from replay.policy.loading import RULE_NAMES
 from replay.reports.entries import place_in, place_of
 from replay.review.identity import refuse_agents
+from replay.review.opening import open_logs_or_record
 from replay.review.remarks import Choice, Note
 from replay.review.review import Review
 from replay.rules.finding import Finding
@@ -18,7 +18,7 @@ from replay.text.wording import count_of
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    add_log_options(parser, LOG_OR_RECORD)
+    add_review_subject(parser)
     subject = parser.add_mutually_exclusive_group(required=True)
     subject.add_argument("--step", type=int, metavar="N", help="a step, by the number that the audit shows")
     subject.add_argument("--line", type=_place, metavar="PATH:A-B", help="a line of the final diff, or a range")

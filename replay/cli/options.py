@@ -15,6 +15,12 @@ LOG_OR_RECORD = "a file, folder, pack, session id or audit record, or -"
 def add_log_options(parser: argparse.ArgumentParser, what: str = LOG_KINDS) -> None:
     add_log_choice(parser, what)
     add_scope_options(parser)
+    parser.set_defaults(no_log=False)
+
+
+def add_review_subject(parser: argparse.ArgumentParser) -> None:
+    add_log_options(parser, LOG_OR_RECORD)
+    parser.add_argument("--no-log", action="store_true", help="review the diff alone")
 
 
 def add_scope_options(parser: argparse.ArgumentParser) -> None:
@@ -46,7 +52,8 @@ def add_repo_option(parser: argparse.ArgumentParser) -> None:
 
 def request_from(arguments: argparse.Namespace) -> Request:
     logs, scope = tuple(arguments.logs), tuple(arguments.scope)
-    return Request(logs, arguments.repo, arguments.base, arguments.head, scope, arguments.task, arguments.session)
+    place = arguments.repo, arguments.base, arguments.head
+    return Request(logs, *place, scope, arguments.task, arguments.session, no_log=arguments.no_log)
 
 
 def has_terminal() -> bool:

@@ -7,12 +7,9 @@ from importlib import import_module
 from pathlib import Path
 
 from replay.audit.audit import Audit
-from replay.audit.opening import open_audit
-from replay.audit.request import Request
 from replay.cli.main import making_lasting_objects, reader_may_leave
 from replay.cli.options import has_terminal
 from replay.policy.severity import Severity
-from replay.review.record import is_record
 from replay.review.review import Review
 
 _REPORTS = {"text": "text_report", "json": "json_report", "sarif": "sarif"}
@@ -33,17 +30,13 @@ def add_screen_options(parser: argparse.ArgumentParser) -> None:
     screen.add_argument("--key", type=Path, metavar="FILE", help="the SSH key to sign off with")
 
 
-def open_logs_or_record(request: Request) -> Audit:
-    if not any(map(is_record, request.logs)):
-        return open_audit(request)
-    from replay.review.records.reopening import open_record
-
-    return open_record(request)
+def wants_screen(arguments: argparse.Namespace) -> bool:
+    return has_terminal() and not (arguments.format or arguments.fail_on or arguments.all)
 
 
 def review(audit: Audit, arguments: argparse.Namespace) -> int:
     """`audit` is not loaded yet."""
-    if has_terminal() and not (arguments.format or arguments.fail_on or arguments.all):
+    if wants_screen(arguments):
         show(audit, arguments)
         return 0
     name = arguments.format or "text"

@@ -5,9 +5,9 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from replay.cli.options import LOG_OR_RECORD, add_log_options, request_from
-from replay.cli.reviewing import open_logs_or_record
+from replay.cli.options import add_review_subject, request_from
 from replay.review.identity import refuse_agents
+from replay.review.opening import open_to_sign
 from replay.review.remarks import Verdict
 from replay.review.review import Outstanding, Review
 from replay.review.signoff import Preview, Refused, preview, sign_off
@@ -17,7 +17,7 @@ from replay.text.wording import listing
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    add_log_options(parser, LOG_OR_RECORD)
+    add_review_subject(parser)
     parser.add_argument("--verdict", required=True, choices=list(map(str, Verdict)))
     parser.add_argument("-m", "--message", default="", metavar="TEXT", help="a closing remark")
     parser.add_argument("--key", type=Path, metavar="FILE", help="the SSH key (default: git's, if it signs with one)")
@@ -30,7 +30,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     refuse_agents("sign off")
-    review = Review(open_logs_or_record(request_from(arguments)).load(), arguments.reviewer)
+    review = Review(open_to_sign(request_from(arguments)).load(), arguments.reviewer)
     if arguments.acknowledge:
         review.acknowledge(review.outstanding.unacknowledged)
     if arguments.task_type:
@@ -47,7 +47,7 @@ def run(arguments: argparse.Namespace) -> int:
         warnings = done.warnings
         signed = "signed" if done.record.signature else "unsigned"
         print(f"{done.record.verdict.label.capitalize()} by {listing(done.record.reviewers)} ({signed}).")
-        print(f"Wrote {done.record.path}\nCommit it with:\n  {done.command}")
+        print(f"Wrote {done.record.path}\nCommit it with:\n  {done.commit.command}")
     for warning in warnings:
         print(f"replay: {warning}", file=sys.stderr)
     return 0

@@ -17,6 +17,7 @@ from replay.history.index.entries import Source
 from replay.history.index.heads import Head, heads_under
 from replay.history.index.refreshing import Progress, refresh
 from replay.history.index.sources import log_sources, record_sources
+from replay.history.index.stored_heads import stored_heads
 from replay.history.scope import Scope, home_of
 from replay.history.sessions import PastSession, merged, session_from
 from replay.policy.locations import AUDITS_FOLDER
@@ -31,12 +32,13 @@ class History:
         # The logs and records that had to be read this time.
         self.read: list[Source] = []
         self._sources: dict[int, Source] = {}
+        self._unread_in_git: list[str] = []
 
     def update(self, progress: Progress | None = None, *, audit_logs: bool = True) -> None:
         """Without `audit_logs`, `sessions` has just those with a record, and other logs are only found."""
         repositories = {home_of(each): each for each in self.scope.repositories}
         logs: list[Source] = []
-        found = [(repository, heads_under(self.database, folders)) for repository, folders in self._places()]
+        found = [(repository, self._heads_in(repository, folders)) for repository, folders in self._places()]
         for repository, heads in found:
             self.heads += heads
             logs += log_sources(heads, repository) if audit_logs else ()
@@ -77,7 +79,7 @@ class History:
     def problems(self) -> list[str]:
         """Logs and records that could not be read, and so are in no answer."""
         rows = self.database.execute("SELECT id, problem FROM sources WHERE problem != ''")
-        return [problem for row, problem in rows if row in self._sources]
+        return [*self._unread_in_git, *(problem for row, problem in rows if row in self._sources)]
 
     @cached_property
     def _listing(self) -> list[tuple[int, int, str, str]]:
@@ -103,6 +105,19 @@ class History:
         rows = self.database.execute("SELECT source, session, json_extract(facts, '$.sign_off[2]') FROM sessions")
         times = sorted((time, session) for source, session, time in rows if time and source in self._sources)
         return {session: datetime.fromisoformat(time).timestamp() for time, session in times}
+
+    def _heads_in(self, repository: Repository | None, folders: list[str] | None) -> list[Head]:
+        """A copy in git is left out if this machine has as much of the session."""
+        local = heads_under(self.database, folders)
+        if not repository:
+            return local
+        in_git, problems = stored_heads(self.database, repository)
+        self._unread_in_git += problems
+        largest = {head.found.id: head for head in sorted(in_git, key=lambda head: head.stored_size or 0)}
+        for found in (head.found for head in local if head.found.id in largest):
+            if found.path.suffix != ".jsonl" or found.path.stat().st_size >= (largest[found.id].stored_size or 0):
+                del largest[found.id]
+        return [*local, *largest.values()]
 
     def _places(self) -> Iterator[tuple[Repository | None, list[str] | None]]:
         if self.scope.everywhere:
@@ -133,7 +148,7 @@ def _by_path(session: PastSession) -> PastSession:
 
 
 def path_of(source: Source) -> str:
-    return f"{source.folder}/{AUDITS_FOLDER}/{source.name}" if source.is_record else source.place
+    return f"{source.folder}/{AUDITS_FOLDER}/{source.name}" if source.is_record else source.location or source.place
 
 
 def as_json(values: Iterable[object]) -> str:

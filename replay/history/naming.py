@@ -21,9 +21,9 @@ from replay.review.records.reopening import open_record
 
 
 def latest_in(history: History) -> Request:
-    """The session that was last active, going by logs; or with none left, by records."""
+    """The session that was last active, going by this machine's logs, or else by those in git, or by records."""
     if history.heads:
-        found = max((head.found for head in history.heads), key=lambda found: found.modified)
+        found = max(history.heads, key=lambda head: (not head.is_stored, head.found.modified)).found
         return Request((str(found.path),), session=found.id)
     if history.sessions:
         return Request((history.sessions[-1].source,))

@@ -74,7 +74,7 @@ def _convert(value: object, shape: Any, key: str) -> Any:
     if origin is Literal:
         return _choose(value, get_args(shape), f"`{key}`")
     if shape is Severity:
-        return Severity(_choose(value, tuple(Severity), f"`{key}`"))
+        return Severity(_choose(value, tuple(map(str, Severity)), f"`{key}`"))
     if shape is Glob:
         if not is_glob(_as(value, str, key)):
             raise PolicyError(f"`{key}` must be a gitignore-style glob, not {value!r}")
@@ -100,7 +100,8 @@ def _as(value: object, kind: type, key: str) -> Any:
     return value
 
 
-def _choose(value: object, choices: tuple[str, ...], what: str) -> str:
-    if not isinstance(value, str) or value not in choices:
-        raise PolicyError(f"{what} must be one of {', '.join(choices)}, not {value!r}")
+def _choose(value: object, choices: tuple[object, ...], what: str) -> Any:
+    if not any(type(value) is type(choice) and value == choice for choice in choices):
+        spelled = (str(choice).lower() for choice in choices)
+        raise PolicyError(f"{what} must be one of {', '.join(spelled)}, not {value!r}")
     return value

@@ -45,6 +45,8 @@ class SignOff(Struct, frozen=True):
     require_signature: bool = False
     reviewers: int = 1
     allow_scripted: bool = True
+    # Whether an approval of the diff alone is refused. "agents": if a commit names an agent or a checkpoint.
+    require_log: Literal[True, False, "agents"] = False
     # Paths that need no audit.
     exempt: tuple[Glob, ...] = ()
 

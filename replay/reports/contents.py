@@ -25,6 +25,7 @@ from replay.reports.entries import (
 from replay.reports.notices import notices_by_acknowledger
 from replay.reports.quoting import Quoter
 from replay.review.record import Record
+from replay.review.records.reopening import RecordedAudit
 from replay.review.remarks import Choice
 from replay.review.review import Review
 from replay.review.viewed import viewed_by
@@ -119,6 +120,8 @@ class Contents:
 
     @property
     def tally(self) -> str:
+        if not self.audit.has_log:
+            return "No log was seen"
         severities = Counter(entry.finding.severity for entry in self.counted)
         parts = [f"{severities[each]} {each}" for each in reversed(Severity) if severities[each]]
         return f"{count_of(len(self.counted), 'finding')}: {', '.join(parts)}" if parts else "No findings"
@@ -160,7 +163,7 @@ class Contents:
             return ""
         is_new = self.review.is_new
         actions, files = sum(map(is_new, self.audit.timeline.actions)), sum(map(is_new, self.audit.diffs.final_paths()))
-        files += len(self.review.earlier.dropped)
+        files += len(self.audit.outdated if isinstance(self.audit, RecordedAudit) else self.review.earlier.dropped)
         counts = [count_of(count, noun) for count, noun in ((actions, "new action"), (files, "changed file")) if count]
         return listing(counts)
 
@@ -213,6 +216,8 @@ class Contents:
 
 def how_signed(record: Record) -> list[str]:
     how = ["signature attached" if record.signature else "unsigned"]
+    if not record.has_log:
+        how.append("no log seen")
     if record.scripted:
         how.append("by a script")
     if (viewed := viewed_by(record)) and (viewed.paths or viewed.lines or not record.scripted):

@@ -31,7 +31,9 @@ class SessionRow(NamedTuple):
 
 def session_rows(history: History) -> list[SessionRow]:
     """The last to be written is first."""
-    found_once = {(head.found.path, head.found.id): head.found for head in history.heads}
+    here = {head.found.id for head in history.heads if not head.is_stored}
+    heads = (head for head in history.heads if not (head.is_stored and head.found.id in here))
+    found_once = {(head.found.path, head.found.id): head.found for head in heads}
     sessions = sorted(found_once.values(), key=lambda found: found.modified, reverse=True)
     ids, rows = short_ids(sessions), []
     sign_offs = {each.id: each.sign_off for each in history.sessions}

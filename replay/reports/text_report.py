@@ -43,9 +43,11 @@ def write(review: Review, out: TextIO, *, everything: bool = False) -> None:
         "Not counted": _findings(contents.uncounted if everything else []),
         "Notes": [_indented(_remark(note), 2) for note in contents.notes],
         "Said, did, shipped": _ledger(contents, everything),
-        "Profile": _profiles(contents),
+        "Profile": _profiles(contents) if review.audit.has_log else (),
     }
-    blocks = [*_summary(contents), Text(), _brief(contents, everything), Text(), Text(contents.headline, "bold")]
+    blocks = [*_summary(contents), Text(), _brief(contents, everything)]
+    if contents.headline:
+        blocks += [Text(), Text(contents.headline, "bold")]
     for title, section in sections.items():
         if body := list(section):
             blocks += [Text(), Text(title.upper(), "bold"), Text(), *body]
@@ -86,7 +88,9 @@ def _words(words: Iterable[Words]) -> Text:
 
 def _tally(contents: Contents, everything: bool) -> Text:
     """Last, where a terminal leaves it in view."""
-    style = _STYLES[contents.counted[0].finding.severity] if contents.counted else "bold green"
+    style = "bold green" if contents.audit.has_log else "bold"
+    if contents.counted:
+        style = _STYLES[contents.counted[0].finding.severity]
     tally = Text.assemble((contents.tally, style), contents.decided and f" ({contents.decided})", ".")
     if contents.caution:
         tally.append(f" {contents.caution}", "yellow")

@@ -28,6 +28,7 @@ _LOG_WORDS = {
     LogState.ALTERED: "was altered",
     LogState.NOT_REVIEWED: "was not reviewed",
 }
+_NO_LOG = "no log was seen"
 _NEXT_STEP = "Review it with `replay audit`, sign off, and commit the record."
 _ONLY_UNTRACKED = "Only untracked files are not covered. If they are not to be merged, commit the record without them."
 # Keeps a comment well inside GitHub's limit.
@@ -101,11 +102,9 @@ def _headline(result: Verification) -> str:
             return "Verified: nothing in the diff needs an audit"
         approvals = [each.attestation for each in result.records if each.state is RecordState.IN_FORCE]
         relied_on = {name for file in result.files for name in file.records}
-        doubts = {
-            "key not listed" if a.signer else "unsigned"
-            for a in approvals
-            if a.record.name in relied_on and not a.listed
-        }
+        approvals = [each for each in approvals if each.record.name in relied_on]
+        doubts = {"key not listed" if each.signer else "unsigned" for each in approvals if not each.listed}
+        doubts |= {_NO_LOG for each in approvals if not each.record.has_log}
         return f"Verified: {count_of(needing, 'file')} approved" + (f" ({', '.join(sorted(doubts))})" if doubts else "")
     failing = Counter(file.status for file in result.files if not file.covered)
     reasons = [f"{count_of(count, 'file')} {_FILE_WORDS[status]}" for status, count in failing.items()]
@@ -136,6 +135,7 @@ def _record(status: RecordStatus) -> str:
     else:
         signed = f"signed with a key that is not listed ({signer.fingerprint})"
     how = "by a script" if record.scripted else "on the screen"
+    how += "" if record.has_log else f", {_NO_LOG}"
     state = {RecordState.REPLACED: "; replaced ", RecordState.NOT_COUNTED: "; not counted: "}.get(status.state, "")
     said = f"{record.verdict.label} by {listing(record.reviewers)} on {record.time[:10]}"
     return one_line(f"{said}, {how}, {signed}{state}{status.detail}")
@@ -147,6 +147,7 @@ def _record_json(status: RecordStatus) -> Json:
     return {
         "name": record.name,
         **said,
+        "log_seen": record.has_log,
         "signer": signer and signer._asdict(),
         "state": status.state,
         "detail": status.detail,

@@ -206,7 +206,8 @@ def _attestations(audit: Audit, target: Target) -> tuple[list[Attestation], set[
     sessions = {session.id for session in audit.timeline.sessions}
     tags = tuple(f"-{short_session(session)}-" for session in sessions)
     merged = names_at(repository, target.fork_point if isinstance(audit, RecordedAudit) else audit.branch.base)
-    committed, checked_out = names_at(repository, target.commit), target.commit == repository.commit("HEAD")
+    committed = names_at(repository, target.commit)
+    checked_out = not target.head_given or target.commit == repository.commit("HEAD")
     related: list[Attestation] = []
     for record in records_in(repository, target.commit, lambda name: name not in merged or name[10:].startswith(tags)):
         on_branch = record.name not in merged and (checked_out or record.name in committed)

@@ -114,6 +114,11 @@ class Record(Struct, frozen=True, eq=False, dict=True):
         """The records that were in force when it was written, whether it replaces them or stands beside them."""
         return frozenset([*self.predicate["replaces"], *self.predicate["follows"]])
 
+    @property
+    def has_log(self) -> bool:
+        """False for a review of the diff alone."""
+        return bool(self.predicate["sessions"])
+
     @cached_property
     def session_ids(self) -> frozenset[str]:
         return frozenset(session["id"] for session in self.predicate["sessions"])
@@ -139,7 +144,8 @@ def short_session(session_id: str) -> str:
 
 def _name(statement: Json, data: bytes) -> str:
     predicate = statement["predicate"]
-    return f"{predicate['time'][:10]}-{short_session(predicate['sessions'][0]['id'])}-{digest_of(data)}.json"
+    session = short_session(predicate["sessions"][0]["id"]) if predicate["sessions"] else "nolog"
+    return f"{predicate['time'][:10]}-{session}-{digest_of(data)}.json"
 
 
 def _check_version(name: str, predicate_type: object) -> None:

@@ -67,6 +67,8 @@ class Review:
         self._earlier = Earlier(audit)
         self._notes: list[Note] | None = None
         self._size = (0, 0)
+        # By path: the stretches that count as viewed unless the draft says otherwise.
+        self.marks_on_record: dict[str, list[str]] = {}
 
     @cached_property
     def reviewers(self) -> tuple[str, ...]:
@@ -259,7 +261,7 @@ class Review:
 
     def viewed_in(self, path: str) -> Collection[str]:
         """Returns the keys of the stretches that are marked as viewed. Some may no longer be in the diff."""
-        return frozenset(self._stored("viewed").get(path) or ())
+        return frozenset(self._stored("viewed").get(path, self.marks_on_record.get(path)) or ())
 
     def mark_viewed(self, path: str, keys: Iterable[str], *, viewed: bool = True) -> None:
         marked = set(self.viewed_in(path))
@@ -289,7 +291,7 @@ class Review:
 
     def _as_saved(self, note: Note) -> Note:
         """Another instance may have answered it since it was read."""
-        self._entries, self._notes = drafts.load(self.audit.draft_keys), None
+        self._entries, self._notes = self._drafted(), None
         return next((each for each in self.notes if each.id == note.id), note)
 
     def _keep(self, note: Note) -> Note:
@@ -337,7 +339,13 @@ class Review:
 
     def _save(self, kind: str, values: Mapping[str, object]) -> None:
         drafts.save(self.audit.draft_keys, kind, values)
-        self._entries, self._notes = drafts.load(self.audit.draft_keys), None
+        self._entries, self._notes = self._drafted(), None
+
+    def _drafted(self) -> drafts.Entries:
+        """With what was noted on the diff alone, before its logs were fetched."""
+        audit = self.audit
+        on_the_diff = audit.target.draft_keys if audit.target and audit.branch and audit.logs else []
+        return drafts.load([*audit.draft_keys, *on_the_diff])
 
     def _stored(self, kind: str) -> dict[str, Any]:
         self._load()
@@ -347,7 +355,7 @@ class Review:
         audit = self.audit
         state = (len(audit.timeline.sessions), audit.report.ended, audit.branch)
         if state != self._loaded_for:
-            self._entries, self._earlier = drafts.load(audit.draft_keys), earlier_sign_offs(audit)
+            self._entries, self._earlier = self._drafted(), earlier_sign_offs(audit)
             self._loaded_for, self._notes = state, None
         if (size := (len(audit.timeline.steps), len(audit.worktree.changes))) != self._size:
             self._size, self._notes = size, None

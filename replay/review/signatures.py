@@ -65,6 +65,12 @@ def signing_key(folder: Path, named: Path | None) -> Key | None:
     return Key(folder / Path(setting).expanduser(), program) if setting else None
 
 
+def own_keys() -> list[Path]:
+    """Those in `~/.ssh`, known by their `.pub` files. One whose private half is elsewhere signs through the agent."""
+    public = sorted(path for path in (Path.home() / ".ssh").glob("*.pub") if not path.stem.endswith("-cert"))
+    return [path.with_suffix("") if path.with_suffix("").is_file() else path for path in public]
+
+
 def _default_key(folder: Path) -> str:
     if not (command := git_setting(folder, "gpg.ssh.defaultKeyCommand")):
         return ""

@@ -1,29 +1,29 @@
 """Signing off: `preview` the record, let the reviewer `Review.strike` text and preview again, then `sign_off`."""
 
-import shlex
 from collections.abc import Iterator
 from pathlib import Path
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from replay.audit.audit import Audit
 from replay.audit.target import Target
 from replay.parsers.errors import Refused, ReplayError
+from replay.review.committing import RecordCommit
 from replay.review.identity import refuse_agents
 from replay.review.record import Record
 from replay.review.records.composing import compose
 from replay.review.records.record_store import shelve
 from replay.review.records.succession import Attestation, allowed_signers, lifted_objections, replacements
-from replay.review.remarks import Verdict
+from replay.review.remarks import Choice, Verdict
 from replay.review.review import Review
 from replay.review.signatures import Key, Signer, sign, signing_key
 from replay.text.sanitising import one_line
-from replay.text.wording import listing
-from replay.worktree.bookkeeping import ATTRIBUTES_PATH
+from replay.text.wording import count_of, listing
 from replay.worktree.branch import Branch
 from replay.worktree.git import why_no_repository
 
-__all__ = ["Preview", "Refused", "SignedOff", "obstacle", "preview", "sign_off"]
+__all__ = ["Preview", "Refused", "SignedOff", "lacks_required_log", "obstacle", "preview", "sign_off"]
 
 
 class Preview(Struct, frozen=True):
@@ -38,8 +38,7 @@ class Preview(Struct, frozen=True):
 class SignedOff(Struct, frozen=True):
     record: Record
     path: Path
-    # The shell command that commits it.
-    command: str
+    commit: RecordCommit
     # As the preview's, now that the signature is known.
     warnings: tuple[str, ...]
 
@@ -51,6 +50,10 @@ def obstacle(review: Review, verdict: Verdict) -> str | None:
     except ReplayError as error:
         return str(error)
     return None
+
+
+def lacks_required_log(audit: Audit) -> bool:
+    return bool(audit.policy.signoff.require_log) and not audit.has_log
 
 
 def preview(
@@ -77,22 +80,9 @@ def sign_off(review: Review, previewed: Preview) -> SignedOff:
     if previewed.key:
         record = replace(record, signature=sign(record.data, previewed.key))
     warnings = _warnings(review, Attestation(record, allowed_signers(target).signer_of(record)))
-    paths = shelve(repository, record)
+    shelve(repository, record)
     review.refresh()
-    # An earlier sign-off may have written it, and not been committed.
-    is_committed = target.commit and ATTRIBUTES_PATH in repository.tree(target.commit)
-    if not is_committed and (repository.top / ATTRIBUTES_PATH).is_file():
-        paths.append(ATTRIBUTES_PATH)
-
-    git = "git" if Path.cwd() == repository.top else f"git -C {shlex.quote(str(repository.top))}"
-    # The whole folder, in case an earlier record was never committed.
-    listed = shlex.join(dict.fromkeys(str(Path(path).parent) if record.name in path else path for path in paths))
-    options = ["-f"] if repository.ignored(paths) else []
-    if repository.ask("config", "--type=bool", "core.sparseCheckout") == "true":
-        options.append("--sparse")
-    add = " ".join([git, "add", *options, listed])
-    subject = shlex.quote(f"Audit: {record.verdict.label}")
-    return SignedOff(record, repository.top / record.path, f"{add} && {git} commit -m {subject} -- {listed}", warnings)
+    return SignedOff(record, repository.top / record.path, RecordCommit.of(repository, record), warnings)
 
 
 def _check(review: Review, verdict: Verdict) -> Target:
@@ -102,6 +92,9 @@ def _check(review: Review, verdict: Verdict) -> Target:
         raise ReplayError(f"A record is written into a repository. {why_no_repository()}")
     if not audit.branch:
         raise ReplayError("The session is still being read. Sign off once it has ended.")
+    if verdict is Verdict.APPROVE and lacks_required_log(audit):
+        advice = "Ask the author to run `replay pack --ref`."
+        raise Refused(f"It cannot be approved without a log: policy sets `signoff.require_log`. {advice}")
     if verdict is Verdict.APPROVE and (outstanding := review.outstanding):
         raise Refused(f"It cannot be approved yet: {outstanding.summary}.")
     return audit.target
@@ -118,7 +111,7 @@ def _warnings(review: Review, new: Attestation) -> tuple[str, ...]:
         for each in standing:
             if each.signer and not each.approves and each.record.name not in replaced:
                 warnings.append(f"{each.record.name} still stands: only its signer can replace it.")
-        warnings += [*_about_the_work_tree(audit.branch), *_about_open_notes(review)]
+        warnings += [*_about_the_work_tree(audit.branch), *_about_open_notes(review), *_about_unseen_findings(review)]
     return tuple(one_line(audit.mask(warning)) for warning in warnings)
 
 
@@ -139,6 +132,13 @@ def _about_open_notes(review: Review) -> Iterator[str]:
         if note.is_open and note.id in sent:
             unchanged = ", and its lines have not changed" if note.path and not note.outdated else ""
             yield f"Note {note.id} is still open{unchanged}: “{review.audit.masker.quote(note.text)}”"
+
+
+def _about_unseen_findings(review: Review) -> Iterator[str]:
+    """Without the log, nothing shows whether they were fixed."""
+    decisions = review.earlier.decisions.values() if not review.audit.has_log else ()
+    if count := sum(decision.choice is Choice.FIX for decision in decisions):
+        yield f"An earlier sign-off wanted a fix for {count_of(count, 'finding')}, which the diff alone does not show."
 
 
 def _replaces(earlier: Attestation, review: Review, verdict: Verdict, signer: Signer | None) -> bool:

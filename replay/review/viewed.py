@@ -57,6 +57,13 @@ def carry_over(review: Review, since: FileDiff) -> None:
         review.mark_viewed(since.path, keys, viewed=is_viewed(review, since))
 
 
+def recall_marks(review: Review) -> None:
+    """On another machine, the reviewer's last record has the marks that the draft lacks."""
+    for path in _viewed_last_time(review) & review.audit.report.reading_order.keys():
+        if not review.is_new(path):
+            review.marks_on_record[path] = [stretch.key for stretch in stretches_of(review.audit.diffs.final(path))]
+
+
 def viewed_by(record: Record) -> Viewed | None:
     """None for a record that does not say."""
     stored = record.predicate.get("viewed")

@@ -1,4 +1,4 @@
-"""The application, and the two ways in: `review_audit` and `pick_session`."""
+"""The application, and the ways into it."""
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -20,7 +20,9 @@ from replay.tui.state.keys import Keys
 from replay.tui.state.review_state import ReviewState
 
 if TYPE_CHECKING:
+    from replay.audit.no_session import NoSession
     from replay.reports.session_list import SessionRow
+    from replay.review.records.reopening import RecordedAudit
 
 T = TypeVar("T")
 
@@ -110,3 +112,9 @@ def pick_session(rows: Sequence["SessionRow"]) -> "SessionRow | None":
     from replay.tui.screens.picker import PickerScreen
 
     return ReplayApp(PickerScreen(rows)).show()
+
+
+def offer_review(failure: "NoSession", diff_alone: Audit, recorded: "RecordedAudit | None") -> Audit | None:
+    from replay.tui.screens.offer import OfferScreen
+
+    return ReplayApp(OfferScreen(failure, diff_alone, recorded)).show()

@@ -7,8 +7,11 @@ from replay.parsers.patterns import regex
 from replay.policy.locations import AUDITS_FOLDER
 
 SIGNATURE_SUFFIX = ".sig"
-# Keeps git from converting records to CRLF, after which `ssh-keygen` would not accept their signatures.
-ATTRIBUTES_PATH, ATTRIBUTES = ".replay/.gitattributes", b"audits/* -text\n"
+ATTRIBUTES_PATH = ".replay/.gitattributes"
+# `ssh-keygen` would not accept the signature of a record that git had converted to CRLF. Hosts fold what is generated.
+ATTRIBUTES = b"audits/* -text linguist-generated\n"
+# With those that earlier releases committed.
+_OWN_ATTRIBUTES = (ATTRIBUTES, b"audits/* -text\n")
 
 _DIGEST_LENGTH = 16
 RECORD_NAME = regex(rf"[0-9]{{4}}-[0-9]{{2}}-[0-9]{{2}}-([a-z0-9]{{1,8}})-([0-9a-f]{{{_DIGEST_LENGTH}}})\.json")
@@ -40,9 +43,13 @@ def record_name(path: str) -> str | None:
     return name if folder == AUDITS_FOLDER and RECORD_NAME.fullmatch(name) else None
 
 
+def is_own_attributes(data: bytes) -> bool:
+    return with_lf(data) in _OWN_ATTRIBUTES
+
+
 def is_bookkeeping(path: str, read: Callable[[str], bytes]) -> bool:
     if path == ATTRIBUTES_PATH:
-        return with_lf(read(path)) == ATTRIBUTES
+        return is_own_attributes(read(path))
     name = record_name(path)
     if name is None or not is_intact(name, read(path.removesuffix(SIGNATURE_SUFFIX))):
         return False

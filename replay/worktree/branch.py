@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from replay.policy.locations import AUDITS_FOLDER
 from replay.session.spool import decode
-from replay.worktree.bookkeeping import ATTRIBUTES, ATTRIBUTES_PATH, is_bookkeeping, with_lf
+from replay.worktree.bookkeeping import ATTRIBUTES_PATH, is_bookkeeping, is_own_attributes, with_lf
 from replay.worktree.checkout import Checkout
 from replay.worktree.diff import Certainty, FileDiff
 from replay.worktree.git import LINK_MODE, SUBMODULE_MODE, Entry, GitError, NotFetched, Repository
@@ -142,9 +142,10 @@ class Branch:
         return {file.old_path for file in self.files.values() if file.old_path}
 
     def _is_bookkeeping(self, file: ShippedFile) -> bool:
-        if file.path == ATTRIBUTES_PATH and file.old and not file.new:
-            # A revert takes it along with the first record, and the next sign-off puts it back.
-            return with_lf(self.repository.blob(file.old.blob) or b"") == ATTRIBUTES
+        if file.path == ATTRIBUTES_PATH and file.old:
+            # A sign-off brings it up to date. A revert takes it along with the first record.
+            was_own = is_own_attributes(self.repository.blob(file.old.blob) or b"")
+            return was_own and (not file.new or is_own_attributes(self.data(file.path)))
         return not file.old and is_bookkeeping(file.path, self.data)
 
     def _with_work_tree(self, tracked: list[ShippedFile]) -> list[ShippedFile]:

@@ -1,19 +1,17 @@
-"""Reads a git repository without changing it, locking it, or running anything that it configures."""
+"""Runs git without anything that the repository configures. Reading changes nothing, and takes no lock."""
 
 import os
 import shutil
 import subprocess
-import threading
-import weakref
 from collections.abc import Collection, Iterable
-from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 from replay.parsers.errors import ReplayError
 from replay.parsers.patterns import regex
 from replay.session.spool import decode, encode
+from replay.worktree.cat_file import CatFile, GitObject, Stopped
 
 _INERT_SETTINGS = {
     "core.fsmonitor": "false",
@@ -61,7 +59,6 @@ class Repository:
     def __init__(self, top: Path) -> None:
         self.top = top
         self._trees: dict[str, dict[str, Entry]] = {}
-        self._lock = threading.Lock()
 
     @classmethod
     def find(cls, folder: Path) -> "Repository | None":
@@ -125,22 +122,22 @@ class Repository:
 
     def blob(self, blob_id: str) -> bytes | None:
         """None if the repository lacks it, as a partial clone may."""
-        with self._lock:
-            requests, replies = self._reader.stdin, self._reader.stdout
-            assert requests and replies
-            with suppress(BrokenPipeError):
-                requests.write(blob_id.encode() + b"\n")
-                requests.flush()
-            header = replies.readline().split()
-            if len(header) == 3 and len(data := replies.read(int(header[2]) + 1)) > int(header[2]):
-                return data[:-1]
-            if header[-1:] == [b"missing"]:
-                return None
-            # Git has stopped, as it does at a damaged object, and in some versions at one that it may not fetch.
-            del self._reader
-            if self.is_partial:
-                return None
-            raise GitError(f"git could not read the object {blob_id} in {self.top}. Run `git fsck`.")
+        found = self._cat(self._reader, blob_id)
+        return found.data if found else None
+
+    def find_object(self, name: str) -> GitObject | None:
+        """Returns its id, kind and size without reading it. None if the repository lacks it."""
+        return self._cat(self._checker, name)
+
+    def copy_blob(self, blob_id: str, out: IO[bytes]) -> None:
+        """Appends it to a file, without holding it in memory."""
+        out.flush()
+        _run(self.top, self._settings, "cat-file", "blob", blob_id, out=out)
+
+    def refs(self, *patterns: str) -> dict[str, str]:
+        """Returns what each matching ref points at, by its full name."""
+        listed = self.ask("for-each-ref", "--format=%(refname) %(objectname)", *patterns) or ""
+        return dict(line.split(" ") for line in listed.split("\n") if line)
 
     def file(self, commit: str, path: str) -> bytes | None:
         entry = self.tree(commit).get(path)
@@ -220,6 +217,14 @@ class Repository:
         """The .git folder that all its worktrees share."""
         return (self.top / (self.ask("rev-parse", "--git-common-dir") or ".git")).resolve()
 
+    def _cat(self, program: CatFile, name: str) -> GitObject | None:
+        try:
+            return program.ask(name)
+        except Stopped:
+            if self.is_partial:
+                return None
+            raise GitError(f"git could not read the object {name} in {self.top}. Run `git fsck`.") from None
+
     def _not_fetched(self, what: str) -> NotFetched:
         return NotFetched(f"This partial clone lacks {what}. {self.how_to_fetch_all}")
 
@@ -239,17 +244,12 @@ class Repository:
         return {name: "false" if name.endswith(".required") else "" for name in names if name.startswith("filter.")}
 
     @cached_property
-    def _reader(self) -> "subprocess.Popen[bytes]":
-        process = subprocess.Popen(
-            ["git", "cat-file", "--batch"],
-            cwd=self.top,
-            env=_environment(self._settings),
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-        )
-        weakref.finalize(self, _end, process, os.getpid())
-        return process
+    def _reader(self) -> CatFile:
+        return CatFile(self.top, _environment(self._settings), with_data=True)
+
+    @cached_property
+    def _checker(self) -> CatFile:
+        return CatFile(self.top, _environment(self._settings), with_data=False)
 
 
 def find_repository(folder: Path | None) -> Repository | None:
@@ -280,13 +280,6 @@ def _missing_git() -> str | None:
     return None if shutil.which("git") else "git is not installed, or is not on PATH."
 
 
-def _end(process: "subprocess.Popen[bytes]", owner: int) -> None:
-    """Closing its input would not end it while a forked copy of us holds that too."""
-    if os.getpid() == owner:
-        process.kill()
-        process.communicate()
-
-
 def _environment(settings: dict[str, str]) -> dict[str, str]:
     environment = os.environ | _ENVIRONMENT
     count = int(environment.get("GIT_CONFIG_COUNT") or 0)
@@ -297,14 +290,26 @@ def _environment(settings: dict[str, str]) -> dict[str, str]:
 
 
 def _run(
-    folder: Path, settings: dict[str, str], *arguments: str, stdin: bytes = b"", index: Path | None = None
+    folder: Path,
+    settings: dict[str, str],
+    *arguments: str,
+    stdin: bytes = b"",
+    index: Path | None = None,
+    out: IO[bytes] | None = None,
 ) -> bytes:
     environment = _environment(settings)
     if index:
         # A split index would leave its shared part in the repository.
         environment = _environment(settings | {"core.splitIndex": "false"}) | {"GIT_INDEX_FILE": str(index)}
-    done = subprocess.run(["git", *arguments], cwd=folder, env=environment, input=stdin, capture_output=True)
+    done = subprocess.run(
+        ["git", *arguments],
+        cwd=folder,
+        env=environment,
+        input=stdin,
+        stdout=out or subprocess.PIPE,
+        stderr=subprocess.PIPE,
+    )
     if done.returncode:
         reason = done.stderr.decode(errors="replace").strip().partition("\n")[0]
         raise GitError(f"git {arguments[0]} failed in {folder}: {reason}")
-    return done.stdout
+    return done.stdout or b""

@@ -24,14 +24,14 @@ def test_writes_the_previewed_bytes_and_a_command_that_commits_only_them(shop):
     assert done.path.read_text() == previewed.record.text
     assert (review.latest.name, review.latest.message) == (done.path.name, "Not yet.")
     shop.write({"staged.py": ""}).git("add", "staged.py")
-    subprocess.run(done.command, shell=True, check=True)
+    subprocess.run(done.commit.command, shell=True, check=True)
     assert shop.git("show", "--name-only", "--format=").split() == [".replay/.gitattributes", done.record.path]
 
 
 def test_the_command_commits_a_record_that_git_ignores(tmp_path):
     review = (shop := Shop(tmp_path / "shop", {".gitignore": "*.json\n"})).review()
     done = sign_off(review, preview(review, Verdict.REJECT))
-    subprocess.run(done.command, shell=True, check=True)
+    subprocess.run(done.commit.command, shell=True, check=True)
     assert done.record.path in shop.git("ls-files")
 
 

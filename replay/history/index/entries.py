@@ -66,6 +66,8 @@ class Source(NamedTuple):
     # The repository that it was found under, for a session whose own folder is gone.
     found_under: str = ""
     modified: float = 0.0
+    # Where in git a log is. Its `place` is then the repository's main checkout.
+    location: str = ""
 
 
 class Extract(NamedTuple):

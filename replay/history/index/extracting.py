@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from datetime import datetime
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path, PurePosixPath
 
 import orjson
 
+from replay.audit.from_git.catalogue import Catalogue
+from replay.audit.packs.unpacking import only_session
 from replay.audit.profile.figures import figures_of
 from replay.audit.profile.measuring import findings_in
 from replay.audit.request import Request
@@ -20,7 +22,8 @@ from replay.history.scope import home_of
 from replay.history.sessions import Instance, SignOff
 from replay.parsers.errors import ReplayError
 from replay.parsers.events import Json
-from replay.parsers.logs import open_log
+from replay.parsers.logs import Log, open_log
+from replay.parsers.scratch import temporary_folder
 from replay.policy.locations import AUDITS_FOLDER
 from replay.review.record import Record
 from replay.review.records.account import Account
@@ -47,17 +50,33 @@ def extract(sources: Sequence[Source]) -> list[Extract]:
 
 def _extract(source: Source, target_at: Callable[[Path], Target]) -> Extract:
     try:
-        return _from_record(source) if source.is_record else _from_log(source, target_at)
+        if source.is_record:
+            return _from_record(source)
+        top = checkout_of(source.folder) or source.found_under
+        target = target_at(Path(top)) if top else None
+        if target and source.location:
+            return _from_git(source, target)
+        return _from_log(source, open_log(Path(source.place), source.name), target)
     except Exception as error:  # one bad log among thousands must not end every command, so it is reported instead
         known = isinstance(error, ReplayError | OSError)
         problem = str(error) if known else f"{source.name} could not be indexed ({type(error).__name__})."
         return Extract("", [], {}, one_line(Masker().mask(problem)))
 
 
-def _from_log(source: Source, target_at: Callable[[Path], Target]) -> Extract:
-    top = checkout_of(source.folder) or source.found_under
-    target = target_at(Path(top)) if top else None
-    log = open_log(Path(source.place), source.name)
+def _from_git(source: Source, target: Target) -> Extract:
+    stored = _catalogue_of(target.repository.top, Catalogue(target.repository).stamp).at(source.location)
+    with temporary_folder("replay-git-") as folder:
+        log = only_session(stored.open(folder).logs, source.name, source.location)[0][1]
+        return _from_log(source, log, target)._replace(side_files={})
+
+
+@lru_cache(maxsize=4)
+def _catalogue_of(top: Path, _stamp: str) -> Catalogue:
+    """Going through every checkpoint for each batch would cost more than the batch."""
+    return Catalogue(Repository(top))
+
+
+def _from_log(source: Source, log: Log, target: Target | None) -> Extract:
     audit = RunAudit([log], target, Request())
     stamps: dict[Path, str] = {}
     for _ in audit.read():

@@ -19,6 +19,12 @@ class Head(NamedTuple):
     found: FoundSession
     # Changes whenever the session's main log does.
     stamp: str
+    # The size of a log that is stored in git, whose `found.path` is its place there. None for a file.
+    stored_size: int | None = None
+
+    @property
+    def is_stored(self) -> bool:
+        return self.stored_size is not None
 
 
 def heads_under(database: sqlite3.Connection, folders: Sequence[str] | None) -> list[Head]:

@@ -9,7 +9,14 @@ CREATE TABLE heads (
     PRIMARY KEY (folders, path)
 ) WITHOUT ROWID;
 
--- One session's log (path and id), or one record (repository and file name).
+-- The same for the logs that a repository has stored in git. `stamp` is of all the refs that hold them.
+CREATE TABLE stored (
+    repository BLOB PRIMARY KEY,
+    stamp TEXT NOT NULL,
+    entries BLOB NOT NULL
+);
+
+-- One session's log (path and id; or repository and id, if it is in git), or one record (repository and file name).
 CREATE TABLE sources (
     id INTEGER PRIMARY KEY,
     is_record INTEGER NOT NULL,

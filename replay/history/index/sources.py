@@ -16,9 +16,15 @@ from replay.worktree.git import GitError, Repository
 def log_sources(heads: Iterable[Head], repository: Repository | None) -> Iterator[Source]:
     """Notes that are not signed off yet are indexed with their session."""
     revisions, top = drafts.revisions(), str(repository.top) if repository else ""
-    for found, stamp in heads:
-        drafted = revisions.get(f"{found.agent}:{found.id}", 0)
-        yield Source(False, str(found.path), found.id, f"{stamp} {drafted}", found.cwd, top, found.modified)
+    for head in heads:
+        found = head.found
+        stamp = f"{head.stamp} {revisions.get(f'{found.agent}:{found.id}', 0)}"
+        source = Source(False, str(found.path), found.id, stamp, found.cwd, top, found.modified)
+        yield (
+            source._replace(place=home_of(repository), location=source.place)
+            if repository and head.is_stored
+            else source
+        )
 
 
 def record_sources(repository: Repository) -> Iterable[Source]:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 
 from replay.audit.brief.brief import Brief, Check, Intervention, OutsideAct, Pick, RatedClaim
+from replay.audit.diff_alone import DiffAudit
 from replay.facts.checks import Outcome
 from replay.parsers.shell.script import Purpose
 from replay.policy.severity import Severity
@@ -22,8 +23,8 @@ from replay.text.wording import capitalised, count_of, listing
 from replay.worktree.roles import is_source
 
 TO_DECIDE, STEPPED_IN, CLAIMED, CHECKED, CHOSE = "To decide", "Stepped in", "Claimed", "Checked", "Chose"
-OUTSIDE, WRITTEN, UNCHECKED = "Outside", "Written", "Not checked"
-EVERY_SECTION = (TO_DECIDE, ASKED, STEPPED_IN, CLAIMED, CHECKED, CHOSE, OUTSIDE, WRITTEN, UNCHECKED)
+COMMITS, OUTSIDE, WRITTEN, UNCHECKED = "Commits", "Outside", "Written", "Not checked"
+EVERY_SECTION = (TO_DECIDE, ASKED, COMMITS, STEPPED_IN, CLAIMED, CHECKED, CHOSE, OUTSIDE, WRITTEN, UNCHECKED)
 
 # Worst first.
 _VERDICTS = {
@@ -60,6 +61,7 @@ def sections_of(review: Review, unfolded: Collection[str] = ()) -> list[Section]
     sections = [
         to_decide(review, unfolded),
         asked(review, unfolded),
+        capped(COMMITS, [[line] for line in _commits(review)], _MOST_TO_DECIDE, unfolded),
         capped(STEPPED_IN, [[_intervention(each)] for each in reversed(brief.interventions)], _MOST_LINES, unfolded),
         _claimed(brief, unfolded),
         Section(CHECKED, list(_checks(review))),
@@ -102,6 +104,13 @@ def note_words(review: Review, note: Note) -> list[Words]:
 def _finding(finding: Finding, aside: list[Words]) -> Line:
     mark = Words("!!", Tone.BAD) if finding.severity is Severity.HIGH else Words("!", Tone.DOUBT)
     return Line(mark, [Words(finding.message)], finding, aside, rows=2)
+
+
+def _commits(review: Review) -> Iterator[Line]:
+    """With no log, they are the only account of the work."""
+    audit = review.audit
+    for commit in reversed(audit.target.messages) if isinstance(audit, DiffAudit) and audit.target else ():
+        yield Line(NO_MARK, [Words(commit.subject)], aside=[quiet(commit.author.partition(" <")[0])])
 
 
 def _intervention(each: Intervention) -> Line:
@@ -153,7 +162,7 @@ def _checks(review: Review) -> Iterator[Line]:
     report = review.audit.report
     has_tests = any(check.purpose is Purpose.TEST for check in report.brief.checks)
     code = next(filter(is_source, report.reading_order), None)
-    if code and report.brief.is_whole and not has_tests:
+    if code and review.audit.has_log and report.brief.is_whole and not has_tests:
         yield Line(Words("?", Tone.DOUBT), [Words("No test ran.", Tone.DOUBT)], code)
     told: tuple[str, ...] = ()
     for check in report.brief.checks:

@@ -9,7 +9,14 @@ from pathlib import Path
 from replay.parsers.errors import ReplayError
 from replay.policy.locations import AUDITS_FOLDER
 from replay.review.record import BadRecord, Record
-from replay.worktree.bookkeeping import ATTRIBUTES, ATTRIBUTES_PATH, RECORD_NAME, SIGNATURE_SUFFIX, record_name
+from replay.worktree.bookkeeping import (
+    ATTRIBUTES,
+    ATTRIBUTES_PATH,
+    RECORD_NAME,
+    SIGNATURE_SUFFIX,
+    is_own_attributes,
+    record_name,
+)
 from replay.worktree.git import Repository
 
 
@@ -44,8 +51,8 @@ def records_in(
                 yield read_record(folder / name)
 
 
-def shelve(repository: Repository, record: Record) -> list[str]:
-    """Writes a record and its signature whole or not at all, and returns the paths to commit."""
+def shelve(repository: Repository, record: Record) -> None:
+    """Writes a record and its signature whole or not at all."""
     top = repository.top
     contents = {record.path: record.data}
     if record.signature:
@@ -53,8 +60,7 @@ def shelve(repository: Repository, record: Record) -> list[str]:
     folder = top / AUDITS_FOLDER
     if folder.resolve() != top.resolve() / AUDITS_FOLDER:
         raise ReplayError(f"{folder} lies behind a symbolic link, so no record was written. Remove the link.")
-    attribute = repository.fields("check-attr", "-z", "text", "--", record.path)[-1]
-    if attribute != "unset" and not os.path.lexists(top / ATTRIBUTES_PATH):
+    if _lacks_attributes(repository, record.path):
         contents[ATTRIBUTES_PATH] = ATTRIBUTES
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -62,7 +68,15 @@ def shelve(repository: Repository, record: Record) -> list[str]:
     except OSError as error:
         advice = "The draft is kept: free some space or check the folder's permissions, then sign off again."
         raise ReplayError(f"The record could not be written to {folder}: {error.strerror}. {advice}") from None
-    return list(contents)
+
+
+def _lacks_attributes(repository: Repository, path: str) -> bool:
+    """A file of attributes that somebody else wrote is left alone."""
+    file = repository.top / ATTRIBUTES_PATH
+    if os.path.lexists(file) and (file.is_symlink() or not file.is_file() or not is_own_attributes(file.read_bytes())):
+        return False
+    text, generated = repository.fields("check-attr", "-z", "text", "linguist-generated", "--", path)[2::3]
+    return text != "unset" or generated == "unspecified"
 
 
 def _place(contents: Mapping[Path, bytes], beside: Path) -> None:

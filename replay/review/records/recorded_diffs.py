@@ -90,6 +90,7 @@ class RecordedDiffs(Diffs):
             for file in record.predicate["files"]
         }
         self._recorded_traces: dict[str, Trace] = {}
+        self._has_log = record.has_log
 
     def of_step(self, step: Step) -> list[FileDiff]:
         return [self._part(diff, step.number, step.number) for diff in super().of_step(step)]
@@ -98,6 +99,8 @@ class RecordedDiffs(Diffs):
         return self._part(super().across(changes), changes[0].step, changes[-1].step)
 
     def trace(self, path: str) -> Trace:
+        if not self._has_log:
+            return Trace(self.final(path), {})
         if path not in self._recorded_traces:
             diff = self.final(path)
             # The record's line numbers are those of the blobs that it names.

@@ -32,7 +32,9 @@ class RecordedAudit(Audit):
 
     def __init__(self, record: Record, target: Target | None, request: Request) -> None:
         super().__init__([], target, request)
-        self.record = record
+        self.record, self.has_log = record, record.has_log
+        # When it was opened because the branch has no log: the files whose change is no longer what it describes.
+        self.outdated: list[str] = []
         # None if the record is unsigned.
         self.signer = (allowed_signers(target) if target else AllowedSigners(None)).signer_of(record)
         try:

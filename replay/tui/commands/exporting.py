@@ -52,7 +52,8 @@ def _markdown(state: ReviewState) -> str:
 
 def _sheet(state: ReviewState, title: str, text: str, what: str, stem: str) -> Sheet:
     # Outside the work tree, where a new file would join the diff under review.
-    name = f"~/{stem}-{short_session(state.audit.timeline.sessions[0].id)}.md"
+    sessions = state.audit.timeline.sessions
+    name = f"~/{stem}-{short_session(sessions[0].id)}.md" if sessions else f"~/{stem}.md"
     options = [
         Option("c", "copy", lambda: Copy(text, what)),
         Option("w", "write to a file", lambda: Ask("Write to", partial(_write, text), name)),

@@ -56,6 +56,8 @@ def finding(state: ReviewState, direction: int) -> Reply:
 
 def ask_step(state: ReviewState) -> Reply:
     total = len(state.audit.timeline.steps)
+    if not state.audit.has_log:
+        return "No log was seen, so there are no steps."
 
     def go(text: str) -> Reply:
         if not text.strip().isdecimal() or not 1 <= int(text.strip()[:12]) <= total:

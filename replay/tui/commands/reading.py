@@ -116,7 +116,7 @@ def replay_hunk(state: ReviewState) -> Reply:
     ]
     writers = {writer for origin in origins for writer in origin.writers}
     if not writers:
-        return "No action in the log accounts for these lines."
+        return "No action in the log accounts for these lines." if state.audit.has_log else "No log was seen."
     state.leave_trail()
     state.open_tab(Tab.STEPS)
     state.search(only_steps(reading.origins.steps_behind(writers)).text)

@@ -1,6 +1,7 @@
 """Signing off: the verdict, a message, a preview from which text can be struck, and the record."""
 
 from functools import partial
+from pathlib import Path
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -11,15 +12,15 @@ from replay.reports.notices import gathered
 from replay.review import signoff
 from replay.review.record import Record
 from replay.review.remarks import Verdict
+from replay.review.signatures import own_keys
 from replay.review.task_types import TaskType
 from replay.review.viewed import viewed_so_far
 from replay.text.wording import count_of, listing
 from replay.tui.commands.following import follow
-from replay.tui.commands.replies import Ask, Copy, Handover, Option, Reply, Sheet, menu
-from replay.tui.drawing.blocks import GAP, paragraph, remark
+from replay.tui.commands.replies import Ask, Handover, Option, Reply, Sheet, menu
+from replay.tui.commands.writing import write_record
 from replay.tui.drawing.code import TextLine
-from replay.tui.drawing.spans import Span
-from replay.tui.state.review_state import ReviewState, Tab
+from replay.tui.state.review_state import ReviewState
 from replay.tui.views.preview import holds, preview_blocks
 
 _VERDICTS = {
@@ -35,6 +36,8 @@ def sign_off(state: ReviewState) -> Reply:
         raise ReplayError(obstacle)
     still_open = review.outstanding.summary
     remarks = {Verdict.APPROVE: f"not yet: {still_open}"} if still_open else {}
+    if signoff.lacks_required_log(state.audit):
+        remarks = {Verdict.APPROVE: "policy wants a log"}
     options = [
         Option(key, label, partial(_give, state, verdict), remarks.get(verdict, ""))
         for verdict, (key, label) in _VERDICTS.items()
@@ -46,6 +49,8 @@ def sign_off(state: ReviewState) -> Reply:
 
 
 def _give(state: ReviewState, verdict: Verdict) -> Reply:
+    if verdict is Verdict.APPROVE and signoff.lacks_required_log(state.audit):
+        raise ReplayError(signoff.obstacle(state.review, verdict))
     if verdict is Verdict.APPROVE and state.review.outstanding:
         return _still_open(state)
     title = f"{_VERDICTS[verdict][1]}: a message for the record"
@@ -92,7 +97,7 @@ class _Preview(Struct, frozen=True):
         state.message = self.message
         previewed = signoff.preview(state.review, self.verdict, self.message, key=state.key)
         sheet = Sheet("Preview: nothing is written yet", preview_blocks(state, previewed, as_written=self.as_written))
-        write = partial(_write, state, previewed)
+        write = partial(write_record, state, previewed)
         announcement = "Signing the audit record. You may be asked for your passphrase."
         other = replace(self, as_written=not self.as_written)
         sheet.options = [
@@ -100,6 +105,7 @@ class _Preview(Struct, frozen=True):
             Option("x", "strike text", partial(self._ask_strike, sheet, previewed.record)),
             *([Option("u", "put back", partial(self._choose_struck, sheet))] if state.review.struck else []),
             Option("r", "words only" if self.as_written else "raw JSON", other.sheet),
+            Option("K", "key", partial(self._choose_key, sheet)),
             Option("t", "task type", self._choose_task_type),
         ]
         if earlier:
@@ -122,6 +128,21 @@ class _Preview(Struct, frozen=True):
         ]
         return menu("Put back", [*options, Option("n", "Nothing", lambda: sheet)])
 
+    def _choose_key(self, sheet: Sheet) -> Sheet:
+        ask = Ask("The key's file", lambda text: self._use_key(Path(text.strip())), "~/.ssh/", back_to=sheet)
+        options = [Option("", self.state.mask.line(str(key)), partial(self._use_key, key)) for key in own_keys()]
+        options += [
+            Option("f", "Another file…", lambda: ask),
+            Option("g", "git's signing key, or none if it has none", partial(self._use_key, None)),
+        ]
+        return menu("Sign with which SSH key?", options)
+
+    def _use_key(self, key: Path | None) -> Sheet:
+        """One that turns out not to be a key is not kept."""
+        signoff.preview(self.state.review, self.verdict, self.message, key=key)
+        self.state.key = key
+        return self.sheet()
+
     def _choose_task_type(self) -> Sheet:
         def choose(task_type: TaskType) -> Sheet:
             self.state.review.correct_task_type(task_type)
@@ -133,23 +154,3 @@ class _Preview(Struct, frozen=True):
     def _strike(self, sheet: Sheet, text: str, struck: bool) -> Sheet:
         self.state.review.strike(text, struck=struck)
         return self.sheet(sheet)
-
-
-def _write(state: ReviewState, previewed: signoff.Preview) -> Reply:
-    done = signoff.sign_off(state.review, previewed)
-    verdict = done.record.verdict.label.capitalize()
-    state.message, state.up_to_date = "", state.review.is_current
-    state.parting = [f"{verdict}. Wrote {done.path}", "Commit it with:", f"  {done.command}"]
-    del state.reading
-    state.compare(state.reading.whole)
-    state.revise()
-    if state.tab is not Tab.TOUR:
-        state.open_tab(Tab.BRIEF)
-    blocks = [
-        paragraph(Span(f"Wrote {done.record.path}{', and its signature' if done.record.signature else ''}.")),
-        *(paragraph(Span(state.mask.line(warning), "medium")) for warning in done.warnings),
-        GAP,
-        remark("Commit it with this command, which is printed again when you quit:"),
-        paragraph(Span(state.mask(done.command), "run")),
-    ]
-    return Sheet(verdict, blocks, [Option("c", "copy the command", lambda: Copy(done.command, "the command"))])

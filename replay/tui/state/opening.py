@@ -2,6 +2,7 @@
 
 from importlib import import_module
 
+from replay.review.viewed import recall_marks
 from replay.session.steps import Step
 from replay.standing.grounds import Standing
 from replay.tui.drawing.code import lexer_for
@@ -12,6 +13,7 @@ def prepare(state: ReviewState) -> None:
     """Works out, on the loader's thread, what would otherwise hold up a key."""
     audit, review = state.audit, state.review
     state.up_to_date = review.is_current
+    recall_marks(review)
     under_review = (action for action in audit.timeline.actions if action not in audit.report.context)
     state.undeclared = sum(
         audit.report.actions[action].grounds.standing is Standing.UNDECLARED for action in under_review
@@ -24,22 +26,25 @@ def prepare(state: ReviewState) -> None:
 
 
 def begin(state: ReviewState, at: Step | None = None) -> None:
-    """It opens on the brief, or after a sign-off on what has changed since. The steps wait where they were left."""
+    """It opens on the brief; with no log on the diff; after a sign-off on what has changed since."""
     state.ready, state.mask.loading = True, False
     state.revise()
     state.outline.set_apart(state.runs)
     state.search(state.query.text)
     # A reviewer who has begun to look around is left where they are.
     is_undisturbed = state.tab is Tab.BRIEF
-    if is_undisturbed or not state.step:
+    if state.audit.has_log and (is_undisturbed or not state.step):
         state.step = _first_step(state)
-    state.outline.unfold_to(state.step)
+    if state.step:
+        state.outline.unfold_to(state.step)
     if state.tab is Tab.TOUR:
         state.select(Stop.BRIEF)
     elif state.reading.since:
         state.compare(state.reading.since)
         if is_undisturbed:
             state.open_tab(Tab.CHANGES)
+    elif is_undisturbed and not state.audit.has_log and not state.review.latest:
+        state.open_tab(Tab.CHANGES)
     if at:
         state.open_tab(Tab.STEPS)
         state.show_step(at, itself=True)

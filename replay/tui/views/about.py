@@ -74,17 +74,17 @@ def _note(state: ReviewState, note: Note) -> Line:
 def audit_section(state: ReviewState) -> Section:
     audit, contents = state.audit, Contents(state.review)
     steps = Query(term("standing", Standing.UNDECLARED)) if state.undeclared else Tab.STEPS
-    lines = [
-        Line(NO_MARK, [quiet(contents.diff)], Tab.CHANGES, rows=2),
-        Line(NO_MARK, [quiet(audit.report.ledger.headline)], steps, rows=2),
-    ]
+    lines = [Line(NO_MARK, [quiet(contents.diff)], Tab.CHANGES, rows=2)]
+    if audit.has_log:
+        lines.append(Line(NO_MARK, [quiet(audit.report.ledger.headline)], steps, rows=2))
     if audit.report.scope:
         lines.append(Line(NO_MARK, [quiet(f"In scope: {', '.join(audit.report.scope)}")], rows=2))
     if state.record:
         lines.append(Line(NO_MARK, [quiet(state.record.name)], rows=2))
     lines += (Line(Words("!", Tone.DOUBT), [Words(f"Unusual: {words}")], More(_ABOUT)) for words in contents.unusual)
-    sessions = count_of(len(audit.timeline.sessions), "session")
-    lines.append(Line(FOLD, [quiet(f"{sessions}: models, settings, permission tiers and profile")], More(_ABOUT)))
+    if audit.has_log:
+        sessions = count_of(len(audit.timeline.sessions), "session")
+        lines.append(Line(FOLD, [quiet(f"{sessions}: models, settings, permission tiers and profile")], More(_ABOUT)))
     return Section(_ABOUT, lines)
 
 

@@ -1,6 +1,7 @@
 """The rows around the panes: the header, the position and the tabs."""
 
 from replay.audit.brief.brief import Chapter
+from replay.audit.diff_alone import NO_LOG
 from replay.rules.finding import Finding
 from replay.session.steps import Action, Step
 from replay.text.wording import count_of
@@ -39,7 +40,8 @@ class Header:
 def _tallies(state: ReviewState) -> list[Row]:
     """From the fullest to the shortest."""
     timeline = state.audit.timeline
-    agent = [Span(" + ".join(dict.fromkeys(session.agent for session in list(timeline.sessions))), "muted")]
+    agents = " + ".join(dict.fromkeys(session.agent for session in list(timeline.sessions)))
+    agent = when(agents, Span(agents, "muted"))
     if not state.ready:
         actions = [Span(count_of(len(timeline.actions), "action"), "", _open(Tab.STEPS))]
         return [joined([agent, actions]), actions]
@@ -47,9 +49,10 @@ def _tallies(state: ReviewState) -> list[Row]:
     files = [Span(count_of(len(state.shipped), "file"), "muted", _open(Tab.CHANGES))]
     viewed = when(total, Span(f"viewed {done} of {total}", "good" if done == total else "", _open(Tab.CHANGES)))
     undeclared = when(state.undeclared, Span(f"{state.undeclared} undeclared", "medium", _open(Tab.BRIEF)))
-    notices = state.audit.report.notices
+    notices = [notice for notice in state.audit.report.notices if notice != NO_LOG]
     badges = [
         when(state.record, Span(" record ", "link badge", _open(Tab.BRIEF))),
+        when(not state.audit.has_log, Span(" no log ", "medium badge", _open(Tab.BRIEF))),
         when(state.mask.lifted, Span(" secrets shown ", "bad badge")),
         when(notices, Span(count_of(len(notices), "notice"), "medium", _open(Tab.BRIEF))),
         _progress(state),
@@ -68,6 +71,8 @@ def _progress(state: ReviewState) -> Row:
         return [Span(verdict.label, f"{words.VERDICT_ROLES[verdict]} strong", click)]
     if needed:
         row = [Span(f"decided {decided} of {needed}", "good strong" if decided == needed else "strong", click)]
+    elif not state.audit.has_log:
+        row = []
     else:
         counted = sum(finding.counts for finding in state.marks.findings)
         row = [Span("nothing to decide" if counted else "no findings", "good", click)]

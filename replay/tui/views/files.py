@@ -61,7 +61,9 @@ def _group_of(state: ReviewState, path: str) -> Chapter | str:
     reading = state.reading
     if reading.comparison is not reading.whole:
         return reading.comparison.title
-    return _FOLDED if reading.order[path].folded else reading.order[path].chapter or _UNEXPLAINED
+    if reading.order[path].folded:
+        return _FOLDED
+    return reading.order[path].chapter or (_UNEXPLAINED if state.audit.has_log else reading.whole.title)
 
 
 def _group_heading(state: ReviewState, group: Chapter | str, count: int) -> Iterator[Block]:

@@ -89,7 +89,7 @@ def _in_the_diff(state: ReviewState) -> Iterator[_Offer]:
     if path and reading.is_folded(path):
         yield "fold", "unfold"
     yield from (("viewed", "viewed"), ("next-hunk", "next hunk"), *_note(state))
-    if path:
+    if path and state.audit.has_log:
         yield "play", "replay"
     yield "other-pane", "files" if state.in_detail else "diff"
     yield from (("diff", "which diff"), ("search", "search"), ("more", "context"), ("select-lines", "range"))

@@ -20,6 +20,8 @@ _LOADING = Page([remark("Loading…")])
 
 
 def list_page(state: ReviewState) -> Page:
+    if state.has_step and not state.audit.has_log:
+        return Page([remark(f"No log was seen, so there are no {state.tab.lower()}.")])
     if state.tab is Tab.STEPS:
         return steps_page(state)
     if not state.has_list:

@@ -20,7 +20,7 @@ _ABOUT_WORDS = "Every sentence, command and path in the record, once. r shows it
 
 def preview_blocks(state: ReviewState, previewed: Preview, *, as_written: bool) -> list[Block]:
     record, mask = previewed.record, state.mask
-    signature = f"with {previewed.key}" if previewed.key else "none: pass --key, or set git's SSH signing key"
+    signature = f"with {previewed.key}" if previewed.key else "none. K chooses a key"
     remaining = [text for text in state.review.struck if holds(record, text)]
     warnings = [
         *previewed.warnings,
