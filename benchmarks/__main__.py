@@ -7,12 +7,12 @@ from functools import cache
 from pathlib import Path
 
 import replay
-from benchmarks import auditing, following, history, reading, reviewing
+from benchmarks import auditing, checkpoints, following, history, reading, reviewing
 from benchmarks.growing import grow
 from benchmarks.isolation import AGENT_VARIABLES
 from benchmarks.measuring import Figures
 
-_PARTS = ("audit", "screen", "diff", "live", "hook", "history")
+_PARTS = ("audit", "git", "screen", "diff", "live", "hook", "history")
 
 
 def main() -> None:
@@ -37,6 +37,7 @@ def main() -> None:
         size = arguments.size
         parts: dict[str, Callable[[], Figures]] = {
             "audit": lambda: auditing.measure([log_of(max(1, size // 10)), log_of(size)], given),
+            "git": lambda: checkpoints.measure(folder, log_of(1)),
             "screen": lambda: (
                 reviewing.measure_start(log_of(size))
                 + reviewing.measure_keys(folder)

@@ -39,6 +39,9 @@ def parts_of(record: Json) -> Iterator[str | CompactCall]:
             yield words
 
 
-def no_subagents() -> Notice:
-    message = "Entire's compact form holds no subagents' logs, so their actions are not shown."
-    return Notice(id="subagents", kind="missing", message=message)
+def caution() -> Notice:
+    message = (
+        "Only Entire's compact form of a log is left. It lacks subagents' actions and the working folder, "
+        "and gives some of the harness's text as the user's."
+    )
+    return Notice(id="compact", kind="missing", message=message)

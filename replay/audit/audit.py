@@ -102,7 +102,8 @@ class Audit:
 
     @property
     def progress(self) -> float:
-        done, total = (sum(column) for column in zip(*(log.progress for log in self.logs), strict=True))
+        each = [log.progress for log in self.logs]
+        done, total = sum(done for done, _ in each), sum(total for _, total in each)
         return min(1.0, done / total) if total else 1.0
 
     @property

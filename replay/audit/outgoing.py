@@ -74,6 +74,9 @@ class Outgoing:
         names += (command.program for action in timeline.actions for command in action.commands)
         names += (str(file) for log in audit.logs for file in log.files)
         names += audit.branch.files if audit.branch else ()
+        if audit.target:
+            names.append(audit.target.branch_name or "")
+            names += (checkpoint for commit in audit.target.messages for checkpoint in commit.checkpoints)
         for session in timeline.sessions:
             names += (session.id, session.cwd, session.start_commit or "", *session.models)
             names += audit.worktree.start.paths(session)

@@ -25,7 +25,6 @@ from replay.reports.entries import (
 from replay.reports.notices import notices_by_acknowledger
 from replay.reports.quoting import Quoter
 from replay.review.record import Record
-from replay.review.records.reopening import RecordedAudit
 from replay.review.remarks import Choice
 from replay.review.review import Review
 from replay.review.viewed import viewed_by
@@ -163,7 +162,7 @@ class Contents:
             return ""
         is_new = self.review.is_new
         actions, files = sum(map(is_new, self.audit.timeline.actions)), sum(map(is_new, self.audit.diffs.final_paths()))
-        files += len(self.audit.outdated if isinstance(self.audit, RecordedAudit) else self.review.earlier.dropped)
+        files += len(self.review.earlier.changed_unseen)
         counts = [count_of(count, noun) for count, noun in ((actions, "new action"), (files, "changed file")) if count]
         return listing(counts)
 

@@ -140,6 +140,11 @@ class Earlier(Struct, dict=True):
             return []
         return dropped_from(self.audit.branch, self.latest)
 
+    @property
+    def changed_unseen(self) -> list[str]:
+        """Files that differ from the last sign-off, and that `is_new` cannot tell of."""
+        return self.audit.outdated if isinstance(self.audit, RecordedAudit) else self.dropped
+
     @cached_property
     def _steps(self) -> dict[str, Json]:
         return {step["id"]: step for record in self.records for step in record.steps}

@@ -255,7 +255,7 @@ class Review:
     def is_current(self) -> bool:
         """Whether there is a sign-off, and nothing is new since."""
         subjects: list[Step | Finding | str] = [*self.audit.timeline.actions, *self.audit.diffs.final_paths()]
-        return self.latest is not None and not any(map(self.is_new, subjects)) and not self.earlier.dropped
+        return self.latest is not None and not any(map(self.is_new, subjects)) and not self.earlier.changed_unseen
 
     # What was viewed
 

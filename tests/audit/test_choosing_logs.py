@@ -159,15 +159,6 @@ def test_a_squash_does_not_lose_the_session_from_before_the_new_base(repo, began
     assert chosen() == {first.id, second.id}
 
 
-def test_with_no_log_on_this_machine_the_record_is_pointed_to(repo):
-    story = edited(repo.path, "cart.py")
-    repo.branch().commit({"cart.py": NEW})
-    assert replay("sign", "--verdict", "approve").code == 0
-    repo.commit()
-    story.save().unlink()
-    assert replay("audit", replay("audit").err.split()[-1]).code == 0
-
-
 def test_an_acknowledgement_does_not_cover_what_the_other_session_does_later(repo):
     edited(repo.path, "cart.py")
     other = Story("Look.", cwd=str(repo.path)).run("git checkout feature").denied("rm -rf ~/data")

@@ -170,3 +170,21 @@ def test_does_not_write_through_a_link(shop, tmp_path):
     with pytest.raises(ReplayError, match="symbolic link"):
         shop.sign("reject")
     assert list(elsewhere.iterdir()) == []
+
+
+@pytest.mark.parametrize(
+    "base",
+    [{}, {".replay/.gitattributes": "audits/* -text\n"}, {".gitattributes": "* -text\n"}],
+    ids=["new", "released", "own"],
+)
+def test_records_are_marked_as_generated_and_the_mark_needs_no_approval(tmp_path, base):
+    shop = Shop(tmp_path / "marked", base)
+    record = shop.sign()
+    assert shop.git("check-attr", "linguist-generated", "text", "--", record.path).split()[2::3] == ["set", "unset"]
+    assert shop.outcome() == (True, {"cart.py": "identical", "tax.py": "identical"})
+
+
+def test_somebody_elses_attributes_are_left_alone(tmp_path):
+    shop = Shop(tmp_path / "marked", {".replay/.gitattributes": "*.toml text\n"})
+    shop.sign()
+    assert (shop.path / ".replay/.gitattributes").read_text() == "*.toml text\n"

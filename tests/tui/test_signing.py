@@ -3,6 +3,7 @@ import subprocess
 from replay.audit.request import Request
 from replay.review.record import Record
 from replay.review.records.reopening import open_record
+from tests.support.signoffs import make_key
 from tests.tui.driving import audit_of, reviewing
 from tests.tui.scenes import CONFIG_EDIT, LAST, shop_story
 
@@ -98,3 +99,38 @@ def test_a_second_reviewer_signs_off_from_the_record(shop, repo):
     with reviewing(record, reviewers=("Second",)) as screen:
         screen.press("S", "a").answer("").press("S")
     assert sorted(record.reviewers for record in records(repo)) == [["First"], ["Second"]]
+
+
+def test_the_record_is_committed_alone_and_with_no_hook_run(screen, repo):
+    hook = repo.path / ".git/hooks/pre-commit"
+    hook.write_text("#!/bin/sh\ntouch ran\n")
+    hook.chmod(0o755)
+    repo.write({"staged.txt": "x\n"}).git("add", "staged.txt")
+    screen.press("S", "r").answer("").press("S", "C")
+    [record] = records(repo)
+    assert repo.git("show", "--name-only", "--format=").split() == [".replay/.gitattributes", record.path]
+    assert repo.git("status", "--porcelain", "staged.txt", "ran") == "A  staged.txt"
+    assert screen.state.parting[1:] == [
+        f"Committed the record as {repo.git('rev-parse', '--short=8', 'HEAD')}. Share it with: git push"
+    ]
+
+
+def test_no_commit_is_offered_on_another_branch(screen, repo):
+    screen.press("S", "r").answer("")
+    repo.git("checkout", "-q", "-b", "other")
+    assert "commit it " not in screen.press("S").lines[-2]
+    head = repo.git("rev-parse", "HEAD")
+    screen.press("C")
+    assert repo.git("rev-parse", "HEAD") == head
+
+
+def test_a_key_is_chosen_in_the_preview(screen, repo, home):
+    (home / ".ssh").mkdir()
+    key = make_key(".ssh/review")
+    screen.press("S", "r").answer("").press("K", "f")
+    assert "is not an SSH key" in screen.press("ctrl+u").answer("~/.gitconfig").text
+    assert screen.state.key is None
+    screen.press("escape", "K", "enter")
+    assert screen.state.key == key
+    screen.press("S")
+    assert len(list(repo.path.glob(".replay/audits/*.sig"))) == 1

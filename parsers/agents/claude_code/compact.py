@@ -9,6 +9,8 @@ from replay.parsers.fields import moment
 
 class Compact(Conversation):
     gaps = compact.GAPS
+    # The next message in the user's name is then the skill's body.
+    _loads_skill = False
 
     @staticmethod
     def recognises(record: Json) -> bool:
@@ -20,16 +22,18 @@ class Compact(Conversation):
     def translate(self, record: Json) -> Output:
         yield from self.settle(session_id=self.source.path.stem)
         if record.get("type") == "user":
-            yield from self.end_turn()
-            yield from self.user(_native(record, compact.typed_in(record)), "")
+            yield from () if self._loads_skill else self.end_turn()
+            yield from self.user(_native(record, compact.typed_in(record)) | {"isMeta": self._loads_skill}, "")
+            self._loads_skill = False
             return
         parts = list(compact.parts_of(record))
+        self._loads_skill = any(isinstance(part, compact.CompactCall) and part.name == "Skill" for part in parts)
         yield from self.assistant(_native(record, list(map(_block, parts))), "")
         ended = [part for part in parts if isinstance(part, compact.CompactCall) and part.output is not None]
         yield from self.user(_native(record, list(map(_result, ended))), "") if ended else ()
 
     def conclude(self) -> Output:
-        return [compact.no_subagents()] if self.shared.subagents.started else ()
+        return [compact.caution()]
 
 
 def _native(record: Json, content: object) -> Json:

@@ -7,6 +7,7 @@ from replay.parsers.agents.codex.dialogue import Dialogue
 from replay.parsers.agents.codex.tools import tool_name
 from replay.parsers.events import Gap, Json
 from replay.parsers.fields import moment
+from replay.parsers.results import unfinished
 from replay.parsers.sources.base import Source
 
 
@@ -16,7 +17,6 @@ class Compact(Translator):
     def __init__(self, source: Source) -> None:
         super().__init__(source)
         self._calls, self._dialogue = Calls(), Dialogue()
-        self._has_subagents = False
 
     @staticmethod
     def recognises(record: Json) -> bool:
@@ -36,9 +36,12 @@ class Compact(Translator):
                 yield from self._dialogue.agent(part, f"{key}:{index}", is_event=False)
                 continue
             call_id = part.id or f"{key}:{index}"
-            self._has_subagents = self._has_subagents or part.name == "spawn_agent"
-            yield from self._calls.issue(tool_name(part.name), part.arguments, call_id)
-            yield from () if part.output is None else self._calls.finish(call_id, part.output)
+            calls = list(self._calls.issue(tool_name(part.name), part.arguments, call_id))
+            yield from calls
+            if part.output:
+                yield from self._calls.finish(call_id, part.output)
+            elif part.output is not None:
+                yield from map(unfinished, calls)
 
     def conclude(self) -> Output:
-        return [compact.no_subagents()] if self._has_subagents else ()
+        return [compact.caution()]

@@ -43,10 +43,6 @@ class RecordedAudit(Audit):
             raise BadRecord(f"{record.name} refers to something that it does not hold ({error}).") from None
 
     @property
-    def progress(self) -> float:
-        return 1.0
-
-    @property
     def task(self) -> str:
         return str(self.record.predicate["task"]["text"])
 
