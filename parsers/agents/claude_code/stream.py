@@ -4,6 +4,7 @@ from replay.parsers.agents.base import Output
 from replay.parsers.agents.claude_code.conversation import Conversation
 from replay.parsers.events import Gap, Json, Mark, Milestone
 from replay.parsers.fields import table, tables, text
+from replay.parsers.sources.document import ListSource
 
 _BOOKKEEPING = frozenset({
     "auth_status", "control_request", "control_response", "keep_alive", "prompt_suggestion", "rate_limit_event",
@@ -72,3 +73,9 @@ class Stream(Conversation):
             "version": self.facts.get("version"),
         }
         yield from self.user(record | as_in_files, thread)
+
+
+class ListedStream(Stream):
+    """The same records as one JSON list, which is what claude-code-action leaves as its `execution_file`."""
+
+    source_type = ListSource
