@@ -51,6 +51,17 @@ def shown(markdown):
     return "".join(leaf.content for leaf in leaves(markdown) if leaf.type in ("text", "code_inline", "fence"))
 
 
+def lines_shown(markdown):
+    """Each line that a reader sees, in paragraphs and in blocks of code."""
+    text = ""
+    for token in parse(markdown):
+        if token.type == "inline":
+            text += "".join("\n" if child.type == "hardbreak" else child.content for child in token.children) + "\n"
+        elif token.type == "fence":
+            text += token.content
+    return text.splitlines()
+
+
 def live_parts(markdown):
     return [
         leaf
