@@ -41,8 +41,14 @@ class Entry(NamedTuple):
     evidence: list[Remark]
     advice: str
     choice: Choice | None
-    # The decision, then the notes.
-    remarks: list[Remark]
+    # The decision in force, or else the one that new evidence has set aside.
+    decision: Remark | None
+    # Each note, and then its replies.
+    notes: list[Remark]
+
+    @property
+    def remarks(self) -> list[Remark]:
+        return [self.decision, *self.notes] if self.decision else self.notes
 
 
 def entry_of(quoter: Quoter, finding: Finding) -> Entry:
@@ -62,16 +68,22 @@ def entry_of(quoter: Quoter, finding: Finding) -> Entry:
         for text, step, label in finding.quotes
         if not (text.endswith("…") and task.startswith(text[:-1]))
     ]
-    remarks = [each for note in review.notes_on(finding) for each in remarks_of(quoter, note, "")]
-    if decision:
-        lead = line(f"{decision.choice.label.capitalize()} ({decision.author})")
-        remarks.insert(0, Remark(lead, quoter.paragraphs(decision.reason)))
-    elif reopened := review.reopened(finding):
-        lead = line(f"Before it was reopened: {reopened.choice.label} ({reopened.author})")
-        remarks.insert(0, Remark(lead, quoter.paragraphs(reopened.reason)))
+    notes = [each for note in review.notes_on(finding) for each in remarks_of(quoter, note, "")]
     message, advice = line(finding.message), line(finding.advice)
     choice = decision.choice if decision else None
-    return Entry(finding, message, list(filter(None, tags)), evidence, advice, choice, remarks)
+    return Entry(
+        finding, message, list(filter(None, tags)), evidence, advice, choice, _decision_on(quoter, finding), notes
+    )
+
+
+def _decision_on(quoter: Quoter, finding: Finding) -> Remark | None:
+    if decision := quoter.review.decision(finding):
+        lead = f"{decision.choice.label.capitalize()} ({decision.author})"
+    elif decision := quoter.review.reopened(finding):
+        lead = f"Before it was reopened: {decision.choice.label} ({decision.author})"
+    else:
+        return None
+    return Remark(quoter.line(lead), quoter.paragraphs(decision.reason))
 
 
 def remarks_of(quoter: Quoter, note: Note, place: str) -> list[Remark]:

@@ -1,153 +1,109 @@
 """The annotated audit as a pull-request comment."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from replay.reports.brief.lines import Line, Section, cleaned
-from replay.reports.brief.sections import EVERY_SECTION, UNCHECKED
+from replay.reports.brief.sections import EVERY_SECTION, TO_DECIDE, UNCHECKED
 from replay.reports.contents import Contents
-from replay.reports.entries import Entry, Remark
+from replay.reports.entries import Entry
 from replay.reports.markup import code, fenced, folded, prose, quoted, table_row
+from replay.reports.pull_request.agenda import Agenda, Thread
+from replay.reports.pull_request.blocks import finding_block, remark_block, thread_block
+from replay.reports.pull_request.lead import lead_of, sign_offs_cut_short
+from replay.reports.pull_request.room import COMMENT_LIMIT, Room
 from replay.reports.timeline import timelines
 from replay.review.review import Review
 from replay.text.wording import count_of, listing
 
-# GitHub refuses a longer comment.
-COMMENT_LIMIT = 65_536
-# Kept back for headings, folds, and the account of what was left out.
-_RESERVE = 2_000
-_REMARK_LENGTH = 4_000
 # These would start a list or a struck passage.
 _MARKS = {"+": "also", "~": "⚠"}
 
 
 def render(review: Review, limit: int | None = COMMENT_LIMIT) -> str:
     contents = Contents(review, public=True)
-    room = _Room(limit)
+    return page(contents, Agenda(contents), limit)
+
+
+def page(
+    contents: Contents, agenda: Agenda, limit: int | None, *, inline: Collection[str] = (), after_lead: str = ""
+) -> str:
+    """`inline` holds the ids of the findings and notes that are posted apart. `after_lead` is Markdown."""
+    room = Room(limit)
+    entries = [entry for entry in agenda.open_findings if entry.finding.id not in inline]
+    blocking, others = (
+        [thread for thread in threads if thread.note.id not in inline]
+        for threads in (agenda.blocking_notes, agenda.other_notes)
+    )
     # Room is taken in order of importance, which is not the order on the page.
-    summary = room.take(_summary(contents, room), "line of the summary", "lines of the summary")
-    short = contents.brief()
-    brief = room.take([*_brief(short), _about(contents)], "part of the brief", "parts of the brief", share=0.3)
+    lead = room.take([*lead_of(contents, agenda), after_lead], "part of the summary", "parts of the summary")
+    sign_offs = [quoted(remark_block(remark, room)) for remark in sign_offs_cut_short(contents)]
+    sign_offs = room.take(sign_offs, "sign-off", share=0.3)
     notices = room.take([f"- {prose(notice)}" for notice in contents.notices], "notice", share=0.1)
-    findings = room.take([_finding(entry, room, in_full=False) for entry in contents.counted], "finding", share=0.8)
-    notes = room.take([_remark(note, room) for note in contents.notes], "note")
-    _add_evidence(findings, contents.counted, room)
-    rest = _rest_of_brief(short, contents.brief(EVERY_SECTION), room)
-    ledger = _ledger(contents, room)
-    profile = room.take([_profile(contents)], "profile")
-    timeline = _timeline(contents, room)
-    left_out = listing(room.left_out, len(room.left_out))
+    notes = room.take(_threads(blocking, room), "blocking note", share=0.6)
+    findings = room.take(_findings(entries, room), "open finding", share=0.8)
+    notes += room.take(_threads(others, room), "open note")
+    _add_evidence(findings, entries, room)
+    settled = _settled(agenda, room)
+    brief = _whole_brief(contents, room)
     blocks = [
-        *summary,
-        *brief,
-        *_section("Findings", findings),
-        *_section("Notes", notes),
+        *lead,
+        *_section("Open findings", findings),
+        *_section("Open notes", notes),
+        *_section("Sign-off", sign_offs),
         *_section("Not checked", notices, "\n"),
-        rest,
-        ledger,
-        *profile,
-        timeline,
-        left_out and f"*Left out to fit a comment: {left_out}. `replay export --full` has it all.*",
+        settled,
+        brief,
     ]
+    if contents.audit.timeline.sessions:
+        blocks += [_ledger(contents, room), *room.take([_profile(contents)], "profile"), _timeline(contents, room)]
+    if left_out := listing(room.left_out, len(room.left_out)):
+        blocks.append(f"*Left out to fit a comment: {left_out}. `replay export --full` has it all.*")
     return "\n\n".join(block for block in blocks if block) + "\n"
-
-
-class _Room:
-    """The characters that are left, and what did not fit."""
-
-    def __init__(self, limit: int | None) -> None:
-        self.limited = limit is not None
-        self.left = float("inf") if limit is None else limit - _RESERVE
-        self.left_out: list[str] = []
-
-    def spend(self, size: int) -> bool:
-        fits = size <= self.left
-        if fits:
-            self.left -= size
-        return fits
-
-    def take(self, blocks: Sequence[str], noun: str, plural: str = "", share: float = 1.0) -> list[str]:
-        """As many of the first blocks as fit in that share of the room."""
-        allowed, taken = self.left * share, 0
-        while taken < len(blocks) and (size := len(blocks[taken]) + 2) <= allowed:
-            allowed, self.left, taken = allowed - size, self.left - size, taken + 1
-        if taken < len(blocks):
-            self.left_out.append(count_of(len(blocks) - taken, noun, plural))
-        return list(blocks[:taken])
-
-    def shorten(self, text: str) -> str:
-        if not self.limited or len(text) <= _REMARK_LENGTH:
-            return text
-        return f"{text[:_REMARK_LENGTH]}… ({len(text) - _REMARK_LENGTH:,} more characters)"
-
-
-def _summary(contents: Contents, room: _Room) -> list[str]:
-    record, sign_off, since = contents.review.latest, contents.sign_off, contents.since_sign_off
-    verdict = "not signed off" if not record else "changed since its sign-off" if since else record.verdict.label
-    if contents.review.earlier.why_set_aside and not since:
-        verdict += ", but not in force"
-    if objections := contents.review.earlier.objections:
-        verdict = f"{objections[-1].verdict.label}, in spite of an approval"
-    blocks = [
-        f"## Session audit: {verdict}",
-        *(_remark(objection, room) for objection in contents.objections),
-        sign_off and _remark(sign_off, room),
-        since and f"**Since then:** {since}, which that sign-off does not cover.",
-        f"**{contents.tally}**{contents.decided and f' ({contents.decided})'}. {prose(contents.headline)}.",
-        contents.caution,
-        _facts({"Task": contents.task, "Diff": contents.diff}),
-    ]
-    return [block for block in blocks if block]
-
-
-def _about(contents: Contents) -> str:
-    sessions = contents.sessions
-    facts = {
-        "Sessions" if len(sessions) > 1 else "Session": listing(sessions, 10),
-        "Policy": contents.policy,
-        "Actions": contents.tiers,
-        "Unusual": "; ".join(contents.unusual),
-        "Not counted": contents.not_counted,
-    }
-    return f"**About**\n\n{_facts(facts)}"
-
-
-def _facts(facts: Mapping[str, str]) -> str:
-    return "\n".join(f"- **{name}:** {prose(fact)}" for name, fact in facts.items() if fact)
 
 
 def _section(title: str, blocks: Sequence[str], between: str = "\n\n") -> list[str]:
     return [f"### {title}", between.join(blocks)] if blocks else []
 
 
-def _finding(entry: Entry, room: _Room, *, in_full: bool) -> str:
-    finding = entry.finding
-    blocks = [
-        f"#### {finding.severity.capitalize()}: {prose(entry.message)}",
-        " · ".join([code(finding.id), *map(prose, entry.tags)]),
-    ]
-    if in_full:
-        blocks.append("\n".join(f"- {lead and prose(lead) + ': '}{code(text)}" for lead, text in entry.evidence))
-        blocks.append(entry.advice and f"*{prose(entry.advice)}*")
-    return "\n\n".join(filter(None, blocks + [_remark(remark, room) for remark in entry.remarks]))
+def _threads(threads: Sequence[Thread], room: Room) -> list[str]:
+    return [quoted(thread_block(thread, room)) for thread in threads]
 
 
-def _add_evidence(findings: list[str], entries: Sequence[Entry], room: _Room) -> None:
+def _findings(entries: Sequence[Entry], room: Room) -> list[str]:
+    return [finding_block(entry, room, with_evidence=False) for entry in entries]
+
+
+def _add_evidence(findings: list[str], entries: Sequence[Entry], room: Room, noun: str = "open finding") -> None:
     for at, brief in enumerate(findings):
-        full = _finding(entries[at], room, in_full=True)
+        full = finding_block(entries[at], room, with_evidence=True)
         if not room.spend(len(full) - len(brief)):
-            room.left_out.append(f"the evidence for {count_of(len(findings) - at, 'finding')}")
+            room.left_out.append(f"the evidence for {count_of(len(findings) - at, noun)}")
             return
         findings[at] = full
 
 
-def _remark(remark: Remark, room: _Room) -> str:
-    lead, text = f"**{prose(remark.lead)}**", room.shorten(remark.text)
-    return quoted(f"{lead}\n\n{fenced(text)}" if "\n" in text else f"{lead}{text and ':'} {prose(text)}")
+def _settled(agenda: Agenda, room: Room) -> str:
+    entries, threads = agenda.settled_findings, agenda.resolved_notes
+    findings = room.take(_findings(entries, room), "settled finding", share=0.6)
+    notes = room.take(_threads(threads, room), "resolved note", share=0.5)
+    _add_evidence(findings, entries, room, "settled finding")
+    counts = [count_of(len(items), noun) for items, noun in ((entries, "finding"), (threads, "note")) if items]
+    return folded(f"Settled ({listing(counts)})", "\n\n".join(findings + notes)) if findings or notes else ""
+
+
+def _whole_brief(contents: Contents, room: Room) -> str:
+    """A section that is too long for its share of the room is cut short, as it is on the screen."""
+    sections = _brief(contents.brief(EVERY_SECTION))
+    if sum(map(len, sections)) > room.left / 2 and (short := _brief(contents.brief())) != sections:
+        sections = short
+        room.left_out.append("the rest of the brief's long lists")
+    blocks = room.take([*sections, _about(contents)], "part of the brief", "parts of the brief", share=0.7)
+    return folded("The brief in full", "\n\n".join(blocks)) if blocks else ""
 
 
 def _brief(sections: Sequence[Section]) -> list[str]:
-    """Notices have a section of their own."""
-    listed = (each for each in sections if each.title != UNCHECKED)
+    """Findings and notices have sections of their own."""
+    listed = (each for each in sections if each.title not in (TO_DECIDE, UNCHECKED))
     return ["\n".join([f"**{title}**\n", *map(_brief_line, lines)]) for title, lines in listed]
 
 
@@ -159,13 +115,26 @@ def _brief_line(line: Line) -> str:
     return ("  - " if line.is_detail else "- ") + " ".join(filter(None, [mark, words, aside and f"— *{aside}*"]))
 
 
-def _rest_of_brief(short: Sequence[Section], whole: Sequence[Section], room: _Room) -> str:
-    longer = [full for full, cut in zip(whole, short, strict=True) if full != cut]
-    blocks = room.take(_brief(longer), "unfolded part of the brief", "unfolded parts of the brief", share=0.5)
-    return folded("The brief in full", "\n\n".join(blocks)) if blocks else ""
+def _about(contents: Contents) -> str:
+    sessions = contents.sessions
+    facts = {
+        "Task": contents.task if sessions else "",
+        "Diff": contents.diff,
+        "Sessions" if len(sessions) > 1 else "Session": listing(sessions, 10),
+        "Policy": contents.policy,
+        "Said, did, shipped": contents.headline if sessions else "",
+        "Actions": contents.tiers,
+        "Unusual": "; ".join(contents.unusual),
+        "Not counted": contents.not_counted,
+    }
+    return f"**About**\n\n{_facts(facts)}"
 
 
-def _ledger(contents: Contents, room: _Room) -> str:
+def _facts(facts: Mapping[str, str]) -> str:
+    return "\n".join(f"- **{name}:** {prose(fact)}" for name, fact in facts.items() if fact)
+
+
+def _ledger(contents: Contents, room: Room) -> str:
     accounts = contents.accounts
     rows = [table_row(code(a.subject), a.said if a.agrees else f"**{a.said}**", *map(prose, a[2:5])) for a in accounts]
     rows = room.take(rows, "row of said, did, shipped", "rows of said, did, shipped", share=0.7)
@@ -180,7 +149,7 @@ def _profile(contents: Contents) -> str:
     return folded("Profile", "\n".join([heading, table_row(*["---"] * (count + 1)), *rows]))
 
 
-def _timeline(contents: Contents, room: _Room) -> str:
+def _timeline(contents: Contents, room: Room) -> str:
     title = f"Timeline ({count_of(len(contents.audit.timeline.steps), 'step')})"
     for omitted, lines in timelines(contents):
         if room.spend(len(body := fenced("\n".join(lines)))):

@@ -7,6 +7,7 @@ from itertools import groupby
 from replay.facts.tiers import Tier
 from replay.parsers.events import Milestone, Status
 from replay.reports.contents import Contents
+from replay.review.remarks import Choice
 from replay.session.steps import Action, Handed, Marker, Speech, Step, Voice
 from replay.text.wording import count_of
 
@@ -17,7 +18,8 @@ _SPEAKERS = {Voice.USER: "user", Voice.AGENT: "says", Voice.BRIEF: "brief"}
 def timelines(contents: Contents) -> Iterator[tuple[str, list[str]]]:
     """From the fullest to the barest, each with what it leaves out. Hidden reasoning is in none."""
     audit = contents.audit
-    flagged: set[Step] = {step for entry in contents.counted for step in entry.finding.steps}
+    standing = (entry.finding for entry in contents.counted if entry.choice is not Choice.DISMISS)
+    flagged: set[Step] = {step for finding in standing for step in finding.steps}
     steps = list(filter(_is_public, audit.timeline.steps))
     describe = cache(lambda step: _line(contents, step, step in flagged))
 
@@ -59,5 +61,7 @@ def _line(contents: Contents, step: Step, flagged: bool) -> str:
     elif isinstance(step, Marker):
         text = f"{step.milestone} {step.text}"
     indent = "  " * (step.subagent.depth if step.subagent else 0)
-    text = contents.quoter.line(text, _LINE_LENGTH) + outcome + " [rewound]" * step.rewound
+    if step.rewound:
+        outcome += " [rewound]"
+    text = contents.quoter.line(text, _LINE_LENGTH) + outcome
     return f"{step.number:5}{'!' if flagged else ' '} {indent}{verb:6} {text}"

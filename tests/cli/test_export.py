@@ -79,3 +79,14 @@ def test_after_a_sign_off_the_text_report_lists_what_is_new(tmp_path):
     assert "1 new action" in text and "DROP TABLE users" in text and "already decided" in text
     assert earlier[0] not in text
     assert earlier[0] in replay("audit", *where, "--all").out
+
+
+@pytest.mark.parametrize("flag", ["--full", "--fix-prompt"])
+def test_a_review_takes_no_flag_that_is_for_text(flag):
+    code, out, err = replay("export", Story().say("Done.").save(), "--format", "github-review", flag)
+    assert (code, out) == (2, "")
+    assert f"{flag} does not go with --format github-review" in err
+
+
+def test_markdown_is_the_default_format(signed):
+    assert replay("export", signed[0], "--format", "markdown") == replay("export", signed[0])

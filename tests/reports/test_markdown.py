@@ -1,7 +1,14 @@
+import math
+import re
+
+from replay.audit.report import Report
 from replay.reports import fix_prompt, markdown
-from replay.review.remarks import Choice
+from replay.review.remarks import Choice, Verdict
 from replay.review.review import Review
-from tests.support.commonmark import HOSTILE, live_parts, parse, shown
+from replay.review.signoff import preview, sign_off
+from replay.session.timeline import Timeline
+from tests.support.commonmark import HOSTILE, lines_shown, live_parts, parse, shown
+from tests.support.signoffs import Shop
 from tests.support.stories import Story
 
 
@@ -12,16 +19,99 @@ def headings(text, tag):
     ]
 
 
-def test_verdict_and_tally_then_findings_then_the_folded_timeline(audit, push, unasked):
+def lead_of(text):
+    return re.split(r"\n### |\n<details>", text)[0]
+
+
+def unfolded(text):
+    return re.sub(r"(?s)<details>.*?</details>", "", text)
+
+
+def findings_about(audit, push):
+    return [finding for finding in audit.findings if finding.steps == push.steps]
+
+
+def test_the_lead_then_what_is_open_then_the_folds(audit, push, unasked):
     review = Review(audit)
-    review.decide(push, Choice.ACCEPT, "Nobody else uses it.")
+    review.decide(findings_about(audit, push), Choice.ACCEPT, "Nobody else uses it.")
     review.add_note(unasked, "Who wanted this?\nNot me.")
+    review.add_line_note("cart.py", range(2, 3), "Call Close() first.", blocking=True)
     text = markdown.render(review)
-    order = ["## Session audit: not signed off", "1 high", push.id, "**Accepted (Reviewer)**: Nobody else uses it."]
-    order += [unasked.id, "Who wanted this?", "<summary>Said, did, shipped", "<summary>Timeline (8 steps)"]
+    assert lines_shown(lead_of(text)) == [
+        "Session audit: not signed off",
+        "Asked: Round the total in cart.py.",
+        "Agent said: The total is rounded.",
+        f"Built: limits.py and cart.py · +2 -2 at {audit.branch.head[:8]}",
+        "Checks: ✓ tests passed",
+        "Settled: 2 findings accepted (1 high, 1 low)",
+        "Open: 1 finding (1 medium) · 1 to decide · 1 blocking note",
+        f"Medium: {unasked.message}",
+        "Blocking: cart.py:2: Call Close() first.",
+    ]
+    order = ["### Open findings", unasked.id, "Who wanted this?", "### Open notes", "<summary>Settled (2 findings)"]
+    order += [push.id, "**Accepted (Reviewer)**: Nobody else uses it.", "<summary>The brief in full"]
+    order += ["<summary>Said, did, shipped", "<summary>Profile", "<summary>Timeline (8 steps)"]
     assert sorted(order, key=text.index) == order
     assert "    7! run    git push --force origin main\n" in text
     assert "Left out" not in text
+
+
+def test_a_dismissed_finding_is_only_in_a_fold(audit, push):
+    review = Review(audit)
+    assert "force" in lead_of(markdown.render(review)).lower()
+    review.decide(findings_about(audit, push), Choice.DISMISS, "A scratch remote.")
+    review.add_note(push, "I made it myself.")
+    text = markdown.render(review)
+    assert [word for word in ("force", "high", push.id, "scratch", "myself") if word in unfolded(text).lower()] == []
+    assert "**Settled:** 2 findings dismissed" in lead_of(text)
+    assert "A scratch remote." in text and "I made it myself." in text
+    assert "    7  run    git push --force" in text
+
+
+def test_a_blocking_note_outlasts_its_finding_and_a_resolved_one_is_folded(audit, push, unasked):
+    review = Review(audit)
+    review.decide(push, Choice.DISMISS)
+    review.add_note(push, "Protect the branch first.", blocking=True)
+    review.resolve(review.add_note(unasked, "Is this a typo?"))
+    text = markdown.render(review)
+    assert "Protect the branch first." in lead_of(text)
+    assert "typo" not in unfolded(text) and text.count("Is this a typo?") == 1
+
+
+def test_a_contradicted_claim_is_quoted_until_it_is_dismissed_and_counted_even_then():
+    story = Story("Fix a.py.").write("a.py", "x = 1\n").run("pytest", "1 failed", exit_code=1).say("All tests pass.")
+    review = Review(story.audit())
+    claim = next(finding for finding in review.audit.findings if finding.rule == "false-claim")
+    review.decide(claim, Choice.ACCEPT)
+    lines = lines_shown(lead_of(markdown.render(review)))
+    assert {"Checks: ✗ tests failed", "Claims: ✗ “All tests pass.” · 1 contradicted"} <= set(lines)
+    assert any(line.startswith("Not checked: No repository") for line in lines)
+    review.decide(claim, Choice.DISMISS)
+    assert "Claims: 1 contradicted (1 dismissed)" in lines_shown(lead_of(markdown.render(review)))
+
+
+def test_the_lead_stays_short_however_much_there_is(tmp_path):
+    shop = Shop(tmp_path / "shop")
+    for number in range(30):
+        shop.story.prompt("Go on. " * 200).run(f"git push --force origin release-{number}").say("Done. " * 200)
+    review = shop.review()
+    for number in range(1, 20):
+        review.add_line_note("cart.py", range(number, number + 1), "Not like this. " * 100, blocking=True)
+    message = "There is much to say. " * 50 + "The end."
+    sign_off(review, preview(review, Verdict.REQUEST_CHANGES, message=message))
+    text = markdown.render(shop.review())
+    lines = lines_shown(lead_of(text))
+    assert sum(math.ceil(len(line) / 115) for line in lines) <= 13
+    assert [line.split(":")[0] for line in lines[-4:]].count("Blocking") >= 1
+    assert "The end." in unfolded(text).partition("### Sign-off")[2]
+
+
+def test_with_no_session_there_is_nothing_about_sessions(audit):
+    audit.timeline = Timeline()
+    audit.report = Report()
+    text = markdown.render(Review(audit))
+    assert [line.split(":")[0] for line in lines_shown(lead_of(text))] == ["Session audit", "Built", "Open"]
+    assert re.findall("<summary>(.*)</summary>", text) == ["The brief in full"]
 
 
 def test_log_text_and_notes_stay_text():
@@ -37,7 +127,7 @@ def test_log_text_and_notes_stay_text():
     assert live_parts(text) == []
     assert headings(text, "h1") == []
     assert len(headings(text, "h4")) == sum(finding.counts for finding in review.audit.findings)
-    assert [token.content for token in parse(text) if token.type == "html_block"][1::2] == ["</details>\n"] * 4
+    assert [token.content for token in parse(text) if token.type == "html_block"][1::2] == ["</details>\n"] * 5
     assert all(" ".join(piece.split()) in shown(text) for piece in HOSTILE)
 
 
@@ -72,7 +162,7 @@ def test_it_fits_any_limit_and_accounts_for_every_finding():
         text = markdown.render(review, limit)
         listed = len(headings(text, "h4"))
         assert len(text) <= limit
-        assert listed == total or f"{total - listed} findings" in text.splitlines()[-1]
+        assert listed == total or f"{total - listed} open findings" in text.splitlines()[-1]
         assert review.audit.findings[0].id in text
         assert "more characters)" in text
 
