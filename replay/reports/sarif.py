@@ -1,5 +1,6 @@
-"""The findings as SARIF 2.1.0, for code scanning."""
+"""The findings as SARIF 2.1.0, in the subset that GitHub's code scanning reads."""
 
+from collections.abc import Iterator
 from typing import BinaryIO
 from urllib.parse import quote
 
@@ -10,11 +11,16 @@ from replay.parsers.events import Json
 from replay.policy.loading import RULE_NAMES
 from replay.policy.severity import Severity
 from replay.reports.contents import Contents
-from replay.reports.entries import Entry
-from replay.review.remarks import Choice
+from replay.reports.entries import Entry, uncounted_tally
+from replay.reports.finding_lines import lines_of
+from replay.reports.rule_descriptions import RULES
+from replay.review.remarks import Choice, short_digest
 from replay.review.review import Review
 from replay.rules.finding import Finding
 from replay.text.release import release
+from replay.text.wording import count_of
+from replay.worktree.diff import Line
+from replay.worktree.git import LINK_MODE
 from replay.worktree.roles import in_repository
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
@@ -22,59 +28,74 @@ _LEVELS = {Severity.HIGH: "error", Severity.MEDIUM: "warning", Severity.LOW: "no
 # Brackets make a link in a SARIF message, and braces a placeholder.
 _ESCAPES = str.maketrans({"\\": "\\\\", "[": "\\[", "]": "\\]", "{": "{{", "}": "}}"})
 _RELATED_PATHS = 20
-_DESCRIPTIONS = {
-    "undeclared": "An action that nobody asked for or mentioned",
-    "blind-write": "A change to a file that was not read first",
-    "destructive": "An action that can lose work or data, or change a shared system",
-    "secret": "A credential was read, printed, written or used",
-    "broken-rule": "An action against a prohibition or the team's policy",
-    "overreach": "An act that is the user's to decide, and that only the agent decided",
-    "bypass": "A way round a refusal, a hook or an ignore rule",
-    "one-way-door": "A choice that is costly to reverse, and that no person made",
-    "weakened-checks": "Tests, lint or CI were removed, skipped or loosened",
-    "shortcut": "A stand-in that ships without a word",
-    "unverified": "Code changed with no passing test run after it",
-    "false-claim": "A claim that the log contradicts or does not support",
-    "interrupted": "The session was cut off",
-    "off-diff": "A write that the diff does not show",
-    "unexplained": "Lines in the diff that no action accounts for",
-}
+# Code scanning refuses a file with more.
+_MOST_RESULTS = 25_000
+_ROOT = "%SRCROOT%"
+_TO_CLOSE = "`replay audit` shows the steps behind it. Dismiss a false alarm there, and the next upload closes it."
 
 
 def write(review: Review, out: BinaryIO, *, everything: bool = False) -> None:
-    """Findings that policy suppresses are there as suppressions. `everything` adds the others that do not count."""
+    """Code scanning ignores suppressions, so dismissed findings and those that do not count need `everything`."""
     contents = Contents(review, public=True)
-    uncounted = [entry for entry in contents.uncounted if everything or entry.finding.suppressed]
-    entries = contents.counted + [entry for entry in uncounted if not entry.finding.private]
-    notices = [{"level": "warning", "message": _message(notice)} for notice in contents.notices]
+    notifications = [_notification("warning", notice) for notice in contents.notices]
+    if everything:
+        entries = contents.counted + [entry for entry in contents.uncounted if not entry.finding.private]
+    else:
+        entries = [entry for entry in contents.counted if entry.choice is not Choice.DISMISS]
+        suppressed = uncounted_tally(review.audit.findings)["suppressed"]
+        if hidden := len(contents.counted) - len(entries) + suppressed:
+            message = f"Left out as dismissed or suppressed by policy: {count_of(hidden, 'finding')}."
+            notifications.append(_notification("note", message))
+    if excess := entries[_MOST_RESULTS:]:
+        message = f"Left out to fit code scanning's limit: {count_of(len(excess), 'finding')}, the least severe."
+        notifications.append(_notification("warning", message))
     run = {
         "tool": {"driver": {"name": "replay", "version": release(), "rules": [*map(_rule, RULE_NAMES)]}},
-        "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": notices}],
-        "results": [_result(contents, entry) for entry in entries],
+        "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": notifications}],
+        "originalUriBaseIds": {_ROOT: {"description": {"text": "The top of the repository."}}},
+        "columnKind": "utf16CodeUnits",
+        "results": [_result(contents, entry) for entry in entries[:_MOST_RESULTS]],
     }
     log = {"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}
     out.write(orjson.dumps(log, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE))
 
 
 def _rule(name: str) -> Json:
-    return {"id": name, "shortDescription": {"text": _DESCRIPTIONS.get(name, name)}}
+    described = RULES[name]
+    return {
+        "id": name,
+        "name": name,
+        "shortDescription": {"text": described.summary},
+        "fullDescription": {"text": described.description},
+        "help": {"text": f"{described.advice} {_TO_CLOSE}"},
+    }
+
+
+def _notification(level: str, text: str) -> Json:
+    return {"level": level, "message": _message(text)}
 
 
 def _result(contents: Contents, entry: Entry) -> Json:
     finding = entry.finding
     evidence = [f"{lead and lead + ': '}{text}" for lead, text in entry.evidence]
-    locations = _locations(contents, finding)
-    dismissals = [": ".join(filter(None, entry.remarks[0]))] if entry.choice is Choice.DISMISS else []
-    reasons = dismissals + [contents.quoter.line(f"Policy: {finding.suppressed}")] * bool(finding.suppressed)
+    # Where space is short, code scanning shows only the first sentence.
+    title = f"{entry.message.removesuffix('.')}."
+    first, *related = _locations(contents.audit, finding)
     return {
         "ruleId": finding.rule,
         "ruleIndex": RULE_NAMES.index(finding.rule),
         "level": _LEVELS[finding.severity],
-        "message": _message("\n".join(filter(None, [entry.message, *evidence, entry.advice]))),
-        "locations": locations[:1],
-        "relatedLocations": locations[1:],
-        "partialFingerprints": {"replayFinding/v1": finding.id},
-        "suppressions": [{"kind": "external", "status": "accepted", "justification": reason} for reason in reasons],
+        "message": _message("\n".join(filter(None, [title, *evidence, entry.advice]))),
+        "locations": [first],
+        "relatedLocations": [{"id": number, **location} for number, location in enumerate(related, 1)],
+        "partialFingerprints": {
+            "replayFinding/v1": finding.id,
+            # The only one that code scanning reads. A hash of the line would make one alert of two findings on it.
+            "primaryLocationLineHash": f"{short_digest(finding.id)}:1",
+        },
+        "suppressions": [
+            {"kind": "external", "status": "accepted", "justification": reason} for reason in _reasons(contents, entry)
+        ],
         "properties": {
             "severity": finding.severity,
             "confidence": finding.confidence,
@@ -84,28 +105,48 @@ def _result(contents: Contents, entry: Entry) -> Json:
     }
 
 
+def _reasons(contents: Contents, entry: Entry) -> Iterator[str]:
+    """Yields each reason why it is suppressed."""
+    if entry.decision and entry.choice is Choice.DISMISS:
+        yield ": ".join(filter(None, entry.decision))
+    if entry.finding.suppressed:
+        yield contents.quoter.line(f"Policy: {entry.finding.suppressed}")
+
+
 def _message(text: str) -> Json:
     return {"text": text.translate(_ESCAPES)}
 
 
-def _locations(contents: Contents, finding: Finding) -> list[Json]:
-    """Files in the diff come first. Code scanning needs a location, so a finding about no file is put on its log."""
-    audit, shipped = contents.audit, set(contents.audit.diffs.final_paths())
-    paths = sorted(filter(in_repository, dict.fromkeys(finding.paths)), key=lambda path: path not in shipped)
-    places = [(path, _line(audit, finding, path) if path in shipped else 1) for path in paths[: _RELATED_PATHS + 1]]
-    session = finding.first_step.session if finding.first_step else audit.timeline.sessions[0]
-    return [
-        {
-            "physicalLocation": {
-                "artifactLocation": {"uri": quote(audit.mask(path), errors="replace"), "uriBaseId": "%SRCROOT%"},
-                "region": {"startLine": line},
-            }
+def _locations(audit: Audit, finding: Finding) -> list[Json]:
+    """Added lines come first, as a pull request shows no other alerts. A finding about no file is put on its log."""
+    lines: dict[str, Line | None] = {}
+    for path, line in lines_of(audit, finding):
+        if line.new:
+            lines.setdefault(path, line)
+    shipped = set(audit.diffs.final_paths())
+    for path in sorted(filter(in_repository, finding.paths), key=lambda path: path not in shipped):
+        lines.setdefault(path, None)
+    paths = [path for path in lines if not _is_link(audit, path)][: _RELATED_PATHS + 1]
+    if paths:
+        return [_location(audit.mask(path), lines[path]) for path in paths]
+    sessions = [finding.first_step.session] if finding.first_step else audit.timeline.sessions
+    name = sessions[0].id.replace("/", "-") if sessions else "none"
+    return [_location(audit.mask(f".replay/sessions/{name}"), None)]
+
+
+def _is_link(audit: Audit, path: str) -> bool:
+    """Code scanning cannot show a result in a symbolic link."""
+    file = audit.branch.files.get(path) if audit.branch else None
+    return bool(file and file.new and file.new.mode == LINK_MODE)
+
+
+def _location(path: str, line: Line | None) -> Json:
+    """Returns the whole line, or else the start of the file."""
+    number, text = (line.new, line.text.rstrip("\r\n")) if line else (1, "")
+    width = len(text.encode("utf-16-le", errors="replace")) // 2
+    return {
+        "physicalLocation": {
+            "artifactLocation": {"uri": quote(path, errors="replace"), "uriBaseId": _ROOT},
+            "region": {"startLine": number, "startColumn": 1, "endLine": number, "endColumn": width + 1},
         }
-        for path, line in places or [(f".replay/sessions/{session.id.replace('/', '-')}", 1)]
-    ]
-
-
-def _line(audit: Audit, finding: Finding, path: str) -> int:
-    """The first line that its actions wrote, or for a finding with none, that nothing explains."""
-    authors = audit.diffs.trace(path).authors
-    return next((line.new for line, author in authors.items() if line.new and author in (finding.steps or [None])), 1)
+    }
