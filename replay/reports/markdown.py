@@ -54,7 +54,7 @@ def page(
         settled,
         brief,
     ]
-    if contents.audit.timeline.sessions:
+    if contents.audit.has_log:
         blocks += [_ledger(contents, room), *room.take([_profile(contents)], "profile"), _timeline(contents, room)]
     if left_out := listing(room.left_out, len(room.left_out)):
         blocks.append(f"*Left out to fit a comment: {left_out}. `replay export --full` has it all.*")
@@ -118,11 +118,11 @@ def _brief_line(line: Line) -> str:
 def _about(contents: Contents) -> str:
     sessions = contents.sessions
     facts = {
-        "Task": contents.task if sessions else "",
+        "Task": contents.task,
         "Diff": contents.diff,
         "Sessions" if len(sessions) > 1 else "Session": listing(sessions, 10),
         "Policy": contents.policy,
-        "Said, did, shipped": contents.headline if sessions else "",
+        "Said, did, shipped": contents.headline,
         "Actions": contents.tiers,
         "Unusual": "; ".join(contents.unusual),
         "Not counted": contents.not_counted,

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -10,6 +11,7 @@ from textwrap import dedent
 
 import pytest
 
+from tests.support.cli import replay
 from tests.support.logs import SAMPLES
 from tests.support.repos import Repo
 from tests.support.signoffs import CART, Shop
@@ -128,6 +130,21 @@ def test_only_the_entry_that_changed_since_its_approval_fails_in_a_queue(shop, m
     first, second = verify_queue(shop, ["feature", "second"], method)
     assert (first[0], second[0]) == (0, 1)
     assert "| **fail** | `extra.py`" in second[1]
+
+
+@pytest.mark.parametrize("carrier", ["pack", "record"])
+def test_code_scanning_gets_the_findings_of_what_came_with_the_branch(tmp_path, home, carrier):
+    shop = Shop(tmp_path / "shop")
+    log = shop.story.run("git push --force origin main").say("Done.").save()
+    if carrier == "pack":
+        assert replay("pack", log, "--repo", shop.path, "--ref").code == 0
+    else:
+        shop.sign("request-changes")
+    shutil.rmtree(home / ".claude")
+    context = {"github.base_ref": "main", "github.head_ref": "feature"}
+    assert run_step("Findings", "Audit", checked_out(shop, "refs/heads/feature"), context)[0] == 0
+    results = json.loads((tmp_path / "replay.sarif").read_text())["runs"][0]["results"]
+    assert "destructive" in {result["ruleId"] for result in results}
 
 
 def test_the_step_after_claude_code_action_writes_a_summary(tmp_path):

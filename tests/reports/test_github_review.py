@@ -260,3 +260,13 @@ def test_with_no_repository_all_is_in_the_body():
     review.add_line_note("a.py", range(1, 2), "Why?")
     request = request_of(review)
     assert "commit_id" not in request and request["comments"] == [] and "Why?" in request["body"]
+
+
+def test_a_review_of_the_diff_alone(shop):
+    where = ("--no-log", "--repo", shop.path)
+    assert replay("note", *where, "--line", "cart.py:20", "-m", "Why?").code == 0
+    assert replay("sign", *where, "--verdict", "approve").code == 0
+    shop.commit()
+    for request in (exported(*where), exported("--repo", shop.path)):
+        assert (request["event"], places(request)) == ("APPROVE", [("cart.py", "RIGHT", None, 20)])
+        assert "No log was seen" in request["body"]

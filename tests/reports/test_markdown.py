@@ -1,12 +1,11 @@
 import math
 import re
 
-from replay.audit.report import Report
 from replay.reports import fix_prompt, markdown
 from replay.review.remarks import Choice, Verdict
 from replay.review.review import Review
 from replay.review.signoff import preview, sign_off
-from replay.session.timeline import Timeline
+from tests.support.cli import replay
 from tests.support.commonmark import HOSTILE, lines_shown, live_parts, parse, shown
 from tests.support.signoffs import Shop
 from tests.support.stories import Story
@@ -106,11 +105,11 @@ def test_the_lead_stays_short_however_much_there_is(tmp_path):
     assert "The end." in unfolded(text).partition("### Sign-off")[2]
 
 
-def test_with_no_session_there_is_nothing_about_sessions(audit):
-    audit.timeline = Timeline()
-    audit.report = Report()
-    text = markdown.render(Review(audit))
-    assert [line.split(":")[0] for line in lines_shown(lead_of(text))] == ["Session audit", "Built", "Open"]
+def test_with_no_log_the_lead_says_so_and_does_not_say_that_nothing_was_found(tmp_path):
+    text = replay("export", "--no-log", "--repo", Shop(tmp_path / "shop").path).out
+    lines = lines_shown(lead_of(text))
+    assert [line.split(":")[0] for line in lines] == ["Session audit", "Change", "Built", "Not checked"]
+    assert lines[-1].startswith("Not checked: No log was seen.")
     assert re.findall("<summary>(.*)</summary>", text) == ["The brief in full"]
 
 

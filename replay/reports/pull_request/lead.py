@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from math import ceil
 
 from replay.audit.brief.brief import Check, RatedClaim
+from replay.audit.diff_alone import NO_LOG
 from replay.facts.checks import Outcome
 from replay.parsers.shell.script import Purpose
 from replay.policy.severity import Severity
@@ -41,7 +42,7 @@ def lead_of(contents: Contents, agenda: Agenda) -> list[str]:
     if since := contents.since_sign_off:
         blocks.append(f"**Since then:** {since}, which that sign-off does not cover.")
     facts = {
-        "Asked": _asked(contents),
+        "Asked" if contents.audit.has_log else "Change": _asked(contents),
         "Agent said": _outcome(contents),
         "Built": _built(contents),
         "Checks": _checks(contents),
@@ -88,8 +89,6 @@ def _sign_off(remark: Remark) -> str:
 
 
 def _asked(contents: Contents) -> str:
-    if not contents.audit.timeline.sessions:
-        return ""
     others = len(contents.audit.report.brief.chapters) - 1
     return _row(contents.task, f" (and {count_of(others, 'more request')})" if others > 0 else "", rows=2)
 
@@ -118,14 +117,14 @@ def _built(contents: Contents) -> str:
     if audit.branch:
         size += f" at `{audit.branch.head[:_SHORT_ID]}`" if audit.branch.head else " in the work tree"
     parts = [listing(names), size]
-    if audit.timeline.sessions and (unexplained := audit.report.brief.written.nobody):
+    if audit.has_log and (unexplained := audit.report.brief.written.nobody):
         parts.append(f"{count_of(unexplained, 'line')} in no log")
     return " · ".join(parts)
 
 
 def _checks(contents: Contents) -> str:
     audit, brief = contents.audit, contents.audit.report.brief
-    if not audit.timeline.sessions:
+    if not audit.has_log:
         return ""
     if not brief.is_whole:
         return "this record keeps no results of checks"
@@ -179,7 +178,7 @@ def _not_checked(contents: Contents) -> str:
     notices = contents.audit.report.notices
     if not notices:
         return ""
-    first = min(notices, key=lambda notice: not notice.needs_acknowledging)
+    first = min(notices, key=lambda notice: (notice.kind != NO_LOG.kind, not notice.needs_acknowledging))
     return _row(contents.quoter.line(first.message), f" (and {len(notices) - 1} more)" if len(notices) > 1 else "")
 
 
@@ -200,7 +199,11 @@ def _settled(contents: Contents, agenda: Agenda) -> str:
 
 def _open(contents: Contents, agenda: Agenda) -> str:
     findings = agenda.open_findings
-    parts = [f"{count_of(len(findings), 'finding')} ({_by_severity(findings)})" if findings else "no findings"]
+    parts = []
+    if findings:
+        parts.append(f"{count_of(len(findings), 'finding')} ({_by_severity(findings)})")
+    elif contents.audit.has_log:
+        parts.append("no findings")
     outstanding = contents.review.outstanding
     if outstanding.undecided:
         parts.append(f"{len(outstanding.undecided)} to decide")
