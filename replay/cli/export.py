@@ -20,8 +20,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="write here (default: standard output)")
     meaning = "a comment (the default), or the JSON of one review with inline comments"
     parser.add_argument("--format", choices=(_MARKDOWN, _GITHUB_REVIEW), default=_MARKDOWN, help=meaning)
-    meaning = "who posts the review, as their sign-off names them (default: git's user)"
-    parser.add_argument("--reviewer", metavar="NAME", help=meaning)
     form = parser.add_mutually_exclusive_group()
     form.add_argument("--full", action="store_true", help="leave nothing out to fit a GitHub comment")
     form.add_argument("--fix-prompt", action="store_true", help="only what needs a fix, as a prompt for the agent")
@@ -31,7 +29,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.format == _GITHUB_REVIEW and (arguments.full or arguments.fix_prompt):
         flag = "--full" if arguments.full else "--fix-prompt"
         raise ReplayError(f"{flag} does not go with --format {_GITHUB_REVIEW}. Leave one of them out.")
-    review = Review(open_logs_or_record(request_from(arguments)).load(), [arguments.reviewer or ""])
+    review = Review(open_logs_or_record(request_from(arguments)).load())
     text = _render(review, arguments)
     if arguments.output in (None, Path("-")):
         sys.stdout.buffer.write(text.encode())

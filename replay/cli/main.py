@@ -23,7 +23,7 @@ COMMANDS = {
     "list": "List this repository's sessions",
     "note": "Annotate a step, a line or a finding from a script",
     "sign": "Sign off, writing the audit record into the repository",
-    "export": "Write the annotated audit as Markdown",
+    "export": "Write the annotated audit as Markdown, or as a review for GitHub",
     "verify": "Check that valid approvals cover this branch",
     "pack": "Bundle sessions into one masked archive for a reviewer",
     "stats": "Show what past sessions say about each agent, and whether one has drifted",

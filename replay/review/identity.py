@@ -6,6 +6,7 @@ import subprocess
 from pathlib import Path
 
 from replay.parsers.errors import Refused
+from replay.text.sanitising import one_line
 
 # Variables that agents set in the shells they run commands in. Those that people set to configure one do not belong.
 AGENT_MARKS = (
@@ -52,6 +53,11 @@ def git_name(folder: Path | None) -> str:
 
 def git_email(folder: Path | None) -> str:
     return git_setting(folder, "user.email") or os.environ.get("GIT_COMMITTER_EMAIL", "")
+
+
+def git_identity(folder: Path) -> str:
+    name, email = git_name(folder), git_email(folder)
+    return one_line(f"{name} <{email}>" if email else name)
 
 
 def default_author(folder: Path | None) -> str:

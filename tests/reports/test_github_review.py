@@ -236,8 +236,11 @@ def test_an_approval_with_a_later_blocking_note_is_a_comment(shop):
 
 def test_nobody_approves_with_another_persons_sign_off(shop):
     shop.sign("approve", "Second")
+    assert request_of(shop.review())["event"] == "APPROVE"
+    shop.git("config", "user.name", "Third")
     assert_only_a_comment(request_of(shop.review()), "the sign-off is somebody else's")
-    assert shop.cli("export", "--format", "github-review", "--reviewer", "Second").json["event"] == "APPROVE"
+    shop.git("config", "user.name", "Second")
+    assert request_of(shop.review())["event"] == "APPROVE"
 
 
 def test_work_that_is_not_committed_gets_no_comments_and_no_approval(tmp_path):

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from replay.review.identity import git_identity
 from replay.review.record import Record
 from replay.review.records.files import changes_in, dropped_from
 from replay.review.remarks import Verdict
@@ -38,7 +39,8 @@ def _why_only_a_comment(review: Review, record: Record, pull_request: Branch | N
         return "the branch's commits do not hold the change that was signed off"
     if record.verdict is Verdict.APPROVE and review.outstanding:
         return f"something is open again ({review.outstanding.summary})"
-    if set(review.reviewers).isdisjoint(record.reviewers):
+    was_made_here = record.predicate["git_identity"] == git_identity(pull_request.repository.top)
+    if not was_made_here and review.author not in record.reviewers:
         return "the sign-off is somebody else's"
     return ""
 

@@ -3,7 +3,7 @@
 from replay.audit.audit import Audit
 from replay.parsers.errors import Refused
 from replay.parsers.events import Json
-from replay.review.identity import git_email, git_name
+from replay.review.identity import git_identity
 from replay.review.record import Record
 from replay.review.records.account import TASK_LENGTH, Account
 from replay.review.records.files import changes_in
@@ -31,6 +31,7 @@ def compose(
     review: Review, verdict: Verdict, message: str, *, scripted: bool, replaces: list[str], follows: list[str]
 ) -> Record:
     audit, account = review.audit, Account(review.audit, struck=review.struck)
+    assert audit.target
     approved = verdict is Verdict.APPROVE
     if isinstance(audit, RecordedAudit):
         subjects, fields = _taken_over(audit, approved)
@@ -46,7 +47,7 @@ def compose(
         "verdict": verdict,
         "message": account.clean(message.strip()),
         "reviewers": [one_line(name) for name in review.reviewers],
-        "git_identity": _git_identity(audit),
+        "git_identity": git_identity(audit.target.repository.top),
         "time": now(),
         "method": "script" if scripted else "screen",
         "written_by": f"replay {release()}",
@@ -129,9 +130,3 @@ def _decision(account: Account, decision: Decision | None) -> Json | None:
         return None
     reason, author = account.clean(decision.reason), one_line(decision.author)
     return {"choice": decision.choice, "reason": reason, "author": author, "time": decision.time}
-
-
-def _git_identity(audit: Audit) -> str:
-    assert audit.target
-    name, email = git_name(audit.target.repository.top), git_email(audit.target.repository.top)
-    return one_line(f"{name} <{email}>" if email else name)
