@@ -30,10 +30,10 @@ def sessions_that_wrote(target: Target, sessions: Sequence[FoundSession]) -> lis
     authorship = _Authorship(target, diff, forked)
     since = [found for found in sessions if found.modified >= forked]
     before = [found for found in sessions if began - _HEAD_START <= found.modified < forked]
-    chosen = list(filter(authorship.includes, since)) if diff.files else []
+    chosen = [found for found in since if diff.files and authorship.includes(found.path, found.id)]
     # A rebase, or a pull before the first commit, puts the base later than the work.
     if diff.files and (began < forked or not chosen):
-        chosen += filter(authorship.includes, before)
+        chosen += (found for found in before if authorship.includes(found.path, found.id))
     elif diff.files and target.is_own_branch:
         # So does a squash, which leaves no early commit to show it.
         candidates = (found for found in before if may_be_on(found, target.branch_name))
@@ -47,6 +47,11 @@ def wrote_shipped_lines(target: Target, log: Path, session_id: str) -> bool:
     return _Authorship(target, _diff_of(target), target.fork_time).shipped_lines_of(log, session_id)
 
 
+def wrote_part_of(target: Target, log: Path, session_id: str) -> bool:
+    """Unlike `wrote_shipped_lines`, it is enough to have changed one of the diff's files on this branch."""
+    return _Authorship(target, _diff_of(target), target.fork_time).includes(log, session_id)
+
+
 def _diff_of(target: Target) -> Branch:
     return Branch(target.repository, target.fork_point, target.commit if target.head_given else None)
 
@@ -57,8 +62,8 @@ class _Authorship:
         self._shipped = cache(lambda path: _telling_lines(diff.diff(path).hunks))
         self._branches = {None, "HEAD", target.branch_name, target.name, target.local_name}
 
-    def includes(self, found: FoundSession) -> bool:
-        return any(map(self._is_part, _changes(_audit_of(found.path, found.id, self._target))))
+    def includes(self, log: Path, session_id: str) -> bool:
+        return any(map(self._is_part, _changes(_audit_of(log, session_id, self._target))))
 
     def shipped_lines_of(self, log: Path, session_id: str) -> bool:
         changes = _changes(_audit_of(log, session_id, self._target))

@@ -6,6 +6,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from replay.audit.from_git.stored import Opened
+from replay.audit.packs.manifest import Manifest
 from replay.audit.request import Request
 from replay.parsers.events import Call
 from replay.parsers.logs import Log, open_log
@@ -18,6 +19,7 @@ class ChosenLogs:
     def __init__(self) -> None:
         # By session and file, as one session can be named in several ways and one store can hold several.
         self._chosen: dict[tuple[str, Path], tuple[Log, Opened]] = {}
+        self._manifests: list[Manifest] = []
 
     @property
     def logs(self) -> list[Log]:
@@ -33,9 +35,11 @@ class ChosenLogs:
 
     def add(self, opened: Opened) -> None:
         """Whether or not another log has the same id: runs can share one."""
+        self._manifests += filter(None, [opened.manifest])
         self._chosen |= {(id_, log.path.resolve()): (log, opened) for id_, log in opened.logs}
 
     def add_if_fuller(self, opened: Opened) -> None:
+        self._manifests += filter(None, [opened.manifest])
         for session_id, log in opened.logs:
             rival = next((key for key in self._chosen if key[0] == session_id), None)
             if rival and not _is_fuller(log, self._chosen[rival][0], session_id):
@@ -46,10 +50,11 @@ class ChosenLogs:
 
     def completed(self, request: Request) -> Request:
         """Returns it with the options that the packs' authors gave."""
-        for packed in filter(None, (opened.manifest for opened in self._sources)):
-            scope, struck = request.scope + packed.scope, request.struck + packed.struck
-            request = replace(request, task=request.task or packed.task, scope=scope, struck=struck)
-        return request
+        for packed in self._manifests:
+            request = replace(request, task=request.task or packed.task, scope=request.scope + packed.scope)
+        # Only a log that comes from the pack has stand-ins for its struck text.
+        struck = (text for opened in self._sources if opened.manifest for text in opened.manifest.struck)
+        return replace(request, scope=tuple(dict.fromkeys(request.scope)), struck=(*request.struck, *struck))
 
     @property
     def _sources(self) -> Iterable[Opened]:

@@ -39,9 +39,10 @@ class DiffAudit(Audit):
         super().__init__([], target, request)
         self._diff = _diff_of(target)
         if not self._diff.files:
-            raise ReplayError(
-                f"Nothing differs from {target.name}. Give --base REV, or `git add` the files that are new."
+            cause = (
+                "There is no main or master branch" if target.name == "HEAD" else f"Nothing differs from {target.name}"
             )
+            raise ReplayError(f"{cause}. Give --base REV, or `git add` the files that are new.")
 
     @property
     def task(self) -> str:
@@ -72,9 +73,16 @@ class DiffAudit(Audit):
             named = self.evidence.quote(listing(sorted(set(marks))))
             who = count_of(len(marks), "commit names", "commits name")
             self.timeline.warn("missing", f"{who} an agent or a checkpoint ({named}), whose log was not reviewed.")
+        if not self._diff.head and self.target.messages:
+            changed = self.evidence.quote(listing(self.target.uncommitted))
+            self.timeline.warn(
+                "uncommitted", f"This diff has uncommitted changes to {changed}. --head HEAD omits them."
+            )
         if self._diff.left_out:
             untracked = self.evidence.quote(listing(list(self._diff.left_out)))
             self.timeline.warn("uncommitted", f"Not in this diff until you `git add` them: {untracked}.")
+        for notice in self.find_left_out():
+            self.timeline.warn(notice.kind, notice.message)
         self._warn_of_repository(self.target, self._diff)
         self.evidence.sightings.scan_credential_files(self.worktree, self._diff)
         self.judge()

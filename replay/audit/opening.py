@@ -27,10 +27,11 @@ from replay.audit.target import Target
 from replay.parsers.agents.base import is_beside
 from replay.parsers.agents.registry import recognise
 from replay.parsers.discovery import FoundSession
-from replay.parsers.errors import ReplayError
+from replay.parsers.errors import ReplayError, UnusableLog
 from replay.parsers.logs import Log, open_log, open_stream
 from replay.parsers.scratch import private_folder
 from replay.session.timeline import Notice
+from replay.text.wording import count_of
 from replay.worktree.git import Repository, find_repository, why_no_repository
 
 
@@ -42,7 +43,9 @@ def open_audit(request: Request) -> Audit:
     if request.no_log:
         if names or request.task or request.scope:
             raise ReplayError("--no-log reviews the diff alone. Leave out the log, --session, --task and --scope.")
-        return DiffAudit(target, request)
+        audit = DiffAudit(target, request)
+        audit.find_left_out = partial(_logs_passed_over, target, request)
+        return audit
     if not names:
         return _of_the_diff(target, request)
     chosen = ChosenLogs()
@@ -89,7 +92,12 @@ def _copies_of(prefix: str, repository: Repository | None) -> Iterator[Opened]:
     if ids[0] in local:
         yield _local(local[ids[0]])
     for each in stored.get(ids[0], ()):
-        opened = each.open(private_folder("replay-git-"))
+        try:
+            opened = each.open(private_folder("replay-git-"))
+        except UnusableLog:
+            if ids[0] in local:
+                continue
+            raise
         yield opened._replace(logs=[(id_, log) for id_, log in opened.logs if id_ == ids[0]])
 
 
@@ -105,7 +113,7 @@ def _of_the_diff(target: Target | None, request: Request) -> Audit:
     # On the target branch itself the audit is of the latest session, and not of all that fed a commit.
     in_git, notices = ([], []) if chosen.logs and not target.has_base else branch_logs(target)
     for opened in in_git:
-        for session_id in {id_ for id_, _ in opened.logs} - chosen.ids:
+        for session_id in [id_ for id_, _ in opened.logs if id_ not in chosen.ids]:
             for copy in _local_copies(session_id, sessions, target.repository):
                 chosen.add_if_fuller(copy)
         chosen.add_if_fuller(opened)
@@ -114,6 +122,16 @@ def _of_the_diff(target: Target | None, request: Request) -> Audit:
     audit = _audit_of(chosen, target, request, notices)
     audit.find_left_out = partial(left_out, target, sessions, chosen.ids)
     return audit
+
+
+def _logs_passed_over(target: Target | None, request: Request) -> list[Notice]:
+    if not target or not (target.has_base or target.is_own_branch):
+        return []
+    try:
+        found = count_of(len(_of_the_diff(target, request).logs), "session")
+    except ReplayError:
+        return []
+    return [Notice("left-out", f"This diff has logs here ({found}). Leave out --no-log to audit them.")]
 
 
 def _local_copies(session_id: str, sessions: list[FoundSession], repository: Repository) -> Iterator[Opened]:

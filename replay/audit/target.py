@@ -131,16 +131,20 @@ class Target(Struct, frozen=True, dict=True):
         """Tracked files that are changed in the work tree."""
         return _tracked_in(Branch(self.repository, self.commit, None))
 
-    @property
+    @cached_property
     def draft_keys(self) -> list[str]:
-        """What a review with no log is filed under. Names are used again, so a branch's is not enough.
+        """What notes on this branch are filed under. Names are used again, so a branch's is not enough.
 
-        The first commit's date outlasts a rebase, and the base outlasts a squash or the first commit being made.
+        The first commit outlasts a rebase, the base a squash, and the start of the reflog both at once.
         """
-        first = self.messages[-1] if self.messages else None
-        keys = [f"{first.author} {first.authored} {first.subject}"] if first else []
-        if self.branch_name or not first:
-            keys.append(f"{self.branch_name} {self.fork_point}")
+        first, name = self.messages[-1] if self.messages else None, self.branch_name
+        marks = [f"{first.author} {first.authored} {first.subject}"] if first else []
+        if name or not first:
+            marks.append(f"{self.fork_point}")
+        if self.is_own_branch:
+            reflog = self.repository.ask("log", "-g", "--date=unix", "--format=%gd %H", f"refs/heads/{name}", "--")
+            marks += (reflog or "").splitlines()[-1:]
+        keys = [f"{name} {mark}" for mark in marks]
         return [f"diff:{self.repository.common_dir}:{key}" for key in keys]
 
     def _is_changed_here(self, path: str) -> bool:

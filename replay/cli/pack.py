@@ -1,12 +1,15 @@
 """`replay pack`: sessions in one masked archive, for a reviewer on another machine."""
 
 import argparse
+import shlex
 from io import BytesIO
 from pathlib import Path
 
 from replay.audit.audit import Audit
-from replay.audit.from_git.pack_refs import store_pack
-from replay.audit.from_git.remotes import fetch_pack, push_pack, remote_of
+from replay.audit.finding_logs import no_session
+from replay.audit.from_git.pack_refs import PACKS, store_pack
+from replay.audit.from_git.remotes import fetch_ref, push_remote
+from replay.audit.no_session import NoSession
 from replay.audit.opening import open_audit
 from replay.audit.packs.packing import pack
 from replay.audit.packs.stand_ins import StandIns
@@ -14,10 +17,12 @@ from replay.cli.options import add_log_options, request_from
 from replay.cli.output import refuse_to_overwrite, replacing
 from replay.parsers.errors import ReplayError
 from replay.review.review import Review
-from replay.text.sanitising import visible
+from replay.session.titles import title_over
+from replay.text.sanitising import one_line, visible
 from replay.text.wording import count_of
 from replay.worktree.git import why_no_repository
 
+_SHORT_ID, _TASK_LENGTH = 8, 70
 _HOLDS = "It holds the whole conversation and every file the agent read"
 
 
@@ -29,7 +34,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    audit = open_audit(request_from(arguments))
+    try:
+        audit = open_audit(request_from(arguments))
+    except NoSession as error:
+        raise no_session(
+            "No session wrote the files in this diff, so there is nothing to pack.", error.recent
+        ) from None
     if arguments.ref:
         _into_git(audit)
     else:
@@ -54,23 +64,31 @@ def _into_git(audit: Audit) -> None:
         raise ReplayError("--ref stores the pack under a branch's name. Check one out, or give --head BRANCH.")
     archive = BytesIO()
     stand_ins = pack(audit.load(), archive, Review(audit).struck)
-    ref = store_pack(target.repository, branch, target.commit, archive.getvalue())
+    ref, remote = PACKS + branch, push_remote(target)
+    # A first push is not forced, so that git refuses it if somebody else has packed this branch.
+    refspec = f"+{ref}" if target.repository.commit(ref) else ref
+    is_committed = bool(audit.branch and audit.branch.head)
+    store_pack(target.repository, ref, archive.getvalue(), target.commit, is_committed=is_committed)
     _describe(audit, stand_ins)
     lines = [
         f"Stored in this clone as {ref}. Nothing was pushed.",
         "",
         f"{_HOLDS}, in or outside the repository.",
-        f"Once you push it, anyone who can fetch from {remote_of(target).source} can read it.",
+        f"Once you push it, anyone who can fetch from {remote.source} can read it.",
         "On a public repository that is everyone, and a fetched copy cannot be taken back.",
         "",
-        f"To share it:        {push_pack(target, ref)}",
-        f"The reviewer runs:  {fetch_pack(target, branch)} && replay audit",
+        f"To share it:        {shlex.join(['git', 'push', remote.source, refspec])}",
+        f"The reviewer runs:  {fetch_ref(remote, ref)} && replay audit",
+        "If somebody else has packed this branch, run that fetch yourself and pack again, to keep their sessions.",
     ]
     print(*map(visible, lines), sep="\n")
 
 
 def _describe(audit: Audit, stand_ins: StandIns) -> None:
     print(f"Packed {count_of(len(audit.logs), 'session')}, with {count_of(stand_ins.secret_count, 'secret')} replaced.")
+    for session in audit.timeline.sessions:
+        task = audit.masker.quote(title_over(session.turns), _TASK_LENGTH)
+        print(f"  {one_line(f'{session.id[:_SHORT_ID]} ({session.agent}) {task}')}")
     if stand_ins.token_count:
         print(f"Also replaced: {count_of(stand_ins.token_count, 'token')} that could be a secret.")
     if stand_ins.struck:

@@ -10,7 +10,7 @@ from replay.review.identity import refuse_agents
 from replay.review.opening import open_to_sign
 from replay.review.remarks import Verdict
 from replay.review.review import Outstanding, Review
-from replay.review.signoff import Preview, Refused, preview, sign_off
+from replay.review.signoff import Preview, Refused, lacks_required_log, preview, sign_off
 from replay.review.task_types import TaskType
 from replay.text.sanitising import one_line
 from replay.text.wording import listing
@@ -58,7 +58,8 @@ def _preview(review: Review, arguments: argparse.Namespace) -> Preview:
     try:
         return preview(review, verdict, arguments.message, key=arguments.key, scripted=True)
     except Refused as refusal:
-        for line in _what_is_open(review.outstanding) if verdict is Verdict.APPROVE else ():
+        can_be_settled = verdict is Verdict.APPROVE and not lacks_required_log(review.audit)
+        for line in _what_is_open(review.outstanding) if can_be_settled else ():
             refusal.add_note(one_line(review.audit.mask(line)))
         raise
 

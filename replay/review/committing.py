@@ -8,7 +8,7 @@ from replay.audit.target import Target
 from replay.parsers.errors import ReplayError
 from replay.policy.locations import AUDITS_FOLDER
 from replay.review.record import Record
-from replay.worktree.bookkeeping import ATTRIBUTES_PATH, is_own_attributes
+from replay.worktree.bookkeeping import ATTRIBUTES_PATH, SIGNATURE_SUFFIX, is_own_attributes
 from replay.worktree.checkout import Checkout
 from replay.worktree.git import FILE_MODE, GitError, Repository
 
@@ -23,11 +23,14 @@ class RecordCommit(NamedTuple):
 
     @classmethod
     def of(cls, repository: Repository, record: Record) -> "RecordCommit":
-        # The whole folder, and the attributes, in case an earlier sign-off was never committed.
-        paths = [AUDITS_FOLDER]
+        """With those that it stands beside, in case they were never committed. One that it replaces is left out."""
+        names = [record.name, *record.predicate["follows"]]
+        wanted = (f"{AUDITS_FOLDER}/{name}{ending}" for name in names for ending in ("", SIGNATURE_SUFFIX))
+        committed = repository.tree(head) if (head := repository.commit("HEAD")) else {}
+        paths = [path for path in wanted if path not in committed and (repository.top / path).is_file()]
         if is_own_attributes(Checkout(repository).read(ATTRIBUTES_PATH, FILE_MODE) or b""):
             paths.append(ATTRIBUTES_PATH)
-        options = ["-f"] if repository.ignored([record.path, *paths[1:]]) else []
+        options = ["-f"] if repository.ignored(paths) else []
         if repository.ask("config", "--type=bool", "core.sparseCheckout") == "true":
             options.append("--sparse")
         return cls(repository, tuple(paths), tuple(options), f"Audit: {record.verdict.label}")

@@ -119,6 +119,11 @@ class Record(Struct, frozen=True, eq=False, dict=True):
         """False for a review of the diff alone."""
         return bool(self.predicate["sessions"])
 
+    @property
+    def has_log_of_the_change(self) -> bool:
+        """Whether a logged action changed a file of the diff."""
+        return any(row["is_file"] and row["in_diff"] and row["steps"] for row in self.predicate["ledger"]["rows"])
+
     @cached_property
     def session_ids(self) -> frozenset[str]:
         return frozenset(session["id"] for session in self.predicate["sessions"])

@@ -338,14 +338,14 @@ class Review:
         return [key for key in same if key.startswith(f"{finding.rule}-") and key not in present]
 
     def _save(self, kind: str, values: Mapping[str, object]) -> None:
-        drafts.save(self.audit.draft_keys, kind, values)
+        shared = self.audit.branch_keys if kind in ("note", "struck") else []
+        drafts.save([*self.audit.draft_keys, *shared], kind, values)
         self._entries, self._notes = self._drafted(), None
 
     def _drafted(self) -> drafts.Entries:
-        """With what was noted on the diff alone, before its logs were fetched."""
+        """A record shows as it was signed, without the branch's later notes."""
         audit = self.audit
-        on_the_diff = audit.target.draft_keys if audit.target and audit.branch and audit.logs else []
-        return drafts.load([*audit.draft_keys, *on_the_diff])
+        return drafts.load([*audit.draft_keys, *(audit.branch_keys if audit.logs else ())])
 
     def _stored(self, kind: str) -> dict[str, Any]:
         self._load()

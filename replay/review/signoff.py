@@ -9,11 +9,12 @@ from msgspec.structs import replace
 from replay.audit.audit import Audit
 from replay.audit.target import Target
 from replay.parsers.errors import Refused, ReplayError
+from replay.policy.locations import AUDITS_FOLDER
 from replay.review.committing import RecordCommit
 from replay.review.identity import refuse_agents
 from replay.review.record import Record
 from replay.review.records.composing import compose
-from replay.review.records.record_store import shelve
+from replay.review.records.record_store import names_at, shelve
 from replay.review.records.succession import Attestation, allowed_signers, lifted_objections, replacements
 from replay.review.remarks import Choice, Verdict
 from replay.review.review import Review
@@ -53,7 +54,9 @@ def obstacle(review: Review, verdict: Verdict) -> str | None:
 
 
 def lacks_required_log(audit: Audit) -> bool:
-    return bool(audit.policy.signoff.require_log) and not audit.has_log
+    """A log that changed none of the diff's files is as good as none."""
+    wrote = any(row.is_file and row.in_diff and row.steps for row in audit.report.ledger.rows)
+    return bool(audit.policy.signoff.require_log) and not wrote
 
 
 def preview(
@@ -80,6 +83,7 @@ def sign_off(review: Review, previewed: Preview) -> SignedOff:
     if previewed.key:
         record = replace(record, signature=sign(record.data, previewed.key))
     warnings = _warnings(review, Attestation(record, allowed_signers(target).signer_of(record)))
+    warnings += tuple(_about_uncommitted(target, record))
     shelve(repository, record)
     review.refresh()
     return SignedOff(record, repository.top / record.path, RecordCommit.of(repository, record), warnings)
@@ -94,7 +98,9 @@ def _check(review: Review, verdict: Verdict) -> Target:
         raise ReplayError("The session is still being read. Sign off once it has ended.")
     if verdict is Verdict.APPROVE and lacks_required_log(audit):
         advice = "Ask the author to run `replay pack --ref`."
-        raise Refused(f"It cannot be approved without a log: policy sets `signoff.require_log`. {advice}")
+        raise Refused(
+            f"It cannot be approved without a log of this change: policy sets `signoff.require_log`. {advice}"
+        )
     if verdict is Verdict.APPROVE and (outstanding := review.outstanding):
         raise Refused(f"It cannot be approved yet: {outstanding.summary}.")
     return audit.target
@@ -122,6 +128,14 @@ def _about_the_work_tree(branch: Branch) -> Iterator[str]:
     if unfiltered := [path for path, file in branch.files.items() if file.unfiltered]:
         cause = f"Only a checkout with the same filter can verify {listing(unfiltered)}"
         yield f"{cause}. For an approval that holds anywhere, `git add` it and sign off again."
+
+
+def _about_uncommitted(target: Target, record: Record) -> Iterator[str]:
+    """It may hold what has since been struck, or be another branch's."""
+    committed = names_at(target.repository, target.repository.commit("HEAD"))
+    for name in record.replaces:
+        if name not in committed and (target.repository.top / AUDITS_FOLDER / name).is_file():
+            yield f"This replaces {name}, which was never committed. The commit leaves it out, and you can delete it."
 
 
 def _about_open_notes(review: Review) -> Iterator[str]:

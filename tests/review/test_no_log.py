@@ -6,6 +6,7 @@ from tests.support.checkpoints import FIRST, NEW, OLD, fixing, naming, notices
 from tests.support.cli import replay, report
 from tests.support.repos import Repo
 from tests.support.signoffs import validated
+from tests.support.stories import Story
 
 CO_AUTHORED = "Fix the total\n\nCo-authored-by: Claude <noreply@anthropic.com>"
 
@@ -97,7 +98,7 @@ def test_verify_holds_an_earlier_approval_to_that_policy(branch):
     repo.commit().git("checkout", "-q", "main")
     repo.commit({".replay/config.toml": "[signoff]\nrequire_log = true\n"}).git("checkout", "-q", "feature")
     outcome = replay("verify")
-    assert outcome.code == 1 and "not counted: no log was seen, and policy wants one" in outcome.out
+    assert outcome.code == 1 and "not counted: no log of this change was seen, and policy wants one" in outcome.out
 
 
 def test_a_draft_follows_its_branch_and_goes_to_no_other(branch):
@@ -105,7 +106,10 @@ def test_a_draft_follows_its_branch_and_goes_to_no_other(branch):
     replay("note", "--no-log", "--line", "cart.py:1", "--blocking", "-m", "Round it.")
     repo.git("checkout", "-q", "main")
     repo.commit({"README.md": "New\n"}).git("rebase", "-q", "main", "feature")
+    repo.git("commit", "-q", "--amend", "-m", "Squashed")
     assert approve().code == 1
+    repo.branch("stacked")
+    assert report("--no-log")["notes"] == []
     repo.git("checkout", "-q", "-b", "other", "main")
     repo.commit({"cart.py": NEW}, "Another try")
     assert report("--no-log")["notes"] == []
@@ -117,11 +121,35 @@ def test_notes_are_still_there_once_the_log_has_arrived(branch):
     assert [note["text"] for note in report(fixing("cart.py").save())["notes"]] == ["Round it."]
 
 
+def test_passing_over_a_log_is_said_and_lifts_no_blocking_note(branch):
+    fixing("cart.py", cwd=str(branch().path)).save()
+    replay("note", "--step", "1", "--blocking", "-m", "This was not the request.")
+    assert "This was not the request." in approve().err
+    assert "has logs here (1 session)" in notices(report("--no-log"), "left-out")[0]
+
+
+def test_text_that_was_struck_with_the_log_stays_struck_without_it(branch):
+    branch()
+    log = fixing("cart.py").save()
+    replay("note", log, "--line", "cart.py:1", "-m", "Ask Zorblatt about this.")
+    replay("sign", log, "--verdict", "reject", "--strike", "Zorblatt", "--dry-run")
+    assert approve("--dry-run").json["predicate"]["notes"][0]["text"] == "Ask [struck] about this."
+
+
+def test_a_log_that_changed_nothing_in_the_diff_is_not_the_one_required(branch):
+    branch(policy="require_log = true")
+    bystander = Story("Explain cart.py.").read("cart.py", NEW).say("It adds up.").save()
+    refused = replay("sign", bystander, "--verdict", "approve")
+    assert refused.code == 1 and "require_log" in refused.err and "--acknowledge" not in refused.err
+    assert replay("sign", fixing("cart.py").save(), "--verdict", "approve").code == replay("verify").code == 0
+
+
 def test_uncommitted_changes_are_reviewed_and_untracked_files_are_named(branch):
     branch().write({"tax.py": NEW, "scratch.txt": "x\n"})
     found = report("--no-log")
     assert (found["head"], sorted(found["reading_order"])) == (None, ["cart.py", "tax.py"])
-    assert "scratch.txt" in notices(found, "uncommitted")[0]
+    changed, untracked = notices(found, "uncommitted")
+    assert "tax.py" in changed and "scratch.txt" in untracked
     assert report("--no-log", "--head", "HEAD")["reading_order"] == ["cart.py"]
 
 

@@ -188,3 +188,21 @@ def test_somebody_elses_attributes_are_left_alone(tmp_path):
     shop = Shop(tmp_path / "marked", {".replay/.gitattributes": "*.toml text\n"})
     shop.sign()
     assert (shop.path / ".replay/.gitattributes").read_text() == "*.toml text\n"
+
+
+def test_the_commit_leaves_out_a_replaced_record_and_whatever_else_is_in_the_folder(shop):
+    first = shop.sign("reject", commit=False)
+    shop.write({".replay/audits/notes.txt": "Private\n"})
+    review = shop.review()
+    done = sign_off(review, preview(review, Verdict.REQUEST_CHANGES))
+    done.commit.make()
+    assert shop.git("ls-files", ".replay/audits").split() == [done.record.path]
+    assert f"This replaces {first.name}, which was never committed" in done.warnings[-1]
+
+
+def test_the_commit_takes_along_another_reviewers_record_that_still_stands(shop):
+    first = shop.sign("approve", "First", commit=False)
+    review = shop.review("Second")
+    done = sign_off(review, preview(review, Verdict.APPROVE))
+    done.commit.make()
+    assert set(shop.git("ls-files", ".replay/audits").split()) == {first.path, done.record.path}

@@ -128,6 +128,26 @@ def test_from_the_authors_pack_through_a_request_for_changes_to_verify(team, key
     assert verified(runner) == (1, "Not verified: 1 file not covered")
 
 
+def test_a_second_author_cannot_push_over_a_pack_that_they_have_not_seen(team):
+    author, colleague, _ = team
+    with author.at_work():
+        fixing("cart.py", cwd=str(author.path)).save()
+        publish(author)
+        run_printed(replay("pack", "--ref").out, "git push")
+
+    with colleague.at_work():
+        check_out(colleague)
+        fixing("tax.py", cwd=str(colleague.path)).save()
+        colleague.commit({"tax.py": NEW})
+        said = replay("pack", "--ref").out
+        with pytest.raises(subprocess.CalledProcessError):
+            run_printed(said, "git push")
+        run_printed(said, "git fetch")
+        said = replay("pack", "--ref").out
+        assert said.startswith("Packed 2 sessions")
+        run_printed(said, "git push")
+
+
 def test_entires_branch_comes_with_a_fetch_and_its_refs_with_the_printed_one(team, key):
     author, colleague, runner = team
     second = "5e5e5e5e5e5e"

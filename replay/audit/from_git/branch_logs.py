@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from replay.audit.authors import wrote_shipped_lines
+from replay.audit.authors import wrote_part_of, wrote_shipped_lines
 from replay.audit.from_git.checkpointed import sessions_among
 from replay.audit.from_git.checkpoints import Checkpoints
 from replay.audit.from_git.pack_refs import PACKS, StoredPack, stored_packs
@@ -38,25 +38,31 @@ def branch_logs(target: Target) -> BranchLogs:
 class _Finder:
     def __init__(self, target: Target) -> None:
         self._target, self._repository = target, target.repository
-        self._commits = target.messages
-        # On the target branch itself, the last commit stands for the work.
-        if target.commit and not target.has_base and not target.is_own_branch:
-            self._commits = messages_in(self._repository, f"{target.commit}^!")
+        self._commits = {commit.id: commit for commit in _commits_of(target)}
         self._bytes = 0
         self.notices: list[Notice] = []
+        if target.name == "HEAD" and not target.base_given and self._repository.refs("refs/remotes"):
+            cause = "This clone has no main or master branch, so only the last commit's logs were looked for."
+            self.notices.append(Notice("fetch", f"{cause} Fetch the target branch, and give it as --base."))
 
     def packs(self) -> Iterator[Opened]:
-        """Those made on one of its commits, and the one in its name, unless an earlier branch had that name."""
-        target, commits = self._target, {commit.id for commit in self._commits}
-        named = {f"{PACKS}{name}" for name in (target.branch_name, published_name(target)) if name}
-        for pack in stored_packs(self._repository):
-            opened = self._open(pack) if pack.head in commits or pack.ref in named else None
-            if opened and (pack.head in commits or pack.modified >= target.began or self._wrote_lines(opened)):
-                is_own = pack.head in commits and (pack.ref in named or not named)
+        """Yields the one in the branch's name, and those made on its commits under another, as a stack's are."""
+        named = {f"{PACKS}{name}" for name in (self._target.branch_name, published_name(self._target)) if name}
+        packs = stored_packs(self._repository)
+        has_own = any(pack.ref in named for pack in packs)
+        for pack in packs:
+            opened = self._open(pack) if pack.ref in named or pack.head in self._commits else None
+            if not opened:
+                continue
+            if self._belongs(pack, opened, is_named=pack.ref in named):
+                is_own = pack.ref in named or not has_own
                 yield opened._replace(notices=tuple(self._if_behind(pack))) if is_own else opened
+            elif pack.ref in named:
+                cause = "The pack in this branch's name is of other commits, and wrote nothing in this diff."
+                self.notices.append(Notice("left-out", f"{cause} To read it anyway: replay audit {pack.location}"))
 
     def checkpointed(self) -> Iterator[Opened]:
-        commits = {id_: commit for commit in reversed(self._commits) for id_ in commit.checkpoints}
+        commits = {id_: commit for commit in reversed(self._commits.values()) for id_ in commit.checkpoints}
         if not commits:
             return
         checkpoints = Checkpoints(self._repository)
@@ -88,15 +94,34 @@ class _Finder:
     def _wrote_lines(self, opened: Opened) -> bool:
         return any(wrote_shipped_lines(self._target, log.path, id_) for id_, log in opened.logs)
 
+    def _belongs(self, pack: StoredPack, opened: Opened, *, is_named: bool) -> bool:
+        """A name may have been another branch's, and uncommitted work may have gone to the next branch of a stack."""
+        if not is_named:
+            return not pack.has_uncommitted_work or self._wrote_lines(opened)
+        if pack.head in self._commits or pack.head == self._target.commit:
+            return True
+        return any(wrote_part_of(self._target, log.path, id_) for id_, log in opened.logs)
+
     def _if_behind(self, pack: StoredPack) -> Iterator[Notice]:
+        target, advice = self._target, f"If its author has packed again: {fetch_pack(self._target)}"
+        if not pack.head or not self._repository.is_ancestor(pack.head, target.commit):
+            yield Notice("fetch", f"The pack in git was made on a commit that is not on this branch. {advice}")
+            return
         work = ("--", ":/", f":(top,exclude){AUDITS_FOLDER}", f":(top,exclude){ATTRIBUTES_PATH}")
-        span = (f"{self._target.commit}", f"^{pack.head}", f"^{self._target.fork_point}")
-        if later := int(self._repository.ask("rev-list", "--count", "--no-merges", *span, *work) or 0):
-            behind = f"The pack in git is {count_of(later, 'commit')} behind this branch."
-            yield Notice("fetch", f"{behind} If its author has packed again: {fetch_pack(self._target)}")
+        later = (self._repository.ask("rev-list", "--no-merges", f"{pack.head}..{target.commit}", *work) or "").split()
+        if count := sum(id_ in self._commits and not self._commits[id_].checkpoints for id_ in later):
+            yield Notice("fetch", f"The pack in git is {count_of(count, 'commit')} behind this branch. {advice}")
 
     def _report_lost(self, commits: dict[str, CommitMessage]) -> None:
         named = [f"{commit.id[:_SHORT_ID]} (checkpoint {id_})" for id_, commit in commits.items()]
         what = "commit" if len(named) == 1 else "commits"
         self.notices.append(Notice("missing", f"A log is missing for {what} {listing(named, _COMMITS_NAMED)}."))
         self.notices.append(Notice("fetch", how_to_get_checkpoints(self._target)))
+
+
+def _commits_of(target: Target) -> list[CommitMessage]:
+    """On the target branch itself, the last commit stands for the work, with all that it merged."""
+    if not target.commit or target.has_base or (target.is_own_branch and target.name != "HEAD"):
+        return target.messages
+    parent = target.repository.commit(f"{target.commit}^")
+    return messages_in(target.repository, f"{parent}..{target.commit}" if parent else target.commit)

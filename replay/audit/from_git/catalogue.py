@@ -21,7 +21,12 @@ class Catalogue:
     def stamp(self) -> str:
         """Changes whenever a ref does, and is quick to work out. Empty if there is none."""
         tips = [*self._checkpoints.refs.items(), *((pack.ref, pack.stamp) for pack in self._packs)]
-        return hashlib.sha256(repr(tips).encode()).hexdigest() if tips else ""
+        if not tips:
+            return ""
+        # A partial clone can gain logs with no ref moving.
+        is_partial = self._repository.is_partial
+        fetched = sorted((self._repository.common_dir / "objects/pack").glob("*.pack")) if is_partial else []
+        return hashlib.sha256(repr([tips, fetched]).encode()).hexdigest()
 
     @property
     def everything(self) -> list[Stored]:
@@ -38,11 +43,11 @@ class Catalogue:
         raise UnusableLog(f"{location} is no session in {self._repository.top}. `replay list` shows those that are.")
 
     def starting_with(self, prefix: str) -> dict[str, list[Stored]]:
-        """Returns what holds each session whose id starts so. A damaged pack must not hide the others."""
+        """Returns what holds each session whose id starts so. Refs that cannot be read hold none."""
         found: dict[str, list[Stored]] = {}
-        for stored in self.everything:
-            with suppress(UnusableLog):
-                for session_id in stored.session_ids():
+        with suppress(UnusableLog):
+            for stored in self.everything:
+                for session_id in _ids_in(stored):
                     if session_id.startswith(prefix):
                         found.setdefault(session_id, []).append(stored)
         return found
@@ -50,3 +55,10 @@ class Catalogue:
     @cached_property
     def _sessions(self) -> list[CheckpointedSession]:
         return sessions_among(self._repository, self._checkpoints.every_copy())
+
+
+def _ids_in(stored: Stored) -> list[str]:
+    try:
+        return stored.session_ids()
+    except UnusableLog:  # one damaged pack must not hide the others
+        return []

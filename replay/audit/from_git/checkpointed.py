@@ -67,8 +67,9 @@ class CheckpointedSession:
     @property
     def lost_checkpoints(self) -> list[str]:
         """Those whose copy cannot be read, and that no later copy makes up for."""
-        read = {copy.checkpoint for copy in self._readable}
-        whole = [copy for copy in self._readable if not self._log_in(copy).may_be_part]
+        intact = [copy for copy in self._readable if not self._log_in(copy).has_gap]
+        read = {copy.checkpoint for copy in intact}
+        whole = [copy for copy in intact if not self._log_in(copy).may_be_part]
         later = self.copies[self.copies.index(whole[-1]) :] if whole else self.copies
         return [copy.checkpoint for copy in later if copy.checkpoint not in read]
 

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from replay.audit.from_git.trees import Blob, Folder, Trees
 from replay.parsers.agents.base import is_plain_name
-from replay.parsers.fields import count, moment, text
+from replay.parsers.events import Json
+from replay.parsers.fields import count, items, moment, text
 from replay.parsers.patterns import regex
 from replay.worktree.git import Repository
 from replay.worktree.trailers import CHECKPOINT_ID
@@ -18,6 +19,7 @@ _ID = regex(CHECKPOINT_ID)
 # The second layout describes a checkpoint in one ref, and keeps its full logs at the same path in others.
 _V2_MAIN, _V2_FULL = "refs/entire/checkpoints/v2/main", "refs/entire/checkpoints/v2/full/"
 _FULL_NAMES, _COMPACT_NAMES = ("full.jsonl", "raw_transcript", "full.log"), ("transcript.jsonl",)
+_MOST_SESSIONS = 100
 _DATE = regex(r"\A\d{4}-\d\d-\d\d-")
 _SUBAGENT = regex(r"agent-(.+)\.jsonl")
 
@@ -27,6 +29,8 @@ class Transcript(NamedTuple):
     chunks: tuple[Blob, ...]
     # It may hold only what happened since the session's previous checkpoint.
     may_be_part: bool = False
+    # A chunk between the others is not there.
+    has_gap: bool = False
 
     @property
     def is_readable(self) -> bool:
@@ -107,9 +111,12 @@ class Checkpoints:
         # The first layout keeps the newest session at the top.
         if not top.files.keys().isdisjoint(_FULL_NAMES):
             folders[path] = top
+        else:
+            listed = len(items(self._about(top).get("sessions"))[:_MOST_SESSIONS])
+            folders = {f"{path}/{number}".lstrip("/"): Folder({}, {}) for number in range(listed)} | folders
         subagents = self._subagents(top)
         for place, folder in folders.items():
-            about = self._trees.document(folder.files["metadata.json"]) if "metadata.json" in folder.files else {}
+            about = self._about(folder)
             session = text(about.get("session_id"))
             files = folder.files
             for archive in self._archives if ref == _V2_MAIN else ():
@@ -120,20 +127,24 @@ class Checkpoints:
                 checkpoint,
                 f"{ref}:{place}",
                 # While Entire dated its ids, it sometimes began a session's log afresh after a checkpoint.
-                Transcript(self._chunks(files, _FULL_NAMES), may_be_part=plain_id != session),
-                Transcript(self._chunks(files, _COMPACT_NAMES), may_be_part="compact_transcript_start" not in about),
+                self._transcript(files, _FULL_NAMES)._replace(may_be_part=plain_id != session),
+                self._transcript(files, _COMPACT_NAMES)._replace(may_be_part="compact_transcript_start" not in about),
                 subagents | self._subagents(folder),
                 count(about.get("checkpoint_transcript_start", about.get("transcript_lines_at_start"))),
                 moment(about.get("created_at")) or 0.0,
                 is_author=not about.get("kind"),
             )
 
-    def _chunks(self, files: dict[str, str], names: tuple[str, ...]) -> tuple[Blob, ...]:
+    def _about(self, folder: Folder) -> Json:
+        return self._trees.document(folder.files["metadata.json"]) if "metadata.json" in folder.files else {}
+
+    def _transcript(self, files: dict[str, str], names: tuple[str, ...]) -> Transcript:
         first = next((name for name in names if name in files), None)
         if first is None:
-            return ()
-        later = [name for name in files if name.startswith(f"{first}.") and name.rpartition(".")[2].isdecimal()]
-        return tuple(self._trees.blob(files[name]) for name in [first, *sorted(later)])
+            return Transcript(())
+        later = sorted(name for name in files if name.startswith(f"{first}.") and name.rpartition(".")[2].isdecimal())
+        has_gap = later != [f"{first}.{number:03}" for number in range(1, len(later) + 1)]
+        return Transcript(tuple(self._trees.blob(files[name]) for name in [first, *later]), has_gap=has_gap)
 
     def _subagents(self, folder: Folder) -> dict[str, Transcript]:
         tasks = self._trees.folder(folder.folders["tasks"]).folders if "tasks" in folder.folders else {}
@@ -141,7 +152,7 @@ class Checkpoints:
         for files in (self._trees.folder(task).files for task in tasks.values()):
             for match in filter(None, map(_SUBAGENT.fullmatch, files)):
                 if is_plain_name(match[1]):
-                    found[match[1]] = Transcript(self._chunks(files, (match[0],)))
+                    found[match[1]] = self._transcript(files, (match[0],))
         return found
 
 

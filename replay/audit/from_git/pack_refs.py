@@ -14,6 +14,7 @@ from replay.worktree.git import FILE_MODE, GitError, Repository
 PACKS = "refs/replay/packs/"
 _FILE = "pack.zip"
 _HEAD = regex(rb"(?m)^Head: ([0-9a-f]{40,64})$")
+_UNCOMMITTED = "Uncommitted: yes"
 _TIME = regex(rb"(?m)^committer .* (\d{1,10}) [+-]\d{4}$")
 
 
@@ -26,6 +27,7 @@ class StoredPack:
         head, made = _HEAD.search(described), _TIME.search(described)
         # The commit that was checked out when it was packed.
         self.head = head[1].decode() if head else None
+        self.has_uncommitted_work = _UNCOMMITTED.encode() in described
         self.modified = float(made[1]) if made else 0.0
 
     def session_ids(self) -> list[str]:
@@ -54,21 +56,21 @@ def stored_packs(repository: Repository) -> list[StoredPack]:
     return [StoredPack(repository, ref, commit) for ref, commit in repository.refs(PACKS).items()]
 
 
-def store_pack(repository: Repository, branch: str, head: str | None, archive: bytes) -> str:
-    """Returns the ref. The commit has no parent, so that what a later pack leaves out is not pushed along with it."""
-    ref = PACKS + branch
+def store_pack(repository: Repository, ref: str, archive: bytes, head: str | None, *, is_committed: bool) -> None:
+    """The commit has no parent, so that what a later pack leaves out is not pushed along with it."""
     blob = _write(repository, "blob", archive)
     tree = repository.run("mktree", stdin=f"{FILE_MODE} blob {blob}\t{_FILE}\n".encode()).decode().strip()
     # `git commit-tree` would refuse on a machine with no identity, such as a runner.
     who = repository.ask("var", "GIT_COMMITTER_IDENT") or f"replay <replay@localhost> {int(time.time())} +0000"
-    message = "Sessions packed by replay\n" + (f"\nHead: {head}\n" if head else "")
+    trailers = [f"Head: {head}\n"] if head else []
+    trailers += [] if is_committed else [f"{_UNCOMMITTED}\n"]
+    message = "".join(["Sessions packed by replay\n\n", *trailers])
     commit = _write(repository, "commit", f"tree {tree}\nauthor {who}\ncommitter {who}\n\n{message}".encode())
     try:
         repository.run("update-ref", "--no-deref", ref, commit)
     except GitError as error:
         advice = "If the pack of an old branch is in the way, delete it with `git update-ref -d REF`."
         raise ReplayError(f"The pack was not stored: {error}. {advice}") from None
-    return ref
 
 
 def _write(repository: Repository, kind: str, data: bytes) -> str:

@@ -32,20 +32,29 @@ def published_name(target: Target) -> str | None:
     return name if name not in (tracked, target.local_name) else target.branch_name
 
 
-def fetch_pack(target: Target, branch: str | None = None) -> str:
-    ref = PACKS + (branch or published_name(target) or "*")
-    return shlex.join(["git", "fetch", remote_of(target).source, f"+{ref}:{ref}"])
+def fetch_pack(target: Target) -> str:
+    return fetch_ref(_fetch_remote(target), PACKS + (published_name(target) or "*"))
 
 
-def push_pack(target: Target, ref: str) -> str:
-    return shlex.join(["git", "push", remote_of(target).source, f"+{ref}"])
+def fetch_ref(remote: Remote, ref: str) -> str:
+    return shlex.join(["git", "fetch", remote.source, f"+{ref}:{ref}"])
+
+
+def push_remote(target: Target) -> Remote:
+    branch = f"branch.{target.branch_name}"
+    return _first_set(target, f"{branch}.pushRemote", "remote.pushDefault", f"{branch}.remote")
+
+
+def is_forks_pull_request(target: Target) -> bool:
+    """Whether it was fetched by its number, from a repository that does not have the author's other refs."""
+    return (target.repository.ask("config", f"branch.{target.branch_name}.merge") or "").startswith("refs/pull/")
 
 
 def how_to_get_checkpoints(target: Target) -> str:
     repository, options = target.repository, _entire_options(target)
     if options.get("push_sessions") is False:
         return "This project does not push its checkpoints. Ask the author to run `replay pack --ref`."
-    remote = _checkpoint_remote(target, options) or remote_of(target)
+    remote = _checkpoint_remote(target, options) or _fetch_remote(target)
     # Patterns, as git refuses a fetch that names a ref which is not there.
     refs = [
         "refs/entire/*:refs/entire/*",
@@ -55,16 +64,22 @@ def how_to_get_checkpoints(target: Target) -> str:
     return f"To fetch Entire's checkpoints: {shlex.join(['git', 'fetch', *whole, remote.source, *refs])}"
 
 
-def remote_of(target: Target) -> Remote:
-    """The one that the branch is pushed to. For a fork's branch, `gh pr checkout` sets an address."""
-    names, branch = _remote_names(target), f"branch.{target.branch_name}"
-    settings = (f"{branch}.pushRemote", "remote.pushDefault", f"{branch}.remote")
-    chosen = (target.repository.ask("config", setting) for setting in settings)
-    source = next((each for each in chosen if each not in (None, ".")), None)
-    if not source:
-        source = names[0] if names and "origin" not in names else "origin"
-        return Remote(source, source)
-    return Remote(source, source) if source in names else Remote(_CREDENTIALS.sub("", source), "fork")
+def _fetch_remote(target: Target) -> Remote:
+    branch = f"branch.{target.branch_name}"
+    if is_forks_pull_request(target):
+        return _first_set(target, f"{branch}.pushRemote", f"{branch}.remote")
+    return _first_set(target, f"{branch}.remote")
+
+
+def _first_set(target: Target, *settings: str) -> Remote:
+    """With none set, a remote that has the branch, or else `origin`. `gh pr checkout` may set an address."""
+    repository, names = target.repository, _remote_names(target)
+    for source in (repository.ask("config", setting) for setting in settings):
+        if source and source != ".":
+            return Remote(source, source) if source in names else Remote(_CREDENTIALS.sub("", source), "fork")
+    holding = [name for name in names if repository.commit(f"refs/remotes/{name}/{target.branch_name}")] or names
+    name = holding[0] if holding and "origin" not in holding else "origin"
+    return Remote(name, name)
 
 
 def _checkpoint_remote(target: Target, options: Json) -> Remote | None:

@@ -51,7 +51,7 @@ def stored_heads(database: sqlite3.Connection, repository: Repository) -> Stored
     row = database.execute("SELECT stamp, entries FROM stored WHERE repository = ?", (home,)).fetchone()
     stamp, entries = (row[0], msgspec.json.decode(row[1], type=list[_Entry])) if row else ("", [])
     if stamp != catalogue.stamp:
-        known = {entry.stamp: entry for entry in entries}
+        known = {entry.stamp: entry for entry in entries if not entry.problem}
         try:
             fresh = [_entry(stored, known.get(stored.stamp)) for stored in catalogue.everything]
         except UnusableLog as error:
@@ -65,7 +65,7 @@ def stored_heads(database: sqlite3.Connection, repository: Repository) -> Stored
 def _entry(stored: Stored, known: _Entry | None) -> _Entry:
     entry = _Entry(visible(stored.location), stored.stamp, stored.modified)
     if known:
-        return msgspec.structs.replace(entry, sessions=known.sessions, problem=known.problem)
+        return msgspec.structs.replace(entry, sessions=known.sessions)
     with temporary_folder("replay-git-") as folder:
         try:
             for session_id, log in stored.open(folder).logs:

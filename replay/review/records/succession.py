@@ -33,8 +33,8 @@ class Attestation(Struct, frozen=True, eq=False):
             return None
         if self.record.scripted and not policy.allow_scripted:
             return "it was made by a script, and policy wants approvals made on the screen"
-        if policy.require_log and not self.record.has_log:
-            return "no log was seen, and policy wants one"
+        if policy.require_log and not self.record.has_log_of_the_change:
+            return "no log of this change was seen, and policy wants one"
         if wants_signatures(policy) and not self.listed:
             state = f"{ALLOWED_SIGNERS_PATH} does not allow its key" if self.signer else "it is unsigned"
             return f"{state}, and policy wants signatures"

@@ -139,6 +139,8 @@ class _Preview(Struct, frozen=True):
 
     def _use_key(self, key: Path | None) -> Sheet:
         """One that turns out not to be a key is not kept."""
+        if key and not key.expanduser().is_file():
+            raise ReplayError(f"{key} is not a file.")
         signoff.preview(self.state.review, self.verdict, self.message, key=key)
         self.state.key = key
         return self.sheet()

@@ -34,7 +34,7 @@ def write_record(state: ReviewState, previewed: signoff.Preview) -> Reply:
                 "C", "commit it", (lambda: Handover(announcement, commit)) if done.commit.needs_terminal else commit
             ),
         )
-        how = "C commits it, alone and with no hook run. Or use this command, which is printed again when you quit:"
+        how = "C commits it with this command, and runs no hook. The command is printed again when you quit:"
     blocks = [
         paragraph(Span(f"Wrote {done.record.path}{', and its signature' if done.record.signature else ''}.")),
         *(paragraph(Span(state.mask.line(warning), "medium")) for warning in done.warnings),

@@ -231,6 +231,20 @@ def test_on_the_target_branch_the_last_commit_stands_for_the_work(repo):
     assert report()["reading_order"] == ["cart.py"]
 
 
+def test_so_does_what_it_merged(repo):
+    checkpoint(repo, FIRST, session_files(fixing("cart.py")))
+    repo.commit({"cart.py": NEW}, naming(FIRST)).git("checkout", "-q", "main")
+    repo.git("merge", "-q", "--no-ff", "--no-edit", "feature")
+    assert written(report()) == ["cart.py"]
+
+
+def test_a_clone_with_no_target_branch_is_told_so(repo):
+    checkpoint(repo, FIRST, session_files(fixing("cart.py")))
+    repo.commit({"cart.py": NEW}, naming(FIRST)).git("branch", "-D", "main")
+    found = report()
+    assert written(found) == ["cart.py"] and "no main or master branch" in notices(found, "fetch")[0]
+
+
 class TestALocalCopy:
     def test_wins_if_it_has_more(self, repo):
         story = fixing("cart.py", cwd=str(repo.path))
@@ -285,6 +299,13 @@ class TestAMissingLog:
         checkpoint(repo, SECOND, {"0/metadata.json": {"session_id": story.id, "checkpoint_transcript_start": start}})
         repo.commit({"cart.py": NEW}, naming(FIRST, SECOND))
         assert [SECOND in notice for notice in notices(report(), "missing")] == ([True] if is_lost else [])
+
+    @pytest.mark.parametrize("damage", [{"0/full.jsonl.002": b"{}"}, {"metadata.json": {"sessions": [{}, {}]}}])
+    def test_may_be_a_chunk_or_a_whole_session(self, repo, damage):
+        checkpoint(repo, FIRST, session_files(fixing("cart.py")) | damage)
+        repo.commit({"cart.py": NEW}, naming(FIRST))
+        found = report()
+        assert written(found) == ["cart.py"] and FIRST in notices(found, "missing")[0]
 
     def test_that_is_no_log_does_not_hide_the_others(self, repo):
         checkpoint(repo, FIRST, session_files(fixing("cart.py")) | {"1/full.jsonl": b"\0\1\2"})

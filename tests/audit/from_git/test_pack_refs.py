@@ -1,12 +1,9 @@
-from datetime import UTC, datetime
-
 import pytest
 
 from replay.audit.opening import open_audit
 from replay.audit.request import Request
 from tests.support.checkpoints import FIRST, NEW, checkpoint, fixing, naming, notices, session_files, written
 from tests.support.cli import replay, report
-from tests.support.repos import LONG_AFTER
 
 PACK = "refs/replay/packs/feature"
 
@@ -30,8 +27,9 @@ def test_nothing_goes_into_git_unless_it_is_asked_for(repo, tmp_path):
 
 def test_it_says_who_can_read_it_and_changes_nothing_but_its_ref(repo):
     repo.commit({"cart.py": NEW})
-    said = pack(fixing("cart.py"))
-    assert "anyone who can fetch from origin can read it" in said and f"git push origin +{PACK}" in said
+    said = pack(story := fixing("cart.py"))
+    assert f"{story.id[:8]} (claude-code) Fix cart.py." in said
+    assert "anyone who can fetch from origin can read it" in said and f"git push origin {PACK}" in said
     assert repo.git("for-each-ref", "--format=%(refname)").split() == ["refs/heads/feature", "refs/heads/main", PACK]
     assert repo.git("status", "--porcelain") == repo.git("fsck", "--strict", "--no-dangling") == ""
 
@@ -82,14 +80,61 @@ def test_it_is_found_after_a_rebase_and_when_made_before_the_commit(repo):
     assert written(report()) == ["cart.py"]
 
 
-def test_the_pack_of_an_earlier_branch_of_that_name_is_not(repo, monkeypatch):
+def test_a_pack_from_before_a_rewrite_says_so(repo):
     repo.commit({"cart.py": NEW})
-    monkeypatch.setenv("GIT_COMMITTER_DATE", datetime(2026, 6, 2, tzinfo=UTC).isoformat())
     pack(fixing("cart.py"))
-    repo.git("checkout", "-q", "main")
-    repo.commit({"cart.py": NEW}, "Squashed", when=LONG_AFTER).git("checkout", "-q", "-B", "feature")
-    repo.commit({"tax.py": NEW}, when=LONG_AFTER)
-    assert replay("audit").code == 2
+    repo.git("commit", "-q", "--amend", "-m", "Reworded")
+    assert "a commit that is not on this branch" in notices(report(), "fetch")[0]
+
+
+def test_the_pack_of_another_branch_of_that_name_is_left_out(repo):
+    repo.commit({"cart.py": NEW})
+    pack(fixing("cart.py"))
+    repo.git("checkout", "-q", "-B", "feature", "main")
+    repo.commit({"tax.py": NEW})
+    outcome = replay("audit")
+    assert outcome.code == 2 and f"To read it anyway: replay audit {PACK}:pack.zip" in outcome.err
+
+
+def test_in_a_stack_each_branch_has_its_own_pack_and_those_below(repo):
+    repo.commit({"cart.py": NEW})
+    pack(fixing("cart.py"))
+    repo.branch("next").write({"tax.py": NEW})
+    pack(fixing("tax.py"))
+    repo.commit()
+    assert written(report()) == ["cart.py", "tax.py"]
+    assert written(report("--head", "feature")) == ["cart.py"]
+
+
+def test_packing_again_keeps_the_authors_task(repo):
+    log = fixing("cart.py", cwd=str(repo.path)).save()
+    repo.commit({"cart.py": NEW})
+    replay("pack", "--ref", "--task", "Charge for shipping.")
+    replay("pack", "--ref")
+    log.unlink()
+    assert report()["brief"]["chapters"][0]["request"] == "Charge for shipping."
+
+
+def test_with_no_session_the_author_gets_an_authors_advice(repo):
+    repo.commit({"cart.py": NEW})
+    outcome = replay("pack", "--ref")
+    assert outcome.code == 2 and "nothing to pack" in outcome.err and "--no-log" not in outcome.err
+
+
+@pytest.mark.parametrize(
+    ("settings", "advice"),
+    [
+        ({"branch.feature.remote": "fork", "remote.pushDefault": "origin"}, f"git fetch fork +{PACK}:"),
+        ({"branch.feature.merge": "refs/heads/cart"}, "git fetch origin +refs/replay/packs/cart:"),
+        ({"branch.feature.merge": "refs/pull/12/head", "branch.feature.pushRemote": "fork"}, "git fetch fork "),
+        ({"branch.feature.merge": "refs/pull/12/head"}, "A fork's logs are in the fork"),
+    ],
+)
+def test_it_is_fetched_from_where_the_branch_came(repo, settings, advice):
+    for name, value in {"remote.origin.url": "a", "remote.fork.url": "b", **settings}.items():
+        repo.git("config", name, value)
+    repo.commit({"cart.py": NEW})
+    assert advice in replay("audit").err
 
 
 def test_a_pack_is_preferred_to_a_checkpoint_that_holds_no_more(repo):

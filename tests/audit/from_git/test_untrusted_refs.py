@@ -57,6 +57,13 @@ def test_a_damaged_description_loses_no_log(repo, described):
     assert written(report()) == ["cart.py"]
 
 
+def test_a_bad_copy_in_git_does_not_keep_this_machines_from_opening(repo):
+    story = fixing("cart.py", cwd=str(repo.path))
+    story.save()
+    checkpoint(repo, FIRST, session_files(story) | {"0/full.jsonl": b"\0" * 99_999})
+    assert written(report(story.id)) == ["cart.py"]
+
+
 def test_a_link_is_not_followed(repo):
     target = plumbing(repo, "hash-object", "-w", "--stdin", stdin=str(fixing("cart.py").save(Path.home())))
     point_at(repo, tree(repo, {"0": f"040000 tree {tree(repo, {'full.jsonl': f'120000 blob {target}'})}"}))
@@ -131,5 +138,7 @@ def test_a_partial_clone_is_told_what_to_fetch_and_fetches_nothing(repo, tmp_pat
     outcome = replay("audit")
     assert outcome.code == 2 and sorted((clone / ".git/objects").rglob("*")) == before
     [command] = [line.partition(": ")[2] for line in outcome.err.splitlines() if "Entire's" in line]
+    assert replay("list", "--format", "json").json["sessions"] == []
     subprocess.run(command, shell=True, check=True, capture_output=True)
     assert written(report()) == ["cart.py"]
+    assert len(replay("list", "--format", "json").json["sessions"]) == 1
