@@ -180,3 +180,11 @@ def test_the_fix_prompt_holds_only_what_needs_doing(audit, push, unasked):
         "2. At cart.py:2\n   Evidence: return round(sum(items), 2)\n   Reviewer: Use Decimal.\n   Floats lose cents.",
         "3. About one of your steps\n   Evidence: run pytest\n   Reviewer: Run the whole suite.",
     ]
+
+
+def test_a_blocking_note_leads_a_finding_that_blocks_nothing():
+    review = Review(Story("Fix cart.py.").run("cat .env", "DB_PASSWORD=Walrus1987!").say("Done.").audit())
+    assert {finding.severity for finding in review.audit.findings if finding.counts} == {"low"}
+    review.add_note(review.audit.timeline.step(1), "Not what I asked for.", blocking=True)
+    text = markdown.render(review)
+    assert text.index("**Blocking:**") < text.index("**Low:**")

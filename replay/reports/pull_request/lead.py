@@ -218,10 +218,12 @@ def _open(contents: Contents, agenda: Agenda) -> str:
 
 
 def _open_items(agenda: Agenda) -> Iterator[str]:
-    """Yields the most urgent finding, the blocking notes, then the other findings, so that a short list has both."""
+    """Yields one urgent finding, the blocking notes, then the other findings, so that a short list has both."""
     items = [(_label(entry), entry.message) for entry in agenda.open_findings]
     places = ((thread.place.rpartition("/")[2], thread.remarks[0].text) for thread in agenda.blocking_notes)
-    items[1:1] = [("Blocking", f"{place}: {text}") for place, text in places]
+    is_urgent = any(e.choice is Choice.FIX or e.finding.severity is not Severity.LOW for e in agenda.open_findings[:1])
+    at = 1 if is_urgent else 0
+    items[at:at] = [("Blocking", f"{place}: {text}") for place, text in places]
     for label, text in items:
         yield f"**{label}:** {prose(_cut(text, _ROW_LENGTH - len(label)))}"
 
