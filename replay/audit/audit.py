@@ -124,8 +124,9 @@ class Audit:
     def branch_keys(self) -> list[str]:
         """Where notes and struck text are filed too, to hold with or without logs. Only for a branch's whole diff."""
         target, branch = self.target, self.branch
-        is_whole = target and branch and branch.base == target.fork_point and (target.has_base or target.is_own_branch)
-        return target.draft_keys if target and is_whole else []
+        if target and branch and target.is_branch_work and branch.base == target.fork_point:
+            return target.draft_keys
+        return []
 
     @property
     def sessions_by_log(self) -> dict[Log, Session]:

@@ -24,7 +24,7 @@ _BEFORE_A_BRANCH = rb'(?:[bB]ranch": ?"|(?:checkout|switch|worktree add[^"]{0,20
 
 def sessions_that_wrote(target: Target, sessions: Sequence[FoundSession]) -> list[FoundSession]:
     """`sessions` and the result are latest first."""
-    diff = _diff_of(target)
+    diff = target.whole_diff()
     forked, began = target.fork_time, target.began
 
     authorship = _Authorship(target, diff, forked)
@@ -44,16 +44,12 @@ def sessions_that_wrote(target: Target, sessions: Sequence[FoundSession]) -> lis
 
 
 def wrote_shipped_lines(target: Target, log: Path, session_id: str) -> bool:
-    return _Authorship(target, _diff_of(target), target.fork_time).shipped_lines_of(log, session_id)
+    return _Authorship(target, target.whole_diff(), target.fork_time).shipped_lines_of(log, session_id)
 
 
 def wrote_part_of(target: Target, log: Path, session_id: str) -> bool:
     """Unlike `wrote_shipped_lines`, it is enough to have changed one of the diff's files on this branch."""
-    return _Authorship(target, _diff_of(target), target.fork_time).includes(log, session_id)
-
-
-def _diff_of(target: Target) -> Branch:
-    return Branch(target.repository, target.fork_point, target.commit if target.head_given else None)
+    return _Authorship(target, target.whole_diff(), target.fork_time).includes(log, session_id)
 
 
 class _Authorship:

@@ -37,7 +37,8 @@ class DiffAudit(Audit):
         if not target:
             raise ReplayError(f"--no-log reviews a diff. {why_no_repository()}")
         super().__init__([], target, request)
-        self._diff = _diff_of(target)
+        self._uncommitted = [] if target.head_given else target.uncommitted
+        self._diff = _diff_of(target, self._uncommitted)
         if not self._diff.files:
             cause = (
                 "There is no main or master branch" if target.name == "HEAD" else f"Nothing differs from {target.name}"
@@ -73,8 +74,8 @@ class DiffAudit(Audit):
             named = self.evidence.quote(listing(sorted(set(marks))))
             who = count_of(len(marks), "commit names", "commits name")
             self.timeline.warn("missing", f"{who} an agent or a checkpoint ({named}), whose log was not reviewed.")
-        if not self._diff.head and self.target.messages:
-            changed = self.evidence.quote(listing(self.target.uncommitted))
+        if self._uncommitted and self.target.messages:
+            changed = self.evidence.quote(listing(self._uncommitted))
             self.timeline.warn(
                 "uncommitted", f"This diff has uncommitted changes to {changed}. --head HEAD omits them."
             )
@@ -88,9 +89,8 @@ class DiffAudit(Audit):
         self.judge()
 
 
-def _diff_of(target: Target) -> Branch:
+def _diff_of(target: Target, uncommitted: list[str]) -> Branch:
     """The work tree if a tracked file in it has changed, and otherwise the commit. Untracked files are left out."""
-    repository = target.repository
-    if target.head_given or (target.commit and not target.uncommitted):
-        return Branch(repository, target.fork_point, target.commit)
-    return Branch(repository, target.fork_point, None).without_strays(lambda path: False)
+    if target.commit and not uncommitted:
+        return Branch(target.repository, target.fork_point, target.commit)
+    return target.whole_diff().without_strays(lambda path: False)

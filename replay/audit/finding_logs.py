@@ -1,7 +1,7 @@
 """Finds logs by repository, by session id, or in a folder."""
 
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import islice
 from os.path import commonprefix
 from pathlib import Path
@@ -49,9 +49,7 @@ def task_of(found: FoundSession) -> str:
 def session_named(prefix: str, repository: Repository | None = None) -> FoundSession:
     """Of those on this machine."""
     matches = local_sessions_named(prefix, repository)
-    if prefix in matches or len(matches) == 1:
-        return matches.get(prefix) or matches.popitem()[1]
-    raise ambiguous(prefix, len(matches), [*matches.values()]) if matches else unknown_session(prefix)
+    return matches[only_id(prefix, matches)]
 
 
 def local_sessions_named(
@@ -65,17 +63,21 @@ def local_sessions_named(
     return {found.id: found for found in reversed(sessions) if found.id.startswith(prefix)}
 
 
-def ambiguous(prefix: str, count: int, sessions: Sequence[FoundSession]) -> ReplayError:
-    return _with_notes(ReplayError(f"{count} sessions start with {prefix}. Give more of the id:"), choices(sessions))
-
-
-def unknown_session(prefix: str) -> ReplayError:
-    return UnusableLog(f"{prefix} does not exist, and is no session's id. `replay list` shows this repository's.")
+def only_id(prefix: str, local: Mapping[str, FoundSession], in_git: Collection[str] = ()) -> str:
+    """Returns the one id that `prefix` stands for, of those that start with it."""
+    ids = {*local, *in_git}
+    if prefix in ids:
+        return prefix
+    if len(ids) == 1:
+        return ids.pop()
+    if ids:
+        raise _with_choices(f"{len(ids)} sessions start with {prefix}. Give more of the id:", [*local.values()])
+    raise UnusableLog(f"{prefix} does not exist, and is no session's id. `replay list` shows this repository's.")
 
 
 def no_session(reason: str, recent: Sequence[FoundSession]) -> ReplayError:
     if recent:
-        return _with_notes(ReplayError(f"{reason} Name a log, or one of these recent sessions:"), choices(recent))
+        return _with_choices(f"{reason} Name a log, or one of these recent sessions:", recent)
     return ReplayError(f"{reason} {NO_SESSIONS}")
 
 
@@ -87,9 +89,10 @@ def choices(sessions: Sequence[FoundSession]) -> Iterator[str]:
         yield f"{ids[found.id]} ({found.agent}, {duration(time.time() - found.modified)} ago) {task}"
 
 
-def _with_notes(error: ReplayError, notes: Iterable[str]) -> ReplayError:
-    for note in notes:
-        error.add_note(note)
+def _with_choices(message: str, sessions: Sequence[FoundSession]) -> ReplayError:
+    error = ReplayError(message)
+    for line in choices(sessions):
+        error.add_note(line)
     return error
 
 

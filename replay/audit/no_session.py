@@ -17,7 +17,7 @@ class NoSession(ReplayError):
         self.target, self.recent = target, recent
         # A sentence for each way to the logs.
         self.advice = [notice.message for notice in notices]
-        if target.is_own_branch or target.has_base:
+        if target.is_branch_work:
             self.advice.append(f"If the author ran `replay pack --ref`: {fetch_pack(target)}")
         if is_forks_pull_request(target):
             self.advice.append("A fork's logs are in the fork. If this branch is one's, fetch from its address.")

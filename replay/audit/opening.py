@@ -11,13 +11,12 @@ from replay.audit.bystanders import left_out
 from replay.audit.choosing import ChosenLogs
 from replay.audit.diff_alone import DiffAudit
 from replay.audit.finding_logs import (
-    ambiguous,
     local_sessions_named,
     log_at,
     logs_in,
     no_session,
+    only_id,
     sessions_of,
-    unknown_session,
 )
 from replay.audit.from_git.stored import Opened, is_location
 from replay.audit.no_session import NoSession
@@ -86,19 +85,17 @@ def _copies_of(prefix: str, repository: Repository | None) -> Iterator[Opened]:
 
     stored = Catalogue(repository).starting_with(prefix) if repository else {}
     local = local_sessions_named(prefix, repository, anywhere=not stored)
-    ids = [prefix] if prefix in local or prefix in stored else sorted(local.keys() | stored.keys())
-    if len(ids) != 1:
-        raise ambiguous(prefix, len(ids), [*local.values()]) if ids else unknown_session(prefix)
-    if ids[0] in local:
-        yield _local(local[ids[0]])
-    for each in stored.get(ids[0], ()):
+    session_id = only_id(prefix, local, stored)
+    if session_id in local:
+        yield _local(local[session_id])
+    for each in stored.get(session_id, ()):
         try:
             opened = each.open(private_folder("replay-git-"))
         except UnusableLog:
-            if ids[0] in local:
+            if session_id in local:
                 continue
             raise
-        yield opened._replace(logs=[(id_, log) for id_, log in opened.logs if id_ == ids[0]])
+        yield opened._replace(logs=[(id_, log) for id_, log in opened.logs if id_ == session_id])
 
 
 def _of_the_diff(target: Target | None, request: Request) -> Audit:
@@ -125,7 +122,7 @@ def _of_the_diff(target: Target | None, request: Request) -> Audit:
 
 
 def _logs_passed_over(target: Target | None, request: Request) -> list[Notice]:
-    if not target or not (target.has_base or target.is_own_branch):
+    if not target or not target.is_branch_work:
         return []
     try:
         found = count_of(len(_of_the_diff(target, request).logs), "session")

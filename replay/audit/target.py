@@ -70,6 +70,11 @@ class Target(Struct, frozen=True, dict=True):
         """The work is on a branch, and not on the one that it is to be merged into."""
         return self.branch_name not in (None, self.local_name)
 
+    @property
+    def is_branch_work(self) -> bool:
+        """Whether there is a base, or a new branch whose work is still to be committed."""
+        return self.has_base or self.is_own_branch
+
     @cached_property
     def local_name(self) -> str:
         """`name` without its remote."""
@@ -120,6 +125,10 @@ class Target(Struct, frozen=True, dict=True):
         if is_on_target and not self.base_given and start and self.repository.is_ancestor(start, self.commit):
             base = start
         return Branch(self.repository, base, self.commit if is_committed else None)
+
+    def whole_diff(self) -> Branch:
+        """From the fork point to `--head`, or else to the work tree."""
+        return Branch(self.repository, self.fork_point, self.commit if self.head_given else None)
 
     def uncommitted_beside(self, branch: Branch) -> list[str]:
         """Tracked files whose changes in the work tree are left out by reviewing the commit."""

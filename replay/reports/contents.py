@@ -10,13 +10,13 @@ from replay.facts.tiers import Tier
 from replay.history.stats.unusual import unusual_in
 from replay.policy.locations import POLICY_PATH
 from replay.policy.policy import Policy
-from replay.policy.severity import Severity
 from replay.reports.brief.lines import Line, Section, cleaned
 from replay.reports.brief.sections import sections_of
 from replay.reports.entries import (
     UNCOUNTED,
     Entry,
     Remark,
+    by_severity,
     entry_of,
     place_of,
     remarks_of,
@@ -121,9 +121,9 @@ class Contents:
     def tally(self) -> str:
         if not self.audit.has_log:
             return "No log was seen"
-        severities = Counter(entry.finding.severity for entry in self.counted)
-        parts = [f"{severities[each]} {each}" for each in reversed(Severity) if severities[each]]
-        return f"{count_of(len(self.counted), 'finding')}: {', '.join(parts)}" if parts else "No findings"
+        return (
+            f"{count_of(len(self.counted), 'finding')}: {by_severity(self.counted)}" if self.counted else "No findings"
+        )
 
     @property
     def not_counted(self) -> str:

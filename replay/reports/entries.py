@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from replay.facts.context import Context
-from replay.policy.severity import Confidence
+from replay.policy.severity import Confidence, Severity
 from replay.reports.quoting import Quoter
 from replay.review.remarks import Choice, Note
 from replay.review.review import Review
@@ -105,6 +105,12 @@ def place_of(review: Review, note: Note) -> str:
 
 def place_in(path: str, lines: range) -> str:
     return f"{path}:{lines[0]}-{lines[-1]}" if len(lines) > 1 else f"{path}:{lines[0]}"
+
+
+def by_severity(entries: Sequence[Entry]) -> str:
+    """`1 high, 2 low`"""
+    counts = Counter(entry.finding.severity for entry in entries)
+    return ", ".join(f"{counts[severity]} {severity}" for severity in reversed(Severity) if counts[severity])
 
 
 def uncounted_tally(findings: Sequence[Finding]) -> dict[str, int]:

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from pathlib import Path
 
 import orjson
@@ -92,14 +93,14 @@ class CheckpointedSession:
             self._write(folder / place.format(id=subagent, session=self.id), [transcript])
         return Opened([(self.id, log)], (REDACTED,))
 
-    @property
+    @cached_property
     def _parts(self) -> list[Transcript]:
         """The logs that between them hold the session, oldest first."""
         by_time = sorted(self._readable, key=lambda copy: copy.created)
         needed = (copy for copy in by_time if copy is self._longest or self._log_in(copy).may_be_part)
         return list(dict.fromkeys(map(self._log_in, needed)))
 
-    @property
+    @cached_property
     def _subagents(self) -> dict[str, Transcript]:
         """The longest copy of each."""
         found = [(id_, log) for copy in self.copies for id_, log in copy.subagents.items() if log.is_readable]

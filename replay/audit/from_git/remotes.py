@@ -27,7 +27,7 @@ class Remote(NamedTuple):
 
 def published_name(target: Target) -> str | None:
     """The branch's name on its remote, which `gh pr checkout` may have changed."""
-    tracked = target.repository.ask("config", f"branch.{target.branch_name}.merge") or ""
+    tracked = _tracked_ref(target)
     name = tracked.removeprefix("refs/heads/")
     return name if name not in (tracked, target.local_name) else target.branch_name
 
@@ -47,7 +47,7 @@ def push_remote(target: Target) -> Remote:
 
 def is_forks_pull_request(target: Target) -> bool:
     """Whether it was fetched by its number, from a repository that does not have the author's other refs."""
-    return (target.repository.ask("config", f"branch.{target.branch_name}.merge") or "").startswith("refs/pull/")
+    return _tracked_ref(target).startswith("refs/pull/")
 
 
 def how_to_get_checkpoints(target: Target) -> str:
@@ -62,6 +62,10 @@ def how_to_get_checkpoints(target: Target) -> str:
     ]
     whole = ["--refetch", "--no-filter"] if repository.is_partial else []
     return f"To fetch Entire's checkpoints: {shlex.join(['git', 'fetch', *whole, remote.source, *refs])}"
+
+
+def _tracked_ref(target: Target) -> str:
+    return target.repository.ask("config", f"branch.{target.branch_name}.merge") or ""
 
 
 def _fetch_remote(target: Target) -> Remote:

@@ -64,10 +64,16 @@ def _extract(source: Source, target_at: Callable[[Path], Target]) -> Extract:
 
 
 def _from_git(source: Source, target: Target) -> Extract:
-    stored = _catalogue_of(target.repository.top, Catalogue(target.repository).stamp).at(source.location)
+    stored = _catalogue_for(target.repository).at(source.location)
     with temporary_folder("replay-git-") as folder:
         log = only_session(stored.open(folder).logs, source.name, source.location)[0][1]
         return _from_log(source, log, target)._replace(side_files={})
+
+
+@lru_cache(maxsize=1)
+def _catalogue_for(repository: Repository) -> Catalogue:
+    """A batch shares its repository, so the refs are listed once for it."""
+    return _catalogue_of(repository.top, Catalogue(repository).stamp)
 
 
 @lru_cache(maxsize=4)

@@ -20,11 +20,9 @@ def log_sources(heads: Iterable[Head], repository: Repository | None) -> Iterato
         found = head.found
         stamp = f"{head.stamp} {revisions.get(f'{found.agent}:{found.id}', 0)}"
         source = Source(False, str(found.path), found.id, stamp, found.cwd, top, found.modified)
-        yield (
-            source._replace(place=home_of(repository), location=source.place)
-            if repository and head.is_stored
-            else source
-        )
+        if repository and head.is_stored:
+            source = source._replace(place=home_of(repository), location=source.place)
+        yield source
 
 
 def record_sources(repository: Repository) -> Iterable[Source]:

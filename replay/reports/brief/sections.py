@@ -26,14 +26,15 @@ TO_DECIDE, STEPPED_IN, CLAIMED, CHECKED, CHOSE = "To decide", "Stepped in", "Cla
 COMMITS, OUTSIDE, WRITTEN, UNCHECKED = "Commits", "Outside", "Written", "Not checked"
 EVERY_SECTION = (TO_DECIDE, ASKED, COMMITS, STEPPED_IN, CLAIMED, CHECKED, CHOSE, OUTSIDE, WRITTEN, UNCHECKED)
 
-# Worst first.
 _VERDICTS = {
     Verdict.CONTRADICTED: Words("✗", Tone.BAD),
     Verdict.UNSUPPORTED: Words("?", Tone.DOUBT),
     Verdict.UNCHECKED: quiet("·"),
     Verdict.SUPPORTED: Words("✓", Tone.GOOD),
 }
-_RESULT_MARKS = {Outcome.PASSED: "✓", Outcome.FAILED: "✗", Outcome.UNKNOWN: "?"}
+WORST_FIRST = tuple(_VERDICTS)
+# Worst first.
+RESULT_MARKS = {Outcome.FAILED: "✗", Outcome.UNKNOWN: "?", Outcome.PASSED: "✓"}
 _CHOOSERS = {
     Chooser.USER: "the user",
     Chooser.PLAN: "approved plan",
@@ -122,21 +123,24 @@ def _intervention(each: Intervention) -> Line:
     return Line(NO_MARK, words, each.step, [_at(each.step)])
 
 
-def _claimed(brief: Brief, unfolded: Collection[str]) -> Section:
-    """One sentence can make several claims, and is shown with the one that fares worst."""
-    order = list(_VERDICTS)
+def worst_claims(brief: Brief) -> list[RatedClaim]:
+    """One sentence can make several claims. Returns the one of each that fares worst, the worst first."""
     worst: dict[tuple[Step, str], RatedClaim] = {}
-    for claim in sorted(brief.claims, key=lambda claim: order.index(claim.verdict)):
+    for claim in sorted(brief.claims, key=lambda claim: WORST_FIRST.index(claim.verdict)):
         worst.setdefault((claim.step, claim.text), claim)
+    return list(worst.values())
+
+
+def _claimed(brief: Brief, unfolded: Collection[str]) -> Section:
     last = max((claim.step.turn.number for claim in brief.claims), default=0)
 
     def urgency(claim: RatedClaim) -> tuple[bool, bool, int, int]:
         is_true = claim.verdict is not Verdict.CONTRADICTED
-        return is_true, claim.step.turn.number != last, order.index(claim.verdict), -claim.step.number
+        return is_true, claim.step.turn.number != last, WORST_FIRST.index(claim.verdict), -claim.step.number
 
-    claims = sorted(worst.values(), key=urgency)
+    claims = sorted(worst_claims(brief), key=urgency)
     rest = Counter(claim.verdict for claim in claims[_MOST_LINES:])
-    tally = ", ".join(f"{rest[verdict]} {verdict}" for verdict in order if rest[verdict])
+    tally = ", ".join(f"{rest[verdict]} {verdict}" for verdict in WORST_FIRST if rest[verdict])
     return capped(CLAIMED, [_claim(claim) for claim in claims], _MOST_LINES, unfolded, f": {tally}")
 
 
@@ -174,7 +178,7 @@ def _checks(review: Review) -> Iterator[Line]:
 
 
 def _check(check: Check) -> Line:
-    mark = Words(_RESULT_MARKS[check.result], RESULT_TONES[check.result])
+    mark = Words(RESULT_MARKS[check.result], RESULT_TONES[check.result])
     words = [result_of(check), quiet(": "), Words(check.command, Tone.QUIET, is_code=True)]
     if check.proof and check.result is not Outcome.PASSED:
         words.append(quiet(f" → {check.proof}"))

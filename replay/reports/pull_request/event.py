@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from replay.review.identity import git_identity
 from replay.review.record import Record
-from replay.review.records.files import changes_in, dropped_from
+from replay.review.records.files import differences_from
 from replay.review.remarks import Verdict
 from replay.review.review import Review
 from replay.worktree.branch import Branch
@@ -35,7 +35,8 @@ def _why_only_a_comment(review: Review, record: Record, pull_request: Branch | N
         return "an objection to the approval still stands"
     if not review.is_current:
         return "work has gone on since the sign-off"
-    if not pull_request or not _is_about(record, pull_request):
+    # A record that is opened alone, or was made on the work tree, knows nothing of the branch's last commit.
+    if not pull_request or differences_from(pull_request, record):
         return "the branch's commits do not hold the change that was signed off"
     if record.verdict is Verdict.APPROVE and review.outstanding:
         return f"something is open again ({review.outstanding.summary})"
@@ -43,9 +44,3 @@ def _why_only_a_comment(review: Review, record: Record, pull_request: Branch | N
     if not was_made_here and review.author not in record.reviewers:
         return "the sign-off is somebody else's"
     return ""
-
-
-def _is_about(record: Record, branch: Branch) -> bool:
-    """A record that is opened alone, or was made on the work tree, knows nothing of the branch's last commit."""
-    holds = all(change.compare(record).holds for change in changes_in(branch).values())
-    return holds and not dropped_from(branch, record)

@@ -1,6 +1,5 @@
 """What an export opens with: about a dozen lines, however large the branch."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from math import ceil
 
@@ -10,13 +9,13 @@ from replay.facts.checks import Outcome
 from replay.parsers.shell.script import Purpose
 from replay.policy.severity import Severity
 from replay.reports.brief.chapters import result_of
+from replay.reports.brief.sections import RESULT_MARKS, WORST_FIRST, worst_claims
 from replay.reports.contents import Contents
-from replay.reports.entries import UNCOUNTED, Entry, Remark, uncounted_tally
+from replay.reports.entries import UNCOUNTED, Entry, Remark, by_severity, uncounted_tally
 from replay.reports.markup import code, prose, quoted
 from replay.reports.pull_request.agenda import Agenda
 from replay.review.remarks import Choice
 from replay.review.review import Review
-from replay.session.steps import Step
 from replay.standing.claims.verdict import Verdict
 from replay.text.masking import shortened
 from replay.text.sanitising import one_line
@@ -30,9 +29,6 @@ _LINES = 12
 _FILES_NAMED, _NAME_LENGTH = 2, 30
 _FEWEST_LISTED, _MOST_LISTED = 2, 4
 _SHORT_ID = 8
-# Worst first.
-_MARKS = {Outcome.FAILED: "✗", Outcome.UNKNOWN: "?", Outcome.PASSED: "✓"}
-_VERDICTS = (Verdict.CONTRADICTED, Verdict.UNSUPPORTED, Verdict.UNCHECKED, Verdict.SUPPORTED)
 
 
 def lead_of(contents: Contents, agenda: Agenda) -> list[str]:
@@ -137,21 +133,18 @@ def _checks(contents: Contents) -> str:
 
 
 def _worst_check(checks: Sequence[Check]) -> str:
-    check = min(checks, key=lambda check: (list(_MARKS).index(check.result), not check.changed_after))
+    check = min(checks, key=lambda check: (list(RESULT_MARKS).index(check.result), not check.changed_after))
     if not check.changed_after:
-        return f"{_MARKS[check.result]} {result_of(check).text}"
-    mark = _MARKS[Outcome.UNKNOWN if check.result is Outcome.PASSED else check.result]
+        return f"{RESULT_MARKS[check.result]} {result_of(check).text}"
+    mark = RESULT_MARKS[Outcome.UNKNOWN if check.result is Outcome.PASSED else check.result]
     return f"{mark} {result_of(check).text}, then more edits"
 
 
 def _claims(contents: Contents) -> str:
-    """One sentence can make several claims, and is counted once, with the one that fares worst."""
-    sentences: dict[tuple[Step, str], RatedClaim] = {}
-    for claim in sorted(contents.audit.report.brief.claims, key=lambda claim: _VERDICTS.index(claim.verdict)):
-        sentences.setdefault((claim.step, claim.text), claim)
+    sentences = worst_claims(contents.audit.report.brief)
     parts, quotation = [], ""
-    for verdict in _VERDICTS:
-        claims = [claim for claim in sentences.values() if claim.verdict is verdict]
+    for verdict in WORST_FIRST:
+        claims = [claim for claim in sentences if claim.verdict is verdict]
         standing = [claim for claim in claims if not _is_dismissed(contents.review, claim)]
         if claims:
             dismissed = len(claims) - len(standing)
@@ -187,7 +180,7 @@ def _settled(contents: Contents, agenda: Agenda) -> str:
     dismissed = len(agenda.settled_findings) - len(accepted)
     parts = []
     if accepted:
-        parts.append(f"{count_of(len(accepted), 'finding')} accepted ({_by_severity(accepted)})")
+        parts.append(f"{count_of(len(accepted), 'finding')} accepted ({by_severity(accepted)})")
     if dismissed:
         parts.append(f"{count_of(dismissed, 'finding')} dismissed")
     if suppressed := uncounted_tally(contents.audit.findings)["suppressed"]:
@@ -201,7 +194,7 @@ def _open(contents: Contents, agenda: Agenda) -> str:
     findings = agenda.open_findings
     parts = []
     if findings:
-        parts.append(f"{count_of(len(findings), 'finding')} ({_by_severity(findings)})")
+        parts.append(f"{count_of(len(findings), 'finding')} ({by_severity(findings)})")
     elif contents.audit.has_log:
         parts.append("no findings")
     outstanding = contents.review.outstanding
@@ -231,11 +224,6 @@ def _open_items(agenda: Agenda) -> Iterator[str]:
 def _label(entry: Entry) -> str:
     severity = capitalised(entry.finding.severity)
     return f"{severity}, to fix" if entry.choice is Choice.FIX else severity
-
-
-def _by_severity(entries: Sequence[Entry]) -> str:
-    counts = Counter(entry.finding.severity for entry in entries)
-    return ", ".join(f"{counts[severity]} {severity}" for severity in reversed(Severity) if counts[severity])
 
 
 def _row(text: str, after: str = "", *, rows: int = 1) -> str:

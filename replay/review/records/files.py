@@ -202,6 +202,12 @@ def changes_in(branch: Branch) -> dict[str, FileChange]:
     return dict(sorted(changes.items()))
 
 
+def differences_from(branch: Branch, record: Record) -> list[str]:
+    """Files whose change is not the one that was reviewed, and then those whose change has left the diff."""
+    changed = [path for path, change in changes_in(branch).items() if not change.compare(record).holds]
+    return [*changed, *dropped_from(branch, record)]
+
+
 def dropped_from(branch: Branch, record: Record) -> list[str]:
     """Reviewed changes that have left the diff, other than by arriving on the base."""
     present = {part.path for file in branch.files.values() for part in file.unpaired}

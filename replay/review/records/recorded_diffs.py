@@ -69,7 +69,7 @@ class RecordedBranch(Branch):
     def _later_forms(self) -> list[dict[str, FileChange]]:
         """Where a rebased or uncommitted change may be now: on this branch, or in the merge that brought the record."""
         target, repository = self._target, self.repository
-        branches = [Branch(repository, target.fork_point, target.commit if target.head_given else None)]
+        branches = [target.whole_diff()]
         search = ("rev-list", "-1", "--first-parent", target.commit or "HEAD", "--", self._record.path)
         if merge := repository.ask(*search):
             branches.append(Branch(repository, repository.commit(f"{merge}^"), merge))

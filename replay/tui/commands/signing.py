@@ -141,9 +141,12 @@ class _Preview(Struct, frozen=True):
         """One that turns out not to be a key is not kept."""
         if key and not key.expanduser().is_file():
             raise ReplayError(f"{key} is not a file.")
-        signoff.preview(self.state.review, self.verdict, self.message, key=key)
-        self.state.key = key
-        return self.sheet()
+        earlier, self.state.key = self.state.key, key
+        try:
+            return self.sheet()
+        except ReplayError:
+            self.state.key = earlier
+            raise
 
     def _choose_task_type(self) -> Sheet:
         def choose(task_type: TaskType) -> Sheet:

@@ -26,14 +26,7 @@ def write_record(state: ReviewState, previewed: signoff.Preview) -> Reply:
     options = [Option("c", "copy the command", lambda: Copy(command, "the command"))]
     how = "Commit it on the branch under review with this command, which is printed again when you quit:"
     if state.audit.target and is_checked_out(state.audit.target):
-        commit = partial(_commit, state, done)
-        announcement = "Committing the audit record. You may be asked for your passphrase."
-        options.insert(
-            0,
-            Option(
-                "C", "commit it", (lambda: Handover(announcement, commit)) if done.commit.needs_terminal else commit
-            ),
-        )
+        options.insert(0, Option("C", "commit it", partial(_start_commit, state, done)))
         how = "C commits it with this command, and runs no hook. The command is printed again when you quit:"
     blocks = [
         paragraph(Span(f"Wrote {done.record.path}{', and its signature' if done.record.signature else ''}.")),
@@ -43,6 +36,13 @@ def write_record(state: ReviewState, previewed: signoff.Preview) -> Reply:
         paragraph(Span(state.mask(command), "run")),
     ]
     return Sheet(verdict, blocks, options)
+
+
+def _start_commit(state: ReviewState, done: signoff.SignedOff) -> Reply:
+    if done.commit.needs_terminal:
+        announcement = "Committing the audit record. You may be asked for your passphrase."
+        return Handover(announcement, partial(_commit, state, done))
+    return _commit(state, done)
 
 
 def _commit(state: ReviewState, done: signoff.SignedOff) -> Reply:
