@@ -4,13 +4,14 @@ import atexit
 import os
 import shutil
 import signal
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from types import FrameType
 
 # With the process that made each, as a forked copy must leave its parent's alone.
 _folders: dict[Path, int] = {}
+_last_acts: list[Callable[[], object]] = []
 
 
 def private_folder(prefix: str) -> Path:
@@ -35,8 +36,15 @@ def remove(folder: Path) -> None:
         shutil.rmtree(folder, ignore_errors=True)
 
 
+def before_the_end(act: Callable[[], object]) -> None:
+    """For stopping whatever works in these folders."""
+    _last_acts.append(act)
+
+
 @atexit.register
 def _remove_all() -> None:
+    while _last_acts:
+        _last_acts.pop()()
     for folder in list(_folders):
         remove(folder)
 

@@ -45,6 +45,10 @@ def _home(variables: str, default: str | Path) -> Path:
     return Path(chosen or Path.home() / default).expanduser()
 
 
+def codex_home() -> Path:
+    return _home("CODEX_HOME", ".codex")
+
+
 def _cline_places() -> list[Path]:
     data = _home("CLINE_DATA_DIR", _home("CLINE_DIR", ".cline") / "data")
     return [_home("CLINE_SESSION_DATA_DIR", data / "sessions")]
@@ -66,7 +70,7 @@ AGENTS = (
     Agent(
         "codex",
         "Codex",
-        lambda: [_home("CODEX_HOME", ".codex") / name for name in ("sessions", "archived_sessions")],
+        lambda: [codex_home() / name for name in ("sessions", "archived_sessions")],
         ("**/rollout-*.jsonl", "**/rollout-*.jsonl.zst"),
     ),
     Agent(

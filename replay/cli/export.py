@@ -4,6 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
+from replay.cli import second_opinion
 from replay.cli.options import add_review_subject, request_from
 from replay.cli.output import refuse_to_overwrite, replacing
 from replay.parsers.errors import ReplayError
@@ -23,18 +24,25 @@ def configure(parser: argparse.ArgumentParser) -> None:
     form = parser.add_mutually_exclusive_group()
     form.add_argument("--full", action="store_true", help="leave nothing out to fit a GitHub comment")
     form.add_argument("--fix-prompt", action="store_true", help="only what needs a fix, as a prompt for the agent")
+    second_opinion.add_options(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
     if arguments.format == _GITHUB_REVIEW and (arguments.full or arguments.fix_prompt):
         flag = "--full" if arguments.full else "--fix-prompt"
         raise ReplayError(f"{flag} does not go with --format {_GITHUB_REVIEW}. Leave one of them out.")
+    if (asking := second_opinion.asking_from(arguments)) and arguments.fix_prompt:
+        raise ReplayError("--fix-prompt lists your own notes, and no model's concerns. Leave out --second-opinion.")
     review = Review(open_logs_or_record(request_from(arguments)).load())
+    is_printed = arguments.output in (None, Path("-"))
+    if not is_printed:
+        refuse_to_overwrite(arguments.output, review.audit)
+    if asking and not arguments.print_prompts:
+        second_opinion.consult(review, asking)
     text = _render(review, arguments)
-    if arguments.output in (None, Path("-")):
+    if is_printed:
         sys.stdout.buffer.write(text.encode())
         return 0
-    refuse_to_overwrite(arguments.output, review.audit)
     with replacing(arguments.output) as out:
         out.write(text.encode())
     print(f"Wrote {arguments.output} ({len(text):,} characters).", file=sys.stderr)
@@ -42,6 +50,8 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _render(review: Review, arguments: argparse.Namespace) -> str:
+    if arguments.print_prompts:
+        return second_opinion.prompts(review)
     if arguments.format == _GITHUB_REVIEW:
         return github_review.render(review)
     if not arguments.fix_prompt:

@@ -9,7 +9,7 @@ from replay.policy.loading import RULE_NAMES
 from replay.reports.entries import place_in, place_of
 from replay.review.identity import refuse_agents
 from replay.review.opening import open_logs_or_record
-from replay.review.remarks import Choice, Note
+from replay.review.remarks import Choice, Concern, Note
 from replay.review.review import Review
 from replay.rules.finding import Finding
 from replay.session.steps import Step
@@ -23,6 +23,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     subject.add_argument("--step", type=int, metavar="N", help="a step, by the number that the audit shows")
     subject.add_argument("--line", type=_place, metavar="PATH:A-B", help="a line of the final diff, or a range")
     subject.add_argument("--finding", metavar="ID", help="a finding, by its id or the start of it")
+    subject.add_argument("--concern", metavar="ID", help="take up a model's concern as a note, or dismiss it")
     subject.add_argument("--rule", choices=RULE_NAMES, metavar="RULE", help="every undecided finding of this rule")
     subject.add_argument("--edit", metavar="NOTE", help="reword a note")
     subject.add_argument("--reply", metavar="NOTE", help="answer a note")
@@ -32,7 +33,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     subject.add_argument("--list", action="store_true", help="list the notes, with their ids")
     parser.add_argument("--removed", action="store_true", help="--line is a removed line, by its old number")
     parser.add_argument("--blocking", action="store_true", help="allow no approval until the note is resolved")
-    parser.add_argument("--decision", choices=list(map(str, Choice)), help="with --finding or --rule")
+    parser.add_argument("--decision", choices=list(map(str, Choice)), help="with --finding, --rule or --concern")
     parser.add_argument("-m", "--message", default="", metavar="TEXT", help="the note, or the decision's reason")
     parser.add_argument("--reviewer", metavar="NAME", help="its author (default: git's user)")
 
@@ -53,7 +54,9 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _check_usage(arguments: argparse.Namespace) -> None:
-    if arguments.decision and not (arguments.finding or arguments.rule):
+    if arguments.concern and arguments.decision not in (None, Choice.DISMISS):
+        raise ReplayError("A concern can only be dismissed. To take it up, leave out --decision, or add --blocking.")
+    if arguments.decision and not (arguments.finding or arguments.rule or arguments.concern):
         raise ReplayError("Only a finding can be decided. Use --decision with --finding ID or --rule RULE.")
     if arguments.rule and not arguments.decision:
         raise ReplayError("--rule decides all of a rule's findings. Add --decision.")
@@ -62,11 +65,15 @@ def _check_usage(arguments: argparse.Namespace) -> None:
     takes_no_text = arguments.decision or arguments.delete or arguments.list or arguments.resolve or arguments.reopen
     if arguments.blocking and (takes_no_text or arguments.reply):
         raise ReplayError("--blocking is for a new note, or for --edit. A finding blocks with --decision fix.")
-    if not (arguments.message.strip() or takes_no_text or (arguments.edit and arguments.blocking)):
+    if not (arguments.message.strip() or takes_no_text or arguments.concern or (arguments.edit and arguments.blocking)):
         raise ReplayError("The note is empty. Give its text with -m.")
 
 
 def _decide(review: Review, arguments: argparse.Namespace) -> str:
+    if arguments.concern:
+        concern = _concern(review, arguments.concern)
+        review.opinions.dismiss(concern)
+        return f"Dismissed concern {concern.id}."
     choice = Choice(arguments.decision)
     if arguments.rule:
         what = count_of(len(review.decide_rule(arguments.rule, choice, arguments.message)), f"{arguments.rule} finding")
@@ -91,6 +98,9 @@ def _annotate(review: Review, arguments: argparse.Namespace) -> str:
 
 def _add(review: Review, arguments: argparse.Namespace) -> Note:
     text, blocking = arguments.message, arguments.blocking
+    if arguments.concern:
+        concern = _concern(review, arguments.concern)
+        return review.take_up(concern, text.strip() or concern.message, blocking=blocking)
     if arguments.line:
         path, lines = arguments.line
         return review.add_line_note(path, lines, text, removed=arguments.removed, blocking=blocking)
@@ -145,6 +155,18 @@ def _finding(review: Review, start: str) -> Finding:
         problem = f"{len(found)} findings have ids that start with" if found else "No finding has the id"
         raise ReplayError(f"{problem} {start!r}. `replay audit --format text` shows the ids.")
     return found[0]
+
+
+def _concern(review: Review, concern_id: str) -> Concern:
+    raised = (concern for opinion in review.opinions.asked() for concern in opinion.concerns)
+    concern = next(
+        (each for each in raised if each.id == concern_id and each.step_id in review.audit.timeline.by_id), None
+    )
+    if not concern:
+        raise ReplayError(f"No concern has the id {concern_id!r}. `replay audit --second-opinion` shows the ids.")
+    if note := review.note_from(concern):
+        raise ReplayError(f"That concern is note {note.id} already. Use --edit, --resolve or --delete.")
+    return concern
 
 
 def _note(review: Review, note_id: str, not_for_agents: str = "") -> Note:

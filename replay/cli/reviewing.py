@@ -5,12 +5,17 @@ import os
 import sys
 from importlib import import_module
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from replay.audit.audit import Audit
+from replay.cli import second_opinion
 from replay.cli.main import making_lasting_objects, reader_may_leave
 from replay.cli.options import has_terminal
 from replay.policy.severity import Severity
 from replay.review.review import Review
+
+if TYPE_CHECKING:
+    from replay.opinion.command import Asking
 
 _REPORTS = {"text": "text_report", "json": "json_report", "sarif": "sarif"}
 
@@ -21,6 +26,7 @@ def add_review_options(parser: argparse.ArgumentParser) -> None:
     report.add_argument("--fail-on", choices=("low", "medium", "high"), help="exit 1 on a finding this severe or worse")
     report.add_argument("--all", action="store_true", help="list the findings that do not count, too")
     add_screen_options(parser)
+    second_opinion.add_options(parser)
 
 
 def add_screen_options(parser: argparse.ArgumentParser) -> None:
@@ -31,30 +37,43 @@ def add_screen_options(parser: argparse.ArgumentParser) -> None:
 
 
 def wants_screen(arguments: argparse.Namespace) -> bool:
-    return has_terminal() and not (arguments.format or arguments.fail_on or arguments.all)
+    return has_terminal() and not (arguments.format or arguments.fail_on or arguments.all or arguments.print_prompts)
 
 
 def review(audit: Audit, arguments: argparse.Namespace) -> int:
     """`audit` is not loaded yet."""
+    asking = second_opinion.asking_from(arguments)
     if wants_screen(arguments):
-        show(audit, arguments)
+        show(audit, arguments, asking)
         return 0
-    name = arguments.format or "text"
-    report = import_module(f"replay.reports.{_REPORTS[name]}")
     with making_lasting_objects():
         loaded = Review(audit.load())
-        with reader_may_leave():
-            report.write(loaded, sys.stdout if name == "text" else sys.stdout.buffer, everything=arguments.all)
+        if arguments.print_prompts:
+            with reader_may_leave():
+                sys.stdout.buffer.write(second_opinion.prompts(loaded).encode())
+        else:
+            if asking:
+                second_opinion.consult(loaded, asking)
+            _print_report(loaded, arguments)
     threshold = arguments.fail_on and Severity(arguments.fail_on).rank
     return int(bool(threshold) and any(f.counts and f.severity.rank >= threshold for f in audit.findings))
 
 
-def show(audit: Audit, arguments: argparse.Namespace) -> None:
+def _print_report(review: Review, arguments: argparse.Namespace) -> None:
+    name = arguments.format or "text"
+    report = import_module(f"replay.reports.{_REPORTS[name]}")
+    with reader_may_leave():
+        report.write(review, sys.stdout if name == "text" else sys.stdout.buffer, everything=arguments.all)
+
+
+def show(audit: Audit, arguments: argparse.Namespace, asking: "Asking | None" = None) -> None:
     take_keyboard_back()
     with making_lasting_objects():
         from replay.tui.app import review_audit
 
-    review_audit(audit, reviewers=tuple(arguments.reviewer), key=arguments.key, present=arguments.present)
+    review_audit(
+        audit, reviewers=tuple(arguments.reviewer), key=arguments.key, present=arguments.present, asking=asking
+    )
 
 
 def take_keyboard_back() -> None:

@@ -2,6 +2,7 @@
 
 import tomllib
 from pathlib import Path
+from typing import Annotated
 
 import msgspec
 from platformdirs import user_config_path
@@ -9,9 +10,21 @@ from platformdirs import user_config_path
 from replay.parsers.errors import ReplayError
 
 
+class SecondOpinionConfig(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    # What the screen's key asks, unless a flag names another.
+    command: str = ""
+    # The most characters in one prompt.
+    size: Annotated[int, msgspec.Meta(ge=10_000, le=2_000_000)] = 60_000
+    # In seconds, for one call.
+    timeout: Annotated[float, msgspec.Meta(gt=0, le=86_400)] = 180
+    # How many run at a time.
+    calls: Annotated[int, msgspec.Meta(ge=1, le=16)] = 3
+
+
 class UserConfig(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     # By the name of a command on the review screen: one key, or a list of them.
     keys: dict[str, str | list[str]] = {}
+    second_opinion: SecondOpinionConfig = SecondOpinionConfig()
 
 
 def config_path() -> Path:

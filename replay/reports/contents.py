@@ -12,6 +12,7 @@ from replay.policy.locations import POLICY_PATH
 from replay.policy.policy import Policy
 from replay.reports.brief.lines import Line, Section, cleaned
 from replay.reports.brief.sections import sections_of
+from replay.reports.concerns import concerns_in, summary_of
 from replay.reports.entries import (
     UNCOUNTED,
     Entry,
@@ -46,6 +47,15 @@ class LedgerLine(NamedTuple):
     shipped: str
     steps: str
     agrees: bool
+
+
+class ConcernEntry(NamedTuple):
+    id: str
+    message: str
+    quote: str
+    # Its step, and what became of it.
+    tags: list[str]
+    is_open: bool
 
 
 class Contents:
@@ -183,6 +193,30 @@ class Contents:
         shown = {entry.finding.id for entry in self.counted}
         others = (note for note in self.review.notes if note.finding_id not in shown)
         return [each for note in others for each in remarks_of(self.quoter, note, place_of(self.review, note))]
+
+    @property
+    def second_opinion(self) -> str:
+        """Empty unless one was asked for."""
+        opinion = self.review.opinions.shown
+        return f"{summary_of(opinion)}, from `{self._line(opinion.command, _ROW_LENGTH)}`" if opinion else ""
+
+    @property
+    def second_opinion_problems(self) -> list[str]:
+        opinion = self.review.opinions.shown
+        return [self.quoter.paragraphs(problem) for problem in opinion.problems] if opinion else []
+
+    @cached_property
+    def concerns(self) -> list[ConcernEntry]:
+        return [
+            ConcernEntry(
+                each.concern.id,
+                self.quoter.paragraphs(each.concern.message),
+                self.quoter.paragraphs(each.concern.quote),
+                [self._line(tag) for tag in (f"step {each.step.number}", each.status, each.hindsight) if tag],
+                each.is_open,
+            )
+            for each in concerns_in(self.review)
+        ]
 
     @property
     def headline(self) -> str:

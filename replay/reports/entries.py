@@ -87,10 +87,14 @@ def _decision_on(quoter: Quoter, finding: Finding) -> Remark | None:
 
 
 def remarks_of(quoter: Quoter, note: Note, place: str) -> list[Remark]:
-    """Returns the note, and then its replies."""
+    """Returns the note, any concern that it rewords, and then its replies."""
     kind = "Blocking note" if note.blocks_approval else "Note"
     lead = f"{kind} on {place} ({note.author})" if place else f"{kind} ({note.author})"
+    if note.concern:
+        lead += f", from a concern that a model raised (`{note.concern.command}`)"
     said = [(lead if note.is_open else f"{lead}, resolved by {note.resolved_by}", note.text)]
+    if note.concern and note.concern.message not in note.text:
+        said.append(("The model said", note.concern.message))
     said += ((f"Reply ({reply.author})", reply.text) for reply in note.replies)
     return [Remark(quoter.line(lead), quoter.paragraphs(text)) for lead, text in said]
 

@@ -10,15 +10,18 @@ import orjson
 from replay.audit.brief.encoding import BriefWriter
 from replay.history.stats.unusual import unusual_in
 from replay.parsers.events import Json
+from replay.reports.concerns import NOTICE_KIND, Listed, concerns_in
 from replay.reports.entries import uncounted_tally, why_uncounted
 from replay.reports.plain import SCHEMA, iso_time
 from replay.reports.quoting import Quoter
 from replay.review import remarks
+from replay.review.opinions import Opinion
 from replay.review.record import Record
-from replay.review.remarks import Note
+from replay.review.remarks import Concern, Note
 from replay.review.review import Review
 from replay.rules.finding import Finding
 from replay.session.steps import Action, Session, Step
+from replay.session.timeline import Notice
 from replay.standing.choices.chosen_door import ChosenDoor
 from replay.standing.ledger import Row
 from replay.text.sanitising import visible
@@ -54,6 +57,11 @@ class _Report:
     def fields(self, everything: bool) -> Json:
         audit, branch, ledger = self.audit, self.audit.branch, self.audit.report.ledger
         changed = sorted(path for path, file in audit.worktree.files.items() if any(c.action for c in file.changes))
+        opinion = self.review.opinions.shown
+        notices = [
+            *audit.report.notices,
+            *(Notice(NOTICE_KIND, each) for each in (opinion.problems if opinion else ())),
+        ]
         return {
             "schema": SCHEMA,
             "base": branch.base if branch else None,
@@ -64,11 +72,11 @@ class _Report:
             "reading_order": self.all_clean(audit.report.reading_order),
             "sign_off": self.review.latest and self.sign_off(self.review.latest),
             "sessions": map(self.session, audit.timeline.sessions),
-            "notices": (
-                {"kind": notice.kind, "message": self.clean(notice.message)} for notice in audit.report.notices
-            ),
+            "notices": ({"kind": notice.kind, "message": self.clean(notice.message)} for notice in notices),
             "findings": (self.finding(finding) for finding in audit.findings if everything or finding.counts),
             "uncounted": uncounted_tally(audit.findings),
+            "second_opinion": opinion and self.opinion(opinion),
+            "concerns": map(self.concern, concerns_in(self.review)),
             "notes": map(self.note, self.review.notes),
             "one_way_doors": map(self.door, audit.report.doors),
             "ledger": map(self.row, ledger.rows),
@@ -157,6 +165,30 @@ class _Report:
             return None
         return {"choice": made.choice, "reason": self.clean(made.reason), "author": self.clean(made.author)}
 
+    def opinion(self, opinion: Opinion) -> Json:
+        return {
+            "command": self.clean(opinion.command),
+            "requests": opinion.requests,
+            "answered": opinion.answered,
+            "dropped": opinion.dropped,
+            "complete": opinion.is_whole,
+        }
+
+    def concern(self, listed: Listed) -> Json:
+        return self.said_by_a_model(listed.concern) | {
+            "steps": [listed.step.number],
+            "note": listed.note and listed.note.id,
+            "dismissed": listed.is_dismissed,
+        }
+
+    def said_by_a_model(self, concern: Concern) -> Json:
+        return {
+            "id": concern.id,
+            "message": self.clean(concern.message),
+            "quote": self.clean(concern.quote),
+            "command": self.clean(concern.command),
+        }
+
     def note(self, note: Note) -> Json:
         step = self.review.step_of(note)
         return {
@@ -172,6 +204,7 @@ class _Report:
             "blocking": note.blocking,
             "resolved": not note.is_open,
             "replies": [{"text": self.clean(each.text), "author": self.clean(each.author)} for each in note.replies],
+            "concern": note.concern and self.said_by_a_model(note.concern),
         }
 
     def door(self, decision: ChosenDoor) -> Json:

@@ -4,11 +4,12 @@ from collections.abc import Collection, Mapping, Sequence
 
 from replay.reports.brief.lines import Line, Section, cleaned
 from replay.reports.brief.sections import EVERY_SECTION, TO_DECIDE, UNCHECKED
+from replay.reports.concerns import CAVEAT
 from replay.reports.contents import Contents
 from replay.reports.entries import Entry
 from replay.reports.markup import code, fenced, folded, prose, quoted, table_row
 from replay.reports.pull_request.agenda import Agenda, Thread
-from replay.reports.pull_request.blocks import finding_block, remark_block, thread_block
+from replay.reports.pull_request.blocks import concern_block, finding_block, remark_block, thread_block
 from replay.reports.pull_request.lead import lead_of, sign_offs_cut_short
 from replay.reports.pull_request.room import COMMENT_LIMIT, Room
 from replay.reports.timeline import timelines
@@ -38,17 +39,20 @@ def page(
     lead = room.take([*lead_of(contents, agenda), after_lead], "part of the summary", "parts of the summary")
     sign_offs = [quoted(remark_block(remark, room)) for remark in sign_offs_cut_short(contents)]
     sign_offs = room.take(sign_offs, "sign-off", share=0.3)
-    notices = room.take([f"- {prose(notice)}" for notice in contents.notices], "notice", share=0.1)
+    unchecked = (*contents.notices, *contents.second_opinion_problems)
+    notices = room.take([f"- {prose(notice)}" for notice in unchecked], "notice", share=0.1)
     notes = room.take(_threads(blocking, room), "blocking note", share=0.6)
     findings = room.take(_findings(entries, room), "open finding", share=0.8)
     notes += room.take(_threads(others, room), "open note")
     _add_evidence(findings, entries, room)
+    second_opinion = _second_opinion(contents, room)
     settled = _settled(agenda, room)
     brief = _whole_brief(contents, room)
     blocks = [
         *lead,
         *_section("Open findings", findings),
         *_section("Open notes", notes),
+        *_section("A model's concerns", second_opinion),
         *_section("Sign-off", sign_offs),
         *_section("Not checked", notices, "\n"),
         settled,
@@ -80,6 +84,13 @@ def _add_evidence(findings: list[str], entries: Sequence[Entry], room: Room, nou
             room.left_out.append(f"the evidence for {count_of(len(findings) - at, noun)}")
             return
         findings[at] = full
+
+
+def _second_opinion(contents: Contents, room: Room) -> list[str]:
+    """One that was taken up is among the notes, and one that was dismissed is only counted."""
+    blocks = [concern_block(entry) for entry in contents.concerns if entry.is_open]
+    blocks = room.take(blocks, "concern of the model's", "concerns of the model's", share=0.4)
+    return [f"*{CAVEAT}*", *blocks] if blocks else []
 
 
 def _settled(agenda: Agenda, room: Room) -> str:

@@ -1,6 +1,8 @@
 """The way into a report for text from a log or a reviewer."""
 
-from replay.audit.outgoing import Outgoing
+from collections.abc import Iterable
+
+from replay.audit.outgoing import Outgoing, tokens_in
 from replay.review.review import Review
 from replay.text.masking import shortened
 from replay.text.sanitising import one_line, visible, without_colour, without_identity
@@ -15,8 +17,13 @@ class Quoter:
     def __init__(self, review: Review, *, public: bool = False) -> None:
         """A `public` report also hides home folders, e-mail addresses and what the reviewer struck from the record."""
         self.review = review
-        self._mask = Outgoing(review.audit).mask
+        self._outgoing = Outgoing(review.audit)
+        self._mask = self._outgoing.mask
         self._striker = Striker(review.struck) if public else None
+
+    def expect(self, texts: Iterable[str]) -> None:
+        """For much text: git is asked about all its tokens at once."""
+        self._outgoing.unknown({token for text in texts for token in tokens_in(text)})
 
     def line(self, text: str, length: int = _LINE_LENGTH) -> str:
         quoted = self._mask(self.review.audit.masker.quote(text, length + _SPARE))

@@ -38,6 +38,7 @@ def write(review: Review, out: BinaryIO, *, everything: bool = False) -> None:
     """Code scanning ignores suppressions, so dismissed findings and those that do not count need `everything`."""
     contents = Contents(review, public=True)
     notifications = [_notification("warning", notice) for notice in contents.notices]
+    notifications += _second_opinion(contents)
     if everything:
         entries = contents.counted + [entry for entry in contents.uncounted if not entry.finding.private]
     else:
@@ -73,6 +74,14 @@ def _rule(name: str) -> Json:
 
 def _notification(level: str, text: str) -> Json:
     return {"level": level, "message": _message(text)}
+
+
+def _second_opinion(contents: Contents) -> Iterator[Json]:
+    """A concern is no result, as an alert can fail a check."""
+    yield from (_notification("warning", problem) for problem in contents.second_opinion_problems)
+    for entry in contents.concerns:
+        if entry.is_open:
+            yield _notification("note", f"A model's concern ({', '.join(entry.tags)}): {entry.message}")
 
 
 def _result(contents: Contents, entry: Entry) -> Json:

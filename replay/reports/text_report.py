@@ -10,6 +10,7 @@ from rich.text import Text
 from replay.policy.severity import Severity
 from replay.reports.brief.lines import FOLD, Line, Tone, Words
 from replay.reports.brief.sections import EVERY_SECTION, UNCHECKED
+from replay.reports.concerns import CAVEAT
 from replay.reports.contents import Contents
 from replay.reports.entries import Entry, Remark
 from replay.reports.ledger_table import LedgerTable
@@ -41,6 +42,7 @@ def write(review: Review, out: TextIO, *, everything: bool = False) -> None:
     sections: dict[str, Iterable[RenderableType]] = {
         "Findings": _findings(contents.counted) if everything else _open_findings(contents),
         "Not counted": _findings(contents.uncounted if everything else []),
+        "Second opinion": _second_opinion(contents),
         "Notes": [_indented(_remark(note), 2) for note in contents.notes],
         "Said, did, shipped": _ledger(contents, everything),
         "Profile": _profiles(contents) if review.audit.has_log else (),
@@ -64,6 +66,7 @@ def _summary(contents: Contents) -> Iterator[RenderableType]:
         ("Sign-off", _remark(sign_off) if sign_off else Text()),
         *(("In force", _remark(objection)) for objection in contents.objections),
         ("Since", Text(since, "bold yellow")),
+        ("Model", Text(contents.second_opinion)),
     ]
     yield columns([[Text(name.ljust(_LABEL_WIDTH), "dim"), fact] for name, fact in facts if fact])
 
@@ -96,6 +99,8 @@ def _tally(contents: Contents, everything: bool) -> Text:
         tally.append(f" {contents.caution}", "yellow")
     if contents.not_counted:
         tally.append(f" Not counted: {contents.not_counted}{'' if everything else ' (--all lists them)'}.", "dim")
+    if contents.second_opinion:
+        tally.append(f" Second opinion: {contents.second_opinion}.", "not bold blue")
     return tally
 
 
@@ -129,6 +134,17 @@ def _findings(entries: Sequence[Entry]) -> Iterator[RenderableType]:
         if entry.advice:
             yield _indented(Text(entry.advice, "italic"))
         yield from (_indented(_remark(remark)) for remark in entry.remarks)
+
+
+def _second_opinion(contents: Contents) -> Iterator[RenderableType]:
+    if contents.concerns:
+        yield _indented(Text(CAVEAT, "dim"), 2)
+    yield from (_indented(Text(problem, "yellow"), 2) for problem in contents.second_opinion_problems)
+    for entry in contents.concerns:
+        yield Text()
+        yield columns([[Text("  model ", "blue"), Text(entry.message, "bold" if entry.is_open else "dim")]])
+        yield _indented(Text(" · ".join([entry.id, *entry.tags]), "dim"))
+        yield _indented(columns([[Text(">", "dim"), Text(entry.quote)]], gap=1))
 
 
 def _remark(remark: Remark) -> Text:

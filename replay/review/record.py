@@ -23,7 +23,7 @@ PREDICATE_PREFIX = "urn:replay-audit:record:v"
 # Each item of these lists takes one line, which keeps a long session readable.
 _ONE_LINE_EACH = frozenset({
     "subject", "actions", "messages", "quotes", "reasons", "added", "removed", "notices", "rows",
-    "chapters", "interventions", "claims", "checks", "choices", "outside", "replies",
+    "chapters", "interventions", "claims", "checks", "choices", "outside", "replies", "second_opinions",
 })  # fmt: skip
 _OPENING = regex(rb'\s*\{\s*"_type"\s*:\s*"https://in-toto\.io/Statement/')
 

@@ -57,6 +57,18 @@ class Reply(Struct, frozen=True):
     time: str
 
 
+class Concern(Struct, frozen=True):
+    """A model's doubt about a step. See `opinions.py`."""
+
+    id: str
+    step_id: str
+    # The model's words, and what it quoted from the step or the request. Each is one line: mask it on the way out.
+    message: str
+    quote: str
+    # The command that raised it.
+    command: str
+
+
 class Note(Struct, frozen=True):
     """On a line if it has a `path`, else on a finding if it has a `finding_id`, else on a step."""
 
@@ -91,6 +103,8 @@ class Note(Struct, frozen=True):
     replies: tuple[Reply, ...] = ()
     # When it was last reworded, resolved, reopened, or made blocking or not.
     revised: str = ""
+    # Set if the note takes one up.
+    concern: Concern | None = None
 
     @property
     def is_open(self) -> bool:

@@ -13,9 +13,11 @@ from replay.review import drafts
 from replay.review.earlier import Earlier, earlier_sign_offs
 from replay.review.identity import default_author
 from replay.review.lines import followed, pinned
+from replay.review.opinions import Opinions
 from replay.review.record import Record
 from replay.review.remarks import (
     Choice,
+    Concern,
     Decision,
     Note,
     Reply,
@@ -61,6 +63,7 @@ class Review:
 
     def __init__(self, audit: Audit, reviewers: Sequence[str] = ()) -> None:
         self.audit = audit
+        self.opinions = Opinions(audit)
         self._named = tuple(dict.fromkeys(name.strip() for name in reviewers if name.strip()))
         self._loaded_for: object = None
         self._entries: drafts.Entries = {}
@@ -121,6 +124,13 @@ class Review:
         if _is_about_lines(subject):
             note = replace(note, evidence=subject.evidence_digest, authored=_authored(subject))
         return self._keep(note)
+
+    def take_up(self, concern: Concern, text: str, *, blocking: bool = False) -> Note:
+        """Makes a model's concern the reviewer's own note on its step."""
+        return self._keep(replace(self._new_note(text, blocking), step_id=concern.step_id, concern=concern))
+
+    def note_from(self, concern: Concern) -> Note | None:
+        return next((note for note in self.notes if note.concern and note.concern.id == concern.id), None)
 
     def add_line_note(
         self, path: str, lines: range, text: str, *, removed: bool = False, blocking: bool = False

@@ -21,6 +21,7 @@ from replay.tui.state.review_state import ReviewState
 
 if TYPE_CHECKING:
     from replay.audit.no_session import NoSession
+    from replay.opinion.command import Asking
     from replay.reports.session_list import SessionRow
     from replay.review.records.reopening import RecordedAudit
 
@@ -87,10 +88,12 @@ def review_screen(
     key: Path | None = None,
     present: bool = False,
     at: str | None = None,
+    asking: "Asking | None" = None,
 ) -> ReviewScreen:
-    """`at` is the id of the step to open on."""
-    keys = Keys(user_config().keys)
-    return ReviewScreen(ReviewState(Review(audit, reviewers), key, presenting=present, keys=keys), at)
+    """`at` is the id of the step to open on. With `asking`, it offers a second opinion once it has loaded."""
+    state = ReviewState(Review(audit, reviewers), key, presenting=present, keys=Keys(user_config().keys))
+    state.asking = asking
+    return ReviewScreen(state, at)
 
 
 def review_audit(
@@ -100,9 +103,10 @@ def review_audit(
     key: Path | None = None,
     present: bool = False,
     at: str | None = None,
+    asking: "Asking | None" = None,
 ) -> None:
     """Loads `audit` while it shows."""
-    screen = review_screen(audit, reviewers=reviewers, key=key, present=present, at=at)
+    screen = review_screen(audit, reviewers=reviewers, key=key, present=present, at=at, asking=asking)
     ReplayApp(screen).show()
     for line in screen.state.parting:
         print(visible(line))

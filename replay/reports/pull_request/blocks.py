@@ -1,9 +1,11 @@
-"""A finding or a note as Markdown, in the export or in a comment of its own."""
+"""A finding, a note or a concern as Markdown, in the export or in a comment of its own."""
 
+from replay.reports.contents import ConcernEntry
 from replay.reports.entries import Entry, Remark
 from replay.reports.markup import code, paragraphs, prose, quoted
 from replay.reports.pull_request.agenda import Thread
 from replay.reports.pull_request.room import Room
+from replay.text.wording import capitalised
 
 
 def finding_block(entry: Entry, room: Room, *, with_evidence: bool) -> str:
@@ -17,6 +19,10 @@ def finding_block(entry: Entry, room: Room, *, with_evidence: bool) -> str:
         blocks.append(entry.advice and f"*{prose(entry.advice)}*")
     blocks += (quoted(remark_block(remark, room)) for remark in entry.remarks)
     return "\n\n".join(filter(None, blocks))
+
+
+def concern_block(entry: ConcernEntry) -> str:
+    return f"- {prose(entry.message)}\\\n  {prose(capitalised(', '.join(entry.tags)))}: {code(entry.quote)}"
 
 
 def thread_block(thread: Thread, room: Room) -> str:

@@ -10,6 +10,7 @@ from replay.parsers.shell.script import Purpose
 from replay.policy.severity import Severity
 from replay.reports.brief.chapters import result_of
 from replay.reports.brief.sections import RESULT_MARKS, WORST_FIRST, worst_claims
+from replay.reports.concerns import concerns_in
 from replay.reports.contents import Contents
 from replay.reports.entries import UNCOUNTED, Entry, Remark, by_severity, uncounted_tally
 from replay.reports.markup import code, prose, quoted
@@ -43,6 +44,7 @@ def lead_of(contents: Contents, agenda: Agenda) -> list[str]:
         "Built": _built(contents),
         "Checks": _checks(contents),
         "Claims": _claims(contents),
+        "Second opinion (a model)": _second_opinion(contents),
         "Not checked": _not_checked(contents),
         "Settled": _settled(contents, agenda),
         "Open": _open(contents, agenda),
@@ -165,6 +167,15 @@ def _is_dismissed(review: Review, claim: RatedClaim) -> bool:
     findings = (finding for finding in review.audit.findings if finding.rule == "false-claim")
     decisions = [review.decision(finding) for finding in findings if cause in (*finding.steps, *finding.related)]
     return bool(decisions) and all(decision and decision.choice is Choice.DISMISS for decision in decisions)
+
+
+def _second_opinion(contents: Contents) -> str:
+    listed = concerns_in(contents.review)
+    counts = {
+        "taken up": sum(bool(each.note) for each in listed),
+        "dismissed": sum(each.is_dismissed and not each.note for each in listed),
+    }
+    return prose(contents.second_opinion) + "".join(f" · {count} {fate}" for fate, count in counts.items() if count)
 
 
 def _not_checked(contents: Contents) -> str:

@@ -23,7 +23,7 @@ from replay.worktree.branch import Branch
 # What a second reviewer's record takes over from the one that they opened.
 _ACCOUNT = (
     "repository", "branch", "base", "head", "scope", "brief", "sessions", "metrics", "findings", "doors", "ledger",
-    "files", "deletions", "subagents", "actions", "messages",
+    "files", "deletions", "subagents", "actions", "messages", "second_opinions",
 )  # fmt: skip
 
 
@@ -69,6 +69,8 @@ def compose(
         "viewed": _viewed(account, viewed_so_far(review)),
         **fields,
     }
+    if opinions := _second_opinions(account, review):
+        predicate["second_opinions"] = opinions
     return Record.of(subjects, reworded(predicate, Striker(review.struck).strike))
 
 
@@ -112,9 +114,25 @@ def _note(account: Account, note: Note) -> Json:
         stored["resolved_by"] = one_line(note.resolved_by)
     if note.replies:
         stored["replies"] = [each | _worded(account, each["text"], each["author"]) for each in stored["replies"]]
+    if note.concern:
+        stored["concern"] |= {name: account.clean(stored["concern"][name]) for name in ("message", "quote", "command")}
     if note.path and is_credential_file(note.path):
         return {key: value for key, value in stored.items() if key not in ("blob", "excerpt")}
     return stored | ({"excerpt": account.clean(note.excerpt)} if note.excerpt else {})
+
+
+def _second_opinions(account: Account, review: Review) -> list[Json]:
+    """Which commands were asked. Of what they said, a record keeps only what the reviewer took up."""
+    return [
+        {
+            "command": account.clean(opinion.command),
+            "time": opinion.time,
+            "requests": opinion.requests,
+            "answered": opinion.answered,
+            "concerns": len(opinion.concerns),
+        }
+        for opinion in review.opinions.asked()
+    ]
 
 
 def _worded(account: Account, text: str, author: str) -> Json:

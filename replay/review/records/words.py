@@ -10,9 +10,9 @@ from replay.text.striking import STRUCK
 # The other fields identify things, and have to stay as they are.
 _WORDED = frozenset({
     "advice", "alternatives", "branch", "changed_after", "command", "deletes", "did", "excerpt", "file", "git_identity",
-    "grounds", "handed_over", "label", "message", "models", "outcome", "paths", "quotation", "reads", "reason",
-    "record", "repository", "request", "scope", "settings", "summary", "target", "text", "title", "tool", "version",
-    "writes",
+    "grounds", "handed_over", "label", "message", "models", "outcome", "paths", "quotation", "quote", "reads",
+    "reason", "record", "repository", "request", "scope", "settings", "summary", "target", "text", "title", "tool",
+    "version", "writes",
 })  # fmt: skip
 # How much of the text on either side places a struck passage.
 _CONTEXT = 24

@@ -3,7 +3,7 @@
 from replay.audit.brief.brief import Chapter, OutsideAct
 from replay.reports.brief.lines import More
 from replay.review.lines import rewording_of
-from replay.review.remarks import Note
+from replay.review.remarks import Concern, Note
 from replay.rules.finding import Finding
 from replay.session.steps import Step
 from replay.tui.commands import reading
@@ -33,6 +33,8 @@ def _destination(state: ReviewState, target: object) -> object:
             return _place_of(state, target)
         case Note():
             return state.review.finding_of(target) or state.review.step_of(target)
+        case Concern():
+            return state.audit.timeline.by_id[target.step_id]
         case OutsideAct():
             return only_steps(target.steps) if len(target.steps) > 1 else target.steps[0]
         case Chapter():

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from replay.policy.user_config import config_path
 from replay.review.remarks import Choice
-from replay.tui.commands import deciding, editor, exporting, moving, noting, reading, signing, viewing
+from replay.tui.commands import concerns, deciding, editor, exporting, moving, noting, reading, signing, viewing
+from replay.tui.commands.concerns import or_else
 from replay.tui.commands.replies import Reply, Sheet
 from replay.tui.drawing.blocks import GAP, Block, heading, paragraph, remark
 from replay.tui.drawing.spans import Span
@@ -36,6 +37,12 @@ def _tab(tab: Tab, title: str) -> Command:
     return Command(tab.lower(), title, partial(ReviewState.open_tab, tab=tab), early=True)
 
 
+def _second_opinion(state: ReviewState) -> Reply:
+    from replay.tui.commands.consulting import second_opinion
+
+    return second_opinion(state)
+
+
 def help_sheet(state: ReviewState) -> Sheet:
     def line(lead: Span, text: str, name: str = "") -> Block:
         return paragraph(Span(text), Span(f"  {name}", "faint"), lead=[lead._replace(text=lead.text.ljust(_KEY_WIDTH))])
@@ -54,6 +61,7 @@ def help_sheet(state: ReviewState) -> Sheet:
     signs += [(sign, f"Decided: {choice.label}") for choice, sign in words.CHOICES.items()]
     signs += [
         (words.NOTE, "Has a note"),
+        (words.CONCERN, "A model has a concern about it"),
         (Span("○ ◐ ✓ ▸", "muted"), "A file: not viewed, partly viewed, viewed, folded"),
         (Span("←12 ? ·", "link"), "A changed line: step 12 wrote it, no step did, it was only re-spaced"),
         (Span("▁▂▃▅", "muted"), "In the scrubber: talk, reads, commands, edits"),
@@ -63,6 +71,10 @@ def help_sheet(state: ReviewState) -> Sheet:
     )
     return Sheet("Keys", [*blocks, heading("Signs"), *(line(*sign) for sign in signs), GAP, remapping])
 
+
+_accept = or_else(noting.take_up, noting.accept)
+_dismiss = or_else(concerns.dismiss, partial(deciding.decide, choice=Choice.DISMISS))
+_fix = or_else(concerns.block, partial(deciding.decide, choice=Choice.FIX))
 
 GROUPS: dict[str, list[Command]] = {
     "Move": [
@@ -111,17 +123,20 @@ GROUPS: dict[str, list[Command]] = {
         Command("file-viewed", "Mark the file as viewed, and go on", partial(reading.mark_viewed, whole_file=True)),
         Command("select-lines", "Select a range of lines for a note", reading.select_lines),
         Command("note", "Add a note on the line, hunk, step or finding", noting.add_note),
-        Command("blocking-note", "Add a note that blocks approval, or make one so", noting.block),
+        Command(
+            "blocking-note", "Add a note that blocks approval, or make one so", or_else(concerns.block, noting.block)
+        ),
         Command("reply", "Reply to a note", noting.reply),
         Command("edit-note", "Edit a note", noting.edit_note),
         Command("delete-note", "Delete a note", noting.delete_note),
-        Command("accept", "Accept the finding, or resolve the note", noting.accept),
-        Command("dismiss", "Dismiss the finding", partial(deciding.decide, choice=Choice.DISMISS)),
-        Command("fix", "Mark the finding as needing a fix", partial(deciding.decide, choice=Choice.FIX)),
+        Command("accept", "Accept the finding, resolve the note, or take up the concern", _accept),
+        Command("dismiss", "Dismiss the finding or the concern", _dismiss),
+        Command("fix", "Mark the finding as needing a fix", _fix),
         Command("accept-rule", "Accept all of its rule", partial(deciding.decide_rule, choice=Choice.ACCEPT)),
         Command("dismiss-rule", "Dismiss all of its rule", partial(deciding.decide_rule, choice=Choice.DISMISS)),
         Command("fix-rule", "Mark all of its rule for a fix", partial(deciding.decide_rule, choice=Choice.FIX)),
-        Command("undo", "Take the decision back, or reopen the note", noting.undo),
+        Command("undo", "Take the decision back, or reopen the note", or_else(concerns.undo, noting.undo)),
+        Command("second-opinion", "Ask a model for a second opinion, or stop asking", _second_opinion),
         Command("sign-off", "Sign off", signing.sign_off),
     ],
     "Share": [

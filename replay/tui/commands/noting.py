@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from replay.reports.entries import place_in
-from replay.review.remarks import Choice, Note
+from replay.review.remarks import Choice, Concern, Note
 from replay.rules.finding import Finding
 from replay.tui.commands import deciding
 from replay.tui.commands.replies import Ask, Option, Reply, menu
@@ -15,6 +15,8 @@ from replay.tui.state.review_state import File, ReviewState
 
 def add_note(state: ReviewState, *, blocking: bool = False) -> Reply:
     review, pointed, kind = state.review, state.pointed, "Blocking note" if blocking else "Note"
+    if isinstance(pointed, Concern):
+        return take_up(state, pointed, blocking=blocking)
     if lines := lines_in_hand(state):
         path, numbers, removed = lines
         save = partial(review.add_line_note, path, numbers, removed=removed, blocking=blocking)
@@ -29,6 +31,13 @@ def add_note(state: ReviewState, *, blocking: bool = False) -> Reply:
         # A line that was not shipped has no place in the final diff, so the step's note says which it was.
         text = f"{pointed.path}:{pointed.line.new or pointed.line.old or ''} "
     return _ask(state, f"{kind} on {about}", partial(review.add_note, subject, blocking=blocking), text)
+
+
+def take_up(state: ReviewState, concern: Concern, *, blocking: bool = False) -> Reply:
+    if state.review.note_from(concern):
+        return "That concern is a note already."
+    title = f"Take up the model's concern as {'a blocking note' if blocking else 'a note'}"
+    return _ask(state, title, partial(state.review.take_up, concern, blocking=blocking), concern.message)
 
 
 def block(state: ReviewState) -> Reply:
@@ -112,7 +121,8 @@ def _ask(state: ReviewState, title: str, save: Callable[[str], object], text: st
 def _under_cursor(state: ReviewState) -> list[Note]:
     if isinstance(state.pointed, DiffLine):
         return notes_on_line(state, state.pointed)
-    return [state.pointed] if isinstance(state.pointed, Note) else []
+    note = state.review.note_from(state.pointed) if isinstance(state.pointed, Concern) else state.pointed
+    return [note] if isinstance(note, Note) else []
 
 
 def _notes_here(state: ReviewState) -> list[Note]:

@@ -77,6 +77,8 @@ class ReviewScreen(AnsweringScreen[None]):
 
     def on_unmount(self) -> None:
         self._loader.stop()
+        if self.state.consultation:
+            self.state.consultation.cancel()
 
     def on_resize(self) -> None:
         self.redraw()
@@ -100,6 +102,8 @@ class ReviewScreen(AnsweringScreen[None]):
         elif not self.state.ready:
             opening.begin(self.state, self.state.audit.timeline.by_id.get(self._at or ""))
             self._saved = self.state.step
+            if self.state.asking:
+                self.call_after_refresh(self.action_command, "second-opinion")
         self.redraw()
         self._panes.list.call_after_refresh(self._loader.drawn.set)
 
@@ -120,6 +124,8 @@ class ReviewScreen(AnsweringScreen[None]):
         self._after("rest", _REST_SECONDS, self._rest)
         if state.outline.searching:
             self._after("search", 0.001, self._search_on)
+        if state.consultation and "opinion" not in self._alarms:
+            self._after("opinion", _PROGRESS_SECONDS, partial(self._hear, state.consultation.progress))
         if state.playing and "play" not in self._alarms:
             self._after("play", 1 / state.speed, self._play_on)
 
@@ -200,6 +206,19 @@ class ReviewScreen(AnsweringScreen[None]):
         self.state.playing = self.state.playing and self.is_active
         if self.state.playing:
             await self.attempt(partial(moving.play_on, self.state))
+
+    async def _hear(self, progress: tuple[int, int]) -> None:
+        """Takes in a second opinion's answers. `progress` is as it was last drawn."""
+        from replay.tui.commands.consulting import catch_up
+
+        consultation = self.state.consultation
+        # Under a dialog the brief must hold still, as the dialog may be about the line at the cursor.
+        if consultation and (not self.is_active or (consultation.is_running and consultation.progress == progress)):
+            self._after("opinion", _PROGRESS_SECONDS, partial(self._hear, progress))
+            return
+        del self._alarms["opinion"]
+        if consultation:
+            await self.attempt(partial(catch_up, self.state))
 
     def _search_on(self) -> None:
         self.state.outline.search_on()

@@ -66,6 +66,7 @@ DEFAULT_KEYS = {
     "dismiss-rule": "X",
     "fix-rule": "F",
     "undo": "u",
+    "second-opinion": "M",
     "sign-off": "S",
     "copy-markdown": "m",
     "export": "E",

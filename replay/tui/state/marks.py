@@ -1,9 +1,10 @@
-"""Findings and notes by step, so that drawing a row costs a look-up."""
+"""Findings, notes and concerns by step, so that drawing a row costs a look-up."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 
 from replay.policy.severity import Severity
+from replay.reports.concerns import Listed, concerns_in
 from replay.review.remarks import Note
 from replay.review.review import Review
 from replay.rules.finding import Finding
@@ -25,6 +26,9 @@ class Marks:
         self.cited: dict[Step, list[Finding]] = defaultdict(list)
         self.by_path: dict[str, list[Finding]] = defaultdict(list)
         self.notes: dict[Step, list[Note]] = defaultdict(list)
+        self.concerns: dict[Step, list[Listed]] = defaultdict(list)
+        for listed in concerns_in(review) if review else ():
+            self.concerns[listed.step].append(listed)
         for finding in self.findings:
             self._index(finding)
         for note in review.notes if review else ():
@@ -33,6 +37,9 @@ class Marks:
 
     def on(self, step: Step | None) -> Sequence[Finding]:
         return self.flagged.get(step, ()) if step else ()
+
+    def has_open_concern(self, step: Step) -> bool:
+        return any(each.is_open for each in self.concerns.get(step, ()))
 
     def foremost(self, findings: Sequence[Finding]) -> Finding | None:
         """The worst that is undecided, or else the worst."""

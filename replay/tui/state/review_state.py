@@ -3,7 +3,7 @@
 from enum import StrEnum
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec import Struct
 
@@ -12,6 +12,7 @@ from replay.facts.checks import PriorReading
 from replay.facts.file_outcomes import FileOutcome
 from replay.reports.brief.chapters import foremost
 from replay.review.records.reopening import RecordedAudit
+from replay.review.remarks import Concern
 from replay.review.review import Review
 from replay.rules.finding import Finding
 from replay.session.steps import Action, Step
@@ -25,6 +26,10 @@ from replay.tui.state.query import Query
 from replay.tui.state.reading import Comparison, Reading
 from replay.tui.state.runs import Run, runs_in
 from replay.worktree.changes import Change
+
+if TYPE_CHECKING:
+    from replay.opinion.command import Asking
+    from replay.opinion.consultation import Consultation
 
 # How many of one step's files get a line of their own.
 FILES_NAMED = 8
@@ -109,6 +114,9 @@ class ReviewState:
         self.message = ""
         # Lines to print once the screen has closed.
         self.parting: list[str] = []
+        # What `--second-opinion` named, and the calls that are running.
+        self.asking: Asking | None = None
+        self.consultation: Consultation | None = None
         self._selected: dict[Tab, object] = {}
         self._trail: list[_Whereabouts] = []
 
@@ -196,6 +204,16 @@ class ReviewState:
         # Further down in a file's diff, its findings are out of sight.
         findings = [] if isinstance(self.subject, File) and self.pointed else self.findings_on(self.subject)
         return self.finding if self.finding in findings else self.marks.foremost(findings)
+
+    @property
+    def concern_in_hand(self) -> Concern | None:
+        """The one under the cursor, or else that of a step with no finding. Once it is a note, it is not in hand."""
+        if isinstance(self.pointed, Concern):
+            return None if self.review.note_from(self.pointed) else self.pointed
+        if self.pointed or self.finding_in_hand or not isinstance(self.subject, Step):
+            return None
+        listed = self.marks.concerns.get(self.subject, ())
+        return next((each.concern for each in sorted(listed, key=lambda each: not each.is_open) if not each.note), None)
 
     @property
     def note_subject(self) -> Step | Finding | None:

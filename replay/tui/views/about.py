@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from replay.audit.profile.figures import NOT_RECORDED, describe
 from replay.audit.profile.profile import Profile
 from replay.facts.tiers import Tier
+from replay.parsers.events import Json
 from replay.reports.brief.lines import FOLD, NO_MARK, Line, More, Section, Tone, Words, capped, quiet, quoted
 from replay.reports.brief.sections import note_words
 from replay.reports.contents import Contents, how_signed
@@ -81,11 +82,18 @@ def audit_section(state: ReviewState) -> Section:
         lines.append(Line(NO_MARK, [quiet(f"In scope: {', '.join(audit.report.scope)}")], rows=2))
     if state.record:
         lines.append(Line(NO_MARK, [quiet(state.record.name)], rows=2))
+        lines += map(_asked_of, state.record.predicate.get("second_opinions", ()))
     lines += (Line(Words("!", Tone.DOUBT), [Words(f"Unusual: {words}")], More(_ABOUT)) for words in contents.unusual)
     if audit.has_log:
         sessions = count_of(len(audit.timeline.sessions), "session")
         lines.append(Line(FOLD, [quiet(f"{sessions}: models, settings, permission tiers and profile")], More(_ABOUT)))
     return Section(_ABOUT, lines)
+
+
+def _asked_of(opinion: Json) -> Line:
+    answered = f"{opinion['answered']} of {count_of(opinion['requests'], 'request')} answered"
+    raised = count_of(opinion["concerns"], "concern")
+    return Line(NO_MARK, [quiet(f"A model was asked, with `{opinion['command']}`: {answered}, {raised}")], rows=2)
 
 
 def details(state: ReviewState) -> list[Block]:

@@ -13,6 +13,7 @@ from replay.tui.drawing.page import Page
 from replay.tui.drawing.spans import Row, Span, clip, fill, spread, width_of, wrap_within
 from replay.tui.state.review_state import ReviewState
 from replay.tui.views import about
+from replay.tui.views.concerns import concerns
 from replay.tui.views.steps import step_row
 
 _CODE = regex(r"`([^`]+)`")
@@ -33,7 +34,14 @@ def brief_page(state: ReviewState) -> Page:
     if not state.ready:
         return _while_loading(state)
     first, *rest = sections_of(state.review, state.unfolded)
-    sections = [*about.sign_offs(state), first, *about.notes(state), *rest, about.audit_section(state)]
+    sections = [
+        *about.sign_offs(state),
+        first,
+        *concerns(state),
+        *about.notes(state),
+        *rest,
+        about.audit_section(state),
+    ]
     return Page([*section_blocks(sections, state.mask, spaced=_has_room(state, sections)), *about.details(state)])
 
 

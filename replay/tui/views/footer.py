@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from replay.reports.brief.lines import More
-from replay.review.remarks import Note
+from replay.review.remarks import Concern, Note
 from replay.tui.drawing.diffs import DiffLine
 from replay.tui.drawing.spans import Row, Span, when, width_of
 from replay.tui.state.lines import notes_on_line
@@ -24,6 +24,9 @@ def footer_row(state: ReviewState, status: Span, width: int) -> Row:
 def _badges(state: ReviewState, width: int) -> Iterator[Span]:
     if state.playing:
         yield Span(f" ▶ {state.speed:g}/s ", "link badge")
+    if state.consultation:
+        done, total = state.consultation.progress
+        yield Span(f" ◇ asking {done}/{total} ", "link badge", _action("second-opinion"))
     if state.is_reading and state.reading.searched:
         yield Span(f" “{state.mask.line(state.reading.searched, width // 3)}” ", "medium badge", _action("search"))
     elif state.query and state.tab is Tab.STEPS:
@@ -45,6 +48,8 @@ def _wanted(state: ReviewState) -> Iterator[_Offer]:
     if state.ready and state.reading.anchor:
         yield from (("note", "note"), ("blocking-note", "blocking note"), ("escape", "cancel"))
         return
+    if state.consultation:
+        yield "second-opinion", "stop asking"
     yield from _on_what_is_in_hand(state)
     if state.tab is Tab.TOUR:
         yield from _in_the_tour(state)
@@ -57,10 +62,13 @@ def _wanted(state: ReviewState) -> Iterator[_Offer]:
 
 
 def _on_what_is_in_hand(state: ReviewState) -> Iterator[_Offer]:
-    pointed = state.pointed
+    pointed = state.review.note_from(state.pointed) if isinstance(state.pointed, Concern) else state.pointed
     notes = notes_on_line(state, pointed) if isinstance(pointed, DiffLine) else [pointed]
     if any(isinstance(note, Note) and note.is_open for note in notes):
         yield from (("accept", "resolve"), ("reply", "reply"))
+    elif concern := state.concern_in_hand:
+        yield from (("accept", "take up"), ("blocking-note", "block"))
+        yield ("undo", "undo") if state.review.opinions.is_dismissed(concern) else ("dismiss", "dismiss")
     elif (finding := state.finding_in_hand) and not state.marks.decisions[finding] and not state.record:
         yield from (("accept", "accept"), ("dismiss", "dismiss"), ("fix", "fix"))
 

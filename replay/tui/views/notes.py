@@ -26,12 +26,18 @@ def note_rows(note: Note, mask: DisplayMask, width: int) -> list[Row]:
     tags = []
     if note.end_line and not note.outdated:
         tags.append([Span(f"lines {note.line}–{note.end_line}", "muted")])
+    if note.concern:
+        tags.append([Span(f"from a model's concern ({mask.line(note.concern.command, 40)})", "muted")])
     if not note.is_open:
         tags.append([Span(f"resolved by {mask.line(note.resolved_by)}", "good")])
     elif note.blocking:
         tags.append([Span("blocking", "bad strong")])
     sign = words.NOTE if note.is_open else Span("✓", "good")
     rows = _said([sign, Span(" ")], joined([[Span(mask.line(note.author), "note")], *tags]), mask(note.text), width)
+    if note.concern and note.concern.message not in note.text:
+        rows += _said(
+            [Span("  "), words.CONCERN, Span(" ")], [Span("the model", "note")], mask(note.concern.message), width
+        )
     for reply in note.replies:
         rows += _said([Span("  ↳ ", "faint")], [Span(mask.line(reply.author), "note")], mask(reply.text), width)
     return rows if note.is_open else [under(row, "muted") for row in rows]

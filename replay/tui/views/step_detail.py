@@ -16,6 +16,7 @@ from replay.tui.views import words
 from replay.tui.views.action_facts import action_facts
 from replay.tui.views.cards import finding_cards
 from replay.tui.views.changes import Changes
+from replay.tui.views.concerns import concern_cards
 from replay.tui.views.notes import note_block
 
 _SPEAKERS = {
@@ -30,7 +31,7 @@ _QUESTION_LENGTH = 2000
 
 
 def step_page(state: ReviewState, step: Step, changes: Changes) -> Page:
-    blocks = finding_cards(state, state.marks.on(step), quotes=True)
+    blocks = finding_cards(state, state.marks.on(step), quotes=True) + concern_cards(state, step)
     notes = [note_block(note, state.mask) for note in state.review.notes_on(step)] if step in state.marks.notes else []
     facts = [*(action_facts(state, step) if isinstance(step, Action) else ()), *_setting(state, step)]
     notes, facts = ([*section, GAP] if section else [] for section in (notes, facts))

@@ -44,7 +44,8 @@ def _listed_row(state: ReviewState, step: Step, width: int) -> list[Row]:
     is_noted = any(each in state.marks.notes for each in run.steps)
     size = count_of(len(run.steps), "step") if run.kind is RunKind.OTHER_WORK else f"×{len(run.actions)}"
     result = outcome(state, run.actions[-1]) if run.kind is RunKind.POLLING else []
-    return [spread(left, joined([when(is_noted, words.NOTE), result, [Span(size, "muted")]], " "), width)]
+    doubted = when(any(map(state.marks.has_open_concern, run.steps)), words.CONCERN)
+    return [spread(left, joined([doubted, when(is_noted, words.NOTE), result, [Span(size, "muted")]], " "), width)]
 
 
 def _gist_of_run(state: ReviewState, run: Run) -> Row:
@@ -137,7 +138,11 @@ def _nesting(state: ReviewState, step: Step) -> Row:
 
 
 def _remarks(state: ReviewState, step: Step) -> list[Row]:
-    remarks = [when(step in state.marks.notes, words.NOTE), when(step.rewound, Span("rewound", "muted"))]
+    remarks = [
+        when(state.marks.has_open_concern(step), words.CONCERN),
+        when(step in state.marks.notes, words.NOTE),
+        when(step.rewound, Span("rewound", "muted")),
+    ]
     if (step in state.outline.runs or step is step.turn.prompt) and (context := state.audit.report.context.get(step)):
         remarks.append([Span(context.label, "muted")])
     if step in state.outline.folded and step is step.turn.steps[0]:

@@ -15,6 +15,7 @@ from replay.tui.state.review_state import ReviewState
 from replay.tui.views import about
 from replay.tui.views.brief import line_blocks, section_blocks
 from replay.tui.views.cards import finding_row
+from replay.tui.views.concerns import concerns
 
 _ROWS_A_LINE = 6
 
@@ -35,7 +36,8 @@ def chapter_page(state: ReviewState, chapter: Chapter) -> Page:
 
 def verdict_page(state: ReviewState) -> Page:
     viewed = Section("Viewed", [Line(NO_MARK, [Words(viewed_so_far(state.review).summary)], rows=2)])
-    sections = [*about.sign_offs(state), to_decide(state.review, [TO_DECIDE]), viewed, *about.notes(state)]
+    undecided = to_decide(state.review, [TO_DECIDE])
+    sections = [*about.sign_offs(state), undecided, *concerns(state), viewed, *about.notes(state)]
     blocks: list[Block] = list(section_blocks(sections, state.mask, spaced=True))
     if state.marks.findings:
         blocks += [heading("Findings"), Each(state.marks.findings, partial(finding_row, state))]

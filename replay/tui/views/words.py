@@ -26,6 +26,7 @@ READ_STATES = {
     ReadState.BLIND: Span("✗ blind", "bad"),
 }
 NOTE = Span("✎", "note")
+CONCERN = Span("◇", "link")
 NEW = Span("new", "link strong")
 _STANDING_ROLES = {Standing.ASKED: "good", Standing.IMPLIED: "muted", Standing.UNDECLARED: "medium strong"}
 _VERB_ROLES = {

@@ -1,0 +1,88 @@
+"""Turns the command that the reviewer named into a program to run. No shell reads it."""
+
+import os
+import shlex
+import shutil
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from replay.opinion.ready_made import READY_MADE
+from replay.parsers.errors import ReplayError
+from replay.policy.user_config import SecondOpinionConfig
+from replay.text.sanitising import one_line
+
+_SHELL_WORDS = frozenset({"|", "||", "&&", "&", ";", "<", ">", ">>", "2>", "2>&1"})
+_MODEL_FLAGS = ("--model", "-m")
+
+
+class Command(NamedTuple):
+    # As the reviewer wrote it.
+    text: str
+    argv: tuple[str, ...]
+    # Added to replay's own.
+    environment: Mapping[str, str] = {}
+    is_ready_made: bool = False
+
+    def program(self) -> str | None:
+        """Returns its path. It is never looked for in the current folder, where the branch under review may be."""
+        name = self.argv[0]
+        if Path(name).is_absolute():
+            return name if Path(name).exists() else None
+        folders = (Path(folder) for folder in os.get_exec_path())
+        return next(filter(None, (shutil.which(str(each / name)) for each in folders if each.is_absolute())), None)
+
+
+class Asking(NamedTuple):
+    """Whom to ask, and how."""
+
+    command: Command
+    config: SecondOpinionConfig
+    # Use no cached answer.
+    again: bool = False
+
+
+def command_from(text: str, *, folder: Path | None) -> Command:
+    """It will run in an empty folder, so files that it names are sought in `folder`. None: they must be absolute."""
+    try:
+        words = shlex.split(text, posix=os.name == "posix")
+    except ValueError as error:
+        raise ReplayError(f"The command for a second opinion cannot be read: {error}.") from None
+    if not words:
+        raise ReplayError("The command for a second opinion is empty. Give claude, codex or a command of your own.")
+    if sign := next((word for word in words if word in _SHELL_WORDS), None):
+        raise ReplayError(f"No shell reads the command for a second opinion. For `{sign}`, write sh -c '…'.")
+    name, *arguments = words
+    if name in READY_MADE:
+        argv, environment = READY_MADE[name]()
+        return Command(one_line(text), (*argv, *_choice_of_model(name, arguments)), environment, is_ready_made=True)
+    return Command(one_line(text), (_program(name, folder), *(_argument(word, folder) for word in arguments)))
+
+
+def _choice_of_model(name: str, arguments: list[str]) -> list[str]:
+    """Any other flag could give the tools back."""
+    match arguments:
+        case []:
+            return []
+        case [flag, model] if flag in _MODEL_FLAGS and not model.startswith("-"):
+            return ["--model", model]
+        case [flag] if flag.startswith("--model="):
+            return arguments
+    raise ReplayError(f"{name} is a ready-made name, and takes only --model NAME. For other flags, give its full path.")
+
+
+def _program(name: str, folder: Path | None) -> str:
+    path = Path(os.path.expanduser(name))  # noqa: PTH111 (Path's own raises for an unknown user)
+    if path.name == name or path.is_absolute():
+        return str(path)
+    if not folder:
+        raise ReplayError(f"{name} would be another program in each repository. Give its full path.")
+    return str(folder / path)
+
+
+def _argument(word: str, folder: Path | None) -> str:
+    """A bare word, such as `run`, is never taken for a file."""
+    if word.startswith("~/"):
+        return str(Path(word).expanduser())
+    is_file = folder and ("/" in word or "." in word) and os.path.isfile(folder / word)  # noqa: PTH113 (never raises)
+    return str(folder / word) if folder and is_file else word

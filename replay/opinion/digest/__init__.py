@@ -1,0 +1,1 @@
+"""What is sent to the model: one digest for each chapter under review."""
