@@ -16,6 +16,7 @@ from replay.text.wording import duration
 _LONGEST_ANSWER = 200_000
 # Codex repeats the prompt on standard error, and shows its progress there.
 _LONGEST_CHATTER = 20_000_000
+_LAST_LINES = 8
 _POLL_SECONDS = 0.05
 
 
@@ -55,7 +56,7 @@ def call(command: Command, prompt: str, timeout: float, cancelled: threading.Eve
             raise NoAnswer(f"printed too much: an answer may have {_LONGEST_ANSWER:,} bytes")
         if code := process.returncode:
             cause = f"failed with exit code {code}" if code > 0 else f"was ended by signal {-code}"
-            raise NoAnswer(cause, _last_line(errors) or _last_line(printed))
+            raise NoAnswer(cause, _complaint(errors) or _complaint(printed))
         printed.seek(0)
         return printed.read().decode("utf-8-sig", "replace")
 
@@ -97,6 +98,8 @@ def _size(file: IO[bytes]) -> int:
     return os.fstat(file.fileno()).st_size
 
 
-def _last_line(file: IO[bytes]) -> str:
+def _complaint(file: IO[bytes]) -> str:
+    """Returns the last line, or an error that only a few lines of advice follow."""
     file.seek(0)
-    return file.read().decode(errors="replace").strip().rpartition("\n")[2]
+    lines = file.read().decode(errors="replace").strip().split("\n")[-_LAST_LINES:]
+    return next((line for line in reversed(lines) if line.lower().startswith("error")), lines[-1])

@@ -36,7 +36,7 @@ class Consultation:
         self._cancelled = threading.Event()
         self._has_worked = False
         for digest in () if asking.again else self.digests:
-            if (items := cache.recall(self.command, digest.prompt)) is not None:
+            if (items := cache.recall(self.command, digest.substance)) is not None:
                 self._take(digest, items)
 
     @property
@@ -96,7 +96,7 @@ class Consultation:
             self._failures[digest.chapter.number] = NoAnswer(f"could not be run: {error.strerror}")
         else:
             self._has_worked = True
-            cache.keep(self.command, digest.prompt, items)
+            cache.keep(self.command, digest.substance, items)
             self._take(digest, items)
 
     def _take(self, digest: Digest, items: list[object]) -> None:

@@ -9,7 +9,7 @@ from replay.session.steps import Step
 from replay.text.wording import count_of, listing
 
 NOTICE_KIND = "second-opinion"
-CAVEAT = "A model raised these. It can be wrong, and they block nothing."
+CAVEAT = "Concerns are a model's opinion. They can be wrong, and they block nothing."
 
 
 class Listed(NamedTuple):
@@ -42,7 +42,7 @@ class Listed(NamedTuple):
 
 
 def concerns_in(review: Review) -> list[Listed]:
-    """Those that later work cannot have settled come first."""
+    """Those that later work cannot have settled come first, and among equals the latest."""
     opinions, chapters = review.opinions, review.audit.report.brief.chapters
     listed = []
     for concern in opinions.shown.concerns if opinions.shown else ():
@@ -50,7 +50,7 @@ def concerns_in(review: Review) -> list[Listed]:
         own = next(chapter for chapter in chapters if step.turn in chapter.turns)
         later = tuple(each.number for each in chapters[own.number :] if not set(each.paths).isdisjoint(own.paths))
         listed.append(Listed(concern, step, review.note_from(concern), opinions.is_dismissed(concern), later))
-    return sorted(listed, key=lambda each: bool(each.later))
+    return sorted(listed, key=lambda each: (bool(each.later), -each.step.turn.number))
 
 
 def summary_of(opinion: Opinion) -> str:

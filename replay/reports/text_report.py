@@ -17,7 +17,7 @@ from replay.reports.ledger_table import LedgerTable
 from replay.reports.printing import columns, print_blocks
 from replay.review.remarks import Choice
 from replay.review.review import Review
-from replay.text.wording import count_of
+from replay.text.wording import capitalised, count_of
 
 _STYLES = {Severity.HIGH: "bold red", Severity.MEDIUM: "bold yellow", Severity.LOW: "cyan", Severity.INFO: "dim"}
 _TONES = {
@@ -66,7 +66,6 @@ def _summary(contents: Contents) -> Iterator[RenderableType]:
         ("Sign-off", _remark(sign_off) if sign_off else Text()),
         *(("In force", _remark(objection)) for objection in contents.objections),
         ("Since", Text(since, "bold yellow")),
-        ("Model", Text(contents.second_opinion)),
     ]
     yield columns([[Text(name.ljust(_LABEL_WIDTH), "dim"), fact] for name, fact in facts if fact])
 
@@ -137,6 +136,8 @@ def _findings(entries: Sequence[Entry]) -> Iterator[RenderableType]:
 
 
 def _second_opinion(contents: Contents) -> Iterator[RenderableType]:
+    if contents.second_opinion:
+        yield _indented(Text(f"{capitalised(contents.second_opinion)}."), 2)
     if contents.concerns:
         yield _indented(Text(CAVEAT, "dim"), 2)
     yield from (_indented(Text(problem, "yellow"), 2) for problem in contents.second_opinion_problems)

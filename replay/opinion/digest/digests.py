@@ -20,13 +20,17 @@ _SUBJECT_LENGTH = 200
 _GAPS = "\n({} of this work did not fit, and the step numbers skip them. Do not conclude that a thing was not done.)\n"
 # Room for the count in that sentence.
 _COUNT_LENGTH = 20
+# The findings get one part in this many. It is fixed, so that they have no say in how the rest is cut.
+_FINDINGS_SHARE = 20
 
 
 class Digest(NamedTuple):
     chapter: Chapter
     # All that is sent.
     prompt: str
-    # As they stand in it.
+    # The same without the rules' findings, which later work rewords. Answers are cached by this.
+    substance: str
+    # As they stand in the prompt.
     passages: list[Passage]
     # How many steps did not fit, not counting reads, searches and to-do lists.
     left_out: int
@@ -90,10 +94,15 @@ def _masked(quoter: Quoter, part: Part) -> Part:
 
 def _digest(chapter: Chapter, parts: list[Part], size: int) -> Digest:
     before, after = (files("replay.opinion.digest") / "question.txt").read_text(encoding="utf-8").split("{digest}\n")
-    kept = fitted(parts, size - len(before) - len(after) - len(_GAPS) - _COUNT_LENGTH)
+    *account, findings = parts
+    for_findings = size // _FINDINGS_SHARE
+    kept = fitted(account, size - for_findings - len(before) - len(after) - len(_GAPS) - _COUNT_LENGTH)
     passages = [passage for part in kept for passage in part.passages]
     shown = {passage.step for passage in passages}
     missing = [passage for part in parts for passage in part.passages if passage.step and passage.step not in shown]
     gaps = _GAPS.format(count_of(len(missing), "step")) if missing else ""
     left_out = sum(passage.need is not Need.BACKGROUND for passage in missing)
-    return Digest(chapter, before + laid_out(kept) + gaps + after, passages, left_out)
+    start = before + laid_out(kept) + gaps
+    return Digest(
+        chapter, start + laid_out(fitted([findings], for_findings)) + after, start + after, passages, left_out
+    )

@@ -86,9 +86,11 @@ def _preview(state: ReviewState, consultation: Consultation) -> Sheet:
         fact("To", Span(mask.line(command.text), "strong"), Span(f", {limits}")),
         fact("Sends", Span(sent)),
         fact("Holding", Span(_CONTENTS)),
-        fact("Runs", Span(mask.line(runs, _COMMAND_LENGTH), "muted"), Span("" if program else "  not found", "bad")),
-        *_prompts(state, "What will be sent", digests),
     ]
+    if runs != command.text or not program:
+        missing = Span("" if program else "  not found", "bad")
+        blocks.append(fact("Runs", Span(mask.line(runs, _COMMAND_LENGTH), "muted"), missing))
+    blocks += _prompts(state, "What will be sent", digests)
     # A capital, so that a key meant for the screen beneath does not send.
     options = [Option("Y", "send", partial(_send, state, consultation))]
     again = " again" if state.review.opinions.shown else ""

@@ -41,7 +41,7 @@ def _lines(listed: Listed) -> list[Line]:
     evidence = [quoted(concern.quote, Tone.QUIET)]
     aside = quiet(f"{where}, files changed later" if listed.later else where)
     said = Line(Words(words.CONCERN.text, Tone.STRONG), [Words(concern.message)], concern, rows=4)
-    return under(said, [Line(NO_MARK, evidence, concern, [aside])])
+    return under(said, [Line(NO_MARK, evidence, aside=[aside])])
 
 
 def concern_cards(state: ReviewState, step: Step) -> list[Block]:
