@@ -1,6 +1,7 @@
 """Puts each chapter's digest together, masked as an export is, inside the question that is asked of it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 from importlib.resources import files
 from typing import NamedTuple
 
@@ -14,6 +15,8 @@ from replay.opinion.digest.steps import passage_of
 from replay.reports.quoting import Quoter
 from replay.review.review import Review
 from replay.session.steps import Action
+from replay.text.masking import shortened
+from replay.text.sanitising import one_line
 from replay.text.wording import count_of
 
 _SUBJECT_LENGTH = 200
@@ -42,8 +45,10 @@ def digests_of(review: Review, size: int) -> list[Digest]:
     hunks = ShippedHunks(audit)
     chapters = [chapter for chapter in audit.report.brief.chapters if audit.logs and _has_work(chapter)]
     parts = {chapter: _parts(audit, chapter, hunks) for chapter in chapters}
-    quoter.expect(text for own in parts.values() for part in own for text in _texts(part))
-    return [_digest(chapter, [_masked(quoter, part) for part in own], size) for chapter, own in parts.items()]
+    quoter.expect({text for own in parts.values() for part in own for text in _texts(part)})
+    # Instructions and earlier words stand in many digests.
+    clean = lru_cache(maxsize=256)(quoter.paragraphs)
+    return [_digest(chapter, [_masked(part, clean) for part in own], size) for chapter, own in parts.items()]
 
 
 def printed(digests: Iterable[Digest]) -> str:
@@ -81,13 +86,14 @@ def _texts(part: Part) -> Iterator[str]:
         yield from (passage.subject, *(excerpt.text for excerpt in passage.excerpts))
 
 
-def _masked(quoter: Quoter, part: Part) -> Part:
+def _masked(part: Part, clean: Callable[[str], str]) -> Part:
     """Whole texts are masked, and cut afterwards, as half a secret is not recognised."""
 
     def mask(passage: Passage) -> Passage:
         said = (each for each in passage.excerpts if each.text.strip())
-        excerpts = tuple(each._replace(text=quoter.paragraphs(each.text).strip("\n")) for each in said)
-        return passage._replace(subject=quoter.line(passage.subject, _SUBJECT_LENGTH), excerpts=excerpts)
+        excerpts = tuple(each._replace(text=clean(each.text).strip("\n")) for each in said)
+        subject = shortened(one_line(clean(passage.subject)), _SUBJECT_LENGTH)
+        return passage._replace(subject=subject, excerpts=excerpts)
 
     return Part(part.title, list(map(mask, part.passages)))
 
