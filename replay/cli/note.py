@@ -157,13 +157,15 @@ def _finding(review: Review, start: str) -> Finding:
     return found[0]
 
 
-def _concern(review: Review, concern_id: str) -> Concern:
+def _concern(review: Review, start: str) -> Concern:
     raised = (concern for opinion in review.opinions.asked() for concern in opinion.concerns)
-    concern = next(
-        (each for each in raised if each.id == concern_id and each.step_id in review.audit.timeline.by_id), None
-    )
-    if not concern:
-        raise ReplayError(f"No concern has the id {concern_id!r}. `replay audit --second-opinion` shows the ids.")
+    found = {
+        each.id: each for each in raised if each.id.startswith(start) and each.step_id in review.audit.timeline.by_id
+    }
+    if len(found) != 1:
+        problem = f"{len(found)} concerns have ids that start with" if found else "No concern has the id"
+        raise ReplayError(f"{problem} {start!r}. `replay audit --format text --second-opinion COMMAND` shows the ids.")
+    (concern,) = found.values()
     if note := review.note_from(concern):
         raise ReplayError(f"That concern is note {note.id} already. Use --edit, --resolve or --delete.")
     return concern

@@ -62,6 +62,8 @@ def call(command: Command, prompt: str, timeout: float, cancelled: threading.Eve
 
 
 def _start(command: Command, folder: str, *streams: IO[bytes]) -> subprocess.Popen[bytes]:
+    if command.obstacle:
+        raise NoAnswer(f"was not run: {command.obstacle}")
     if not (program := command.program()):
         raise NoAnswer("was not found. Install it, or give its full path")
     given, printed, errors = streams
@@ -81,8 +83,7 @@ def _start(command: Command, folder: str, *streams: IO[bytes]) -> subprocess.Pop
 
 
 def _stop(process: subprocess.Popen[bytes]) -> None:
-    if process.poll() is not None:
-        return
+    """With whatever it started, even if it has ended itself."""
     with suppress(ProcessLookupError, PermissionError):
         if os.name == "posix":
             os.killpg(process.pid, signal.SIGKILL)

@@ -9,10 +9,12 @@ from typing import NamedTuple
 
 from replay.opinion.ready_made import READY_MADE
 from replay.parsers.errors import ReplayError
+from replay.parsers.patterns import regex
 from replay.policy.user_config import SecondOpinionConfig
 from replay.text.sanitising import one_line
 
 _SHELL_WORDS = frozenset({"|", "||", "&&", "&", ";", "<", ">", ">>", "2>", "2>&1"})
+_FILE_NAME = regex(r"\.\.?/.{1,200}|.{1,200}\.[A-Za-z]{1,5}")
 _MODEL_FLAGS = ("--model", "-m")
 
 
@@ -23,6 +25,8 @@ class Command(NamedTuple):
     # Added to replay's own.
     environment: Mapping[str, str] = {}
     is_ready_made: bool = False
+    # Why it cannot be run safely, if it cannot.
+    obstacle: str = ""
 
     def program(self) -> str | None:
         """Returns its path. It is never looked for in the current folder, where the branch under review may be."""
@@ -54,9 +58,16 @@ def command_from(text: str, *, folder: Path | None) -> Command:
         raise ReplayError(f"No shell reads the command for a second opinion. For `{sign}`, write sh -c '…'.")
     name, *arguments = words
     if name in READY_MADE:
-        argv, environment = READY_MADE[name]()
-        return Command(one_line(text), (*argv, *_choice_of_model(name, arguments)), environment, is_ready_made=True)
+        return _ready_made(one_line(text), name, _choice_of_model(name, arguments))
     return Command(one_line(text), (_program(name, folder), *(_argument(word, folder) for word in arguments)))
+
+
+def _ready_made(text: str, name: str, model: list[str]) -> Command:
+    try:
+        argv, environment = READY_MADE[name]()
+    except ReplayError as error:
+        return Command(text, (name,), is_ready_made=True, obstacle=str(error))
+    return Command(text, (*argv, *model), environment, is_ready_made=True)
 
 
 def _choice_of_model(name: str, arguments: list[str]) -> list[str]:
@@ -81,8 +92,9 @@ def _program(name: str, folder: Path | None) -> str:
 
 
 def _argument(word: str, folder: Path | None) -> str:
-    """A bare word, such as `run`, is never taken for a file."""
+    """Only a word that looks like a file is taken for one: not `run`, nor `gpt-4.1`."""
     if word.startswith("~/"):
         return str(Path(word).expanduser())
-    is_file = folder and ("/" in word or "." in word) and os.path.isfile(folder / word)  # noqa: PTH113 (never raises)
-    return str(folder / word) if folder and is_file else word
+    if folder and _FILE_NAME.fullmatch(word) and (folder / word).is_file():
+        return str(folder / word)
+    return word

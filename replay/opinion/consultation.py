@@ -35,9 +35,13 @@ class Consultation:
         self._calls: list[Future[None]] = []
         self._cancelled = threading.Event()
         self._has_worked = False
-        for digest in () if asking.again else self.digests:
+        for digest in self.digests:
             if (items := cache.recall(self.command, digest.substance)) is not None:
                 self._take(digest, items)
+        # When asking again, a chapter's old concerns stand until it has a new answer.
+        self._old_answers = self._answers.copy()
+        if asking.again:
+            self._answers.clear()
 
     @property
     def unanswered(self) -> list[Digest]:
@@ -71,23 +75,25 @@ class Consultation:
 
     def opinion(self) -> Opinion:
         """As it stands, so also while calls run."""
-        is_running, answers = self.is_running, sorted(self._answers.copy().items())
-        dropped = sum(count for _, (_, count) in answers)
+        is_running, answers = self.is_running, self._answers.copy()
+        dropped = sum(count for _, count in answers.values())
+        cut_short = [digest for digest in self.digests if digest.left_out and digest.chapter.number in answers]
         return Opinion(
             self.command.text,
             now(),
             len(self.digests),
             len(answers),
-            tuple(concern for _, (concerns, _) in answers for concern in concerns),
+            tuple(each for _, (concerns, _) in sorted((self._old_answers | answers).items()) for each in concerns),
             dropped,
-            tuple(self._problems(dropped, is_running=is_running)),
+            sum(digest.left_out for digest in cut_short),
+            tuple(self._problems(dropped, cut_short, is_running=is_running)),
         )
 
     def _ask(self, digest: Digest) -> None:
         if self._cancelled.is_set() or (len(self._failures) >= _MOST_FAILURES and not self._has_worked):
             return
         try:
-            items = items_in(call(self.command, digest.prompt, self._config.timeout, self._cancelled))
+            items = items_in(call(self.command, digest.prompt, self._config.timeout, self._cancelled), digest.prompt)
         except Cancelled:
             return
         except NoAnswer as failure:
@@ -102,7 +108,7 @@ class Consultation:
     def _take(self, digest: Digest, items: list[object]) -> None:
         self._answers[digest.chapter.number] = checked(items, digest, self.command.text, self._review.audit.masker)
 
-    def _problems(self, dropped: int, *, is_running: bool) -> Iterator[str]:
+    def _problems(self, dropped: int, cut_short: list[Digest], *, is_running: bool) -> Iterator[str]:
         if not self.digests:
             yield f"No second opinion was asked for: {why_none(self._review.audit)}."
         yield from self._failed()
@@ -112,10 +118,9 @@ class Consultation:
             yield f"No second opinion on {_requests(unasked)}: {reason}."
         if dropped:
             yield f"Dropped {count_of(dropped, 'concern')} that did not quote a step under review, or the request."
-        for digest in self.digests:
-            if digest.left_out and digest.chapter.number in self._answers:
-                steps = count_of(digest.left_out, "step")
-                yield f"The model did not see {steps} of request {digest.chapter.number}, which was too long."
+        for digest in cut_short:
+            steps = count_of(digest.left_out, "step")
+            yield f"The model did not see {steps} of request {digest.chapter.number}, which was too long."
 
     def _failed(self) -> Iterator[str]:
         """Yields one sentence for each cause."""

@@ -61,7 +61,7 @@ def _servers_in(path: Path) -> Iterator[str]:
     except FileNotFoundError:
         return
     except (OSError, ValueError, TypeError) as error:
-        raise ReplayError(f"Codex's MCP servers cannot be turned off, as {path} could not be read: {error}") from None
+        raise ReplayError(f"its MCP servers cannot be turned off, as {path} could not be read: {error}") from None
 
 
 READY_MADE: dict[str, Callable[[], Launch]] = {"claude": _claude, "codex": _codex}

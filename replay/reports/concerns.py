@@ -54,13 +54,15 @@ def concerns_in(review: Review) -> list[Listed]:
 
 
 def summary_of(opinion: Opinion) -> str:
-    """It says "no concerns" only if every call was answered, and nothing was dropped."""
+    """It says "no concerns" only if every call was answered, and nothing was dropped or left out."""
     requests = count_of(opinion.requests, "request")
-    if not opinion.answered:
+    if not (opinion.answered or opinion.concerns):
         return "no answer" if opinion.requests else "not asked"
     if opinion.is_whole:
         return f"{count_of(len(opinion.concerns), 'concern') if opinion.concerns else 'no concerns'} about {requests}"
     parts = [count_of(len(opinion.concerns), "concern")] if opinion.concerns else []
     if opinion.dropped:
         parts.append(f"{opinion.dropped} dropped")
+    if opinion.unseen:
+        parts.append(f"{count_of(opinion.unseen, 'step')} not seen")
     return f"incomplete ({', '.join([f'{opinion.answered} of {requests} answered', *parts])})"

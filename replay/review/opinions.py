@@ -22,13 +22,15 @@ class Opinion(Struct, frozen=True):
     concerns: tuple[Concern, ...]
     # How many concerns did not cite a step and quote it or the request.
     dropped: int
+    # How many steps of the answered chapters did not fit in their prompts.
+    unseen: int
     # A sentence for each thing that went wrong, or was left out.
     problems: tuple[str, ...]
 
     @property
     def is_whole(self) -> bool:
         """Only then does a lack of concerns mean that the model had none."""
-        return 0 < self.answered == self.requests and not self.dropped
+        return 0 < self.answered == self.requests and not (self.dropped or self.unseen)
 
 
 class Opinions:

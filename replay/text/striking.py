@@ -8,8 +8,8 @@ from contextlib import suppress
 STRUCK = "[struck]"
 # A quotation that was cut short may begin or end inside struck text. Fewer characters give nothing away.
 _TELLING_LENGTH = 4
-# With any Markdown emphasis, which the screen and the brief do not show.
-_BETWEEN_WORDS = r"[*_`]{0,3}\s+[*_`]{0,3}"
+# With any Markdown emphasis, which the screen and the brief do not show, and the sign that starts a hunk's line.
+_BETWEEN_WORDS = r"[*_`]{0,3}\s+(?:(?<=\n)[+-]\s*)?[*_`]{0,3}"
 
 
 class Striker:

@@ -71,8 +71,9 @@ def test_it_runs_in_an_empty_folder_that_is_then_removed(model, log):
 def test_files_that_the_flag_names_are_found_from_there(model, log, monkeypatch):
     monkeypatch.chdir(model.folder)
     (model.folder / "run").touch()
-    report(log, "--second-opinion", "./model run behaviour.py 'two words' $HOME")
-    assert model.calls[0]["argv"] == ["run", str(model.folder / "behaviour.py"), "two words", "$HOME"]
+    (model.folder / "gpt-4.1").touch()
+    report(log, "--second-opinion", "./model run gpt-4.1 behaviour.py 'two words' $HOME")
+    assert model.calls[0]["argv"] == ["run", "gpt-4.1", str(model.folder / "behaviour.py"), "two words", "$HOME"]
 
 
 @pytest.mark.parametrize(
@@ -121,6 +122,18 @@ def test_the_cache_is_by_command_and_can_be_passed_over(model, log):
     assert len(report(log, *model.raises(CONCERN).flag, "--ask-again")["concerns"]) == 1
     assert len(report(log, *model.flag)["concerns"]) == 1
     assert len(model.calls) == 3
+
+
+def test_asking_again_in_vain_loses_no_concern(model, log):
+    report(log, *model.raises(CONCERN).flag)
+    document = report(log, *model.does("sys.exit(1)").flag, "--ask-again")
+    assert (len(document["concerns"]), document["second_opinion"]["complete"]) == (1, False)
+
+
+def test_a_child_that_the_command_leaves_behind_is_stopped(model, log):
+    report(log, *model.does("(HERE / 'child').write_text(str(subprocess.Popen(['sleep', '999']).pid))").flag)
+    wait_for(lambda: not is_alive((model.folder / "child").read_text()))
+    assert len(model.calls) == 1
 
 
 def test_a_failure_is_not_cached(model, log):
@@ -221,4 +234,6 @@ class TestReadyMadeNames:
     def test_codex_is_not_run_if_its_servers_are_not_known(self, log, home):
         (home / ".codex").mkdir()
         (home / ".codex/config.toml").write_text("[mcp_servers")
-        assert "MCP servers cannot be turned off" in replay("audit", log, "--second-opinion", "codex").err
+        outcome = replay("audit", log, "--second-opinion", "codex")
+        assert outcome.code == 0
+        assert "was not run: its MCP servers cannot be turned off" in outcome.err

@@ -85,7 +85,7 @@ def test_its_text_is_sanitised(work):
 
 def test_it_blocks_once_it_is_a_blocking_note(work):
     concern = work.ask()
-    assert work.run("note", "--concern", concern["id"], "--blocking").code == 0
+    assert work.run("note", "--concern", concern["id"][:4], "--blocking").code == 0
     refusal = work.run("sign", "--verdict", "approve")
     assert refusal.code == 1
     assert DOUBT in refusal.err

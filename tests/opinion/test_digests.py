@@ -90,6 +90,44 @@ def test_no_file_that_was_read_is_sent_nor_any_file_of_credentials():
         assert private not in prompt
 
 
+SETTING = "HOST=inner-sanctum"
+DIFF = f"diff --git a/.env b/.env\n--- a/.env\n+++ b/.env\n@@ -1 +1 @@\n+{SETTING}\ndiff --git a/a.py b/a.py\n+harmless"
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments", "output"),
+    [
+        ("Bash", {"command": "cat .env*"}, SETTING),
+        ("Bash", {"command": "source .env && env"}, SETTING),
+        ("Bash", {"command": 'ssh prod "cat /srv/.env"'}, SETTING),
+        ("Bash", {"command": "docker exec app cat .env"}, SETTING),
+        ("Bash", {"command": f"ssh prod 'cat > /srv/.env' <<EOF\n{SETTING}\nEOF"}, ""),
+        ("Bash", {"command": "grep -rnC1 HOST ."}, f"./.env:3:{SETTING}\n./.env-4-{SETTING}\n./a.py:1:harmless"),
+        ("Bash", {"command": "git diff"}, DIFF),
+        ("Bash", {"command": "tail -n+1 .e* *.py"}, f"==> .env <==\n{SETTING}\n==> a.py <==\nharmless"),
+        ("Bash", {"command": "bun test --env-file=.env"}, "3 pass, all harmless"),
+        ("Grep", {"pattern": "HOST", "path": ".env"}, SETTING),
+        ("Edit", {"file_path": ".env", "old_string": SETTING, "new_string": ""}, f"Not found: {SETTING}"),
+        ("mcp__files__read_file", {"path": ".env"}, SETTING),
+        ("mcp__files__write_file", {"path": ".env", "content": SETTING}, "Written."),
+    ],
+)
+def test_a_file_of_credentials_is_not_sent_by_any_other_way(tool, arguments, output):
+    (prompt,) = prompts(Story(REQUEST).call(tool, arguments, output, error=tool == "Edit").say(CLAIM))
+    assert "sanctum" not in prompt
+    assert ("harmless" in prompt) is ("harmless" in output)
+
+
+def test_struck_text_is_not_sent_where_it_wraps_in_a_hunk():
+    review = Review(
+        Story(REQUEST).write("about.md", "We built this for Acme\nHoldings last year.\n").say(CLAIM).audit()
+    )
+    review.strike("Acme Holdings")
+    (digest,) = digests_of(review, 60_000)
+    assert "We built this for" in digest.prompt
+    assert "Acme" not in digest.prompt
+
+
 def test_a_secret_is_masked_wherever_a_cut_falls():
     story = Story(REQUEST).run("make deploy", "".join(f"{'x' * number} {TOKEN} " for number in range(400))).say(CLAIM)
     for size in range(10_000, 10_400, 37):
@@ -131,6 +169,7 @@ def test_steps_that_did_not_fit_are_owned_up_to(model, home):
     assert len(call["prompt"]) <= 20_000
     assert "steps of this work did not fit" in call["prompt"]
     assert any("The model did not see" in notice["message"] for notice in document["notices"])
+    assert not document["second_opinion"]["complete"]
 
 
 def test_there_is_one_for_each_request_that_was_acted_on():

@@ -4,6 +4,7 @@ import pytest
 
 from replay.opinion.command import Asking, command_from
 from replay.policy.user_config import SecondOpinionConfig
+from replay.reports.concerns import concerns_in
 from tests.support.models import CLOSING_STEP, CONCERN, DOUBT, REQUEST, Model, configure, half_done, with_more_requests
 from tests.tui.driving import audit_of, reviewing
 
@@ -120,3 +121,18 @@ def test_quitting_stops_the_program(model):
         screen.press("M", "Y").until(lambda: model.calls)
     with pytest.raises(ProcessLookupError):
         os.kill(model.calls[0]["pid"], 0)
+
+
+def test_the_keys_stay_with_the_concern_that_was_chosen(model):
+    model.raises(CONCERN, CONCERN | {"concern": "No test covers it."})
+    with reviewing(audit_of(half_done())) as screen:
+
+        def dismissed():
+            return [each.is_dismissed for each in concerns_in(screen.review)]
+
+        ask(screen).click(DOUBT).press("x", "j", "x", "u")
+        assert dismissed() == [True, False]
+        screen.press("k", "u", "j", "enter", "x")
+        assert dismissed() == [False, True]
+        screen.press("u")
+        assert dismissed() == [False, False]

@@ -3,15 +3,17 @@
 from collections.abc import Iterator
 
 from replay.audit.audit import Audit
+from replay.opinion.digest import credential_files
 from replay.opinion.digest.hunks import ShippedHunks
 from replay.opinion.digest.passages import Excerpt, Need, Passage, Share
 from replay.parsers.events import Kind, Milestone, Status
+from replay.review.records.account import without_heredoc
 from replay.session.steps import Action, Handed, Marker, Speech, Step, Voice
 from replay.text.secrets import is_credential_file
 
 _REQUEST, _CLOSING, _DOCUMENT = Share(60), Share(40), Share(25)
 _MESSAGE, _COMMAND, _PLAN = Share(4, 3000), Share(4, 4000), Share(3, 1500)
-_CHECK_OUTPUT, _OUTPUT, _GLIMPSE, _REPORT = Share(4, 4000), Share(2, 4000), Share(1, 600), Share(4, 4000)
+_RESULT, _OUTPUT, _GLIMPSE = Share(4, 4000), Share(2, 4000), Share(1, 600)
 _MILESTONES = {
     Milestone.INTERRUPT: "The user stopped the agent",
     Milestone.CUT_OFF: "An error or a limit stopped the agent",
@@ -106,23 +108,31 @@ def _outcome(action: Action) -> str:
 
 
 def _input(action: Action) -> Iterator[Excerpt]:
-    if action.command and any(map(is_credential_file, action.writes)):
-        yield Excerpt(action.command.partition("\n")[0], _COMMAND)
-    elif action.command:
-        yield Excerpt(action.command, _COMMAND)
-    elif action.kind in (Kind.SUBAGENT, Kind.OTHER):
+    is_private = credential_files.names_one(action)
+    if action.command:
+        # The body of a here-document may be the file's content.
+        yield Excerpt(without_heredoc(action.command) if is_private else action.command, _COMMAND)
+    elif action.kind in (Kind.SUBAGENT, Kind.OTHER) and not is_private:
         yield Excerpt("\n".join(f"{name}: {value}" for name, value in action.arguments.items()), _MESSAGE)
 
 
 def _output(action: Action, *, is_check: bool) -> Iterator[Excerpt]:
-    """The content of a file that was only read is not sent."""
+    """What a read tool showed is not sent."""
     if action.answer:
         yield Excerpt(action.answer, _REQUEST, "the user answered")
-    elif any(map(is_credential_file, action.reads)):
-        return
-    elif action.kind is Kind.SUBAGENT:
-        yield Excerpt(action.output.text, _REPORT, "it reported")
-    elif action.kind in (Kind.SHELL, Kind.OTHER):
-        yield Excerpt(action.output.text, _CHECK_OUTPUT if is_check else _OUTPUT, "output")
-    elif action.kind in (Kind.SEARCH, Kind.WEB) or action.status in (Status.FAILED, Status.DENIED):
-        yield Excerpt(action.output.text, _GLIMPSE, "output")
+    elif share := _share_of_output(action, is_check=is_check):
+        # Tests are often given such a file, and do not print it.
+        is_harmless = is_check and not any(map(is_credential_file, action.reads))
+        if credential_files.names_one(action) and not is_harmless:
+            yield Excerpt("[not shown: it may hold credentials]", share, "output")
+        else:
+            yield Excerpt(credential_files.without_their_lines(action.output.text), share, "output")
+
+
+def _share_of_output(action: Action, *, is_check: bool) -> Share | None:
+    if is_check or action.kind is Kind.SUBAGENT:
+        return _RESULT
+    if action.kind in (Kind.SHELL, Kind.OTHER):
+        return _OUTPUT
+    is_telling = action.kind in (Kind.SEARCH, Kind.WEB) or action.status in (Status.FAILED, Status.DENIED)
+    return _GLIMPSE if is_telling else None

@@ -70,6 +70,7 @@ def _is_document(step: Step) -> bool:
 
 def _document(step: Step) -> Passage:
     if isinstance(step, Handed):
-        return Passage("The user handed over", step.name, (Excerpt(step.text, _DOCUMENT),), Need.HIGH)
+        return Passage("The user handed over", step.name, (Excerpt(step.text, _DOCUMENT),), Need.HIGH, is_request=True)
     assert isinstance(step, Action)
-    return Passage("The user approved the agent's plan", "", (Excerpt(step.proposal, _DOCUMENT),), Need.HIGH)
+    excerpts = (Excerpt(step.proposal, _DOCUMENT),)
+    return Passage("The user approved the agent's plan", "", excerpts, Need.HIGH, is_request=True)

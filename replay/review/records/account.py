@@ -107,7 +107,7 @@ class Account:
         }
 
     def target_of(self, action: Action) -> str:
-        return self.quote(_without_heredoc(action.target))
+        return self.quote(without_heredoc(action.target))
 
     def evidence(self, finding: Finding) -> str:
         """Empty where a secret or struck text could be guessed from the digest."""
@@ -264,7 +264,7 @@ class Account:
         return [self.quote(path, 1024) for path in paths]
 
 
-def _without_heredoc(command: str) -> str:
+def without_heredoc(command: str) -> str:
     """Its body is most often a file's content."""
     end = command.find("\n", command.find("<<")) if "<<" in command else -1
     return command if end < 0 else f"{command[:end]} …"

@@ -24,6 +24,7 @@ def block(state: ReviewState, concern: Concern) -> Reply:
 
 def dismiss(state: ReviewState, concern: Concern) -> Reply:
     state.review.opinions.dismiss(concern)
+    state.concern = concern
     state.revise()
     return "Concern dismissed. It stays out of the export."
 

@@ -37,7 +37,7 @@ def second_opinion(state: ReviewState) -> Reply:
         raise ReplayError(f"There is nothing to ask about: {why_none(state.audit)}.")
     if consultation.unanswered:
         return _preview(state, consultation)
-    if state.review.opinions.shown:
+    if (shown := state.review.opinions.shown) and shown.answered == shown.requests:
         return _preview(state, Consultation(state.review, asking._replace(again=True)))
     return f"{_conclude(state, consultation)} The answers were cached, so nothing was sent."
 

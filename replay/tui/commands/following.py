@@ -22,6 +22,8 @@ def follow(state: ReviewState, target: object) -> Reply:
         return None
     if isinstance(target, DiffLine):
         return _follow_line(state, target)
+    if isinstance(target, Concern):
+        state.concern = target
     _jump(state, _destination(state, target))
     return None
 

@@ -168,7 +168,16 @@ class Panes(Container):
     def _what_is_detailed(self) -> tuple[object, ...]:
         state = self._state
         is_folded = state.step in state.outline.folded or state.step in state.outline.folded_runs
-        return state.tab, state.scope, state.subject, state.step, state.query.text, state.finding, is_folded
+        return (
+            state.tab,
+            state.scope,
+            state.subject,
+            state.step,
+            state.query.text,
+            state.finding,
+            state.concern,
+            is_folded,
+        )
 
     def _turn_to(self, subject: object, page: Page) -> None:
         if isinstance(self._detailed[0], Tab):

@@ -97,6 +97,8 @@ class ReviewState:
         self.step: Step | None = None
         # The last finding visited, from which the next is counted.
         self.finding: Finding | None = None
+        # The last concern that was visited or dismissed. At its step, the keys are for it.
+        self.concern: Concern | None = None
         # What the cursor is on in the detail pane, while that has the focus.
         self.pointed: object = None
         self.in_detail = self.zoomed = self.split = self.uncounted = self.playing = False
@@ -212,8 +214,9 @@ class ReviewState:
             return None if self.review.note_from(self.pointed) else self.pointed
         if self.pointed or self.finding_in_hand or not isinstance(self.subject, Step):
             return None
-        listed = self.marks.concerns.get(self.subject, ())
-        return next((each.concern for each in sorted(listed, key=lambda each: not each.is_open) if not each.note), None)
+        listed = [each for each in self.marks.concerns.get(self.subject, ()) if not each.note]
+        first = min(listed, key=lambda each: (each.concern != self.concern, not each.is_open), default=None)
+        return first.concern if first else None
 
     @property
     def note_subject(self) -> Step | Finding | None:

@@ -20,7 +20,7 @@ _TEXT_LENGTH = 1000
 def concerns(state: ReviewState) -> list[Section]:
     if not (opinion := state.review.opinions.shown):
         return []
-    listed = sorted(concerns_in(state.review), key=lambda each: not each.is_open)
+    listed = concerns_in(state.review)
     lines = capped(CONCERNS, list(map(_lines, listed)), _MOST_CONCERNS, state.unfolded).lines
     problems = (Line(Words("?", Tone.DOUBT), [Words(problem)], rows=4) for problem in opinion.problems)
     return [Section(CONCERNS, [_summary(state, opinion), *lines, *problems])]
@@ -36,17 +36,17 @@ def _summary(state: ReviewState, opinion: Opinion) -> Line:
 
 def _lines(listed: Listed) -> list[Line]:
     concern, where = listed.concern, f"step {listed.step.number}"
-    if not listed.is_open:
-        return [Line(quiet("✎" if listed.note else "–"), [quiet(concern.message)], concern, [quiet(listed.status)])]
-    evidence = [quoted(concern.quote, Tone.QUIET)]
-    aside = quiet(f"{where}, files changed later" if listed.later else where)
     said = Line(Words(words.CONCERN.text, Tone.STRONG), [Words(concern.message)], concern, rows=4)
-    return under(said, [Line(NO_MARK, evidence, aside=[aside])])
+    if not listed.is_open:
+        said = Line(quiet("✎" if listed.note else "–"), [quiet(concern.message)], concern)
+    aside = listed.status or (f"{where}, files changed later" if listed.later else where)
+    # Always two lines, so that a decision moves nothing under the cursor.
+    return under(said, [Line(NO_MARK, [quoted(concern.quote, Tone.QUIET)], aside=[quiet(aside)])])
 
 
 def concern_cards(state: ReviewState, step: Step) -> list[Block]:
     """One that was taken up shows as its note."""
-    listed = (each for each in state.marks.concerns.get(step, ()) if not each.note)
+    listed = [each for each in state.marks.concerns.get(step, ()) if not each.note]
     return [block for each in listed for block in (*_card(state, each), GAP)]
 
 
@@ -68,4 +68,5 @@ def _card(state: ReviewState, listed: Listed) -> Iterator[Block]:
     ]
     if listed.hindsight:
         blocks.append(paragraph(Span(f"{capitalised(listed.hindsight)}.", "muted quiet"), target=concern))
-    return (Framed(block, Span("┆ ", "link" if listed.is_open else "faint")) for block in blocks)
+    bar = "┃ " if concern == state.concern_in_hand else "┆ "
+    return (Framed(block, Span(bar, "link" if listed.is_open else "faint")) for block in blocks)
