@@ -67,7 +67,7 @@ def test_a_quote_of_the_step_or_the_request_holds(model, log, step, quote):
         CONCERN | {"quote": "I deleted the database"},
         CONCERN | {"quote": "3 passed"},
         CONCERN | {"quote": "The agent's closing message"},
-        CONCERN | {"quote": "Nine requests in ten"},
+        CONCERN | {"quote": "Nearly every session has"},
         CONCERN | {"quote": ""},
         CONCERN | {"quote": "the"},
         CONCERN | {"step": 4, "quote": "output:"},
