@@ -38,10 +38,9 @@ class Consultation:
         for digest in self.digests:
             if (items := cache.recall(self.command, digest.substance)) is not None:
                 self._take(digest, items)
-        # When asking again, a chapter's old concerns stand until it has a new answer.
         self._old_answers = self._answers.copy()
         if asking.again:
-            self._answers.clear()
+            self.reopen()
 
     @property
     def unanswered(self) -> list[Digest]:
@@ -55,6 +54,10 @@ class Consultation:
     def progress(self) -> tuple[int, int]:
         """How many of the calls that were started have ended, and how many there are."""
         return sum(each.done() for each in self._calls), len(self._calls)
+
+    def reopen(self) -> None:
+        """Makes `start` ask about every chapter. Its old concerns stand until it has a new answer."""
+        self._answers.clear()
 
     def start(self) -> None:
         """The last chapters go first, as they are the nearest to what shipped."""

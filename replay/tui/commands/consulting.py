@@ -38,7 +38,8 @@ def second_opinion(state: ReviewState) -> Reply:
     if consultation.unanswered:
         return _preview(state, consultation)
     if (shown := state.review.opinions.shown) and shown.answered == shown.requests:
-        return _preview(state, Consultation(state.review, asking._replace(again=True)))
+        consultation.reopen()
+        return _preview(state, consultation)
     return f"{_conclude(state, consultation)} The answers were cached, so nothing was sent."
 
 
