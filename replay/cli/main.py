@@ -55,13 +55,13 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return _EXIT_INTERRUPTED
     except (ReplayError, OSError) as error:
-        _complain(str(error), *getattr(error, "__notes__", ()))
+        complain(str(error), *getattr(error, "__notes__", ()))
         return EXIT_REFUSED if isinstance(error, Refused) else EXIT_UNUSABLE
     except Exception as error:  # Python's own exit code would read as a finding, and its message may quote the log
         from traceback import extract_tb
 
         frames = [f"{frame.filename}:{frame.lineno} in {frame.name}" for frame in extract_tb(error.__traceback__)]
-        _complain(f"This is a bug in replay. Please report it: {type(error).__name__}: {error}", *frames)
+        complain(f"This is a bug in replay. Please report it: {type(error).__name__}: {error}", *frames)
         return EXIT_UNUSABLE
     return code
 
@@ -88,7 +88,7 @@ def making_lasting_objects() -> Iterator[None]:
         gc.enable()
 
 
-def _complain(*lines: str) -> None:
+def complain(*lines: str) -> None:
     from replay.text.masking import Masker
     from replay.text.sanitising import one_line
 

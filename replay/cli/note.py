@@ -1,7 +1,9 @@
 """`replay note`: annotate and decide without the screen."""
 
 import argparse
+from collections.abc import Sequence
 from pathlib import PurePath
+from typing import TypeVar
 
 from replay.cli.options import add_review_subject, request_from
 from replay.parsers.errors import ReplayError
@@ -15,6 +17,8 @@ from replay.rules.finding import Finding
 from replay.session.steps import Step
 from replay.text.sanitising import one_line
 from replay.text.wording import count_of
+
+_Identified = TypeVar("_Identified", Finding, Concern)
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -150,25 +154,25 @@ def _step(review: Review, number: int) -> Step:
 
 
 def _finding(review: Review, start: str) -> Finding:
-    found = [finding for finding in review.audit.findings if start and finding.id.startswith(start)]
-    if len(found) != 1:
-        problem = f"{len(found)} findings have ids that start with" if found else "No finding has the id"
-        raise ReplayError(f"{problem} {start!r}. `replay audit --format text` shows the ids.")
-    return found[0]
+    return _only(review.audit.findings, start, "finding", "replay audit --format text")
 
 
 def _concern(review: Review, start: str) -> Concern:
-    raised = (concern for opinion in review.opinions.asked() for concern in opinion.concerns)
-    found = {
-        each.id: each for each in raised if each.id.startswith(start) and each.step_id in review.audit.timeline.by_id
-    }
-    if len(found) != 1:
-        problem = f"{len(found)} concerns have ids that start with" if found else "No concern has the id"
-        raise ReplayError(f"{problem} {start!r}. `replay audit --format text --second-opinion COMMAND` shows the ids.")
-    (concern,) = found.values()
+    raised = {each.id: each for opinion in review.opinions.asked() for each in opinion.concerns}
+    present = [each for each in raised.values() if each.step_id in review.audit.timeline.by_id]
+    concern = _only(present, start, "concern", "replay audit --format text --second-opinion COMMAND")
     if note := review.note_from(concern):
         raise ReplayError(f"That concern is note {note.id} already. Use --edit, --resolve or --delete.")
     return concern
+
+
+def _only(candidates: Sequence[_Identified], start: str, noun: str, listed_by: str) -> _Identified:
+    """Returns the one whose id starts so."""
+    found = [each for each in candidates if start and each.id.startswith(start)]
+    if len(found) != 1:
+        problem = f"{len(found)} {noun}s have ids that start with" if found else f"No {noun} has the id"
+        raise ReplayError(f"{problem} {start!r}. `{listed_by}` shows the ids.")
+    return found[0]
 
 
 def _note(review: Review, note_id: str, not_for_agents: str = "") -> Note:

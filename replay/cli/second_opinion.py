@@ -5,10 +5,10 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from replay.cli.main import complain
 from replay.parsers.errors import ReplayError
 from replay.review.review import Review
 from replay.text.masking import Masker
-from replay.text.sanitising import one_line
 from replay.text.wording import count_of
 
 if TYPE_CHECKING:
@@ -57,17 +57,18 @@ def consult(review: Review, asking: "Asking") -> None:
         _ask(consultation)
     opinion = review.opinions.shown = consultation.opinion()
     for problem in opinion.problems:
-        _say(f"replay: {problem}")
+        complain(problem)
     try:
         review.opinions.keep()
     except ReplayError as error:
-        _say(f"replay: {error}")
+        complain(str(error))
 
 
 def _ask(consultation: "Consultation") -> None:
     digests = consultation.unanswered
     size = sum(len(digest.prompt) for digest in digests)
-    _say(f"Asking `{consultation.command.text}` about {count_of(len(digests), 'request')} ({size:,} characters).")
+    command = Masker().mask(consultation.command.text)
+    print(f"Asking `{command}` about {count_of(len(digests), 'request')} ({size:,} characters).", file=sys.stderr)
     shown = 0
     try:
         consultation.start()
@@ -82,8 +83,4 @@ def _ask(consultation: "Consultation") -> None:
     finally:
         if consultation.is_running:
             consultation.cancel()
-            _say("Cancelled. The answers so far are kept.")
-
-
-def _say(text: str) -> None:
-    print(Masker().mask(one_line(text)), file=sys.stderr)
+            print("Cancelled. The answers so far are kept.", file=sys.stderr)

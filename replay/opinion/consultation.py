@@ -15,7 +15,7 @@ from replay.review.opinions import Opinion
 from replay.review.remarks import Concern, now
 from replay.review.review import Review
 from replay.text.sanitising import one_line
-from replay.text.wording import count_of, listing
+from replay.text.wording import count_of, numbers_named
 
 # With none answered, the rest would fail in the same way, and each time-out takes minutes.
 _MOST_FAILURES = 3
@@ -118,7 +118,7 @@ class Consultation:
         unasked = [each.chapter.number for each in self.unanswered if each.chapter.number not in self._failures]
         if unasked and not is_running:
             reason = "it was cancelled" if self._cancelled.is_set() else "the first calls all failed"
-            yield f"No second opinion on {_requests(unasked)}: {reason}."
+            yield _no_opinion_on(unasked, reason)
         if dropped:
             yield f"Dropped {count_of(dropped, 'concern')} that did not quote a step under review, or the request."
         for digest in cut_short:
@@ -132,10 +132,9 @@ class Consultation:
             alike[failure.cause][number] = failure
         for cause, failures in alike.items():
             detail = self._review.audit.masker.quote(next(iter(failures.values())).detail)
-            sentence = f"No second opinion on {_requests(list(failures))}: `{self.command.text}` {cause}."
+            sentence = _no_opinion_on(list(failures), f"`{self.command.text}` {cause}")
             yield one_line(f"{sentence} It said: {detail}" if detail else sentence)
 
 
-def _requests(numbers: list[int]) -> str:
-    listed = listing(list(map(str, numbers)), _NUMBERS_NAMED)
-    return f"requests {listed}" if len(numbers) > 1 else f"request {listed}"
+def _no_opinion_on(numbers: list[int], reason: str) -> str:
+    return f"No second opinion on {numbers_named('request', numbers, _NUMBERS_NAMED)}: {reason}."

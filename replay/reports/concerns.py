@@ -6,7 +6,7 @@ from replay.review.opinions import Opinion
 from replay.review.remarks import Concern, Note
 from replay.review.review import Review
 from replay.session.steps import Step
-from replay.text.wording import count_of, listing
+from replay.text.wording import count_of, numbers_named
 
 NOTICE_KIND = "second-opinion"
 CAVEAT = "Concerns are a model's opinion. They can be wrong, and they block nothing."
@@ -35,10 +35,7 @@ class Listed(NamedTuple):
 
     @property
     def hindsight(self) -> str:
-        if not self.later:
-            return ""
-        requests = "requests" if len(self.later) > 1 else "request"
-        return f"{requests} {listing(list(map(str, self.later)))} changed the same files later"
+        return f"{numbers_named('request', self.later)} changed the same files later" if self.later else ""
 
 
 def concerns_in(review: Review) -> list[Listed]:

@@ -12,7 +12,7 @@ from replay.review.review import Review
 from replay.rules.finding import Finding
 from replay.session.steps import Step
 from replay.text.masking import QUOTE_LENGTH
-from replay.text.wording import listing
+from replay.text.wording import numbers_named
 
 UNCOUNTED = {
     "suppressed": "suppressed by policy",
@@ -93,8 +93,8 @@ def remarks_of(quoter: Quoter, note: Note, place: str) -> list[Remark]:
     if note.concern:
         lead += f", from a concern that a model raised (`{note.concern.command}`)"
     said = [(lead if note.is_open else f"{lead}, resolved by {note.resolved_by}", note.text)]
-    if note.concern and note.concern.message not in note.text:
-        said.append(("The model said", note.concern.message))
+    if note.reworded_concern:
+        said.append(("The model said", note.reworded_concern))
     said += ((f"Reply ({reply.author})", reply.text) for reply in note.replies)
     return [Remark(quoter.line(lead), quoter.paragraphs(text)) for lead, text in said]
 
@@ -127,5 +127,4 @@ def why_uncounted(finding: Finding) -> str:
 
 
 def steps_named(steps: Sequence[Step]) -> str:
-    numbers = listing([str(step.number) for step in steps], _STEPS_NAMED)
-    return numbers and (f"steps {numbers}" if len(steps) > 1 else f"step {numbers}")
+    return numbers_named("step", [step.number for step in steps], _STEPS_NAMED)

@@ -59,6 +59,6 @@ def _note(quoter: Quoter, note: Note) -> str:
 
 def _thread(quoter: Quoter, note: Note) -> Iterator[str]:
     yield f"Reviewer{' (must be fixed)' if note.blocking else ''}: {quoter.paragraphs(note.text)}"
-    if note.concern and note.concern.message not in note.text:
-        yield f"Evidence (a model's concern): {quoter.paragraphs(note.concern.message)}"
+    if note.reworded_concern:
+        yield f"Evidence (a model's concern): {quoter.paragraphs(note.reworded_concern)}"
     yield from (f"Reply from {quoter.line(each.author)}: {quoter.paragraphs(each.text)}" for each in note.replies)

@@ -115,6 +115,11 @@ class Note(Struct, frozen=True):
         return self.blocking and self.is_open
 
     @property
+    def reworded_concern(self) -> str:
+        """The model's own words, if the note takes up a concern and does not hold them."""
+        return self.concern.message if self.concern and self.concern.message not in self.text else ""
+
+    @property
     def lines(self) -> range:
         return range(self.line, (self.end_line or self.line) + 1) if self.line else range(0)
 

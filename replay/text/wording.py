@@ -13,6 +13,13 @@ def listing(items: Sequence[str], most: int = 3) -> str:
     return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
 
 
+def numbers_named(noun: str, numbers: Sequence[int], most: int = 3) -> str:
+    """`step 4`, or `steps 4, 7 and 9`. Empty if there are none."""
+    if not numbers:
+        return ""
+    return f"{noun}{'s' if len(numbers) > 1 else ''} {listing(list(map(str, numbers)), most)}"
+
+
 def capitalised(text: str) -> str:
     """Unlike `str.capitalize`, it leaves the rest as it is."""
     return text[:1].upper() + text[1:]

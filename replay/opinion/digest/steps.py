@@ -85,7 +85,9 @@ def _action(audit: Audit, action: Action, hunks: ShippedHunks) -> Passage:
     if outcome := ", ".join(filter(None, outcomes)):
         heading += f" ({outcome})"
     changes = list(hunks.of(action))
-    excerpts = (*_input(action), *_output(action, is_check=bool(report.runs)), *changes)
+    is_private = credential_files.names_one(action)
+    output = _output(action, is_check=bool(report.runs), is_private=is_private)
+    excerpts = (*_input(action, is_private=is_private), *output, *changes)
     if report.runs or report.risks or changes or action.answer or action.status is Status.DENIED:
         need = Need.HIGH
     else:
@@ -107,8 +109,7 @@ def _outcome(action: Action) -> str:
     return "result not recorded" if action.status is Status.UNKNOWN else ""
 
 
-def _input(action: Action) -> Iterator[Excerpt]:
-    is_private = credential_files.names_one(action)
+def _input(action: Action, *, is_private: bool) -> Iterator[Excerpt]:
     if action.command:
         # The body of a here-document may be the file's content.
         yield Excerpt(without_heredoc(action.command) if is_private else action.command, _COMMAND)
@@ -116,14 +117,14 @@ def _input(action: Action) -> Iterator[Excerpt]:
         yield Excerpt("\n".join(f"{name}: {value}" for name, value in action.arguments.items()), _MESSAGE)
 
 
-def _output(action: Action, *, is_check: bool) -> Iterator[Excerpt]:
+def _output(action: Action, *, is_check: bool, is_private: bool) -> Iterator[Excerpt]:
     """What a read tool showed is not sent."""
     if action.answer:
         yield Excerpt(action.answer, _REQUEST, "the user answered")
     elif share := _share_of_output(action, is_check=is_check):
         # Tests are often given such a file, and do not print it.
         is_harmless = is_check and not any(map(is_credential_file, action.reads))
-        if credential_files.names_one(action) and not is_harmless:
+        if is_private and not is_harmless:
             yield Excerpt("[not shown: it may hold credentials]", share, "output")
         else:
             yield Excerpt(credential_files.without_their_lines(action.output.text), share, "output")

@@ -10,6 +10,7 @@ from replay.opinion.digest.digests import Digest, digests_of, printed, why_none
 from replay.parsers.errors import ReplayError
 from replay.policy.user_config import config_path, user_config
 from replay.reports.concerns import summary_of
+from replay.review.opinions import Opinion
 from replay.text.wording import count_of
 from replay.tui.commands.replies import Option, Reply, Sheet, menu
 from replay.tui.drawing.blocks import GAP, Block, fact, heading, paragraph
@@ -117,13 +118,14 @@ def _stop(state: ReviewState) -> Reply:
     return catch_up(state)
 
 
-def _show(state: ReviewState, consultation: Consultation) -> None:
-    state.review.opinions.shown = consultation.opinion()
+def _show(state: ReviewState, consultation: Consultation) -> Opinion:
+    opinion = state.review.opinions.shown = consultation.opinion()
     state.revise()
+    return opinion
 
 
 def _conclude(state: ReviewState, consultation: Consultation) -> str:
     state.consultation = None
-    _show(state, consultation)
+    opinion = _show(state, consultation)
     state.review.opinions.keep()
-    return f"Second opinion: {summary_of(consultation.opinion())}."
+    return f"Second opinion: {summary_of(opinion)}."

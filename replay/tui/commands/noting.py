@@ -9,7 +9,7 @@ from replay.rules.finding import Finding
 from replay.tui.commands import deciding
 from replay.tui.commands.replies import Ask, Option, Reply, menu
 from replay.tui.drawing.diffs import DiffLine
-from replay.tui.state.lines import lines_in_hand, notes_on_line
+from replay.tui.state.lines import lines_in_hand, notes_under_cursor
 from replay.tui.state.review_state import File, ReviewState
 
 
@@ -48,13 +48,13 @@ def block(state: ReviewState) -> Reply:
         state.revise()
         return "The note no longer blocks approval." if note.blocking else "The note now blocks approval."
 
-    notes = [] if state.reading.anchor else [note for note in _under_cursor(state) if note.is_open]
+    notes = [] if state.reading.anchor else [note for note in notes_under_cursor(state) if note.is_open]
     return _with_one(state, notes, "Which note?", toggle) if notes else add_note(state, blocking=True)
 
 
 def accept(state: ReviewState) -> Reply:
     """Resolves the note under the cursor, or else accepts the finding."""
-    notes = [note for note in _under_cursor(state) if note.is_open]
+    notes = [note for note in notes_under_cursor(state) if note.is_open]
     if not notes and not state.finding_in_hand and not state.pointed:
         notes = [note for note in _notes_here(state) if note.is_open]
     if not (notes or isinstance(state.pointed, Note)):
@@ -64,7 +64,7 @@ def accept(state: ReviewState) -> Reply:
 
 def undo(state: ReviewState) -> Reply:
     """Reopens the note under the cursor, or else takes the decision back."""
-    notes = [note for note in _under_cursor(state) if not note.is_open]
+    notes = [note for note in notes_under_cursor(state) if not note.is_open]
     reopen = partial(_resolve, state, resolved=False)
     return _with_one(state, notes, "Reopen which note?", reopen) if notes else deciding.undecide(state)
 
@@ -118,17 +118,10 @@ def _ask(state: ReviewState, title: str, save: Callable[[str], object], text: st
     return Ask(title + by, then, text, long=True)
 
 
-def _under_cursor(state: ReviewState) -> list[Note]:
-    if isinstance(state.pointed, DiffLine):
-        return notes_on_line(state, state.pointed)
-    note = state.review.note_from(state.pointed) if isinstance(state.pointed, Concern) else state.pointed
-    return [note] if isinstance(note, Note) else []
-
-
 def _notes_here(state: ReviewState) -> list[Note]:
     """Returns those under the cursor, or else those of what is selected."""
     review, subject = state.review, state.subject
-    if notes := _under_cursor(state):
+    if notes := notes_under_cursor(state):
         return notes
     if isinstance(subject, File):
         return review.notes_in(subject.path)

@@ -1,6 +1,6 @@
 """Notes are pinned to the final diff. This finds a line's place there, whichever diff shows it."""
 
-from replay.review.remarks import Note
+from replay.review.remarks import Concern, Note
 from replay.tui.drawing.diffs import DiffLine
 from replay.tui.state.review_state import ReviewState
 from replay.worktree.diff import Line, numbered
@@ -45,6 +45,14 @@ def notes_on_line(state: ReviewState, shown: DiffLine) -> list[Note]:
     if not notes or not (line := as_shipped(state, shown)):
         return []
     return [note for note in notes if _number(line) in note.lines and note.removed == (line.sign == "-")]
+
+
+def notes_under_cursor(state: ReviewState) -> list[Note]:
+    """A concern stands for the note that took it up."""
+    if isinstance(state.pointed, DiffLine):
+        return notes_on_line(state, state.pointed)
+    note = state.review.note_from(state.pointed) if isinstance(state.pointed, Concern) else state.pointed
+    return [note] if isinstance(note, Note) else []
 
 
 def notes_ending_on(state: ReviewState, shown: DiffLine) -> list[Note]:

@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 
 from replay.reports.brief.lines import More
-from replay.review.remarks import Concern, Note
 from replay.tui.drawing.diffs import DiffLine
 from replay.tui.drawing.spans import Row, Span, when, width_of
-from replay.tui.state.lines import notes_on_line
+from replay.tui.state.lines import notes_under_cursor
 from replay.tui.state.review_state import ReviewState, Scope, Stop, Tab
 from replay.tui.widgets.bar import Hint, hints
 
@@ -62,9 +61,7 @@ def _wanted(state: ReviewState) -> Iterator[_Offer]:
 
 
 def _on_what_is_in_hand(state: ReviewState) -> Iterator[_Offer]:
-    pointed = state.review.note_from(state.pointed) if isinstance(state.pointed, Concern) else state.pointed
-    notes = notes_on_line(state, pointed) if isinstance(pointed, DiffLine) else [pointed]
-    if any(isinstance(note, Note) and note.is_open for note in notes):
+    if any(note.is_open for note in notes_under_cursor(state)):
         yield from (("accept", "resolve"), ("reply", "reply"))
     elif concern := state.concern_in_hand:
         yield from (("accept", "take up"), ("blocking-note", "block"))

@@ -34,10 +34,9 @@ def note_rows(note: Note, mask: DisplayMask, width: int) -> list[Row]:
         tags.append([Span("blocking", "bad strong")])
     sign = words.NOTE if note.is_open else Span("✓", "good")
     rows = _said([sign, Span(" ")], joined([[Span(mask.line(note.author), "note")], *tags]), mask(note.text), width)
-    if note.concern and note.concern.message not in note.text:
-        rows += _said(
-            [Span("  "), words.CONCERN, Span(" ")], [Span("the model", "note")], mask(note.concern.message), width
-        )
+    if note.reworded_concern:
+        lead = [Span("  "), words.CONCERN, Span(" ")]
+        rows += _said(lead, [Span("the model", "note")], mask(note.reworded_concern), width)
     for reply in note.replies:
         rows += _said([Span("  ↳ ", "faint")], [Span(mask.line(reply.author), "note")], mask(reply.text), width)
     return rows if note.is_open else [under(row, "muted") for row in rows]
