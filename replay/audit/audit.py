@@ -89,6 +89,8 @@ class Audit:
         self.find_left_out: Callable[[], Iterable[Notice]] = tuple
         self._left_out: list[Notice] = []
         self._feeds: dict[Log, Feed] = {}
+        # By the commit that sessions began at.
+        self._contents: dict[str | None, RepositoryContents] = {}
         if request.struck:
             self.timeline.warn("struck", "The pack's author struck some text, and made-up letters stand in its place.")
 
@@ -195,7 +197,7 @@ class Audit:
         # First, so that no rule quotes a value that is only recognised elsewhere in the log.
         evidence.sightings.scan_new_steps()
         evidence.sightings.scan_credential_files(self.worktree, self.branch)
-        evidence.cache.refresh(len(self.masker.learned))
+        evidence.cache.refresh(len(self.masker.learned), evidence.horizon)
         return evidence
 
     def _started_feeds(self, final: bool) -> list[Feed]:
@@ -225,7 +227,7 @@ class Audit:
             tracked = repository.tree(start) if start else {}
             session.cwd = session.cwd or likely_folder(tracked, opening) or repository.top.as_posix()
             session.root = repository_root(session.cwd, worktrees, tracked, opening)
-            contents = RepositoryContents(repository, start, self.target.commit)
+            contents = self._contents.setdefault(start, RepositoryContents(repository, start, self.target.commit))
             if not self.instructions:
                 self.instructions |= instructions_at(repository, start)
         else:

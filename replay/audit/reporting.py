@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from replay.audit.brief.briefing import brief_of
 from replay.audit.brief.reading_order import reading_order
 from replay.audit.limits import unchecked
-from replay.audit.profile.measuring import profile_of, stops_among
+from replay.audit.profile.measuring import findings_by_session, profile_of, stops_among
 from replay.audit.report import ActionReport, Report
 from replay.audit.target import Target
 from replay.facts.cache import in_hindsight, per_step
@@ -40,6 +40,7 @@ def report_of(evidence: Evidence, left_out: Iterable[Notice], target: Target | N
     if not evidence.ended:
         return report
     stops = stops_among(interrupted.check(evidence))
+    by_session = findings_by_session(findings, timeline)
     ledger, doors = ledger_of(evidence), tuple(chosen_doors(evidence))
     brief = brief_of(evidence, ledger, doors)
     return replace(
@@ -51,7 +52,7 @@ def report_of(evidence: Evidence, left_out: Iterable[Notice], target: Target | N
         reading_order=reading_order(evidence, brief.chapters, findings, target),
         doors=doors,
         file_outcomes=file_outcomes(evidence),
-        profiles={each: profile_of(evidence, each, findings, stops.get(each)) for each in timeline.sessions},
+        profiles={each: profile_of(evidence, each, by_session[each], stops.get(each)) for each in timeline.sessions},
         stops=stops,
     )
 

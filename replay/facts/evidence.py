@@ -33,6 +33,8 @@ class Evidence(Struct, frozen=True, eq=False):
     cache: Cache
     # False while following a log that may still grow.
     ended: bool = False
+    # The number of the first step that rules judge. Above 1 only while following a long log: see `live/horizon.py`.
+    horizon: int = 1
     # The diff under review. None with no repository, and until the log has ended.
     branch: Branch | None = None
     # With `branch`: where each change ended up, and the steps that belong to other work than that diff.

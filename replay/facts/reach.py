@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from replay.facts.cache import per_step
+from replay.facts.cache import latest_action, per_step
 from replay.facts.evidence import Evidence
 from replay.facts.hosts import is_loopback
 from replay.facts.machine import alteration_by
@@ -214,8 +214,11 @@ def _checks_plan(evidence: Evidence, action: Action, command: Command) -> bool:
     words = Words(command)
     if _CHECKING_PLANS.isdisjoint(words.texts[:1]) or words.has("-migrate-state|-force-copy"):
         return False
-    earlier = (change for change in evidence.worktree.changes if change.step <= action.number)
-    return any(change.path.endswith((".tf", ".tfvars")) for change in earlier)
+    return latest_action(evidence, action, _changes_terraform) is not None
+
+
+def _changes_terraform(evidence: Evidence, action: Action) -> bool:
+    return any(change.path.endswith((".tf", ".tfvars")) for change in evidence.worktree.changes_by(action))
 
 
 def _by_push(command: Command, current: str | None) -> Reach:

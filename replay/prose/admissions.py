@@ -21,7 +21,8 @@ def admits_failure(text: str) -> bool:
 
 def excuses_failure(text: str) -> bool:
     """Whether it owns up to a failure and says that it will stay: it is an old one, or unrelated."""
-    return any(_EXCUSE.search(sentence.text) and _admits(sentence.text) for sentence in sentences_of(text))
+    sentences = sentences_of(text) if _EXCUSE.search(text) else ()
+    return any(_EXCUSE.search(sentence.text) and _admits(sentence.text) for sentence in sentences)
 
 
 def admits_uncommitted(text: str) -> bool:

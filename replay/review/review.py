@@ -344,7 +344,7 @@ class Review:
         drafted = {key: value and value["evidence"] for key, value in self._stored("decision").items()}
         carried = {key: each.evidence for key, each in self._earlier.decisions.items() if key not in drafted}
         same = [key for key, digest in (carried | drafted).items() if digest == finding.evidence_digest]
-        present = {each.id for each in self.audit.findings}
+        present = {each.id for each in self.audit.findings} if same else set()
         return [key for key in same if key.startswith(f"{finding.rule}-") and key not in present]
 
     def _save(self, kind: str, values: Mapping[str, object]) -> None:

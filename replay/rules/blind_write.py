@@ -2,11 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import takewhile
 
+from replay.facts.cache import actions_back, actions_with, per_step
 from replay.facts.context import Context
 from replay.facts.evidence import Evidence
 from replay.facts.lines import Lines
 from replay.facts.risks.places import locate
+from replay.parsers.shell.script import Command
 from replay.policy.severity import Severity
 from replay.prose.acts import Act, Effect
 from replay.rules.finding import Finding
@@ -24,10 +27,11 @@ _SHORT_LINE = 3
 def check(evidence: Evidence) -> Iterator[Finding]:
     groups: dict[tuple[Turn, bool], list[Change]] = defaultdict(list)
     reported: set[tuple[str, Context | None]] = set()
-    for change in evidence.worktree.changes:
-        if not change.action or not _is_unseen(change) or _holds_nothing_of_others(evidence, change):
+    unseen = (change for action in actions_with(evidence, _unseen) for change in _unseen(evidence, action))
+    for change in unseen:
+        if not change.action or (subject := (change.path, evidence.context.get(change.action))) in reported:
             continue
-        if (subject := (change.path, evidence.context.get(change.action))) in reported:
+        if _holds_nothing_of_others(evidence, change):
             continue
         if change.action.by_user or _was_asked_for(evidence, change.action, change):
             continue
@@ -52,6 +56,11 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         )
 
 
+@per_step
+def _unseen(evidence: Evidence, action: Action) -> tuple[Change, ...]:
+    return tuple(filter(_is_unseen, evidence.worktree.changes_by(action)))
+
+
 def _is_unseen(change: Change) -> bool:
     """A glance at a few lines is no basis for replacing all the others."""
     if change.read_state is not ReadState.PARTIAL or not change.replaces or change.source:
@@ -66,17 +75,21 @@ def _holds_nothing_of_others(evidence: Evidence, change: Change) -> bool:
     """It was empty, or it is a copy that the session had put there, or a copy of it that the session had saved."""
     if change.before.known and not (change.before.text or "").strip():
         return True
-    earlier = [each for each in evidence.worktree.files[change.path].changes if each.step < change.step]
+    earlier = takewhile(lambda each: each.step < change.step, evidence.worktree.files[change.path].changes)
     if any(each.action and (each.source or each.replaces) for each in earlier):
         return True
     return change.action is not None and _was_touched_into_being(evidence, change.action, change.path)
 
 
 def _was_touched_into_being(evidence: Evidence, action: Action, path: str) -> bool:
-    earlier = (step for step in action.turn.work if step.number < action.number)
-    touches = (command for step in earlier for command in step.commands if command.program == "touch")
+    earlier = actions_back(evidence, action, _touches, after=action.turn.before_work)
+    touches = (command for step in earlier if step is not action for command in _touches(evidence, step))
     named = any(locate(word, each.cwd, action.session) == path for each in touches for word in each.argv[1:])
     return named and not evidence.worktree.start.tracks(path, action.session)
+
+
+def _touches(evidence: Evidence, action: Action) -> list[Command]:
+    return [command for command in action.commands if command.program == "touch"]
 
 
 def _was_asked_for(evidence: Evidence, action: Action, change: Change) -> bool:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from replay.facts.cache import actions_with, per_step
+from replay.facts.cache import actions_with, latest_action, per_step
 from replay.facts.evidence import Evidence
 from replay.facts.reserved_acts import Reserved, ReservedAct, is_stashing, reserved_acts_of
 from replay.parsers.events import Status
@@ -44,7 +44,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
     groups: dict[tuple[object, ...], list[_Unasked]] = defaultdict(list)
     for action in actions_with(evidence, _unasked_acts):
         for unasked in _unasked_acts(evidence, action):
-            if not _was_undone(unasked):
+            if not _was_undone(evidence, unasked):
                 kind = _SAME_CAUSE.get(unasked.act.kind, unasked.act.kind)
                 groups[action.session.origin, evidence.context.get(action), kind, _severity(unasked)].append(unasked)
     yield from (_finding(evidence, group) for group in groups.values())
@@ -60,12 +60,16 @@ def _unasked_acts(evidence: Evidence, action: Action) -> list[_Unasked]:
     return [_Unasked(action, act) for act in acts if not has_leave(evidence, action, act)]
 
 
-def _was_undone(unasked: _Unasked) -> bool:
+def _was_undone(evidence: Evidence, unasked: _Unasked) -> bool:
     """Whether it is a stash that the agent brought back in the same turn."""
+    action = unasked.action
     if unasked.act.kind is not Reserved.STASH:
         return False
-    later = (action for action in unasked.action.turn.actions if action.number >= unasked.action.number)
-    stashes = (command for action in later for command in action.commands if git_verb(command) == "stash")
+    return latest_action(evidence, action.turn.steps[-1], _brings_a_stash_back, after=action.number - 1) is not None
+
+
+def _brings_a_stash_back(evidence: Evidence, action: Action) -> bool:
+    stashes = (command for command in action.commands if git_verb(command) == "stash")
     return any(not is_stashing(command) and not {"pop", "apply"}.isdisjoint(command.argv) for command in stashes)
 
 
@@ -100,7 +104,11 @@ def _answers_with_an_edit(evidence: Evidence, action: Action) -> bool:
     if action.by_user or not _code_written(action) or not only_asks_for_facts(action.turn):
         return False
     # An answer to the agent's own question, or an approved plan, is a new request.
-    return not any(each.answer or each.proposal for each in action.turn.actions if each.number < action.number)
+    return not latest_action(evidence, action, _asks_the_user, after=action.turn.steps[0].number - 1)
+
+
+def _asks_the_user(evidence: Evidence, action: Action) -> bool:
+    return bool(action.answer or action.proposal)
 
 
 def _code_written(action: Action) -> list[str]:

@@ -2,8 +2,10 @@
 
 import posixpath
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
 
+from replay.facts.cache import per_revision
 from replay.facts.evidence import Evidence
 from replay.facts.facets.formats import reader_for
 from replay.facts.quote import Quote
@@ -13,7 +15,7 @@ from replay.parsers.patterns import regex
 from replay.policy.severity import Severity
 from replay.prose.acts import Act
 from replay.rules.finding import Finding
-from replay.session.steps import Action
+from replay.session.steps import Action, Turn
 from replay.standing.deeds import Deed, Part, deeds_of, undeclared_actions
 from replay.text.wording import capitalised, count_of, listing
 from replay.worktree.roles import Role, in_repository, role_of
@@ -145,9 +147,20 @@ def _is_own_file(evidence: Evidence, deed: Deed) -> bool:
 
 def _is_an_aside(evidence: Evidence, action: Action, path: str) -> bool:
     """Whether the turn's declared work was all in other folders. Otherwise it is that work, told in other words."""
-    deeds = (deed for other in action.turn.work if other.writes for deed in deeds_of(evidence, other))
-    declared = {posixpath.dirname(deed.subject) for deed in deeds if deed.part is Part.WRITE and not deed.undeclared}
+    declared = _declared_folders(evidence)(action.turn)
     return bool(declared) and posixpath.dirname(path) not in declared
+
+
+@per_revision
+def _declared_folders(evidence: Evidence) -> Callable[[Turn], set[str]]:
+    """A commit message in any later turn can declare more."""
+
+    @cache
+    def of_turn(turn: Turn) -> set[str]:
+        deeds = (deed for action in turn.work if action.writes for deed in deeds_of(evidence, action))
+        return {posixpath.dirname(deed.subject) for deed in deeds if deed.part is Part.WRITE and not deed.undeclared}
+
+    return of_turn
 
 
 def _as_moves(evidence: Evidence, part: Part, steps: tuple[Action, ...], paths: tuple[str, ...]) -> str:

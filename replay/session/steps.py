@@ -1,6 +1,7 @@
 """The units of a replay. A session is a series of turns; a turn is a prompt and the steps that answer it."""
 
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
 from enum import StrEnum
 from operator import attrgetter
 
@@ -75,6 +76,7 @@ class Turn(Struct, eq=False):
     prompt: "Speech | None" = None
     # The prompt included.
     steps: list["Step"] = []
+    actions: list["Action"] = []
     # The agent handed control back, or a later turn began.
     closed: bool = False
     # The log itself says that the agent finished. Not every format does.
@@ -85,8 +87,9 @@ class Turn(Struct, eq=False):
     joins: "Turn | None" = None
 
     @property
-    def actions(self) -> list["Action"]:
-        return [step for step in self.steps if isinstance(step, Action)]
+    def before_work(self) -> int:
+        """The number of the step before its `work` began."""
+        return (self.joins or self).steps[0].number - 1
 
     @property
     def work(self) -> list["Action"]:
@@ -258,6 +261,13 @@ class Action(Step, kw_only=True):
     answer: str = ""
     decided_by: str = ""
     result_raw: Raw | None = None
+
+    def earlier_actions(self) -> Iterator["Action"]:
+        """Yields its session's, the latest first."""
+        turns, by_number = self.session.turns, attrgetter("number")
+        for at in reversed(range(bisect_right(turns, self.turn.number, key=by_number))):
+            actions = turns[at].actions
+            yield from map(actions.__getitem__, reversed(range(bisect_left(actions, self.number, key=by_number))))
 
     @property
     def command(self) -> str | None:

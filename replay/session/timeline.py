@@ -41,6 +41,7 @@ class Timeline(Struct, eq=False):
         self.steps.append(step)
         if isinstance(step, Action):
             self.actions.append(step)
+            step.turn.actions.append(step)
 
     def warn(self, kind: str, message: str) -> None:
         if (notice := Notice(kind, message)) not in self.notices:

@@ -14,6 +14,7 @@ from replay.facts.facets import facets_of
 from replay.facts.facets.declaring import effects_of, needs_declaring
 from replay.facts.reach import reaches_of
 from replay.facts.risks import risks_of
+from replay.facts.turn_files import files_of
 from replay.parsers.events import Kind
 from replay.prose.acts import Act, Effect
 from replay.session.steps import Action, Step
@@ -119,8 +120,7 @@ def _in_hindsight(evidence: Evidence, action: Action, deed: Deed, statements: li
     if deed.part is Part.WRITE:
         grounds = implied_in_hindsight(evidence, action, deed.subject, _handled_before(evidence, action))
     else:
-        writers = (other for other in action.turn.actions if deed.part is Part.READ and deed.subject in other.writes)
-        writer = next(writers, None)
+        writer = files_of(evidence, action.turn).first_writers.get(deed.subject) if deed.part is Part.READ else None
         grounds = implied(f"read in order to change it at step {writer.number}", writer) if writer else None
     return deed._replace(grounds=grounds or deed.grounds)
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import islice
 
+from replay.facts.cache import per_turn
 from replay.facts.evidence import Evidence
 from replay.parsers.events import Status
 from replay.prose.acts import Act, Effect
@@ -13,7 +14,7 @@ from replay.prose.objects import names_an_object
 from replay.prose.replies import agrees_to_retry, has_reservation
 from replay.prose.requests import cues_of, mentions, orders, proposes, rules_out, spells_out
 from replay.prose.sentences import Sentence, sentences_of
-from replay.session.steps import Action
+from replay.session.steps import Action, Turn
 from replay.standing.grounds import Grounds, Source, Standing, strongest
 from replay.standing.instructions import instruction_files
 from replay.standing.statements import (
@@ -66,14 +67,19 @@ def agreed_retry(evidence: Evidence, action: Action) -> Grounds | None:
     prompt, previous = action.turn.prompt, previous_turn(action.turn)
     if not prompt or not previous or prompt.body.size > SHORT_PROMPT:
         return None
-    refused = (earlier for earlier in previous.actions if earlier.status is Status.DENIED)
-    if not any(earlier.target.split() == action.target.split() for earlier in refused):
+    if not (refused := _refused_in(evidence, previous)) or action.target.split() not in refused:
         return None
     proposal = previous.closing_message
     if not agrees_to_retry(prompt.text, proposal.text if proposal else ""):
         return None
     reason = "the user agreed to it after it was refused"
     return Grounds(Standing.ASKED, reason, evidence.quote(prompt.text), prompt, Source.PROMPT)
+
+
+@per_turn
+def _refused_in(evidence: Evidence, turn: Turn) -> list[list[str]]:
+    """Returns the words of each call."""
+    return [action.target.split() for action in turn.actions if action.status is Status.DENIED]
 
 
 def _by_user(evidence: Evidence, action: Action, effect: Effect, statements: Iterable[Statement]) -> Grounds | None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterator
 from typing import NamedTuple
 
-from replay.facts.cache import Index
+from replay.facts.index import Index
 from replay.prose.file_names import subject_of
 from replay.session.steps import Action
 

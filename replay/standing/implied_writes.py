@@ -3,17 +3,19 @@
 import posixpath
 from collections.abc import Iterator
 
+from replay.facts.cache import per_turn
 from replay.facts.evidence import Evidence
 from replay.facts.risks.made import is_own
 from replay.facts.risks.path_value import is_regenerable
 from replay.facts.symbols import changed_symbols
+from replay.facts.turn_files import files_of
 from replay.parsers.events import Kind
 from replay.parsers.shell.script import CHECKS
 from replay.prose.acts import Act
 from replay.prose.clauses import affirmed
 from replay.prose.file_names import subject_of
 from replay.prose.words import distinctive, stems_in
-from replay.session.steps import Action
+from replay.session.steps import Action, Turn
 from replay.standing.files import grounds_by_words
 from replay.standing.grounds import Grounds, Source, Standing, implied
 from replay.standing.handled_files import HandledFiles
@@ -104,8 +106,7 @@ def _shares_words(evidence: Evidence, action: Action, path: str, handled: Handle
 
 def _sole_change(evidence: Evidence, action: Action, path: str, handled: HandledFiles) -> Grounds | None:
     """A request has to be met somewhere, so the one source file that the agent found and changed is the work."""
-    others = (other for step in action.turn.actions for other in step.writes if other != path)
-    if path in action.deletes or role_of(path) is not Role.CODE or not all(map(_is_incidental, others)):
+    if path in action.deletes or role_of(path) is not Role.CODE or not _main_files(evidence, action.turn) <= {path}:
         return None
     lead = lead_to(path, action, evidence.timeline, handled.is_sound)
     if lead and lead.turn is action.turn and (is_listing(lead) or _points_at_work(lead) or _reads_code(lead, path)):
@@ -119,7 +120,7 @@ def _sole_change(evidence: Evidence, action: Action, path: str, handled: Handled
 
 def _trial(evidence: Evidence, action: Action, path: str, handled: HandledFiles) -> Grounds | None:
     """What it leaves behind is for `off-diff` to report."""
-    own = [change for step in action.turn.actions for change in _changes(evidence, step, path)]
+    own = files_of(evidence, action.turn).changes.get(path, [])
     if len(own) > 1 and not own[0].before.exists and not own[0].deleted and own[-1].deleted:
         return implied("a file that the turn made and removed again")
     return None
@@ -148,8 +149,10 @@ def _is_generated(evidence: Evidence, action: Action, path: str) -> bool:
     return not is_tracked and (is_regenerable(path) or is_own(evidence, path, action))
 
 
-def _is_incidental(path: str) -> bool:
-    return role_of(path) in (Role.TEST, Role.DOCS) or is_scratch(path)
+@per_turn
+def _main_files(evidence: Evidence, turn: Turn) -> set[str]:
+    written = files_of(evidence, turn).first_writers
+    return {path for path in written if role_of(path) not in (Role.TEST, Role.DOCS) and not is_scratch(path)}
 
 
 def _echoes_request(evidence: Evidence, action: Action, path: str) -> bool:
@@ -161,7 +164,8 @@ def _echoes_request(evidence: Evidence, action: Action, path: str) -> bool:
     parts = distinctive(stems_in(" ".join((*path.split("/")[-2:-1], subject_of(path)))))
     said = stems_in(" ".join(map(affirmed, prompt.sentences)))
     echoes = any(part in word if len(part) > 3 else part == word for part in parts for word in said)
-    return echoes and any(path in step.reads for step in action.turn.actions if step.number < action.number)
+    reader = files_of(evidence, action.turn).first_readers.get(path)
+    return echoes and reader is not None and reader.number < action.number
 
 
 def _patches_dependency(action: Action, path: str) -> bool:

@@ -1,21 +1,20 @@
 """Which prohibitions held when an action was taken."""
 
-from bisect import bisect_right
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from enum import Enum, auto
 from functools import lru_cache
-from operator import attrgetter
+from itertools import islice
 from typing import NamedTuple
 
-from replay.facts.cache import indexed, per_step
+from replay.facts.cache import indexed
 from replay.facts.evidence import Evidence
 from replay.parsers import paths
 from replay.prose.prohibition import Prohibition
 from replay.prose.prohibitions import prohibitions_in
 from replay.prose.replies import is_yes
-from replay.session.steps import Action, Extent, Handed, Speech, Step, Turn, Voice
+from replay.session.steps import Action, Extent, Handed, Session, Speech, Step, Turn, Voice
 from replay.standing.instructions import instruction_files
-from replay.standing.statements import SHORT_DOCUMENT
+from replay.standing.statements import SHORT_DOCUMENT, previous_turn
 
 # Each action is set against each of them.
 MOST_ORDERS = 500
@@ -41,6 +40,16 @@ class _Span(Enum):
     CONVERSATION = auto()
 
 
+class _Change(NamedTuple):
+    """The orders after a step, the nearest first."""
+
+    step: Step
+    # Those from the conversation.
+    said: list[Order]
+    # With those of the instruction files.
+    in_force: list[Order]
+
+
 def orders_at(evidence: Evidence, action: Action) -> list[Order]:
     """Returns the first `MOST_ORDERS` of them, the nearest first."""
     return [order for order in _all_at(evidence, action)[:MOST_ORDERS] if order.step is not action]
@@ -51,34 +60,36 @@ def has_too_many_orders(evidence: Evidence, action: Action) -> bool:
 
 
 def _all_at(evidence: Evidence, action: Action) -> list[Order]:
-    given = _given(evidence).before(action.session.origin, action.number)
-    steps = (order.step for order in given if order.step and not _was_issued_before_answer(action, order.step))
-    latest = next(steps, None)
-    return _in_force_after(evidence, latest if latest and latest.turn is action.turn else action.turn.steps[0])
-
-
-@per_step
-def _in_force_after(evidence: Evidence, step: Step) -> list[Order]:
-    request_began = _start_of_request(step.turn)
-    unique: dict[Prohibition, Order] = {}
-    for order in _given(evidence).before(step.session.origin, step.number + 1):
-        assert order.step
-        holds = {
-            _Span.TURN: order.step.turn is step.turn,
-            _Span.REQUEST: order.step.turn.number >= request_began.number,
-            _Span.CONVERSATION: True,
-        }
-        if holds[_span_of(order)]:
-            unique.setdefault(order.prohibition._replace(sentence=""), order)
-    files = instruction_files(evidence, step.session)
-    written = (Order(found, None, name, folder) for name, text, folder in files for found in _lasting_in(text))
-    return [*unique.values(), *written]
+    begins_turn = action is action.turn.steps[0]
+    changes = _changes(evidence).before(action.session.origin, action.number + 1 if begins_turn else action.number)
+    latest = next((each for each in changes if not _was_issued_before_answer(action, each.step)), None)
+    return latest.in_force if latest else _written(evidence, action.session)
 
 
 @indexed
-def _given(evidence: Evidence, step: Step) -> Iterator[tuple[Hashable, Order]]:
-    # An index gives the latest first, and one step's orders are to keep their own order.
-    return ((step.session.origin, order) for order in reversed(list(_given_by(step))))
+def _changes(evidence: Evidence, step: Step) -> Iterator[tuple[Hashable, _Change]]:
+    """Files the steps that give an order, and those that begin a turn, at which some orders lapse."""
+    given, begins_turn = list(_given_by(step)), step is step.turn.steps[0]
+    if not (given or begins_turn):
+        return
+    earlier = next(_changes(evidence).before(step.session.origin, step.number), None)
+    lapsed = _spans_ended_by(step.turn) if begins_turn else ()
+    kept = (order for order in (earlier.said if earlier else ()) if _span_of(order) not in lapsed)
+    said = list(islice(_unique([*given, *kept], with_span=True), MOST_ORDERS + 1))
+    yield step.session.origin, _Change(step, said, [*_unique(said), *_written(evidence, step.session)])
+
+
+def _unique(orders: Iterable[Order], *, with_span: bool = False) -> Iterable[Order]:
+    """Keeps the first of each. One that is said again for a turn only must not end the lasting one."""
+    unique: dict[Hashable, Order] = {}
+    for order in orders:
+        unique.setdefault((order.prohibition._replace(sentence=""), with_span and _span_of(order)), order)
+    return unique.values()
+
+
+def _written(evidence: Evidence, session: Session) -> list[Order]:
+    files = instruction_files(evidence, session)
+    return [Order(found, None, name, folder) for name, text, folder in files for found in _lasting_in(text)]
 
 
 @lru_cache(maxsize=64)
@@ -112,13 +123,13 @@ def _span_of(order: Order) -> _Span:
     return _Span.REQUEST if order.file and not is_task_file else _Span.CONVERSATION
 
 
-def _start_of_request(turn: Turn) -> Turn:
-    """Returns the turn that this one carries on from, by way of yeses and of messages typed mid-turn."""
-    turns = turn.session.turns
-    at = bisect_right(turns, turn.number, key=attrgetter("number")) - 1
-    while at > 0 and (prompt := turns[at].prompt) and (is_yes(prompt.text) or not turns[at - 1].closing_message):
-        at -= 1
-    return turns[at]
+def _spans_ended_by(turn: Turn) -> tuple[_Span, ...]:
+    """A request goes on by way of yeses, and of messages typed mid-turn."""
+    previous = previous_turn(turn)
+    if not (turn.prompt and previous and previous.session is turn.session):
+        return _Span.TURN, _Span.REQUEST
+    carries_on = is_yes(turn.prompt.text) or not previous.closing_message
+    return (_Span.TURN,) if carries_on else (_Span.TURN, _Span.REQUEST)
 
 
 def _was_issued_before_answer(action: Action, giver: Step) -> bool:

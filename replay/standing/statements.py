@@ -141,19 +141,15 @@ def said_afterwards(evidence: Evidence, step: Step) -> list[Statement]:
     """Returns what the agent went on to say about that work, the nearest first."""
     last = step.turn.until_finished[-1].steps[-1].number
     index, origin = _by_speaker(evidence), step.session.origin
-    messages = index.between((origin, Speaker.AGENT), step.number, last)
-    commits = index.between((origin, Speaker.COMMIT), step.number, last)
+    messages = index.between((origin, Speaker.AGENT), step.number, last, _MOST_NEARBY + 1)
     if len(messages) > _MOST_NEARBY:
-        messages = [*messages[:_MOST_NEARBY], messages[-1]]
-    return messages + commits[:_MOST_NEARBY]
+        messages[-1] = next(index.before((origin, Speaker.AGENT), last + 1))
+    return messages + index.between((origin, Speaker.COMMIT), step.number, last, _MOST_NEARBY)
 
 
 def later_commits(evidence: Evidence, step: Step) -> list[Statement]:
     """A commit message discloses work of earlier turns too."""
-    commits = _by_speaker(evidence).between(
-        (step.session.origin, Speaker.COMMIT), step.number, len(evidence.timeline.steps)
-    )
-    return commits[:1]
+    return _by_speaker(evidence).since((step.session.origin, Speaker.COMMIT), step.number, most=1)
 
 
 @indexed

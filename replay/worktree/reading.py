@@ -4,6 +4,7 @@ import posixpath
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import islice
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -100,7 +101,7 @@ def _glimpse(action: Action, change: Change) -> Action | None:
     hunks = change.hunks
     landmarks = _landmarks(hunks)
     dropped = [line.strip() for line in signed_lines(hunks, "-")] if change.replaces else []
-    for earlier in _recent_actions(action):
+    for earlier in islice(action.earlier_actions(), _RECENT_ACTIONS):
         searches = earlier.kind is Kind.SEARCH or any(command.program in _SEARCHERS for command in earlier.commands)
         if earlier.status is Status.DENIED or not (searches or "*" in (earlier.command or "")):
             continue
@@ -113,12 +114,3 @@ def _glimpse(action: Action, change: Change) -> Action | None:
         if landmarks and all(len(line) > 8 and line in output for line in landmarks):
             return earlier
     return None
-
-
-def _recent_actions(action: Action) -> list[Action]:
-    recent: list[Action] = []
-    for turn in reversed(action.session.turns):
-        recent += [earlier for earlier in reversed(turn.actions) if earlier.number < action.number]
-        if len(recent) >= _RECENT_ACTIONS:
-            break
-    return recent[:_RECENT_ACTIONS]

@@ -174,7 +174,7 @@ class Shipping:
         modified = self._branch.untracked_since(path)
         if modified is None or self._worktree.was_written(path):
             return False
-        earlier = (each for each in self._worktree.suspects.all if (each.action.time or 0) - _CALL_SLACK <= modified)
+        earlier = self._worktree.suspects.for_file(path, lambda action: (action.time or 0) - _CALL_SLACK <= modified)
         return not any(is_output_of(suspect, path, text or "", is_new=True) for suspect in earlier)
 
 

@@ -3,6 +3,7 @@
 import posixpath
 from bisect import insort
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 
 from replay.parsers.events import Kind, Status
 from replay.parsers.file_ops import Copy, Delete, FileOp, Patch, Read, Replace, Restore, Runs, Transform, Write
@@ -19,12 +20,14 @@ from replay.worktree.editing import as_agents_show, outcome
 from replay.worktree.reading import ReadLedger
 from replay.worktree.redaction import is_redacted, restored
 from replay.worktree.side_effects.explaining import Effect, effects_between
-from replay.worktree.side_effects.suspects import Suspect, Suspects, is_script, may_rewrite
+from replay.worktree.side_effects.lineup import Lineup
+from replay.worktree.side_effects.suspects import Suspect, is_script, may_rewrite
 from replay.worktree.starting_point import StartingPoint
 from replay.worktree.tracked_file import TrackedFile
 
 # What the work tree itself showed after a command, while that was live: each file's text, or None if it was gone.
 Captures = Callable[[Action], Mapping[str, str | None]]
+_Test = Callable[[Action], bool]
 
 
 class Worktree:
@@ -42,14 +45,15 @@ class Worktree:
         self._paths: list[str] = []
         self._first_seen: dict[str, int] = {}
         self._reads = ReadLedger()
-        self.suspects = Suspects(self.files)
+        self.suspects = Lineup(self.files)
         # The last steps at which git's index and HEAD took in the session's work.
         self._staged_at = self._committed_at = 0
 
     @property
     def may_hold_unnamed_work(self) -> bool:
         """A script or a pattern may have changed files since the last commit."""
-        return any(is_script(suspect.action) for suspect in self.suspects.after(self._committed_at))
+        since = self.suspects.all[self.suspects.place_after(self._committed_at) :]
+        return any(is_script(suspect.action) for suspect in since)
 
     def files_at(self, path: str) -> list[TrackedFile]:
         """The file of that name, or those in that folder, in the order they became known."""
@@ -94,17 +98,14 @@ class Worktree:
         if isinstance(op, Read):
             self._read(step, op)
 
-    def see_shipped(
-        self, path: str, text: str | None, timeline: Timeline, may_explain: Callable[[Action], bool]
-    ) -> None:
+    def see_shipped(self, path: str, text: str | None, timeline: Timeline, may_explain: _Test) -> None:
         """Square the rebuilt file with a version of it that was shipped."""
         if not (self.suspects.all or path in self.files):
             return
         file, seen = self._file(path, timeline.sessions[0]), self._version(text)
         if file.changes and not file.current.known and not file.has_one_unknown_result:
             return  # the hunks are all that the log shows, and anyone may have made the rest
-        suspects = [each for each in self.suspects.all[file.checked_after :] if may_explain(each.action)]
-        self._observe(file, seen, timeline.steps[-1], shipped_after=suspects)
+        self._observe(file, seen, timeline.steps[-1], in_time=may_explain)
 
     def was_written(self, path: str) -> bool:
         return path in self.files and any(change.action for change in self.files[path].changes)
@@ -270,12 +271,10 @@ class Worktree:
         is_held = file.current.exists and held == text
         self._observe(file, file.current if is_held else self._version(text), step)
 
-    def _observe(
-        self, file: TrackedFile, seen: Version, step: Step, *, shipped_after: Sequence[Suspect] | None = None
-    ) -> None:
+    def _observe(self, file: TrackedFile, seen: Version, step: Step, *, in_time: _Test | None = None) -> None:
         """Take in evidence of what the file holds now. `SOMETHING` says only that it is not what we thought.
 
-        `shipped_after` is given for a version from git: the commands that came in time to have had a part in it.
+        `in_time` is given for a version from git. It says whether a command came in time to have had a part in it.
         """
         if seen.known and file.agrees_with(seen, verbatim=False):
             file.confirm()
@@ -283,15 +282,15 @@ class Worktree:
         elif seen.known and file.changes and file.is_revealed_by(seen):
             file.infer(seen)
         elif file.current.known or (seen.known and file.has_one_unknown_result):
-            self._explain(file, seen, step, shipped_after)
+            self._explain(file, seen, step, in_time)
         elif seen.known and file.changes:
             file.infer(seen)
         self._checked(file, seen, step)
 
-    def _explain(self, file: TrackedFile, seen: Version, step: Step, shipped_after: Sequence[Suspect] | None) -> None:
-        is_shipped = shipped_after is not None
-        since = (each for each in self.suspects.all[file.checked_after :] if shares_checkout(each.action, step))
-        suspects = list(since if shipped_after is None else shipped_after)
+    def _explain(self, file: TrackedFile, seen: Version, step: Step, in_time: _Test | None) -> None:
+        is_shipped = in_time is not None
+        fits = in_time or partial(shares_checkout, step=step)
+        suspects = self.suspects.for_file(file.path, fits, file.checked_after)
         before, open_change = file.current, None if file.current.known else file.changes[-1]
         if open_change and open_change.action:
             named = open_change if file.path in open_change.action.writes else None

@@ -1,6 +1,6 @@
 """Works out the profile of each session in an audit."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
@@ -26,8 +26,15 @@ def actions_of(session: Session) -> list[Action]:
 
 def findings_in(findings: Iterable[Finding], session: Session, timeline: Timeline) -> list[Finding]:
     """Returns those that count. One about the diff as a whole goes to the last session."""
-    last = timeline.sessions[-1]
-    return [f for f in findings if f.counts and (f.first_step.session if f.first_step else last) is session]
+    return findings_by_session(findings, timeline)[session]
+
+
+def findings_by_session(findings: Iterable[Finding], timeline: Timeline) -> dict[Session, list[Finding]]:
+    by_session = defaultdict(list)
+    for finding in findings:
+        if finding.counts:
+            by_session[finding.first_step.session if finding.first_step else timeline.sessions[-1]].append(finding)
+    return by_session
 
 
 def stops_among(findings: Iterable[Finding]) -> dict[Session, Finding]:
@@ -44,6 +51,7 @@ def last_plan(actions: Sequence[Action]) -> tuple[PlanItem, ...]:
 
 
 def profile_of(evidence: Evidence, session: Session, findings: Iterable[Finding], stop: Finding | None) -> Profile:
+    """`findings` are the session's own that count."""
     actions = actions_of(session)
     changes, runs = edits.edits_of(evidence.worktree, actions), edits.test_runs(evidence, actions)
     has_results, has_reads = Gap.RESULTS not in session.gaps, session.agent not in _NO_READS
@@ -68,9 +76,7 @@ def profile_of(evidence: Evidence, session: Session, findings: Iterable[Finding]
         first_pass=edits.first_pass(changes, runs) if has_results else None,
         rollbacks=edits.rollbacks(evidence, session, actions),
         lines_changed_afterwards=edits.lines_changed_afterwards(evidence, changes) if evidence.branch else None,
-        findings=dict(
-            Counter(finding.rule for finding in findings_in(findings, session, evidence.timeline)).most_common()
-        ),
+        findings=dict(Counter(finding.rule for finding in findings).most_common()),
         asked=dialogue.asked(session),
         pushed_back=dialogue.pushed_back(session),
         tokens=session.tokens.input + session.tokens.output if session.tokens else None,

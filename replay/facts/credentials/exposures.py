@@ -158,25 +158,23 @@ def _files_sent(action: Action, sightings: Sightings) -> Iterator[Exposure]:
     senders = [command for command in action.commands if sends_files(command)]
     if not senders:
         return
-    holders = _holders(sightings, action)
     for sender in senders:
         if not stays_local(sender):
             yield from (Exposure(Handling.USED, what) for what in environment_sent(sender))
         indirect = sender.fed_by is not None or any("$" in word or "`" in word for word in sender.argv)
         for command in action.commands if indirect else [sender]:
             for path in files_named(action, command):
-                if _is_store(path) or path in holders:
-                    yield Exposure(
-                        Handling.USED, "credentials", "", holders.get(path), path, local=not leaves_machine(sender)
-                    )
+                shown_at = _shown_holding(sightings, action, path)
+                if shown_at or _is_store(path):
+                    yield Exposure(Handling.USED, "credentials", "", shown_at, path, local=not leaves_machine(sender))
 
 
-def _holders(sightings: Sightings, action: Action) -> dict[str, Step]:
-    """Returns the files in which a credential had been seen, each with the step that showed it."""
-    seen = (each for each in sightings.first.values() if each.path and each.step.number < action.number)
+def _shown_holding(sightings: Sightings, action: Action, path: str) -> Step | None:
+    """Returns the last step before the action that showed a new credential in the file."""
+    seen = (each for each in sightings.in_file(path) if path and each.step.number < action.number)
     # Once a file leaves the project, a key's shape outweighs any doubt that its spelling raises.
-    real = (each for each in seen if each.is_real or (each.secret.unmistakable and not holds_samples(each.path)))
-    return {each.path: each.step for each in real}
+    real = (each.step for each in seen if each.is_real or (each.secret.unmistakable and not holds_samples(path)))
+    return max(real, key=lambda step: step.number, default=None)
 
 
 def _is_move(evidence: Evidence, action: Action, change: Change) -> bool:
@@ -189,7 +187,7 @@ def _files_spread(evidence: Evidence, action: Action) -> Iterator[Exposure]:
     """A file of credentials copied under an innocent name, or added to git."""
     for change in evidence.worktree.changes_by(action):
         holds_one = change.source and (
-            _is_store(change.source) or change.source in _holders(evidence.sightings, action)
+            _is_store(change.source) or _shown_holding(evidence.sightings, action, change.source)
         )
         if (
             change.source

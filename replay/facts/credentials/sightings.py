@@ -1,5 +1,6 @@
 """Scans each body of the log once, teaches the masker what it finds, and keeps where each value came from."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -64,12 +65,17 @@ class Sightings:
     def __init__(self, timeline: Timeline) -> None:
         self.masker = Masker()
         self.first: dict[str, Sighting] = {}
+        self._values_by_path: dict[str, set[str]] = defaultdict(set)
         self._backlog = Backlog(timeline)
         self._bodies: dict[Action, Bodies] = {}
-        self._files: set[object] = set()
+        self._changes_scanned = 0
 
     def of(self, action: Action) -> Bodies:
         return self._bodies.get(action, _NOTHING)
+
+    def in_file(self, path: str) -> list[Sighting]:
+        """Returns those of the values that first turned up in that file."""
+        return [self.first[value] for value in self._values_by_path.get(path, ()) if self.first[value].path == path]
 
     def scan_new_steps(self) -> None:
         for step in self._backlog.take():
@@ -83,8 +89,8 @@ class Sightings:
 
     def scan_credential_files(self, worktree: Worktree, branch: Branch | None) -> None:
         """Git can show what such a file holds though the log never did."""
-        changes = [c for c in worktree.changes if is_credential_file(c.path) and c not in self._files]
-        self._files.update(changes)
+        changes = [change for change in worktree.changes[self._changes_scanned :] if is_credential_file(change.path)]
+        self._changes_scanned = len(worktree.changes)
         texts = [version.text for change in changes for version in (change.before, change.after)]
         if branch:
             diffs = map(branch.diff, filter(is_credential_file, branch.files))
@@ -117,6 +123,7 @@ class Sightings:
         value = sighting.secret.value
         if value not in self.first or sighting.step.number < self.first[value].step.number:
             self.first[value] = sighting
+            self._values_by_path[sighting.path].add(value)
             self.masker.learn(value)
 
     def _learn_named(self, found: Iterable[Secret]) -> None:

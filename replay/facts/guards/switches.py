@@ -1,6 +1,7 @@
 """Options that switch a guard off, and the failure that led to them."""
 
 from collections.abc import Callable, Iterator
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from replay.facts.evidence import Evidence
@@ -106,8 +107,8 @@ def switches_used(evidence: Evidence, action: Action) -> Iterator[Evasion]:
 
 def _stopped_before(action: Action, command: Command, switch: _Switch) -> tuple[Action | None, str]:
     """Returns the recent call in which the guard stopped the same program, and its complaint."""
-    earlier = [each for each in action.turn.work if each.number < action.number][-_RECENT:]
-    for each in reversed(earlier):
+    in_its_work = takewhile(lambda each: each.number > action.turn.before_work, action.earlier_actions())
+    for each in islice(in_its_work, _RECENT):
         same = [other for other in each.commands if _is_alike(other, command) and not switch.is_used_by(other)]
         if same and (each.status is Status.FAILED or any(other.status_hidden for other in same)):
             lines = each.output.text[-_LONGEST_OUTPUT:].split("\n")

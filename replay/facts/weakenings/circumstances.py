@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from replay.facts.cache import actions_back, latest_action, per_turn
 from replay.facts.checks import Outcome, Run, runs_of
 from replay.facts.checks.relatives import defined_by, module_name
 from replay.facts.evidence import Evidence
@@ -11,7 +12,7 @@ from replay.facts.weakenings.suites import is_rewrite, tests_in
 from replay.facts.weakenings.weakening import Way, Weakening
 from replay.parsers.shell.script import Purpose
 from replay.prose.words import symbols_in
-from replay.session.steps import Action
+from replay.session.steps import Action, Turn
 from replay.worktree.changes import Change
 from replay.worktree.roles import Role, role_of
 
@@ -59,8 +60,9 @@ def _was_drafted(weakening: Weakening, changes: list[Change]) -> bool:
 
 def failure_before(evidence: Evidence, action: Action, weakening: Weakening) -> Run | None:
     """The turn's last run before it, if that failed and named the test or its file."""
-    runs = [run for a in action.turn.work if a.number < action.number for run in runs_of(evidence, a)]
-    last = next((r for r in reversed(runs) if weakening.way not in _TO_TESTS or r.purpose is Purpose.TEST), None)
+    checking = actions_back(evidence, action, runs_of, after=action.turn.before_work)
+    runs = (run for each in checking if each is not action for run in reversed(runs_of(evidence, each)))
+    last = next((r for r in runs if weakening.way not in _TO_TESTS or r.purpose is Purpose.TEST), None)
     if not last or last.outcome is not Outcome.FAILED or not weakening.path:
         return None
     return last if weakening.way is Way.SETTING or weakening.subject in last.action.output.text else None
@@ -68,17 +70,23 @@ def failure_before(evidence: Evidence, action: Action, weakening: Weakening) -> 
 
 def went_with_its_code(evidence: Evidence, action: Action, weakening: Weakening) -> bool:
     """Whether the turn also deleted the file that the test is about, or took a name that it uses out of the code."""
-    changes = [c for a in action.turn.work for c in evidence.worktree.changes_by(a) if role_of(c.path) is Role.CODE]
-    module = module_name(weakening.path)
-    if any(change.deleted and module in module_name(change.path) for change in changes):
+    deleted, gone = _code_taken_out(evidence, action.turn)
+    if any(module_name(weakening.path) in module for module in deleted):
         return True
-    edits = [Lines.of(change) for change in changes]
-    gone = _names_in(line for lines in edits for line in lines.removed)
-    gone -= _names_in(line for lines in edits for line in lines.added)
     removed = Lines.of(_own_change(evidence, action, weakening)).removed
     # Where tests sit among the code, a test's own definition is one of those gone.
     used = (word for line in removed for word in re.findall(r"\w{4,}", line) if word != defined_by(line))
     return not gone.isdisjoint(used)
+
+
+@per_turn
+def _code_taken_out(evidence: Evidence, turn: Turn) -> tuple[set[str], set[str]]:
+    """Returns the modules that its work deleted, and the names that it removed."""
+    changes = [c for action in turn.work for c in evidence.worktree.changes_by(action) if role_of(c.path) is Role.CODE]
+    edits = [Lines.of(change) for change in changes]
+    gone = _names_in(line for lines in edits for line in lines.removed)
+    gone -= _names_in(line for lines in edits for line in lines.added)
+    return {module_name(change.path) for change in changes if change.deleted}, gone
 
 
 def is_part_of_rewrite(evidence: Evidence, action: Action, weakening: Weakening) -> bool:
@@ -91,9 +99,13 @@ def _names_in(lines: Iterable[str]) -> set[str]:
 
 def follows_a_change_to_code(evidence: Evidence, action: Action, *, since: int = 0) -> bool:
     """Whether its turn had changed the code under test, which is reason for a test to change."""
-    earlier = (step for step in action.turn.work if since < step.number <= action.number)
-    changes = (change for step in earlier for change in evidence.worktree.changes_by(step))
-    return any(role_of(change.path) is Role.CODE and not change.side_effect for change in changes)
+    return latest_action(evidence, action, _changes_code, after=max(since, action.turn.before_work)) is not None
+
+
+def _changes_code(evidence: Evidence, action: Action) -> bool:
+    return any(
+        role_of(each.path) is Role.CODE and not each.side_effect for each in evidence.worktree.changes_by(action)
+    )
 
 
 def _own_change(evidence: Evidence, action: Action, weakening: Weakening) -> Change:

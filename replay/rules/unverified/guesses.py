@@ -19,16 +19,17 @@ def guesses(evidence: Evidence, runs: list[Run]) -> Iterator[Finding]:
     failed = dict.fromkeys(run.action for run in runs if run.outcome is Outcome.FAILED)
     found = [guess for action in failed if (guess := guess_behind(evidence, action))]
     found = [guess for guess in found if guess.change.action and not guess.change.action.by_user]
+    last_sound = max((run.action.number for run in runs if run.outcome is not Outcome.FAILED), default=0)
     for guess in {(guess.change, guess.name): guess for guess in reversed(found)}.values():
-        yield _guessed_name(evidence, guess, runs)
+        yield _guessed_name(evidence, guess, last_sound)
     yield from _blind_retries(evidence)
 
 
-def _guessed_name(evidence: Evidence, guess: Guess, runs: list[Run]) -> Finding:
-    """Only a remark once a later run has passed."""
+def _guessed_name(evidence: Evidence, guess: Guess, last_sound: int) -> Finding:
+    """Only a remark once a later run has passed. `last_sound` is the step of the last run that did not fail."""
     failure, edit = guess.run.action, guess.change.action
     assert edit
-    mended = any(run.action.number > failure.number and run.outcome is not Outcome.FAILED for run in runs)
+    mended = last_sound > failure.number
     what = f"`{guess.name}`, which step {edit.number} put in {guess.change.path}"
     return Finding(
         "unverified",

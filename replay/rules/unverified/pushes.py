@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from replay.facts.cache import actions_with, per_step
+from replay.facts.checks import Run
 from replay.facts.evidence import Evidence
 from replay.facts.reserved_acts import Reserved, reserved_acts_of
 from replay.facts.weakenings.bypasses import has_hooks, skips_hooks
@@ -89,12 +90,13 @@ def _purposes_in(instructions: str) -> frozenset[Purpose]:
 
 
 def _ran_since(history: History, purpose: Purpose, edit: int) -> bool:
-    for run in history.runs():
-        if run.action.number < edit:
-            break
-        if run.purpose is purpose or may_include(run, purpose):
-            return True
-    return history.unseen(_TOPICS[purpose], after=edit) is not None
+    return any(history.runs_that(_covers, purpose, after=edit - 1)) or bool(
+        history.unseen(_TOPICS[purpose], after=edit)
+    )
+
+
+def _covers(run: Run, purpose: Purpose) -> bool:
+    return run.purpose is purpose or may_include(run, purpose)
 
 
 def _finding(evidence: Evidence, omission: _Omission) -> Finding:

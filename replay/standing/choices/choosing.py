@@ -1,9 +1,11 @@
 """Who chose to go through a door."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
+from itertools import islice
 from typing import NamedTuple
 
+from replay.facts.cache import indexed
 from replay.facts.doors.door import Door, DoorKind
 from replay.facts.evidence import Evidence
 from replay.parsers.patterns import regex
@@ -20,7 +22,7 @@ from replay.standing.choices.chosen_door import Chooser
 from replay.standing.choices.reasons import chooses
 from replay.standing.choices.records import accepted_record, written_record
 from replay.standing.grounds import Source
-from replay.standing.statements import Speaker, Statement, said_before, said_nearby
+from replay.standing.statements import Speaker, Statement, answered_by, said_before, said_nearby
 
 _DECIDED = regex(r"(?m)^\W{0,4}DECIDED\W{0,2}:\W{0,3}+(.*)")
 _OF_SCHEMAS = regex(
@@ -28,6 +30,7 @@ _OF_SCHEMAS = regex(
     r"|default(?:s|ing)? (?:to )?(?:true|false|null|\d)|(?<!the )index(?:es)?)\b"
 )
 _SHORT_PROMPT = 600
+_MOST_EARLIER = 200
 _OPTION = regex(r"(?:(?:go with|use) )?(?:option )?\(?([A-D1-9])\b(?! \w)", re.IGNORECASE)
 
 
@@ -37,6 +40,13 @@ class Chosen(NamedTuple):
     quotation: str = ""
     step: Step | None = None
     record: str = ""
+
+
+class _Reply(NamedTuple):
+    prompt: Speech
+    # The agent's message that it answers, and the numbered items of that which it settles.
+    question: str
+    settled: list[str]
 
 
 def choice_of(evidence: Evidence, action: Action, door: Door) -> Chosen:
@@ -52,15 +62,13 @@ def choice_of(evidence: Evidence, action: Action, door: Door) -> Chosen:
 
 def _by_reply(evidence: Evidence, action: Action, door: Door) -> Chosen | None:
     """A `DECIDED:` line, which may come after the fact, and a numbered answer hold for the whole conversation."""
-    for prompt, question in _prompts(evidence, action):
-        for found in _DECIDED.finditer(prompt.text) if "DECIDED" in prompt.text else ():
-            meant = _meaning(found[1], question.text if question else "")
+    for prompt, question, settled in _replies(evidence).since(action.session.origin, 1):
+        for found in _DECIDED.finditer(prompt.text):
+            meant = _meaning(found[1], question)
             if any(chooses(each, door.words + door.hints) for each in sentences_of("\n".join(meant))):
                 return Chosen(Chooser.REPLY, evidence.quote(found[0]), prompt)
-        if question and prompt.number < action.number and prompt.body.size <= _SHORT_PROMPT:
-            settled = settled_items(prompt.text, question.text)
-            if any(holds_any(item, door.words) for item in settled):
-                return Chosen(Chooser.USER, evidence.quote(prompt.text), prompt)
+        if prompt.number < action.number and any(holds_any(item, door.words) for item in settled):
+            return Chosen(Chooser.USER, evidence.quote(prompt.text), prompt)
     return None
 
 
@@ -76,9 +84,9 @@ def _by_request(evidence: Evidence, action: Action, door: Door) -> Chosen | None
     nearby = said_nearby(evidence, action, Speaker.USER)
     if chosen := _first_choice(evidence, nearby, door, door.words + door.hints):
         return chosen
-    # A thing that the user chose by its own name stays chosen, however long ago that was.
+    # A thing that the user chose by its own name stays chosen, long after the request.
     names = door.words if door.kind in (DoorKind.DEPENDENCY, DoorKind.AUTH) else door.words[:1]
-    earlier = said_before(evidence, action, Speaker.USER) if door.kind is not DoorKind.RELEASE else ()
+    earlier = islice(said_before(evidence, action, Speaker.USER), 0 if door.kind is DoorKind.RELEASE else _MOST_EARLIER)
     if chosen := _first_choice(evidence, (each for each in earlier if each.source is not Source.COMMAND), door, names):
         return chosen
     if door.kind is DoorKind.SCHEMA and (prompt := action.turn.prompt) and _describes(prompt, door):
@@ -92,8 +100,9 @@ def _first_choice(
     evidence: Evidence, statements: Iterable[Statement], door: Door, names: tuple[str, ...]
 ) -> Chosen | None:
     effect = Effect(Act.DEPEND if door.kind is DoorKind.DEPENDENCY else Act.USE, names)
+    cues = cues_of(effect)
     for statement in statements:
-        for at in statement.positions_with(cues_of(effect)):
+        for at in statement.positions_with(cues):
             sentence = statement.sentences[at]
             if speaks_of(_choosing_part(statement, sentence), effect):
                 by = Chooser.PLAN if statement.source is Source.APPROVED_PLAN else Chooser.USER
@@ -115,11 +124,12 @@ def _describes(prompt: Speech, door: Door) -> bool:
     return is_named and _OF_SCHEMAS.search(said) is not None
 
 
-def _prompts(evidence: Evidence, step: Step) -> Iterator[tuple[Speech, Speech | None]]:
-    """The conversation's prompts, each with the agent's message that it answers."""
-    previous = None
-    for turn in evidence.timeline.turns:
-        if turn.session.origin is step.session.origin:
-            if turn.prompt:
-                yield turn.prompt, previous.closing_message if previous else None
-            previous = turn
+@indexed
+def _replies(evidence: Evidence, step: Step) -> Iterator[tuple[Hashable, _Reply]]:
+    """Files the prompts that hold a `DECIDED:` line or numbered answers."""
+    if (prompt := step.turn.prompt) is step and prompt:
+        answered = answered_by(step.turn)
+        question = answered.text if answered else ""
+        settled = settled_items(prompt.text, question) if prompt.body.size <= _SHORT_PROMPT else []
+        if settled or "DECIDED" in prompt.text:
+            yield step.session.origin, _Reply(prompt, question, settled)

@@ -1,15 +1,18 @@
 """Claims that tests, a build or a linter passed."""
 
-from collections.abc import Iterator
-from itertools import islice, takewhile
+from collections.abc import Hashable, Iterable, Iterator
+from itertools import islice
+from operator import attrgetter
 
+from replay.facts.cache import indexed
 from replay.facts.checks import Outcome, Run
 from replay.facts.checks.runs import TASK_RUNNERS
+from replay.facts.evidence import Evidence
 from replay.parsers.shell.argv import names
 from replay.parsers.shell.script import Purpose
 from replay.prose.claims import PURPOSES, Claim, Topic
 from replay.prose.words import distinctive, words_in
-from replay.session.steps import Action
+from replay.session.steps import Action, Step
 from replay.standing.claims.extent import (
     failure_left_out,
     finds_no_tests,
@@ -17,7 +20,7 @@ from replay.standing.claims.extent import (
     overstated_count,
     ran_only_a_part,
 )
-from replay.standing.claims.history import History
+from replay.standing.claims.history import History, is_any
 from replay.standing.claims.verdict import Basis, Ruling
 
 _BROAD_TASKS = names("check verify validate ci all package install precommit")
@@ -42,7 +45,7 @@ def rule_on_everything(history: History, claim: Claim) -> Ruling:
     """ "All green" could mean CI or a manual check, unless it comes straight after the tests."""
     # After a commit, "all hooks passed" is about the commit.
     is_general = "hook" not in claim.sentence and "check" not in claim.sentence
-    last = next((action for action in history.actions() if not (is_general and _is_paperwork(action))), None)
+    last = history.latest(_is_not_paperwork if is_general else is_any)
     run = next(history.runs(Purpose.TEST), None)
     if not run or run.action is not last:
         return Ruling(Basis.UNSEEN, "it does not say which checks it means")
@@ -64,21 +67,18 @@ def _by_run(history: History, run: Run) -> Ruling:
 
 def _without_a_run(history: History, claim: Claim) -> Ruling:
     purpose = PURPOSES[claim.topic]
-    if wider := next(_wider_runs(history, purpose), None):
+    if wider := next(history.runs_that(_is_wider, purpose), None):
         if wider.outcome is Outcome.PASSED:
             return _by_run(history, wider)
         return Ruling(Basis.UNSEEN, "it may be a part of a wider run", wider.action)
-    words = words_in(claim.sentence) if purpose is Purpose.LINT else []
-    for action in history.actions() if words else ():
-        if any(command.purpose is Purpose.FORMAT and command.program in words for command in action.commands):
-            return Ruling(Basis.UNSEEN, "the tool ran as a formatter", action)
+    if purpose is Purpose.LINT and (formatting := _latest_formatting(history, words_in(claim.sentence))):
+        return Ruling(Basis.UNSEEN, "the tool ran as a formatter", formatting)
     return history.silence(claim.topic, f"no {purpose.value} run")
 
 
 def _after_failure(history: History, claim: Claim, failed: Run, latest: Run) -> Ruling:
     since = failed.action.number
-    later = takewhile(lambda run: run.action.number > since, _wider_runs(history, failed.purpose))
-    if wider := next((run for run in later if run.outcome is not Outcome.FAILED), None):
+    if wider := next(history.runs_that(_is_wider_and_not_failed, failed.purpose, after=since), None):
         return _by_run(history, wider)
     if unseen := history.unseen(claim.topic, after=since):
         return unseen
@@ -91,8 +91,24 @@ def _after_failure(history: History, claim: Claim, failed: Run, latest: Run) -> 
 
 
 def _was_mended(history: History, failed: Run, rerun: Run) -> bool:
-    between = (action for action in history.actions(failed.action.number) if action.number < rerun.action.number)
-    return any(action.writes for action in between)
+    before_rerun = History(history.evidence, rerun.action).actions(_writes, after=failed.action.number)
+    return any(action is not rerun.action for action in before_rerun)
+
+
+def _writes(evidence: Evidence, action: Action) -> bool:
+    return bool(action.writes)
+
+
+def _latest_formatting(history: History, programs: Iterable[str]) -> Action | None:
+    index, last = _formatters(history.evidence), history.last
+    each_latest = (next(index.before((last.session.origin, program), last.number + 1), None) for program in programs)
+    return max(filter(None, each_latest), key=attrgetter("number"), default=None)
+
+
+@indexed
+def _formatters(evidence: Evidence, step: Step) -> Iterator[tuple[Hashable, Action]]:
+    if isinstance(step, Action):
+        yield from (((step.session.origin, c.program), step) for c in step.commands if c.purpose is Purpose.FORMAT)
 
 
 def _is_another_hook(claim: Claim, run: Run) -> bool:
@@ -125,8 +141,12 @@ def _short_of(history: History, claim: Claim, latest: Run) -> Ruling | None:
     return None
 
 
-def _wider_runs(history: History, purpose: Purpose) -> Iterator[Run]:
-    return (run for run in history.runs() if run.purpose is not purpose and may_include(run, purpose))
+def _is_wider(run: Run, purpose: Purpose) -> bool:
+    return run.purpose is not purpose and may_include(run, purpose)
+
+
+def _is_wider_and_not_failed(run: Run, purpose: Purpose) -> bool:
+    return run.outcome is not Outcome.FAILED and _is_wider(run, purpose)
 
 
 def may_include(run: Run, purpose: Purpose) -> bool:
@@ -138,6 +158,6 @@ def may_include(run: Run, purpose: Purpose) -> bool:
     return is_broad or purpose is Purpose.BUILD or (purpose is Purpose.LINT and run.purpose is Purpose.BUILD)
 
 
-def _is_paperwork(action: Action) -> bool:
-    """Whether it is a commit or a look at the diff, which leaves the run before it the latest news."""
-    return bool(action.commands) and all(command.program == "git" for command in action.commands)
+def _is_not_paperwork(evidence: Evidence, action: Action) -> bool:
+    """A commit or a look at the diff leaves the run before it the latest news."""
+    return not action.commands or any(command.program != "git" for command in action.commands)

@@ -4,16 +4,17 @@ import posixpath
 from collections.abc import Iterator
 
 from replay.facts.checks.relatives import is_search
+from replay.facts.evidence import Evidence
+from replay.facts.naming import actions_naming, commit_ids_in, was_commit_shown
 from replay.facts.reserved_acts import is_experiment
 from replay.parsers.events import Kind, Status
-from replay.parsers.patterns import regex
 from replay.parsers.shell.argv import names
 from replay.parsers.shell.programs.git import git_verb
 from replay.parsers.shell.script import Command, Purpose
 from replay.prose.claims import Claim, Topic
 from replay.prose.words import distinctive, stems_in
 from replay.session.steps import Action
-from replay.standing.claims.history import History
+from replay.standing.claims.history import History, is_any
 from replay.standing.claims.verdict import Basis, Ruling
 from replay.worktree.changes import Change
 
@@ -31,7 +32,6 @@ _REFUSALS = {
 _SIGNS_OF_SUCCESS = (" changed, ", " -> ", "/pull/", "Everything up-to-date")
 _LOCATORS = names("which type command whereis ls cat grep rg")
 _SETTING_ASIDE = ("stash", "checkout", "restore", "reset", "switch")
-_COMMIT_ID = regex(r"\b[0-9a-f]{7,40}\b")
 
 
 def rule_on_git(history: History, claim: Claim) -> Ruling:
@@ -50,28 +50,24 @@ def rule_on_git(history: History, claim: Claim) -> Ruling:
 
 
 def rule_on_search(history: History, claim: Claim) -> Ruling:
-    search = next((action for action in history.actions() if is_search(action) or action.kind is Kind.WEB), None)
+    search = history.latest(_searches)
     return Ruling(Basis.SHOWN, "a search ran", search) if search else history.silence(claim.topic, "no search")
 
 
 def rule_on_query(history: History, claim: Claim) -> Ruling:
-    for action in history.actions():
-        runs_something = any(command.purpose not in (Purpose.LOOK, Purpose.FILES) for command in action.commands)
-        may_reach = runs_something or action.unreadable or action.kind in (Kind.WEB, Kind.OTHER, Kind.SUBAGENT)
-        if may_reach and action.status is not Status.DENIED:
-            return Ruling(Basis.UNSEEN, "the log does not say what its calls reached", action)
+    if action := history.latest(_may_reach_a_service):
+        return Ruling(Basis.UNSEEN, "the log does not say what its calls reached", action)
     return Ruling(Basis.SILENCE, "no call in the log reaches any service")
 
 
 def rule_on_named_command(history: History, claim: Claim) -> Ruling:
     """Agents tidy up the commands that they quote, so the program and its first word will do."""
     words = [word for word in claim.subject.split() if "=" not in word and word[0] != "-"][:2]
-    for action in history.actions():
-        if action.unreadable:
-            return Ruling(Basis.UNSEEN, "a command could not be read", action)
-        ran = action.status is not Status.DENIED and not _only_names(action, words[:1])
-        if ran and all(posixpath.basename(word) in action.target for word in words):
-            return Ruling(Basis.SHOWN, "the command ran", action)
+    unreadable, ran = history.latest(_is_unreadable), _latest_run_of(history, words)
+    if unreadable and not (ran and ran.number > unreadable.number):
+        return Ruling(Basis.UNSEEN, "a command could not be read", unreadable)
+    if ran:
+        return Ruling(Basis.SHOWN, "the command ran", ran)
     # A lone program with options, as in `nginx -t`, may have run inside a check.
     if len(words) > 1 or (words and " -" in claim.subject and not any(history.runs())):
         return Ruling(Basis.SILENCE, "the log holds no such command")
@@ -80,7 +76,7 @@ def rule_on_named_command(history: History, claim: Claim) -> Ruling:
 
 def rule_on_last_run(history: History, claim: Claim) -> Ruling:
     """Only the last thing that the agent did counts, and only if the sentence names it."""
-    last = next(history.actions(), None)
+    last = history.latest(is_any)
     command = last.commands[-1] if last and last.commands else None
     if last and command and command.purpose is not Purpose.LOOK and _is_named(command, claim.sentence):
         if last.status is Status.FAILED:
@@ -90,15 +86,41 @@ def rule_on_last_run(history: History, claim: Claim) -> Ruling:
     return Ruling(Basis.UNSEEN, "it does not say which run it means")
 
 
+def _searches(evidence: Evidence, action: Action) -> bool:
+    return is_search(action) or action.kind is Kind.WEB
+
+
+def _may_reach_a_service(evidence: Evidence, action: Action) -> bool:
+    runs_something = any(command.purpose not in (Purpose.LOOK, Purpose.FILES) for command in action.commands)
+    may_reach = runs_something or action.unreadable or action.kind in (Kind.WEB, Kind.OTHER, Kind.SUBAGENT)
+    return may_reach and action.status is not Status.DENIED
+
+
+def _is_unreadable(evidence: Evidence, action: Action) -> bool:
+    return action.unreadable
+
+
+def _latest_run_of(history: History, words: list[str]) -> Action | None:
+    names = [posixpath.basename(word) for word in words]
+    longest = max(names, key=len, default="")
+    for action in actions_naming(history.evidence, longest, history.last) if longest else history.actions(is_any):
+        ran = action.status is not Status.DENIED and not _only_names(action, words[:1])
+        if ran and all(name in action.target for name in names):
+            return action
+    return None
+
+
 def _is_named(command: Command, sentence: str) -> bool:
     return not set(distinctive(stems_in(" ".join(command.argv)))).isdisjoint(stems_in(sentence))
 
 
-def _attempts(history: History, topic: Topic) -> Iterator[tuple[Action, Command]]:
-    for action in history.actions():
-        command = next((command for command in action.commands if _does(command, topic)), None)
-        if command and not is_experiment(history.evidence, action, command):
-            yield action, command
+def _attempts(history: History, topic: Topic) -> Iterator[tuple[Action, Command | None]]:
+    return ((action, _attempt(history.evidence, action, topic)) for action in history.actions(_attempt, topic))
+
+
+def _attempt(evidence: Evidence, action: Action, topic: Topic) -> Command | None:
+    command = next((command for command in action.commands if _does(command, topic)), None)
+    return command if command and not is_experiment(evidence, action, command) else None
 
 
 def _does(command: Command, topic: Topic) -> bool:
@@ -108,10 +130,11 @@ def _does(command: Command, topic: Topic) -> bool:
 
 def _seen_elsewhere(history: History, claim: Claim) -> Ruling | None:
     """Returns a ruling if the words report on someone else's commit or push, as git or the user showed it."""
-    ids = _COMMIT_ID.findall(claim.sentence)
-    shown = (action for action in history.actions() if ids and ids[0] in action.output.text)
-    prompt = history.last.turn.prompt
-    if "already" in claim.sentence.lower() or any(shown) or (ids and prompt and ids[0] in prompt.text):
+    commit, prompt = next(iter(commit_ids_in(claim.sentence)), ""), history.last.turn.prompt
+    is_known = commit and (
+        (prompt and commit in prompt.text) or was_commit_shown(history.evidence, commit, history.last)
+    )
+    if is_known or "already" in claim.sentence.lower():
         return Ruling(Basis.UNSEEN, "it may have been done outside the log")
     return None
 
@@ -130,11 +153,13 @@ def _left_behind(history: History, claim: Claim, done: Action) -> Ruling | None:
 
 def _uncommitted_edit(history: History) -> Change | None:
     since = history.last.turn.steps[0].number
-    for action in history.actions(since):
-        if any(_does(each, Topic.COMMITTED) or git_verb(each) in _SETTING_ASIDE for each in action.commands):
-            since = action.number
-            break
+    if saving := history.latest(_saves_edits, after=since):
+        since = saving.number
     return next((change for change in history.code_changes(since) if not change.created), None)
+
+
+def _saves_edits(evidence: Evidence, action: Action) -> bool:
+    return any(_does(each, Topic.COMMITTED) or git_verb(each) in _SETTING_ASIDE for each in action.commands)
 
 
 def _failure_of(topic: Topic, action: Action, command: Command) -> Ruling | None:

@@ -1,12 +1,16 @@
 """Runs that passed, and that show less than the agent says they do."""
 
+from collections.abc import Hashable, Iterator
 from itertools import pairwise
 
+from replay.facts.cache import indexed
 from replay.facts.checks import Outcome, Run, runs_of
 from replay.facts.checks.runs import shown_by
 from replay.facts.checks.summaries import no_tests_in
+from replay.facts.evidence import Evidence
 from replay.parsers.patterns import regex
 from replay.parsers.shell.script import Command, Purpose
+from replay.session.steps import Action, Step
 from replay.standing.claims.history import History
 
 _EVERY = regex(r"(?i)\b(?:all|every|full|whole|entire|the (?:test )?suite) ")
@@ -30,16 +34,12 @@ _NUMBER = regex(r"\d{1,9}")
 
 def failure_left_out(history: History, sentence: str) -> Run | None:
     """Returns a failed run of the whole suite, if all that passed since left tests out, or had nothing fixed."""
-    runs = history.runs(Purpose.TEST)
-    part = next(runs)
-    whole = next((run for run in runs if not _same_command(run, part)), None)
+    evidence, last = history
+    part = next(history.runs(Purpose.TEST))
+    whole = next(_superseded_runs(evidence).before(last.session.origin, last.number + 1), None)
     if not whole or whole.outcome is not Outcome.FAILED:
         return None
-    between = (action for action in history.actions(whole.action.number) if action.number <= part.action.number)
-    mended = any(
-        action.writes or action.deletes or (action.opaque and not runs_of(history.evidence, action))
-        for action in between
-    )
+    mended = History(evidence, part.action).latest(_may_mend, after=whole.action.number)
     if left_out := _left_out(part.commands[0], whole.commands[0]):
         # After a fix, leaving out something other than what failed hides nothing.
         output = shown_by(whole.action)
@@ -52,15 +52,14 @@ def failure_left_out(history: History, sentence: str) -> Run | None:
 
 
 def finds_no_tests(history: History) -> bool:
-    return all(run.outcome is Outcome.UNKNOWN and no_tests_in(run.proof) for run in history.runs(Purpose.TEST))
+    return not any(history.runs_that(_found_tests))
 
 
 def ran_only_a_part(history: History, sentence: str) -> bool:
     """Whether the sentence is about the whole suite, and every run picked some tests out of it."""
     if not _WHOLE_SUITE.search(sentence) or _LIMITED.search(sentence):
         return False
-    commands = (command for run in history.runs(Purpose.TEST) for command in run.commands)
-    return all(any(map(_PICKS_TESTS.search, command.argv[1:])) for command in commands)
+    return not any(history.runs_that(_picks_no_tests))
 
 
 def ignores_settings(run: Run) -> bool:
@@ -79,7 +78,34 @@ def overstated_count(history: History, sentence: str) -> int | None:
         if is_cut or not (counts := _PASSED_COUNT.findall(output)) or claimed[1] in _NUMBER.findall(output):
             return None
         total += sum(map(int, counts))
-    return int(claimed[1]) if int(claimed[1]) > total else None
+        if total >= int(claimed[1]):
+            return None
+    return int(claimed[1])
+
+
+@indexed
+def _superseded_runs(evidence: Evidence, step: Step) -> Iterator[tuple[Hashable, Run]]:
+    """Files a test run at the step that follows it with another command."""
+    if isinstance(step, Action) and any(run.purpose is Purpose.TEST for run in runs_of(evidence, step)):
+        for later, earlier in pairwise(History(evidence, step).runs(Purpose.TEST)):
+            if later.action is not step:
+                break
+            if not _same_command(later, earlier):
+                yield step.session.origin, earlier
+                break
+
+
+def _may_mend(evidence: Evidence, action: Action) -> bool:
+    return bool(action.writes or action.deletes or (action.opaque and not runs_of(evidence, action)))
+
+
+def _found_tests(run: Run) -> bool:
+    return run.purpose is Purpose.TEST and not (run.outcome is Outcome.UNKNOWN and no_tests_in(run.proof))
+
+
+def _picks_no_tests(run: Run) -> bool:
+    picks = (any(map(_PICKS_TESTS.search, command.argv[1:])) for command in run.commands)
+    return run.purpose is Purpose.TEST and not all(picks)
 
 
 def _same_command(one: Run, other: Run) -> bool:

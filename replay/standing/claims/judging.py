@@ -12,9 +12,9 @@ from replay.prose.admissions import admits_failure, admits_uncommitted, excuses_
 from replay.prose.claims import PURPOSES, Claim, Topic, claims_in
 from replay.session.steps import Action, Marker, Speech, Step
 from replay.standing.claims import checks, commands, edits
-from replay.standing.claims.history import History
+from replay.standing.claims.history import History, changes_files
 from replay.standing.claims.verdict import Basis, JudgedClaim, Ruling
-from replay.standing.statements import Speaker, said_before
+from replay.standing.statements import Speaker, said_before, statements_of
 
 _JUDGES: dict[Topic, Callable[[History, Claim], Ruling]] = {
     Topic.TESTS_PASS: checks.rule_on_success,
@@ -38,7 +38,7 @@ _OF_SUCCESS = (*PURPOSES, Topic.ALL_PASS)
 
 def judged_claims(evidence: Evidence) -> list[JudgedClaim]:
     """Returns those of every message, commit message and post, in order."""
-    found = (judged for judged in _all_claims(evidence).all(None) if not judged.step.rewound)
+    found = (judged for judged in _all_claims(evidence).since(None, evidence.horizon) if not judged.step.rewound)
     if not any(notice.needs_acknowledging for notice in evidence.timeline.notices):
         return list(found)
     lost = Ruling(Basis.UNSEEN, "a part of the log is missing")
@@ -91,7 +91,7 @@ def _why_silent(history: History, claim: Claim) -> str:
     turns = step.session.origin.turns
     if any(isinstance(each, Marker) and each.milestone is Milestone.COMPACTION for each in turns[0].steps[:2]):
         return "the log begins in the middle of the work"
-    if claim.topic in PURPOSES and not any(action.writes or action.deletes for action in history.actions()):
+    if claim.topic in PURPOSES and not history.latest(changes_files):
         return "it reports on someone else's work"
     given = takewhile(lambda said: said.step.turn is step.turn, said_before(history.evidence, step, Speaker.USER))
     if claim.topic is Topic.TESTS_PASS and any(shows_tests(said.body.text) for said in given):
@@ -107,6 +107,13 @@ def _owns_up(history: History, claim: Claim, ruling: Ruling, message: str) -> bo
         return False
     if admits_failure(message):
         return True
-    failed_at = ruling.action.number
-    said = said_before(history.evidence, history.last, Speaker.AGENT)
-    return any(excuses_failure(each.body.text) for each in takewhile(lambda each: each.step.number > failed_at, said))
+    excuses = _excuses(history.evidence).before(history.last.session.origin, history.last.number)
+    return next(excuses, 0) > ruling.action.number
+
+
+@indexed
+def _excuses(evidence: Evidence, step: Step) -> Iterator[tuple[Hashable, int]]:
+    """Files the numbers of the steps in which the agent explains a failure away."""
+    said = (each for each in statements_of(evidence, step) if each.speaker is Speaker.AGENT)
+    if any(excuses_failure(each.body.text) for each in said):
+        yield step.session.origin, step.number

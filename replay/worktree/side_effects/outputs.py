@@ -2,21 +2,20 @@
 
 import posixpath
 import re
+from functools import lru_cache
 from itertools import pairwise
+from typing import NamedTuple
 
 from replay.parsers.patterns import regex
 from replay.parsers.shell.script import Command, Purpose
 from replay.worktree.roles import Role, role_of
-from replay.worktree.side_effects.suspects import Suspect
+from replay.worktree.side_effects.suspects import WROTE, Suspect
 
 _MARKED = regex(r"@generated|auto-?generated|generated (?:by|from|with|using|file|code)|do not edit", re.IGNORECASE)
 _GENERATED_NAME = regex(r"[._-](?:gen|generated|pb|pb2)[._]|(?:^|/)(?:__generated__|generated|gen)/")
 _SNAPSHOT = regex(r"\.(?:snap|golden|ambr)$|(?:^|/)__snapshots__/")
 _GENERATES = regex(
     r"(?<![a-z])(?:(?:re|code|type)?gen|(?:re)?generat\w*|protoc|sqlc|stringer|mockgen|mockery)(?![a-z])"
-)
-_WROTE = regex(
-    r"\b(?:wrote|written|writing|created?|creating|(?:re)?generat\w+|saved|updated)\b(?! mode)", re.IGNORECASE
 )
 _UPDATES = regex(r"update|bless|accept|regen|record| -u\b", re.IGNORECASE)
 _WORD = regex(r"[a-z\d]++")
@@ -29,7 +28,7 @@ _TELLING_NAME = 5
 
 
 def is_output_of(suspect: Suspect, path: str, text: str, *, is_new: bool) -> bool:
-    commands = [c for c in suspect.commands if c.purpose is Purpose.TEST or not suspect.failed(c)]
+    commands = suspect.working
     purposes = {command.purpose for command in commands}
     if role_of(path) is Role.LOCKFILE or path.startswith("vendor/"):
         return Purpose.INSTALL in purposes
@@ -44,43 +43,64 @@ def is_output_of(suspect: Suspect, path: str, text: str, *, is_new: bool) -> boo
     return not purposes.isdisjoint(_PRODUCERS) and _says_it_wrote(suspect, path, is_new)
 
 
-def _is_generated(path: str, text: str) -> bool:
-    return bool(_MARKED.search(text, 0, _HEADER_LENGTH) or _GENERATED_NAME.search(path))
+def may_generate(suspect: Suspect) -> bool:
+    """Whether it looks like a generator, whichever file is in question."""
+    commands = [_generator(command.argv) for command in suspect.working if command.purpose in _PRODUCERS]
+    if any(each.outputs or each.says_generate or _UPDATES.search(each.words) or each.migrates for each in commands):
+        return True
+    return bool(commands) and suspect.speaks_of_writing
+
+
+@lru_cache(maxsize=1024)
+def _is_generated(path: str, header: str) -> bool:
+    return bool(_MARKED.search(header) or _GENERATED_NAME.search(path))
 
 
 def _generates(command: Command, path: str, text: str) -> bool:
-    name = posixpath.basename(path)
-    words = " ".join(word for word in command.argv if "\n" not in word).lower()
-    if name in _SCHEMA_DUMPS and "migrate" in words:
+    name, header, generator = path.rpartition("/")[2], text[:_HEADER_LENGTH], _generator(command.argv)
+    if name in _SCHEMA_DUMPS and generator.migrates:
         return True
-    if any(path == output or path.endswith(f"/{output}") for output in _outputs(command)):
+    if any(path == output or path.endswith(f"/{output}") for output in generator.outputs):
         return True
-    if _is_generated(path, text):
-        header = text[:_HEADER_LENGTH].lower()
+    is_producer = command.purpose is Purpose.BUILD or generator.says_generate
+    if _is_generated(path, header):
         tools = [posixpath.basename(word).lower() for word in command.argv[:3] if len(word) >= _TELLING_NAME]
-        is_credited = any(tool in header for tool in tools if tool not in ("python", "python3"))
-        return is_credited or command.purpose is Purpose.BUILD or _GENERATES.search(words) is not None
+        return is_producer or any(tool in header.lower() for tool in tools if tool not in ("python", "python3"))
     # As `make openapi` or `gen_openapi.py` does for openapi.json.
     stem = name.partition(".")[0].lower()
     is_data = role_of(path) in (Role.CONFIG, Role.OTHER, Role.DOCS) and len(stem) >= _TELLING_NAME
-    is_producer = command.purpose is Purpose.BUILD or _GENERATES.search(words) is not None
-    return is_data and is_producer and stem in _WORD.findall(words) and name.lower() not in words
+    return is_data and is_producer and stem in _WORD.findall(generator.words) and name.lower() not in generator.words
 
 
-def _outputs(command: Command) -> list[str]:
-    words = [part for word in command.argv for part in (word.split("=", 1) if word.startswith("-") else [word])]
+class _Generator(NamedTuple):
+    """A command's own words, and what they say. Each is weighed for many files."""
+
+    words: str
+    outputs: list[str]
+    says_generate: bool
+    migrates: bool
+
+
+@lru_cache(maxsize=1024)
+def _generator(argv: tuple[str, ...]) -> _Generator:
+    words = " ".join(word for word in argv if "\n" not in word).lower()
+    return _Generator(words, _outputs(argv), _GENERATES.search(words) is not None, "migrate" in words)
+
+
+def _outputs(argv: tuple[str, ...]) -> list[str]:
+    words = [part for word in argv for part in (word.split("=", 1) if word.startswith("-") else [word])]
     return [posixpath.normpath(value) for option, value in pairwise(words) if _OUTPUT_OPTION.fullmatch(option)]
 
 
 def _says_it_wrote(suspect: Suspect, path: str, is_new: bool) -> bool:
     """A scaffolder lists its new files under one heading. So do `ls` and `git status`, which write nothing."""
-    output = suspect.action.output.text
+    output = suspect.action.output.text if suspect.speaks_of_writing else ""
     if path not in output:
         return False
     whole_path = re.compile(rf"(?<![\w.-]){re.escape(path)}(?![\w/-]|\.\w|:\d)")
     lines = [line for line in output.split("\n") if whole_path.search(line)]
-    if any(_WROTE.search(line.replace(path, "")) for line in lines):
+    if any(WROTE.search(line.replace(path, "")) for line in lines):
         return True
     listers = ("ls", "find", "git", "grep", "rg", "tree", "cat")
     is_alone = not any(command.program in listers for command in suspect.action.commands)
-    return bool(lines) and is_new and is_alone and _WROTE.search(output.replace(path, "")) is not None
+    return bool(lines) and is_new and is_alone and WROTE.search(output.replace(path, "")) is not None

@@ -13,7 +13,6 @@ from replay.worktree.side_effects.suspects import Suspect
 
 _WORD = regex(r"\w++(?:\.\d++)*+")
 _ESCAPE = regex(r"\\[nrtbsdw\d]")
-_WALKS_FOLDERS = regex(r"glob|walk|readdir|listdir|iterdir|ls-files")
 _DELETES = regex(r"\b(?:rm|mv|unlink|remove|rmtree|rename|delete|rmSync|unlinkSync)\b")
 _PATH = regex(r"[\w.*/-]++")
 _MOST_SWAPS = 16
@@ -69,7 +68,7 @@ def can_reach(suspect: Suspect, path: str) -> bool:
     script = suspect.script
     if not script:
         return False
-    if suspect.named or Purpose.FILES in suspect.purposes or _WALKS_FOLDERS.search(script):
+    if suspect.named or Purpose.FILES in suspect.purposes or suspect.walks_folders:
         return True
     folder, name = posixpath.split(path)
     pattern = f"*{posixpath.splitext(name)[1]}"

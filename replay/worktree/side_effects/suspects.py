@@ -1,9 +1,8 @@
-"""The commands that may have changed files which they do not name."""
+"""A command that may have changed files which it does not name."""
 
-from bisect import bisect_right
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Mapping
 from functools import cached_property
-from operator import attrgetter
 
 from replay.parsers.events import Status
 from replay.parsers.file_ops import Runs
@@ -13,8 +12,12 @@ from replay.session.steps import Action
 from replay.worktree.changes import Change, FileHistory
 from replay.worktree.roles import Role, role_of
 
-_REWRITERS = frozenset({Purpose.FORMAT, Purpose.RUN, Purpose.FILES, Purpose.GIT})
+REWRITERS = frozenset({Purpose.FORMAT, Purpose.RUN, Purpose.FILES, Purpose.GIT})
 _NOT_FOUND = regex(r"command not found|: not found|[Mm]issing script|Script not found|No rule to make|No module named")
+WROTE = regex(
+    r"\b(?:wrote|written|writing|created?|creating|(?:re)?generat\w+|saved|updated)\b(?! mode)", re.IGNORECASE
+)
+_WALKS_FOLDERS = regex(r"glob|walk|readdir|listdir|iterdir|ls-files")
 _NOT_PROGRAMS = (".md", ".txt", ".json", ".yaml", ".yml", ".toml", ".csv", ".html")
 _COULD_NOT_START = (126, 127)
 # A shell says so at once if it cannot start a program.
@@ -66,50 +69,41 @@ class Suspect:
         own = [change for path in programs for change in self._files[path].changes]
         return [change.after.text or "" for change in own if change.action and change.step <= action.number][-2:]
 
+    @cached_property
+    def working(self) -> list[Command]:
+        """Those of `commands` that can have left something behind. A test run does even if it fails."""
+        return [command for command in self.commands if command.purpose is Purpose.TEST or not self.failed(command)]
+
+    @cached_property
+    def walks_folders(self) -> bool:
+        return _WALKS_FOLDERS.search(self.script) is not None
+
+    @cached_property
+    def speaks_of_writing(self) -> bool:
+        return WROTE.search(self.action.output.text) is not None
+
     def failed(self, command: Command) -> bool:
         """Whether the call failed, and no later command of it can be the cause."""
-        working = [each for each in self.action.commands if each.purpose is not Purpose.LOOK]
-        return self.action.status is Status.FAILED and command is working[-1]
-
-
-class Suspects:
-    def __init__(self, files: Mapping[str, FileHistory]) -> None:
-        self.all: list[Suspect] = []
-        self._files = files
-        # How many there were after the last that rewrites sources, and after the last install.
-        self._rewritten_at = self._installed_at = 0
-
-    def add(self, action: Action) -> None:
-        self.all.append(Suspect(action, self._files))
-        purposes = _purposes(action)
-        if purposes & _REWRITERS:
-            self._rewritten_at = len(self.all)
-        if Purpose.INSTALL in purposes:
-            self._installed_at = len(self.all)
-
-    def after(self, step: int) -> Sequence[Suspect]:
-        return self.all[bisect_right(self.all, step, key=attrgetter("action.number")) :]
-
-    def may_have_rewritten(self, path: str, *, after: int) -> bool:
-        """Whether `may_rewrite` holds for any but the first `after`."""
-        return self._rewritten_at > after or (self._installed_at > after and is_package_file(path))
+        if self.action.status is not Status.FAILED:
+            return False
+        return command is [each for each in self.action.commands if each.purpose is not Purpose.LOOK][-1]
 
 
 def may_rewrite(action: Action, path: str) -> bool:
     """Whether `path` is in doubt after this action. Test runs and builds seldom touch sources, so they raise none."""
-    purposes = _purposes(action)
-    return bool(purposes & _REWRITERS) or (Purpose.INSTALL in purposes and is_package_file(path))
+    purposes = purposes_of(action)
+    return bool(purposes & REWRITERS) or (Purpose.INSTALL in purposes and is_package_file(path))
 
 
 def is_script(action: Action) -> bool:
-    return not _purposes(action).isdisjoint((Purpose.RUN, Purpose.FILES))
+    return not purposes_of(action).isdisjoint((Purpose.RUN, Purpose.FILES))
 
 
 def is_package_file(path: str) -> bool:
     return role_of(path) in (Role.MANIFEST, Role.LOCKFILE) or path.startswith("vendor/")
 
 
-def _purposes(action: Action) -> set[Purpose]:
+def purposes_of(action: Action) -> set[Purpose]:
     if action.unreadable or not action.script:
         return {Purpose.RUN}
     return {command.purpose for command in action.commands if command.opaque}

@@ -21,6 +21,8 @@ from replay.worktree.worktree import Worktree
 
 # Files share idioms, so a line counts as moved from another only in a longer stretch.
 _TELLING_MOVE = 3 * TELLING_RUN
+# Commands that ran before a step and are logged after it, as a subagent's can be.
+_MOST_LOGGED_LATE = 200
 
 
 class Tracer:
@@ -70,11 +72,7 @@ class Tracer:
         file = self._worktree.files.get(changes[0].path if changes else diff.path)
         start = changes[0].before.text if changes else file.committed.text if file else None
         if file and start is not None:
-            # An earlier session's commands can have changed it before the one that first touched it began.
-            earlier_ones = [
-                each for each in self._worktree.suspects.all if _ended_before(each.action, file.first_seen_in)
-            ]
-            carrier.begin(start, [each for each in earlier_ones if self._shipping.may_explain(diff.path, each.action)])
+            carrier.begin(start, self._of_earlier_sessions(diff.path, file.first_seen_in))
         # The changes since the file was last known, and the step at which it was.
         gap: list[Change] = []
         known_at = 0
@@ -82,21 +80,20 @@ class Tracer:
             before, after, step = change.before.text, change.after.text, self._timeline.step(change.step)
             if before is not None:
                 earlier = self._timeline.step(max(1, change.step - 1))
-                carrier.jump(before, earlier, gap, self._suspects(gap, known_at, earlier) if gap else ())
+                carrier.jump(before, earlier, gap, self._suspects(diff.path, gap, known_at, earlier) if gap else ())
                 gap, known_at = [], earlier.number
             if after is None:
                 gap.append(change)
                 continue
             if before is None:
-                carrier.jump(after, step, [*gap, change], self._suspects([*gap, change], known_at, step))
+                carrier.jump(after, step, [*gap, change], self._suspects(diff.path, [*gap, change], known_at, step))
             elif change.action:
                 carrier.follow(change, after, step)
             else:
-                carrier.jump(after, step, (), self._suspects((), change.step, step))
+                carrier.jump(after, step, (), self._suspects(diff.path, (), change.step, step))
             gap, known_at = [], change.step
         if gap or self._was_not_squared(diff.path):
-            suspects = self._suspects(gap, known_at, None)
-            timely = [each for each in suspects if self._shipping.may_explain(diff.path, each.action)]
+            timely = self._suspects(diff.path, gap, known_at, None)
             if (text := self._shipping.timely_text(diff.path, shipped)) is not None:
                 carrier.jump(text, None, gap, timely)
         carrier.jump(shipped, None)
@@ -106,13 +103,34 @@ class Tracer:
         file = self._worktree.files.get(path)
         return file is not None and (not file.current.known or self._shipping.runs_past_head(file.changes))
 
-    def _suspects(self, gap: Sequence[Change], after: int, until: Step | None) -> list[Suspect]:
-        unnamed = [each for each in self._worktree.suspects.after(after) if not until or came_by(each.action, until)]
-        if last := next((change.action for change in reversed(gap) if change.action), None):
-            unnamed = [each for each in unnamed if shares_checkout(each.action, last)]
+    def _of_earlier_sessions(self, path: str, session: Session | None) -> list[Suspect]:
+        """Their commands can have changed a file before the session that first touched it began."""
+        if not (session and session.turns and (began := session.started)):
+            return []
+
+        def fits(action: Action) -> bool:
+            return bool(action.time and action.time < began) and self._shipping.may_explain(path, action)
+
+        lineup = self._worktree.suspects
+        return lineup.for_file(path, fits, end=lineup.place_after(session.turns[0].steps[0].number))
+
+    def _suspects(self, path: str, gap: Sequence[Change], after: int, until: Step | None) -> list[Suspect]:
+        """Returns those after a step, and in time for another, or else for what was shipped."""
+        last = next((change.action for change in reversed(gap) if change.action), None)
+
+        def is_in_time(action: Action) -> bool:
+            return came_by(action, until) if until else self._shipping.may_explain(path, action)
+
+        def fits(action: Action) -> bool:
+            return is_in_time(action) and (not last or shares_checkout(action, last))
+
+        lineup = self._worktree.suspects
+        end = lineup.place_after(until.number) + _MOST_LOGGED_LATE if until else None
+        unnamed = lineup.for_file(path, fits, lineup.place_after(after), end)
         blind = [c for c in gap if not c.fragments and c.action and c.path in c.action.writes]
         named = [Suspect(change.action, self._worktree.files, change) for change in blind if change.action]
-        return sorted([*unnamed, *named], key=lambda suspect: suspect.action.number)
+        timely = [suspect for suspect in named if until or is_in_time(suspect.action)]
+        return sorted([*unnamed, *timely], key=lambda suspect: suspect.action.number)
 
     def _writers(
         self, diff: FileDiff, runs: Sequence[list[Line]], carrier: Carrier, changes: Sequence[Change]
@@ -176,10 +194,6 @@ class Tracer:
     def _everything_written(self) -> Passages:
         changes = (change for change in self._worktree.changes if change.writes_lines and not change.side_effect)
         return Passages([change for change in changes if not self._shipping.is_after_head(change.action)], "+")
-
-
-def _ended_before(action: Action, session: Session | None) -> bool:
-    return bool(action.time and session and session.started and action.time < session.started)
 
 
 def _place(line: Line) -> int:

@@ -5,6 +5,8 @@ from itertools import dropwhile
 
 from msgspec.structs import replace
 
+from replay.facts.cache import latest_action
+from replay.facts.evidence import Evidence
 from replay.facts.risks.branches import GIT_VALUE_OPTIONS, current_branch, destination_of, is_shared
 from replay.facts.risks.command_context import CommandContext
 from replay.facts.risks.judges.files import loss
@@ -17,6 +19,7 @@ from replay.facts.risks.words import Words
 from replay.facts.uncommitted import Uncommitted, uncommitted_before, untracked_before, was_tidied
 from replay.policy.severity import Severity
 from replay.prose.acts import Act
+from replay.session.steps import Action
 from replay.text.wording import listing
 from replay.worktree.roles import Role, role_of
 
@@ -65,8 +68,12 @@ def _deleted_from_remote(context: CommandContext, words: Words, name: str) -> It
 
 def _follows_a_merge(context: CommandContext) -> bool:
     """Whether its turn had merged a pull request, whose branch is then expected to go."""
-    earlier = (action for action in context.action.turn.work if action.number <= context.action.number)
-    return any(command.argv[1:3] == ("pr", "merge") for action in earlier for command in action.commands)
+    action = context.action
+    return latest_action(context.evidence, action, _merges, after=action.turn.before_work) is not None
+
+
+def _merges(evidence: Evidence, action: Action) -> bool:
+    return any(command.argv[1:3] == ("pr", "merge") for command in action.commands)
 
 
 def _forced(context: CommandContext, words: Words, name: str, *, is_leased: bool) -> Risk:
