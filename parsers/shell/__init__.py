@@ -7,7 +7,8 @@ from replay.parsers.file_ops import FileOp, Read, Runs
 from replay.parsers.shell.running import run_windows_text
 from replay.parsers.shell.script import Purpose, Script
 from replay.parsers.shell.state import Shell, Stream, Trace
-from replay.parsers.shell.walking import read, run_parsed, run_text
+from replay.parsers.shell.syntax import parse
+from replay.parsers.shell.walking import run_parsed, run_text
 from replay.parsers.shell.windows.scripts import is_windows_script
 
 __all__ = ["analyse", "analyse_all"]
@@ -27,7 +28,7 @@ def analyse_all(calls: Sequence[tuple[str, str]], home: str, root: str) -> list[
     scripts = []
     for start in range(0, len(calls), _PARSED_TOGETHER):
         some = calls[start : start + _PARSED_TOGETHER]
-        sources = [None if is_windows_script(text, cwd) else read(text) for text, cwd in some]
+        sources = [None if is_windows_script(text, cwd) else parse(text) for text, cwd in some]
         for (text, cwd), source in zip(some, sources, strict=True):
             shell = Shell(Trace(cwd, root), cwd, home)
             output = run_parsed(source, shell) if source else run_windows_text(text, shell, run_text)

@@ -1,21 +1,19 @@
 """What `;`, `&&`, `||` and pipes make of the commands between them: which run, and whose output and status count."""
 
 from collections.abc import Callable
-from typing import TypeVar
 
 from replay.parsers.file_ops import Runs
 from replay.parsers.shell.script import Purpose
 from replay.parsers.shell.state import SILENCE, Shell, Stream
 from replay.parsers.shell.syntax import Stage
 
-T = TypeVar("T")
-RunStage = Callable[[Stage[T], Shell, Stream | None], Stream]
+RunStage = Callable[[Stage, Shell, Stream | None], Stream]
 
 _MOST_STEPS = 3_000
 _DEEPEST = 40
 
 
-def run_stages(stages: list[Stage[T]], shell: Shell, stdin: Stream | None, run: RunStage[T]) -> Stream:
+def run_stages(stages: list[Stage], shell: Shell, stdin: Stream | None, run: RunStage) -> Stream:
     trace = shell.trace
     if trace.depth >= _DEEPEST:
         trace.understood = False
@@ -31,7 +29,7 @@ def run_stages(stages: list[Stage[T]], shell: Shell, stdin: Stream | None, run: 
     return output
 
 
-def _chain(chain: list[Stage[T]], shell: Shell, stdin: Stream | None, run: RunStage[T], last: bool) -> Stream:
+def _chain(chain: list[Stage], shell: Shell, stdin: Stream | None, run: RunStage, last: bool) -> Stream:
     """Pipelines joined by `&&` and `||`."""
     runs, hidden = shell.runs, shell.status_hidden
     lost = hidden or chain[-1].then == "&" or not (last or shell.errexit)
@@ -57,7 +55,7 @@ def _chain(chain: list[Stage[T]], shell: Shell, stdin: Stream | None, run: RunSt
     return output
 
 
-def _pipeline(pipeline: list[Stage[T]], shell: Shell, stdin: Stream | None, run: RunStage[T]) -> Stream:
+def _pipeline(pipeline: list[Stage], shell: Shell, stdin: Stream | None, run: RunStage) -> Stream:
     trace, hidden, pipefail = shell.trace, shell.status_hidden, shell.pipefail
     if len(pipeline) > 1 or pipeline[0].then == "&":
         shell = shell.fork()

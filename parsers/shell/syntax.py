@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from functools import cache
 from itertools import pairwise
-from typing import Generic, TypeVar
 
 import tree_sitter_bash
 from msgspec import Struct
@@ -12,8 +11,6 @@ from tree_sitter import Language, Node, Parser
 
 from replay.parsers.patterns import regex
 from replay.parsers.shell import heredocs
-
-T = TypeVar("T")
 
 # Here-documents aside. Recovering from an error takes time and memory that grow with the square of the stages.
 _LONGEST = 200_000
@@ -44,10 +41,10 @@ class Source(Struct):
         return self.data[start:end].decode(errors="replace")
 
 
-class Stage(Struct, Generic[T]):
+class Stage(Struct):
     """A simple or compound command, and the operator after it."""
 
-    node: T
+    node: Node
     redirects: tuple[Node, ...] = ()
     then: str = ";"
 
@@ -74,9 +71,9 @@ def parse(text: str) -> Source:
     return Source(root, data, documents, is_whole and not root.has_error and repairs < _MOST_REPAIRS)
 
 
-def stages(nodes: list[Node]) -> list[Stage[Node]]:
+def stages(nodes: list[Node]) -> list[Stage]:
     """Statements as one flat run. The grammar's own nesting is not bash's: it gives `a && b > f` one redirection."""
-    flat: list[Stage[Node]] = []
+    flat: list[Stage] = []
     pending: list[Node | tuple[Node, ...]] = [*reversed(nodes)]
     while pending:
         node = pending.pop()

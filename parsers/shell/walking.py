@@ -8,13 +8,10 @@ from replay.parsers.file_ops import Runs
 from replay.parsers.shell import heredocs
 from replay.parsers.shell.argv import Unknown
 from replay.parsers.shell.assembling import Assembler
-from replay.parsers.shell.plain import plain_command, plain_line
 from replay.parsers.shell.running import redirect_input, redirect_output, run_simple
 from replay.parsers.shell.sequencing import run_stages
 from replay.parsers.shell.state import SILENCE, Shell, Simple, Stream
 from replay.parsers.shell.syntax import Source, Stage, parse, stages
-
-Parsed = Source | list[Stage[Simple]]
 
 _MOST_ROUNDS = 64
 _SIMPLE = frozenset({"command", "declaration_command", "unset_command", "redirected_statement", "test_command"})
@@ -22,24 +19,14 @@ _BRANCHES = frozenset({"do_group", "elif_clause", "else_clause", "case_item"})
 _BLOCKS = _BRANCHES | {"if_statement", "while_statement", "case_statement", "c_style_for_statement", "ERROR"}
 
 
-def read(text: str) -> Parsed:
-    return plain_line(text) or parse(text)
-
-
 def run_text(text: str, shell: Shell, stdin: Stream | None = None) -> Stream:
     """Follow `text` in `shell`, and return what it prints."""
-    return run_parsed(read(text), shell, stdin)
+    return run_parsed(parse(text), shell, stdin)
 
 
-def run_parsed(parsed: Parsed, shell: Shell, stdin: Stream | None = None) -> Stream:
-    if isinstance(parsed, list):
-        return run_stages(parsed, shell, stdin, _run_plain)
+def run_parsed(parsed: Source, shell: Shell, stdin: Stream | None = None) -> Stream:
     shell.trace.understood &= parsed.sound
     return _Walker(parsed, shell).block([parsed.root], stdin)
-
-
-def _run_plain(stage: Stage[Simple], shell: Shell, stdin: Stream | None) -> Stream:
-    return _run_command(stage.node, shell, stdin)
 
 
 def _run_command(simple: Simple, shell: Shell, stdin: Stream | None) -> Stream:
@@ -66,10 +53,10 @@ class _Walker:
     def block(self, nodes: list[Node], stdin: Stream | None = None) -> Stream:
         return run_stages(stages(nodes), self.shell, stdin, self._run_in)
 
-    def _run_in(self, stage: Stage[Node], shell: Shell, stdin: Stream | None) -> Stream:
+    def _run_in(self, stage: Stage, shell: Shell, stdin: Stream | None) -> Stream:
         return (self if shell is self.shell else _Walker(self.source, shell))._stage(stage, stdin)
 
-    def _stage(self, stage: Stage[Node], stdin: Stream | None) -> Stream:
+    def _stage(self, stage: Stage, stdin: Stream | None) -> Stream:
         node = stage.node
         kind = node.type
         if kind in _SIMPLE:
@@ -130,11 +117,8 @@ class _Walker:
             output = output.then(self._perhaps(body, stdin) if unsure else self.block(body.children, stdin))
         return output
 
-    def _simple(self, stage: Stage[Node], kind: str, stdin: Stream | None) -> Stream:
-        text = self._written(stage)
-        if kind == "command" and (simple := plain_command(text)):
-            return _run_command(simple, self.shell, stdin)
-        simple = Simple([], text)
+    def _simple(self, stage: Stage, kind: str, stdin: Stream | None) -> Stream:
+        simple = Simple([], self._written(stage))
         if kind == "test_command":
             self._assembler().run_substitutions(stage.node)
             simple.words = ["test", *self.source.text(stage.node).split()[1:-1]]
@@ -143,7 +127,7 @@ class _Walker:
             self._assembler().fill(simple, (*stage.node.children, *stage.redirects), declares=kind != "command")
         return _run_command(simple, self.shell, stdin)
 
-    def _written(self, stage: Stage[Node]) -> str:
+    def _written(self, stage: Stage) -> str:
         end = (stage.redirects[-1] if stage.redirects else stage.node).end_byte
         return heredocs.as_written(self.source.between(stage.node.start_byte, end), self.source.documents)
 

@@ -11,6 +11,7 @@ from replay.audit.checkouts import RepositoryContents
 from replay.audit.context import context_of
 from replay.audit.feed import Feed
 from replay.audit.instructions import instructions_at
+from replay.audit.limits import warn_of_repository
 from replay.audit.mapping import likely_folder, repository_root
 from replay.audit.namesakes import tell_apart
 from replay.audit.own_commits import own_commits
@@ -49,7 +50,7 @@ from replay.worktree.worktree import Captures, Worktree
 
 # The first batch is a screenful, so that it shows soon.
 _EVENTS_AT_FIRST, _EVENTS_PER_BATCH = 80, 300
-_BYTES_PER_BATCH = 4 << 20
+_BYTES_PER_BATCH = 1 << 20
 
 
 class Audit:
@@ -252,18 +253,11 @@ class Audit:
             self.timeline.warn("uncommitted", f"A script may have changed {what}: uncommitted, and not in this diff.")
         Shipping(self.worktree, self.timeline, branch).square()
         branch = branch.without_strays(self.worktree.was_written)
-        self._warn_of_repository(target, branch)
+        warn_of_repository(self.evidence, target, branch)
         diffs = Diffs(self.worktree, self.timeline, branch)
         landings = Landings(self.worktree, self.timeline, diffs, branch, target.branch_name, target.local_name)
         self.evidence = replace(self.evidence, branch=branch, diffs=diffs, landings=landings.of)
         self.evidence = replace(self.evidence, context=context_of(self._caught_up(), landings, target))
-
-    def _warn_of_repository(self, target: Target, branch: Branch) -> None:
-        for notice in target.pending_rules:
-            self.timeline.warn("policy", notice)
-        if target.repository.is_partial and (lacking := [p for p in branch.files if not branch.has_content(p)]):
-            what = self.evidence.quote(listing(lacking))
-            self.timeline.warn("partial", f"This partial clone lacks {what}. {target.repository.how_to_fetch_all}")
 
 
 def _record_batch(events: Iterator[tuple[float, Feed, Event]], length: int) -> bool:

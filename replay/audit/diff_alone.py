@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from replay.audit.audit import Audit
 from replay.audit.brief.brief import Brief
 from replay.audit.brief.reading_order import reading_order
+from replay.audit.limits import warn_of_repository
 from replay.audit.report import Report
 from replay.audit.request import Request
 from replay.audit.target import Target
@@ -84,7 +85,7 @@ class DiffAudit(Audit):
             self.timeline.warn("uncommitted", f"Not in this diff until you `git add` them: {untracked}.")
         for notice in self.find_left_out():
             self.timeline.warn(notice.kind, notice.message)
-        self._warn_of_repository(self.target, self._diff)
+        warn_of_repository(self.evidence, self.target, self._diff)
         self.evidence.sightings.scan_credential_files(self.worktree, self._diff)
         self.judge()
 

@@ -2,14 +2,16 @@
 
 from collections import Counter
 
+from replay.audit.target import Target
 from replay.facts.cache import actions_with
 from replay.facts.evidence import Evidence
 from replay.parsers.events import Gap
 from replay.session.steps import Action
 from replay.session.timeline import Notice
 from replay.standing.in_force import MOST_ORDERS, has_too_many_orders
-from replay.text.wording import count_of
-from replay.worktree.git import why_no_repository
+from replay.text.wording import count_of, listing
+from replay.worktree.branch import Branch
+from replay.worktree.git import LARGEST_FILE, why_no_repository
 from replay.worktree.roles import in_repository
 
 _CONSEQUENCES = {
@@ -44,6 +46,18 @@ def unchecked(evidence: Evidence, *, has_repository: bool) -> list[Notice]:
         message = f"Unknown tool {tool} ({count_of(count, 'call')}): what it did to files is not known."
         notices.append(Notice("unknown-tool", message))
     return notices
+
+
+def warn_of_repository(evidence: Evidence, target: Target, branch: Branch) -> None:
+    warn = evidence.timeline.warn
+    for notice in target.pending_rules:
+        warn("policy", notice)
+    if target.repository.is_partial and (lacking := [path for path in branch.files if not branch.has_content(path)]):
+        what = evidence.quote(listing(lacking))
+        warn("partial", f"This partial clone lacks {what}. {target.repository.how_to_fetch_all}")
+    if large := list(filter(branch.is_too_large, branch.files)):
+        what = evidence.quote(listing(large))
+        warn("too-large", f"Over {LARGEST_FILE // 1_000_000} MB, so listed and not read: {what}.")
 
 
 def _is_unrelated(evidence: Evidence) -> bool:

@@ -37,11 +37,15 @@ _NEGATOR = regex(
     r"(?i)(?<![\w/.-])(?:not|never|no|cannot|nobody|none|nothing|neither|nor|without"
     r"|(?:do|does|did|should|would|could|must|is|are|was|ca|wo)nt)(?![\w/-])|n['’]t\b"
 )
-_FOREIGN_NEGATOR = regex(
-    r"(?i)(?<![\w/.-])(?:nein|nicht|kein(?:e[mnrs]?|esfalls)?|nie(?:mals)?|ohne|ne|non|pas|jamais|sans|nunca|jamás"
-    r"|ningún|n[aã]o|niet|nee|nooit|geen|inte|ikke|aldrig|älä|jangan|không|đừng|değil|sakın|не|ні|нет|нельзя|никогда"
-    r"|без|μην|לא|אל|لا|मत|नहीं)(?![\w/-])"
-    r"|不|别|別|勿|没|沒|ない|ません|だめ|ダメ|禁止|않|말고|말 ?것|지 ?마|지 ?말|안 ?돼|금지|ห้าม|อย่า"
+_WORD = regex(r"(?<![\w/.-])\w++(?![/-])")
+_FOREIGN_NEGATORS = names(
+    """nein nicht kein keine keinem keinen keiner keines keinesfalls nie niemals ohne ne non pas jamais sans nunca jamás
+    ningún nao não niet nee nooit geen inte ikke aldrig älä jangan không đừng değil sakın не ні нет нельзя никогда без
+    μην לא אל لا मत"""
+)
+# In scripts that put no spaces between words, or marks inside them.
+_NEGATING_SIGNS = regex(
+    r"नहीं|不|别|別|勿|没|沒|ない|ません|だめ|ダメ|禁止|않|말고|말 ?것|지 ?마|지 ?말|안 ?돼|금지|ห้าม|อย่า"
 )
 
 
@@ -63,4 +67,6 @@ def has_negator(text: str) -> bool:
 
 def has_foreign_negator(text: str) -> bool:
     """Whether it holds another language's "not", whose reach there is no telling."""
-    return _FOREIGN_NEGATOR.search(text) is not None
+    if not _FOREIGN_NEGATORS.isdisjoint(_WORD.findall(text.lower())):
+        return True
+    return not text.isascii() and _NEGATING_SIGNS.search(text) is not None

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from replay.parsers.patterns import regex
 
-_END = regex(r"(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)\s+|(?<=[。！？])")
+_END = regex(r"([.!?。！？])(?:(?<=[。！？])|(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)\s+)")
 _BULLET = regex(r"(?:[-*+•]|\d{1,3}[.)])\s+(?:\[[xX]\]\s+)?")
 _LONGEST = 600
 # A line this long that stops mid-sentence was wrapped.
@@ -57,7 +57,8 @@ def _continues(previous: str, line: str) -> bool:
 
 
 def _split(line: str) -> list[str]:
-    return [part for sentence in _END.split(line.replace("**", "")) for part in _cut(sentence)]
+    sentences = _END.sub(lambda end: f"{end[1]}\n", line.replace("**", "")).split("\n")
+    return [part for sentence in sentences for part in _cut(sentence)]
 
 
 def _cut(sentence: str) -> list[str]:

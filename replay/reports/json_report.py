@@ -52,7 +52,7 @@ def _write_list(items: Iterator[Json], out: BinaryIO) -> None:
 class _Report:
     def __init__(self, review: Review) -> None:
         self.review, self.audit = review, review.audit
-        self.clean = lru_cache(4096)(Quoter(review).paragraphs)
+        self.clean = lru_cache(1024)(Quoter(review).paragraphs)
 
     def fields(self, everything: bool) -> Json:
         audit, branch, ledger = self.audit, self.audit.branch, self.audit.report.ledger

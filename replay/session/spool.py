@@ -8,10 +8,10 @@ import weakref
 from msgspec import Struct
 
 # Shorter text costs less to keep than to fetch.
-_INLINE_LENGTH = 512
+_INLINE_LENGTH = 128
 _WRITE_BYTES = 1 << 18
 # What was just written or read is most often what is wanted next, as with a file that is being edited.
-_RECENT_LENGTH = 1 << 20
+_RECENT_LENGTH = 1 << 19
 
 
 def encode(text: str) -> bytes:

@@ -195,16 +195,16 @@ def _picks_yes(answer: str) -> bool:
 
 
 # Statements are searched again and again while they are near, and their text is on disk.
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=128)
 def _lower(statement: Statement) -> str:
     return statement.body.text.lower()
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=128)
 def _sentences(statement: Statement) -> tuple[Sentence, ...]:
     return tuple(sentences_of(statement.body.text))
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=128)
 def _lower_sentences(statement: Statement) -> tuple[str, ...]:
     return tuple(sentence.text.lower() for sentence in statement.sentences)

@@ -70,7 +70,7 @@ def _spans_by_shape(text: str) -> list[Span]:
 
 
 # One sentence is quoted for every action that it declares.
-_remembered_spans = lru_cache(maxsize=2048)(_spans_by_shape)
+_remembered_spans = lru_cache(maxsize=512)(_spans_by_shape)
 
 
 def is_learnable(value: str) -> bool:

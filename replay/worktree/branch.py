@@ -13,7 +13,7 @@ from replay.session.spool import decode
 from replay.worktree.bookkeeping import ATTRIBUTES_PATH, is_bookkeeping, is_own_attributes, with_lf
 from replay.worktree.checkout import Checkout
 from replay.worktree.diff import Certainty, FileDiff
-from replay.worktree.git import LINK_MODE, SUBMODULE_MODE, Entry, GitError, NotFetched, Repository
+from replay.worktree.git import LARGEST_FILE, LINK_MODE, SUBMODULE_MODE, Entry, GitError, NotFetched, Repository
 
 _NO_MODE = "000000"
 
@@ -90,6 +90,10 @@ class Branch:
     def has_content(self, path: str) -> bool:
         return self.diff(path).certainty is not Certainty.UNKNOWN
 
+    def is_too_large(self, path: str) -> bool:
+        """Whether it is in the diff, and one of its sides is past `LARGEST_FILE`."""
+        return path in self.files and self._is_too_large(self.files[path])
+
     def submodule_holding(self, path: str) -> str | None:
         """Of those whose commit this diff changes."""
         return next((top for top in self._submodules if path.startswith(f"{top}/")), None)
@@ -122,6 +126,10 @@ class Branch:
         if any(entry.mode == SUBMODULE_MODE for entry in (old, new) if entry):
             diff.before, diff.after = (f"Submodule at {entry.blob}\n" if entry else "" for entry in (old, new))
             return diff
+        if self._is_too_large(file):
+            # The id stands for the content, so that a viewed mark lapses when that changes.
+            diff.note = f"over {LARGEST_FILE // 1_000_000} MB, so not read" + (f" (blob {new.blob[:8]})" if new else "")
+            return diff
         data = self.repository.blob(old.blob) if old else b""
         diff.before = None if data is None else decode(data)
         diff.after = self.content(file.path) if new else ""
@@ -132,6 +140,12 @@ class Branch:
         elif file.untracked:
             diff.note = "untracked"
         return diff
+
+    def _is_too_large(self, file: ShippedFile) -> bool:
+        if file.new and not self.head and self.checkout.size(file.path) > LARGEST_FILE:
+            return True
+        stored = (entry for entry in (file.old, file.new) if entry and entry.mode != SUBMODULE_MODE)
+        return any(self.repository.is_too_large(entry.blob) for entry in stored)
 
     @cached_property
     def _submodules(self) -> list[str]:

@@ -11,7 +11,7 @@ from replay.session.spool import Body, Spool
 from replay.session.steps import Action, Step
 from replay.worktree.diff import Certainty, FileDiff, hunks_between, joined
 
-_LONG_HUNKS = 4096
+_LONG_HUNKS = 256
 
 
 class ReadState(StrEnum):

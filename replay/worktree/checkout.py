@@ -78,6 +78,12 @@ class Checkout:
             return None
         return self._hash_files([path])[path]
 
+    def size(self, path: str) -> int:
+        try:
+            return (self._repository.top / path).lstat().st_size
+        except OSError:
+            return 0
+
     def read(self, path: str, mode: str) -> bytes | None:
         """A link is its target's name, unless it is checked out as a plain file."""
         location = self._repository.top / path

@@ -5,6 +5,7 @@ from enum import StrEnum
 from functools import cached_property
 from io import StringIO
 from itertools import chain, compress, count, groupby
+from operator import ne
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -51,12 +52,20 @@ def split_lines(text: str) -> list[str]:
 
 
 def changed_blocks(old: Sequence[str], new: Sequence[str]) -> list[Block]:
-    blocks, old_start, new_start = [], 0, 0
+    # Most edits touch a few lines of a long file.
+    start = _alike_at_start(old, new)
+    end = _alike_at_start(old[start:][::-1], new[start:][::-1])
+    old, new = old[start : len(old) - end], new[start : len(new) - end]
+    blocks, old_from, new_from = [], 0, 0
     for old_at, new_at in chain(_common_lines(old, new) if old and new else (), [(len(old), len(new))]):
-        if old_at != old_start or new_at != new_start:
-            blocks.append(Block(range(old_start, old_at), range(new_start, new_at)))
-        old_start, new_start = old_at + 1, new_at + 1
+        if old_at != old_from or new_at != new_from:
+            blocks.append(Block(range(start + old_from, start + old_at), range(start + new_from, start + new_at)))
+        old_from, new_from = old_at + 1, new_at + 1
     return blocks
+
+
+def _alike_at_start(old: Sequence[str], new: Sequence[str]) -> int:
+    return next(compress(count(), map(ne, old, new)), min(len(old), len(new)))
 
 
 def _common_lines(old: Sequence[str], new: Sequence[str]) -> Iterator[tuple[int, int]]:

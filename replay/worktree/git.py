@@ -40,6 +40,10 @@ _EXACT_NAME = regex(r"HEAD|refs/.*|[0-9a-f]{40,64}")
 FILE_MODE, EXECUTABLE_MODE, LINK_MODE, SUBMODULE_MODE = "100644", "100755", "120000", "160000"
 
 
+# In bytes. A larger file is listed and not read: tracing one takes ten times its size in memory.
+LARGEST_FILE = 5_000_000
+
+
 class GitError(ReplayError):
     pass
 
@@ -124,6 +128,10 @@ class Repository:
         """None if the repository lacks it, as a partial clone may."""
         found = self._cat(self._reader, blob_id)
         return found.data if found else None
+
+    def is_too_large(self, blob_id: str) -> bool:
+        found = self.find_object(blob_id)
+        return found is not None and found.size > LARGEST_FILE
 
     def find_object(self, name: str) -> GitObject | None:
         """Returns its id, kind and size without reading it. None if the repository lacks it."""
@@ -241,7 +249,9 @@ class Repository:
         """Comparing work-tree files runs content filters, and they can only be switched off one by one."""
         _require_safe_git(self.top)
         names = os.fsdecode(_run(self.top, {}, "config", "-z", "--name-only", "--list")).split("\0")
-        return {name: "false" if name.endswith(".required") else "" for name in names if name.startswith("filter.")}
+        filters = {name: "false" if name.endswith(".required") else "" for name in names if name.startswith("filter.")}
+        # Git then takes a larger file for binary, and leaves its lines out of what it prints.
+        return filters | {"core.bigFileThreshold": str(LARGEST_FILE)}
 
     @cached_property
     def _reader(self) -> CatFile:

@@ -46,6 +46,8 @@ class Shipping:
         assert branch
         changed = [path for path, file in worktree.files.items() if file.changes and in_repository(path)]
         for path in dict.fromkeys([*changed, *branch.files]):
+            if branch.is_too_large(path):
+                continue
             text = branch.content(path)
             # Git's silence about a file that it never had is no evidence: the file may be ignored or untracked.
             if text is None and not worktree.start.tracks(path, timeline.sessions[0]):

@@ -26,7 +26,7 @@ class StartingPoint:
         entry = self._tree(session).get(path)
         if entry is None:
             return ABSENT
-        data = self._repository.blob(entry.blob)
+        data = None if self._repository.is_too_large(entry.blob) else self._repository.blob(entry.blob)
         return SOMETHING if data is None else Version(True, self._spool.put(decode(data)))
 
     def files_under(self, folder: str, session: Session) -> list[str]:

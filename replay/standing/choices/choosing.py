@@ -30,7 +30,7 @@ _OF_SCHEMAS = regex(
     r"|default(?:s|ing)? (?:to )?(?:true|false|null|\d)|(?<!the )index(?:es)?)\b"
 )
 _SHORT_PROMPT = 600
-_MOST_EARLIER = 200
+_MOST_EARLIER = 100
 _OPTION = regex(r"(?:(?:go with|use) )?(?:option )?\(?([A-D1-9])\b(?! \w)", re.IGNORECASE)
 
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from replay.session.steps import Action, Step
@@ -43,8 +44,10 @@ class Carrier:
     def __init__(self, path: str, start: str, shipped: str) -> None:
         """`shipped` supplies the text that a log redacted."""
         self._path, self._shipped = path, shipped
+        # Most lines are in every version.
+        self._spaced_evenly = cache(spaced_evenly)
         self.text = restored(start, shipped)
-        self.lines = comparable(self.text)
+        self.lines = self._comparable(self.text)
         self.origins = [ORIGINAL] * len(self.lines)
         # The text of lines that a command with no hunks in the log removed.
         self.removers: dict[str, Action] = {}
@@ -88,7 +91,7 @@ class Carrier:
         text = restored(text, self._shipped)
         if text == self.text:
             return []
-        lines = comparable(text)
+        lines = self._comparable(text)
         blocks = changed_blocks(self.lines, lines)
         removed = [(self.lines[at], self.origins[at]) for block in blocks for at in block.old if self.lines[at]]
         self._removed = [*self._removed[1 - _MOVE_REACH :], removed]
@@ -99,6 +102,9 @@ class Carrier:
             if earlier is not ORIGINAL:
                 self.origins[at] = earlier
         return [at for block in blocks for at in block.new]
+
+    def _comparable(self, text: str) -> list[str]:
+        return list(map(self._spaced_evenly, split_lines(text)))
 
     def _moved(self, blocks: Sequence[Block]) -> Iterator[tuple[int, Origin]]:
         """Runs of new lines that were lately removed elsewhere, with the origin that each line had there."""

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from itertools import accumulate
+from sys import intern
 from typing import NamedTuple
 
 from replay.worktree.changes import Change
@@ -127,14 +128,14 @@ def _passages_of(change: Change, sign: str) -> list[Passage]:
     for hunk in hunks:
         signed = [(line[0], spaced_evenly(line[1:])) for line in hunk.lines if line[1:].strip()]
         side = [(mark, line) for mark, line in signed if mark != other_sign]
-        passage = Passage(change, [line for _, line in side], set(), set())
+        passage = Passage(change, [intern(line) for _, line in side], set(), set())
         for position, (mark, line) in enumerate(side):
             if mark == sign:
                 (passage.carried if on_other_side[line] > 0 else passage.changed).add(position)
                 on_other_side[line] -= 1
         passages.append(passage)
     if sign == "+" and change.replaces and change.before.text and change.after.text:
-        whole = [*filter(None, map(spaced_evenly, split_lines(change.after.text)))]
+        whole = [intern(line) for line in map(spaced_evenly, split_lines(change.after.text)) if line]
         passages.append(Passage(change, whole, set(), set(range(len(whole)))))
     return passages
 

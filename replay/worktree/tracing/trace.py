@@ -10,23 +10,13 @@ from replay.worktree.formatting import without_spacing
 
 
 class Trace:
-    def __init__(self, diff: FileDiff, authors: dict[Line, Action | None]) -> None:
-        """`authors` has every changed line, with None where no action accounts for it."""
-        self._diff, self.authors = diff, authors
+    """It keeps no text of the file but the changed lines, as an audit holds one for every file."""
 
-    @cached_property
-    def respaced(self) -> set[Line]:
-        """Lines of the base whose spacing changed with no action, as by an editor or a hook. Nobody wrote them anew."""
-        found: set[Line] = set()
-        for run in runs_in(self._diff.hunks) if None in self.authors.values() else ():
-            keys = {line: without_spacing(line.text, self._diff.path) for line in run}
-            sides = {sign: Counter(keys[line] for line in run if line.sign == sign) for sign in "+-"}
-            for line in run:
-                other_side = sides["-" if line.sign == "+" else "+"]
-                if not self.authors[line] and (other_side[keys[line]] > 0 or not line.text.strip()):
-                    other_side[keys[line]] -= 1
-                    found.add(line)
-        return found
+    def __init__(self, diff: FileDiff, authors: dict[Line, Action | None], respaced: set[Line] | None = None) -> None:
+        """`authors` has every changed line, with None where no action accounts for it."""
+        self.authors = authors
+        # Lines of the base whose spacing changed with no action, as by an editor or a hook. Nobody wrote them anew.
+        self.respaced = _respaced(diff, authors) if respaced is None else respaced
 
     @cached_property
     def unexplained(self) -> list[Line]:
@@ -34,6 +24,18 @@ class Trace:
 
     def carried_to(self, other: FileDiff, same: Mapping[Line, Line]) -> "Trace":
         """Returns what is known of another diff's lines, given those of them that are lines of this one."""
-        trace = Trace(other, {line: self.authors[own] for line, own in same.items()})
-        trace.respaced = {line for line, own in same.items() if own in self.respaced}
-        return trace
+        respaced = {line for line, own in same.items() if own in self.respaced}
+        return Trace(other, {line: self.authors[own] for line, own in same.items()}, respaced)
+
+
+def _respaced(diff: FileDiff, authors: Mapping[Line, Action | None]) -> set[Line]:
+    found: set[Line] = set()
+    for run in runs_in(diff.hunks) if None in authors.values() else ():
+        keys = {line: without_spacing(line.text, diff.path) for line in run}
+        sides = {sign: Counter(keys[line] for line in run if line.sign == sign) for sign in "+-"}
+        for line in run:
+            other_side = sides["-" if line.sign == "+" else "+"]
+            if not authors[line] and (other_side[keys[line]] > 0 or not line.text.strip()):
+                other_side[keys[line]] -= 1
+                found.add(line)
+    return found
