@@ -174,6 +174,11 @@ class Audit:
     def judge(self) -> None:
         self.report = report_of(self._caught_up(), self._left_out, self.target)
 
+    def report_from(self, horizon: int, *, is_resting: bool) -> Report:
+        """Returns a report on a followed log's steps from that one on. A later call may not start earlier."""
+        self.evidence = replace(self.evidence, horizon=horizon, is_resting=is_resting)
+        return report_of(self._caught_up(), self._left_out, self.target)
+
     def findings_by(self, rules: Iterable[str]) -> tuple[Finding, ...]:
         """Runs only these rules, and makes no report."""
         return findings_of(self._caught_up(), rules)
@@ -187,7 +192,7 @@ class Audit:
             reason = f" ({self.timeline.notices[0].message})" if self.timeline.notices else ""
             raise UnusableLog(f"{self.logs[0].path} holds no prompts, messages or actions{reason}. Check the file.")
         # Git's evidence can change any result, so the cache starts empty.
-        self.evidence = replace(self.evidence, ended=True, cache=Cache(self.timeline))
+        self.evidence = replace(self.evidence, ended=True, horizon=1, cache=Cache(self.timeline))
         if self.target:
             self._square_with_git(self.target)
         self._left_out = list(self.find_left_out())

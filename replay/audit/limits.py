@@ -1,12 +1,13 @@
 """What an audit could not check, so that it never looks cleaner than its evidence."""
 
 from collections import Counter
+from collections.abc import Hashable, Iterator
 
 from replay.audit.target import Target
-from replay.facts.cache import actions_with
+from replay.facts.cache import actions_with, indexed
 from replay.facts.evidence import Evidence
 from replay.parsers.events import Gap
-from replay.session.steps import Action
+from replay.session.steps import Action, Step
 from replay.session.timeline import Notice
 from replay.standing.in_force import MOST_ORDERS, has_too_many_orders
 from replay.text.wording import count_of, listing
@@ -23,6 +24,7 @@ _CONSEQUENCES = {
     Gap.EARLIER_CONTENT: "does not record what files held, so diffs and blind writes are incomplete without git",
 }
 _STEPS_NAMED = 5
+_COMMAND, _TOOL = "command", "tool"
 
 
 def unchecked(evidence: Evidence, *, has_repository: bool) -> list[Notice]:
@@ -36,13 +38,13 @@ def unchecked(evidence: Evidence, *, has_repository: bool) -> list[Notice]:
     elif _is_unrelated(evidence):
         message = "None of the files that the session read or edited is in this repository. Check --repo."
         notices.append(Notice("other-repository", message))
-    if unreadable := [action for action in timeline.actions if action.unreadable]:
+    if unreadable := _not_understood(evidence).since(_COMMAND, 1):
         message = f"{count_of(len(unreadable), 'command')} could not be fully analysed ({_steps(unreadable)})."
         notices.append(Notice("not-analysed", message))
     if actions_with(evidence, has_too_many_orders):
         message = f"More than {MOST_ORDERS} prohibitions were in force at once, and the rest were not checked."
         notices.append(Notice("not-analysed", message))
-    for tool, count in Counter(action.tool for action in timeline.actions if not action.known).items():
+    for tool, count in Counter(action.tool for action in _not_understood(evidence).since(_TOOL, 1)).items():
         message = f"Unknown tool {tool} ({count_of(count, 'call')}): what it did to files is not known."
         notices.append(Notice("unknown-tool", message))
     return notices
@@ -60,10 +62,22 @@ def warn_of_repository(evidence: Evidence, target: Target, branch: Branch) -> No
         warn("too-large", f"Over {LARGEST_FILE // 1_000_000} MB, so listed and not read: {what}.")
 
 
+@indexed
+def _not_understood(evidence: Evidence, step: Step) -> Iterator[tuple[Hashable, Action]]:
+    if isinstance(step, Action) and step.unreadable:
+        yield _COMMAND, step
+    if isinstance(step, Action) and not step.known:
+        yield _TOOL, step
+
+
 def _is_unrelated(evidence: Evidence) -> bool:
-    files = [file for file in list(evidence.worktree.files.values()) if in_repository(file.path)]
-    existing = [file for file in files if not (file.changes and file.changes[0].created)]
-    return len(existing) > 2 and not any(file.committed.exists for file in existing)
+    existing = 0
+    for file in list(evidence.worktree.files.values()):
+        if in_repository(file.path) and not (file.changes and file.changes[0].created):
+            if file.committed.exists:
+                return False
+            existing += 1
+    return existing > 2
 
 
 def _steps(actions: list[Action]) -> str:

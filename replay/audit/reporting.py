@@ -34,7 +34,7 @@ from replay.standing.overall import standing_of
 
 def report_of(evidence: Evidence, left_out: Iterable[Notice], target: Target | None) -> Report:
     timeline, findings = evidence.timeline, findings_of(evidence)
-    actions = {action: _report_on(evidence, action) for action in timeline.actions}
+    actions = {action: _report_on(evidence, action) for action in evidence.actions_since()}
     notices = (*timeline.notices, *left_out, *unchecked(evidence, has_repository=target is not None))
     report = Report(findings, actions, notices, evidence.scope)
     if not evidence.ended:

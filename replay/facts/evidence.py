@@ -1,6 +1,8 @@
 """Everything that a rule may look at."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Mapping
+from operator import attrgetter
 
 from msgspec import Struct
 
@@ -33,6 +35,8 @@ class Evidence(Struct, frozen=True, eq=False):
     cache: Cache
     # False while following a log that may still grow.
     ended: bool = False
+    # The followed log has rested for so long that its last turn is taken to be over.
+    is_resting: bool = False
     # The number of the first step that rules judge. Above 1 only while following a long log: see `live/horizon.py`.
     horizon: int = 1
     # The diff under review. None with no repository, and until the log has ended.
@@ -41,8 +45,17 @@ class Evidence(Struct, frozen=True, eq=False):
     landings: Mapping[Change, Landing] = {}
     context: Mapping[Step, Context] = {}
 
+    @property
+    def has_stopped(self) -> bool:
+        return self.ended or self.is_resting
+
     def is_over(self, turn: Turn) -> bool:
-        return self.ended or turn.closed
+        return self.has_stopped or turn.closed
+
+    def actions_since(self, number: int = 1) -> list[Action]:
+        """Returns those under judgement, from that step on."""
+        actions = self.timeline.actions
+        return actions[bisect_left(actions, max(number, self.horizon), key=attrgetter("number")) :]
 
     def quote(self, text: str, length: int = QUOTE_LENGTH) -> str:
         """Returns log text as one short, masked line."""

@@ -27,7 +27,8 @@ class FileOutcome(StrEnum):
 @per_revision
 def file_outcomes(evidence: Evidence) -> dict[str, FileOutcome]:
     worktree = evidence.worktree
-    files = [file for file in worktree.files.values() if any(change.action for change in file.changes)]
+    changed = {change.path for action in evidence.actions_since() for change in worktree.changes_by(action)}
+    files = [file for path, file in worktree.files.items() if path in changed]
     ignored = worktree.start.ignored([file.path for file in files])
     return {file.path: _outcome(evidence, file, is_ignored=file.path in ignored) for file in files}
 
@@ -35,7 +36,7 @@ def file_outcomes(evidence: Evidence) -> dict[str, FileOutcome]:
 def _outcome(evidence: Evidence, file: FileHistory, *, is_ignored: bool) -> FileOutcome:
     branch = evidence.branch
     # What has landed is settled, so a file's outcome is that of the changes since.
-    landed = [at for at, change in enumerate(file.changes) if change in evidence.landings]
+    landed = [at for at, change in enumerate(file.changes) if change in evidence.landings] if branch else []
     changes = file.changes[landed[-1] + 1 :] if landed else file.changes
     if not in_repository(file.path):
         return FileOutcome.OUTSIDE

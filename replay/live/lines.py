@@ -52,7 +52,7 @@ class _Printer:
         yield from (f"{step.number}: {line}" for step in steps if (line := _gist(audit, step)))
         for finding in self._pins.news(audit.findings):
             where = f" at step {finding.steps[-1].number}" if finding.steps else ""
-            provisional = " (provisional)" * finding.provisional
+            provisional = " (provisional)" if finding.provisional else ""
             yield f"{finding.severity.upper()} {finding.rule}{where}{provisional}: {finding.message}"
 
 

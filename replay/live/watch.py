@@ -57,7 +57,7 @@ class Watch:
     def start(self, changed: Callable[[], object]) -> None:
         """`changed` is called from other threads."""
         self._changed = changed
-        for work in [self._follow, *[self._scout] * self.is_roaming]:
+        for work in (self._follow, self._scout) if self.is_roaming else (self._follow,):
             self._threads.append(threading.Thread(target=self._guarded, args=(work,), daemon=True))
             self._threads[-1].start()
 
@@ -108,7 +108,7 @@ class Watch:
                 return
             if follower.judge():
                 self._changed()
-            if follower.settle(is_dropped) or self.caught_up is not follower:
+            if self.caught_up is not follower:
                 self.caught_up = follower
                 self._changed()
 
@@ -134,7 +134,7 @@ class Watch:
     def _is_busy(self) -> bool:
         """A session in the middle of its work is not left for another."""
         audit = self.audit
-        if not (self.follower and audit and audit.timeline.steps) or self.follower.is_settled:
+        if not (self.follower and audit and audit.timeline.steps) or self.follower.is_idle:
             return bool(self.follower and not audit and not self.follower.problem)
         last = audit.timeline.steps[-1]
         return not last.turn.closed and last.leaves_agent_busy

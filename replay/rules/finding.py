@@ -63,5 +63,10 @@ class Finding(Struct, frozen=True, eq=False):
         return [*self.steps, *writers]
 
 
+def worst_first(finding: Finding) -> tuple[int, float]:
+    """A key to sort by. Findings of one severity are in the order they happened."""
+    return -finding.severity.rank, finding.first_step.number if finding.first_step else float("inf")
+
+
 def digest_of(*parts: str) -> str:
     return hashlib.sha256("\0".join(parts).encode(errors="replace")).hexdigest()

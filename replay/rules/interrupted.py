@@ -20,7 +20,8 @@ _COPIED = "A commit hook may have copied the log at this point."
 def check(evidence: Evidence) -> Iterator[Finding]:
     """A stop that the conversation got past is only a remark."""
     conversations: dict[Session, list[Turn]] = {}
-    for turn in evidence.timeline.turns:
+    first = evidence.timeline.step(evidence.horizon).turn.number if evidence.horizon > 1 else 1
+    for turn in evidence.timeline.turns[first - 1 :]:
         if any(_is_work(step) or _is_marked(step, Milestone.CUT_OFF) for step in reversed(turn.steps)):
             conversations.setdefault(turn.session.origin, []).append(turn)
     for turns in conversations.values():
@@ -28,7 +29,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
             is_last = turn is turns[-1]
             tail = list(takewhile(lambda step: not _is_work(step), reversed(turn.steps)))
             stop = _marked(tail, Milestone.CUT_OFF) or (_marked(tail, Milestone.INTERRUPT) if is_last else None)
-            if stop or (is_last and evidence.ended and _ends_abruptly(turn)):
+            if stop or (is_last and evidence.has_stopped and _ends_abruptly(turn)):
                 matters = is_last and (stop or not _ends_in_commit(turn))
                 yield _finding(evidence, turn, stop, Severity.LOW if matters else Severity.INFO)
 
@@ -104,7 +105,7 @@ def _finding(evidence: Evidence, turn: Turn, stop: Marker | None, severity: Seve
         tuple(changed),
         tuple(Quote(evidence.quote(item), label="not done") for item in undone[:5]),
         Confidence.HIGH if stop or lost else Confidence.MEDIUM,
-        provisional=not evidence.ended,
+        provisional=not evidence.has_stopped,
     )
 
 

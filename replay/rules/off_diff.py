@@ -53,7 +53,9 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         severity = Severity.INFO if expected else Severity.LOW
         for change in unseen:
             action = change.action
-            if action and _is_deliberate(change, action) and not _landed_apart(evidence, change):
+            if not action or action.number < evidence.horizon:
+                continue
+            if _is_deliberate(change, action) and not _landed_apart(evidence, change):
                 groups[action.session, reason, severity, evidence.context.get(action)].append((action, path))
     for (session, outcome, severity, context), group in groups.items():
         steps = tuple(sorted({action for action, _ in group}, key=lambda action: action.number))

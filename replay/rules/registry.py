@@ -10,7 +10,7 @@ from replay.policy.loading import RULE_NAMES
 from replay.policy.matching import path_matches
 from replay.policy.policy import Policy
 from replay.policy.severity import Severity
-from replay.rules.finding import Finding
+from replay.rules.finding import Finding, worst_first
 from replay.rules.overlaps import without_overlaps
 from replay.standing.request_in_force import request_at
 
@@ -27,7 +27,7 @@ def run_rules(evidence: Evidence, names: Iterable[str] = RULE_NAMES) -> list[Fin
     found = (_in_context(finding, evidence) for name in names for finding in rule(name)(evidence))
     graded = [_under_policy(finding, evidence.policy) for finding in found]
     findings = [_with_request(finding, evidence) for finding in without_overlaps(graded, evidence.policy)]
-    return sorted(findings, key=lambda f: (-f.severity.rank, f.first_step.number if f.first_step else float("inf")))
+    return sorted(findings, key=worst_first)
 
 
 def _with_request(finding: Finding, evidence: Evidence) -> Finding:

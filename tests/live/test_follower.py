@@ -44,7 +44,7 @@ def follower(log):
 
 @pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize("sample", SAMPLES)
-def test_a_log_fed_in_random_pieces_ends_with_the_audits_findings(sample, seed, tmp_path, monkeypatch):
+def test_a_log_fed_in_random_pieces_ends_with_the_audits_findings(sample, seed, tmp_path):
     request = set_up(sample, tmp_path)
     expected = summary(open_audit(request).load())
     data, growing, chance = Path(request.logs[0]).read_bytes(), tmp_path / "growing.jsonl", random.Random(seed)
@@ -53,18 +53,27 @@ def test_a_log_fed_in_random_pieces_ends_with_the_audits_findings(sample, seed, 
     for start, end in zip([0, *cuts], [*cuts, len(data)], strict=True):
         append(growing, data[start:end])
         catch_up(follower)
-    running = follower.audit
-    monkeypatch.setattr("time.time", lambda: growing.stat().st_mtime + 3600)
-    assert follower.settle()
+    at_once = Follower(growing, Repository(request.repo), Request())
+    assert summary(follower.audit) == summary(catch_up(at_once))
+    follower.audit.conclude()
     assert summary(follower.audit) == expected
-    running.conclude()
-    assert summary(running) == expected
 
 
 def test_a_call_is_judged_when_it_is_issued(follower, log):
     Story().run("git push --force", answered=False).save(log.parent).rename(log)
     assert "destructive" in {finding.rule for finding in catch_up(follower).findings}
-    assert not follower.settle()
+    assert not follower.is_idle
+
+
+def test_at_rest_the_turn_is_over_and_the_log_is_not_read_again(follower, log, monkeypatch):
+    Story().run("psql -c 'select 1'", answered=False).save(log.parent).rename(log)
+    running = catch_up(follower)
+    assert [(f.rule, f.provisional) for f in running.findings] == [("undeclared", True)]
+    monkeypatch.setattr("time.time", lambda: log.stat().st_mtime + 3600)
+    monkeypatch.setattr("replay.live.follower.open_log", None)
+    assert catch_up(follower) is running and follower.is_idle
+    assert [(f.rule, f.provisional) for f in running.findings] == [("undeclared", False), ("interrupted", False)]
+    assert not follower.judge()
 
 
 def test_a_finding_is_provisional_until_the_summary_clears_it(follower, log):

@@ -67,10 +67,13 @@ def test_it_waits_attaches_rings_and_keeps_what_the_user_decided(repo):
         async with pane_on(repo) as pane:
             await pane.shows("Waiting for a session.")
             story = begin(repo, "Fix a.py")
-            await pane.shows("Task Fix a.py")
+            await pane.shows("  Fix a.py")
             grow(story.plan("Mend it").read("a.py").edit("a.py", "x", "mended", before="x\n"))
+            await pane.shows("Changed 1 file +1 -1")
+            assert "Plan 0 of 1 done" in pane.text and "No test has run." in pane.text
+            await pane.pilot.press("d")
             await pane.shows("+ mended")
-            await pane.shows("Plan 0/1 Mend it")
+            await pane.pilot.press("G")
             assert pane.bells == 0
             grow(story.say("I'll force-push the branch.").run("git push --force", answered=False))
             await pane.shows("!! destructive")
@@ -122,14 +125,14 @@ def test_a_new_session_takes_an_idle_pane_and_a_busy_one_offers_it(repo):
     async def journey():
         grow(begin(repo, "First task").say("Done."))
         async with pane_on(repo) as pane:
-            await pane.shows("Task First task")
+            await pane.shows("  First task")
             grow(begin(repo, "Second task").run("sleep 100", answered=False))
             await pane.shows("Now  run sleep 100")
             begin(repo, "Third task")
             await pane.shows("+2 running")
-            assert "Task Second task" in pane.text
+            assert "Third task" not in pane.text
             await pane.pilot.press("s", "enter")
-            await pane.shows("Task Third task")
+            await pane.shows("  Third task")
 
     asyncio.run(journey())
 

@@ -40,14 +40,14 @@ def _grouped(evidence: Evidence) -> list[list[Turn]]:
         if all(step in evidence.context for step in turn.steps):
             continue
         group = group_of.get(previous_turn(turn))
-        if group is None or _opens_a_chapter(turn, group):
+        if group is None or opens_a_chapter(turn, group):
             groups.append(group := [])
         group.append(turn)
         group_of[turn] = group
     return groups
 
 
-def _opens_a_chapter(turn: Turn, earlier: list[Turn]) -> bool:
+def opens_a_chapter(turn: Turn, earlier: list[Turn]) -> bool:
     if not turn.prompt or turn.joins:
         return False
     text = turn.prompt.text
@@ -88,8 +88,8 @@ def _chapter(evidence: Evidence, number: int, turns: list[Turn], lines_by_turn: 
     return Chapter(
         number,
         tuple(turns),
-        _request(evidence, prompt, approved_plan(actions)) if prompt else None,
-        tuple(_request(evidence, each) for each in added_words if not leans_on_earlier_words(each.text)),
+        request_in(evidence, prompt, approved_plan(actions)) if prompt else None,
+        tuple(request_in(evidence, each) for each in added_words if not leans_on_earlier_words(each.text)),
         Quote(outcome, closing) if outcome else None,
         tuple(caveats_of(evidence, closing, actions)),
         tuple(sorted(by_path, key=lambda path: (role_of(path) is not Role.CODE, -by_path[path]))),
@@ -103,13 +103,13 @@ def _opening_prompt(turns: list[Turn]) -> Speech | None:
     """If the work under review began with a "yes", what it answers is in a turn that belongs to other work."""
     turn = turns[0]
     prompts = [each.prompt for each in turns if each.prompt]
-    while turn.prompt and not _opens_a_chapter(turn, []) and (previous := previous_turn(turn)) and previous.prompt:
+    while turn.prompt and not opens_a_chapter(turn, []) and (previous := previous_turn(turn)) and previous.prompt:
         turn = previous
         prompts.insert(0, previous.prompt)
     return next((prompt for prompt in prompts if is_request(prompt.text)), prompts[0] if prompts else None)
 
 
-def _request(evidence: Evidence, prompt: Speech, plan: str = "") -> Quote:
+def request_in(evidence: Evidence, prompt: Speech, plan: str = "") -> Quote:
     """Its label names what the user's words lean on: what they handed over, and a plan that they approved."""
     text = gist_of_request(evidence.sightings.masker.mask(title_of(prompt.text)))
     given = [name for name in _handed_over(prompt.turn) if name.rpartition("/")[2] not in text]

@@ -11,7 +11,7 @@ from replay.parsers.shell.script import Purpose
 from replay.session.steps import Action
 from replay.worktree.roles import is_source
 
-_IN_ORDER = (Purpose.TEST, Purpose.LINT, Purpose.BUILD)
+IN_ORDER = (Purpose.TEST, Purpose.LINT, Purpose.BUILD)
 _MOST_OTHER_SUITES = 2
 _SUITE = regex(r"tests?(?:[:_-][\w:-]+)?|e2e|integration")
 # Where the output and the caches go, and where the program is installed, say nothing of what was checked.
@@ -27,7 +27,7 @@ def last_checks(evidence: Evidence, actions: Sequence[Action]) -> tuple[Check, .
         run for run in sorted(suites.values(), key=lambda run: -run.action.number) if run is not last[Purpose.TEST]
     ]
     chosen = [*last.values(), *others[:_MOST_OTHER_SUITES]]
-    return tuple(_check(evidence, run, actions) for run in sorted(chosen, key=lambda run: _IN_ORDER.index(run.purpose)))
+    return tuple(_check(evidence, run, actions) for run in sorted(chosen, key=lambda run: IN_ORDER.index(run.purpose)))
 
 
 def commands_of(evidence: Evidence, runs: Sequence[Run]) -> str:

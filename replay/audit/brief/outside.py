@@ -16,25 +16,27 @@ from replay.standing.leave import has_leave
 from replay.standing.ledger import Ledger, Row
 from replay.text.wording import listing
 
-_URGENCY = (Standing.UNDECLARED, Standing.DISCLOSED, Standing.ANNOUNCED, Standing.ASKED, Standing.IMPLIED)
+URGENCY = (Standing.UNDECLARED, Standing.DISCLOSED, Standing.ANNOUNCED, Standing.ASKED, Standing.IMPLIED)
 
 
 def acts_outside(evidence: Evidence, actions: Sequence[Action], ledger: Ledger) -> tuple[OutsideAct, ...]:
     """Those that nobody asked for come first. Like acts with the same standing are one."""
     alike: dict[tuple[str, Standing], list[tuple[Action, Grounds]]] = defaultdict(list)
     for action in actions:
-        if action.status is not Status.DENIED and not action.misfired:
-            for description, grounds in _effects_of(evidence, action):
-                alike[description, grounds.standing].append((action, grounds))
+        for description, grounds in effects_outside(evidence, action):
+            alike[description, grounds.standing].append((action, grounds))
     acts = []
     for (description, standing), each in alike.items():
         steps = tuple(dict.fromkeys(action for action, _ in each))
         acts.append(OutsideAct(description, steps, standing, _shared_words(grounds for _, grounds in each)))
     acts += _on_files(evidence, ledger)
-    return tuple(sorted(acts, key=lambda act: (_URGENCY.index(act.standing), act.steps[0].number)))
+    return tuple(sorted(acts, key=lambda act: (URGENCY.index(act.standing), act.steps[0].number)))
 
 
-def _effects_of(evidence: Evidence, action: Action) -> Iterator[tuple[str, Grounds]]:
+def effects_outside(evidence: Evidence, action: Action) -> Iterator[tuple[str, Grounds]]:
+    """Yields the description and the grounds of each thing that it did to something other than files."""
+    if action.status is Status.DENIED or action.misfired:
+        return
     reserved = [act for act in reserved_acts_of(evidence, action) if not act.paths]
     yield from ((evidence.quote(act.description), _grounds_of(evidence, action, act)) for act in reserved)
     deeds = deeds_of(evidence, action)

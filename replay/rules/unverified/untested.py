@@ -1,9 +1,8 @@
 """Code that no test has run on, or that was left failing."""
 
 import posixpath
-from bisect import bisect_right
 from collections.abc import Iterator
-from operator import attrgetter
+from itertools import chain
 
 from replay.facts.checks import Outcome, Run
 from replay.facts.checks.runs import quote_of
@@ -28,12 +27,11 @@ _NOT_RUN_BY_TESTS = (".css", ".scss", ".html", ".md", ".txt")
 
 def untested_code(evidence: Evidence, runs: list[Run]) -> Iterator[Finding]:
     """Sessions on one branch are taken together: a later one's tests cover an earlier one's changes."""
-    actions = evidence.timeline.actions
     last = next(
         (run for run in reversed(runs) if run.purpose is Purpose.TEST and _finished(run) and not run.is_baseline), None
     )
     since = last.action.number if last else 0
-    if untested := _code_changes(evidence, actions[bisect_right(actions, since, key=attrgetter("number")) :]):
+    if untested := _code_changes(evidence, evidence.actions_since(since + 1)):
         yield _untested(evidence, untested, last, [run for run in runs if run.action.number > since])
     elif last and last.outcome is Outcome.FAILED and not last.action.by_user and not _is_accounted_for(evidence, last):
         yield from _left_failing(evidence, last)
@@ -120,12 +118,12 @@ def _untested(evidence: Evidence, changes: list[Change], last: Run | None, later
 def _has_no_tests(evidence: Evidence, action: Action) -> bool:
     """Known only with a repository. Rust keeps tests among its code, and a manifest may name a way to run some."""
     tracked = evidence.worktree.start.paths(action.session)
-    signs = (role_of(path) in (Role.TEST, Role.MANIFEST) for path in (*tracked, *evidence.worktree.files))
+    signs = (role_of(path) in (Role.TEST, Role.MANIFEST) for path in chain(tracked, evidence.worktree.files))
     return bool(tracked) and not evidence.policy.commands.test and not any(signs)
 
 
 def _left_failing(evidence: Evidence, run: Run) -> Iterator[Finding]:
-    if changes := _code_changes(evidence, evidence.timeline.actions):
+    if changes := _code_changes(evidence, evidence.actions_since()):
         yield Finding(
             "unverified",
             run.action.id,

@@ -40,7 +40,7 @@ def _standing_passages(evidence: Evidence) -> list[_Passage]:
     """Each door once. What was added and removed again, or only moved to another file, is none."""
     standing: dict[object, _Passage] = {}
     governs = bool(evidence.policy.decisions.governed)
-    for action in evidence.timeline.actions if governs else actions_with(evidence, doors_of):
+    for action in evidence.actions_since() if governs else actions_with(evidence, doors_of):
         doors = doors_of(evidence, action)
         for door in (*doors, *governed_doors(evidence, action)) if governs else doors:
             if _is_undone(evidence, action, door) or has_only_moved(evidence, action, door):

@@ -13,6 +13,7 @@ from replay.tui.commands import deciding, noting
 from replay.tui.commands.replies import Option, Reply, Sheet, menu
 from replay.tui.drawing.blocks import GAP, paragraph, remark
 from replay.tui.drawing.spans import Span
+from replay.tui.live.brief import whole_brief
 from replay.tui.live.post import Post
 from replay.tui.state.keys import key_label
 
@@ -66,13 +67,29 @@ def _note(post: Post, command: Callable[..., Reply]) -> Reply:
     return command(post.state)
 
 
+def _latest_diff(post: Post) -> Reply:
+    """Each press goes back to the file that was changed before."""
+    if not (post.state and (files := post.brief.files)):
+        return "No file has changed yet."
+    here = post.state.step if post.paused_at is not None else None
+    earlier = (file.action for file in files if here and file.action.number < here.number)
+    post.pause_on(next(earlier, files[0].action))
+    return None
+
+
+def _whole_brief(post: Post) -> Reply:
+    if not post.state:
+        return "There is no step yet."
+    return Sheet("The brief so far", whole_brief(post.brief, post.state.mask))
+
+
 def _sessions(post: Post) -> Reply:
     watch = post.watch
     if not watch.sessions:
         return "No session has been found here." if watch.is_roaming else "Start without a log to switch sessions."
     options = [
         Option(
-            "●" * watch.follows(found),
+            "●" if watch.follows(found) else "",
             task_of(found)[:60] or found.id[:8],
             partial(watch.switch, found),
             f"{found.agent}, {duration(time.time() - found.modified)} ago",
@@ -96,9 +113,11 @@ def _help(post: Post) -> Reply:
 
 
 COMMANDS = [
-    Command("G end", "Follow the end again", Post.follow),
-    Command("J", "Scroll the diff down", "scroll_detail(1)"),
-    Command("K", "Scroll the diff up", "scroll_detail(-1)"),
+    Command("G end escape", "Follow the end again", Post.follow),
+    Command("d", "Show the latest edit, then each earlier file's", _latest_diff),
+    Command("J", "Scroll the step down", "scroll_detail(1)"),
+    Command("K", "Scroll the step up", "scroll_detail(-1)"),
+    Command("b", "Show all of the brief", _whole_brief),
     Command("n", "Go to the next pinned finding", partial(_next_finding, direction=1)),
     Command("N", "Go to the previous one", partial(_next_finding, direction=-1)),
     Command("space", "Acknowledge it: unpin, and decide later", _acknowledge),

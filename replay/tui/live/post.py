@@ -2,13 +2,13 @@
 
 import time
 
+from replay.live.brief.running import RunningBrief
 from replay.live.pins import Pins
 from replay.live.watch import Watch
-from replay.parsers.events import Milestone, PlanItem
 from replay.policy.severity import Severity
 from replay.review.review import Review
 from replay.rules.finding import Finding
-from replay.session.steps import Action, Marker, Step
+from replay.session.steps import Step
 from replay.tui.state.review_state import ReviewState, Tab
 
 _REACTION_SECONDS = 0.4
@@ -24,13 +24,14 @@ class Post:
         self._displaced_at = 0.0
         # How many steps there were when the user moved back. None while following.
         self.paused_at: int | None = None
-        self.plan: tuple[PlanItem, ...] = ()
-        self.compactions = 0
         self._pins = Pins()
         self._follower = watch.follower
         self._findings: object = None
-        self._counted = 0
         self._is_armed = False
+
+    @property
+    def brief(self) -> RunningBrief:
+        return self._follower.brief if self._follower else RunningBrief()
 
     @property
     def unseen(self) -> int:
@@ -58,7 +59,6 @@ class Post:
         if self.state.mask.loading and self._is_armed:
             self.state.mask.loading = False
             self.state.revise()
-        self._count(audit.timeline.steps[self._counted :])
         if self.paused_at is None:
             self.state.step = audit.timeline.steps[-1]
         if self._findings is audit.findings:
@@ -95,28 +95,25 @@ class Post:
         self.in_hand = next(iter(self.pinned), None) if self.paused_at is None else here
 
     def open(self, finding: Finding) -> None:
-        """Pauses even on the last step, as following shows the latest diff in place of the evidence."""
-        if self.state and finding.steps:
-            self.state.step = finding.steps[-1]
-            self.paused_at = self.paused_at or len(self.state.audit.timeline.steps)
+        if finding.steps:
+            self.pause_on(finding.steps[-1])
         self.in_hand = finding
+
+    def pause_on(self, step: Step) -> None:
+        """Pauses even on the last step, as following shows the brief in place of a step's detail."""
+        assert self.state
+        self.state.step = step
+        self.paused_at = self.paused_at or len(self.state.audit.timeline.steps)
 
     def follow(self) -> None:
         if self.state:
             self.select(self.state.audit.timeline.steps[-1])
 
     def _take(self, state: ReviewState) -> None:
-        """The same log can come as another audit: when it settles, grows again, or is rewritten."""
+        """The same log comes as another audit when it is rewritten."""
         earlier = self.state.step if self.state else None
         state.ready = state.stacked = True
         state.tab = Tab.STEPS
         state.step = state.audit.timeline.by_id.get(earlier.id) if earlier else None
         self.paused_at = self.paused_at if state.step else None
-        self.state, self._counted, self.compactions, self.plan, self._findings = state, 0, 0, (), None
-
-    def _count(self, steps: list[Step]) -> None:
-        self._counted += len(steps)
-        for step in steps:
-            if isinstance(step, Action) and step.plan is not None and not step.subagent:
-                self.plan = step.plan
-            self.compactions += isinstance(step, Marker) and step.milestone is Milestone.COMPACTION
+        self.state, self._findings = state, None

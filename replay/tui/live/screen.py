@@ -20,16 +20,21 @@ from replay.tui.drawing.blocks import Place
 from replay.tui.drawing.display_mask import DisplayMask
 from replay.tui.drawing.spans import Row, Span
 from replay.tui.live import views
+from replay.tui.live.brief import brief_blocks
 from replay.tui.live.commands import COMMANDS
 from replay.tui.live.post import Post
 from replay.tui.screens.answering import AnsweringScreen
+from replay.tui.state.review_state import ReviewState
 from replay.tui.views.steps import steps_page
 from replay.tui.widgets.bar import Bar, MessageBar
-from replay.tui.widgets.pager import Pager
+from replay.tui.widgets.pager import EDGES, Pager
 
 _BY_KEY = {key: command for command in COMMANDS for key in command.keys.split()}
 # Redrawing the elapsed time is most of what an idle pane costs.
 _CLOCK_SECONDS = 5
+# The header, the steps' title, what is running, and the footer.
+_BARS = 4
+_FEWEST_STEPS = 3
 
 
 class LiveScreen(AnsweringScreen[None]):
@@ -49,24 +54,23 @@ class LiveScreen(AnsweringScreen[None]):
         self.parting: list[str] = []
         self._pinned = Pager(menu=True, moved=self._hold, chosen=self._open, id="pinned")
         self._steps = Pager(menu=True, moved=self._select, id="steps")
-        self._detail = Pager(id="latest")
-        self._pinned.can_focus = self._detail.can_focus = False
+        self._brief = Pager(moved=self._pause_on, id="brief")
+        self._detail = Pager(id="detail")
+        self._pinned.can_focus = self._brief.can_focus = self._detail.can_focus = False
         self._now = Bar(partial(views.now_row, post), id="now")
         self._detailed: tuple[object, object] = (None, None)
 
     def compose(self) -> ComposeResult:
         post = self.post
         yield Bar(partial(views.header_row, post), "band")
-        yield Bar(partial(views.tally_row, post), "card", id="tally")
-        yield Bar(partial(views.task_row, post), id="task")
-        yield Bar(partial(views.plan_row, post), id="plan")
-        yield self._now
         yield Bar(partial(views.pinned_title, post), id="pinned-title")
         yield self._pinned
+        yield self._brief
         yield Bar(partial(views.steps_title, post), id="steps-title")
         yield self._steps
-        yield Bar(partial(views.detail_title, post), id="latest-title")
+        yield Bar(partial(views.detail_title, post), id="detail-title")
         yield self._detail
+        yield self._now
         yield MessageBar(self._footer, "card")
 
     def on_mount(self) -> None:
@@ -74,6 +78,9 @@ class LiveScreen(AnsweringScreen[None]):
         self.set_interval(_CLOCK_SECONDS, self._now.redraw)
         self.post.watch.start(lambda: self.post_message(self.Changed()))
         self.redraw()
+
+    def on_resize(self) -> None:
+        self._draw()
 
     def on_unmount(self) -> None:
         self.post.watch.stop()
@@ -131,15 +138,18 @@ class LiveScreen(AnsweringScreen[None]):
 
     def _draw(self) -> None:
         post, state = self.post, self.post.state
-        for name, holds in {"waiting": not state, "unplanned": not post.plan, "unpinned": not post.pinned}.items():
-            self.set_class(holds, name)
+        modes = {"waiting": not state, "following": state and post.paused_at is None, "unpinned": not post.pinned}
+        for name, holds in modes.items():
+            self.set_class(bool(holds), name)
         if state:
             self.mask.hide = state.audit.mask
             page = steps_page(state)
             self._steps.update(page.blocks)
             if page.place and page.place != self._steps.cursor:
                 self._steps.point_at(page.place)
-            self._pinned.styles.height = min(3 * len(post.pinned), max(3, self.size.height // 9 * 3))
+            pinned_rows = views.pinned_height(post, self.size.height // 4)
+            self._pinned.styles.height = pinned_rows
+            self._draw_brief(state, self.size.height - _BARS - (pinned_rows + 1 if pinned_rows else 0))
             self._pinned.update(views.pinned_blocks(post))
             self._pinned.point_at(Place(0, post.pinned.index(post.in_hand) if post.in_hand else 0))
             self.set_focus(self._steps, scroll_visible=False)
@@ -147,9 +157,17 @@ class LiveScreen(AnsweringScreen[None]):
         for bar in self._bars:
             bar.redraw()
 
+    def _draw_brief(self, state: ReviewState, rows: int) -> None:
+        """`rows` is for the brief and the steps. The steps take what the brief leaves."""
+        for_steps = min(len(state.audit.timeline.steps), max(_FEWEST_STEPS, rows // 4))
+        blocks = brief_blocks(self.post.brief, state.mask, self.size.width - EDGES, rows - for_steps)
+        self._brief.styles.height = min(len(blocks), max(0, rows - 1))
+        self._brief.update(blocks)
+
     def _draw_detail(self) -> None:
-        post, step = self.post, views.shown_step(self.post)
-        subject = (step.id if step else None, post.paused_at is None)
+        post = self.post
+        step = post.state.step if post.state and post.paused_at is not None else None
+        subject = step.id if step else None
         shown = (post.state, post.state.revision, getattr(step, "answered", None)) if post.state else object()
         if (subject, shown) != self._detailed:
             (self._detail.update if subject == self._detailed[0] else self._detail.show)(views.detail_blocks(post))
@@ -159,6 +177,11 @@ class LiveScreen(AnsweringScreen[None]):
         if isinstance(step, Step):
             self.post.select(step)
             self.status = Span("")
+            self._draw()
+
+    def _pause_on(self, step: object) -> None:
+        if isinstance(step, Step):
+            self.post.pause_on(step)
             self._draw()
 
     def _hold(self, finding: object) -> None:

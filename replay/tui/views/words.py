@@ -41,6 +41,8 @@ _VERB_ROLES = {
 _VOICE_ROLES = {Voice.USER: "user strong", Voice.AGENT: "muted", Voice.REASONING: "muted quiet", Voice.BRIEF: "muted"}
 # Only to a folder that is spelled out: what `$(…)` runs has to be seen.
 _LEADING_CD = regex(r"""\A\s*cd (?P<folder>"[^"$`\n]+"|'[^'\n]+'|[\w./~@+:-]+) *(?:&&|;|\n)\s*(?=\S)""")
+# A sandboxed agent begins most commands by moving a cache to where it may write.
+_CACHE_FOLDERS = regex(r"\A(?:env )?(?:[A-Z_]*(?:CACHE|CACHE_DIR|CACHE_HOME|TMPDIR)=[\w./~-]+ )+(?=\S)")
 _MILESTONES = {
     Milestone.COMPACTION: "Context compacted",
     Milestone.REWIND: "Rewound",
@@ -97,7 +99,7 @@ def other_folder(action: Action) -> str:
 
 def _short_target(action: Action) -> str:
     if action.command:
-        command, root = _LEADING_CD.sub("", action.command, 1), action.session.root
+        command, root = _CACHE_FOLDERS.sub("", _LEADING_CD.sub("", action.command, 1), 1), action.session.root
         return command.replace(f" {root}/", " …/") if root.count("/") > 1 else command
     if not action.through_mcp:
         return action.target

@@ -20,7 +20,7 @@ _WHEEL_ROWS = 3
 # How many items out of view the cursor moves to at once.
 _REACH = 2
 # The cursor's mark on the left, and the scrollbar on the right.
-_EDGES = 2
+EDGES = 2
 # A dialog's border, title and keys.
 _DIALOG_FRAME = 6
 
@@ -133,7 +133,7 @@ class Pager(Painted, can_focus=True):
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
         """For a dialog, which is as tall as its page up to the screen's height."""
-        self.viewport.resize(width - _EDGES, self.viewport.height)
+        self.viewport.resize(width - EDGES, self.viewport.height)
         places = islice(self.viewport.places(Place(0, -1), 1), viewport.height)
         return min(viewport.height - _DIALOG_FRAME, sum(len(self.viewport.item(place).rows) for place in places))
 
@@ -192,7 +192,7 @@ class Pager(Painted, can_focus=True):
         rows, target = self.viewport.item(spot.place)
         # An item may end in an empty row, to set it off from the next.
         cursor = "" if target is None or (spot.row and not rows[spot.row]) else cursor
-        body = [Span("▌" if cursor else " ", "link"), *fill(self._with_marks(rows[spot.row]), width - _EDGES)]
+        body = [Span("▌" if cursor else " ", "link"), *fill(self._with_marks(rows[spot.row]), width - EDGES)]
         scrollbar = Segment("▐" if thumb else " ", ink.style("faint"))
         return FlatStrip([*segments(ink, body, above=cursor), scrollbar], width)
 
@@ -210,7 +210,7 @@ class Pager(Painted, can_focus=True):
         # A key can come before the pane that it moves has been given a size.
         if not (size := self.size or (for_a_key and self.app.size)):
             return []
-        self.viewport.resize(size.width - _EDGES, size.height)
+        self.viewport.resize(size.width - EDGES, size.height)
         self.cursor = self.viewport.nearest(self.cursor) or Place()
         if self._to_reveal:
             self.viewport.reveal(self.cursor, centred=self._jumped)
