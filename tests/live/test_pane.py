@@ -39,9 +39,9 @@ class Pane:
 
 
 @asynccontextmanager
-async def pane_on(repo):
+async def pane_on(repo, size=(55, 40)):
     screen = LiveScreen(Post(Watch(None, Repository(repo.path), Request()), (), None))
-    async with ReplayApp(screen).run_test(size=(55, 40)) as pilot:
+    async with ReplayApp(screen).run_test(size=size) as pilot:
         yield Pane(pilot)
 
 
@@ -71,9 +71,7 @@ def test_it_waits_attaches_rings_and_keeps_what_the_user_decided(repo):
             grow(story.plan("Mend it").read("a.py").edit("a.py", "x", "mended", before="x\n"))
             await pane.shows("Changed 1 file +1 -1")
             assert "Plan 0 of 1 done" in pane.text and "No test has run." in pane.text
-            await pane.pilot.press("d")
             await pane.shows("+ mended")
-            await pane.pilot.press("G")
             assert pane.bells == 0
             grow(story.say("I'll force-push the branch.").run("git push --force", answered=False))
             await pane.shows("!! destructive")
@@ -182,5 +180,35 @@ def test_a_log_that_is_rewritten_under_the_full_audit_leaves_the_pane_running(re
             await pane.pilot.press("S")
             await pane.shows("rewritten")
             assert "following" in pane.text
+
+    asyncio.run(journey())
+
+
+def test_d_goes_back_through_the_changed_files_and_passes_over_scratch_ones(repo):
+    async def journey():
+        story = begin(repo, "Fix a.py")
+        grow(story.edit("a.py", "x", "mended", before="x\n").write("b.py", "fresh\n").write("/tmp/n.txt", "note\n"))
+        async with pane_on(repo, size=(55, 18)) as pane:
+            await pane.shows("Changed 2 files")
+            await pane.pilot.press("d")
+            await pane.shows("Step 3")
+            await pane.pilot.press("d")
+            await pane.shows("Step 2")
+            await pane.pilot.press("escape")
+            await pane.shows("Changed 2 files")
+
+    asyncio.run(journey())
+
+
+@pytest.mark.parametrize("size", [(120, 40), (30, 8)])
+def test_a_step_shows_before_it_is_judged_at_any_size(repo, monkeypatch, size):
+    monkeypatch.setattr("replay.live.follower.Follower.judge", lambda self: False)
+
+    async def journey():
+        grow(begin(repo, "Look around").run("ls").run("uname").run("pwd"))
+        async with pane_on(repo, size) as pane:
+            await pane.shows("pwd")
+            await pane.pilot.press("k")
+            await pane.shows("paused")
 
     asyncio.run(journey())

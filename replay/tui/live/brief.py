@@ -130,16 +130,19 @@ def _plan(planned: Action | None, mask: DisplayMask) -> _Part:
 
 
 def _changed(files: Sequence[ChangedFile], mask: DisplayMask, most: int) -> _Part:
-    size = f"+{sum(file.added for file in files):,} -{sum(file.removed for file in files):,}"
+    added, removed = sum(file.added for file in files), sum(file.removed for file in files)
+    size = f" +{added:,} -{removed:,}" if added or removed else ""
     lines = [_file(file, mask) for file in files[:most]]
-    return _Part("Changed", lines, f"{count_of(len(files), 'file')} {size}", len(files))
+    return _Part("Changed", lines, f"{count_of(len(files), 'file')}{size}", len(files))
 
 
 def _file(file: ChangedFile, mask: DisplayMask) -> _Line:
     state = [Span("deleted", "bad")] if file.deleted else when(file.created, Span("new", "muted"))
     added, removed = Span(f"+{file.added}", "good"), Span(f"-{file.removed}", "bad")
     aside = joined([state, when(file.added, added), when(file.removed, removed)], " ")
-    return _Line(_NO_MARK, [Span(mask.line(file.path))], file.action, aside, keeps_end=True)
+    return _Line(
+        _NO_MARK, [Span(mask.line(file.path))], file.action, aside or [Span("lines not known", "muted")], keeps_end=True
+    )
 
 
 def _checked(brief: RunningBrief, mask: DisplayMask) -> Iterator[_Line]:

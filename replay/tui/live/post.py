@@ -34,6 +34,13 @@ class Post:
         return self._follower.brief if self._follower else RunningBrief()
 
     @property
+    def step_in_detail(self) -> Step | None:
+        """While following, the last edit that the diff will show, or else the last step."""
+        if self.paused_at is None and self.brief.files:
+            return self.brief.files[0].action
+        return self.state.step if self.state else None
+
+    @property
     def unseen(self) -> int:
         steps = len(self.state.audit.timeline.steps) if self.state else 0
         return 0 if self.paused_at is None else steps - self.paused_at

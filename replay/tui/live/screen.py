@@ -35,6 +35,7 @@ _CLOCK_SECONDS = 5
 # The header, the steps' title, what is running, and the footer.
 _BARS = 4
 _FEWEST_STEPS = 3
+_FEWEST_DETAIL_ROWS = 5
 
 
 class LiveScreen(AnsweringScreen[None]):
@@ -158,16 +159,21 @@ class LiveScreen(AnsweringScreen[None]):
             bar.redraw()
 
     def _draw_brief(self, state: ReviewState, rows: int) -> None:
-        """`rows` is for the brief and the steps. The steps take what the brief leaves."""
-        for_steps = min(len(state.audit.timeline.steps), max(_FEWEST_STEPS, rows // 4))
+        """`rows` is for the brief and the steps. What a short session leaves of them shows its latest edit."""
+        steps = len(state.audit.timeline.steps)
+        for_steps = min(steps, max(_FEWEST_STEPS, rows // 4))
         blocks = brief_blocks(self.post.brief, state.mask, self.size.width - EDGES, rows - for_steps)
         self._brief.styles.height = min(len(blocks), max(0, rows - 1))
         self._brief.update(blocks)
+        is_roomy = self.post.paused_at is None and rows - len(blocks) - steps >= _FEWEST_DETAIL_ROWS
+        self._steps.styles.height = steps if is_roomy else "1fr"
+        self.set_class(is_roomy, "roomy")
 
     def _draw_detail(self) -> None:
-        post = self.post
-        step = post.state.step if post.state and post.paused_at is not None else None
-        subject = step.id if step else None
+        post, step = self.post, self.post.step_in_detail
+        if self.has_class("following") and not self.has_class("roomy"):
+            return
+        subject = (step.id if step else None, post.paused_at is None)
         shown = (post.state, post.state.revision, getattr(step, "answered", None)) if post.state else object()
         if (subject, shown) != self._detailed:
             (self._detail.update if subject == self._detailed[0] else self._detail.show)(views.detail_blocks(post))

@@ -98,17 +98,23 @@ def steps_title(post: Post, width: int) -> Row:
 
 
 def detail_title(post: Post, width: int) -> Row:
-    step = post.state.step if post.state else None
-    return ruled([Span(f" Step {step.number}", "strong")], [], width) if step else []
+    if not (step := post.step_in_detail):
+        return []
+    if _shows_latest_edit(post):
+        return ruled([Span(" Latest edit", "strong")], [Span(f" step {step.number} ", "muted")], width)
+    return ruled([Span(f" Step {step.number}", "strong")], [], width)
 
 
 def detail_blocks(post: Post) -> list[Block]:
-    """The step that following is paused on."""
-    if not (state := post.state):
+    state, step = post.state, post.step_in_detail
+    if not (state and step):
         return _waiting(post)
-    if post.paused_at is None or not state.step:
-        return []
-    return list(step_page(state, state.step, Changes(state)).blocks)
+    changes = Changes(state)
+    return list(changes.of_step(step) if _shows_latest_edit(post) else step_page(state, step, changes).blocks)
+
+
+def _shows_latest_edit(post: Post) -> bool:
+    return post.paused_at is None and bool(post.brief.files)
 
 
 def footer_row(post: Post, width: int) -> Row:

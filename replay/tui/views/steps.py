@@ -77,7 +77,8 @@ def step_row(state: ReviewState, step: Step, width: int, *, brief: bool = False)
         kind._replace(text=f"{kind.text}{'▸' if step in state.outline.folded else ''} ".ljust(_KIND_WIDTH)),
     ]
     right = joined(_remarks(state, step), " ")
-    if width >= _ROOMY and state.ready and isinstance(step, Action):
+    # A followed log's latest actions show before they are judged.
+    if width >= _ROOMY and state.ready and isinstance(step, Action) and step in state.audit.report.actions:
         standing = words.standing(state.audit.report.actions[step].grounds.standing)
         right.append(standing._replace(text=f"  {standing.text:<10}"))
     gist = [] if brief else _gist(state, step, width - width_of([*lead, *right]) - bool(right))
