@@ -14,7 +14,9 @@ from replay.review.earlier import Earlier, earlier_sign_offs
 from replay.review.identity import default_author
 from replay.review.lines import followed, pinned
 from replay.review.opinions import Opinions
+from replay.review.plans import plan_behind
 from replay.review.record import Record
+from replay.review.records.reopening import RecordedAudit
 from replay.review.remarks import (
     Choice,
     Concern,
@@ -239,8 +241,13 @@ class Review:
 
     @property
     def task_type(self) -> TaskType:
-        prompts = (turn.prompt.text for turn in self.audit.timeline.turns if turn.prompt)
-        return self.corrected_task_type or infer_task_type(self.audit.task, self.audit.diffs.final_paths(), prompts)
+        if corrected := self.corrected_task_type:
+            return corrected
+        if isinstance(self.audit, RecordedAudit):
+            return TaskType(self.audit.record.predicate["task"]["type"])
+        turns = self.audit.timeline.turns
+        prompts = (turn.prompt.text for turn in turns if turn.prompt)
+        return infer_task_type(self.audit.task, self.audit.diffs.final_paths(), prompts, plan_behind(turns))
 
     def correct_task_type(self, task_type: TaskType) -> None:
         self._save("task", {"type": task_type})
