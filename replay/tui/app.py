@@ -88,12 +88,13 @@ def review_screen(
     key: Path | None = None,
     present: bool = False,
     at: str | None = None,
+    at_finding: str | None = None,
     asking: "Asking | None" = None,
 ) -> ReviewScreen:
-    """`at` is the id of the step to open on. With `asking`, it offers a second opinion once it has loaded."""
+    """It opens on the finding `at_finding`, or else the step `at`. With `asking`, it then offers a second opinion."""
     state = ReviewState(Review(audit, reviewers), key, presenting=present, keys=Keys(user_config().keys))
     state.asking = asking
-    return ReviewScreen(state, at)
+    return ReviewScreen(state, at, at_finding)
 
 
 def review_audit(

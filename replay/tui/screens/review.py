@@ -36,7 +36,7 @@ _KEYS_SHOWN = 3
 
 
 class ReviewScreen(AnsweringScreen[None]):
-    """Loads the state's audit. `at` is the id of a step to open on. Quitting dismisses it."""
+    """Loads the state's audit. `at` and `at_finding` are the ids of what to open on. Quitting dismisses it."""
 
     AUTO_FOCUS = None
     BLANK = True
@@ -44,9 +44,9 @@ class ReviewScreen(AnsweringScreen[None]):
     class Progressed(Message):
         """From the loader's thread."""
 
-    def __init__(self, state: ReviewState, at: str | None = None) -> None:
+    def __init__(self, state: ReviewState, at: str | None = None, at_finding: str | None = None) -> None:
         super().__init__(state.mask)
-        self.state, self._at = state, at
+        self.state, self._at, self._at_finding = state, at, at_finding
         keys = ((name, "comma" if key == "," else key) for name, own in state.keys.by_command.items() for key in own)
         self._bindings = BindingsMap(Binding(key, f"command({name!r})", priority=True) for name, key in keys)
         self._loader = Loader(
@@ -100,7 +100,7 @@ class ReviewScreen(AnsweringScreen[None]):
         if not self._loader.done:
             self._after("progress", _PROGRESS_SECONDS, self.on_review_screen_progressed)
         elif not self.state.ready:
-            opening.begin(self.state, self.state.audit.timeline.by_id.get(self._at or ""))
+            opening.begin(self.state, self.state.audit.timeline.by_id.get(self._at or ""), self._at_finding)
             self._saved = self.state.step
             if self.state.asking:
                 self.call_after_refresh(self.action_command, "second-opinion")

@@ -25,7 +25,7 @@ def prepare(state: ReviewState) -> None:
         import_module(module)
 
 
-def begin(state: ReviewState, at: Step | None = None) -> None:
+def begin(state: ReviewState, at: Step | None = None, finding_id: str | None = None) -> None:
     """It opens on the brief; with no log on the diff; after a sign-off on what has changed since."""
     state.ready, state.mask.loading = True, False
     state.revise()
@@ -45,7 +45,10 @@ def begin(state: ReviewState, at: Step | None = None) -> None:
             state.open_tab(Tab.CHANGES)
     elif is_undisturbed and not state.audit.has_log and not state.review.latest:
         state.open_tab(Tab.CHANGES)
-    if at:
+    if finding := next((each for each in state.marks.findings if each.id == finding_id), None):
+        state.open_tab(Tab.FINDINGS)
+        state.show_finding(finding)
+    elif at:
         state.open_tab(Tab.STEPS)
         state.show_step(at, itself=True)
 

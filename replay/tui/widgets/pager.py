@@ -188,11 +188,16 @@ class Pager(Painted, can_focus=True):
             strips.append(self._strips[key])
         return strips + [Strip.blank(width, ink.style(""))] * (height - len(strips))
 
+    def under_cursor(self, rows: Sequence[Row], index: int) -> Row:
+        """Returns one of the rows of the item that the cursor is on. A subclass may mark part of it."""
+        return rows[index]
+
     def _paint(self, spot: Spot, cursor: str, thumb: bool, width: int, ink: Ink) -> Strip:
         rows, target = self.viewport.item(spot.place)
         # An item may end in an empty row, to set it off from the next.
         cursor = "" if target is None or (spot.row and not rows[spot.row]) else cursor
-        body = [Span("▌" if cursor else " ", "link"), *fill(self._with_marks(rows[spot.row]), width - EDGES)]
+        row = self.under_cursor(rows, spot.row) if cursor else rows[spot.row]
+        body = [Span("▌" if cursor else " ", "link"), *fill(self._with_marks(row), width - EDGES)]
         scrollbar = Segment("▐" if thumb else " ", ink.style("faint"))
         return FlatStrip([*segments(ink, body, above=cursor), scrollbar], width)
 
