@@ -16,7 +16,7 @@ from replay.history.handoff.brief import brief_of
 from replay.history.handoff.patch import Patch, patch_of
 from replay.history.handoff.related import related_to
 from replay.history.history import History
-from replay.history.naming import latest_in, open_run, resolved
+from replay.history.naming import keys_in, latest_in, open_run, resolved
 from replay.parsers.errors import ReplayError
 from replay.reports.history import handoff as report
 from replay.reports.plain import write_document
@@ -59,7 +59,7 @@ def _request(history: History, arguments: argparse.Namespace) -> Request:
 
 
 def _brief(history: History, audit: Audit, arguments: argparse.Namespace) -> bytes:
-    own = [(session.agent, session.id) for session in audit.timeline.sessions]
+    own = keys_in(history, audit)
     review = Review(audit)
     brief, clean = brief_of(review, history), Account(audit, struck=review.struck).clean
     related = [each.cleaned(clean) for each in related_to(history, brief, own)]

@@ -1,10 +1,9 @@
 """The sessions in a scope, from an index that has just been brought up to date."""
 
-import math
 import os
 import sqlite3
-from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import datetime
 from functools import cached_property
@@ -18,8 +17,10 @@ from replay.history.index.heads import Head, heads_under
 from replay.history.index.refreshing import Progress, refresh
 from replay.history.index.sources import log_sources, record_sources
 from replay.history.index.stored_heads import stored_heads
+from replay.history.namesakes import SessionKey, Trace, keys_of, without_suffix
 from replay.history.scope import Scope, home_of
 from replay.history.sessions import PastSession, merged, session_from
+from replay.parsers.discovery import FoundSession
 from replay.policy.locations import AUDITS_FOLDER
 from replay.text.sanitising import one_line
 from replay.worktree.git import GitError, Repository
@@ -35,7 +36,7 @@ class History:
         self._unread_in_git: list[str] = []
 
     def update(self, progress: Progress | None = None, *, audit_logs: bool = True) -> None:
-        """Without `audit_logs`, `sessions` has just those with a record, and other logs are only found."""
+        """Without `audit_logs`, `sessions` is sure to have only those with a record. Most logs are only found."""
         repositories = {home_of(each): each for each in self.scope.repositories}
         logs: list[Source] = []
         found = [(repository, self._heads_in(repository, folders)) for repository, folders in self._places()]
@@ -48,11 +49,9 @@ class History:
         records = [source for repository in repositories.values() for source in record_sources(repository)]
         self._take(logs + records, repositories, progress)
         if not audit_logs:
-            signed = self._sign_off_times()
+            in_doubt = self._in_doubt()
             for repository, heads in found:
-                # Only its log tells whether a session acted again.
-                later = [head for head in heads if head.found.modified >= signed.get(head.found.id, math.inf)]
-                self._take([*log_sources(later, repository)], (), progress)
+                self._take([*log_sources(filter(in_doubt.__contains__, heads), repository)], (), progress)
 
     @cached_property
     def sessions(self) -> list[PastSession]:
@@ -70,10 +69,20 @@ class History:
     @cached_property
     def rows(self) -> dict[int, Source]:
         """Those that are in scope, each with where it came from."""
-        return {row: self._sources[source] for row, source, _, _ in self._listing}
+        return {row: self._sources[source] for row, source, _ in self._listing}
 
-    def key_at(self, row: int) -> tuple[str, str]:
+    def key_at(self, row: int) -> SessionKey:
         return self._keys[row]
+
+    def key_of(self, head: Head) -> SessionKey:
+        """A log that was not read has no namesake."""
+        found = head.found
+        return self._keys_by_log.get((str(found.path), found.id)) or SessionKey(found.agent, found.id)
+
+    def keys_like(self, trace: Trace) -> set[SessionKey]:
+        """Returns the keys of what the index has of that run."""
+        namesakes = (row for row, key in self._keys.items() if (key.agent, key.id) == (trace.agent, trace.id))
+        return {self._keys[row] for row in namesakes if trace.agrees_with(self._traces[row])}
 
     @property
     def problems(self) -> list[str]:
@@ -82,29 +91,45 @@ class History:
         return [*self._unread_in_git, *(problem for row, problem in rows if row in self._sources)]
 
     @cached_property
-    def _listing(self) -> list[tuple[int, int, str, str]]:
-        rows = self.database.execute("SELECT id, source, agent, session FROM sessions")
+    def _listing(self) -> list[tuple[int, int, bytes]]:
+        rows = self.database.execute("SELECT id, source, trace FROM sessions")
         return [row for row in rows if row[1] in self._sources]
 
     @cached_property
-    def _keys(self) -> dict[int, tuple[str, str]]:
-        return {row: (agent, session) for row, _, agent, session in self._listing}
+    def _traces(self) -> dict[int, Trace]:
+        return {row: Trace.from_json(trace) for row, _, trace in self._listing}
+
+    @cached_property
+    def _keys(self) -> dict[int, SessionKey]:
+        return keys_of(self._traces)
+
+    @cached_property
+    def _keys_by_log(self) -> dict[tuple[str, str], SessionKey]:
+        logs = ((row, source) for row, source in self.rows.items() if not source.is_record)
+        return {(path_of(source), source.name): self._keys[row] for row, source in logs}
 
     def _merged(self, rows: Iterable[int]) -> Iterator[PastSession]:
         query = "SELECT id, repository, facts FROM sessions WHERE id IN (SELECT value FROM json_each(?))"
-        accounts: dict[tuple[str, str], list[PastSession]] = {}
+        accounts: dict[SessionKey, list[PastSession]] = {}
         for row, repository, facts in self.database.execute(query, (as_json(rows),)):
             key, path = self._keys[row], path_of(self.rows[row])
-            accounts.setdefault(key, []).append(
-                session_from(key[1], orjson.loads(facts), os.fsdecode(repository), path)
-            )
+            accounts.setdefault(key, []).append(session_from(key, orjson.loads(facts), os.fsdecode(repository), path))
         return map(merged, accounts.values())
 
-    def _sign_off_times(self) -> dict[str, float]:
-        """Of each session's last."""
-        rows = self.database.execute("SELECT source, session, json_extract(facts, '$.sign_off[2]') FROM sessions")
-        times = sorted((time, session) for source, session, time in rows if time and source in self._sources)
-        return {session: datetime.fromisoformat(time).timestamp() for time, session in times}
+    def _in_doubt(self) -> set[Head]:
+        """Returns the logs that must be read to tell which run they are, or whether they went on after a sign-off."""
+        signed: dict[str, list[tuple[Trace, float]]] = defaultdict(list)
+        rows = self.database.execute("SELECT source, trace, json_extract(facts, '$.sign_off[2]') FROM sessions")
+        for source, stored, time in rows:
+            if time and source in self._sources:
+                trace = Trace.from_json(stored)
+                signed[without_suffix(trace.id)].append((trace, datetime.fromisoformat(time).timestamp()))
+        places = Counter(session_id for session_id, _ in {(head.found.id, head.found.path) for head in self.heads})
+        return {
+            head
+            for head in self.heads
+            if places[head.found.id] > 1 or not _is_as_signed(head.found, signed[without_suffix(head.found.id)])
+        }
 
     def _heads_in(self, repository: Repository | None, folders: list[str] | None) -> list[Head]:
         """A copy in git is left out if this machine has as much of the session."""
@@ -115,7 +140,7 @@ class History:
         self._unread_in_git += problems
         largest = {head.found.id: head for head in sorted(in_git, key=lambda head: head.stored_size or 0)}
         for found in (head.found for head in local if head.found.id in largest):
-            if found.path.suffix != ".jsonl" or found.path.stat().st_size >= (largest[found.id].stored_size or 0):
+            if _holds_all_of(found, largest[found.id]):
                 del largest[found.id]
         return [*local, *largest.values()]
 
@@ -141,6 +166,21 @@ class History:
         refreshed = refresh(self.database, sources, repositories, progress)
         self._sources |= refreshed.rows
         self.read += refreshed.read
+
+
+def _is_as_signed(log: FoundSession, sign_offs: Sequence[tuple[Trace, float]]) -> bool:
+    """Whether every record of its id is plainly of this log, which has not changed since the last of them."""
+    if not sign_offs:
+        return True
+    if log.started is None or log.modified >= max(time for _, time in sign_offs):
+        return False
+    return all((trace.id, trace.started) == (log.id, int(log.started)) for trace, _ in sign_offs)
+
+
+def _holds_all_of(local: FoundSession, stored: Head) -> bool:
+    if local.started != stored.found.started:
+        return False
+    return local.path.suffix != ".jsonl" or local.path.stat().st_size >= (stored.stored_size or 0)
 
 
 def _by_path(session: PastSession) -> PastSession:

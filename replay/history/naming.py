@@ -10,6 +10,8 @@ from replay.audit.finding_logs import NO_SESSIONS
 from replay.audit.opening import open_audit
 from replay.audit.request import Request
 from replay.history.history import History
+from replay.history.index.traces import trace_of
+from replay.history.namesakes import SessionKey
 from replay.history.runs import RunAudit, checkout_of, own_target
 from replay.history.sessions import PastSession
 from replay.parsers.agents.base import is_plain_name
@@ -17,6 +19,7 @@ from replay.parsers.errors import ReplayError
 from replay.parsers.events import Setting
 from replay.parsers.logs import open_log
 from replay.review.record import is_record
+from replay.review.records.account import Account
 from replay.review.records.reopening import open_record
 
 
@@ -69,3 +72,10 @@ def _ran_in(request: Request) -> tuple[str, str]:
     feed = Feed(open_audit(request).logs[0], final=True)
     branches = (event.branch for event in feed.opening if isinstance(event, Setting) and event.branch)
     return feed.session.cwd, next(branches, "")
+
+
+def keys_in(history: History, audit: Audit) -> set[SessionKey]:
+    """Returns the keys that the history has for the audit's own sessions."""
+    account = Account(audit, stays_here=True)
+    traces = (trace_of(session, account, is_record=not audit.logs) for session in audit.timeline.sessions)
+    return {key for trace in traces for key in history.keys_like(trace)}

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from replay.history.history import History, as_json, path_of
 from replay.history.index.entries import Topic
+from replay.history.namesakes import SessionKey
 from replay.history.sessions import PastSession
 from replay.parsers.patterns import regex
 
@@ -66,7 +67,7 @@ def search(
     *,
     limit: int = 10,
     topics: Collection[Topic] = tuple(Topic),
-    without: Collection[tuple[str, str]] = (),
+    without: Collection[SessionKey] = (),
 ) -> Results:
     """Sessions, best first. `words` is never query syntax, except that double quotes keep a phrase together."""
     terms = terms_of(words)
@@ -89,7 +90,7 @@ def terms_of(words: str) -> list[str]:
 def _matches(
     history: History, found: Iterable[tuple[int, int, float]], limit: int, match: str, ranked: bool
 ) -> list[Match]:
-    by_session: dict[tuple[str, str], list[tuple[int, int, float]]] = {}
+    by_session: dict[SessionKey, list[tuple[int, int, float]]] = {}
     for each in found:
         by_session.setdefault(history.key_at(each[1]), []).append(each)
     chosen = sorted(by_session.values(), key=_score, reverse=True)[:limit]

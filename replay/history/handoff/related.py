@@ -9,6 +9,7 @@ import orjson
 from replay.history.handoff.brief import Brief
 from replay.history.history import History, as_json
 from replay.history.index.entries import Topic, Write
+from replay.history.namesakes import SessionKey
 from replay.history.search import search
 from replay.history.sessions import PastSession
 
@@ -30,7 +31,7 @@ class Related(NamedTuple):
         return Related(session, self.step, clean(self.text))
 
 
-def related_to(history: History, brief: Brief, own: Collection[tuple[str, str]]) -> list[Related]:
+def related_to(history: History, brief: Brief, own: Collection[SessionKey]) -> list[Related]:
     """Those on the files that it changed or read, then those that share words with its task."""
     found: dict[tuple[object, int | None], Related] = {}
     for each in (*islice(_on_files(history, brief, own), _MOST), *_on_task(history, brief, own)):
@@ -38,7 +39,7 @@ def related_to(history: History, brief: Brief, own: Collection[tuple[str, str]])
     return list(found.values())[:_MOST]
 
 
-def _on_files(history: History, brief: Brief, own: Collection[tuple[str, str]]) -> Iterator[Related]:
+def _on_files(history: History, brief: Brief, own: Collection[SessionKey]) -> Iterator[Related]:
     paths = as_json([*(file.path for file in brief.changed), *brief.read, *brief.untouched])
     query = "SELECT session, path, facts FROM writes WHERE path IN (SELECT value FROM json_each(?))"
     rows = (row for row in history.database.execute(query, (paths,)) if row[0] in history.rows)
@@ -52,7 +53,7 @@ def _on_files(history: History, brief: Brief, own: Collection[tuple[str, str]]) 
             yield Related(history.sessions_at([row])[row], write.step, f"{path}: {text}")
 
 
-def _on_task(history: History, brief: Brief, own: Collection[tuple[str, str]]) -> Iterator[Related]:
+def _on_task(history: History, brief: Brief, own: Collection[SessionKey]) -> Iterator[Related]:
     words = " ".join(word for word in brief.task.replace('"', " ").split()[:_TASK_WORDS] if len(word) > 3)
     for match in search(history, words, topics=(Topic.DECISION, Topic.NOTE), without=own).matches:
         for hit in match.hits:

@@ -6,6 +6,7 @@ from replay.audit.request import Request
 from replay.history.handoff.failures import named
 from replay.history.history import History
 from replay.history.index.extracting import record_at
+from replay.history.naming import keys_in
 from replay.review.records.reopening import RecordedAudit
 from replay.review.remarks import Choice
 from replay.review.review import Review
@@ -21,7 +22,7 @@ def _sign_offs(review: Review, history: History) -> Iterator[str]:
     if record := review.latest:
         yield f"{record.verdict.label.capitalize()} by {', '.join(record.reviewers)}. {record.message}"
         return
-    own = {(session.agent, session.id) for session in review.audit.timeline.sessions}
+    own = keys_in(history, review.audit)
     rows = [row for row, source in history.rows.items() if source.is_record and history.key_at(row) in own]
     for row, session in history.sessions_at(rows).items():
         if session.sign_off and session.sign_off.record == history.rows[row].name:

@@ -49,7 +49,8 @@ class Write(NamedTuple):
 class Entry(NamedTuple):
     agent: str
     session: str
-    # This and each `Write` are JSON.
+    # These two and each `Write` are JSON.
+    trace: bytes
     facts: bytes
     passages: list[Passage]
     writes: list[tuple[str, bytes]]

@@ -15,11 +15,13 @@ from replay.audit.request import Request
 from replay.audit.target import Target
 from replay.history.index.database import stamp_of
 from replay.history.index.entries import Entry, Extract, Source
+from replay.history.index.findings import counted_findings, first_steps, past_finding
 from replay.history.index.passages import passages_of
+from replay.history.index.traces import trace_of
 from replay.history.index.writes import Writes
 from replay.history.runs import RunAudit, checkout_of, own_target
 from replay.history.scope import home_of
-from replay.history.sessions import Instance, SignOff
+from replay.history.sessions import Instance, PastFinding, SignOff
 from replay.parsers.errors import ReplayError
 from replay.parsers.events import Json
 from replay.parsers.logs import Log, open_log
@@ -29,9 +31,7 @@ from replay.review.record import Record
 from replay.review.records.account import Account
 from replay.review.records.record_store import read_record
 from replay.review.records.reopening import RecordedAudit
-from replay.review.remarks import Choice
 from replay.review.review import Review
-from replay.session.steps import Session
 from replay.session.titles import title_over
 from replay.text.masking import Masker
 from replay.text.sanitising import one_line
@@ -109,26 +109,36 @@ def _entries(review: Review, home: str, source: Source) -> list[Entry]:
     stored = record.predicate["sessions"] if record else map(account.session, audit.timeline.sessions)
     last_seen = datetime.fromisoformat(record.time).timestamp() if record else source.modified
     writes, entries = Writes(review, account, record), []
+    choices = _choices_in(record) if record else {}
     for (session, profile), described in zip(audit.report.profiles.items(), stored, strict=True):
         # A record has the first session's task at greater length.
         task = audit.task if session is audit.timeline.sessions[0] else title_over(session.turns)
         changed = writes.of(session)
-        corrected = review.corrected_task_type
-        inferred = record.predicate["task"]["type"] if record else review.task_type
+        findings = findings_in(audit.findings, session, audit.timeline)
+        decided = [past_finding(each, account, choices[each.id]) for each in findings if each.id in choices]
         facts = {
             "instance": list(instance_of(described, PurePosixPath(home).name)),
             "started": min(max(0, session.started or last_seen), _LATEST),
+            "ended": min(max(0, session.ended or last_seen), _LATEST),
             "task": account.quote(task, _TASK_LENGTH),
-            "task_type": str(corrected or inferred),
-            "type_corrected": corrected is not None,
+            "task_type": str(review.task_type),
+            "type_corrected": review.corrected_task_type is not None,
             "profile": profile.to_json(),
             "figures": figures_of(profile),
-            "sign_off": record and list(_sign_off(review, account, record, session)),
+            "findings": list(counted_findings(profile, findings, account, choices)),
+            "first_steps": first_steps(profile, session),
+            "sign_off": record and _sign_off(account, record, decided),
         }
+        trace = trace_of(session, account, is_record=record is not None)
         passages = passages_of(review, account, session, task, changed, record)
-        packed = [(path, orjson.dumps(list(write))) for path, write in changed]
-        entries.append(Entry(one_line(session.agent), one_line(session.id), orjson.dumps(facts), passages, packed))
+        packed = [(path, _packed(write)) for path, write in changed]
+        entries.append(Entry(trace.agent, trace.id, _packed(trace), _packed(facts), passages, packed))
     return entries
+
+
+def _packed(value: object) -> bytes:
+    """A named tuple becomes a list."""
+    return orjson.dumps(value, default=list)
 
 
 def instance_of(described: Json, repository: str) -> Instance:
@@ -141,22 +151,20 @@ def instance_of(described: Json, repository: str) -> Instance:
     )
 
 
-def _sign_off(review: Review, account: Account, record: Record, session: Session) -> SignOff:
-    decided = {each["id"]: each["decision"]["choice"] for each in record.predicate["findings"] if each.get("decision")}
-    choices = [
-        decided[finding.id]
-        for finding in findings_in(review.audit.findings, session, review.audit.timeline)
-        if finding.id in decided
-    ]
-    dismissed = choices.count(Choice.DISMISS)
+def _choices_in(record: Record) -> dict[str, str]:
+    """By the finding's id."""
+    return {each["id"]: each["decision"]["choice"] for each in record.predicate["findings"] if each.get("decision")}
+
+
+def _sign_off(account: Account, record: Record, decided: list[PastFinding]) -> SignOff:
     return SignOff(
         record.name,
         str(record.verdict),
         record.time,
         [one_line(name) for name in record.reviewers],
         account.quote(record.message, 600),
-        len(choices) - dismissed,
-        dismissed,
+        account.quote(record.predicate["branch"] or ""),
+        decided,
         sorted(record.predecessors),
         record.predicate["follows"],
     )

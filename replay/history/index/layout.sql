@@ -36,6 +36,8 @@ CREATE TABLE sessions (
     repository BLOB NOT NULL,
     agent TEXT NOT NULL,
     session TEXT NOT NULL,
+    -- What tells its run from others that have the same id.
+    trace BLOB NOT NULL,
     facts BLOB NOT NULL
 );
 CREATE INDEX sessions_by_source ON sessions (source);

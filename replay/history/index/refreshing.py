@@ -126,8 +126,8 @@ def _store(database: sqlite3.Connection, source: Source, extract: Extract) -> in
         )
         row = database.execute("INSERT INTO sources VALUES (?, ?, ?, ?, ?, ?, ?)", values).lastrowid
         for entry in extract.entries:
-            about = (row, os.fsencode(extract.repository), entry.agent, entry.session, entry.facts)
-            session = database.execute("INSERT INTO sessions VALUES (NULL, ?, ?, ?, ?, ?)", about).lastrowid
+            about = (row, os.fsencode(extract.repository), entry.agent, entry.session, entry.trace, entry.facts)
+            session = database.execute("INSERT INTO sessions VALUES (NULL, ?, ?, ?, ?, ?, ?)", about).lastrowid
             passages = [(session, *passage) for passage in entry.passages]
             database.executemany("INSERT INTO passages VALUES (NULL, ?, ?, ?, ?, ?)", passages)
             writes = [(session, path, write) for path, write in entry.writes]

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from replay.audit.profile.figures import FIGURES, Figure
 from replay.history.sessions import PastSession
-from replay.history.stats.estimates import Estimate, estimate, values_of
-from replay.history.stats.groups import grouped
+from replay.history.stats.estimates import Estimate, values_of
+from replay.history.stats.groups import Group, grouped
 from replay.history.stats.shifts import FEWEST_A_SIDE, Shift, find_shift
 
 # Each figure's part of the 5% risk of any false alarm. Reading less is the first sign of haste, so it gets most.
@@ -37,6 +37,8 @@ class Alarm(NamedTuple):
     # Going by ranks, which the two estimates nearly always agree with.
     rose: bool
     differences: list[Difference]
+    # The sessions behind `baseline`, and those behind `recent`.
+    sides: tuple[Group, Group]
 
     @property
     def is_worse(self) -> bool:
@@ -50,6 +52,7 @@ class Drift(NamedTuple):
     # The figures that enough sessions have. With none, there are too few sessions to say anything.
     checked: list[Figure]
     alarms: list[Alarm]
+    group: Group
 
 
 def drifts_in(sessions: Sequence[PastSession]) -> list[Drift]:
@@ -60,24 +63,27 @@ def drifts_in(sessions: Sequence[PastSession]) -> list[Drift]:
 def drift_of(sessions: Sequence[PastSession]) -> Drift:
     """`sessions` are one agent's in one repository, oldest first."""
     latest = sessions[-1].instance
-    drift = Drift(latest.agent, latest.repository, len(sessions), [], [])
+    group = Group({"agent": latest.agent, "repository": latest.repository}, sessions)
+    drift = Drift(latest.agent, latest.repository, len(sessions), [], [], group)
     for key, risk in WATCHED.items():
         figure = FIGURES[key]
         series = [session for session in sessions if session.figures[key] is not None][-WINDOW:]
         if shift := find_shift(values_of(figure, series)):
             drift.checked.append(figure)
             if shift.p <= risk:
-                drift.alarms.append(_alarm(figure, series, shift))
+                drift.alarms.append(_alarm(group, figure, series, shift))
     return drift
 
 
-def _alarm(figure: Figure, series: list[PastSession], shift: Shift) -> Alarm:
+def _alarm(group: Group, figure: Figure, series: list[PastSession], shift: Shift) -> Alarm:
     """Of the places that fit the figures, one where the set-up changed is the likeliest."""
     changes = ((at, list(_differences(series, at))) for at in shift.splits)
     at, differences = next((change for change in changes if change[1]), (shift.splits[0], []))
-    baseline, recent = (estimate(values_of(figure, side), figure.unit) for side in (series[:at], series[at:]))
+    before = Group(group.key | {"figure": figure.key, "side": "before"}, series[:at])
+    after = Group(group.key | {"figure": figure.key, "side": "after"}, series[at:])
+    baseline, recent = before.estimate(figure), after.estimate(figure)
     assert baseline and recent
-    return Alarm(figure, baseline, recent, series[at], shift.p, shift.rose, differences)
+    return Alarm(figure, baseline, recent, series[at], shift.p, shift.rose, differences, (before, after))
 
 
 def _differences(series: list[PastSession], at: int) -> Iterator[Difference]:

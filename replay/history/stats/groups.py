@@ -1,5 +1,6 @@
 """Sessions grouped by agent, instance, task type or week, and what each group shows."""
 
+import hashlib
 from collections import Counter
 from collections.abc import Callable, Sequence
 from datetime import date, timedelta
@@ -10,6 +11,7 @@ from typing import NamedTuple
 
 from replay.audit.profile.figures import FIGURES, Figure
 from replay.history.sessions import Instance, PastSession
+from replay.history.stats.cases import REVIEW_COUNTS
 from replay.history.stats.estimates import FEWEST_FOR_INTERVAL, Estimate, estimate, wilson
 
 # The fields that tell the groups of each table apart.
@@ -21,6 +23,7 @@ GROUPINGS = {
     "trust": (*Instance._fields, "task_type"),
 }
 _TREND_POINTS = 12
+_ID_LENGTH = 8
 
 
 class Reviews(NamedTuple):
@@ -49,6 +52,13 @@ class Group:
         """`sessions` are oldest first."""
         self.key, self.sessions = key, sessions
 
+    @cached_property
+    def id(self) -> str:
+        """What `--group` takes: a task type, a week, or else a digest. Empty for all sessions."""
+        if len(self.key) <= 1:
+            return "".join(self.key.values())
+        return hashlib.sha256(repr(self.key).encode()).hexdigest()[:_ID_LENGTH]
+
     def estimate(self, figure: Figure) -> Estimate | None:
         return estimate(self._values[figure.key], figure.unit)
 
@@ -76,18 +86,8 @@ class Group:
 
     @cached_property
     def reviews(self) -> Reviews:
-        histories = [session.sign_offs for session in self.sessions if session.sign_offs]
-        verdicts = Counter(history[-1].verdict for history in histories)
-        return Reviews(
-            len(histories),
-            verdicts["approve"],
-            verdicts["request-changes"],
-            verdicts["reject"],
-            sum(all(each.verdict == "approve" for each in history) for history in histories),
-            # What was confirmed and then fixed is gone from the last record.
-            sum(max(each.confirmed for each in history) for history in histories),
-            sum(history[-1].dismissed for history in histories),
-        )
+        reviewed = [session for session in self.sessions if session.sign_offs]
+        return Reviews(**{name: len(cases_in(reviewed)) for name, cases_in in REVIEW_COUNTS.items()})
 
 
 def grouped(sessions: Sequence[PastSession], by: str) -> list[Group]:

@@ -13,6 +13,7 @@ from replay.audit.audit import Audit
 from replay.audit.profile.figures import FIGURES, Figure, Unit
 from replay.audit.profile.profile import Profile
 from replay.history.index.database import existing_index
+from replay.history.namesakes import SessionKey, Trace, keys_of
 from replay.history.scope import home_of
 from replay.history.sessions import PastSession, merged, session_from
 from replay.session.steps import Session
@@ -73,9 +74,11 @@ def oddities(profile: Profile, peers: Sequence[Profile]) -> Iterator[Oddity]:
 
 
 def _earlier(database: sqlite3.Connection, session: Session, repository: str) -> list[PastSession]:
-    query = "SELECT session, facts FROM sessions WHERE repository = ? AND agent = ? AND session != ?"
-    accounts: dict[str, list[PastSession]] = {}
-    for session_id, facts in database.execute(query, (os.fsencode(repository), session.agent, session.id)):
-        accounts.setdefault(session_id, []).append(session_from(session_id, orjson.loads(facts), repository, ""))
+    query = "SELECT id, trace, facts FROM sessions WHERE repository = ? AND agent = ? AND session != ?"
+    rows = database.execute(query, (os.fsencode(repository), session.agent, session.id)).fetchall()
+    keys = keys_of({row: Trace.from_json(trace) for row, trace, _ in rows})
+    accounts: dict[SessionKey, list[PastSession]] = {}
+    for row, _, facts in rows:
+        accounts.setdefault(keys[row], []).append(session_from(keys[row], orjson.loads(facts), repository, ""))
     peers = (each for each in map(merged, accounts.values()) if (each.profile.edits or 0) >= _FEWEST_EDITS)
     return sorted((each for each in peers if each.started < (session.started or inf)), key=lambda each: each.started)

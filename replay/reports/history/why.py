@@ -4,6 +4,7 @@ import shlex
 from collections.abc import Iterator, Sequence
 from typing import BinaryIO, TextIO
 
+from replay.history.namesakes import SessionKey
 from replay.history.why.answer import Answer, Origin
 from replay.reports.history.sessions import about, session_json, short_id, sign_off_words
 from replay.reports.plain import Printer, Styled, iso_time, local_day, write_document
@@ -58,7 +59,7 @@ def write_json(answer: Answer, out: BinaryIO, skipped: Sequence[str]) -> None:
 
 
 def _write_file(printer: Printer, answer: Answer) -> None:
-    by_session: dict[tuple[str, str], list[Origin]] = {}
+    by_session: dict[SessionKey, list[Origin]] = {}
     for origin in answer.origins:
         by_session.setdefault(origin.session.key, []).insert(0, origin)
     changed = f"changed by {count_of(len(by_session), 'session')}, the latest first"

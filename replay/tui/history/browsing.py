@@ -16,11 +16,11 @@ from replay.tui.app import ReplayApp, review_screen
 from replay.tui.drawing.blocks import Block
 from replay.tui.drawing.display_mask import DisplayMask
 from replay.tui.drawing.spans import Row, Span, joined, spread
+from replay.tui.history.links import LinkPager
 from replay.tui.screens.answering import AnsweringScreen
 from replay.tui.screens.review import ReviewScreen
 from replay.tui.views.words import VERDICT_ROLES
 from replay.tui.widgets.bar import Bar, Hint, MessageBar, hints
-from replay.tui.widgets.pager import Pager
 
 
 class Opening(NamedTuple):
@@ -30,17 +30,22 @@ class Opening(NamedTuple):
     # A log or a record.
     source: str
     step_id: str | None = None
+    finding_id: str | None = None
 
 
 class _Level(NamedTuple):
     title: str
-    pager: Pager
+    pager: LinkPager
 
 
 class BrowsingScreen(AnsweringScreen[None]):
     """Each page keeps a pager of its own, so going back finds it as it was left."""
 
-    BINDINGS = [Binding("escape,backspace,left,h", "back", priority=True), Binding("q", "dismiss", priority=True)]
+    BINDINGS = [
+        Binding("escape,backspace", "back", priority=True),
+        Binding("left,h", "left", priority=True),
+        Binding("q", "dismiss", priority=True),
+    ]
 
     def __init__(self, title: str, blocks: Sequence[Block], keys: Sequence[Hint] = ()) -> None:
         # The index holds nothing that is not masked.
@@ -76,6 +81,11 @@ class BrowsingScreen(AnsweringScreen[None]):
         self._levels[-1] = self._levels[-1]._replace(title=title)
         self._levels[-1].pager.show(blocks)
 
+    async def action_left(self) -> None:
+        """Past the first link it goes back a page. One press too many must not quit."""
+        if not self._levels[-1].pager.move_along(-1) and len(self._levels) > 1:
+            await self.action_back()
+
     async def action_back(self) -> None:
         if len(self._levels) == 1:
             self.dismiss()
@@ -89,14 +99,15 @@ class BrowsingScreen(AnsweringScreen[None]):
         await self.answer(None)
 
     def _level(self, title: str, blocks: Sequence[Block]) -> _Level:
-        return _Level(title, Pager(blocks, chosen=self.choose, moved=self._clear_status))
+        return _Level(title, LinkPager(blocks, chosen=self.choose, moved=self._clear_status))
 
     def _clear_status(self, target: object) -> None:
         self.status = Span("")
         self.redraw()
 
     def _review(self, opening: Opening) -> None:
-        self._reviews.append(review_screen(open_past(opening.session, opening.source), at=opening.step_id))
+        audit = open_past(opening.session, opening.source)
+        self._reviews.append(review_screen(audit, at=opening.step_id, at_finding=opening.finding_id))
         self.app.push_screen(self._reviews[-1])
 
     def _header(self, width: int) -> Row:
@@ -108,8 +119,8 @@ class BrowsingScreen(AnsweringScreen[None]):
         )
 
 
-def session_rows(session: PastSession, width: int) -> list[Row]:
+def session_rows(session: PastSession, width: int, lead: Sequence[Span] = ()) -> list[Row]:
     last = session.sign_off
     verdict = [Span(last.label, VERDICT_ROLES[Verdict(last.verdict)])] if last else []
-    title = spread([Span(session.task or "(no prompt)", "strong")], verdict, width)
+    title = spread([*lead, Span(session.task or "(no prompt)", "strong")], verdict, width)
     return [title, [Span(f"  {about(session._replace(sign_offs=()))}", "muted")]]

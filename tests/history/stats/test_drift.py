@@ -5,7 +5,7 @@ import pytest
 
 from replay.audit.profile.profile import Profile, Share
 from replay.history.stats.drift import WINDOW, Difference, drift_of, drifts_in
-from replay.reports.history.stats_words import drift_lines
+from replay.reports.history.stats_words import drift_lines, text_of
 from tests.support.histories import past
 
 TRIALS = 400
@@ -61,7 +61,7 @@ def stepped(before, after, **changes):
 
 def test_it_names_what_changed_and_gives_both_sides():
     drifts = drifts_in(stepped(21, 12, model="large", instructions="AGENTS.md@1234567"))
-    assert list(drift_lines(drifts)) == [
+    assert [(kind, text_of(line)) for kind, line in drift_lines(drifts)] == [
         (
             "worse",
             "claude-code in shop: reads per edit fell from 8.0 (7.0 to 9.0, 21 sessions) "
@@ -101,7 +101,7 @@ def test_an_old_shift_has_become_the_baseline():
 
 def test_too_few_sessions_are_said_to_be_so():
     [(kind, line)] = drift_lines(drifts_in(stepped(8, 7)))
-    assert (kind, line) == (
+    assert (kind, text_of(line)) == (
         "unknown",
         "Too few sessions to tell, as it takes 16 with the same figure: claude-code in shop (15).",
     )
