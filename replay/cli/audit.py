@@ -1,14 +1,15 @@
 """`replay audit`: review sessions on the screen, or print a report."""
 
 import argparse
+from collections.abc import Callable
 
 from replay.audit.audit import Audit
 from replay.audit.diff_alone import DiffAudit
 from replay.audit.no_session import NoSession
-from replay.audit.request import Request
+from replay.audit.request import Request, is_session_id
 from replay.cli.options import add_review_subject, request_from
 from replay.cli.reviewing import add_review_options, review, take_keyboard_back, wants_screen
-from replay.parsers.errors import ReplayError
+from replay.parsers.errors import ReplayError, UnusableLog
 from replay.review.opening import open_logs_or_record, open_named
 from replay.review.records.branch_record import record_of_branch
 
@@ -21,12 +22,30 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     request = request_from(arguments)
     if not wants_screen(arguments):
-        return review(open_logs_or_record(request), arguments)
+        return review(_opened(open_logs_or_record, request), arguments)
     try:
-        audit = open_named(request)
+        audit = _opened(open_named, request)
     except NoSession as failure:
         audit = _in_place_of_logs(failure, request)
     return review(audit, arguments)
+
+
+def _opened(open_request: Callable[[Request], Audit], request: Request) -> Audit:
+    """An id that `replay list` shows may be of a session that only a record is left of."""
+    try:
+        return open_request(request)
+    except UnusableLog:
+        if len(request.logs) != 1 or not is_session_id(request.logs[0]):
+            raise
+        from replay.history.history import open_history
+        from replay.history.naming import resolved
+        from replay.history.scope import Scope
+
+        with open_history(Scope.of([request.repo]), audit_logs=False) as history:
+            recorded = resolved(history, request)
+        if recorded is request:
+            raise
+        return open_request(recorded)
 
 
 def _in_place_of_logs(failure: NoSession, request: Request) -> Audit:

@@ -33,5 +33,7 @@ def rows_for(*folders: Path | None, everywhere: bool = False) -> list[SessionRow
 def print_list(rows: list[SessionRow]) -> None:
     if rows:
         session_list.write_text(rows, sys.stdout)
+        for line in session_list.namesake_lines(rows):
+            print(line, file=sys.stderr)
     else:
         print(NO_SESSIONS, file=sys.stderr)

@@ -2,11 +2,11 @@
 
 import argparse
 
-from replay.audit.opening import open_audit
 from replay.audit.request import Request
 from replay.cli.list import print_list, rows_for
 from replay.cli.options import add_git_options, has_terminal
 from replay.cli.reviewing import add_screen_options, show
+from replay.review.opening import open_named
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -23,5 +23,5 @@ def run(arguments: argparse.Namespace) -> int:
 
     if row := pick_session(rows):
         request = Request((str(row.found.path),), arguments.repo, arguments.base, arguments.head, session=row.found.id)
-        show(open_audit(request), arguments)
+        show(open_named(request), arguments)
     return 0

@@ -59,3 +59,17 @@ def test_an_approval_is_not_stretched_to_what_the_session_did_afterwards(repo):
     assert "  approved in part  " in replay("list").out
     assert "approved in part" in replay("search", "orders").out
     assert "went on after that sign-off" in replay("handoff").out
+
+
+def test_a_session_that_only_a_record_is_left_of_is_listed_and_opens_by_its_id(repo):
+    story = session(repo.path, "Add a.md.", "0123456789", 1_780_000_000)
+    repo.commit({"a.md": "A\n"})
+    assert replay("sign", story.id, "--verdict", "approve").code == 0
+    story.save().unlink()
+    (row,) = replay("list", "--format", "json").json["sessions"]
+    assert (row["id"], row["task"], row["verdict"], row["from_record"]) == ("0123456789", "Add a.md.", "approve", True)
+    assert row["branch"] == "feature"
+    by_id, by_path = (replay("audit", name) for name in ("01234567", row["path"]))
+    assert by_id == by_path
+    assert "Add a.md." in by_id.out
+    assert "is no session's id" in replay("audit", "98765432").err
