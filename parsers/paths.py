@@ -22,6 +22,16 @@ def is_absolute(path: str) -> bool:
     return path.startswith(("/", "~")) or is_windows(path)
 
 
+def from_url(location: str) -> str:
+    """The path in a `file://` address. Anything else is returned as it is."""
+    if not location.startswith("file://"):
+        return location
+    from urllib.parse import unquote
+
+    path = unquote(location.removeprefix("file://"))
+    return path[1:] if is_windows(path[1:]) else path
+
+
 def home_of(cwd: str) -> str:
     """The home folder of the session that ran in `cwd`, or `~` when that does not show it."""
     match = _HOME.match(cwd)

@@ -32,6 +32,8 @@ class Tool(NamedTuple):
     ops: Ops | None = None
     plan: Plan | None = None
     proposal: Callable[[Json], str] | None = None
+    # For a tool that does what a shell command would: that command, by which it is judged. Empty if it does nothing.
+    acts_as: Callable[[Json], str] | None = None
     # For a tool that is several in one: which of them these arguments call.
     choose: "Callable[[Json], Tool | None] | None" = None
 
@@ -54,6 +56,8 @@ def make_call(tools: Mapping[str, Tool], name: str, arguments: Json, action_id: 
     if tool.command:
         call.command = shell_text(first_of(arguments, tool.command))
         call.cwd = text(first_of(arguments, tool.cwd)) or None
+    if tool.acts_as and (command := tool.acts_as(arguments)):
+        call.kind, call.command = Kind.SHELL, command
     if tool.background:
         call.background = arguments.get(tool.background) is True
     if tool.ops:

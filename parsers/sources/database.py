@@ -6,7 +6,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from replay.parsers.errors import UnusableLog
+from replay.parsers.errors import RefusedStore
 from replay.parsers.limits import LINE_BYTES
 
 if TYPE_CHECKING:
@@ -48,7 +48,7 @@ def select(path: Path, tables: Collection[str], query: str, parameters: Sequence
             connection.set_authorizer(permit)
             return connection.execute(query, parameters).fetchall()
     except (sqlite3.Error, UnicodeDecodeError) as error:
-        raise UnusableLog(f"{path} is a database that could not be read ({error}).") from None
+        raise RefusedStore(f"{path} is a database that could not be read ({error}).") from None
 
 
 @contextmanager

@@ -36,6 +36,7 @@ SAMPLES = MIXED | {
     "codex/0.47": FIXTURES / "codex-0.47.0/tools/session.jsonl",
     "codex/direct": FIXTURES / "codex-0.177.3-direct/sigint/session.jsonl",
     "codex/stream": FIXTURES / "codex-0.177.3/stream.jsonl",
+    "opencode/2": FIXTURES / "opencode-2.2.5/export.json",
 }
 FILES = {name: path for name, path in SAMPLES.items() if path.is_file()}
 
@@ -125,3 +126,18 @@ def store_export(connection, export, updated=1):
         for part in message["parts"]:
             row = part["id"], info["id"], about["id"], json.dumps(part)
             connection.execute("REPLACE INTO part VALUES (?, ?, ?, ?)", row)
+
+
+def store_v2(connection, export, updated=2):
+    """Adds OpenCode 2's tables, as an upgrade does, and a session in them."""
+    connection.executescript("""
+        CREATE TABLE IF NOT EXISTS session_v2 (id PRIMARY KEY, parent_id, directory, version, time_updated);
+        CREATE TABLE IF NOT EXISTS session_message (id PRIMARY KEY, session_id, type, seq, time_created, data);
+    """)
+    about = export["info"]
+    row = about["id"], about.get("parentID"), about["location"]["directory"], "2.2.5", updated * 1000
+    connection.execute("REPLACE INTO session_v2 VALUES (?, ?, ?, ?, ?)", row)
+    for seq, message in enumerate(export["messages"]):
+        data = json.dumps({name: value for name, value in message.items() if name not in ("id", "type")})
+        row = message["id"], about["id"], message["type"], seq, message["time"]["created"], data
+        connection.execute("REPLACE INTO session_message VALUES (?, ?, ?, ?, ?, ?)", row)

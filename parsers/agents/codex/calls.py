@@ -1,7 +1,6 @@
 """One thread's calls, each followed from its issue to its last result."""
 
 from collections.abc import Callable, Iterator
-from urllib.parse import unquote
 
 from replay.parsers import paths
 from replay.parsers.agents.codex.javascript.reader import ToolUse, tool_uses
@@ -68,7 +67,7 @@ class Calls:
         if item.get("source") == "unified_exec_interaction":
             return
         result = execution_result(item)
-        arguments = {"command": item.get("command"), "workdir": _folder(text(item.get("cwd")))}
+        arguments = {"command": item.get("command"), "workdir": paths.from_url(text(item.get("cwd")))}
         call = self._call("shell", arguments, item_id, item_id)
         call.tool = "exec_command"
         starter = self._sessions.pop(str(item.get("process_id")), ("", []))[0]
@@ -182,13 +181,6 @@ class Calls:
         if found := next((action for action in unsettled + late if is_same(action.call)), None):
             return found
         return next((action for action in (unsettled if running else late) if _may_be(action, call)), None)
-
-
-def _folder(location: str) -> str:
-    if not location.startswith("file://"):
-        return location
-    path = unquote(location.removeprefix("file://"))
-    return path[1:] if paths.is_windows(path[1:]) else path
 
 
 def _same_command(known: Call, logged: Call) -> bool:

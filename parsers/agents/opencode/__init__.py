@@ -1,5 +1,5 @@
-"""OpenCode: its SQLite store, and what `opencode export` writes."""
+"""OpenCode 1 and 2: the SQLite store that they share, and their exports."""
 
-from replay.parsers.agents.opencode.messages import Export, Stored
+from replay.parsers.agents.opencode.session import Export, Stored
 
 FORMATS = (Stored, Export)

@@ -1,38 +1,29 @@
 """One session of OpenCode's database, in the shape of an export. The same file holds credentials."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Self
 
 import orjson
 
 from replay.parsers.agents.base import is_plain_name
-from replay.parsers.decoding import loads
+from replay.parsers.agents.opencode.layouts import Row, Tables
+from replay.parsers.errors import LogRewritten
 from replay.parsers.events import Json, Notice
-from replay.parsers.fields import epoch, table, text
-from replay.parsers.sources.database import select, table_names, write_ahead_log
-from replay.parsers.sources.snapshots import HEAD, TAIL, Placed, SnapshotSource, damaged
+from replay.parsers.sources.database import write_ahead_log
+from replay.parsers.sources.snapshots import HEAD, TAIL, Placed, SnapshotSource
 from replay.parsers.sources.stores import choose, passed_over
-
-_TABLES = frozenset({"session", "message", "part"})
-
-
-class Row(NamedTuple):
-    id: str
-    parent: str
-    directory: str
-    version: str
-    updated: float
 
 
 class Store(SnapshotSource):
     def __init__(self, path: Path, row: Row, is_default: bool = False) -> None:
         super().__init__(path)
         self._row, self._is_default = row, is_default
+        self._is_v2: bool | None = None
 
     @classmethod
     def open(cls, path: Path, session: str | None = None) -> Self | None:
-        if not table_names(path) >= _TABLES or not (rows := {row.id: row for row in _sessions(path)}):
+        if not (rows := {row.id: row for row in _sessions(path)}):
             return None
         if session:
             return cls(path, rows[choose(path, list(rows), session)])
@@ -46,8 +37,8 @@ class Store(SnapshotSource):
         return (type(self)(self.path, row) for row in _sessions(self.path) if not row.parent)
 
     def child(self, session: str) -> Self | None:
-        """The session of a subagent that this one started."""
-        rows = (row for row in _sessions(self.path) if (row.id, row.parent) == (session, self._row.id))
+        """The session of a subagent. After a fork, its parent is the session that was forked."""
+        rows = (row for row in _sessions(self.path) if row.id == session and row.parent)
         return next((type(self)(self.path, row) for row in rows), None)
 
     def extract(self) -> tuple[str, bytes]:
@@ -65,29 +56,32 @@ class Store(SnapshotSource):
         yield HEAD, self._head()
         if self._is_default:
             yield from passed_over(self.path, [row.id for row in _sessions(self.path) if not row.parent], self._row.id)
-        parts: dict[object, list[object]] = {}
-        # Parts are fetched last, so that no message is seen as finished without all of its own.
-        messages = self._select("SELECT id, data FROM message WHERE session_id = ? ORDER BY time_created, id")
-        for part_id, owner, data in self._select(
-            "SELECT id, message_id, data FROM part WHERE session_id = ? ORDER BY id"
-        ):
-            if part := _decoded(data):
-                parts.setdefault(owner, []).append(part | {"id": text(part_id)})
-            else:
-                yield damaged(f"Part {text(part_id)[:40]} of {self.path.name}")
-        for message_id, data in messages:
-            # A prompt's summary is the whole turn's diff, added afterwards.
-            info = {key: value for key, value in _decoded(data).items() if key != "summary" or value is True}
-            entry = {"info": info | {"id": text(message_id)}, "parts": parts.get(message_id, [])}
-            yield (f"#{message_id}", entry) if info else damaged(f"Message {text(message_id)[:40]} of {self.path.name}")
+        # Looked at each time, as OpenCode may be upgraded while a session is followed.
+        if tables := Tables.of(self.path):
+            yield from self._messages(tables)
         yield TAIL, self._head()
+
+    def _messages(self, tables: Tables) -> Iterator[Placed]:
+        """From the layout that was written last. A copy that version 2 has not added to reads as it always did."""
+        session = self._row.id
+        last_v1, last_v2 = tables.last_v1(session), tables.last_v2(session)
+        if not (last_v1 or last_v2):
+            return
+        is_v2 = not last_v1 or bool(last_v2 and last_v2.created > last_v1.created)
+        was_v2, self._is_v2 = self._is_v2, is_v2
+        if was_v2 not in (None, is_v2):
+            raise LogRewritten(f"{self.path} was rewritten while it was being read. Open it again.")
+        messages = list(tables.messages_v2(session) if is_v2 else tables.messages_v1(session))
+        yield from messages
+        places = {placed[0] for placed in messages if not isinstance(placed, Notice)}
+        if last_v1 and last_v2 and not places >= {f"#{last_v1.id}", f"#{last_v2.id}"}:
+            read, other = (2, 1) if is_v2 else (1, 2)
+            message = f"OpenCode {read} wrote this session last. Some steps that OpenCode {other} logged are not shown."
+            yield Notice(id="other-layout", kind="missing", message=message)
 
     def _head(self) -> Json:
         row = self._row
         return {"info": {"id": row.id, "parentID": row.parent, "directory": row.directory, "version": row.version}}
-
-    def _select(self, query: str) -> Sequence[Any]:
-        return select(self.path, _TABLES, query, [self._row.id])
 
 
 def export_name(session: str) -> str:
@@ -95,10 +89,5 @@ def export_name(session: str) -> str:
 
 
 def _sessions(path: Path) -> list[Row]:
-    query = "SELECT id, parent_id, directory, version, time_updated FROM session ORDER BY time_updated DESC, id"
-    rows = select(path, _TABLES, query)
-    return [Row(text(row[0]), text(row[1]), text(row[2]), text(row[3]), epoch(row[4]) or 0) for row in rows]
-
-
-def _decoded(data: object) -> Json:
-    return table(loads(data)) if isinstance(data, str | bytes) else {}
+    tables = Tables.of(path)
+    return tables.sessions() if tables else []
