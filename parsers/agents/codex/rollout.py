@@ -16,6 +16,7 @@ from replay.parsers.agents.codex.dialogue import (
 from replay.parsers.agents.codex.lineage import HANDOVER, Children, CopiedHistory
 from replay.parsers.agents.codex.relatives import open_rollout
 from replay.parsers.agents.codex.tools import tool_name
+from replay.parsers.agents.codex.undo import Undo
 from replay.parsers.agents.codex.user_shell import UserShell
 from replay.parsers.agents.timeline import Timeline
 from replay.parsers.decoding import loads
@@ -45,10 +46,11 @@ _BOOKKEEPING = frozenset({
     "guardian_assessment", "image_generation_end", "inter_agent_communication_metadata", "item_started",
     "mcp_tool_call_begin", "patch_apply_begin", "stream_error", "task_started",
     "thread_name_updated", "thread_settings_applied", "token_usage_record", "turn_diff", "turn_started",
+    "undo_started",
     "view_image_tool_call", "warning", "web_search_begin", "web_search_end", "world_state",
     "CollabAgentToolCall", "ContextCompaction",
     "DynamicToolCall", "EnteredReviewMode", "ExitedReviewMode", "HookPrompt", "ImageGeneration", "ImageView",
-    "Reasoning", "WebSearch",
+    "Reasoning", "WebSearch", "Extension/clock.sleep", "Extension/image_gen.generation", "Extension/web.search",
 })  # fmt: skip
 # Calls that the provider makes itself, so that no output follows.
 _HOSTED_CALLS = ("web_search_call", "image_generation_call")
@@ -66,7 +68,7 @@ class Rollout(Translator):
         self._timeline: Timeline = parent._timeline if parent and not thread else Timeline()
         self._id = ""
         self._calls, self._dialogue = Calls(), Dialogue()
-        self._user_shell = UserShell()
+        self._user_shell, self._undo = UserShell(), Undo()
         self._children = Children(source.path, self._family)
         self._copied: CopiedHistory | None = None
         self._tokens: tuple[int, ...] = (0, 0, 0)
@@ -86,10 +88,14 @@ class Rollout(Translator):
         for event in self._record(text(record.get("type")), record.get("payload")):
             if type(event) is Prompt:
                 self._timeline.start_turn()
+                self._undo.start_turn()
             if isinstance(event, Prompt | Handover | Message | Reasoning | Call):
                 self._timeline.add(event.id)
-            if type(event) is Call and event.tool == "create_goal":
-                self._dialogue.agent_sets_goal = True
+            if type(event) is Call:
+                if event.tool == "create_goal":
+                    self._dialogue.agent_sets_goal = True
+                elif event.ops and not event.by_user:
+                    self._undo.take(event)
             yield event
 
     def look_around(self, only: str = "") -> Output:
@@ -224,6 +230,8 @@ class Rollout(Translator):
             return self._dialogue.goal(text(table(event.get("goal")).get("objective")), self.key(event))
         if kind == "thread_rolled_back":
             return self._timeline.rewind_turns(count(event.get("num_turns")))
+        if kind == "undo_completed":
+            return self._undo.completed(event, self.key(event))
         return self._item(kind, text(event.get("call_id", event.get("event_id"))), event)
 
     def _item(self, kind: str, item_id: str, item: Json) -> Output:
@@ -249,6 +257,8 @@ class Rollout(Translator):
             case "Plan":
                 self._dialogue.open_plan = item_id
                 return self._calls.issue("propose_plan", {"text": item.get("text")}, item_id)
+            case "Extension":
+                return self._skipped(f"Extension/{text(item.get('kind'))}")
         return self._skipped(kind)
 
     def _spawn(self, thread_id: object, call_id: str, label: object) -> Output:

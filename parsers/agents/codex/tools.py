@@ -20,6 +20,7 @@ _HOUSEKEEPING = (
 
 TOOLS = {
     "shell": _SHELL,
+    "container.exec": _SHELL,
     "shell_command": _SHELL,
     "local_shell": _SHELL._replace(cwd="working_directory"),
     "exec_command": _SHELL._replace(command="cmd"),
@@ -30,6 +31,8 @@ TOOLS = {
     "list_dir": Tool(Kind.SEARCH, "dir_path"),
     "web_search": _WEB,
     "web__run": _WEB,
+    "image_gen__imagegen": Tool(Kind.OTHER, "prompt"),
+    "clock__sleep": Tool(Kind.OTHER),
     "update_plan": Tool(Kind.PLAN, plan=todos("plan", "step")),
     "propose_plan": Tool(Kind.PLAN, proposal=words_of("text")),
     "request_user_input": Tool(Kind.PLAN, proposal=questions),
@@ -54,7 +57,7 @@ def tool_name(name: str, namespace: str = "") -> str:
 
 def codex_call(name: str, arguments: Json, action_id: str, call_id: str, cwd: str, version: tuple[int, ...]) -> Call:
     argv = items(arguments.get("command"))
-    is_patch = name == "shell" and len(argv) == 2 and argv[:1] in _PATCH_PROGRAMS
+    is_patch = name in ("shell", "container.exec") and len(argv) == 2 and argv[:1] in _PATCH_PROGRAMS
     if is_patch:
         name, arguments = "apply_patch", {"input": argv[1], "workdir": arguments.get("workdir")}
     call = make_call(TOOLS, name, arguments, action_id, call_id)
