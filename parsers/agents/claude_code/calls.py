@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from replay.parsers.agents.claude_code.changes import measured_ops
+from replay.parsers.agents.claude_code.harness_tools import HARNESS_TOOLS, HarnessTools
 from replay.parsers.agents.claude_code.outcomes import outcome, reported_exit_code, task_outcome
 from replay.parsers.agents.claude_code.tools import claude_call
 from replay.parsers.events import Call, Json, Kind, PlanItem, Result, Status
@@ -21,6 +22,9 @@ class Calls:
         # The call behind each background task, and what the task has printed.
         self._background: dict[str, tuple[str, str]] = {}
         self._tasks: dict[str, PlanItem] = {}
+        self._harness = HarnessTools()
+        # Where the session began.
+        self.project = ""
 
     def issue(self, call_id: str, block: Json, thread: str, cwd: str) -> Call | None:
         """None for a call that is already known."""
@@ -30,12 +34,14 @@ class Calls:
         call.thread, call.cwd = thread, call.cwd or cwd or None
         if call.tool in ("TaskCreate", "TaskUpdate"):
             call.plan = self._change_tasks(call)
+        elif call.tool in HARNESS_TOOLS:
+            self._harness.issued(call, self.project)
         self._threads[call_id] = thread
         self._waiting[call_id] = call
         return call
 
-    def finish(self, block: Json, record: Json) -> Iterator[Result]:
-        """The call's result, then any revised result of the background command that it asked after."""
+    def finish(self, block: Json, record: Json) -> Iterator[Call | Result]:
+        """The call again if it is revised, its result, then any revised result of the command that it asked after."""
         call_id = text(block.get("tool_use_id"))
         call = self._waiting.pop(call_id, None)
         if call is None:
@@ -49,6 +55,8 @@ class Calls:
                 result.status, result.exit_code = Status.UNKNOWN, None
         if call.tool == "TaskCreate":
             self._number_task(call_id, result)
+        elif call.tool in HARNESS_TOOLS:
+            yield from self._harness.finished(call, result, details)
         yield result
         if call.tool in ("BashOutput", "TaskOutput") and result.status is Status.OK:
             yield from self._polled(table(details.get("task")) or details)

@@ -12,6 +12,7 @@ from replay.parsers.events import (
     Mark,
     Message,
     Milestone,
+    Notice,
     Reasoning,
     Result,
     Status,
@@ -115,8 +116,11 @@ class Conversation(Translator):
         for block in content:
             if type(block) is dict and block.get("type") == "tool_result":
                 results += 1
-                for result in self.shared.calls.finish(block, record):
-                    events += self.finished(result, table(record.get("toolUseResult")))
+                for event in self.shared.calls.finish(block, record):
+                    if type(event) is Result:
+                        events += self.finished(event, table(record.get("toolUseResult")))
+                    else:
+                        events.append(event)
         if not results or results < len(content):
             events += self.from_user.said(content, record, thread, bool(results))
         return events
@@ -124,4 +128,7 @@ class Conversation(Translator):
     def finished(self, result: Result, details: Json) -> Output:
         if result.status in _FRUITLESS:
             self.shared.subagents.abandon(result.id)
+        elif details.get("status") == "remote_launched":
+            message = "A subagent ran on another machine, so its actions are not shown."
+            return result, Notice(id="remote-subagents", kind="missing", message=message)
         return (result,)

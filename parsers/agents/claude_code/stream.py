@@ -2,7 +2,7 @@
 
 from replay.parsers.agents.base import Output
 from replay.parsers.agents.claude_code.conversation import Conversation
-from replay.parsers.events import Gap, Json, Mark, Milestone
+from replay.parsers.events import Gap, Json, Mark, Milestone, Notice
 from replay.parsers.fields import table, tables, text
 from replay.parsers.sources.document import ListSource
 
@@ -35,6 +35,11 @@ class Stream(Conversation):
                 yield from self.end_turn()
         elif kind not in _BOOKKEEPING:
             yield from self.unknown(kind)
+
+    def conclude(self) -> Output:
+        if self.shared.subagents.workflow_calls:
+            message = "This stream does not hold the actions of a workflow's agents. Audit the session's own log."
+            yield Notice(id="workflows", kind="missing", message=message)
 
     def _system(self, record: Json) -> Output:
         subtype = record.get("subtype")

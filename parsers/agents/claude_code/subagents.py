@@ -12,6 +12,10 @@ class Subagents:
         self.present: set[str] = set()
         self.named: dict[str, None] = {}
         self.with_file: set[str] = set()
+        self.workflow_calls: set[str] = set()
+        # The call behind each run of a workflow, and the runs whose agents have a file.
+        self.workflows: dict[str, str] = {}
+        self.workflows_present: set[str] = set()
         self.started = 0
         self._labels: dict[str, str] = {}
         self._linked: dict[str, str] = {}
@@ -22,6 +26,8 @@ class Subagents:
     def expect(self, call: Call) -> None:
         self.started += 1
         self._labels[call.id] = call.subject
+        if call.tool == "Workflow":
+            self.workflow_calls.add(call.id)
         task = self._tasks[call.id] = hash(text(call.arguments.get("prompt")).strip())
         self._calls_by_task.setdefault(task, []).append(call.id)
 

@@ -8,8 +8,8 @@ from replay.parsers.agents.claude_code.changes import shown_file
 from replay.parsers.agents.claude_code.conversation import Conversation
 from replay.parsers.agents.claude_code.side_files import SideFiles
 from replay.parsers.agents.claude_code.user_text import instructions, memory_files
-from replay.parsers.events import Attachment, Event, Json, Mark, Milestone, Notice, Result
-from replay.parsers.fields import count, prose, table, tables, text, texts
+from replay.parsers.events import Attachment, Event, Json, Mark, Milestone, Notice, Result, Status
+from replay.parsers.fields import between, count, prose, table, tables, text, texts
 from replay.parsers.file_ops import Read
 from replay.parsers.limits import SIDE_FILE_BYTES
 from replay.parsers.sources.base import Source
@@ -18,8 +18,9 @@ from replay.parsers.sources.base import Source
 _BOOKKEEPING = frozenset({
     "agent-color", "agent-name", "agent-setting", "ai-title", "api-request", "api-request-route", "api-request-shape",
     "atis-latch", "attribution-snapshot", "bridge-session", "call-started", "content-replacement", "cost-state",
-    "custom-title", "declined-call", "file-history-delta", "file-history-snapshot", "last-prompt", "mode", "pr-link",
-    "queue-operation", "summary", "tag", "task-summary", "tools-used", "worktree-state",
+    "continued-in", "custom-title", "declined-call", "file-history-delta", "file-history-snapshot", "fork-context-ref",
+    "frame-link", "last-prompt", "mode", "pr-link", "queue-operation", "relocated", "summary", "tag", "task-summary",
+    "tools-used", "worktree-state",
 })  # fmt: skip
 _IN_CONVERSATION = frozenset({"user", "assistant", "attachment", "system"})
 
@@ -34,6 +35,7 @@ class Transcript(Conversation):
         self._inline_threads: dict[str, str] = {}
         self._own_agent = ""
         self._spawned_by = ""
+        self._workflow = ""
 
     @staticmethod
     def recognises(record: Json) -> bool:
@@ -66,8 +68,16 @@ class Transcript(Conversation):
         return self._attach(self._beside.new_subagents(beside=self.shared.subagents.started > 0))
 
     def conclude(self) -> Output:
+        if not self._is_main:
+            return
         subagents = self.shared.subagents
-        for agent_id in subagents.named if self._is_main else ():
+        for run in subagents.workflows:
+            if run in subagents.workflows_present:
+                subagents.named |= dict.fromkeys(self._beside.agents_of_workflow(run))
+            else:
+                message = f"The logs of workflow {run} are not beside this one, so its agents' actions are not shown."
+                yield Notice(id=f"{run}:missing", kind="missing", message=message)
+        for agent_id in subagents.named:
             if agent_id not in subagents.present:
                 message = f"The log of subagent {agent_id} is not beside this one, so its actions are not shown."
                 yield Notice(id=f"{agent_id}:missing", kind="missing", message=message)
@@ -90,6 +100,8 @@ class Transcript(Conversation):
                 events += self._settle_context(record)
         elif self._spawned_by:
             events += shared.subagents.link(thread, self._spawned_by)
+        elif self._workflow:
+            events += shared.subagents.link(thread, shared.subagents.workflows.get(self._workflow, ""))
         if kind == "assistant":
             had_none = not shared.subagents.started
             events += self.assistant(record, thread)
@@ -118,6 +130,7 @@ class Transcript(Conversation):
     def _settle_context(self, record: Json) -> Output:
         # A fork's copied records can keep the old session's id, but its file always has the new one.
         name, recorded = self.source.path.stem, text(record.get("sessionId"))
+        self.shared.calls.project = self.shared.calls.project or text(record.get("cwd"))
         yield from self.settle(
             session_id=name if is_uuid(name) else recorded,
             cwd=text(record.get("cwd")),
@@ -134,6 +147,9 @@ class Transcript(Conversation):
             subagent.thread = source.path.stem.removeprefix("agent-")
             description, subagent.side_files = self._beside.description(source.path)
             subagent._spawned_by = text(description.get("toolUseId"))
+            if source.path.parent.parent.name == "workflows":
+                subagent._workflow = source.path.parent.name
+                self.shared.subagents.workflows_present.add(subagent._workflow)
             self.shared.subagents.present.add(subagent.thread)
             self.shared.subagents.with_file.add(subagent.thread)
             yield Companion(subagent)
@@ -148,6 +164,9 @@ class Transcript(Conversation):
             events += subagents.link(agent_id, result.id)
             if agent_id not in subagents.present:
                 events += self._attach(self._beside.inherited_subagent(agent_id))
+        elif result.id in self.shared.subagents.workflow_calls and result.status is Status.OK:
+            run = text(details.get("runId")) or between(result.output, "Run ID: ", "\n").strip()
+            self.shared.subagents.workflows[run or result.id] = result.id
         events += super().finished(result, details)
         return events
 
