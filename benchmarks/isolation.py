@@ -2,6 +2,6 @@
 
 # Each is the start of a name.
 AGENT_VARIABLES = (
-    "AI_AGENT", "CLAUDE", "CLINE", "CODEX", "COPILOT", "CURSOR", "GEMINI",
+    "AI_AGENT", "AIDER", "CLAUDE", "CLINE", "CODEX", "COPILOT", "CURSOR", "GEMINI",
     "MSWEA", "OPENCODE", "OPENHANDS", "PI_", "QWEN",
 )  # fmt: skip

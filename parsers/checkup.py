@@ -8,7 +8,7 @@ from msgspec import Struct, field
 from replay.parsers.agents.base import UNKNOWN_RECORD
 from replay.parsers.agents.registry import Agent, recognise
 from replay.parsers.discovery import FoundSession, candidates, sessions_in
-from replay.parsers.errors import ReplayError
+from replay.parsers.errors import RefusedStore, ReplayError
 from replay.parsers.events import Call, Notice, Setting
 from replay.parsers.logs import open_log
 
@@ -18,6 +18,8 @@ class Checkup(Struct):
     sessions: int = 0
     # Files that are where its logs are kept, and are not in a format that is known or cannot be opened.
     unreadable: int = 0
+    # Those of them that are in a newer layout, by what shows it.
+    newer: Counter[str] = field(default_factory=Counter)
     # The rest is about the recent sessions only.
     checked: int = 0
     versions: set[str] = field(default_factory=set)
@@ -30,8 +32,15 @@ class Checkup(Struct):
 def check_up(agent: Agent, recent: int) -> Checkup:
     checkup, found = Checkup(agent), list[FoundSession]()
     for path, _ in candidates(agent, None):
-        found += (sessions := list(sessions_in(agent, path, None)))
-        checkup.unreadable += not sessions and _is_unreadable(agent, path)
+        try:
+            sessions = list(sessions_in(agent, path, None))
+        except RefusedStore as error:
+            checkup.unreadable += 1
+            if error.newer:
+                checkup.newer[error.newer] += 1
+        else:
+            found += sessions
+            checkup.unreadable += not sessions and _is_unreadable(agent, path)
     checkup.sessions = len(found)
     for session in sorted(found, key=lambda session: session.modified, reverse=True)[:recent]:
         try:

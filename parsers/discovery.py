@@ -11,7 +11,7 @@ from typing import NamedTuple
 from replay.parsers import paths
 from replay.parsers.agents.base import Translator
 from replay.parsers.agents.registry import AGENTS, Agent, recognise
-from replay.parsers.errors import ReplayError
+from replay.parsers.errors import RefusedStore, ReplayError
 from replay.parsers.events import Call, Event, Message, Notice, Prompt
 from replay.parsers.titles import PROMPTS_CONSIDERED, first_request, is_request, title_of
 
@@ -33,27 +33,49 @@ class FoundSession(NamedTuple):
     task: str
 
 
+class Refusal(NamedTuple):
+    """A log or a database that was found and not read."""
+
+    message: str
+    modified: float
+
+
 # Stands between a file and the reading of its sessions, so that a cache can answer instead.
 Recall = Callable[[Path, Callable[[], Iterable[FoundSession]]], Iterable[FoundSession]]
 
 
-def discover(folders: Sequence[str] | None = None, recall: Recall = lambda path, read: read()) -> list[FoundSession]:
-    """Main sessions that started at or under one of `folders`, or all of them. The last to be written is first."""
+def discover(
+    folders: Sequence[str] | None = None,
+    recall: Recall = lambda path, read: read(),
+    refused: list[Refusal] | None = None,
+) -> list[FoundSession]:
+    """Main sessions that started at or under one of `folders`, or all of them. The last to be written is first.
+
+    A store that may hold such a session and cannot be read is added to `refused`.
+    """
     roots = None if folders is None else [paths.resolve(folder, "") for folder in folders]
-    found = (
-        session
-        for agent in AGENTS
-        for path, is_in_project in candidates(agent, folders)
-        for session in recall(path, partial(sessions_in, agent, path, None if is_in_project else roots))
-    )
+    found: list[FoundSession] = []
+    for agent in AGENTS:
+        for path, is_in_project in candidates(agent, folders):
+            try:
+                found += recall(path, partial(sessions_in, agent, path, None if is_in_project else roots))
+            except RefusedStore as error:
+                if refused is not None and (is_in_project or not error.cwd or _is_under(error.cwd, roots)):
+                    refused.append(Refusal(str(error), _last_written(path)))
     return sorted(found, key=lambda session: session.modified, reverse=True)
 
 
 def candidates(agent: Agent, folders: Sequence[str] | None) -> Iterator[tuple[Path, bool]]:
     """What may be its logs, and whether each is in the project itself: in `folders`, or else the current one."""
-    projects = [Path.cwd()] if folders is None else map(Path, folders)
-    yield from ((path, False) for path in _matches(agent.places(), agent.patterns))
-    yield from ((path, True) for path in _matches(projects, agent.in_project))
+    projects = [Path.cwd()] if folders is None else [Path(folder) for folder in folders]
+    configured = [place for project in projects for place in agent.configured(project)]
+    found = dict.fromkeys(_matches([*agent.places(), *configured], agent.patterns), False)
+    if agent.in_project:
+        # An agent that writes into the project is configured with a file, not a folder.
+        for file in filter(os.path.isfile, configured):
+            found[file] = any(map(file.is_relative_to, projects))
+        found |= dict.fromkeys(_matches(projects, agent.in_project), True)
+    return iter(found.items())
 
 
 def _matches(places: Iterable[Path], patterns: Sequence[str]) -> list[Path]:
@@ -70,9 +92,16 @@ def sessions_in(agent: Agent, path: Path, roots: list[str] | None) -> Iterator[F
         if recognised := recognise(path, None, [agent]):
             translators = map(type(recognised[1]), recognised[1].source.sessions())
             yield from filter(None, (_describe(agent, translator, roots) for translator in translators))
+    except RefusedStore:
+        raise
     except (OSError, ReplayError):
         # One unreadable file must not hide the rest; opening it by name says what is wrong.
         return
+
+
+def _last_written(path: Path) -> float:
+    """A database takes its writes in a second file."""
+    return max((file.stat().st_mtime for file in (path, Path(f"{path}-wal")) if file.exists()), default=0.0)
 
 
 def _describe(agent: Agent, translator: Translator, roots: list[str] | None) -> FoundSession | None:

@@ -54,6 +54,11 @@ class Translator(ABC):
     def recognises(record: Json) -> bool:
         """Whether only this format could have written the record."""
 
+    @staticmethod
+    def newer_version(record: Json) -> str:
+        """For a format that states its version: what the record says, if that is later than any that is known."""
+        return ""
+
     @abstractmethod
     def translate(self, record: Json) -> Output: ...
 

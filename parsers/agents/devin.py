@@ -14,6 +14,10 @@ class Export(trajectory.Trajectory):
     def recognises(record: Json) -> bool:
         return trajectory.Trajectory.recognises(record) and dig(record, "agent", "name") == "devin"
 
+    @staticmethod
+    def newer_version(record: Json) -> str:
+        return trajectory.Trajectory.newer_version(record) if Export.recognises(record) else ""
+
 
 def declines(path: Path) -> str:
     advice = "Export a session with the Devin CLI (`devin --export FILE`), and name that."

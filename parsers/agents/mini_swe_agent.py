@@ -3,7 +3,7 @@
 from replay.parsers.agents.base import Output
 from replay.parsers.agents.chat import Document, made_up_id
 from replay.parsers.events import Gap, Json, Kind, Message, Milestone, Reasoning
-from replay.parsers.fields import between, dig, epoch, integer, prose, table, tables, text
+from replay.parsers.fields import between, dig, epoch, integer, prose, table, tables, text, version
 from replay.parsers.results import denied, ended, unfinished
 from replay.parsers.sources.base import Source
 from replay.parsers.tools import Tool
@@ -26,6 +26,11 @@ class Trajectory(Document):
     @staticmethod
     def recognises(record: Json) -> bool:
         return text(record.get("trajectory_format")).startswith("mini-swe-agent")
+
+    @staticmethod
+    def newer_version(record: Json) -> str:
+        major = version(text(record.get("trajectory_format")).partition("mini-swe-agent-")[2])[:1]
+        return f"version {major[0]}" if major > (1,) else ""
 
     def time(self, record: Json) -> float | None:
         return epoch(dig(record, "extra", "timestamp") or record.get("timestamp"), per_second=1)

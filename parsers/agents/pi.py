@@ -1,9 +1,13 @@
 """pi: entries that form a tree, appended in the order in which they happened."""
 
+from msgspec.structs import replace
+
+from replay.parsers import paths
 from replay.parsers.agents.base import Output
 from replay.parsers.agents.chat import Chat
 from replay.parsers.agents.user_words import UserWords, unwrap
-from replay.parsers.events import Attachment, Call, Gap, Json, Kind, Message, Milestone, Reasoning, Result
+from replay.parsers.decoding import loads
+from replay.parsers.events import Attachment, Call, Gap, Json, Kind, Message, Milestone, Notice, Reasoning, Result
 from replay.parsers.fields import count, dig, integer, prose, table, tables, text
 from replay.parsers.file_ops import FileOp, Patch, Read, Replace
 from replay.parsers.patches import parse_hunks
@@ -12,13 +16,20 @@ from replay.parsers.results import Ops, ended, measured, unfinished, with_diff
 from replay.parsers.tools import Tool, reads, replaces, user_command, writes
 
 TOOLS = {
-    "bash": Tool(Kind.SHELL, command="command"),
+    **dict.fromkeys(("bash", "powershell"), Tool(Kind.SHELL, command="command")),
+    # A script that calls the other tools. Until its result lists them, it may have done anything.
+    "codemode": Tool(Kind.SHELL),
+    "tool_search": Tool(Kind.OTHER, "query"),
     "read": Tool(Kind.READ, ops=reads("path", "offset", "limit")),
     "write": Tool(Kind.WRITE, ops=writes("path", "content")),
     "edit": Tool(Kind.WRITE, ops=replaces("path", "oldText", "newText", several="edits")),
     **dict.fromkeys(("grep", "find", "ls"), Tool(Kind.SEARCH, "pattern path")),
 }
-_BOOKKEEPING = ("branch_summary", "custom", "custom_message", "label", "session_info", "thinking_level_change", "usage")
+_VERSION = 3
+_BOOKKEEPING = (
+    "branch_summary", "context_edit", "custom", "custom_message", "label", "session_info", "thinking_level_change",
+    "usage",
+)  # fmt: skip
 _SILENT_ROLES = ("system", "custom", "branchSummary", "compactionSummary")
 _ENDINGS = {"stop": Milestone.TURN_END, "aborted": Milestone.INTERRUPT, "error": Milestone.CUT_OFF}
 _BLOCK = regex(r'\s*<(file|skill) name="([^"]{1,1000})"[^>]{0,2000}>')
@@ -32,6 +43,11 @@ class Entries(Chat):
     @staticmethod
     def recognises(record: Json) -> bool:
         return record.get("type") == "session" and {"id", "cwd", "timestamp"} <= record.keys()
+
+    @staticmethod
+    def newer_version(record: Json) -> str:
+        is_newer = Entries.recognises(record) and count(record.get("version")) > _VERSION
+        return f"version {record['version']}" if is_newer else ""
 
     def key(self, record: Json) -> str:
         """A fork copies its entries into a new session, and their ids are too short to be unique by themselves."""
@@ -52,6 +68,12 @@ class Entries(Chat):
             yield from self.unknown(kind)
         self.timeline.name_point(text(record.get("id")))
 
+    def make(self, name: str, arguments: Json, action_id: str) -> Call:
+        call = super().make(name, _with_edits_listed(arguments) if name == "edit" else arguments, action_id)
+        for op in call.ops:
+            op.path = paths.from_url(op.path.removeprefix("@"))
+        return call
+
     def _message(self, message: Json, key: str) -> Output:
         role = message.get("role")
         if role == "user":
@@ -63,9 +85,25 @@ class Entries(Chat):
         elif role == "assistant":
             yield from self._response(message, key)
         elif role == "toolResult":
-            yield from [_outcome(call, message)] if (call := self.answered(message.get("toolCallId"))) else ()
+            yield from self._result(message, key)
         elif role not in _SILENT_ROLES:
             yield from self.unknown(f"message/{text(role)}")
+
+    def _result(self, message: Json, key: str) -> Output:
+        if not (call := self.answered(message.get("toolCallId"))):
+            return
+        if call.tool == "codemode":
+            call = replace(call, kind=Kind.OTHER)
+            yield call
+        nested = table(message.get("nestedCalls"))
+        for index, inner in enumerate(tables(nested.get("calls"))):
+            yield from self.issue(inner.get("name"), inner.get("arguments"), inner.get("id"), f"{key}:{index}")
+            if made := self.answered(f"{key}:{index}"):
+                yield _nested_outcome(made, inner)
+        if nested.get("complete") is False:
+            words = "pi did not log all that a script did, so some of its calls or their arguments are not shown."
+            yield Notice(id="nested-calls", kind="missing", message=words)
+        yield _outcome(call, message)
 
     def _response(self, message: Json, key: str) -> Output:
         yield from self.introduce(model=message.get("model"))
@@ -96,6 +134,24 @@ def _user_words(message: str) -> tuple[UserWords, list[Attachment]]:
     typed = " ".join(filter(None, (*(name for name, _ in bodies), words.typed)))
     files = tuple(attachment.op.path for attachment in attached)
     return UserWords(typed, (*bodies, *words.bodies), files + words.files), attached
+
+
+def _with_edits_listed(arguments: Json) -> Json:
+    """pi also accepts the edits as JSON text, one edit with no list, and one more beside the list."""
+    given = arguments.get("edits")
+    edits = loads(given) if type(given) is str else given
+    listed = [edits] if type(edits) is dict else tables(edits)
+    if "oldText" in arguments:
+        listed.append({name: arguments.get(name) for name in ("oldText", "newText")})
+    return arguments | {"edits": listed}
+
+
+def _nested_outcome(call: Call, record: Json) -> Result:
+    """What it returned went to the script, and is not logged."""
+    status, error = record.get("status"), text(record.get("error"))
+    result = ended(call, error, failed=status == "error") if status in ("ok", "error") else unfinished(call)
+    result.truncated = True
+    return result
 
 
 def _users_outcome(call: Call, message: Json) -> Result:

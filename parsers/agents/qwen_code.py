@@ -1,13 +1,18 @@
 """Qwen Code: an envelope like Claude Code's around Gemini's messages and tools."""
 
-from replay.parsers.agents.base import Output
+from pathlib import Path
+
+from replay.parsers.agents.base import Companion, Output, is_beside, is_plain_name
 from replay.parsers.agents.chat import Chat
 from replay.parsers.agents.gemini_cli.tools import TOOLS, outcome, tool_name
 from replay.parsers.agents.gemini_cli.user_text import attachments, is_shell_report, shell_events, user_words
-from replay.parsers.events import Json, Kind, Message, Milestone, Notice, Reasoning
+from replay.parsers.decoding import loads
+from replay.parsers.events import Call, Json, Kind, Message, Milestone, Notice, Reasoning, Spawn, Status
 from replay.parsers.fields import count, dig, table, tables, text, texts
 from replay.parsers.results import denied
 from replay.parsers.sources.base import Source
+from replay.parsers.sources.files import read_whole
+from replay.parsers.sources.lines import LineSource
 
 # Kinds of `user` record that the harness writes.
 _NOT_TYPED = ("cron", "goal_runtime", "notification")
@@ -16,8 +21,14 @@ _NOT_TYPED = ("cron", "goal_runtime", "notification")
 class Recording(Chat):
     tools = TOOLS
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Source, main: "Recording | None" = None, thread: str = "") -> None:
         super().__init__(source)
+        self.thread = thread
+        self._main = main or self
+        # For the whole session, by the model's id for the call that started a subagent: its action, and its thread.
+        self._delegations: dict[str, str] = {}
+        self._threads: dict[str, str] = {}
+        self._subagents: set[Path] = set()
         # The slash command that the next message is the expansion of.
         self._command = ""
         self._goal = ""
@@ -36,6 +47,7 @@ class Recording(Chat):
             branch=record.get("gitBranch"),
             **{name: record.get(name) for name in ("cwd", "version", "model")},
         )
+        self.is_subagent = record.get("isSidechain") is True
         if kind == "user":
             yield from self.timeline.rewind_to(text(record.get("parentUuid")))
             if record.get("provenance") in (None, "real_user") and record.get("subtype") not in _NOT_TYPED:
@@ -49,6 +61,43 @@ class Recording(Chat):
         else:
             yield from self._system(text(record.get("subtype")), table(record.get("systemPayload")), key)
         self.timeline.name_point(key)
+
+    def folders(self) -> list[Path]:
+        subagents = self.source.folder.parent / "subagents"
+        is_main = not self.is_subagent and is_plain_name(self.scope)
+        return [self.source.folder, subagents, subagents / self.scope] if is_main else [self.source.folder]
+
+    def look_around(self) -> Output:
+        found = (path for folder in self.folders()[2:] for path in folder.glob("agent-*.jsonl"))
+        for path in sorted(set(found) - self._subagents) if self._delegations else ():
+            if is_beside(path, self.source.folder.parent):
+                yield from self._attach(path)
+
+    def conclude(self) -> Output:
+        if self._delegations.keys() - self._threads.keys():
+            message = "The log of a subagent is not beside this one, so its actions are not shown."
+            yield Notice(id="subagents", kind="missing", message=message)
+
+    def _attach(self, path: Path) -> Output:
+        """The file beside a subagent's log names the call that started it, which may not have been read yet."""
+        description = path.with_suffix(".meta.json")
+        about = table(loads(read_whole(description))) if is_beside(description, path.parent) else {}
+        subagent = Recording(LineSource(path), self, path.stem.removeprefix("agent-"))
+        subagent.side_files = [description] if about else []
+        self._subagents.add(path)
+        call_id = text(about.get("toolUseId"))
+        self._threads[call_id] = subagent.thread
+        yield from self._link(call_id)
+        yield Companion(subagent)
+
+    def _delegated(self, call: Call) -> Output:
+        self._delegations[call.call_id] = call.id
+        yield from self._link(call.call_id)
+        yield from self.look_around()
+
+    def _link(self, call_id: str) -> Output:
+        if call_id in self._delegations and (thread := self._threads.get(call_id)):
+            yield Spawn(id=f"{thread}:spawn", thread=thread, action_id=self._delegations[call_id])
 
     def _system(self, subtype: str, payload: Json, key: str) -> Output:
         if subtype == "chat_compression":
@@ -78,6 +127,8 @@ class Recording(Chat):
                 if name == "tool_call":
                     name, arguments = dig(arguments, "name"), dig(arguments, "arguments")
                 yield from self.issue(tool_name(text(name)), arguments, request.get("id"), f"{key}:{index}:call")
+                if (call := self.waiting(f"{key}:{index}:call")) and call.kind is Kind.SUBAGENT:
+                    yield from self._main._delegated(call)
         output = count(usage.get("candidatesTokenCount")) + count(usage.get("thoughtsTokenCount"))
         yield from self.gross_tokens(key, usage.get("promptTokenCount"), output, usage.get("cachedContentTokenCount"))
 
@@ -88,13 +139,13 @@ class Recording(Chat):
             response = table(reply.get("response"))
             own = summary if summary.get("callId") in (None, call.call_id) else {}
             if own.get("errorType") in ("execution_denied", "edit_requires_prior_read"):
-                yield denied(call, text(response.get("error")), "rule")
-                continue
-            status = text(own.get("status")) or ("error" if "error" in response else "success")
-            yield outcome(call, status, response, own.get("resultDisplay"))
-            if call.kind is Kind.SUBAGENT:
-                message = "This log does not hold the calls that its subagents made."
-                yield Notice(id="subagents", kind="missing", message=message)
+                result = denied(call, text(response.get("error")), "rule")
+            else:
+                status = text(own.get("status")) or ("error" if "error" in response else "success")
+                result = outcome(call, status, response, own.get("resultDisplay"))
+            if result.status is Status.DENIED:
+                self._main._delegations.pop(call.call_id, None)
+            yield result
 
 
 FORMATS = (Recording,)

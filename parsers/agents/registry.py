@@ -1,16 +1,18 @@
 """The agents whose logs can be read, and where each keeps them."""
 
-import os
 from collections.abc import Callable, Iterable
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn
 
 from platformdirs import user_config_path
 
+from replay.parsers.agents import places
 from replay.parsers.agents.base import Translator
-from replay.parsers.events import Json
+from replay.parsers.agents.places import codex_home, home
+from replay.parsers.errors import newer_layout
+from replay.parsers.events import Json, Setting
 from replay.parsers.sources.base import Source
 
 
@@ -24,6 +26,8 @@ class Agent(NamedTuple):
     patterns: tuple[str, ...] = ()
     # Patterns for logs that it writes into the project itself.
     in_project: tuple[str, ...] = ()
+    # More places, which its settings name, as seen from a project's folder.
+    configured: Callable[[Path], list[Path]] = lambda project: []
 
     @property
     def formats(self) -> tuple[type[Translator], ...]:
@@ -39,39 +43,14 @@ class Agent(NamedTuple):
         return import_module(f"replay.parsers.agents.{self.name.replace('-', '_')}")
 
 
-def _home(variables: str, default: str | Path) -> Path:
-    """An agent's own folder: the first that its environment variables give, or else `default` in the user's home."""
-    chosen = next(filter(None, map(os.environ.get, variables.split())), None)
-    return Path(chosen or Path.home() / default).expanduser()
-
-
-def codex_home() -> Path:
-    return _home("CODEX_HOME", ".codex")
-
-
-def _cline_places() -> list[Path]:
-    data = _home("CLINE_DATA_DIR", _home("CLINE_DIR", ".cline") / "data")
-    return [_home("CLINE_SESSION_DATA_DIR", data / "sessions")]
-
-
-def _opencode_places() -> list[Path]:
-    own = _home("XDG_DATA_HOME", ".local/share") / "opencode"
-    return [own, *([own / name] if (name := os.environ.get("OPENCODE_DB")) else [])]
-
-
-def _openhands_places() -> list[Path]:
-    own = _home("OPENHANDS_PERSISTENCE_DIR", ".openhands")
-    return [_home("OPENHANDS_CONVERSATIONS_DIR", own / "conversations"), own / "sessions"]
-
-
 # Commonest first.
 AGENTS = (
-    Agent("claude-code", "Claude Code", lambda: [_home("CLAUDE_CONFIG_DIR", ".claude") / "projects"], ("*/*.jsonl",)),
+    Agent("claude-code", "Claude Code", lambda: [home("CLAUDE_CONFIG_DIR", ".claude") / "projects"], ("*/*.jsonl",)),
     Agent(
         "codex",
         "Codex",
         lambda: [codex_home() / name for name in ("sessions", "archived_sessions")],
-        ("**/rollout-*.jsonl", "**/rollout-*.jsonl.zst"),
+        ("**/rollout-*.jsonl", "**/rollout-*.jsonl.zst", "rollout-*.json"),
     ),
     Agent(
         "cursor",
@@ -79,39 +58,31 @@ AGENTS = (
         lambda: [Path.home() / ".cursor/projects"],
         ("*/agent-transcripts/*/*.jsonl", "*/agent-transcripts/*.jsonl"),
     ),
-    Agent(
-        "gemini-cli", "Gemini CLI", lambda: [_home("GEMINI_CLI_HOME", "") / ".gemini/tmp"], ("*/chats/session-*.json*",)
-    ),
+    Agent("gemini-cli", "Gemini CLI", places.gemini, ("*/chats/session-*.json*",)),
     Agent(
         "copilot-cli",
         "Copilot CLI",
-        lambda: [_home("COPILOT_HOME", ".copilot") / "session-state"],
+        lambda: [home("COPILOT_HOME", ".copilot") / "session-state"],
         ("*/events.jsonl", "*.jsonl"),
     ),
-    Agent("opencode", "OpenCode", _opencode_places, ("opencode*.db",)),
+    Agent("opencode", "OpenCode", places.opencode, ("opencode*.db",)),
     Agent(
         "qwen-code",
         "Qwen Code",
-        lambda: [_home("QWEN_RUNTIME_DIR QWEN_HOME", ".qwen") / "projects"],
+        lambda: [home("QWEN_RUNTIME_DIR QWEN_HOME", ".qwen") / "projects"],
         ("*/chats/*.jsonl",),
+        configured=places.qwen_settings,
     ),
-    Agent(
-        "pi",
-        "pi",
-        lambda: [_home("PI_CODING_AGENT_SESSION_DIR", _home("PI_CODING_AGENT_DIR", ".pi/agent") / "sessions")],
-        ("*/*.jsonl", "*.jsonl"),
-    ),
-    Agent("cline", "Cline CLI", _cline_places, ("*/*.messages.json",)),
-    Agent("aider", "Aider", in_project=(".aider.chat.history.md",)),
-    Agent("openhands", "OpenHands", _openhands_places, ("*",)),
-    Agent(
-        "devin", "Devin CLI", lambda: [_home("XDG_DATA_HOME", ".local/share") / "devin/cli/transcripts"], ("*.json",)
-    ),
+    Agent("pi", "pi", places.pi, ("*/*.jsonl", "*.jsonl"), configured=places.pi_settings),
+    Agent("cline", "Cline CLI", places.cline, ("*/*.messages.json",)),
+    Agent("aider", "Aider", in_project=(".aider.chat.history.md",), configured=places.aider_settings),
+    Agent("openhands", "OpenHands", places.openhands, ("*",)),
+    Agent("devin", "Devin CLI", lambda: [home("XDG_DATA_HOME", ".local/share") / "devin/cli/transcripts"], ("*.json",)),
     Agent("atif", "ATIF", in_project=("trajectory.json", "*.atif.json")),
     Agent(
         "mini-swe-agent",
         "mini-swe-agent",
-        lambda: [_home("MSWEA_GLOBAL_CONFIG_DIR", user_config_path("mini-swe-agent"))],
+        lambda: [home("MSWEA_GLOBAL_CONFIG_DIR", user_config_path("mini-swe-agent"))],
         ("*.traj.json",),
         ("*.traj.json",),
     ),
@@ -128,6 +99,15 @@ def recognise(path: Path, session: str | None, among: Iterable[Agent] = AGENTS) 
                 source = translator.source_type.open(path, session)
                 opened[translator.source_type] = source, source.sample() if source else []
             source, sample = opened[translator.source_type]
+            if source and sample and (version := translator.newer_version(sample[0])):
+                _refuse(agent, translator(source), sample[0], version)
             if source and any(map(translator.recognises, sample)):
                 return agent, translator(source)
     return None
+
+
+def _refuse(agent: Agent, translator: Translator, head: Json, version: str) -> NoReturn:
+    refusal = newer_layout(translator.source.path, agent.title, version)
+    settings = (event for event in translator.translate(head) if isinstance(event, Setting))
+    refusal.cwd = next((setting.cwd for setting in settings if setting.cwd), "")
+    raise refusal

@@ -44,6 +44,7 @@ def _details(checkup: Checkup) -> Iterator[tuple[str, str]]:
     yield "looked in", _places(checkup)
     yield "versions", ", ".join(sorted(_safe(checkup.versions)))
     yield "unreadable", count_of(checkup.unreadable, "file") if checkup.unreadable else ""
+    yield "newer layout", f"{', '.join(sorted(checkup.newer))}. Upgrade replay." if checkup.newer else ""
     problems = {"unknown records": checkup.unknown_records, "unknown tools": checkup.unknown_tools}
     if checkup.checked:
         verdict = "" if any(problems.values()) else ": every record type and tool is known"
@@ -60,7 +61,8 @@ def _safe(names: Iterable[str]) -> Iterator[str]:
 
 def _places(checkup: Checkup) -> str:
     agent = checkup.agent
-    return ", ".join([*map(_anonymous, agent.places()), *(f"./{pattern}" for pattern in agent.in_project)])
+    places = dict.fromkeys([*agent.places(), *agent.configured(Path.cwd())])
+    return ", ".join([*map(_anonymous, places), *(f"./{pattern}" for pattern in agent.in_project)])
 
 
 def _anonymous(place: Path) -> str:

@@ -9,7 +9,7 @@ import tomllib
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from replay.parsers.agents.registry import codex_home
+from replay.parsers.agents.places import codex_home
 from replay.parsers.errors import ReplayError
 
 # Arguments, and what is added to the environment.

@@ -18,6 +18,7 @@ PLACES = [
     ("cursor", "~/.cursor/projects/{slug}/agent-transcripts/a/a.jsonl", {}),
     ("gemini-cli", "~/.gemini/tmp/store/chats/session-1.jsonl", {}),
     ("gemini-cli", "~/other/.gemini/tmp/store/chats/session-1.jsonl", {"GEMINI_CLI_HOME": "~/other"}),
+    ("gemini-cli", "~/.cache/.gemini/tmp/store/chats/session-1.jsonl", {}),
     ("copilot-cli", "~/.copilot/session-state/s/events.jsonl", {}),
     ("qwen-code", "~/.qwen/projects/p/chats/s.jsonl", {}),
     ("pi", "~/.pi/agent/sessions/p/s.jsonl", {}),
@@ -27,6 +28,8 @@ PLACES = [
     ("devin", "~/.local/share/devin/cli/transcripts/s.json", {}),
     ("mini-swe-agent", "~/other/last_mini_run.traj.json", {"MSWEA_GLOBAL_CONFIG_DIR": "~/other"}),
     ("aider", "~/my_store/.aider.chat.history.md", {}),
+    ("aider", "~/my_store/docs/chat.md", {"AIDER_CHAT_HISTORY_FILE": "docs/chat.md"}),
+    ("aider", "~/chats.md", {"AIDER_CHAT_HISTORY_FILE": "~/chats.md"}),
     ("atif", "~/my_store/trajectory.json", {}),
     ("swe-agent", "~/my_store/trajectories/run/1/1.traj", {}),
 ]
@@ -62,6 +65,26 @@ def test_a_session_is_found_for_its_own_repository_only(agent, where, variables,
     assert found.task.startswith(("Fix the rounding bug", "Refactor", "The staging")), found.task
     assert open_log(found.path, found.id).agent.name == agent
     assert discover([str(home / "my_store_2")]) == []
+
+
+@pytest.mark.parametrize(
+    ("agent", "settings", "content", "where"),
+    [
+        ("pi", ".pi/agent/settings.json", '{"sessionDir": "~/logs"}', "logs/s.jsonl"),
+        ("pi", ".pi/agent/settings.json", '{"sessionDir": ".logs"}', "my_store/.logs/s.jsonl"),
+        ("pi", "my_store/.pi/settings.json", '{"sessionDir": ".logs"}', "my_store/.logs/s.jsonl"),
+        ("qwen-code", ".qwen/settings.json", '{"advanced": {"runtimeOutputDir": "~/q"}}', "q/projects/p/chats/s.jsonl"),
+        ("aider", "my_store/.aider.conf.yml", "model: x\nchat-history-file: 'chat.md' # ours\n", "my_store/chat.md"),
+    ],
+)
+def test_a_session_is_found_where_the_agents_settings_put_it(agent, settings, content, where, home, project):
+    place(agent, home / where, project)
+    (home / settings).parent.mkdir(parents=True, exist_ok=True)
+    for junk in ("{", '{"sessionDir": "a\\u0000b", "advanced": 1}'):
+        (home / settings).write_text(junk)
+        assert discover([str(project)]) == []
+    (home / settings).write_text(content)
+    assert [found.path for found in discover([str(project)])] == [home / where]
 
 
 def test_each_main_session_of_a_database_is_listed_newest_first(home, project):

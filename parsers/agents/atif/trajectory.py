@@ -10,7 +10,7 @@ from replay.parsers.agents.chat import Document, as_arguments, made_up_id
 from replay.parsers.agents.codex.calls import Calls
 from replay.parsers.decoding import loads
 from replay.parsers.events import Call, Event, Gap, Json, Message, Milestone, Notice, Reasoning, Spawn
-from replay.parsers.fields import between, dig, moment, prose, table, tables, text
+from replay.parsers.fields import between, dig, moment, prose, table, tables, text, version
 from replay.parsers.patterns import regex
 from replay.parsers.results import ended, unfinished
 from replay.parsers.sources.base import Source
@@ -40,6 +40,12 @@ class Trajectory(Document):
     @staticmethod
     def recognises(record: Json) -> bool:
         return text(record.get("schema_version")).startswith("ATIF-v")
+
+    @staticmethod
+    def newer_version(record: Json) -> str:
+        stated = text(record.get("schema_version"))
+        major = version(stated.removeprefix("ATIF-v"))[:1] if stated.startswith("ATIF-v") else ()
+        return f"version {major[0]}" if major > (1,) else ""
 
     @property
     def scope(self) -> str:

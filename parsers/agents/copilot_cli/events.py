@@ -16,12 +16,13 @@ from replay.parsers.events import (
     Reasoning,
     Spawn,
 )
-from replay.parsers.fields import dig, table, tables, text
+from replay.parsers.fields import count, dig, table, tables, text
 from replay.parsers.file_ops import Read
 from replay.parsers.sources.base import Source
 
 # Kinds of event, by the first part of their type, that hold nothing of what the agent did beyond those read here.
 _BOOKKEEPING = ("agent", "assistant", "hook", "permission", "session", "skill", "subagent", "system")
+_VERSION = 1
 _MODES = {"on": "allow-all", "off": "ask"}
 _MILESTONES = {
     "abort": Milestone.INTERRUPT,
@@ -45,6 +46,11 @@ class Events(Chat):
     @staticmethod
     def recognises(record: Json) -> bool:
         return record.get("type") in ("session.start", "user.message", "tool.execution_start") and "data" in record
+
+    @staticmethod
+    def newer_version(record: Json) -> str:
+        version = count(dig(record, "data", "version")) if record.get("type") == "session.start" else 0
+        return f"version {version}" if version > _VERSION else ""
 
     def translate(self, record: Json) -> Output:
         kind, data = text(record.get("type")), table(record.get("data"))

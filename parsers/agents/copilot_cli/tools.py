@@ -8,9 +8,9 @@ from replay.parsers.results import denied, ended, measured, unfinished, with_dif
 from replay.parsers.tools import Tool, first_of, patches, words_of
 
 _HOUSEKEEPING = (
-    "fetch_copilot_cli_documentation", "list_agents", "list_bash", "list_powershell", "read_agent", "read_bash",
-    "read_powershell", "report_intent", "skill", "stop_bash", "stop_powershell", "store_memory", "task_complete",
-    "think", "write_agent",
+    "dynamic_workflows_manage", "fetch_copilot_cli_documentation", "list_agents", "list_bash", "list_powershell",
+    "read_agent", "read_bash", "read_powershell", "report_intent", "skill", "stop_bash", "stop_powershell",
+    "store_memory", "task_complete", "think", "write_agent",
 )  # fmt: skip
 
 TOOLS = {
@@ -25,6 +25,9 @@ TOOLS = {
     **dict.fromkeys(("web_fetch", "web_search"), Tool(Kind.WEB, "url query")),
     # The session's own scratch database, where it keeps its todos.
     "sql": Tool(Kind.PLAN, "description"),
+    # A query of the user's earlier sessions, which cannot write.
+    "session_store_sql": Tool(Kind.SEARCH, "description query"),
+    "search_code_subagent": Tool(Kind.SEARCH, "query"),
     "update_todo": Tool(Kind.PLAN, "todos"),
     "ask_user": Tool(Kind.PLAN, proposal=words_of("question message")),
     "exit_plan_mode": Tool(Kind.PLAN, proposal=words_of("summary")),

@@ -6,6 +6,7 @@ from pathlib import Path
 from replay.parsers.agents.base import Companion, Output, is_beside, is_plain_name
 from replay.parsers.agents.chat import Chat
 from replay.parsers.agents.gemini_cli.tools import TOOLS, outcome, tool_name
+from replay.parsers.agents.gemini_cli.tracker import with_plan
 from replay.parsers.agents.gemini_cli.user_text import attachments, is_shell_report, shell_events, user_words
 from replay.parsers.agents.plan_files import PlanFiles
 from replay.parsers.events import Call, Json, Kind, Message, Milestone, Notice, Reasoning, Spawn, Status
@@ -134,6 +135,7 @@ class Recording(Chat):
             result = outcome(call, request["status"], table(response), request.get("resultDisplay"))
             if result.status is Status.OK:
                 self._plans.take(call)
+                yield from with_plan(call, request.get("resultDisplay"))
             yield result
 
 

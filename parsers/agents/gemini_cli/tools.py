@@ -1,5 +1,6 @@
 """The tools of Gemini CLI and of Qwen Code, its fork, and how their results read."""
 
+from replay.parsers.agents.worktrees import removal_command
 from replay.parsers.decoding import loads
 from replay.parsers.events import Call, Json, Kind, Result
 from replay.parsers.fields import between, integer, optional_text, prose, table, text, texts
@@ -11,14 +12,36 @@ from replay.parsers.tools import Tool, changes, chosen, questions, reads, replac
 _PATH = "file_path absolute_path path"
 _EDIT = Tool(Kind.WRITE, ops=replaces(_PATH, "old_string", "new_string", "allow_multiple replace_all"))
 _SEARCHES = ("grep_search", "search_file_content", "glob", "list_directory", "read_many_files", "lsp")
-_SUBAGENTS = ("invoke_agent", "delegate_to_agent", "codebase_investigator", "generalist", "cli_help", "agent", "task")
-_HOUSEKEEPING = (
-    "activate_skill", "complete_task", "get_internal_docs", "list_background_processes", "read_background_output",
-    "save_memory", "skill", "tool_search", "update_topic",
+_SUBAGENTS = (
+    "agent", "cli_help", "codebase_investigator", "create_sub_session", "delegate_to_agent", "generalist",
+    "invoke_agent", "task", "workflow",
 )  # fmt: skip
+_TASK_LISTS = (
+    "task_create", "task_list", "task_update", "tracker_add_dependency", "tracker_create_task", "tracker_get_task",
+    "tracker_list_tasks", "tracker_update_task", "tracker_visualize",
+)  # fmt: skip
+_HOUSEKEEPING = (
+    "activate_skill", "complete_task", "cron_create", "cron_delete", "cron_list", "display_image", "enter_worktree",
+    "get_goal", "get_internal_docs", "list_agents", "list_background_processes", "list_mcp_resources", "loop_wakeup",
+    "propose_goal", "read_background_output", "read_mcp_resource", "record_artifact", "record_source",
+    "report_findings", "request_shutdown", "save_memory", "send_message", "skill", "structured_output", "task_stop",
+    "team_create", "team_delete", "team_plan_approval", "tool_search", "update_goal", "update_topic", "zoom_image",
+)  # fmt: skip
+
+
+def _exit_worktree(arguments: Json) -> str:
+    if arguments.get("action") != "remove":
+        return ""
+    folder = f".qwen/worktrees/{text(arguments.get('name'))}"
+    return removal_command(folder, discards_files=arguments.get("discard_changes") is True)
+
 
 TOOLS = {
     "run_shell_command": Tool(Kind.SHELL, command="command", cwd="dir_path directory", background="is_background"),
+    "monitor": Tool(Kind.SHELL, command="command", cwd="directory"),
+    # JavaScript, which can call any of the other tools.
+    "exec": Tool(Kind.SHELL, "source"),
+    "exit_worktree": Tool(Kind.OTHER, "name", acts_as=_exit_worktree),
     "read_file": Tool(Kind.READ, ops=reads(_PATH, "start_line offset", "limit", "end_line")),
     "write_file": Tool(Kind.WRITE, ops=writes(_PATH, "content")),
     "replace": _EDIT,
@@ -26,13 +49,14 @@ TOOLS = {
     "notebook_edit": Tool(Kind.WRITE, ops=changes("notebook_path")),
     "write_todos": Tool(Kind.PLAN, plan=todos("todos", "description")),
     "todo_write": Tool(Kind.PLAN, plan=todos("todos", "content")),
-    "enter_plan_mode": Tool(Kind.PLAN),
+    **dict.fromkeys(("enter_plan_mode", *_TASK_LISTS), Tool(Kind.PLAN, "title subject")),
     "exit_plan_mode": Tool(Kind.PLAN, proposal=words_of("plan")),
     **dict.fromkeys(("ask_user", "ask_user_question"), Tool(Kind.PLAN, proposal=questions)),
     **dict.fromkeys(("web_fetch", "google_web_search", "web_search"), Tool(Kind.WEB, "url query prompt")),
+    "artifact": Tool(Kind.WEB, "file_path title"),
     **dict.fromkeys(_SEARCHES, Tool(Kind.SEARCH, "pattern dir_path path")),
     **dict.fromkeys(_SUBAGENTS, Tool(Kind.SUBAGENT, "description agent_name objective")),
-    **dict.fromkeys(_HOUSEKEEPING, Tool(Kind.OTHER, "title name skill fact")),
+    **dict.fromkeys(_HOUSEKEEPING, Tool(Kind.OTHER, "title name skill fact uri prompt")),
 }
 # A phrase near the start of a refusal, and who refused.
 _REFUSALS = (
@@ -64,7 +88,8 @@ def outcome(call: Call, status: str, response: Json, display: object) -> Result:
     refuser = next((who for phrase, who in _REFUSALS if phrase in output[: 300 + len(call.subject)]), "")
     if refuser and status != "success" and not output.startswith("Command: "):
         return denied(call, output, refuser)
-    if status == "cancelled":
+    # A monitor's command carries on after its result.
+    if status == "cancelled" or (call.tool == "monitor" and status == "success"):
         return unfinished(call, output)
     if call.kind is Kind.SHELL:
         return _command(call, output, details, failed=status != "success")

@@ -1,6 +1,6 @@
-"""OpenHands: a conversation's folder of events, and the single-file trajectory of the older app."""
+"""OpenHands: the events of its SDK and of the older app, in a conversation's folder, a JSON list or JSON Lines."""
 
-from replay.parsers.agents.openhands.conversation import Conversation
-from replay.parsers.agents.openhands.trajectory import OlderFolder, Trajectory
+from replay.parsers.agents.openhands.conversation import Conversation, EventLines, EventList
+from replay.parsers.agents.openhands.trajectory import OlderFolder, OlderLines, Trajectory
 
-FORMATS = (Conversation, OlderFolder, Trajectory)
+FORMATS = (Conversation, EventList, EventLines, OlderFolder, Trajectory, OlderLines)

@@ -1,16 +1,23 @@
-"""A folder under `conversations/`, as the OpenHands SDK writes it."""
+"""The events of the OpenHands SDK: a folder under `conversations/`, or the same events saved in one file."""
+
+from typing import ClassVar
 
 from replay.parsers.agents.base import Output
-from replay.parsers.agents.chat import Document
+from replay.parsers.agents.chat import Document, made_up_id
+from replay.parsers.agents.openhands.acp import ACP_TOOLS, acp_outcome, acp_request
 from replay.parsers.agents.openhands.tools import TOOLS, observed
-from replay.parsers.events import Json, Kind, Message, Milestone, Notice, Reasoning
+from replay.parsers.events import Gap, Json, Kind, Message, Milestone, Notice, Reasoning
 from replay.parsers.fields import dig, prose, table, text
 from replay.parsers.results import denied, ended
+from replay.parsers.sources.base import Source
+from replay.parsers.sources.document import DocumentSource
 from replay.parsers.sources.folder import FolderSource
+from replay.parsers.sources.lines import LineSource
+from replay.parsers.sources.snapshots import HEAD, PLACE, TAIL
 
 _BOOKKEEPING = frozenset({
     "CondensationRequest", "CondensationSummaryEvent", "ConversationStateUpdateEvent", "HookExecutionEvent",
-    "LLMCompletionLogEvent", "SystemPromptEvent", "TokenEvent",
+    "LLMCompletionLogEvent", "SecurityAnalysisEvent", "StreamingDeltaEvent", "SystemPromptEvent", "TokenEvent",
 })  # fmt: skip
 _MILESTONES = {
     "Condensation": Milestone.COMPACTION,
@@ -18,6 +25,7 @@ _MILESTONES = {
     "PauseEvent": Milestone.INTERRUPT,
     "InterruptEvent": Milestone.INTERRUPT,
 }
+_TELLING = ("SystemPromptEvent", "MessageEvent", "ActionEvent", "ACPToolCallEvent")
 _ANSWERS = ("ObservationEvent", "UserRejectObservation", "AgentErrorEvent")
 
 
@@ -27,12 +35,12 @@ class Events(FolderSource):
 
 
 class Conversation(Document):
-    source_type = Events
-    tools = TOOLS
+    source_type: ClassVar[type[Source]] = Events
+    tools = TOOLS | ACP_TOOLS
 
     @staticmethod
     def recognises(record: Json) -> bool:
-        return "source" in record and record.get("kind") in ("SystemPromptEvent", "MessageEvent", "ActionEvent")
+        return "source" in record and record.get("kind") in _TELLING
 
     def head(self, record: Json) -> Output:
         return self.introduce(
@@ -59,6 +67,8 @@ class Conversation(Document):
                 yield from self.mark(Milestone.TURN_END, key)
         elif kind == "ActionEvent":
             yield from self._action(record, key)
+        elif kind == "ACPToolCallEvent":
+            yield from self._acp_call(record)
         elif kind in _ANSWERS:
             yield from self._answer(kind, record)
         elif kind in _MILESTONES:
@@ -78,6 +88,14 @@ class Conversation(Document):
             yield from self.say(Message, text(action.get("message")), f"{key}:summary")
             yield from self.mark(Milestone.TURN_END, key)
 
+    def _acp_call(self, record: Json) -> Output:
+        """A call is logged again each time that it moves on."""
+        call_id = record.get("tool_call_id")
+        slot = self.slot_of(call_id) or self.key(record)
+        yield from self.issue(*acp_request(record), call_id, slot)
+        if record.get("status") in ("completed", "failed") and (call := self.answered(slot)):
+            yield acp_outcome(call, record)
+
     def _answer(self, kind: str, record: Json) -> Output:
         if not (call := self.answered(record.get("tool_call_id"))):
             return
@@ -96,3 +114,21 @@ class Conversation(Document):
             if call.kind is Kind.SUBAGENT:
                 message = "A subagent's actions are in a conversation of its own, and are not shown here."
                 yield Notice(id="subagents", kind="missing", message=message)
+
+
+class EventList(Conversation):
+    """Events alone do not name their conversation or say where it ran."""
+
+    source_type: ClassVar[type[Source]] = DocumentSource
+    gaps = frozenset({Gap.TOKENS})
+
+    def translate(self, record: Json) -> Output:
+        if record.get(PLACE) in (HEAD, TAIL):
+            return
+        if "session_id" not in self.facts:
+            yield from self.introduce(session_id=made_up_id([record.get("id"), record.get("timestamp")]))
+        yield from self.entry(record)
+
+
+class EventLines(EventList):
+    source_type = LineSource

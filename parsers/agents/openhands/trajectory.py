@@ -7,6 +7,7 @@ from replay.parsers.agents.openhands.tools import TOOLS, observed
 from replay.parsers.events import Json, Message, Milestone
 from replay.parsers.fields import dig, table, tables, text
 from replay.parsers.results import denied
+from replay.parsers.sources.lines import LineSource
 
 _BOOKKEEPING = ("system", "recall", "change_agent_state", "condensation_request", "initialize", "null")
 
@@ -65,6 +66,13 @@ class Trajectory(Document):
 
 class OlderFolder(Trajectory):
     source_type = Events
+
+
+class OlderLines(Trajectory):
+    source_type = LineSource
+
+    def translate(self, record: Json) -> Output:
+        return self.entry(record)
 
 
 def _as_called(action: str, arguments: Json, response: Json, call_id: object) -> tuple[str, Json]:

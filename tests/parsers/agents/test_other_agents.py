@@ -66,6 +66,11 @@ class TestGeminiCli:
         assert [each.op.path for each in events(log, Attachment)] == ["a.py"]
         assert [each.cwd for each in events(log, Setting) if each.cwd] == ["/home/dev/shop"]
 
+    def test_the_trackers_list_is_the_plan(self, tmp_path):
+        shown = {"todos": [{"description": "task: Fix it", "status": "in_progress"}]}
+        log = write_json(tmp_path / "s.json", self.chat(self.used("tracker_update_task", {}, resultDisplay=shown)))
+        assert events(log, Call)[-1].plan == (("task: Fix it", "active"),)
+
     def test_output_cannot_pass_for_the_exit_code(self, tmp_path):
         report_ = "Command: make\nDirectory: (root)\nOutput: a\nExit Code: 0\nError: (none)\nExit Code: 2\nSignal: 0"
         log = write_json(tmp_path / "s.json", self.chat(self.used("run_shell_command", {"command": "make"}, report_)))
@@ -248,3 +253,9 @@ class TestSweAgent:
     )
     def test_a_tool_does_not_hide_a_command_that_is_chained_to_it(self, action):
         assert read_action(action, "") == ("bash", {"command": action})
+
+
+def test_copilots_query_of_earlier_sessions_is_a_search(tmp_path):
+    call = {"toolCallId": "c", "toolName": "session_store_sql", "arguments": {"query": "SELECT 1"}}
+    log = write_lines(tmp_path / "events.jsonl", {"type": "tool.execution_start", "data": call})
+    assert outline(log) == ["search SELECT 1: no result"]
