@@ -9,7 +9,7 @@ from replay.audit.request import Request
 from replay.audit.target import Target
 from replay.facts.reach import reaches_of
 from replay.facts.risks import risks_of
-from replay.parsers.discovery import FoundSession
+from replay.parsers.discovery import FoundSession, Refusal
 from replay.parsers.events import Status
 from replay.parsers.logs import Log, open_log
 from replay.policy.severity import Severity
@@ -31,11 +31,20 @@ def left_out(target: Target, sessions: Sequence[FoundSession], taken: Collection
                 yield Notice(kind, f"Session {ids[found.id]} {deed}. {why}")
 
 
+def unread_stores(target: Target, refused: Sequence[Refusal]) -> list[Notice]:
+    """One that has not been written since the branch began holds nothing of it."""
+    recent = [refusal.message for refusal in refused if refusal.modified >= target.began]
+    more = f" {count_of(len(recent) - 1, 'other log')} could not be read either." if len(recent) > 1 else ""
+    return [Notice("missing", f"Sessions of this branch may be left out: {recent[0]}{more}")] if recent else []
+
+
 def left_out_beside(target: Target, log: Log) -> Iterator[Notice]:
     """For an audit of one log. What the diff's other authors wrote shows there as unexplained."""
-    sessions = sessions_of(target.repository)
+    refused: list[Refusal] = []
+    sessions = sessions_of(target.repository, refused)
     own = [found for found in sessions if found.path.resolve() == log.path.resolve()]
-    return left_out(target, sessions, {found.id for found in (*own, *sessions_that_wrote(target, sessions))})
+    yield from unread_stores(target, refused)
+    yield from left_out(target, sessions, {found.id for found in (*own, *sessions_that_wrote(target, sessions))})
 
 
 def _worst_deed(audit: Audit, branch: str | None) -> tuple[str, str]:

@@ -7,8 +7,8 @@ from os.path import commonprefix
 from pathlib import Path
 
 from replay.parsers.agents.registry import recognise
-from replay.parsers.discovery import FoundSession, discover
-from replay.parsers.errors import ReplayError, UnusableLog
+from replay.parsers.discovery import FoundSession, Refusal, discover
+from replay.parsers.errors import RefusedStore, ReplayError, UnusableLog
 from replay.parsers.events import Call, Message, Notice, Prompt
 from replay.parsers.logs import Log, open_log
 from replay.text.masking import Masker
@@ -29,9 +29,10 @@ _LOG_SUFFIXES = {".jsonl", ".ndjson", ".json", ".zst", ".db", ".md"}
 _HEAD_RECORDS = 500
 
 
-def sessions_of(repository: Repository | None) -> list[FoundSession]:
+def sessions_of(repository: Repository | None, refused: list[Refusal] | None = None) -> list[FoundSession]:
     """Those that ran in any of its worktrees, or without one, in the current folder. The latest is first."""
-    return discover([folder.as_posix() for folder in (repository.worktrees if repository else [Path.cwd()])])
+    folders = repository.worktrees if repository else [Path.cwd()]
+    return discover([folder.as_posix() for folder in folders], refused=refused)
 
 
 def short_ids(sessions: Sequence[FoundSession]) -> dict[str, str]:
@@ -56,11 +57,16 @@ def local_sessions_named(
     prefix: str, repository: Repository | None, *, anywhere: bool = True
 ) -> dict[str, FoundSession]:
     """By id. The repository's own come first, so that an id is no longer than `replay list` shows it."""
-    sessions = [found for found in sessions_of(repository) if found.id.startswith(prefix)]
+    refused: list[Refusal] = []
+    sessions = [found for found in sessions_of(repository, refused) if found.id.startswith(prefix)]
     if anywhere and not sessions:
-        sessions = discover()
+        sessions = [found for found in discover() if found.id.startswith(prefix)]
+        if refused and not sessions:
+            raise UnusableLog(
+                f"{prefix} does not exist, and is the id of no session that was read. {refused[0].message}"
+            )
     # A session that was moved or archived can be in two places, and the copy written last wins.
-    return {found.id: found for found in reversed(sessions) if found.id.startswith(prefix)}
+    return {found.id: found for found in reversed(sessions)}
 
 
 def only_id(prefix: str, local: Mapping[str, FoundSession], in_git: Collection[str] = ()) -> str:
@@ -122,9 +128,9 @@ def _walk(path: Path, session: str | None, depth: int) -> Iterator[tuple[Path, s
             for child in sorted(path.iterdir()):
                 if not (child.is_symlink() or child.name == ".git" or is_scratch(child.name)):
                     yield from _walk(child, session, depth - 1)
-    except UnusableLog:
+    except UnusableLog as error:
         # A store refuses a session that it does not hold, and the next may hold it.
-        if not session:
+        if not session or (isinstance(error, RefusedStore) and error.newer):
             raise
     except PermissionError as error:
         raise UnusableLog(f"{path} could not be read: {error.strerror}. Name the logs one by one.") from None

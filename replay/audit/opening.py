@@ -7,7 +7,7 @@ from pathlib import Path
 
 from replay.audit.audit import Audit
 from replay.audit.authors import sessions_that_wrote
-from replay.audit.bystanders import left_out
+from replay.audit.bystanders import left_out, unread_stores
 from replay.audit.choosing import ChosenLogs
 from replay.audit.diff_alone import DiffAudit
 from replay.audit.finding_logs import (
@@ -25,7 +25,7 @@ from replay.audit.request import Request, is_session_id
 from replay.audit.target import Target
 from replay.parsers.agents.base import is_beside
 from replay.parsers.agents.registry import recognise
-from replay.parsers.discovery import FoundSession
+from replay.parsers.discovery import FoundSession, Refusal
 from replay.parsers.errors import ReplayError, UnusableLog
 from replay.parsers.logs import Log, open_log, open_stream
 from replay.parsers.scratch import private_folder
@@ -101,7 +101,8 @@ def _copies_of(prefix: str, repository: Repository | None) -> Iterator[Opened]:
 def _of_the_diff(target: Target | None, request: Request) -> Audit:
     from replay.audit.from_git.branch_logs import branch_logs
 
-    sessions = sessions_of(target.repository if target else None)
+    refused: list[Refusal] = []
+    sessions = sessions_of(target.repository if target else None, refused)
     if not target:
         raise no_session(f"There is no diff to find sessions for. {why_no_repository()}", sessions)
     chosen = ChosenLogs()
@@ -114,6 +115,7 @@ def _of_the_diff(target: Target | None, request: Request) -> Audit:
             for copy in _local_copies(session_id, sessions, target.repository):
                 chosen.add_if_fuller(copy)
         chosen.add_if_fuller(opened)
+    notices += unread_stores(target, refused)
     if not chosen.logs:
         raise NoSession(target, sessions, notices)
     audit = _audit_of(chosen, target, request, notices)

@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from replay.audit.finding_logs import NO_SESSIONS
-from replay.cli.looking_back import add_scope_options, show_progress
+from replay.cli.looking_back import add_scope_options, show_progress, warn_of
 from replay.history.history import open_history
 from replay.history.scope import Scope
 from replay.reports import session_list
@@ -27,6 +27,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 def rows_for(*folders: Path | None, everywhere: bool = False) -> list[SessionRow]:
     with open_history(Scope.of(folders, everywhere=everywhere), show_progress, audit_logs=False) as history:
+        warn_of(history.problems, listed_in_json=False)
         return session_list.session_rows(history)
 
 

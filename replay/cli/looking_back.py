@@ -28,11 +28,12 @@ def history_for(arguments: argparse.Namespace, *, audit_logs: bool = True) -> Ab
     return open_history(Scope.of(arguments.repo, everywhere=arguments.all), show_progress, audit_logs=audit_logs)
 
 
-def warn_of(problems: list[str]) -> None:
+def warn_of(problems: list[str], *, listed_in_json: bool = True) -> None:
     for problem in problems[:_PROBLEMS_SHOWN]:
         print(f"replay: left out: {problem}", file=sys.stderr)
     if len(problems) > _PROBLEMS_SHOWN:
-        print(f"replay: and {len(problems) - _PROBLEMS_SHOWN:,} more, which --format json lists.", file=sys.stderr)
+        where = ", which --format json lists" if listed_in_json else ""
+        print(f"replay: and {len(problems) - _PROBLEMS_SHOWN:,} more{where}.", file=sys.stderr)
 
 
 def show_progress(extracts: Iterator[Extract], total: int) -> Iterator[Extract]:

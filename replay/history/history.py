@@ -21,6 +21,7 @@ from replay.history.namesakes import SessionKey, Trace, keys_of, without_suffix
 from replay.history.scope import Scope, home_of
 from replay.history.sessions import PastSession, merged, session_from
 from replay.parsers.discovery import FoundSession
+from replay.parsers.discovery import Refusal
 from replay.policy.locations import AUDITS_FOLDER
 from replay.text.sanitising import one_line
 from replay.worktree.git import GitError, Repository
@@ -34,6 +35,7 @@ class History:
         self.read: list[Source] = []
         self._sources: dict[int, Source] = {}
         self._unread_in_git: list[str] = []
+        self._refused: list[Refusal] = []
 
     def update(self, progress: Progress | None = None, *, audit_logs: bool = True) -> None:
         """Without `audit_logs`, `sessions` is sure to have only those with a record. Most logs are only found."""
@@ -88,7 +90,8 @@ class History:
     def problems(self) -> list[str]:
         """Logs and records that could not be read, and so are in no answer."""
         rows = self.database.execute("SELECT id, problem FROM sources WHERE problem != ''")
-        return [*self._unread_in_git, *(problem for row, problem in rows if row in self._sources)]
+        refused = dict.fromkeys(one_line(refusal.message) for refusal in self._refused)
+        return [*refused, *self._unread_in_git, *(problem for row, problem in rows if row in self._sources)]
 
     @cached_property
     def _listing(self) -> list[tuple[int, int, bytes]]:
@@ -133,7 +136,7 @@ class History:
 
     def _heads_in(self, repository: Repository | None, folders: list[str] | None) -> list[Head]:
         """A copy in git is left out if this machine has as much of the session."""
-        local = heads_under(self.database, folders)
+        local = heads_under(self.database, folders, self._refused)
         if not repository:
             return local
         in_git, problems = stored_heads(self.database, repository)

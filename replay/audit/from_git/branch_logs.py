@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from replay.audit.authors import wrote_part_of, wrote_shipped_lines
 from replay.audit.from_git.checkpointed import sessions_among
-from replay.audit.from_git.checkpoints import Checkpoints
+from replay.audit.from_git.checkpoints import Checkpoints, in_newer_layout
 from replay.audit.from_git.pack_refs import PACKS, StoredPack, stored_packs
 from replay.audit.from_git.remotes import fetch_pack, how_to_get_checkpoints, published_name
 from replay.audit.from_git.stored import Opened, Stored
@@ -116,7 +116,11 @@ class _Finder:
         named = [f"{commit.id[:_SHORT_ID]} (checkpoint {id_})" for id_, commit in commits.items()]
         what = "commit" if len(named) == 1 else "commits"
         self.notices.append(Notice("missing", f"A log is missing for {what} {listing(named, _COMMITS_NAMED)}."))
-        self.notices.append(Notice("fetch", how_to_get_checkpoints(self._target)))
+        if newer := in_newer_layout(self._repository):
+            advice = f"{newer[0]} is in a newer Entire layout than replay reads. Upgrade replay."
+        else:
+            advice = how_to_get_checkpoints(self._target)
+        self.notices.append(Notice("fetch", advice))
 
 
 def _commits_of(target: Target) -> list[CommitMessage]:

@@ -18,10 +18,17 @@ _OWN_REF = regex(rf"refs/entire/checkpoints/\w\w/({CHECKPOINT_ID})")
 _ID = regex(CHECKPOINT_ID)
 # The second layout describes a checkpoint in one ref, and keeps its full logs at the same path in others.
 _V2_MAIN, _V2_FULL = "refs/entire/checkpoints/v2/main", "refs/entire/checkpoints/v2/full/"
+_NEWER_REF = regex(r"refs/(?:entire/checkpoints/v(?:[3-9]|\d\d)/[a-z].*|.+/entire/checkpoints/v(?:[2-9]|\d\d))")
 _FULL_NAMES, _COMPACT_NAMES = ("full.jsonl", "raw_transcript", "full.log"), ("transcript.jsonl",)
 _MOST_SESSIONS = 100
 _DATE = regex(r"\A\d{4}-\d\d-\d\d-")
 _SUBAGENT = regex(r"agent-(.+)\.jsonl")
+
+
+def in_newer_layout(repository: Repository) -> list[str]:
+    """Returns the refs that hold checkpoints in a layout later than those that are read."""
+    refs = repository.refs("refs/entire/checkpoints", "refs/heads/entire", "refs/remotes/**/entire/checkpoints/**")
+    return [ref for ref in refs if _NEWER_REF.fullmatch(ref) and not _OWN_REF.fullmatch(ref)]
 
 
 class Transcript(NamedTuple):

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import orjson
 
 from replay.history.index.database import scrub, stamp_of, transaction
-from replay.parsers.discovery import FoundSession, discover
+from replay.parsers.discovery import FoundSession, Refusal, discover
 from replay.text.sanitising import visible
 
 
@@ -27,7 +27,7 @@ class Head(NamedTuple):
         return self.stored_size is not None
 
 
-def heads_under(database: sqlite3.Connection, folders: Sequence[str] | None) -> list[Head]:
+def heads_under(database: sqlite3.Connection, folders: Sequence[str] | None, refused: list[Refusal]) -> list[Head]:
     """As `discover` finds them."""
     key = os.fsencode("\0".join(sorted(folders or ())))
     rows = database.execute("SELECT path, stamp, sessions FROM heads WHERE folders = ?", (key,))
@@ -54,7 +54,7 @@ def heads_under(database: sqlite3.Connection, folders: Sequence[str] | None) -> 
             stamps[id(found)] = stamp if len(sessions) == 1 else str(found.modified)
         return sessions
 
-    found = discover(folders, recall)
+    found = discover(folders, recall, refused)
     # Other scopes' rows too: each holds the start of a prompt, and its scope may never be asked about again.
     others = database.execute("SELECT DISTINCT path FROM heads WHERE folders != ?", (key,))
     deleted = [*unseen, *(path for (path,) in others if path not in seen and not os.path.exists(path))]  # noqa: PTH110

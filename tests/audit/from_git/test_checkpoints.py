@@ -292,6 +292,12 @@ class TestAMissingLog:
         assert replay("sign", "--verdict", "approve").code == 1
         assert replay("sign", "--verdict", "approve", "--acknowledge").code == 0
 
+    @pytest.mark.parametrize("ref", ["refs/entire/checkpoints/v3/main", "refs/remotes/origin/entire/checkpoints/v3"])
+    def test_is_put_down_to_a_newer_layout_if_there_is_one(self, repo, ref):
+        checkpoint(repo, FIRST, session_files(fixing("cart.py")), ref)
+        repo.commit({"cart.py": NEW}, naming(FIRST))
+        assert f"{ref} is in a newer Entire layout" in replay("audit").err
+
     @pytest.mark.parametrize(("start", "is_lost"), [(0, False), (9, True)])
     def test_in_a_checkpoint_matters_unless_a_later_one_has_it(self, repo, start, is_lost):
         story = fixing("cart.py")
