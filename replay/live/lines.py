@@ -33,7 +33,7 @@ def print_lines(watch: Watch, out: TextIO) -> None:
 class _Printer:
     def __init__(self, watch: Watch) -> None:
         self._watch, self._pins = watch, Pins()
-        self._state = ""
+        self._state = self._refusal = ""
         self._log: object = None
         self._printed = 0
 
@@ -43,6 +43,9 @@ class _Printer:
         if state != self._state:
             self._state = state
             yield state
+        if (refusal := self._watch.refusal) not in ("", self._refusal):
+            self._refusal = refusal
+            yield f"Not followed: {refusal}"
         if not (follower and audit):
             return
         if self._log != (follower, follower.rewrites):

@@ -30,6 +30,8 @@ class Watch:
         self.follower = Follower(source, repository, request) if source else None
         self.is_roaming = source is None
         self.sessions: list[FoundSession] = []
+        # Why a store that may hold a session here is not read, if one is not.
+        self.refusal = ""
         self.error: Exception | None = None
         # The follower whose log has been read to the end and judged. What it finds from then on is news.
         self.caught_up: Follower | None = None
@@ -122,13 +124,14 @@ class Watch:
             audit = self.audit
             return [path for log in audit.logs for path in log.files] if audit else []
 
-        for sessions in sessions_as_they_change(self.repository, followed, self._stop):
+        for sessions, refused in sessions_as_they_change(self.repository, followed, self._stop):
             seen, self._seen = self._seen, {_key(found): found.modified for found in sessions}
             self.sessions = sessions
+            refusal, self.refusal = self.refusal, refused[0].message if refused else ""
             woken = [found for found in self.others if seen is None or _has_woken(found, seen)]
             if woken and not self._is_busy():
                 self.switch(woken[0])
-            if seen != self._seen:
+            if seen != self._seen or refusal != self.refusal:
                 self._changed()
 
     def _is_busy(self) -> bool:

@@ -15,6 +15,7 @@ from replay.tui.app import ReplayApp
 from replay.tui.live.post import Post
 from replay.tui.live.screen import LiveScreen
 from replay.worktree.git import Repository
+from tests.support.logs import opencode_database
 from tests.support.repos import Repo
 from tests.support.stories import Story
 
@@ -131,6 +132,18 @@ def test_a_new_session_takes_an_idle_pane_and_a_busy_one_offers_it(repo):
             assert "Third task" not in pane.text
             await pane.pilot.press("s", "enter")
             await pane.shows("  Third task")
+
+    asyncio.run(journey())
+
+
+def test_a_store_that_is_refused_is_named(repo, home):
+    async def journey():
+        with opencode_database(home / ".local/share/opencode/opencode.db") as connection:
+            connection.execute("CREATE TABLE session_v3 (id)")
+        async with pane_on(repo) as pane:
+            await pane.shows("Not followed:")
+            begin(repo, "Fix a.py")
+            await pane.shows("another log is unread")
 
     asyncio.run(journey())
 

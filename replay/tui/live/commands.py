@@ -100,9 +100,12 @@ def _sessions(post: Post) -> Reply:
 
 
 def _notices(post: Post) -> Reply:
-    if not (post.state and (notices := post.state.audit.report.notices)):
-        return "Everything so far was read and checked."
-    messages = gathered([post.state.mask.line(notice.message, 600) for notice in notices])
+    notices = [notice.message for notice in post.state.audit.report.notices] if post.state else []
+    if post.watch.refusal:
+        notices.append(post.watch.refusal)
+    if not (post.state and notices):
+        return "Everything so far was read and checked." if post.state else "There is no step yet."
+    messages = gathered([post.state.mask.line(notice, 600) for notice in notices])
     return Sheet("Not read or not checked", [paragraph(Span(notice), lead=[Span("• ")]) for notice in messages])
 
 

@@ -89,6 +89,7 @@ def steps_title(post: Post, width: int) -> Row:
     compactions = post.brief.compactions
     left = [Span(" Steps", "strong")]
     left += when(follower and follower.rewrites, Span(" log rewritten", "bad"))
+    left += when(post.watch.refusal, Span(" another log is unread", "bad", "command('i')"))
     left += when(compactions, Span(f" {count_of(compactions, 'compaction')}", "muted"))
     left += when(notices, Span(f" {count_of(len(notices), 'notice')}", "medium", "command('i')"))
     if post.paused_at is None:
@@ -135,7 +136,8 @@ def _waiting(post: Post) -> list[Block]:
     where = one_line(str(watch.repository.top)) if watch.repository else "this folder"
     earlier = f" s opens one of the {len(watch.sessions)} earlier ones." if watch.sessions else ""
     advice = f"Start an agent in {where}, and its session shows here.{earlier}"
-    return [GAP, paragraph(Span("Waiting for a session.", "strong")), GAP, remark(advice)]
+    refused = [GAP, paragraph(Span(f"Not followed: {one_line(watch.refusal)}", "bad"))] if watch.refusal else []
+    return [GAP, paragraph(Span("Waiting for a session.", "strong")), GAP, remark(advice), *refused]
 
 
 def pinned_height(post: Post, most: int) -> int:
