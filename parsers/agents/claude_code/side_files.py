@@ -55,11 +55,9 @@ class SideFiles:
         content = self._read(path)
         return table(loads(content or b"{}")), [path] if content else []
 
-    def agents_of_workflow(self, run: str) -> list[str]:
-        """The ids of the agents that its journal says were started."""
-        folders = self.folders() if is_plain_name(run) else []
-        journals = (self._read(folder / "workflows" / run / "journal.jsonl") or b"" for folder in folders)
-        entries = (table(loads(line)) for journal in journals for line in journal.splitlines())
+    def agents_in(self, journal: Path) -> list[str]:
+        """The ids of the agents that a workflow's journal says were started."""
+        entries = (table(loads(line)) for line in (self._read(journal) or b"").splitlines())
         return [agent_id for entry in entries if (agent_id := text(entry.get("agentId")))]
 
     def saved_output(self, notice: str) -> tuple[Path, bytes] | None:

@@ -1,6 +1,7 @@
 """Which call started each subagent, and whose steps are at hand."""
 
 from collections.abc import Iterator
+from pathlib import Path
 
 from replay.parsers.events import Call, Spawn
 from replay.parsers.fields import text
@@ -13,9 +14,9 @@ class Subagents:
         self.named: dict[str, None] = {}
         self.with_file: set[str] = set()
         self.workflow_calls: set[str] = set()
-        # The call behind each run of a workflow, and the runs whose agents have a file.
+        # The call behind each run of a workflow, and the folder of each run whose agents have a file.
         self.workflows: dict[str, str] = {}
-        self.workflows_present: set[str] = set()
+        self.workflow_folders: dict[str, Path] = {}
         self.started = 0
         self._labels: dict[str, str] = {}
         self._linked: dict[str, str] = {}

@@ -72,11 +72,12 @@ class Transcript(Conversation):
             return
         subagents = self.shared.subagents
         for run in subagents.workflows:
-            if run in subagents.workflows_present:
-                subagents.named |= dict.fromkeys(self._beside.agents_of_workflow(run))
-            else:
+            if run not in subagents.workflow_folders:
                 message = f"The logs of workflow {run} are not beside this one, so its agents' actions are not shown."
                 yield Notice(id=f"{run}:missing", kind="missing", message=message)
+            elif started := self._beside.agents_in(journal := subagents.workflow_folders[run] / "journal.jsonl"):
+                subagents.named |= dict.fromkeys(started)
+                self.side_files.append(journal)
         for agent_id in subagents.named:
             if agent_id not in subagents.present:
                 message = f"The log of subagent {agent_id} is not beside this one, so its actions are not shown."
@@ -149,7 +150,7 @@ class Transcript(Conversation):
             subagent._spawned_by = text(description.get("toolUseId"))
             if source.path.parent.parent.name == "workflows":
                 subagent._workflow = source.path.parent.name
-                self.shared.subagents.workflows_present.add(subagent._workflow)
+                self.shared.subagents.workflow_folders[subagent._workflow] = source.path.parent
             self.shared.subagents.present.add(subagent.thread)
             self.shared.subagents.with_file.add(subagent.thread)
             yield Companion(subagent)

@@ -3,7 +3,7 @@
 import pytest
 
 from replay.parsers.events import Call, Notice, Spawn
-from tests.support.cli import report
+from tests.support.cli import replay, report
 from tests.support.logs import events, outline, write_lines
 from tests.support.stories import CWD, Story
 
@@ -73,6 +73,10 @@ class TestWorkflows:
     def test_absent_logs_are_named(self, logged, named):
         [notice] = events(self.with_agents(["a1", "a2"], logged), Notice)
         assert (notice.kind, named in notice.message) == ("missing", True)
+
+    def test_a_pack_misses_the_same_logs(self, tmp_path):
+        assert replay("pack", self.with_agents(["a1", "a2"], ["a1"]), "-o", tmp_path / "p.zip").code == 0
+        assert any("subagent a2" in notice["message"] for notice in report(tmp_path / "p.zip")["notices"])
 
     def test_one_that_did_not_start_has_no_logs_to_miss(self):
         assert events(Story().call("Workflow", {}, "Syntax error", error=True).save(), Notice) == []

@@ -3,7 +3,9 @@
 import pytest
 
 from replay.parsers.events import Attachment, Call, Handover, Prompt, Result
+from tests.support.cli import report
 from tests.support.logs import events, write_json, write_lines
+from tests.support.repos import Repo
 from tests.support.stories import Story
 
 TIDY = "<command-message>tidy</command-message>\n<command-name>/tidy</command-name>"
@@ -317,3 +319,19 @@ def test_openhands(tmp_path):
     for number, record in enumerate(records):
         write_json(tmp_path / f"events/event-0000{number}.json", {"id": str(number), **record})
     assert users_part(tmp_path) == ["denied: Use uv.", "! ls"]
+
+
+@pytest.mark.parametrize("agent", ["claude-code", "codex"])
+def test_the_users_own_command_explains_its_edit(agent, tmp_path):
+    repo = Repo(tmp_path / "shop", {"tax.py": "RATE = 1\n"}).branch().commit({"tax.py": "RATE = 20\n"})
+    command = "sed -i s/1/20/ tax.py"
+    if agent == "codex":
+        item = {"type": "exec_command_end", "source": "user_shell", "call_id": "c", "command": command, "exit_code": 0}
+        payloads = {"session_meta": {"id": "s", "cwd": "/home/dev/shop"}, "event_msg": item}
+        records = ({"type": kind, "payload": payload} for kind, payload in payloads.items())
+        log = write_lines(tmp_path / "rollout.jsonl", *records)
+    else:
+        log = Story("What is this?").say("A shop.").user_runs(command).save()
+    audit = report(log, "--repo", repo.path)
+    assert [(action["by_user"], action["writes"]) for action in audit["actions"]] == [(True, ["tax.py"])]
+    assert "unexplained" not in [finding["rule"] for finding in audit["findings"]]
