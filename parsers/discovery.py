@@ -143,10 +143,10 @@ def _records(translator: Translator) -> Iterator[tuple[float | None, list[Event]
 
 
 def _is_under(cwd: str, roots: list[str] | None) -> bool:
-    return roots is None or any(paths.is_within(paths.resolve(cwd, ""), root) for root in roots)
+    return roots is None or any(paths.inside(paths.resolve(cwd, ""), root) for root in roots)
 
 
 def _worked_in(root: str, calls: list[Call]) -> bool:
     """For a log that does not say where it ran: whether it names a file that is there."""
     named = (paths.resolve(path, root) for call in calls for path in call.mentions if "/" in path)
-    return any(paths.is_within(path, root) and os.path.isfile(path) for path in named)  # noqa: PTH113 (never raises)
+    return any(paths.inside(path, root) and os.path.isfile(path) for path in named)  # noqa: PTH113 (never raises)

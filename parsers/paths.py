@@ -9,13 +9,18 @@ from replay.parsers.patterns import regex
 _DEEPEST = 64
 # No system opens a longer path, and work on one grows with the square of its depth.
 _LONGEST = 4096
-_DRIVE = regex(r"[A-Za-z]:(?:[\\/]|$)")
+_DRIVE_OR_SHARE = regex(r"[A-Za-z]:(?:[\\/]|$)|\\\\[\w.$?-]{1,255}\\[^\\]")
 _MSYS_DRIVE = regex(r"/(?:cygdrive/)?([A-Za-z])(?:/|$)")
+# What Windows puts before a path that is not to be parsed. Programs in Rust often log it.
+_VERBATIM = "\\\\?\\"
+_PRIVATE = regex(r"/private(?=/(?:tmp|var|etc)(?:/|$))")
+_IGNORES_CASE = regex(r"/(?:Users|Volumes|private|var/folders)/|[A-Z]:/|/mnt/[a-z]/|//")
 _HOME = regex(r"(?:/home|/Users|/var/home|[A-Z]:/Users)/[^/]+|/root(?=/|$)")
 
 
 def is_windows(path: str) -> bool:
-    return ":" in path and _DRIVE.match(path) is not None
+    """Whether it starts with a drive, or with a network share."""
+    return (":" in path or "\\" in path) and _DRIVE_OR_SHARE.match(path) is not None
 
 
 def is_absolute(path: str) -> bool:
@@ -42,8 +47,8 @@ def home_of(cwd: str) -> str:
 @lru_cache(maxsize=2048)
 def resolve(path: str, cwd: str, home: str = "~") -> str:
     """One spelling for `path` as seen from `cwd`: forward slashes, no dot segments, a capital drive letter."""
-    if is_windows(cwd) or is_windows(path):
-        path = path.replace("\\", "/")
+    if is_windows(cwd) or is_windows(path) or cwd.startswith("//"):
+        path = path.replace(f"{_VERBATIM}UNC", "\\", 1).removeprefix(_VERBATIM).replace("\\", "/")
         if mounted := _MSYS_DRIVE.match(path):
             path = f"{mounted[1]}:/{path[mounted.end() :]}"
         if is_windows(path):
@@ -64,6 +69,27 @@ def relative(path: str, root: str) -> str:
     if candidate.startswith(prefix) or (is_windows(root) and candidate.lower().startswith(prefix.lower())):
         return path[len(prefix) :] or "."
     return path
+
+
+def ignores_case(folder: str) -> bool:
+    """Whether a resolved folder looks like one on macOS or Windows."""
+    return _IGNORES_CASE.match(f"{folder}/") is not None
+
+
+def inside(path: str, top: str) -> str | None:
+    """A resolved path relative to `top`, or None if it is outside. macOS has /tmp and /var under /private too."""
+    if not top:
+        return None
+    in_any_case = ignores_case(top)
+    path, top = _without_private(path), _without_private(top).rstrip("/")
+    start = f"{path}/"[: len(top) + 1]
+    if start == f"{top}/" or (in_any_case and start.lower() == f"{top}/".lower()):
+        return path[len(top) + 1 :] or "."
+    return None
+
+
+def _without_private(path: str) -> str:
+    return path.removeprefix("/private") if _PRIVATE.match(path) else path
 
 
 def is_within(path: str, folder: str) -> bool:

@@ -11,7 +11,7 @@ from replay.worktree.roles import is_scratch
 
 def repository_root(cwd: str, worktrees: Collection[str], tracked: Collection[str], opening: Sequence[Event]) -> str:
     """`cwd` itself, unless the files that the session's first calls name fit a folder above or below it better."""
-    if local := [top for top in worktrees if paths.is_within(cwd, top)]:
+    if local := [top for top in worktrees if paths.inside(cwd, top)]:
         return max(local, key=len)
     named = {paths.resolve(path, cwd) for event in opening if isinstance(event, Call) for path in event.mentions}
     candidates = [cwd]

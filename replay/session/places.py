@@ -16,8 +16,6 @@ from replay.parsers.shell.script import Command
 
 # Checkouts that agents make inside the repository, whose files are the repository's own.
 _NESTED_WORKTREE = regex(r"\.(?:claude/)?worktrees/[^/]+/")
-_PRIVATE = regex(r"/private(?=/(?:tmp|var|etc)(?:/|$))")
-_IGNORES_CASE = regex(r"/(?:Users|Volumes|private|var/folders)/|[A-Z]:/|/mnt/[a-z]/")
 
 
 class Contents(Protocol):
@@ -42,7 +40,7 @@ class Places(Struct):
     def locate(self, path: str, cwd: str) -> str:
         """`path` relative to the repository when it is inside, otherwise absolute."""
         located = _located(path, cwd, self.root, self.home, self.checkouts)
-        return self.contents.as_spelled(located) if self.contents and _IGNORES_CASE.match(self.root) else located
+        return self.contents.as_spelled(located) if self.contents and paths.ignores_case(self.root) else located
 
     def locate_ops(self, ops: Iterable[FileOp], cwd: str) -> list[FileOp]:
         """Copies of `ops` with their paths located."""
@@ -66,7 +64,7 @@ class Places(Struct):
     def checkout_holding(self, folder: str) -> str:
         """Returns the top of the checkout that a folder is in, or else the folder."""
         tops = sorted((*self.checkouts, self.root), key=len, reverse=True)
-        return next((top for top in tops if _inside(folder, top) is not None), folder)
+        return next((top for top in tops if paths.inside(folder, top) is not None), folder)
 
     def follow(self, commands: Iterable[Command]) -> None:
         """Takes note of the checkouts that git commands make."""
@@ -84,7 +82,7 @@ class Places(Struct):
         return posixpath.basename(source.rstrip("/")).removesuffix(".git") == posixpath.basename(self.root)
 
     def _add(self, checkout: str) -> None:
-        if _inside(self.root, checkout) is None:
+        if paths.inside(self.root, checkout) is None:
             self.checkouts = tuple(sorted({*self.checkouts, checkout}, key=lambda top: (-len(top), top)))
 
 
@@ -92,21 +90,9 @@ class Places(Struct):
 def _located(path: str, cwd: str, root: str, home: str, checkouts: tuple[str, ...]) -> str:
     resolved = paths.resolve(path, cwd, home)
     for top in sorted((*checkouts, root), key=len, reverse=True):
-        inside = _inside(resolved, top)
+        inside = paths.inside(resolved, top)
         # To delete or move another checkout is not to delete the repository.
         if inside is not None and (inside != "." or top == root):
             nested = _NESTED_WORKTREE.match(inside)
             return inside[nested.end() :] if nested else inside
     return resolved
-
-
-def _inside(path: str, top: str) -> str | None:
-    """macOS has /tmp and /var under /private too, and like Windows it ignores letter case."""
-    if not top:
-        return None
-    ignores_case = _IGNORES_CASE.match(f"{top}/")
-    path, top = _PRIVATE.sub("", path, 1), _PRIVATE.sub("", top, 1).rstrip("/")
-    start = f"{path}/"[: len(top) + 1]
-    if start == f"{top}/" or (ignores_case and start.lower() == f"{top}/".lower()):
-        return path[len(top) + 1 :] or "."
-    return None

@@ -51,14 +51,14 @@ def place(agent, target, project):
         copies[sample.parent / sides[agent]] = target.parent / sides[agent]
     for source, copy in copies.items():
         copy.parent.mkdir(parents=True, exist_ok=True)
-        copy.write_bytes(RECORDED_IN.sub(bytes(project), source.read_bytes()))
+        copy.write_bytes(RECORDED_IN.sub(project.as_posix().encode(), source.read_bytes()))
 
 
 @pytest.mark.parametrize(("agent", "where", "variables"), PLACES)
 def test_a_session_is_found_for_its_own_repository_only(agent, where, variables, home, project, monkeypatch):
     for name, value in variables.items():
         monkeypatch.setenv(name, value)
-    target = home / where.removeprefix("~/").format(slug=re.sub("[/_]", "-", str(project)).strip("-"))
+    target = home / where.removeprefix("~/").format(slug=re.sub("[/_:]+", "-", project.as_posix()).strip("-"))
     place(agent, target, project)
     (found,) = discover([str(project)])
     assert (found.agent, found.path) == (agent, target)
@@ -88,7 +88,7 @@ def test_a_session_is_found_where_the_agents_settings_put_it(agent, settings, co
 
 
 def test_each_main_session_of_a_database_is_listed_newest_first(home, project):
-    export = json.loads(RECORDED_IN.sub(bytes(project), MIXED["opencode"].read_bytes()))
+    export = json.loads(RECORDED_IN.sub(project.as_posix().encode(), MIXED["opencode"].read_bytes()))
     with opencode_database(home / ".local/share/opencode/opencode.db") as connection:
         for updated, about in enumerate([{}, {}, {"parentID": "ses_0"}, {"directory": "/elsewhere"}]):
             own = json.loads(json.dumps(export).replace("msg_", f"msg{updated}_").replace("prt_", f"prt{updated}_"))
