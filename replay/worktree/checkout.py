@@ -9,7 +9,8 @@ from typing import NamedTuple
 from replay.parsers.patterns import regex
 from replay.worktree.git import EXECUTABLE_MODE, FILE_MODE, LINK_MODE, SUBMODULE_MODE, Entry, Repository
 
-_PATHS_PER_CALL = 500
+# Windows allows a command line 32,767 characters. Each path may also get quotes, a space and `:(literal)`.
+_CHARACTERS_PER_CALL, _AROUND_A_PATH = 30_000, 13
 _LFS_HEADER = b"version https://git-lfs.github.com/spec/v1\n"
 # A path as `ls-files --stage --debug -z` describes it.
 _INDEX_ENTRY = regex(
@@ -137,8 +138,15 @@ class Checkout:
 
 
 def _batches(paths: Collection[str]) -> list[list[str]]:
-    listed = list(paths)
-    return [listed[start : start + _PATHS_PER_CALL] for start in range(0, len(listed), _PATHS_PER_CALL)]
+    batches: list[list[str]] = []
+    room = 0
+    for path in paths:
+        if (size := len(path) + _AROUND_A_PATH) > room:
+            batches.append([])
+            room = _CHARACTERS_PER_CALL
+        batches[-1].append(path)
+        room -= size
+    return batches
 
 
 def _lfs_pointer(location: Path) -> bytes:

@@ -15,9 +15,10 @@ from replay.worktree.cat_file import CatFile, GitObject, Stopped
 
 _INERT_SETTINGS = {
     "core.fsmonitor": "false",
-    "core.hooksPath": os.devnull,
+    # Git for Windows knows this name too.
+    "core.hooksPath": "/dev/null",
     "diff.autoRefreshIndex": "false",
-    "diff.orderFile": os.devnull,
+    "diff.orderFile": "/dev/null",
     # Any other form runs git again inside the submodule, with the diff drivers that it configures.
     "diff.submodule": "short",
     "i18n.logOutputEncoding": "UTF-8",
