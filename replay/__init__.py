@@ -28,7 +28,9 @@ def audit_report(
     from replay.reports import json_report
     from replay.review.opening import open_logs_or_record
     from replay.review.review import Review
+    from replay.worktree.programs import ignore_programs_in_current_folder
 
+    ignore_programs_in_current_folder()
     request = Request(
         tuple(os.fspath(log) for log in logs), Path(repo) if repo else None, base, head, tuple(scope), task
     )

@@ -19,6 +19,8 @@ def home(tmp_path_factory, monkeypatch):
         "[user]\nname = Reviewer\nemail = reviewer@example.com\n[init]\ndefaultBranch = main\n"
     )
     monkeypatch.setenv("HOME", str(folder))
+    # Windows looks here for the home folder.
+    monkeypatch.setenv("USERPROFILE", str(folder))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     monkeypatch.setenv("TZ", "UTC")
     monkeypatch.chdir(folder)

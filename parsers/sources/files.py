@@ -11,6 +11,7 @@ from xxhash import xxh3_64
 
 from replay.parsers.errors import LogRewritten, UnusableLog
 from replay.parsers.limits import DOCUMENT_BYTES, MIB, UNPACKED_BYTES
+from replay.parsers.sources.shared_open import open_shared
 
 _ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
 # How much of each end is compared on every refresh. A change in between shows in the time, or when hashing.
@@ -75,7 +76,7 @@ class GrowingFile:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._handle = _Handle(path.open("rb", buffering=0))
+        self._handle = _Handle(open_shared(path))
         self._state = os.fstat(self._handle.file.fileno())
         self._taken, self._checksum = 0, xxh3_64()
         self._first = self._last = b""

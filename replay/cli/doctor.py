@@ -77,4 +77,4 @@ def _anonymous(place: Path) -> str:
 
 
 def _is_place(name: str, value: str) -> bool:
-    return name.endswith(("_HOME", "_DIR", "_DB")) and value.startswith(("/", "~/"))
+    return name.endswith(("_HOME", "_DIR", "_DB")) and (value.startswith("~/") or Path(value).is_absolute())

@@ -14,6 +14,7 @@ from pathlib import Path
 from replay.parsers.errors import Refused, ReplayError
 from replay.parsers.scratch import clean_up_on_signals
 from replay.text.release import release
+from replay.worktree.programs import ignore_programs_in_current_folder
 
 # Only the chosen command is imported, which keeps start-up short.
 COMMANDS = {
@@ -45,9 +46,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     gc.set_threshold(_OBJECTS_PER_COLLECTION, 50)
     atexit.register(gc.freeze)
     clean_up_on_signals()
+    ignore_programs_in_current_folder()
     sys.stdout = sys.stdout or Path(os.devnull).open("w")  # noqa: SIM115 (started with it closed)
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")
+        # Windows would write to a pipe or a file in its old code page.
+        sys.stdout.reconfigure(encoding="utf-8" if sys.platform == "win32" else None, errors="replace")
     code = 0
     try:
         with reader_may_leave():

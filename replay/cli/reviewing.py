@@ -79,6 +79,10 @@ def show(audit: Audit, arguments: argparse.Namespace, asking: "Asking | None" = 
 def take_keyboard_back() -> None:
     """Standard input may have carried the log, and the screen reads its keys from there."""
     if not os.isatty(0):
-        keyboard = os.open(os.ttyname(sys.stdout.fileno()), os.O_RDONLY)
+        if sys.platform == "win32":
+            # Changing the console's mode takes the right to write.
+            keyboard = os.open("CONIN$", os.O_RDWR)
+        else:
+            keyboard = os.open(os.ttyname(sys.stdout.fileno()), os.O_RDONLY)
         os.dup2(keyboard, 0)
         os.close(keyboard)

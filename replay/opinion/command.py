@@ -1,8 +1,6 @@
 """Turns the command that the reviewer named into a program to run. No shell reads it."""
 
 import os
-import shlex
-import shutil
 from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
@@ -12,6 +10,7 @@ from replay.parsers.errors import ReplayError
 from replay.parsers.patterns import regex
 from replay.policy.user_config import SecondOpinionConfig
 from replay.text.sanitising import one_line
+from replay.worktree.programs import find_program, split_command
 
 _SHELL_WORDS = frozenset({"|", "||", "&&", "&", ";", "<", ">", ">>", "2>", "2>&1"})
 _FILE_NAME = regex(r"\.\.?/.{1,200}|.{1,200}\.[A-Za-z]{1,5}")
@@ -31,10 +30,7 @@ class Command(NamedTuple):
     def program(self) -> str | None:
         """Returns its path. It is never looked for in the current folder, where the branch under review may be."""
         name = self.argv[0]
-        if Path(name).is_absolute():
-            return name if Path(name).exists() else None
-        folders = (Path(folder) for folder in os.get_exec_path())
-        return next(filter(None, (shutil.which(str(each / name)) for each in folders if each.is_absolute())), None)
+        return find_program(name) or (name if Path(name).is_absolute() and Path(name).exists() else None)
 
 
 class Asking(NamedTuple):
@@ -49,7 +45,7 @@ class Asking(NamedTuple):
 def command_from(text: str, *, folder: Path | None) -> Command:
     """It will run in an empty folder, so files that it names are sought in `folder`. None: they must be absolute."""
     try:
-        words = shlex.split(text, posix=os.name == "posix")
+        words = split_command(text)
     except ValueError as error:
         raise ReplayError(f"The command for a second opinion cannot be read: {error}.") from None
     if not words:

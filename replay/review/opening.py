@@ -1,6 +1,7 @@
 """Opens what is to be reviewed: logs, a record that is named, or the record of a branch that has no log."""
 
 import os
+from pathlib import Path
 
 from replay.audit.audit import Audit
 from replay.audit.no_session import NoSession
@@ -28,8 +29,10 @@ def open_to_sign(request: Request) -> Audit:
         return open_named(request)
     except NoSession as error:
         if recorded := record_of_branch(error, request):
-            path = os.path.relpath(error.target.repository.top / recorded.record.path)
-            error.add_note(f"To sign from the branch's record, name it: {path}")
+            path = error.target.repository.top / recorded.record.path
+            # On Windows, no relative path leads to another drive.
+            name = os.path.relpath(path) if path.drive == Path.cwd().drive else path
+            error.add_note(f"To sign from the branch's record, name it: {name}")
         raise
 
 

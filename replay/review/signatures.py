@@ -4,7 +4,6 @@ import base64
 import codecs
 import hashlib
 import os
-import shlex
 import shutil
 import subprocess
 import sys
@@ -21,6 +20,7 @@ from replay.review.identity import git_setting
 from replay.review.record import BadRecord, Record
 from replay.session.spool import decode, encode
 from replay.worktree.bookkeeping import SIGNATURE_SUFFIX, is_bare_signature, with_lf
+from replay.worktree.programs import split_command
 
 NAMESPACE = "replay-audit"
 _FINGERPRINT = regex(r"SHA256:[A-Za-z0-9+/]{43}")
@@ -54,7 +54,7 @@ class Signer(NamedTuple):
 def signing_key(folder: Path, named: Path | None) -> Key | None:
     """The one that is `named`, or else the SSH key that git signs with, found as git finds it."""
     program = git_setting(folder, "gpg.ssh.program", "--type=path") or "ssh-keygen"
-    program = str(folder / program) if os.sep in program else program
+    program = str(folder / program) if Path(program).name != program else program
     if named:
         return Key(named.expanduser(), program) if named.suffix == ".pub" else Key(named.expanduser())
     if git_setting(folder, "gpg.format") != "ssh":
@@ -75,7 +75,7 @@ def _default_key(folder: Path) -> str:
     if not (command := git_setting(folder, "gpg.ssh.defaultKeyCommand")):
         return ""
     try:
-        done = subprocess.run(shlex.split(command), cwd=folder, stdin=subprocess.DEVNULL, capture_output=True)
+        done = subprocess.run(split_command(command), cwd=folder, stdin=subprocess.DEVNULL, capture_output=True)
     except (OSError, ValueError) as error:
         raise ReplayError(f"git's gpg.ssh.defaultKeyCommand did not run: {error}. Fix it, or pass --key.") from None
     first = done.stdout.decode(errors="replace").partition("\n")[0].strip()
@@ -172,7 +172,7 @@ def _fingerprint(public_key: bytes) -> str:
 
 def _file_of(key: Key, folder: Path) -> str:
     if isinstance(key.source, str):
-        (folder / "key.pub").write_text(key.source + "\n")
+        (folder / "key.pub").write_bytes(f"{key.source}\n".encode())
         return str(folder / "key.pub")
     if not key.source.is_file():
         raise ReplayError(f"The signing key {key} does not exist. Check --key, or git's user.signingkey.")

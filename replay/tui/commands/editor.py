@@ -1,7 +1,6 @@
 """Opening the reviewer's own editor, on a line of the diff or on a note."""
 
 import os
-import shlex
 import subprocess
 import tempfile
 from functools import partial
@@ -14,6 +13,7 @@ from replay.tui.drawing.diffs import DiffLine
 from replay.tui.state.review_state import ReviewState
 from replay.worktree.bookkeeping import with_lf
 from replay.worktree.diff import numbered
+from replay.worktree.programs import check_arguments, find_program, split_command
 
 _WAITING = "Waiting for your editor."
 # Any other editor is given `+LINE FILE`.
@@ -75,11 +75,14 @@ def _in_work_tree(state: ReviewState, path: str) -> Path | None:
 def _run_editor(file: Path, line: int) -> None:
     setting = os.environ.get("VISUAL") or os.environ.get("EDITOR") or ""
     try:
-        if not (command := shlex.split(setting, posix=os.name == "posix")):
+        if not (command := split_command(setting)):
             raise ReplayError("No editor is set. Name one in VISUAL or EDITOR.")
         name = Path(command[0]).stem
         place = [f"{file}:{line}"] if name in _WITH_GOTO | _WITH_COLON else [f"+{line}", str(file)]
-        done = subprocess.run([*command, *(["--wait", "--goto"] if name in _WITH_GOTO else []), *place], check=False)
+        program = find_program(command[0]) or command[0]
+        check_arguments(program, place)
+        options = ["--wait", "--goto"] if name in _WITH_GOTO else []
+        done = subprocess.run([program, *command[1:], *options, *place], check=False)
     except (OSError, ValueError) as error:
         raise ReplayError(
             f"Your editor, {setting}, could not be started: {getattr(error, 'strerror', error)}."

@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 
 import pytest
@@ -10,7 +11,7 @@ from tests.support.logs import MIXED, opencode_database, outline, store_export
 
 @pytest.mark.parametrize("kept", [None, ("", "-wal", "-shm"), ("", "-wal")], ids=["closed", "killed", "copied"])
 def test_reading_leaves_every_file_as_it_was(kept, tmp_path):
-    folder = tmp_path / "a folder?#%"
+    folder = tmp_path / ("a folder#%" if os.name == "nt" else "a folder?#%")
     folder.mkdir()
     with opencode_database(tmp_path / "opencode.db") as connection:
         store_export(connection, json.loads(MIXED["opencode"].read_bytes()))
