@@ -18,8 +18,9 @@ lint: .venv/ready-dev
 	$(BIN)/lint-imports
 
 # LOGS="a.jsonl b.jsonl" grows the benchmark's log from your own instead of the samples.
+# PEER="COMMAND" times another tool on those logs too.
 bench: .venv/ready-dev
-	$(BIN)/python -m benchmarks $(LOGS)
+	$(BIN)/python -m benchmarks $(LOGS) $(if $(PEER),--peer "$(PEER)")
 
 screenshot: .venv/ready-dev
 	$(BIN)/python scripts/screenshot.py

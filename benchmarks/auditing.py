@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from benchmarks.measuring import Cost, Figures, cost_of
+from benchmarks.measuring import Cost, Figures, cost_of, cost_of_command
 
 _FLOOR = """
 import orjson, sys
@@ -15,7 +15,7 @@ for line in open(sys.argv[1], "rb"):
 """
 
 
-def measure(logs: Sequence[Path], given: Sequence[Path]) -> Figures:
+def measure(logs: Sequence[Path], given: Sequence[Path], peer: Sequence[str] | None) -> Figures:
     """`logs` were grown, the smallest first; `given` are as their agents wrote them."""
     figures, seconds = [], []
     for log in logs:
@@ -25,10 +25,14 @@ def measure(logs: Sequence[Path], given: Sequence[Path]) -> Figures:
         seconds.append(audit.cpu_seconds)
     growth = logs[-1].stat().st_size / logs[0].stat().st_size
     figures.append((f"{growth:.1f} times the log", f"{seconds[-1] / seconds[0]:.1f} times the CPU"))
-    if costs := [_costs(log, runs=1) for log in given]:
+    if costs := [_costs(log, runs=3) for log in given]:
         floors, audits = (sum(cost.cpu_seconds for cost in column) for column in zip(*costs, strict=True))
         each = f"{audits / len(given):.2f} s of CPU each, {audits / floors:.1f} times the floor, start-up included"
         figures.append((f"Audits of the {len(given)} given logs", each))
+        if peer:
+            theirs = sum(min(cost_of_command(*peer, str(log)) for _ in range(3)).cpu_seconds for log in given)
+            ratio = f"{theirs / len(given):.2f} s of CPU each; replay takes {audits / theirs:.1f} times that"
+            figures.append(("The peer on the same logs", ratio))
     return figures
 
 

@@ -11,10 +11,14 @@ import orjson
 
 from benchmarks import records
 from benchmarks.measuring import Figures, spread
+from benchmarks.scaling import ordinary_turn
 from benchmarks.terminal import Terminal
 
 _TRIES = 40
 _IDLE_SECONDS = 15
+_TURNS = 10
+# Long enough for the pane to take the agent as stopped.
+_REST_SECONDS = 2.5
 
 
 def measure_pane(source: Path) -> Figures:
@@ -39,6 +43,28 @@ def measure_pane(source: Path) -> Figures:
     figures = [(f"Live, append to step, {size}", spread(steps)), (f"Live, append to finding, {size}", spread(findings))]
     idle = [(f"Live, idle, {size}", f"{(after - before) / _IDLE_SECONDS:.2%} of a core")] if before and after else []
     return figures + idle
+
+
+def measure_turns(folder: Path) -> Figures:
+    """The pane's CPU for a turn and the rest that follows it."""
+    figures = []
+    for turns in (300, 3000):
+        log = folder / f"turns-{turns}" / "session.jsonl"
+        log.parent.mkdir()
+        log.write_bytes(b"".join(map(ordinary_turn, range(turns))))
+        with Terminal("-m", "replay", "live", str(log), columns=55) as pane:
+            pane.shows(f"{turns:,} files")
+            pane.rest(2 * _REST_SECONDS)
+            before = pane.cpu_seconds()
+            for number in range(turns, turns + _TURNS):
+                _append(log, ordinary_turn(number))
+                pane.rest(_REST_SECONDS)
+            after = pane.cpu_seconds()
+        if before and after:
+            figures.append(
+                (f"Live, one more turn after {turns:,}", f"{1000 * (after - before) / _TURNS:.0f} ms of CPU")
+            )
+    return figures
 
 
 def measure_hook(log: Path) -> Figures:

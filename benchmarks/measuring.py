@@ -17,11 +17,15 @@ class Cost(NamedTuple):
 
 def cost_of(*arguments: str) -> Cost:
     """Of one Python process."""
-    process = subprocess.Popen([sys.executable, *arguments], stdout=subprocess.DEVNULL)
+    return cost_of_command(sys.executable, *arguments)
+
+
+def cost_of_command(*command: str) -> Cost:
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode:
-        raise SystemExit(f"python {' '.join(arguments)} failed")
+        raise SystemExit(f"{' '.join(command[:6])} failed")
     return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / (1 << (20 if sys.platform == "darwin" else 10)))
 
 

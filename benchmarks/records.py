@@ -5,9 +5,17 @@ from datetime import UTC, datetime
 
 import orjson
 
+SESSION = "00000000-0000-4000-8000-000000000000"
+FOLDER = "/home/dev/shop"
+
 
 def prompt(text: str) -> bytes:
     return _line("user", text)
+
+
+def message(text: str) -> bytes:
+    """One that ends the agent's turn."""
+    return _line("assistant", [{"type": "text", "text": text}], stop_reason="end_turn")
 
 
 def call(tool: str, arguments: dict[str, str], output: str | None = None) -> bytes:
@@ -18,14 +26,14 @@ def call(tool: str, arguments: dict[str, str], output: str | None = None) -> byt
     return use if output is None else use + _line("user", result)
 
 
-def _line(role: str, content: object) -> bytes:
+def _line(role: str, content: object, **more: str) -> bytes:
     record = {
         "type": role,
         "uuid": str(uuid.uuid4()),
-        "sessionId": "00000000-0000-4000-8000-000000000000",
+        "sessionId": SESSION,
         "version": "2.1.150",
-        "cwd": "/home/dev/shop",
+        "cwd": FOLDER,
         "timestamp": datetime.now(UTC).isoformat(),
-        "message": {"role": role, "content": content},
+        "message": {"role": role, "content": content, **more},
     }
     return orjson.dumps(record) + b"\n"

@@ -20,8 +20,7 @@ from replay.history.index.stored_heads import stored_heads
 from replay.history.namesakes import SessionKey, Trace, keys_of, without_suffix
 from replay.history.scope import Scope, home_of
 from replay.history.sessions import PastSession, merged, session_from
-from replay.parsers.discovery import FoundSession
-from replay.parsers.discovery import Refusal
+from replay.parsers.discovery import FoundSession, Refusal
 from replay.policy.locations import AUDITS_FOLDER
 from replay.text.sanitising import one_line
 from replay.worktree.git import GitError, Repository

@@ -2,6 +2,7 @@
 
 import os
 import stat
+import sys
 import time
 from collections.abc import Mapping
 from pathlib import Path
@@ -78,10 +79,15 @@ def _changed_at(location: Path) -> float:
     """For a file that is gone, when its folder last changed."""
     for candidate in (location, *location.parents):
         try:
-            return candidate.lstat().st_ctime
+            return _last_change(candidate.lstat()) / 1e9
         except (OSError, ValueError):
             continue
     return 0.0
+
+
+def _last_change(status: os.stat_result) -> int:
+    """In nanoseconds. Windows gives a file's creation as its `ctime`, and elsewhere a program can set `mtime`."""
+    return max(status.st_ctime_ns, status.st_mtime_ns) if sys.platform == "win32" else status.st_ctime_ns
 
 
 def _content(location: Path, path: str, top: Path, *, is_news: bool) -> dict[str, str | None]:
@@ -93,7 +99,7 @@ def _content(location: Path, path: str, top: Path, *, is_news: bool) -> dict[str
         if not Path(os.path.realpath(location)).is_relative_to(top.resolve()):
             return {}
         data = location.read_bytes()
-        return {path: decode(data)} if location.lstat().st_ctime_ns == before.st_ctime_ns else {}
+        return {path: decode(data)} if _last_change(location.lstat()) == _last_change(before) else {}
     except FileNotFoundError:
         return {path: None} if is_news else {}
     except (OSError, ValueError):
