@@ -17,6 +17,10 @@ def home(variables: str, default: str | Path) -> Path:
     return Path(chosen or Path.home() / default).expanduser()
 
 
+def claude_code_home() -> Path:
+    return home("CLAUDE_CONFIG_DIR", ".claude")
+
+
 def codex_home() -> Path:
     return home("CODEX_HOME", ".codex")
 

@@ -10,7 +10,7 @@ from platformdirs import user_config_path
 
 from replay.parsers.agents import places
 from replay.parsers.agents.base import Translator
-from replay.parsers.agents.places import codex_home, home
+from replay.parsers.agents.places import claude_code_home, codex_home, home
 from replay.parsers.errors import newer_layout
 from replay.parsers.events import Json, Setting
 from replay.parsers.sources.base import Source
@@ -45,7 +45,7 @@ class Agent(NamedTuple):
 
 # Commonest first.
 AGENTS = (
-    Agent("claude-code", "Claude Code", lambda: [home("CLAUDE_CONFIG_DIR", ".claude") / "projects"], ("*/*.jsonl",)),
+    Agent("claude-code", "Claude Code", lambda: [claude_code_home() / "projects"], ("*/*.jsonl",)),
     Agent(
         "codex",
         "Codex",
