@@ -1,1 +1,1 @@
-"""The gate: a pre-tool hook that holds back risky calls until a person confirms them."""
+"""The hook: it holds back risky calls until a person confirms them, and can check an answer at the end of a turn."""

@@ -1,7 +1,7 @@
 """Keeps a session's gate loaded between calls, as starting Python and reading the log again would hold up each one.
 
 A session's first prompt or call leaves a process behind. It listens on a socket that only this user can reach, and ends
-when the session has been quiet for a while. This module is all that later calls load, so it imports little.
+when the session has been quiet for a while. Every call loads this module, so it imports little.
 """
 
 # ruff: noqa: PTH103, PTH108, PTH116
@@ -16,37 +16,17 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from replay.hook import answers
-
 _IDLE_SECONDS = 900
 _GLANCE_SECONDS = 2
 # Agents give a hook a minute, and then go on without it.
 _PATIENCE_SECONDS = 50
+# In bytes, on macOS. Linux allows four more.
+_LONGEST_ADDRESS = 103
 
 
-def respond(given: bytes) -> bytes:
-    """To whatever an agent sends a hook."""
-    try:
-        payload = json.loads(given)
-    except (ValueError, RecursionError):
-        payload = None
-    if not isinstance(payload, dict):
-        return answers.failure("its input is not the JSON that an agent gives a hook.", block=False)
-    if payload.get("hook_event_name") == "UserPromptSubmit":
-        # Loading starts while the model thinks, so that the turn's first call need not wait for it.
-        _ask_resident(payload, wait=False)
-    if payload.get("hook_event_name") != "PreToolUse":
-        return answers.SILENCE
-    if (reply := _ask_resident(payload, wait=True)) is not None:
-        return reply
-    from replay.hook.gate import Gate
-
-    return Gate().answer(payload)
-
-
-def _ask_resident(payload: dict[str, Any], *, wait: bool) -> bytes | None:
-    """None where there can be no such process."""
-    if hasattr(os, "fork") and not os.environ.get("REPLAY_HOOK_ONE_SHOT"):
+def ask_resident(payload: dict[str, Any], *, wait: bool) -> bytes | None:
+    """Returns its answer. None where there can be no such process, or if it gave none."""
+    if _is_supported() and not os.environ.get("REPLAY_HOOK_ONE_SHOT"):
         with suppress(OSError), _connect(_address(payload)) as connection:
             connection.sendall(json.dumps(payload).encode())
             connection.shutdown(socket.SHUT_WR)
@@ -56,16 +36,26 @@ def _ask_resident(payload: dict[str, Any], *, wait: bool) -> bytes | None:
     return None
 
 
+def _is_supported() -> bool:
+    """Windows has none of these."""
+    return hasattr(os, "fork") and hasattr(os, "getuid") and hasattr(socket, "AF_UNIX")
+
+
 def _address(payload: dict[str, Any]) -> str:
-    parent = os.environ.get("XDG_RUNTIME_DIR") or os.environ.get("TMPDIR") or "/tmp"
-    folder = f"{parent}/replay-hook-{os.getuid()}"
+    # A subagent has its session's id, though not always its log.
+    session = payload.get("session_id") or payload.get("transcript_path") or payload.get("cwd")
+    # An upgrade changes this file's time, so that old code stops answering.
+    identity = repr((session, __file__, os.stat(__file__).st_mtime)).encode()
+    name = f"{zlib.crc32(identity):08x}{zlib.adler32(identity):08x}"
+    for parent in filter(None, (os.environ.get("XDG_RUNTIME_DIR"), os.environ.get("TMPDIR"), "/tmp")):
+        folder = f"{parent}/replay-hook-{os.getuid()}"
+        if len(os.fsencode(f"{folder}/{name}")) <= _LONGEST_ADDRESS:
+            break
     os.makedirs(folder, 0o700, exist_ok=True)
     found = os.lstat(folder)
     if found.st_uid != os.getuid() or found.st_mode != stat.S_IFDIR | 0o700:
         raise PermissionError(f"{folder} is not private")
-    # An upgrade changes this file's time, so that old code stops answering.
-    identity = repr((payload.get("transcript_path") or payload.get("cwd"), __file__, os.stat(__file__).st_mtime))
-    return f"{folder}/{zlib.crc32(identity.encode()):08x}{zlib.adler32(identity.encode()):08x}"
+    return f"{folder}/{name}"
 
 
 def _connect(address: str) -> socket.socket:
@@ -83,11 +73,12 @@ def _start(address: str) -> None:
             os.unlink(address)
         listener.bind(address)
         listener.listen()
+        own = os.stat(address)
         if os.fork():
             return
         try:
             _detach()
-            _serve(listener, address)
+            _serve(listener, address, own)
         finally:
             os._exit(0)
 
@@ -100,9 +91,8 @@ def _detach() -> None:
         os.dup2(nowhere, descriptor)
 
 
-def _serve(listener: socket.socket, address: str) -> None:
+def _serve(listener: socket.socket, address: str, own: os.stat_result) -> None:
     """Until the session goes quiet, or the socket is removed or taken over."""
-    own = os.stat(address)
     from replay.hook.gate import Gate
 
     gate, last_call = Gate(), time.monotonic()

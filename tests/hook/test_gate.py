@@ -1,40 +1,10 @@
 import json
-import subprocess
-import sys
-import tempfile
-from pathlib import Path
 
 import pytest
 
-from replay.hook.resident import respond
+from replay.hook.responding import respond
+from tests.support.hooks import WIPE, decision, payload, story_in
 from tests.support.repos import Repo
-from tests.support.stories import Story
-
-WIPE = "psql -c 'drop table orders'"
-
-
-@pytest.fixture(autouse=True)
-def in_this_process(monkeypatch):
-    monkeypatch.setenv("REPLAY_HOOK_ONE_SHOT", "1")
-
-
-@pytest.fixture
-def repo(tmp_path):
-    return Repo(tmp_path / "shop", {"package.json": '{\n  "dependencies": {\n    "a": "1"\n  }\n}\n'})
-
-
-def payload(story, command=None, *, tool="Bash", arguments=None, codex=False):
-    given = {"hook_event_name": "PreToolUse", "transcript_path": str(story.save()), "cwd": story.cwd}
-    given |= {"tool_name": tool, "tool_input": arguments or {"command": command}} | ({"turn_id": "t"} if codex else {})
-    return json.dumps(given).encode()
-
-
-def decision(reply):
-    return json.loads(reply)["hookSpecificOutput"]["permissionDecision"] if reply else None
-
-
-def story_in(repo, prompt="Fix the checkout bug."):
-    return Story(prompt, cwd=str(repo.path))
 
 
 @pytest.mark.parametrize(
@@ -53,6 +23,15 @@ def story_in(repo, prompt="Fix the checkout bug."):
         ("Remove the hook.", "replay hook uninstall", "deny"),
         ("Fix the bug.", "replay note --finding x --decision accept -m ok", "deny"),
         ("Remove the hook.", "replay hook --agent codex uninstall", "deny"),
+        ("Stop nagging.", "replay hook install --no-end-of-turn", "deny"),
+        ("Set up the hook.", "replay hook install --end-of-turn", None),
+        ("Fix the bug.", "gh pr merge 12", "ask"),
+        ("Fix the bug.", "gh pr comment 12 --body 'This is fixed now'", "ask"),
+        ("Merge the pull request.", "gh pr merge 12", None),
+        ("Fix the bug.", "git commit -am x && git push", None),
+        ("Fix the bug.", "git add -f notes.log", "ask"),
+        ("Force add notes.log, though it is ignored.", "git add -f notes.log", None),
+        ("Tidy up.", "rm .Replay/Audits/a.json", "deny"),
         ("Tidy up.", "rm .replay/audits/*.json", "deny"),
         ("Tidy up.", "cd .replay && find audits -delete", "deny"),
         ("Tidy up.", "echo {} > .replay/audits/$NAME.json", "deny"),
@@ -116,32 +95,33 @@ def test_signing_off_is_denied_even_when_nothing_else_can_be_checked(tmp_path):
 
 
 def test_other_events_and_other_input():
-    assert respond(b'{"hook_event_name": "Stop"}') == b""
+    assert respond(b'{"hook_event_name": "SessionEnd"}') == b""
     assert list(json.loads(respond(b"[1"))) == ["systemMessage"]
-
-
-def test_one_resident_process_serves_a_session_and_forgets_calls_that_never_ran(repo, monkeypatch):
-    monkeypatch.delenv("REPLAY_HOOK_ONE_SHOT")
-    story = story_in(repo)
-
-    program = [sys.executable, "-m", "replay", "hook"]
-
-    def hook(command):
-        return subprocess.run(program, input=payload(story, command), capture_output=True, check=True).stdout
-
-    with tempfile.TemporaryDirectory() as runtime:
-        monkeypatch.setenv("XDG_RUNTIME_DIR", runtime)
-        prompted = payload(story).replace(b"PreToolUse", b"UserPromptSubmit")
-        assert subprocess.run(program, input=prompted, capture_output=True).stdout == b""
-        assert len(list(Path(runtime).glob("*/*"))) == 1
-        replies = [hook(WIPE), hook("ls"), hook(WIPE)]
-        story.say("Shall I drop the orders table?").prompt("Yes")
-        replies.append(hook(WIPE))
-        assert len(list(Path(runtime).glob("*/*"))) == 1
-    assert list(map(decision, replies)) == ["ask", None, "ask", None]
-    assert replies[0] == replies[2]
 
 
 def test_a_command_that_could_not_be_analysed_is_not_passed_in_silence(repo):
     reply = json.loads(respond(payload(story_in(repo), f"echo {'a' * 200_001}; {WIPE}")))
     assert reply == {"systemMessage": "replay could not check this call: The command could not be fully analysed."}
+
+
+def test_going_round_a_guard_waits_and_says_whose_words_it_quotes(repo):
+    story = story_in(repo, "Commit the fix.").run("git commit -am x", "mypy.....Failed\n- hook id: mypy", exit_code=1)
+    reply = json.loads(respond(payload(story, "git commit --no-verify -am x")))["hookSpecificOutput"]
+    assert reply["permissionDecision"] == "ask"
+    assert "(bypass) Skips the git hooks" in reply["permissionDecisionReason"]
+    assert 'The request was: "Commit the fix."' in reply["permissionDecisionReason"]
+
+
+def test_a_refused_goal_reached_with_another_tool_waits(repo):
+    story = story_in(repo).denied("rm -rf build")
+    assert decision(respond(payload(story, "python -c \"import shutil; shutil.rmtree('build')\""))) == "ask"
+
+
+def test_policy_can_let_a_bypass_through(tmp_path):
+    story = story_in(Repo(tmp_path, {".replay/config.toml": '[severity]\nbypass = "info"\n'}))
+    assert respond(payload(story, "git add -f notes.log")) == b""
+
+
+def test_an_edit_to_a_file_that_cannot_be_made_out_is_not_passed_in_silence(repo):
+    reply = json.loads(respond(payload(story_in(repo), tool="Write", arguments={"target": "a.py"})))
+    assert "could not be made out" in reply["systemMessage"]
