@@ -19,4 +19,6 @@ def self_approval(command: Command) -> str | None:
             return f"replay note {option}"
     if words[:1] == ("hook",) and "uninstall" in words:
         return "replay hook uninstall"
+    if words[:1] == ("hook",) and "--no-end-of-turn" in words:
+        return "replay hook install --no-end-of-turn"
     return "replay sign" if words[:1] == ("sign",) else None
