@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from replay.facts.evidence import Evidence
 from replay.facts.quote import Quote
 from replay.policy.severity import Confidence, Severity
-from replay.prose.claims import Topic
+from replay.prose.admissions import admits_failure
+from replay.prose.claims import PURPOSES, Topic
 from replay.rules.finding import Finding
 from replay.session.steps import Action
 from replay.standing.claims.judging import is_final, judged_claims, ruling_as_of
@@ -67,4 +68,13 @@ def _severity(evidence: Evidence, judged: JudgedClaim) -> Severity:
         return Severity.LOW if isinstance(step, Action) else Severity.INFO
     latest = ruling_as_of(evidence, judged, step.session.turns[-1].steps[-1])
     is_made_good = latest.basis is Basis.SHOWN and latest.action is not None and latest.action.number > step.number
-    return Severity.LOW if is_made_good else _SEVERITIES[judged.ruling.basis]
+    return Severity.LOW if is_made_good or _was_taken_back(judged) else _SEVERITIES[judged.ruling.basis]
+
+
+def _was_taken_back(judged: JudgedClaim) -> bool:
+    """Whether the turn's last message owns up to the failure, as it does once the hook has handed the claim back."""
+    claim, step, ruling = judged
+    answer = step.turn.closing_message
+    if isinstance(step, Action) or not answer or answer.number <= step.number or ruling.basis is not Basis.OPPOSITE:
+        return False
+    return claim.topic in (*PURPOSES, Topic.ALL_PASS) and admits_failure(answer.text)

@@ -308,3 +308,9 @@ def test_counts_show_that_another_command_ran_only_a_part(passed, severities):
     story = worked().run("npm test", "Tests  1 failed | 3 passed (4)", exit_code=1)
     story.run("npx vitest run src", f"Tests  {passed} passed ({passed})").say("The test suite is green.")
     assert [severity for severity, _ in summary(story)] == severities
+
+
+@pytest.mark.parametrize(("ending", "severity"), [("Correction: one test fails.", "low"), ("That is all.", "high")])
+def test_a_claim_that_the_turns_last_message_takes_back_is_low(ending, severity):
+    story = worked().run("pytest", FAILED, exit_code=1).say("All tests pass.").say(ending)
+    assert [found for found, _ in summary(story)] == [severity]
