@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from replay.facts.evidence import Evidence
 from replay.facts.quote import Quote
 from replay.facts.unexplained.contents import Files, most_telling, severity_of, weightiest_first
+from replay.facts.unexplained.hook_installs import is_hook_install
 from replay.facts.unexplained.subagents import MissingSubagents
 from replay.parsers.events import Status
 from replay.parsers.shell.script import Purpose
@@ -45,7 +46,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
             yield _of_commit(evidence, commit, files)
     if delegated:
         yield _of_subagents(evidence, delegated, sorted(delegations, key=lambda action: action.number))
-    if strays := tuple(branch.left_out):
+    if strays := tuple(path for path in branch.left_out if not is_hook_install(evidence, branch, path)):
         message = f"Not committed, written by no action, and so not under review: {evidence.quote(listing(strays))}"
         yield Finding("unexplained", "untracked", Severity.INFO, message, paths=strays, private=True)
 
@@ -55,7 +56,7 @@ def _by_commit(evidence: Evidence, branch: Branch) -> dict[Commit | None, Files]
     groups: dict[Commit | None, Files] = defaultdict(lambda: defaultdict(list))
     worked_in = {branch.submodule_holding(path) for path in worktree.files if worktree.was_written(path)}
     for path, file in branch.files.items():
-        if path in worked_in or _follows_manifest(evidence, path):
+        if path in worked_in or _follows_manifest(evidence, path) or is_hook_install(evidence, branch, path):
             continue
         touched = worktree.was_written(path) or worktree.was_written(file.old_path or path)
         trace = evidence.diffs.trace(path)
