@@ -3,7 +3,7 @@
 from enum import StrEnum
 from pathlib import Path
 
-from replay.parsers.agents.registry import claude_code_home, codex_home
+from replay.parsers.agents.places import claude_code_home, codex_home
 from replay.policy.hook_entries import CLAUDE_CODE_LOCAL_SETTINGS, CLAUDE_CODE_SETTINGS, CODEX_HOOKS
 
 
