@@ -5,6 +5,8 @@ when the session has been quiet for a while. Every call loads this module, so it
 """
 
 # ruff: noqa: PTH103, PTH108, PTH116
+# Windows lacks some of these calls, and `_is_supported` keeps it away from them.
+# mypy: disable-error-code="attr-defined"
 import json
 import os
 import select
