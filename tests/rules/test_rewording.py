@@ -1,6 +1,7 @@
 """Descriptions are for display. No rule may read one."""
 
 import hashlib
+from collections import defaultdict
 
 import pytest
 from msgspec.structs import replace
@@ -21,10 +22,7 @@ def reworded(value):
 
 
 class Rewording(dict):
-    """Stands in for a store of the cache, through which every fact passes on its way to a rule."""
-
-    def setdefault(self, key, default):
-        return super().setdefault(key, Rewording())
+    """Stands in for a function's results in the cache, through which every fact passes on its way to a rule."""
 
     def __setitem__(self, key, value):
         super().__setitem__(key, reworded(value))
@@ -41,7 +39,7 @@ def test_rewording_every_description_changes_no_severity(seed, monkeypatch):
 
     def start_rewording(cache, timeline):
         start(cache, timeline)
-        cache.of_steps = Rewording()
+        cache.of_steps = defaultdict(Rewording)
 
     monkeypatch.setattr(Cache, "__init__", start_rewording)
     changed = story.audit()
