@@ -1,5 +1,7 @@
 """What a reply agrees to. All of it has to be understood: one unknown word, and it is not a yes."""
 
+from functools import lru_cache
+
 from replay.parsers.patterns import regex
 from replay.prose.grammar import has_negator
 from replay.prose.sentences import sentences_of
@@ -111,6 +113,7 @@ def _texts_of(message: str) -> list[str]:
     return [sentence.text for sentence in sentences_of(message)] or [""]
 
 
+@lru_cache(maxsize=8)
 def _read(reply: str) -> tuple[bool, list[str]]:
     """Whether it holds a yes, and the words that are not part of one."""
     if len(reply) > _LONGEST_REPLY:

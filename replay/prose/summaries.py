@@ -31,6 +31,8 @@ _UNDONE = regex(
     | \b(?:[1-9]\d*|one|two|three|remaining)[ ](?:\w+[ ])?
         (?:tests?[ ](?:still[ ])?fail|(?:test[ ])?failures?[ ]remain)"""
 )
+# Whatever that matches holds one of these, which are much quicker to look for.
+_UNDONE_CUES = "not n't n’t skipped deferred postponed left scope fail unstaged uncommitted still".split()
 # A row of a table, or a directive for the agent's own display.
 _NOT_PROSE = regex(r"(?m)^[ \t]*(?:\||::\w).*")
 
@@ -55,7 +57,8 @@ def caveats_in(text: str) -> list[str]:
     """Returns the sentences after the gist which say that something fails, or was not done."""
     sentences = _sentences(text)
     gist = " ".join(_opening(sentences))
-    telling = (each.text for each in sentences if _UNDONE.search(each.text) and not each.text.endswith((":", "?")))
+    likely = (each.text for each in sentences if any(map(each.text.lower().__contains__, _UNDONE_CUES)))
+    telling = (sentence for sentence in likely if _UNDONE.search(sentence) and not sentence.endswith((":", "?")))
     return [sentence for sentence in telling if sentence not in gist]
 
 

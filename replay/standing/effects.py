@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import islice
 
-from replay.facts.cache import per_turn
+from replay.facts.cache import per_step, per_turn
 from replay.facts.evidence import Evidence
 from replay.parsers.events import Status
 from replay.prose.acts import Act, Effect
@@ -35,6 +35,19 @@ _ROUTINE = (Act.COMMIT, Act.PUSH, Act.OPEN_PULL_REQUEST, Act.BUMP, Act.SILENCE)
 
 def grounds_for_effect(evidence: Evidence, action: Action, effect: Effect) -> Grounds:
     """By what was said before the action."""
+    known = _grounds_by_effect(evidence, action)
+    if effect not in known:
+        known[effect] = _weigh(evidence, action, effect)
+    return known[effect]
+
+
+@per_step
+def _grounds_by_effect(evidence: Evidence, action: Action) -> dict[Effect, Grounds]:
+    """Returns the place to keep them, as several rules and the brief ask about one effect."""
+    return {}
+
+
+def _weigh(evidence: Evidence, action: Action, effect: Effect) -> Grounds:
     users = agreed_retry(evidence, action) or _by_user(
         evidence, action, effect, said_nearby(evidence, action, Speaker.USER)
     )

@@ -17,7 +17,7 @@ from replay.standing import mentions
 from replay.standing.effects import agreed_retry
 from replay.standing.grounds import Grounds, Source, Standing, strongest
 from replay.standing.mentions import Mention
-from replay.standing.statements import Speaker, Statement, precedence, said_nearby
+from replay.standing.statements import Speaker, Statement, precedence, said_nearby, statements_of
 from replay.worktree.roles import Role, role_of
 
 _IN_SCOPE = Grounds(Standing.ASKED, "within the given scope")
@@ -41,6 +41,23 @@ def grounds_by_words(evidence: Evidence, action: Action, path: str, act: Act) ->
 
 
 def by_users_paths(evidence: Evidence, action: Action, path: str, act: Act) -> Grounds | None:
+    """The answer stays the same until the user says more."""
+    known = next(_since_user_spoke(evidence).before(action.session.origin, action.number), {})
+    if (path, act) not in known:
+        known[path, act] = _by_users_paths(evidence, action, path, act)
+    return known[path, act]
+
+
+@indexed
+def _since_user_spoke(
+    evidence: Evidence, step: Step
+) -> Iterator[tuple[Hashable, dict[tuple[str, Act], Grounds | None]]]:
+    """Files a place to keep answers in, at each step that holds the user's words."""
+    if any(statement.speaker is Speaker.USER for statement in statements_of(evidence, step)):
+        yield step.session.origin, {}
+
+
+def _by_users_paths(evidence: Evidence, action: Action, path: str, act: Act) -> Grounds | None:
     if act is Act.READ and (prompt := _attachments(evidence).first((action.session.origin, path), action.number)):
         return Grounds(Standing.ASKED, "attached to the user's prompt", step=prompt)
     named = chain(

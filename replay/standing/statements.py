@@ -65,11 +65,9 @@ class Statement(Struct, eq=False):
     def sentences(self) -> tuple[Sentence, ...]:
         return _sentences(self)
 
-    def positions_with(self, cues: tuple[str, ...]) -> list[int]:
+    def positions_with(self, cues: tuple[str, ...]) -> tuple[int, ...]:
         """Returns the places of the sentences that hold one of these, which are in lower case."""
-        if not (present := list(filter(_lower(self).__contains__, cues))):
-            return []
-        return [at for at, text in enumerate(_lower_sentences(self)) if any(map(text.__contains__, present))]
+        return _positions_with(self, cues)
 
     def grounds(self, evidence: Evidence, standing: Standing, how: str, sentence: Sentence) -> Grounds:
         return Grounds(standing, f"{how} {self.source}", evidence.quote(sentence.text), self.step, self.source)
@@ -195,6 +193,12 @@ def _picks_yes(answer: str) -> bool:
 
 
 # Statements are searched again and again while they are near, and their text is on disk.
+@lru_cache(maxsize=1024)
+def _positions_with(statement: Statement, cues: tuple[str, ...]) -> tuple[int, ...]:
+    present = list(filter(_lower(statement).__contains__, cues))
+    return tuple(sorted({at for cue in present for at, text in enumerate(_lower_sentences(statement)) if cue in text}))
+
+
 @lru_cache(maxsize=128)
 def _lower(statement: Statement) -> str:
     return statement.body.text.lower()
