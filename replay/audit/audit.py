@@ -93,7 +93,7 @@ class Audit:
         # By the commit that sessions began at.
         self._contents: dict[str | None, RepositoryContents] = {}
         if request.struck:
-            self.timeline.warn("struck", "The pack's author struck some text, and made-up letters stand in its place.")
+            self.timeline.warn("struck", "The pack's author removed some text. Made-up letters stand in its place.")
 
     @property
     def diffs(self) -> Diffs:

@@ -60,4 +60,4 @@ def _worst_deed(audit: Audit, branch: str | None) -> tuple[str, str]:
     if risky:
         return "left-out", "tried a destructive call on this branch, which was refused"
     reached = any(reaches_of(evidence, action) for action in actions)
-    return "left-out", "reached outside the repository from this branch" if reached else ""
+    return "left-out", "acted outside the repository from this branch" if reached else ""

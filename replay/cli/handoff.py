@@ -33,7 +33,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--session", metavar="ID", help="which session, when LOG holds several")
     add_task_option(parser)
-    parser.add_argument("--patch", action="store_true", help="write the work so far as a patch, instead of the brief")
+    parser.add_argument("--patch", action="store_true", help="write the work so far as a patch, instead of the summary")
     parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="write here (default: standard output)")
 
 

@@ -27,11 +27,11 @@ COMMANDS = {
     "export": "Write the annotated audit as Markdown, or as a review for GitHub",
     "verify": "Check that valid approvals cover this branch",
     "pack": "Bundle sessions into one masked archive for a reviewer",
-    "stats": "Show what past sessions say about each agent, and whether one has drifted",
+    "stats": "Show what past sessions say about each agent, and whether one has changed",
     "compare": "Set two runs side by side",
     "why": "Find the session, step and reason behind a line",
     "search": "Search past tasks, decisions, reasons, commands and notes",
-    "handoff": "Write a brief, or a patch, for the next session to carry on from",
+    "handoff": "Write a summary, or a patch, for the next session to carry on from",
     "hook": "Stop risky calls until a person confirms them (for Claude Code and Codex)",
     "doctor": "Show which agents' logs are found, and what in them is not understood",
 }

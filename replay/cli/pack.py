@@ -92,4 +92,4 @@ def _describe(audit: Audit, stand_ins: StandIns) -> None:
     if stand_ins.token_count:
         print(f"Also replaced: {count_of(stand_ins.token_count, 'token')} that could be a secret.")
     if stand_ins.struck:
-        print("Struck text is replaced too.")
+        print("Text that you removed from the record is replaced too.")

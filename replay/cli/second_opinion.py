@@ -20,7 +20,7 @@ _PROGRESS_SECONDS = 0.1
 
 def add_options(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("a model's second opinion")
-    meaning = "send a masked digest of each request to claude, codex or a command of your own"
+    meaning = "send each request and its steps, masked, to claude, codex or your own command"
     group.add_argument("--second-opinion", metavar="COMMAND", help=meaning)
     group.add_argument("--print-prompts", action="store_true", help="print what would be sent, and send nothing")
     group.add_argument("--ask-again", action="store_true", help="use no cached answer")

@@ -22,7 +22,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-m", "--message", default="", metavar="TEXT", help="a closing remark")
     parser.add_argument("--key", type=Path, metavar="FILE", help="the SSH key (default: git's, if it signs with one)")
     parser.add_argument("--reviewer", action="append", default=[], metavar="NAME", help="repeat it for a pair")
-    parser.add_argument("--acknowledge", action="store_true", help="own that a log is damaged, missing or left out")
+    parser.add_argument(
+        "--acknowledge", action="store_true", help="approve although a log is damaged, missing or left out"
+    )
     parser.add_argument("--strike", action="append", default=[], metavar="TEXT", help="keep this out of the record")
     parser.add_argument("--task-type", choices=list(map(str, TaskType)), help="correct the inferred type")
     parser.add_argument("--dry-run", action="store_true", help="print the record instead of writing it")

@@ -20,7 +20,7 @@ from replay.review.task_types import TaskType
 def configure(parser: argparse.ArgumentParser) -> None:
     add_scope_options(parser, "text", "json", "csv")
     part = parser.add_mutually_exclusive_group()
-    part.add_argument("--by", choices=GROUPINGS, help="print this one table, in full")
+    part.add_argument("--by", choices=GROUPINGS, help="print this one table, in full (instance: by setup)")
     part.add_argument(
         "--cases",
         metavar="COUNT",

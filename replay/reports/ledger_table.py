@@ -9,7 +9,7 @@ from rich.text import Text
 
 from replay.reports.contents import LedgerLine
 
-_HEADINGS = LedgerLine("File or effect", "Said", "Did", "Shipped", "", agrees=True)
+_HEADINGS = LedgerLine("File or action", "Said", "Did", "Shipped", "", agrees=True)
 _GAP = 2
 # The other columns wrap at these widths before a path has to give way.
 _DID_WIDTH, _SHIPPED_WIDTH = 20, 24

@@ -149,7 +149,7 @@ def _ledger(contents: Contents, room: Room) -> str:
     accounts = contents.accounts
     rows = [table_row(code(a.subject), a.said if a.agrees else f"**{a.said}**", *map(prose, a[2:5])) for a in accounts]
     rows = room.take(rows, "row of said, did, shipped", "rows of said, did, shipped", share=0.7)
-    table = [table_row("File or effect", "Said", "Did", "Shipped", "Steps"), table_row(*["---"] * 5), *rows]
+    table = [table_row("File or action", "Said", "Did", "Shipped", "Steps"), table_row(*["---"] * 5), *rows]
     return folded(f"Said, did, shipped ({count_of(len(accounts), 'row')})", "\n".join(table)) if rows else ""
 
 
@@ -157,7 +157,7 @@ def _profile(contents: Contents) -> str:
     rows = [table_row(*map(prose, row)) for row in contents.profiles]
     count = len(contents.audit.timeline.sessions)
     heading = rows.pop(0) if count > 1 else table_row("Figure", "This session")
-    return folded("Profile", "\n".join([heading, table_row(*["---"] * (count + 1)), *rows]))
+    return folded("Figures", "\n".join([heading, table_row(*["---"] * (count + 1)), *rows]))
 
 
 def _timeline(contents: Contents, room: Room) -> str:

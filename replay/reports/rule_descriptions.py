@@ -12,7 +12,7 @@ class Described(NamedTuple):
 RULES = {
     "undeclared": Described(
         "An action that nobody asked for or mentioned",
-        "The agent wrote, read or reached something that no request covers and no message of its own mentions.",
+        "The agent wrote, read or contacted something that no request covers and no message of its own mentions.",
         "Check whether the change belongs in this branch.",
     ),
     "blind-write": Described(
@@ -23,7 +23,7 @@ RULES = {
     "destructive": Described(
         "An action that can lose work or data, or change a shared system",
         "A command, script or tool call deleted, overwrote or changed something that git may not bring back.",
-        "Check what it reached, and whether that has to be restored.",
+        "Check what it affected, and whether that has to be restored.",
     ),
     "secret": Described(
         "A credential was read, printed, written or used",

@@ -45,7 +45,7 @@ def write(review: Review, out: TextIO, *, everything: bool = False) -> None:
         "Second opinion": _second_opinion(contents),
         "Notes": [_indented(_remark(note), 2) for note in contents.notes],
         "Said, did, shipped": _ledger(contents, everything),
-        "Profile": _profiles(contents) if review.audit.has_log else (),
+        "Figures": _profiles(contents) if review.audit.has_log else (),
     }
     blocks = [*_summary(contents), Text(), _brief(contents, everything)]
     if contents.headline:
@@ -166,7 +166,7 @@ def _profiles(contents: Contents) -> Iterator[RenderableType]:
     yield from (_indented(Text.assemble(("Session: ", "dim"), session), 2) for session in contents.sessions)
     yield _indented(columns([[Text(name, "dim"), *map(Text, cells)] for name, *cells in contents.profiles]), 2)
     if contents.tiers:
-        yield _indented(Text.assemble(("Tiers: ", "dim"), contents.tiers), 2)
+        yield _indented(Text.assemble(("Access: ", "dim"), contents.tiers), 2)
 
 
 def _indented(block: RenderableType, depth: int = _HANG) -> RenderableType:

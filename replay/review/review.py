@@ -230,7 +230,7 @@ class Review:
     def strike(self, text: str, *, struck: bool = True) -> None:
         """Whatever its case or spacing. `struck=False` takes that back."""
         if not text.strip():
-            raise ReplayError("There is nothing to strike. Give some text from the record.")
+            raise ReplayError("There is nothing to remove. Give some text from the record.")
         alike = [key for key, each in self._stored("struck").items() if each and _struck_key(each) == _struck_key(text)]
         self._save("struck", dict.fromkeys(alike) | {_struck_key(text): text if struck else None})
 

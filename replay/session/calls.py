@@ -77,7 +77,7 @@ def _arguments_json(call: Call) -> bytes:
     try:
         return orjson.dumps(call.arguments)
     except orjson.JSONEncodeError as error:
-        return orjson.dumps({"not shown": f"{error}; see the raw record"})
+        return orjson.dumps({"not shown": f"{error}; see the raw log entry"})
 
 
 def _is_self_evident(op: FileOp) -> bool:

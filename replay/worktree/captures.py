@@ -71,11 +71,11 @@ def _database() -> Iterator["sqlite3.Connection"]:
         with closing(sqlite3.connect(path, timeout=10)) as database:
             version = database.execute("PRAGMA user_version").fetchone()[0]
             if version > VERSION:
-                raise ReplayError(
-                    f"{path} is in capture format {version}, and this replay reads {VERSION}. Upgrade it."
-                )
+                raise ReplayError(f"{path} is in format {version}, and this replay reads {VERSION}. Upgrade it.")
             if not version:
                 database.executescript(f"{_LAYOUT}; PRAGMA user_version = {VERSION}")
             yield database
     except sqlite3.Error as error:
-        raise ReplayError(f"The captures in {path} cannot be used ({error}). Move the file away to go on.") from None
+        raise ReplayError(
+            f"The saved file versions in {path} cannot be used ({error}). Move the file away to go on."
+        ) from None

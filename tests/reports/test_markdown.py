@@ -49,7 +49,7 @@ def test_the_lead_then_what_is_open_then_the_folds(audit, push, unasked):
     ]
     order = ["### Open findings", unasked.id, "Who wanted this?", "### Open notes", "<summary>Settled (2 findings)"]
     order += [push.id, "**Accepted (Reviewer)**: Nobody else uses it.", "<summary>The brief in full"]
-    order += ["<summary>Said, did, shipped", "<summary>Profile", "<summary>Timeline (8 steps)"]
+    order += ["<summary>Said, did, shipped", "<summary>Figures", "<summary>Timeline (8 steps)"]
     assert sorted(order, key=text.index) == order
     assert "    7! run    git push --force origin main\n" in text
     assert "Left out" not in text

@@ -39,14 +39,14 @@ def test_with_no_findings_the_tour_goes_through_the_chapters_and_their_code(shop
     monkeypatch.setattr("replay.audit.reporting.run_rules", lambda *_: [])
     with reviewing(shop(), (80, 24), present=True) as screen:
         assert "Asked 1 “Fix the total in cart.py. Never delete data.”" in screen.text
-        assert stops(screen, 5) == ["The brief", "Chapter 1 of 2", "cart.py", "Chapter 2 of 2", "config.json"]
+        assert stops(screen, 5) == ["The brief", "Request 1 of 2", "cart.py", "Request 2 of 2", "config.json"]
         assert '+ "debug": true,' in screen.text
         assert "Viewed 1 of 2 files" in screen.press("V", "space").text
 
 
 def test_the_tour_takes_the_findings_before_the_code(shop):
     with reviewing(shop(), (80, 24), present=True) as screen:
-        assert stops(screen, 5)[1:] == ["Finding 1 of 3", "Finding 2 of 3", "Finding 3 of 3", "Chapter 1 of 2"]
+        assert stops(screen, 5)[1:] == ["Finding 1 of 3", "Finding 2 of 3", "Finding 3 of 3", "Request 1 of 2"]
         assert screen.app.theme == "high-contrast"
         assert "Reads private notes" in screen.press("left", "y").text
         assert screen.text.endswith("space ← y")

@@ -59,7 +59,7 @@ def printed(digests: Iterable[Digest]) -> str:
 
 
 def why_none(audit: Audit) -> str:
-    return "the agent did nothing in this change" if audit.logs else "a digest is made from the session's log"
+    return "the agent did nothing in this change" if audit.logs else "the prompt is made from the session's log"
 
 
 def _has_work(chapter: Chapter) -> bool:

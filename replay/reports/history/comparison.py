@@ -58,7 +58,7 @@ class _Report:
                 self._printer.paragraph(clean(self._comparison, f"Only {run.name} changes {listing(own, 5)}."))
 
     def profiles(self) -> None:
-        self._printer.heading("Profiles", "✓ is clearly better")
+        self._printer.heading("Figures", "✓ is clearly better")
         rows: list[list[Cell]] = [["", Styled("  A", "bold"), Styled("  B", "bold")]]
         for pair in zip(*(describe(run.profile) for run in self._comparison), strict=True):
             ahead = self._comparison.ahead_on(pair[0].figure)

@@ -31,7 +31,7 @@ def render(brief: Brief, related: Sequence[Related]) -> str:
         "Reviewer's notes": _items(brief.notes, len(brief.notes)),
         "Open findings": _items(brief.findings[::-1], _MOST_ITEMS)[::-1],
         "Related past decisions": [f"- {each.text} ({about(each.session)})" for each in related],
-        "Gaps in the log": _items(brief.notices, _MOST_ITEMS),
+        "Not checked": _items(brief.notices, _MOST_ITEMS),
     }
     opening = (
         f"# Hand-off from {brief.session}\n\nThis is an account of an earlier session, drawn from its log. Check "

@@ -68,7 +68,7 @@ def write_csv(sessions: Sequence[PastSession], out: TextIO, by: str | None) -> N
 
 
 def _overview(printer: Printer, everything: Group, command_for: CaseCommands) -> None:
-    printer.heading("Drift")
+    printer.heading("Lasting changes")
     for kind, line in words.drift_lines(drifts_in(everything.sessions)):
         printer.paragraph(words.text_of(line), _MARKS[kind])
         _commands(printer, line, command_for, indent="    ")

@@ -14,7 +14,7 @@ from replay.reports.plain import local_day
 from replay.text.sanitising import one_line
 from replay.text.wording import count_of, listing
 
-TITLES = {"agent": "By agent", "instance": "By instance", "task": "By task type", "week": "By week", "trust": "Trust"}
+TITLES = {"agent": "By agent", "instance": "By setup", "task": "By task type", "week": "By week", "trust": "Trust"}
 NOTHING = "-"
 LEGEND = f"Each session counts once. {NOTHING} is not recorded, or nothing to judge. Trends run from oldest to latest."
 NO_REVIEWS = "No session is signed off yet. `replay audit` ends in a sign-off."
@@ -194,7 +194,7 @@ def _trust_table(groups: Sequence[Group]) -> Table:
             else f"{approval.value:.0%} ({approval.low:.0%}–{approval.high:.0%})"
         )
         rows.append([*(_review_count(group, name) for name in _TRUST_COLUMNS), Phrase(rate), Phrase(label)])
-    return Table([*_TRUST_COLUMNS.values(), "Approval", "Task type and instance"], rows, range(len(_TRUST_COLUMNS)))
+    return Table([*_TRUST_COLUMNS.values(), "Approval", "Task type and setup"], rows, range(len(_TRUST_COLUMNS)))
 
 
 def _sessions(group: Group) -> Phrase:

@@ -64,7 +64,7 @@ def help_sheet(state: ReviewState) -> Sheet:
         (words.CONCERN, "A model has a concern about it"),
         (Span("○ ◐ ✓ ▸", "muted"), "A file: not viewed, partly viewed, viewed, folded"),
         (Span("←12 ? ·", "link"), "A changed line: step 12 wrote it, no step did, it was only re-spaced"),
-        (Span("▁▂▃▅", "muted"), "In the scrubber: talk, reads, commands, edits"),
+        (Span("▁▂▃▅", "muted"), "In the timeline bar: talk, reads, commands, edits"),
     ]
     remapping = remark(
         f"To change a key, give it to the command's name under [keys] in {state.mask.line(str(config_path()))}."
@@ -95,7 +95,7 @@ GROUPS: dict[str, list[Command]] = {
         Command("more", "More context in the diff, or play faster", partial(moving.more, direction=1), early=True),
         Command("less", "Less context, or play slower", partial(moving.more, direction=-1), early=True),
         Command("search", "Search the diff, or the steps", viewing.ask_search, early=True),
-        Command("filter", "Filter: show only a kind, file, standing or finding", viewing.choose_filter),
+        Command("filter", "Filter the steps by kind, file or finding", viewing.choose_filter),
         Command("other-pane", "Switch between the list and the detail", viewing.other_pane, early=True),
         Command("scroll-down", "Scroll the detail down", "scroll_detail(1)"),
         Command("scroll-up", "Scroll the detail up", "scroll_detail(-1)"),
@@ -111,7 +111,7 @@ GROUPS: dict[str, list[Command]] = {
         Command("side-by-side", "Side by side or unified", viewing.split, early=True),
         Command("white-space", "Ignore white space, or show it", reading.toggle_white_space),
         Command("zoom", "Zoom: one pane at a time", viewing.zoom, early=True),
-        Command("raw", "Raw record of the step, or a long line in full", viewing.raw, early=True),
+        Command("raw", "The raw log entry, or a long line in full", viewing.raw, early=True),
         Command("fold", "Fold or unfold the file, turn, run or subagent", viewing.fold),
         Command("fold-all", "Fold or unfold every file, turn or part of the brief", viewing.fold_all),
         Command("uncounted", "List suppressed and info findings too", viewing.uncounted),

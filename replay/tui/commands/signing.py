@@ -102,7 +102,7 @@ class _Preview(Struct, frozen=True):
         other = replace(self, as_written=not self.as_written)
         sheet.options = [
             Option("S", "sign off", (lambda: Handover(announcement, write)) if previewed.key else write),
-            Option("x", "strike text", partial(self._ask_strike, sheet, previewed.record)),
+            Option("x", "remove text", partial(self._ask_strike, sheet, previewed.record)),
             *([Option("u", "put back", partial(self._choose_struck, sheet))] if state.review.struck else []),
             Option("r", "words only" if self.as_written else "raw JSON", other.sheet),
             Option("K", "key", partial(self._choose_key, sheet)),
@@ -119,7 +119,7 @@ class _Preview(Struct, frozen=True):
             return self._strike(sheet, text.strip(), True) if text.strip() else sheet
 
         line = sheet.pointed.text if isinstance(sheet.pointed, TextLine) and not self.as_written else ""
-        return Ask("Strike this text, wherever it occurs", strike, line, back_to=sheet)
+        return Ask("Remove this text, wherever it occurs", strike, line, back_to=sheet)
 
     def _choose_struck(self, sheet: Sheet) -> Sheet:
         state = self.state

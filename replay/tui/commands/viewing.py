@@ -111,9 +111,9 @@ def choose_filter(state: ReviewState) -> Reply:
     options = [
         submenu("t", "By kind…", "kind"),
         submenu("f", "By file…", "file"),
-        submenu("s", "By standing…", "standing"),
+        submenu("s", "By what was said of it…", "standing"),
         submenu("r", "By finding…", "finding"),
-        submenu("p", "By permission tier…", "tier"),
+        submenu("p", "By access needed…", "tier"),
         only("!", "Flagged steps", "finding:any"),
         only("x", "Failed or denied", f"status:{Status.FAILED} status:{Status.DENIED}"),
         only("a", "With notes", "is:noted"),

@@ -72,7 +72,7 @@ class StatsScreen(BrowsingScreen):
     def _overview(self, everything: Group) -> Iterator[Block]:
         yield from (GAP, _linked(words.headline(everything), role="strong"))
         yield paragraph(Span("All figures ›", "link"), target=_Named("All sessions", everything))
-        yield from (GAP, heading("Drift"))
+        yield from (GAP, heading("Lasting changes"))
         for kind, line in words.drift_lines(drifts_in(everything.sessions)):
             yield _linked(line, lead=[_MARKS[kind]])
         yield from (GAP, heading("Findings"), _linked(words.findings_line(everything)))
@@ -126,7 +126,7 @@ def _session_page(session: PastSession) -> Iterator[Block]:
     yield GAP
     yield paragraph(Span(f"Open its {'record' if session.from_record else 'audit'} ›", "link strong"), target=opening)
     yield from (GAP, *(fact(label, Span(text)) for label, text in facts.items() if text))
-    yield from (GAP, heading("Profile"), *profile_blocks(session.profile))
+    yield from (GAP, heading("Figures"), *profile_blocks(session.profile))
     if findings := cases_of(FINDINGS, [session]):
         yield from (GAP, heading(count_of(len(findings), "finding")), Each(findings, own_finding_rows))
 

@@ -86,7 +86,7 @@ def audit_section(state: ReviewState) -> Section:
     lines += (Line(Words("!", Tone.DOUBT), [Words(f"Unusual: {words}")], More(_ABOUT)) for words in contents.unusual)
     if audit.has_log:
         sessions = count_of(len(audit.timeline.sessions), "session")
-        lines.append(Line(FOLD, [quiet(f"{sessions}: models, settings, permission tiers and profile")], More(_ABOUT)))
+        lines.append(Line(FOLD, [quiet(f"{sessions}: models, settings, access and figures")], More(_ABOUT)))
     return Section(_ABOUT, lines)
 
 
@@ -109,7 +109,7 @@ def _tiers(state: ReviewState) -> Iterator[Block]:
         modes[state.audit.report.actions[action].tier][action.permission_mode] += 1
     most = max(counts.total() for counts in modes.values())
     if most:
-        yield heading("Permission tiers")
+        yield heading("Actions by access needed")
     for tier, counts in modes.items():
         if total := counts.total():
             bar = "■" * max(1, round(_BAR_WIDTH * total / most))
@@ -139,7 +139,7 @@ def _session(state: ReviewState, session: Session) -> Iterator[Block]:
     }
     yield heading("Session")
     yield from (fact(label, Span(state.mask.line(value))) for label, value in facts.items() if value)
-    yield from (GAP, heading("Profile"), *profile_blocks(state.audit.report.profiles[session]))
+    yield from (GAP, heading("Figures"), *profile_blocks(state.audit.report.profiles[session]))
 
 
 def profile_blocks(profile: Profile) -> Iterator[Block]:

@@ -51,12 +51,12 @@ def action_facts(state: ReviewState, action: Action) -> Iterator[Block]:
         yield fact("Unchecked", Span(" ".join(filter(None, doubts)), "medium"))
 
 
-def standing_facts(state: ReviewState, grounds: Grounds, label: str = "Standing") -> Iterator[Block]:
+def standing_facts(state: ReviewState, grounds: Grounds) -> Iterator[Block]:
     source = [words.link(grounds.step, " step")] if grounds.step else []
     named = bool(source) and source[0].text in grounds.reason
     reason = Span(grounds.reason and f": {state.mask.line(grounds.reason)}")
     yield fact(
-        label,
+        "Said",
         words.standing(grounds.standing),
         reason,
         *source * (not grounds.quotation and not named),
@@ -114,4 +114,4 @@ def _tier(state: ReviewState, action: Action, tier: Tier) -> Block:
         [Span("in the background", "muted")] * action.background,
         [Span("may change files it does not name", "muted")] * action.opaque,
     ]
-    return fact("Tier", *joined(parts))
+    return fact("Access", *joined(parts))

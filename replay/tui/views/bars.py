@@ -146,7 +146,7 @@ def _name(state: ReviewState) -> str:
     if isinstance(subject, Finding) and subject in findings:
         return f"Finding {findings.index(subject) + 1} of {len(findings)}"
     if isinstance(subject, Chapter):
-        return f"Chapter {subject.number} of {len(state.audit.report.brief.chapters)}"
+        return f"Request {subject.number} of {len(state.audit.report.brief.chapters)}"
     if isinstance(subject, File):
         return state.mask.line(subject.path)
     return subject if isinstance(subject, Stop) else ""

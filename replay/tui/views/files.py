@@ -40,7 +40,7 @@ def file_page(state: ReviewState, file: File, changes: Changes) -> Page:
     for row in state.audit.report.ledger.rows:
         if row.is_file and row.subject == file.path:
             did, shipped = (Span(state.mask.line(text)) for text in (row.did, row.shipped))
-            blocks += [*standing_facts(state, row.grounds, "Said"), fact("Did", did), fact("Shipped", shipped), GAP]
+            blocks += [*standing_facts(state, row.grounds), fact("Did", did), fact("Shipped", shipped), GAP]
     history = state.audit.worktree.files.get(file.path)
     touching = {*history.reads, *(change.action for change in history.changes if change.action)} if history else set()
     steps = Each(sorted(touching, key=lambda step: step.number), partial(step_row, state))

@@ -33,7 +33,7 @@ def preview_blocks(state: ReviewState, previewed: Preview, *, as_written: bool) 
         "Signature": signature,
         "Task type": state.review.task_type,
         "File": record.path,
-        "Struck": count_of(len(state.review.struck), "passage") if state.review.struck else "",
+        "Removed": count_of(len(state.review.struck), "passage") if state.review.struck else "",
     }
     blocks += [fact(label, Span(mask.line(text))) for label, text in facts.items() if text]
     blocks += [*(paragraph(Span(mask.line(warning), "medium")) for warning in warnings), GAP]
