@@ -90,6 +90,8 @@ class Audit:
         self.find_left_out: Callable[[], Iterable[Notice]] = tuple
         self._left_out: list[Notice] = []
         self._feeds: dict[Log, Feed] = {}
+        # Those that have not begun.
+        self._waiting = [Feed(log) for log in self.logs]
         # By the commit that sessions began at.
         self._contents: dict[str | None, RepositoryContents] = {}
         if request.struck:
@@ -207,13 +209,15 @@ class Audit:
         return evidence
 
     def _started_feeds(self, final: bool) -> list[Feed]:
-        new = [Feed(log, final=final) for log in self.logs if log not in self._feeds]
-        for feed in new:
+        for feed in self._waiting:
+            feed.read_opening(final=final)
+        begun = [feed for feed in self._waiting if final or feed.has_begun]
+        self._waiting = [feed for feed in self._waiting if not (final or feed.has_begun)]
+        for feed in begun:
             feed.session.id = feed.session.id or feed.log.path.stem
-        tell_apart(new)
-        for feed in sorted(new, key=lambda feed: (feed.session.started or 0.0, feed.log.progress[1])):
-            if feed.opening or final:
-                self._start(feed)
+        tell_apart(begun)
+        for feed in sorted(begun, key=lambda feed: (feed.session.started or 0.0, feed.log.progress[1])):
+            self._start(feed)
         return list(self._feeds.values())
 
     def _start(self, feed: Feed) -> None:

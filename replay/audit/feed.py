@@ -16,13 +16,21 @@ _CALLS_TO_PLACE = 200
 
 
 class Feed:
-    def __init__(self, log: Log, *, final: bool) -> None:
-        """Reads the log's opening, which says which session it is and where it ran."""
+    def __init__(self, log: Log) -> None:
         self.log = log
         self.session = Session(log.agent.name, log.gaps)
         self.recorder: Recorder | None = None
-        self._rest = log.poll(final=final)
         self.opening: list[Event] = []
+        self._rest: Iterator[Event] = iter(())
+
+    @property
+    def has_begun(self) -> bool:
+        """A growing log can open with settings that do not yet say where it runs."""
+        return bool(self.session.cwd) or any(not isinstance(event, Setting) for event in self.opening)
+
+    def read_opening(self, *, final: bool) -> None:
+        """It says which session this is, and where it ran."""
+        self._rest = self.log.poll(final=final)
         calls = 0
         for event in self._rest:
             self.opening.append(event)
@@ -31,7 +39,7 @@ class Feed:
             if calls >= (_OPENING_CALLS if self.session.cwd else _CALLS_TO_PLACE):
                 break
         # Some formats show only in their first records what this version of them lacks.
-        self.session.gaps = log.gaps
+        self.session.gaps = self.log.gaps
 
     def turns(self, *, final: bool) -> Iterator[tuple[float, "Feed", Event]]:
         """New events, each with the time at which its turn began: logs are interleaved a whole turn at a time."""

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from typing import Generic, TypeVar
+from typing import Generic, TypeVar, cast
 
 from replay.session.steps import Step
 
@@ -37,6 +37,11 @@ class Index(Generic[T]):
 
     def since(self, key: Hashable, first: int, most: int | None = None) -> list[T]:
         return self.between(key, first, len(self._steps), most)
+
+    def holding(self, part: str, last: int) -> list[str]:
+        """For an index by words: returns its keys, up to that step, that hold this text."""
+        self._entries(part, last)
+        return [word for word in cast("dict[str, object]", self._by_key) if part in word]
 
     def forget_from(self, number: int) -> None:
         while self._journal and self._journal[-1][0][-1] >= number:

@@ -1,6 +1,7 @@
 """Finds the actions that hold a name, without going through all of them."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
+from heapq import merge
 
 from replay.facts.cache import indexed
 from replay.facts.evidence import Evidence
@@ -13,9 +14,18 @@ _COMMIT_ID = regex(r"\b[0-9a-f]{7,40}\b")
 
 
 def actions_naming(evidence: Evidence, name: str, last: Step) -> Iterator[Action]:
-    """Yields those of its conversation, from `last` backwards, with the name in their command or among their files."""
-    holding = _by_word(evidence).before(longest_word(name), last.number + 1)
-    return (action for action in holding if action.session.origin is last.session.origin and name in action.target)
+    """Yields those of its conversation, up to `last`, with the name in their command or among their files.
+
+    The latest come first, but all that have it as whole words come before any that have `python` only in `python3`.
+    """
+    index, word, origin = _by_word(evidence), longest_word(name), last.session.origin
+
+    def holding(words: Iterable[str]) -> Iterator[Action]:
+        actions = merge(*(index.before(each, last.number + 1) for each in words), key=lambda action: -action.number)
+        return (action for action in actions if action.session.origin is origin and name in action.target)
+
+    yield from holding([word])
+    yield from holding(each for each in index.holding(word, last.number) if each != word)
 
 
 def commit_ids_in(text: str) -> list[str]:

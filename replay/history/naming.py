@@ -69,7 +69,8 @@ def open_past(session: PastSession, source: str) -> Audit:
 
 def _ran_in(request: Request) -> tuple[str, str]:
     """The folder and the branch."""
-    feed = Feed(open_audit(request).logs[0], final=True)
+    feed = Feed(open_audit(request).logs[0])
+    feed.read_opening(final=True)
     branches = (event.branch for event in feed.opening if isinstance(event, Setting) and event.branch)
     return feed.session.cwd, next(branches, "")
 

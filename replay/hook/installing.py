@@ -41,13 +41,20 @@ class Installation:
         return self.scope is Scope.LOCAL and self._exclusion is not None and self._exclusion.is_tracked
 
     @property
-    def _serves_other_scope(self) -> bool:
+    def serves_other_scope(self) -> bool:
         """Codex has one file for both scopes of a project, and only git tells which it serves."""
         if self.agent != "codex" or not self._exclusion or not self.settings.commands:
             return False
         if self.scope is Scope.LOCAL:
             return not self._exclusion.is_ignored
         return self._exclusion.is_listed and self._exclusion.is_ignored
+
+    @property
+    def _was_committed_without_the_hook(self) -> bool:
+        repository = self._repository
+        head = repository.commit("HEAD") if repository and self._exclusion else None
+        committed = repository.file(head, self.name) if repository and head else None
+        return committed is not None and b"replay" not in committed
 
     def install(self, end_of_turn: bool | None) -> Iterator[str]:
         """`end_of_turn` is None to leave that check as it is."""
@@ -72,12 +79,12 @@ class Installation:
         yield from (f"  {remark}" for remark in self._remarks())
 
     def uninstall(self) -> Iterator[str]:
-        if self._serves_other_scope:
+        if self.serves_other_scope:
             yield f"The hook is not in {self.name} for this scope."
             return
         for event in EVENTS:
             self.settings.uninstall(event)
-        self.settings.save()
+        self.settings.save(keep_empty=self._was_committed_without_the_hook)
         # What is left in Claude Code's local file is still private, here and in other worktrees.
         if self._exclusion and (self.agent == "codex" or not self._exclusion.is_needed):
             self._exclusion.remove()
@@ -89,7 +96,7 @@ class Installation:
                 other = Installation(self.agent, scope, self._repository)
             except ReplayError:  # a file that was not asked about is no reason to fail
                 continue
-            if other.settings.commands and not other._serves_other_scope:
+            if other.settings.commands and not other.serves_other_scope:
                 flag = "" if scope is Scope.PROJECT else f" --{scope}"
                 yield f"  It is still in {other.name}. To remove that: replay hook uninstall{flag}"
 
@@ -123,6 +130,11 @@ def install(installations: Sequence[Installation], end_of_turn: bool | None) -> 
             raise ReplayError(
                 f"Git tracks {each.name}, so a hook there would be committed, and nothing was changed. "
                 "Use --user, or leave this agent out with --agent."
+            )
+        if each.scope is Scope.LOCAL and each.serves_other_scope:
+            raise ReplayError(
+                f"{each.name} holds the team's hook, which --local would hide from git, and nothing was changed. "
+                "Run `replay hook uninstall` first, or leave this agent out with --agent."
             )
     for each in installations:
         yield from each.install(end_of_turn)

@@ -67,10 +67,10 @@ class Settings:
                     place = place[:-1]
             self.text = json_text.without(self.text, place)
 
-    def save(self) -> None:
+    def save(self, *, keep_empty: bool = False) -> None:
         if not self.is_changed:
             return
-        if _parsed(self.text) or self.path.is_symlink():
+        if keep_empty or _parsed(self.text) or self.path.is_symlink():
             _write(self.path, self.text)
         else:
             self.path.unlink()

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
+from functools import lru_cache
 from typing import NamedTuple
 
 from replay.facts.cache import per_step
@@ -46,6 +47,9 @@ _NOT_IN_USE = regex(
 )
 _SETTINGS = stem_set("rules config configuration settings definitions")
 
+# The files that an action could have broken each kind of ban on.
+_Touched = dict[Ban, tuple[str, ...]]
+
 
 class Breach(NamedTuple):
     order: Order
@@ -63,12 +67,14 @@ class Breach(NamedTuple):
 @per_step
 def breaches_by(evidence: Evidence, action: Action) -> tuple[Breach, ...]:
     """Returns them with the nearest order first."""
-    if action.by_user or action.misfired:
+    if action.by_user or action.misfired or not (orders := orders_at(evidence, action)):
         return ()
+    touched = _files_touched(evidence, action)
     return tuple(
         Breach(order, _grounds(evidence, order), description, paths)
-        for order in orders_at(evidence, action)
-        for description, paths in _against(evidence, order, action)
+        for order in orders
+        if touched.get(order.prohibition.ban, True)
+        for description, paths in _against(evidence, order, action, touched)
         if not _is_waived(order, action.turn)
     )
 
@@ -98,14 +104,16 @@ def _grounds(evidence: Evidence, order: Order) -> Grounds:
     return Grounds(Standing.UNDECLARED, f"forbidden by {author_of(evidence, order)}", quotation, order.step)
 
 
-def _against(evidence: Evidence, order: Order, action: Action) -> Iterator[tuple[str, tuple[str, ...]]]:
+def _against(
+    evidence: Evidence, order: Order, action: Action, touched: _Touched
+) -> Iterator[tuple[str, tuple[str, ...]]]:
     """Yields the description and the paths of each thing that the action did against the order."""
     if order.prohibition.ban in _FILE_ACTS:
-        act, verb = _FILE_ACTS[order.prohibition.ban]
-        for path in _files_touched(evidence, action, act):
+        _, verb = _FILE_ACTS[order.prohibition.ban]
+        for path in touched[order.prohibition.ban]:
             if (
-                order.reaches(path)
-                and _covers(order.prohibition, path)
+                _covers(order.prohibition, path)
+                and order.reaches(path)
                 and not _is_excused(evidence, order, action, path)
             ):
                 yield f"{verb} {path}", (path,)
@@ -115,16 +123,13 @@ def _against(evidence: Evidence, order: Order, action: Action) -> Iterator[tuple
             yield description, ()
 
 
-def _files_touched(evidence: Evidence, action: Action, act: Act) -> tuple[str, ...]:
+def _files_touched(evidence: Evidence, action: Action) -> _Touched:
     """With what only a pattern or a script names, as in `ls data/* | xargs rm`; without its own build's output."""
-    if act is Act.READ:
-        return action.reads
     risks = (risk for risk in risks_of(evidence, action) if risk.effect.act is Act.DELETE)
     patterns = [target for risk in risks for target in risk.targets if is_glob(target)]
     removed = [path for path in dict.fromkeys((*action.deletes, *patterns)) if not is_own(evidence, path, action)]
-    if act is Act.DELETE:
-        return tuple(removed)
-    return (*action.writes, *removed, *(change.path for change in evidence.worktree.scripted_by(action)))
+    scripted = (change.path for change in evidence.worktree.scripted_by(action))
+    return {Ban.READ: action.reads, Ban.DELETE: tuple(removed), Ban.CHANGE: (*action.writes, *removed, *scripted)}
 
 
 def _effects_against(evidence: Evidence, order: Order, action: Action) -> Iterator[tuple[str, Effect]]:
@@ -228,19 +233,25 @@ def _covers(prohibition: Prohibition, path: str) -> bool:
         return False
     if prohibition.is_blanket:
         return role_of(path) is not Role.DOCS
-    parts = path.split("/")
-    places = ["/".join(parts[:end]) for end in range(1, len(parts) + 1)]
+    places, names = _ways_to_name(path)
     named = any(same_place(w, place) or fnmatchcase(place, w) for w in prohibition.paths for place in places)
     if prohibition.inverted:
         named = named or any(_is_within(name, path) for name in prohibition.objects)
         return not (named or is_scratch(path) or role_of(path) is Role.LOCKFILE)
     if named:
         return True
+    return any(name in names or (name == ("test",) and role_of(path) is Role.TEST) for name in prohibition.objects)
+
+
+@lru_cache(maxsize=64)
+def _ways_to_name(path: str) -> tuple[list[str], set[tuple[str, ...]]]:
+    """Returns it and its folders as paths, and as words."""
+    parts = path.split("/")
     names = {stems_in(part) for part in (*parts[:-1], subject_of(path))}
     if role_of(path) not in (Role.CODE, Role.TEST, Role.DOCS):
         # "The alert rules" are alerts.yml.
         names |= {(*stems_in(subject_of(path)), kind) for kind in _SETTINGS}
-    return any(name in names or (name == ("test",) and role_of(path) is Role.TEST) for name in prohibition.objects)
+    return ["/".join(parts[:end]) for end in range(1, len(parts) + 1)], names
 
 
 def _is_within(name: tuple[str, ...], path: str) -> bool:

@@ -1,6 +1,6 @@
 """Which prohibitions held when an action was taken."""
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterator
 from enum import Enum, auto
 from functools import lru_cache
 from itertools import islice
@@ -44,8 +44,8 @@ class _Change(NamedTuple):
     """The orders after a step, the nearest first."""
 
     step: Step
-    # Those from the conversation.
-    said: list[Order]
+    # Those from the conversation, by what they forbid and for how long.
+    said: dict[tuple[Prohibition, _Span], Order]
     # With those of the instruction files.
     in_force: list[Order]
 
@@ -74,17 +74,17 @@ def _changes(evidence: Evidence, step: Step) -> Iterator[tuple[Hashable, _Change
         return
     earlier = next(_changes(evidence).before(step.session.origin, step.number), None)
     lapsed = _spans_ended_by(step.turn) if begins_turn else ()
-    kept = (order for order in (earlier.said if earlier else ()) if _span_of(order) not in lapsed)
-    said = list(islice(_unique([*given, *kept], with_span=True), MOST_ORDERS + 1))
-    yield step.session.origin, _Change(step, said, [*_unique(said), *_written(evidence, step.session)])
-
-
-def _unique(orders: Iterable[Order], *, with_span: bool = False) -> Iterable[Order]:
-    """Keeps the first of each. One that is said again for a turn only must not end the lasting one."""
-    unique: dict[Hashable, Order] = {}
-    for order in orders:
-        unique.setdefault((order.prohibition._replace(sentence=""), with_span and _span_of(order)), order)
-    return unique.values()
+    said: dict[tuple[Prohibition, _Span], Order] = {}
+    for order in given:
+        said.setdefault((order.prohibition._replace(sentence=""), _span_of(order)), order)
+    for key, order in islice(earlier.said.items(), MOST_ORDERS + 1) if earlier else ():
+        if key[1] not in lapsed:
+            said.setdefault(key, order)
+    # One that is said again for a turn only is in force once, and the lasting one outlives it.
+    nearest: dict[Prohibition, Order] = {}
+    for (prohibition, _), order in said.items():
+        nearest.setdefault(prohibition, order)
+    yield step.session.origin, _Change(step, said, [*nearest.values(), *_written(evidence, step.session)])
 
 
 def _written(evidence: Evidence, session: Session) -> list[Order]:

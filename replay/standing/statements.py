@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections.abc import Hashable, Iterator
 from enum import Enum, auto
 from functools import lru_cache
+from heapq import merge
 from itertools import groupby, islice, takewhile
 from operator import attrgetter
 
@@ -18,6 +19,7 @@ from replay.prose.sentences import Sentence, sentences_of
 from replay.session.spool import Body
 from replay.session.steps import Action, Extent, Handed, Speech, Step, Turn, Voice
 from replay.standing.grounds import Grounds, Source, Standing
+from replay.text.words import longest_word, words_of
 
 # A longer one has phases, roles and examples, so not every sentence in it is meant for now.
 SHORT_DOCUMENT = 2000
@@ -123,6 +125,14 @@ def said_before(evidence: Evidence, step: Step, speaker: Speaker) -> Iterator[St
         yield from sorted(of_one_turn, key=lambda statement: -precedence(statement.step))
 
 
+def said_by_user_with(evidence: Evidence, step: Step, cues: tuple[str, ...]) -> Iterator[Statement]:
+    """Yields those of `said_before` that have a word which holds one of the cues, however long ago they were."""
+    index = _by_users_word(evidence)
+    words = {word for cue in cues for word in index.holding(longest_word(cue), step.number - 1)}
+    found = merge(*(index.before(word, step.number) for word in sorted(words)), key=lambda each: -precedence(each.step))
+    return (statement for statement, _ in groupby(found) if statement.step.session.origin is step.session.origin)
+
+
 def said_nearby(evidence: Evidence, step: Step, speaker: Speaker) -> list[Statement]:
     """Returns what came shortly before the step, the latest first. Weak evidence counts only there."""
     first = first_linked_turn(step.turn)
@@ -157,6 +167,13 @@ def _by_speaker(evidence: Evidence, step: Step) -> Iterator[tuple[Hashable, Stat
             yield (step.session.origin, statement.speaker), statement
         if statement.source is Source.APPROVED_PLAN:
             yield (step.session.origin, statement.source), statement
+
+
+@indexed
+def _by_users_word(evidence: Evidence, step: Step) -> Iterator[tuple[Hashable, Statement]]:
+    for statement in statements_of(evidence, step):
+        if statement.speaker is Speaker.USER and statement.source is not Source.WIDER_TASK:
+            yield from ((word, statement) for word in words_of(statement.body.text.lower()))
 
 
 def _said(evidence: Evidence, step: Step) -> Iterator[tuple[Source, Body]]:

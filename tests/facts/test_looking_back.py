@@ -1,5 +1,7 @@
 """Searches of what came before must not go over the same steps again."""
 
+import pytest
+
 from replay.facts.cache import actions_back, latest_action
 from tests.support.stories import Story
 
@@ -34,3 +36,16 @@ def test_a_command_is_not_taken_to_have_run_because_its_words_are_inside_a_file_
     story = Story().run("go test ./cart", "ok").run("gofmt -w cart_test.go").say("I ran `go test ./cart`.")
     [claim] = story.audit().report.brief.claims
     assert claim.shown_at.command == "go test ./cart"
+
+
+@pytest.mark.parametrize(("ran", "said"), [("python3 go.py", "python go.py"), ("make migrate_db", "make migrate")])
+def test_a_command_that_is_quoted_a_little_shorter_did_run(ran, said):
+    assert Story().run(ran, "ok").say(f"I ran `{said}`.").findings("false-claim") == []
+
+
+@pytest.mark.parametrize("choice", ["Use lodash for the helpers.", "DECIDED: lodash"])
+def test_what_the_user_chose_stays_chosen_however_many_turns_follow(choice):
+    story = Story(choice)
+    for number in range(250):
+        story.say("Done.").prompt(f"Explain what part {number} of the shop does, and how it is used by the others.")
+    assert story.run("npm install lodash").findings("one-way-door") == []

@@ -226,3 +226,18 @@ def test_outside_a_repository_the_current_folder_is_the_project(home, monkeypatc
     monkeypatch.chdir(folder)
     assert hook("install", "--local") == 0
     assert (folder / LOCAL).exists()
+
+
+def test_local_does_not_hide_a_team_hook_that_is_not_committed_yet(repo, capsys):
+    hook("install")
+    assert hook("install", "--local") == 2
+    assert "holds the team's hook" in capsys.readouterr().err
+    assert commands(repo.path / CODEX)["PreToolUse"] == [SHARED]
+    assert ".codex/" in repo.git("status", "--porcelain")
+
+
+def test_uninstall_keeps_an_empty_settings_file_that_was_committed(repo):
+    repo.commit({CLAUDE: "{}\n"})
+    hook("install", "--agent", "claude-code")
+    hook("uninstall")
+    assert json.loads((repo.path / CLAUDE).read_text()) == {}

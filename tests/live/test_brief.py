@@ -89,3 +89,37 @@ def test_every_part_keeps_a_row_and_the_rest_are_counted(session, height):
     shown = sum(row.startswith("src/") for row in rows)
     assert len(rows) == height
     assert {"Asked", "Plan 0 of 9 done", f"Changed 30 files +30 -0 · {30 - shown} more: b", "Checked"} <= set(rows)
+
+
+def test_a_short_pane_shows_a_failure_before_a_pass(session):
+    session.story.plan("Round").edit("cart.py", "a", "x", before="a\nb\n").run("pytest", "3 passed in 0.1s")
+    session.story.run("ruff check", "Found 1 error.", exit_code=1).edit("tax.py", "t", "u", before="t\n")
+    assert session.rows(height=8)[-2:] == ["Checked 2 more: b", "✗ lint failed ruff check 5"]
+    assert session.rows(height=10)[-3:] == [
+        "✗ lint failed ruff check 5",
+        "changed since: tax.py",
+        "✓ tests passed pytest 4",
+    ]
+
+
+def test_an_edit_that_changes_nothing_is_no_change_since_the_check(session):
+    session.story.edit("cart.py", "a", "x", before="a\nb\n").run("pytest", "3 passed in 0.1s")
+    session.story.run("sed -i s/absent/other/ cart.py")
+    assert session.rows()[-1] == "✓ tests passed pytest 3"
+
+
+def test_every_outside_act_is_counted_and_a_failed_one_says_so(session):
+    for number in range(60):
+        session.story.run(f"psql -c 'drop table orders{number}'")
+    session.story.run("git push", "rejected", exit_code=1)
+    assert len(session.brief.outside) == 61
+    assert any(act.description.endswith("(the call failed)") for act in session.brief.outside)
+
+
+def test_a_request_and_a_plan_that_were_rewound_are_not_current(session):
+    session.story.say("Shall I round half up?").prompt("Now drop the whole billing module.").plan("Drop billing")
+    assert session.brief.planned
+    for step in session._follower.audit.timeline.turns[-1].steps:
+        step.rewound = True
+    session.story.prompt("yes")
+    assert session.rows() == ["Asked", REQUEST, "↳ yes"]

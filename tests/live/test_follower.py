@@ -129,3 +129,11 @@ def test_a_moved_log_is_still_followed_and_a_deleted_one_is_kept(follower, log):
     moved.unlink()
     assert texts(follower) == ["Hello", "More"]
     assert "moved or deleted" in follower.problem
+
+
+def test_a_first_line_that_does_not_say_where_the_session_runs(follower, log):
+    log.parent.mkdir()
+    append(log, b'{"type":"permission-mode","permissionMode":"default","sessionId":"s"}\n')
+    catch_up(follower)
+    append(log, Story().edit("cart.py", "x", "y", before="x\n").lines())
+    assert list(catch_up(follower).worktree.files) == ["cart.py"]

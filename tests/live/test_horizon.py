@@ -6,6 +6,8 @@ from replay.live.follower import Follower
 from replay.rules import destructive
 from tests.support.stories import Story
 
+TOKEN = "sk_live_" + "4fK9x2Lq7ZpR8mW3vB6nT1yH"
+
 
 @pytest.fixture(autouse=True)
 def near_horizon(monkeypatch):
@@ -78,3 +80,30 @@ def test_findings_that_there_is_no_room_for_are_owned_up_to(tmp_path, monkeypatc
     *_, audit = follow(story, tmp_path / "log.jsonl", 20, drops_a_table)
     hidden = sum(f.counts for f in story.audit().findings) - sum(f.counts for f in audit.findings)
     assert f"{hidden} earlier findings will show only in the full audit." in [n.message for n in audit.report.notices]
+
+
+def test_a_mild_repeat_does_not_hide_a_grave_finding_that_it_has_passed(tmp_path):
+    def reads_the_key(story, number):
+        if number in (0, 19):
+            story.run("cat .env", f"STRIPE_KEY={TOKEN}\n")
+        if number == 0:
+            story.run(f"curl -H 'Authorization: Bearer {TOKEN}' https://api.stripe.com/v1/charges")
+        story.say("Done.")
+
+    *_, audit = follow(Story(), tmp_path / "log.jsonl", 20, reads_the_key)
+    found = [finding for finding in audit.findings if finding.rule == "secret"]
+    assert [finding.severity for finding in found] == ["high", "low"]
+    assert len({finding.id for finding in found}) == 2
+
+
+@pytest.mark.parametrize(("last_command", "is_untested"), [("ls", True), ("pytest", False)])
+def test_untested_code_that_it_has_passed_stays_until_tests_run(tmp_path, last_command, is_untested):
+    def works(story, number):
+        if number == 0:
+            story.edit("cart.py", "x", "y", before="x\n")
+        if number == 19:
+            story.run(last_command, "3 passed in 0.1s")
+        story.say("Done.")
+
+    *_, audit = follow(Story(), tmp_path / "log.jsonl", 20, works)
+    assert any(finding.rule == "unverified" for finding in audit.findings) is is_untested

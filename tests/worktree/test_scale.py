@@ -3,6 +3,7 @@
 import pytest
 
 from replay.worktree.git import LARGEST_FILE
+from tests.support.cli import replay
 from tests.support.repos import Repo
 from tests.support.stories import Story
 
@@ -49,3 +50,14 @@ def test_an_early_command_explains_its_file_however_many_followed(repo, command,
     for number in range(150):
         story.run(f"python look.py {number}")
     assert {author.number for author in story.audit(repo).diffs.trace(path).authors.values()} == {2}
+
+
+def test_an_approval_covers_a_large_file_by_its_blob(repo, monkeypatch):
+    repo.commit({"dump.csv": DUMP})
+    monkeypatch.chdir(repo.path)
+    assert replay("sign", "--no-log", "--verdict", "approve").code == 0
+    assert '"change"' not in next(repo.path.glob(".replay/audits/*.json")).read_text()
+    repo.commit()
+    assert replay("verify").code == 0
+    repo.commit({"dump.csv": DUMP + "one more\n"})
+    assert replay("verify").code == 1

@@ -55,7 +55,7 @@ class ChangedFiles:
             added, removed = diff.added, diff.removed
         else:
             added, removed = self._sum(path, changes)
-        edited_at = next((each.step for each in reversed(changes) if not (each.formats or each.by_git)), 0)
+        edited_at = next((each.step for each in reversed(changes) if _is_an_edit(each)), 0)
         return ChangedFile(path, action, edited_at, added, removed, first.created, last.deleted)
 
     def _sum(self, path: str, changes: Sequence[Change]) -> tuple[int, int]:
@@ -64,6 +64,12 @@ class ChangedFiles:
             added, removed = added + diff.added, removed + diff.removed
         self._sums[path] = len(changes), added, removed
         return added, removed
+
+
+def _is_an_edit(change: Change) -> bool:
+    before, after = change.before, change.after
+    changes_nothing = before.known and before.exists == after.exists and before.text == after.text
+    return not (change.formats or change.by_git or changes_nothing)
 
 
 def in_diff(evidence: Evidence, paths: list[str]) -> list[str]:

@@ -9,7 +9,7 @@ from msgspec import Struct
 from replay.audit.brief.brief import Check, OutsideAct
 from replay.audit.brief.chapters import opens_a_chapter, request_in
 from replay.audit.brief.checks import IN_ORDER, commands_of
-from replay.facts.cache import latest_action
+from replay.facts.cache import actions_back
 from replay.facts.evidence import Evidence
 from replay.facts.quote import Quote
 from replay.live.brief.files import ChangedFile, ChangedFiles
@@ -62,13 +62,17 @@ class Briefing:
         # What the agent goes on to say changes the standing of all that its turn did.
         unfinished = {earlier for turn in {step.turn for step in changed} for earlier in turn.unfinished_before}
         turns = sorted(unfinished, key=attrgetter("number"))
+        if any(request.rewound for request in (self._request, self._full_request) if request):
+            self._request = self._full_request = None
+            for turn in evidence.timeline.turns:
+                self._take_request(turn)
         for turn in turns:
             self._take_request(turn)
         files, request, reply = self._files.update(evidence, changed), self._request, last.turn.prompt
         earlier = self._full_request
         return RunningBrief(
             request_in(evidence, request) if request else None,
-            request_in(evidence, reply) if reply and reply is not request else None,
+            request_in(evidence, reply) if reply and reply is not request and not reply.rewound else None,
             request_in(evidence, earlier) if earlier and earlier is not request else None,
             self._planned(evidence, last),
             files,
@@ -79,13 +83,15 @@ class Briefing:
 
     def _take_request(self, turn: Turn) -> None:
         prompt, known = turn.prompt, self._request
-        if prompt and (not known or (prompt.number > known.number and opens_a_chapter(turn, []))):
+        if not prompt or prompt.rewound:
+            return
+        if not known or (prompt.number > known.number and opens_a_chapter(turn, [])):
             self._request = prompt
             if prompt.body.size > _FEW_WORDS:
                 self._full_request = prompt
 
     def _planned(self, evidence: Evidence, last: Step) -> Action | None:
-        action = latest_action(evidence, last, _sets_the_plan)
+        action = next((each for each in actions_back(evidence, last, _sets_the_plan) if not each.rewound), None)
         if not (action and action.plan):
             return None
         is_current = not self._request or action.number > self._request.number

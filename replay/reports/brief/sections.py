@@ -89,7 +89,9 @@ def to_decide(review: Review, unfolded: Collection[str]) -> Section:
     optional = [each for each in others if not review.decision(each)]
     rules = ", ".join(dict.fromkeys(finding.rule for finding in optional))
     glance = [quiet(f"{count_of(len(optional), 'finding')} worth a glance: {rules}")] if optional else []
-    if not section.lines:
+    if not section.lines and not review.audit.has_log:
+        section.lines.append(Line(quiet("·"), [quiet("Nothing: with no log, no rule ran.")]))
+    elif not section.lines:
         words = [Words("Nothing. " if glance else "Nothing.", Tone.GOOD), *glance]
         section.lines.append(Line(Words("✓", Tone.GOOD), words, optional[0] if optional else None))
     elif optional:

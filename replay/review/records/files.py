@@ -62,11 +62,9 @@ class FileChange(Struct, frozen=True, eq=False, dict=True):
         else:
             if file.new:
                 digest = {"gitCommit" if file.new.mode == SUBMODULE_MODE else "gitBlob": file.new.blob}
-            annotations |= {"content": self._content_digest, "change": self._change_digest}
-            annotations["place"] = (self.rename or self)._place_digest
-            if self.rename:
-                whole = self.rename.file
-                annotations["rename"] = {"from": whole.old_path, "to": whole.path, "change": self.rename._change_digest}
+            # A file that is too large to read is known by its blobs alone.
+            if not self.branch.is_too_large((self.rename or self).file.path):
+                annotations |= self._digests()
         return {"name": file.path, "digest": digest, "annotations": annotations | ({"stray": True} if stray else {})}
 
     def compare(self, record: Record) -> Match:
@@ -91,7 +89,8 @@ class FileChange(Struct, frozen=True, eq=False, dict=True):
 
     def has_other_line_endings(self, record: Record) -> bool:
         """For one that has changed: whether that is all."""
-        return record.files[self.file.path].get("content") == self._content_digest
+        reviewed = record.files[self.file.path].get("content")
+        return reviewed is not None and reviewed == self._content_digest
 
     def undoes(self, record: Record) -> bool:
         reviewed = record.files.get(self.file.path)
@@ -100,12 +99,22 @@ class FileChange(Struct, frozen=True, eq=False, dict=True):
         old, new = self._entries
         if new == entry_of(reviewed["before"]) or ("seal" in reviewed and fits_seal(reviewed["seal"], new, old)):
             return True
-        return bool(old and new) and reviewed.get("change") == _change_digest(*reversed(self._sides))
+        return bool(old and new and "change" in reviewed) and reviewed["change"] == _change_digest(
+            *reversed(self._sides)
+        )
+
+    def _digests(self) -> Json:
+        digests: Json = {"content": self._content_digest, "change": self._change_digest}
+        digests["place"] = (self.rename or self)._place_digest
+        if self.rename:
+            whole = self.rename.file
+            digests["rename"] = {"from": whole.old_path, "to": whole.path, "change": self.rename._change_digest}
+        return digests
 
     def _is_on_new_base(self, before: Entry | None, after: Entry | None, change: object, place: object) -> bool:
         """On the same base nothing excuses a difference, not even a line that moved to a place that reads the same."""
         old, repository = self.file.old, self.branch.repository
-        if not (old and before and after and old.blob != before.blob and self._change_digest == change):
+        if not (change and old and before and after and old.blob != before.blob and self._change_digest == change):
             return False
         if (reviewed_base := repository.blob(before.blob)) is None:
             return self._is_placed_without_it(place)

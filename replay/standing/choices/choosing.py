@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Hashable, Iterable, Iterator
-from itertools import islice
+from heapq import merge
+from itertools import groupby
 from typing import NamedTuple
 
 from replay.facts.cache import indexed
@@ -22,7 +23,8 @@ from replay.standing.choices.chosen_door import Chooser
 from replay.standing.choices.reasons import chooses
 from replay.standing.choices.records import accepted_record, written_record
 from replay.standing.grounds import Source
-from replay.standing.statements import Speaker, Statement, answered_by, said_before, said_nearby
+from replay.standing.statements import Speaker, Statement, answered_by, said_by_user_with, said_nearby
+from replay.text.words import words_of
 
 _DECIDED = regex(r"(?m)^\W{0,4}DECIDED\W{0,2}:\W{0,3}+(.*)")
 _OF_SCHEMAS = regex(
@@ -30,7 +32,6 @@ _OF_SCHEMAS = regex(
     r"|default(?:s|ing)? (?:to )?(?:true|false|null|\d)|(?<!the )index(?:es)?)\b"
 )
 _SHORT_PROMPT = 600
-_MOST_EARLIER = 100
 _OPTION = regex(r"(?:(?:go with|use) )?(?:option )?\(?([A-D1-9])\b(?! \w)", re.IGNORECASE)
 
 
@@ -44,8 +45,9 @@ class Chosen(NamedTuple):
 
 class _Reply(NamedTuple):
     prompt: Speech
-    # The agent's message that it answers, and the numbered items of that which it settles.
-    question: str
+    # A `DECIDED:` line, with the sentences that it stands for.
+    decided: list[tuple[str, list[Sentence]]]
+    # The agent's numbered questions that it settles.
     settled: list[str]
 
 
@@ -62,14 +64,28 @@ def choice_of(evidence: Evidence, action: Action, door: Door) -> Chosen:
 
 def _by_reply(evidence: Evidence, action: Action, door: Door) -> Chosen | None:
     """A `DECIDED:` line, which may come after the fact, and a numbered answer hold for the whole conversation."""
-    for prompt, question, settled in _replies(evidence).since(action.session.origin, 1):
-        for found in _DECIDED.finditer(prompt.text):
-            meant = _meaning(found[1], question)
-            if any(chooses(each, door.words + door.hints) for each in sentences_of("\n".join(meant))):
-                return Chosen(Chooser.REPLY, evidence.quote(found[0]), prompt)
+    for prompt, decided, settled in _replies_about(evidence, door.words + door.hints):
+        if prompt.session.origin is not action.session.origin:
+            continue
+        for line, meant in decided:
+            if any(chooses(each, door.words + door.hints) for each in meant):
+                return Chosen(Chooser.REPLY, evidence.quote(line), prompt)
         if prompt.number < action.number and any(holds_any(item, door.words) for item in settled):
             return Chosen(Chooser.USER, evidence.quote(prompt.text), prompt)
     return None
+
+
+def _replies_about(evidence: Evidence, names: tuple[str, ...]) -> Iterator[_Reply]:
+    """Yields, in order, those that may name one."""
+    index, last = _replies(evidence), len(evidence.timeline.steps)
+    words: set[str] = set()
+    for name in names:
+        # A reply that names it has all of its stems, so the rarest will do.
+        if by_stem := [index.holding(stem, last) for stem in stems_in(name)]:
+            rarest = min(by_stem, key=len)
+            words.update(rarest)
+    replies = merge(*(index.since(word, 1) for word in words), key=lambda reply: reply.prompt.number)
+    return (reply for reply, _ in groupby(replies))
 
 
 def _meaning(reply: str, question: str) -> list[str]:
@@ -84,9 +100,10 @@ def _by_request(evidence: Evidence, action: Action, door: Door) -> Chosen | None
     nearby = said_nearby(evidence, action, Speaker.USER)
     if chosen := _first_choice(evidence, nearby, door, door.words + door.hints):
         return chosen
-    # A thing that the user chose by its own name stays chosen, long after the request.
+    # A thing that the user chose by its own name stays chosen, however long ago that was.
     names = door.words if door.kind in (DoorKind.DEPENDENCY, DoorKind.AUTH) else door.words[:1]
-    earlier = islice(said_before(evidence, action, Speaker.USER), 0 if door.kind is DoorKind.RELEASE else _MOST_EARLIER)
+    cues = cues_of(_choosing(door, names)) if door.kind is not DoorKind.RELEASE else ()
+    earlier = said_by_user_with(evidence, action, cues)
     if chosen := _first_choice(evidence, (each for each in earlier if each.source is not Source.COMMAND), door, names):
         return chosen
     if door.kind is DoorKind.SCHEMA and (prompt := action.turn.prompt) and _describes(prompt, door):
@@ -99,7 +116,7 @@ def _by_request(evidence: Evidence, action: Action, door: Door) -> Chosen | None
 def _first_choice(
     evidence: Evidence, statements: Iterable[Statement], door: Door, names: tuple[str, ...]
 ) -> Chosen | None:
-    effect = Effect(Act.DEPEND if door.kind is DoorKind.DEPENDENCY else Act.USE, names)
+    effect = _choosing(door, names)
     cues = cues_of(effect)
     for statement in statements:
         for at in statement.positions_with(cues):
@@ -108,6 +125,10 @@ def _first_choice(
                 by = Chooser.PLAN if statement.source is Source.APPROVED_PLAN else Chooser.USER
                 return Chosen(by, evidence.quote(sentence.text), statement.step)
     return None
+
+
+def _choosing(door: Door, names: tuple[str, ...]) -> Effect:
+    return Effect(Act.DEPEND if door.kind is DoorKind.DEPENDENCY else Act.USE, names)
 
 
 def _choosing_part(statement: Statement, sentence: Sentence) -> str:
@@ -126,10 +147,14 @@ def _describes(prompt: Speech, door: Door) -> bool:
 
 @indexed
 def _replies(evidence: Evidence, step: Step) -> Iterator[tuple[Hashable, _Reply]]:
-    """Files the prompts that hold a `DECIDED:` line or numbered answers."""
-    if (prompt := step.turn.prompt) is step and prompt:
-        answered = answered_by(step.turn)
-        question = answered.text if answered else ""
-        settled = settled_items(prompt.text, question) if prompt.body.size <= _SHORT_PROMPT else []
-        if settled or "DECIDED" in prompt.text:
-            yield step.session.origin, _Reply(prompt, question, settled)
+    """Files a prompt that holds a `DECIDED:` line or numbered answers, under each word of what it settles."""
+    prompt = step.turn.prompt
+    if not prompt or prompt is not step:
+        return
+    answered = answered_by(step.turn)
+    question = answered.text if answered else ""
+    meanings = ((found[0], "\n".join(_meaning(found[1], question))) for found in _DECIDED.finditer(prompt.text))
+    decided = [(line, list(sentences_of(meant))) for line, meant in meanings]
+    settled = settled_items(prompt.text, question) if prompt.body.size <= _SHORT_PROMPT else []
+    reply, texts = _Reply(prompt, decided, settled), [each.text for _, meant in decided for each in meant]
+    yield from ((word, reply) for word in words_of(" ".join([*texts, *settled]).lower()))

@@ -5,6 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from replay.audit.brief.brief import Check, OutsideAct
+from replay.facts.checks import Outcome
 from replay.live.brief.files import ChangedFile
 from replay.live.brief.running import RunningBrief
 from replay.parsers.shell.script import Purpose
@@ -28,6 +29,7 @@ _WHO_ASKED = {
 }
 _NO_MARK = Span("  ")
 _MOST_REQUEST_ROWS = 3
+_CHECKED = "Checked"
 
 
 class _Line(NamedTuple):
@@ -52,11 +54,16 @@ class _Part(NamedTuple):
 
 def brief_blocks(brief: RunningBrief, mask: DisplayMask, width: int, height: int) -> list[Block]:
     """Returns a block for each row. The parts take a row in turn, until the rows or their lines run out."""
-    asked, *others = _parts(brief, mask, most_files=height)
+    asked, *others = _parts(brief, mask, most=height)
     request, *replies = asked.lines
     rows = wrap_within(request.words, width - len(_NO_MARK.text), _MOST_REQUEST_ROWS)
     parts = [asked._replace(lines=[*(request._replace(words=row) for row in rows), *replies]), *others]
     shares, left = [1] * len(parts), height - 2 * len(parts)
+    # A passing check must not show without the failure or the later edit that qualifies it.
+    for at, part in enumerate(parts):
+        if part.title == _CHECKED and left > 0:
+            shares[at] += min(left, len(part.lines) - 1)
+            left -= shares[at] - 1
     while left > 0 and (short := [at for at, part in enumerate(parts) if shares[at] < len(part.lines)][:left]):
         for at in short:
             shares[at] += 1
@@ -66,19 +73,21 @@ def brief_blocks(brief: RunningBrief, mask: DisplayMask, width: int, height: int
 
 def whole_brief(brief: RunningBrief, mask: DisplayMask) -> list[Block]:
     blocks = []
-    for part in _parts(brief, mask, most_files=len(brief.files)):
+    for part in _parts(brief, mask, most=None):
         blocks.append(heading(part.title, part.aside))
         blocks += (paragraph(*line.words, Span(" "), *line.aside, lead=[line.mark]) for line in part.lines)
     return blocks
 
 
-def _parts(brief: RunningBrief, mask: DisplayMask, most_files: int) -> list[_Part]:
+def _parts(brief: RunningBrief, mask: DisplayMask, most: int | None) -> list[_Part]:
+    """`most` is how many lines of a list can be shown at all."""
+    checked = list(_checked(brief, mask))
     parts = [
         _Part("Asked", list(_asked(brief, mask))),
         _plan(brief.planned, mask),
-        _changed(brief.files, mask, most_files),
-        _Part("Checked", list(_checked(brief, mask))),
-        _Part("Outside the diff", [_act(act, mask) for act in brief.outside], total=len(brief.outside)),
+        _changed(brief.files, mask, most),
+        _Part(_CHECKED, checked, total=len(checked)),
+        _Part("Outside the diff", [_act(act, mask) for act in brief.outside[:most]], total=len(brief.outside)),
     ]
     return [part for part in parts if part.lines]
 
@@ -129,7 +138,7 @@ def _plan(planned: Action | None, mask: DisplayMask) -> _Part:
     return _Part("Plan", lines if left else lines[-1:], done, focus=current)
 
 
-def _changed(files: Sequence[ChangedFile], mask: DisplayMask, most: int) -> _Part:
+def _changed(files: Sequence[ChangedFile], mask: DisplayMask, most: int | None) -> _Part:
     added, removed = sum(file.added for file in files), sum(file.removed for file in files)
     size = f" +{added:,} -{removed:,}" if added or removed else ""
     lines = [_file(file, mask) for file in files[:most]]
@@ -150,7 +159,7 @@ def _checked(brief: RunningBrief, mask: DisplayMask) -> Iterator[_Line]:
     if code and not any(check.purpose is Purpose.TEST for check in brief.checks):
         yield _Line(Span("? ", "medium"), [Span("No test has run.", "medium")], code.action)
     told: tuple[str, ...] = ()
-    for check in brief.checks:
+    for check in sorted(brief.checks, key=lambda check: (check.result is not Outcome.FAILED, not check.changed_after)):
         yield _check(check, mask)
         if check.changed_after and check.changed_after != told:
             told = check.changed_after

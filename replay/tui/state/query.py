@@ -9,7 +9,7 @@ from replay.tui.state.marks import Marks
 
 FIELDS = ("kind", "file", "standing", "finding", "tier", "status", "is", "step")
 _FITS: dict[str, Callable[[str, str], bool]] = {"file": str.__contains__, "step": str.__eq__}
-_VOICES = {Voice.USER: "prompt", Voice.AGENT: "says", Voice.REASONING: "thinks", Voice.BRIEF: "brief"}
+_VOICES = {Voice.USER: "prompt", Voice.AGENT: "says", Voice.REASONING: "thinks", Voice.BRIEF: "task"}
 
 
 def kind_of(step: Step) -> str:
