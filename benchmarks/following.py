@@ -49,7 +49,7 @@ def measure_turns(folder: Path) -> Figures:
     """The pane's CPU for a turn and the rest that follows it."""
     figures = []
     for turns in (300, 3000):
-        log = folder / f"turns-{turns}" / "session.jsonl"
+        log = folder / f"followed-{turns}" / "session.jsonl"
         log.parent.mkdir()
         log.write_bytes(b"".join(map(ordinary_turn, range(turns))))
         with Terminal("-m", "replay", "live", str(log), columns=55) as pane:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from sys import intern
 
 from replay.parsers.file_ops import Runs
 from replay.parsers.shell.argv import Unknown, like, program_of
@@ -118,8 +119,10 @@ def _run_script(inner: Inner, script: str, shell: Shell, stdin: Stream | None, r
 def _record(
     words: list[str], program: str, simple: Simple, shell: Shell, stdin: Stream | None, run_text: RunText
 ) -> Stream:
+    # Every command is kept, and most of their words recur. A subclass, such as `Pattern`, cannot be interned.
+    argv = tuple([intern(word) if type(word) is str else word for word in words])
     command = Command(
-        tuple(words), program, shell.cwd, Purpose.RUN, simple.text, shell.wrappers, shell.remote,
+        argv, program, shell.cwd, Purpose.RUN, simple.text, shell.wrappers, shell.remote,
         (*shell.exported, *simple.environment), (), stdin.text if stdin else None, stdin.producer if stdin else None,
         shell.status_hidden, shell.runs,
     )  # fmt: skip

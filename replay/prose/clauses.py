@@ -54,7 +54,7 @@ _RELATIVE = regex(r"\b(?:that|which) \w+s\b")
 _EXCLUDING_HEADING = regex(r"(?i)out.of.scope|non.?goals?|off.limits|\bnot (?:doing|in scope|included)|\bdon['’]?ts\b")
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def clauses_of(sentence: Sentence) -> tuple[Clause, ...]:
     text = sentence.text
     if grammar.has_foreign_negator(text):

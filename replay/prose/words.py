@@ -68,7 +68,7 @@ def distinctive(words: Iterable[str]) -> list[str]:
     return [word for word in words if len(word) > 2 and stem(word) not in _COMMONPLACE]
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=1024)
 def _spaced_stems(text: str, join_names: bool) -> str:
     if join_names:
         # So that `GitHub` or `PostgreSQL` is still one word.

@@ -93,7 +93,7 @@ def _paths_by_name(statement: Statement) -> dict[str, list[str]]:
     return by_name
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=256)
 def _of_written(statement: Statement, written: str, how: str) -> list[Mention]:
     name = _last_name(written)
     mentions = _in_clauses(statement, (name,), lambda text: written in paths_in(text), how)
