@@ -49,6 +49,6 @@ def test_severities_and_suppressions_apply_and_suppressed_findings_are_kept(tmp_
 
 
 def test_the_manuals_example_is_valid():
-    manual = (Path(__file__).parents[2] / "docs/rules.md").read_text()
+    manual = (Path(__file__).parents[2] / "docs/policy.md").read_text()
     policy = parse_policy(manual.split("```toml\n")[1].split("```")[0].encode())
     assert (policy.protected, policy.signoff) == (("billing/",), SignOff())
