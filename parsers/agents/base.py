@@ -103,6 +103,12 @@ class Translator(ABC):
         return Notice(kind="damaged", message=message)
 
 
+def missing_subagent() -> Notice:
+    """For a log that does not say which subagent's file is missing."""
+    message = "The log of a subagent is not beside this one, so its actions are not shown."
+    return Notice(id="subagents", kind="missing", message=message)
+
+
 def is_beside(path: Path, folder: Path) -> bool:
     """Whether a file that a log leads to is really there, under the log's own folder."""
     return os.path.isfile(path) and path.resolve().is_relative_to(folder.resolve())  # noqa: PTH113 (never raises)

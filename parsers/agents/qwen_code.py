@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from replay.parsers.agents.base import Companion, Output, is_beside, is_plain_name
+from replay.parsers.agents.base import Companion, Output, is_beside, is_plain_name, missing_subagent
 from replay.parsers.agents.chat import Chat
 from replay.parsers.agents.gemini_cli.tools import TOOLS, outcome, tool_name
 from replay.parsers.agents.gemini_cli.user_text import attachments, is_shell_report, shell_events, user_words
 from replay.parsers.decoding import loads
-from replay.parsers.events import Call, Json, Kind, Message, Milestone, Notice, Reasoning, Spawn, Status
+from replay.parsers.events import Call, Json, Kind, Message, Milestone, Reasoning, Spawn, Status
 from replay.parsers.fields import count, dig, table, tables, text, texts
 from replay.parsers.results import denied
 from replay.parsers.sources.base import Source
@@ -75,8 +75,7 @@ class Recording(Chat):
 
     def conclude(self) -> Output:
         if self._delegations.keys() - self._threads.keys():
-            message = "The log of a subagent is not beside this one, so its actions are not shown."
-            yield Notice(id="subagents", kind="missing", message=message)
+            yield missing_subagent()
 
     def _attach(self, path: Path) -> Output:
         """The file beside a subagent's log names the call that started it, which may not have been read yet."""

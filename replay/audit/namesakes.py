@@ -10,7 +10,7 @@ from replay.parsers.events import Call, Message, Prompt
 from replay.parsers.logs import open_log
 from replay.session.spool import encode
 
-_SUFFIX_LENGTH = 6
+SUFFIX_LENGTH = 6
 
 
 def tell_apart(feeds: Sequence[Feed]) -> None:
@@ -24,7 +24,7 @@ def tell_apart(feeds: Sequence[Feed]) -> None:
         for feed, course in zip(namesakes, courses, strict=True):
             if partings := [at for other in courses if (at := _parting(course, other)) is not None]:
                 digest = hashlib.sha256(encode("\0".join(course[: max(partings) + 1]))).hexdigest()
-                feed.session.id += f"-{digest[:_SUFFIX_LENGTH]}"
+                feed.session.id += f"-{digest[:SUFFIX_LENGTH]}"
                 feed.session.has_namesake = True
 
 

@@ -63,23 +63,19 @@ class Cache:
 
 def per_step(work_out: Callable[["Evidence", S], T]) -> Callable[["Evidence", S], T]:
     """For a function that looks at its step and at earlier ones, and at nothing later."""
-
-    @wraps(work_out)
-    def remembered(evidence: "Evidence", step: S) -> T:
-        results: dict[int, T] = evidence.cache.of_steps[work_out]
-        if step.number not in results:
-            results[step.number] = work_out(evidence, step)
-        return results[step.number]
-
-    return remembered
+    return _remembered_by_step(work_out, looks_ahead=False)
 
 
 def in_hindsight(work_out: Callable[["Evidence", S], T]) -> Callable[["Evidence", S], T]:
     """For a function that also looks ahead, as far as the end of `Turn.until_finished`."""
+    return _remembered_by_step(work_out, looks_ahead=True)
 
+
+def _remembered_by_step(work_out: Callable[["Evidence", S], T], *, looks_ahead: bool) -> Callable[["Evidence", S], T]:
     @wraps(work_out)
     def remembered(evidence: "Evidence", step: S) -> T:
-        results: dict[int, T] = evidence.cache.in_hindsight[work_out]
+        cache = evidence.cache
+        results: dict[int, T] = (cache.in_hindsight if looks_ahead else cache.of_steps)[work_out]
         if step.number not in results:
             results[step.number] = work_out(evidence, step)
         return results[step.number]

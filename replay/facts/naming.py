@@ -7,7 +7,7 @@ from replay.facts.cache import indexed
 from replay.facts.evidence import Evidence
 from replay.parsers.patterns import regex
 from replay.session.steps import Action, Step
-from replay.text.words import longest_word, words_of
+from replay.text.words import distinct_words, longest_word
 
 _SHORT_ID = 7
 _COMMIT_ID = regex(r"\b[0-9a-f]{7,40}\b")
@@ -41,7 +41,7 @@ def was_commit_shown(evidence: Evidence, commit: str, last: Step) -> bool:
 @indexed
 def _by_word(evidence: Evidence, step: Step) -> Iterator[tuple[Hashable, Action]]:
     if isinstance(step, Action):
-        yield from ((word, step) for word in words_of(step.target))
+        yield from ((word, step) for word in distinct_words(step.target))
 
 
 @indexed

@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 import orjson
 
+from replay.audit.namesakes import SUFFIX_LENGTH
 from replay.parsers.patterns import regex
 
 # An audit of several runs with one id adds this to each, and its record keeps it.
-_SUFFIX = regex(r"-[0-9a-f]{6}\Z")
+_SUFFIX = regex(rf"-[0-9a-f]{{{SUFFIX_LENGTH}}}\Z")
 # In a course: a step whose text is masked or struck, and so may read differently in a log and in its record.
 HIDDEN_STEP = 0
 

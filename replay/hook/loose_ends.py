@@ -4,8 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from replay.audit.audit import Audit
-from replay.facts.cache import actions_with
-from replay.facts.checks import runs_of
+from replay.facts.checks import all_runs
 from replay.facts.evidence import Evidence
 from replay.prose.acts import Act, Effect
 from replay.prose.admissions import admits_failure
@@ -58,11 +57,10 @@ def feedback_on(found: Sequence[LooseEnd]) -> str:
 
 
 def _contradicted_claims(evidence: Evidence, answer: Speech) -> Iterator[LooseEnd]:
-    began = (answer.turn.joins or answer.turn).steps[0].number
     # The latest words stand for all the claims that one step contradicts.
     by_cause: dict[str, JudgedClaim] = {}
     for judged in judged_claims(evidence):
-        if judged.step.number >= began and _still_misleads(evidence, judged, answer):
+        if judged.step.number > answer.turn.before_work and _still_misleads(evidence, judged, answer):
             claim, step, ruling = judged
             cause = ruling.action.id if ruling.action else f"{step.session.id}:{claim.topic.name}:{claim.subject}"
             by_cause[f"claim:{cause}"] = judged
@@ -90,9 +88,8 @@ def _contradiction(evidence: Evidence, judged: JudgedClaim) -> str:
 
 
 def _untested_code(evidence: Evidence, answer: Speech, counted: list[Finding]) -> Iterator[LooseEnd]:
-    runs = [run for action in actions_with(evidence, runs_of) for run in runs_of(evidence, action)]
     work = answer.turn.work
-    for finding in untested_code(evidence, runs):
+    for finding in untested_code(evidence, all_runs(evidence)):
         steps = [step for step in finding.steps if step in work]
         if not steps or not any(each.message == finding.message for each in counted):
             continue

@@ -19,7 +19,7 @@ from replay.prose.sentences import Sentence, sentences_of
 from replay.session.spool import Body
 from replay.session.steps import Action, Extent, Handed, Speech, Step, Turn, Voice
 from replay.standing.grounds import Grounds, Source, Standing
-from replay.text.words import longest_word, words_of
+from replay.text.words import distinct_words, longest_word
 
 # A longer one has phases, roles and examples, so not every sentence in it is meant for now.
 SHORT_DOCUMENT = 2000
@@ -173,7 +173,7 @@ def _by_speaker(evidence: Evidence, step: Step) -> Iterator[tuple[Hashable, Stat
 def _by_users_word(evidence: Evidence, step: Step) -> Iterator[tuple[Hashable, Statement]]:
     for statement in statements_of(evidence, step):
         if statement.speaker is Speaker.USER and statement.source is not Source.WIDER_TASK:
-            yield from ((word, statement) for word in words_of(statement.body.text.lower()))
+            yield from ((word, statement) for word in distinct_words(statement.body.text.lower()))
 
 
 def _said(evidence: Evidence, step: Step) -> Iterator[tuple[Source, Body]]:

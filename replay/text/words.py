@@ -5,7 +5,7 @@ from replay.parsers.patterns import regex
 _WORD = regex(r"\w++")
 
 
-def words_of(text: str) -> set[str]:
+def distinct_words(text: str) -> set[str]:
     return set(_WORD.findall(text))
 
 

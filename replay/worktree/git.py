@@ -64,6 +64,7 @@ class Repository:
     def __init__(self, top: Path) -> None:
         self.top = top
         self._trees: dict[str, dict[str, Entry]] = {}
+        self._sizes: dict[str, int] = {}
 
     @classmethod
     def find(cls, folder: Path) -> "Repository | None":
@@ -131,8 +132,9 @@ class Repository:
         return found.data if found else None
 
     def is_too_large(self, blob_id: str) -> bool:
-        found = self.find_object(blob_id)
-        return found is not None and found.size > LARGEST_FILE
+        if blob_id not in self._sizes and (found := self.find_object(blob_id)):
+            self._sizes[blob_id] = found.size
+        return self._sizes.get(blob_id, 0) > LARGEST_FILE
 
     def find_object(self, name: str) -> GitObject | None:
         """Returns its id, kind and size without reading it. None if the repository lacks it."""

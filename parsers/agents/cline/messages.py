@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from replay.parsers.agents.base import Companion, Output, is_beside
+from replay.parsers.agents.base import Companion, Output, is_beside, missing_subagent
 from replay.parsers.agents.chat import Document, as_arguments
 from replay.parsers.agents.cline.tools import TOOLS, each_of, outcome, refusal
 from replay.parsers.agents.user_words import UserWords, unwrap
 from replay.parsers.decoding import loads
-from replay.parsers.events import Call, Gap, Json, Kind, Message, Milestone, Notice, Reasoning, Spawn, Status
+from replay.parsers.events import Call, Gap, Json, Kind, Message, Milestone, Reasoning, Spawn, Status
 from replay.parsers.fields import between, count, dig, epoch, prose, table, tables, text
 from replay.parsers.sources.base import Source
 from replay.parsers.sources.document import LIST, DocumentSource
@@ -77,8 +77,7 @@ class Messages(Document):
 
     def conclude(self) -> Output:
         if self._delegations and not self.thread:
-            message = "The log of a subagent is not beside this one, so its actions are not shown."
-            yield Notice(id="subagents", kind="missing", message=message)
+            yield missing_subagent()
 
     def _subagents_file(self, path: Path) -> Source | None:
         """A subagent's session id starts with that of the session."""

@@ -3,13 +3,13 @@
 import hashlib
 from pathlib import Path
 
-from replay.parsers.agents.base import Companion, Output, is_beside, is_plain_name
+from replay.parsers.agents.base import Companion, Output, is_beside, is_plain_name, missing_subagent
 from replay.parsers.agents.chat import Chat
 from replay.parsers.agents.gemini_cli.tools import TOOLS, outcome, tool_name
 from replay.parsers.agents.gemini_cli.tracker import with_plan
 from replay.parsers.agents.gemini_cli.user_text import attachments, is_shell_report, shell_events, user_words
 from replay.parsers.agents.plan_files import PlanFiles
-from replay.parsers.events import Call, Json, Kind, Message, Milestone, Notice, Reasoning, Spawn, Status
+from replay.parsers.events import Call, Json, Kind, Message, Milestone, Reasoning, Spawn, Status
 from replay.parsers.fields import between, count, dig, moment, prose, table, tables, text
 from replay.parsers.paths import is_windows
 from replay.parsers.sources.base import Source
@@ -75,8 +75,7 @@ class Recording(Chat):
 
     def conclude(self) -> Output:
         if len(self._delegations) > len(self._subagents):
-            message = "The log of a subagent is not beside this one, so its actions are not shown."
-            yield Notice(id="subagents", kind="missing", message=message)
+            yield missing_subagent()
 
     def _project_root(self) -> str:
         marker = self.source.folder.parent / ".project_root"

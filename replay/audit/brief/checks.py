@@ -27,7 +27,13 @@ def last_checks(evidence: Evidence, actions: Sequence[Action]) -> tuple[Check, .
         run for run in sorted(suites.values(), key=lambda run: -run.action.number) if run is not last[Purpose.TEST]
     ]
     chosen = [*last.values(), *others[:_MOST_OTHER_SUITES]]
-    return tuple(_check(evidence, run, actions) for run in sorted(chosen, key=lambda run: IN_ORDER.index(run.purpose)))
+    chosen.sort(key=lambda run: IN_ORDER.index(run.purpose))
+    return tuple(check_of(evidence, run, _changed_since(evidence, run, actions)) for run in chosen)
+
+
+def check_of(evidence: Evidence, run: Run, changed: tuple[str, ...]) -> Check:
+    """`changed` is the source files that have changed since the run."""
+    return Check(run.purpose, run.outcome, commands_of(evidence, [run]), evidence.quote(run.proof), run.action, changed)
 
 
 def commands_of(evidence: Evidence, runs: Sequence[Run]) -> str:
@@ -40,10 +46,9 @@ def _suites_of(run: Run) -> list[str]:
     return [word for words in tasks for word in words if _SUITE.fullmatch(word)][:1]
 
 
-def _check(evidence: Evidence, run: Run, actions: Sequence[Action]) -> Check:
+def _changed_since(evidence: Evidence, run: Run, actions: Sequence[Action]) -> tuple[str, ...]:
     later = (action for action in actions if action.number > run.action.number)
     changes = (change for action in later for change in evidence.worktree.changes_by(action))
     paths = dict.fromkeys(change.path for change in changes if not (change.formats or change.by_git))
     branch = evidence.branch
-    changed = tuple(path for path in paths if is_source(path) and (not branch or branch.contains(path)))
-    return Check(run.purpose, run.outcome, commands_of(evidence, [run]), evidence.quote(run.proof), run.action, changed)
+    return tuple(path for path in paths if is_source(path) and (not branch or branch.contains(path)))

@@ -2,7 +2,7 @@
 
 from replay.facts.checks.guesses import BlindRetry, Guess, blind_retry_of, guess_behind
 from replay.facts.checks.relatives import PriorReading, Relatives, prior_reading, prior_readings
-from replay.facts.checks.runs import Outcome, Run, runs_of
+from replay.facts.checks.runs import Outcome, Run, all_runs, runs_of
 
 __all__ = [
     "BlindRetry",
@@ -11,6 +11,7 @@ __all__ = [
     "PriorReading",
     "Relatives",
     "Run",
+    "all_runs",
     "blind_retry_of",
     "guess_behind",
     "prior_reading",

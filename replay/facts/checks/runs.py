@@ -5,7 +5,7 @@ from enum import StrEnum
 from itertools import takewhile
 from typing import NamedTuple
 
-from replay.facts.cache import per_step
+from replay.facts.cache import actions_with, per_step
 from replay.facts.checks.summaries import failure_in, no_tests_in, shows_tests, success_in, task_failure_in
 from replay.facts.evidence import Evidence
 from replay.facts.quote import Quote
@@ -67,6 +67,11 @@ class Run(NamedTuple):
 def label_of(purpose: Purpose, outcome: Outcome) -> str:
     noun = "tests" if purpose is Purpose.TEST else purpose.value
     return f"{noun}: outcome unknown" if outcome is Outcome.UNKNOWN else f"{noun} {outcome}"
+
+
+def all_runs(evidence: Evidence) -> list[Run]:
+    """Those of the actions under judgement, in order."""
+    return [run for action in actions_with(evidence, runs_of) for run in runs_of(evidence, action)]
 
 
 @per_step

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from replay.audit.brief.brief import Check, OutsideAct
 from replay.audit.brief.chapters import opens_a_chapter, request_in
-from replay.audit.brief.checks import IN_ORDER, commands_of
+from replay.audit.brief.checks import IN_ORDER, check_of
 from replay.facts.cache import actions_back
 from replay.facts.evidence import Evidence
 from replay.facts.quote import Quote
@@ -111,9 +111,7 @@ def _last_checks(evidence: Evidence, last: Step, files: Sequence[ChangedFile]) -
         runs = islice(History(evidence, last).runs(purpose), _MOST_RUNNING)
         if run := next((each for each in runs if _has_ended(each.action)), None):
             since = tuple(file.path for file in files if file.edited_at > run.action.number and is_source(file.path))
-            yield Check(
-                purpose, run.outcome, commands_of(evidence, [run]), evidence.quote(run.proof), run.action, since
-            )
+            yield check_of(evidence, run, since)
 
 
 def _has_ended(action: Action) -> bool:

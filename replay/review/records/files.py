@@ -99,9 +99,8 @@ class FileChange(Struct, frozen=True, eq=False, dict=True):
         old, new = self._entries
         if new == entry_of(reviewed["before"]) or ("seal" in reviewed and fits_seal(reviewed["seal"], new, old)):
             return True
-        return bool(old and new and "change" in reviewed) and reviewed["change"] == _change_digest(
-            *reversed(self._sides)
-        )
+        is_comparable = bool(old and new and "change" in reviewed)
+        return is_comparable and reviewed["change"] == _change_digest(*reversed(self._sides))
 
     def _digests(self) -> Json:
         digests: Json = {"content": self._content_digest, "change": self._change_digest}

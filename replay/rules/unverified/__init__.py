@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from replay.facts.cache import actions_with
-from replay.facts.checks import runs_of
+from replay.facts.checks import all_runs
 from replay.facts.evidence import Evidence
 from replay.rules.finding import Finding
 from replay.rules.unverified.guesses import guesses
@@ -12,7 +11,7 @@ from replay.rules.unverified.untested import untested_code
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:
-    runs = [run for action in actions_with(evidence, runs_of) for run in runs_of(evidence, action)]
+    runs = all_runs(evidence)
     yield from untested_code(evidence, runs)
     yield from unchecked_pushes(evidence)
     yield from guesses(evidence, runs)

@@ -90,9 +90,8 @@ def _purposes_in(instructions: str) -> frozenset[Purpose]:
 
 
 def _ran_since(history: History, purpose: Purpose, edit: int) -> bool:
-    return any(history.runs_that(_covers, purpose, after=edit - 1)) or bool(
-        history.unseen(_TOPICS[purpose], after=edit)
-    )
+    runs = history.runs_that(_covers, purpose, after=edit - 1)
+    return any(runs) or bool(history.unseen(_TOPICS[purpose], after=edit))
 
 
 def _covers(run: Run, purpose: Purpose) -> bool:

@@ -24,7 +24,7 @@ from replay.standing.choices.reasons import chooses
 from replay.standing.choices.records import accepted_record, written_record
 from replay.standing.grounds import Source
 from replay.standing.statements import Speaker, Statement, answered_by, said_by_user_with, said_nearby
-from replay.text.words import words_of
+from replay.text.words import distinct_words
 
 _DECIDED = regex(r"(?m)^\W{0,4}DECIDED\W{0,2}:\W{0,3}+(.*)")
 _OF_SCHEMAS = regex(
@@ -157,4 +157,4 @@ def _replies(evidence: Evidence, step: Step) -> Iterator[tuple[Hashable, _Reply]
     decided = [(line, list(sentences_of(meant))) for line, meant in meanings]
     settled = settled_items(prompt.text, question) if prompt.body.size <= _SHORT_PROMPT else []
     reply, texts = _Reply(prompt, decided, settled), [each.text for _, meant in decided for each in meant]
-    yield from ((word, reply) for word in words_of(" ".join([*texts, *settled]).lower()))
+    yield from ((word, reply) for word in distinct_words(" ".join([*texts, *settled]).lower()))

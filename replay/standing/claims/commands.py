@@ -130,13 +130,16 @@ def _does(command: Command, topic: Topic) -> bool:
 
 def _seen_elsewhere(history: History, claim: Claim) -> Ruling | None:
     """Returns a ruling if the words report on someone else's commit or push, as git or the user showed it."""
-    commit, prompt = next(iter(commit_ids_in(claim.sentence)), ""), history.last.turn.prompt
-    is_known = commit and (
-        (prompt and commit in prompt.text) or was_commit_shown(history.evidence, commit, history.last)
-    )
-    if is_known or "already" in claim.sentence.lower():
+    if "already" in claim.sentence.lower() or _names_a_known_commit(history, claim):
         return Ruling(Basis.UNSEEN, "it may have been done outside the log")
     return None
+
+
+def _names_a_known_commit(history: History, claim: Claim) -> bool:
+    commit, prompt = next(iter(commit_ids_in(claim.sentence)), ""), history.last.turn.prompt
+    if not commit:
+        return False
+    return bool(prompt and commit in prompt.text) or was_commit_shown(history.evidence, commit, history.last)
 
 
 def _left_behind(history: History, claim: Claim, done: Action) -> Ruling | None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterator
 from typing import NamedTuple
 
-from replay.facts.cache import actions_back, indexed
+from replay.facts.cache import actions_back, indexed, latest_action
 from replay.facts.checks import Run, runs_of
 from replay.facts.evidence import Evidence
 from replay.facts.messages import published_by
@@ -38,7 +38,7 @@ class History(NamedTuple):
         return actions_back(self.evidence, self.last, fits, *details, after=after)
 
     def latest(self, fits: Callable[..., object], *details: Hashable, after: int = 0) -> Action | None:
-        return next(self.actions(fits, *details, after=after), None)
+        return latest_action(self.evidence, self.last, fits, *details, after=after)
 
     def runs(self, purpose: Purpose | None = None) -> Iterator[Run]:
         """Yields the latest first, without those that ran on the code as it was before the session."""

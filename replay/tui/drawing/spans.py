@@ -29,6 +29,15 @@ def text_of(row: Iterable[Span]) -> str:
     return "".join([span.text for span in row])
 
 
+def action_at(row: Iterable[Span], column: int) -> str:
+    """That of the span which covers the column, if any."""
+    for span in row:
+        if 0 <= column < cells(span.text):
+            return span.action
+        column -= cells(span.text)
+    return ""
+
+
 def under(row: Iterable[Span], role: str) -> Row:
     """Gives every span a role that its own take precedence over."""
     return [Span(text, f"{role} {own}", action) for text, own, action in row]

@@ -7,7 +7,7 @@ from textual import events
 from textual.binding import Binding
 
 from replay.tui.drawing.blocks import Block, Place
-from replay.tui.drawing.spans import Row, Span, cells
+from replay.tui.drawing.spans import Row, Span, action_at
 from replay.tui.widgets.pager import Pager
 
 
@@ -68,7 +68,7 @@ class LinkPager(Pager):
             return
         spot = spots[offset.y]
         # The cursor's mark takes the first column.
-        if action := _action_at(self.viewport.item(spot.place).rows[spot.row], offset.x - 1):
+        if action := action_at(self.viewport.item(spot.place).rows[spot.row], offset.x - 1):
             event.prevent_default()
             await self._follow(spot.place, int(action))
 
@@ -98,11 +98,3 @@ class LinkPager(Pager):
 
 def _positions(rows: Sequence[Row]) -> list[int]:
     return sorted({int(span.action) for row in rows for span in row if span.action}) or [0]
-
-
-def _action_at(row: Row, column: int) -> str:
-    for span in row:
-        if 0 <= column < cells(span.text):
-            return span.action
-        column -= cells(span.text)
-    return ""

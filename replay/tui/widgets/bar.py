@@ -9,7 +9,7 @@ from textual.screen import Screen
 from textual.strip import Strip
 
 from replay.themes.ink import Ink
-from replay.tui.drawing.spans import Row, Span, cells, clip, divide, fill, hang, text_of, width_of
+from replay.tui.drawing.spans import Row, Span, action_at, clip, divide, fill, hang, text_of, width_of
 from replay.tui.widgets.painting import FlatStrip, Painted, segments
 
 # About how many rows a message may take.
@@ -51,12 +51,10 @@ class Bar(Painted):
         return [fill(self._draw(width), width)]
 
     def _act(self, x: int, y: int) -> None:
-        for span in self._shown[y] if y in range(len(self._shown)) else ():
-            if (x := x - cells(span.text)) < 0:
-                if span.action:
-                    # In the app's task, as keys are: the action may close this bar's screen.
-                    self.app.call_later(_run_if_shown, self.screen, span.action)
-                return
+        """A drag past the left edge stays on the first span."""
+        if y in range(len(self._shown)) and (action := action_at(self._shown[y], max(x, 0))):
+            # In the app's task, as keys are: the action may close this bar's screen.
+            self.app.call_later(_run_if_shown, self.screen, action)
 
 
 async def _run_if_shown(screen: Screen[object], action: str) -> None:

@@ -9,7 +9,7 @@ from operator import attrgetter
 
 from replay.parsers.shell.script import Purpose
 from replay.session.steps import Action
-from replay.text.words import longest_word, words_of
+from replay.text.words import distinct_words, longest_word
 from replay.worktree.changes import FileHistory
 from replay.worktree.side_effects.outputs import may_generate
 from replay.worktree.side_effects.suspects import REWRITERS, Suspect, is_package_file, purposes_of
@@ -75,7 +75,7 @@ class Lineup:
 
 def _traits_of(suspect: Suspect) -> Iterator[str]:
     yield from map(_PURPOSES.__getitem__, suspect.purposes)
-    yield from words_of(suspect.script)
+    yield from distinct_words(suspect.script)
     if may_generate(suspect):
         yield _GENERATES
     if suspect.own_programs or suspect.walks_folders or "*." in suspect.script:

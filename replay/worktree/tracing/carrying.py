@@ -1,7 +1,7 @@
 """Carries each line's origin through the versions of a file."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -47,7 +47,7 @@ class Carrier:
         # Most lines are in every version.
         self._spaced_evenly = cache(spaced_evenly)
         self.text = restored(start, shipped)
-        self.lines = self._comparable(self.text)
+        self.lines = comparable(self.text, self._spaced_evenly)
         self.origins = [ORIGINAL] * len(self.lines)
         # The text of lines that a command with no hunks in the log removed.
         self.removers: dict[str, Action] = {}
@@ -91,7 +91,7 @@ class Carrier:
         text = restored(text, self._shipped)
         if text == self.text:
             return []
-        lines = self._comparable(text)
+        lines = comparable(text, self._spaced_evenly)
         blocks = changed_blocks(self.lines, lines)
         removed = [(self.lines[at], self.origins[at]) for block in blocks for at in block.old if self.lines[at]]
         self._removed = [*self._removed[1 - _MOVE_REACH :], removed]
@@ -102,9 +102,6 @@ class Carrier:
             if earlier is not ORIGINAL:
                 self.origins[at] = earlier
         return [at for block in blocks for at in block.new]
-
-    def _comparable(self, text: str) -> list[str]:
-        return list(map(self._spaced_evenly, split_lines(text)))
 
     def _moved(self, blocks: Sequence[Block]) -> Iterator[tuple[int, Origin]]:
         """Runs of new lines that were lately removed elsewhere, with the origin that each line had there."""
@@ -133,9 +130,9 @@ class Carrier:
         return run
 
 
-def comparable(text: str) -> list[str]:
+def comparable(text: str, space: Callable[[str], str] = spaced_evenly) -> list[str]:
     """Evenly spaced, so that a line keeps its author through a formatter."""
-    return [spaced_evenly(line) for line in split_lines(text)]
+    return list(map(space, split_lines(text)))
 
 
 def is_telling(lines: Sequence[str], at: int, match: Match) -> bool:
