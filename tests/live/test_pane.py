@@ -181,6 +181,17 @@ def test_the_first_n_opens_the_worst_finding_even_on_the_last_step(repo):
     asyncio.run(journey())
 
 
+def test_the_help_keeps_its_longest_list_of_keys_apart_from_what_they_do(repo):
+    async def journey():
+        grow(begin(repo, "Look around").run("ls"))
+        async with pane_on(repo) as pane:
+            await pane.shows("following")
+            await pane.pilot.press("?")
+            await pane.shows("G end esc Follow the end again")
+
+    asyncio.run(journey())
+
+
 def test_a_log_that_is_rewritten_under_the_full_audit_leaves_the_pane_running(repo, monkeypatch):
     def rewritten(_):
         raise LogRewritten("It was rewritten.")

@@ -111,7 +111,9 @@ def _notices(post: Post) -> Reply:
 
 def _help(post: Post) -> Reply:
     keys = {"k up": "Go back, which pauses following", "j down": "Go forward"} | {c.keys: c.title for c in COMMANDS}
-    lines = [paragraph(Span(title), lead=[Span(key_label(key).ljust(8), "link strong")]) for key, title in keys.items()]
+    titles = {key_label(key): title for key, title in keys.items()}
+    width = max(map(len, titles)) + 1
+    lines = [paragraph(Span(title), lead=[Span(label.ljust(width), "link strong")]) for label, title in titles.items()]
     return Sheet("Keys", [*lines, GAP, remark("A provisional finding may be cleared by what the agent says next.")])
 
 
@@ -121,10 +123,10 @@ COMMANDS = [
     Command("J", "Scroll the step down", "scroll_detail(1)"),
     Command("K", "Scroll the step up", "scroll_detail(-1)"),
     Command("b", "Show all of the brief", _whole_brief),
-    Command("n", "Go to the next pinned finding", partial(_next_finding, direction=1)),
+    Command("n", "Go to the next finding", partial(_next_finding, direction=1)),
     Command("N", "Go to the previous one", partial(_next_finding, direction=-1)),
-    Command("space", "Acknowledge it: unpin, and decide later", _acknowledge),
-    Command("c", "Acknowledge them all", partial(_acknowledge, everything=True)),
+    Command("space", "Mark it as seen, and decide later", _acknowledge),
+    Command("c", "Mark them all as seen", partial(_acknowledge, everything=True)),
     Command("y", "Accept it", partial(_decide, choice=Choice.ACCEPT)),
     Command("x", "Dismiss it", partial(_decide, choice=Choice.DISMISS)),
     Command("f", "Mark it as needing a fix", partial(_decide, choice=Choice.FIX)),
